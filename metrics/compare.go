@@ -1,0 +1,130 @@
+package metrics
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+)
+
+// Model is one model's scores for a comparison. Every model lists the same
+// cases in the same order.
+type Model struct {
+	Positives, Negatives []float64
+	LowerIsPositive      bool
+}
+
+// Comparison is DeLong's paired two-sided test of two models' AUCs.
+type Comparison struct {
+	A, B       int       // indexes of the models
+	Difference Value     // A's AUC minus B's
+	Interval   *Interval // nil if a class has fewer than two cases
+	// Z, P and PHolm are undefined if the difference has no variance. PHolm is P
+	// after Holm's (1979) correction over all the pairs that have a P.
+	Z, P, PHolm Value
+}
+
+// Compare tests every pair of models, in the order (0,1), (0,2) … (1,2) …
+// It costs a sort for each model and a pass for each pair.
+func Compare(models []Model) ([]Comparison, error) {
+	placed := make([]placements, len(models))
+	for i, m := range models {
+		if len(m.Positives) != len(models[0].Positives) || len(m.Negatives) != len(models[0].Negatives) {
+			return nil, errors.New("metrics: compared models must score the same cases")
+		}
+		var err error
+		if placed[i], err = place(m); err != nil {
+			return nil, err
+		}
+	}
+	var comparisons []Comparison
+	for a := range models {
+		for b := a + 1; b < len(models); b++ {
+			c := pairedTest(placed[a], placed[b])
+			c.A, c.B = a, b
+			comparisons = append(comparisons, c)
+		}
+	}
+	correctByHolm(comparisons)
+	return comparisons, nil
+}
+
+// placements holds, for each case, twice the number of its pairs that the model
+// ranks rightly. Doubling keeps ties whole, so equal models differ by exactly 0.
+type placements struct{ pos, neg []uint32 }
+
+func place(m Model) (placements, error) {
+	pos, posErr := sortScores(m.Positives, true)
+	neg, negErr := sortScores(m.Negatives, true)
+	if err := errors.Join(posErr, negErr); err != nil {
+		return placements{}, err
+	}
+	return placements{
+		pos: placeAmong(pos, neg.scores, m.LowerIsPositive),
+		neg: placeAmong(neg, pos.scores, !m.LowerIsPositive),
+	}, nil
+}
+
+// placeAmong gives each case twice the number of others below it (or above
+// it), plus the number equal to it.
+func placeAmong(cases run, others []float64, countAbove bool) []uint32 {
+	placed := make([]uint32, len(cases.scores))
+	below, upTo := 0, 0
+	for i, score := range cases.scores {
+		for below < len(others) && others[below] < score {
+			below++
+		}
+		for upTo < len(others) && others[upTo] <= score {
+			upTo++
+		}
+		twice := below + upTo
+		if countAbove {
+			twice = 2*len(others) - twice
+		}
+		placed[cases.rows[i]] = uint32(twice)
+	}
+	return placed
+}
+
+func pairedTest(a, b placements) Comparison {
+	p, n := float64(len(a.pos)), float64(len(a.neg))
+	sum, posSquares := spreadOfDifference(a.pos, b.pos)
+	_, negSquares := spreadOfDifference(a.neg, b.neg)
+	c := Comparison{Difference: ratio(sum, 2*p*n), Z: Undefined(), P: Undefined(), PHolm: Undefined()}
+	if p < 2 || n < 2 {
+		return c
+	}
+	standardError := math.Sqrt(posSquares/(4*n*n*p*(p-1)) + negSquares/(4*p*p*n*(n-1)))
+	c.Interval = normalInterval(float64(c.Difference), standardError)
+	c.Z = ratio(float64(c.Difference), standardError)
+	c.P = Value(math.Erfc(math.Abs(float64(c.Z)) / math.Sqrt2))
+	return c
+}
+
+// spreadOfDifference returns the sum of a − b, and its squared deviations.
+func spreadOfDifference(a, b []uint32) (sum, squares float64) {
+	for i := range a {
+		sum += float64(a[i]) - float64(b[i])
+	}
+	mean := sum / float64(len(a))
+	for i := range a {
+		deviation := float64(a[i]) - float64(b[i]) - mean
+		squares += deviation * deviation
+	}
+	return sum, squares
+}
+
+func correctByHolm(comparisons []Comparison) {
+	var tested []*Comparison
+	for i := range comparisons {
+		if comparisons[i].P.Defined() {
+			tested = append(tested, &comparisons[i])
+		}
+	}
+	slices.SortStableFunc(tested, func(a, b *Comparison) int { return cmp.Compare(a.P, b.P) })
+	var floor Value
+	for rank, c := range tested {
+		floor = max(floor, min(1, c.P*Value(len(tested)-rank)))
+		c.PHolm = floor
+	}
+}

@@ -1,0 +1,90 @@
+package metrics
+
+import (
+	"iter"
+	"math"
+)
+
+// Cut is one way to split the cases: it flags Score and everything beyond it.
+// The cut that flags nothing has an infinite Score.
+type Cut struct {
+	Score float64
+	Counts
+}
+
+// Cuts yields every distinct cut, from flagging nothing to flagging everything.
+// Their (FPR, recall) pairs are the ROC curve, from (0,0) to (1,1).
+func (r *Ranking) Cuts() iter.Seq[Cut] {
+	if r.lower {
+		return r.cutsFromLowest
+	}
+	return r.cutsFromHighest
+}
+
+func (r *Ranking) cutsFromHighest(yield func(Cut) bool) {
+	pos, neg := r.pos.scores, r.neg.scores
+	i, j, score := len(pos), len(neg), math.Inf(1)
+	for yield(Cut{score, r.countsAt(i, j)}) && i+j > 0 {
+		if j > 0 && (i == 0 || neg[j-1] > pos[i-1]) {
+			score = neg[j-1]
+		} else {
+			score = pos[i-1]
+		}
+		for i > 0 && pos[i-1] == score {
+			i--
+		}
+		for j > 0 && neg[j-1] == score {
+			j--
+		}
+	}
+}
+
+func (r *Ranking) cutsFromLowest(yield func(Cut) bool) {
+	pos, neg := r.pos.scores, r.neg.scores
+	i, j, score := 0, 0, math.Inf(-1)
+	for yield(Cut{score, r.countsAt(i, j)}) && i+j < len(pos)+len(neg) {
+		if j < len(neg) && (i == len(pos) || neg[j] < pos[i]) {
+			score = neg[j]
+		} else {
+			score = pos[i]
+		}
+		for i < len(pos) && pos[i] == score {
+			i++
+		}
+		for j < len(neg) && neg[j] == score {
+			j++
+		}
+	}
+}
+
+const (
+	curveKeptWhole = 1000  // cases
+	curveStep      = 0.003 // of FPR + recall
+	curveGrowth    = 1.03  // of TP or FP
+)
+
+// Curve returns about a thousand of the cuts, for drawing. The ROC line through
+// them is within 0.0011 of the true one. Near the origin it keeps a cut for
+// every 3% that TP or FP grows, as a logarithmic FPR axis and precision need.
+func (r *Ranking) Curve() []Cut {
+	keepAll := len(r.pos.scores)+len(r.neg.scores) <= curveKeptWhole
+	positives, negatives := r.Totals()
+	perTP, perFP := 1/positives, 1/negatives
+	var curve []Cut
+	var kept, previous Cut
+	for cut := range r.Cuts() {
+		far := keepAll || (cut.TP-kept.TP)*perTP+(cut.FP-kept.FP)*perFP > curveStep ||
+			cut.FP > kept.FP*curveGrowth || cut.TP > kept.TP*curveGrowth
+		switch {
+		case curve == nil:
+			curve, kept = append(curve, cut), cut
+		case far && previous.Score != kept.Score:
+			curve, kept = append(curve, previous), previous
+		}
+		previous = cut
+	}
+	if previous.Score != kept.Score {
+		curve = append(curve, previous)
+	}
+	return curve
+}

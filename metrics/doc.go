@@ -1,0 +1,9 @@
+// Package metrics judges a binary classifier by its scores.
+//
+// [Rank] sorts each class once. The [Counts] at any threshold then cost two
+// binary searches, and every statistic of the whole curve costs one merge.
+//
+// By default a score larger than the threshold is flagged as positive. Equal
+// scores always move together. A ratio with a zero denominator is an undefined
+// [Value], never 0.
+package metrics

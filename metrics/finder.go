@@ -1,0 +1,105 @@
+package metrics
+
+import (
+	"errors"
+	"fmt"
+	"math"
+)
+
+// Aim names what a threshold is chosen for.
+type Aim string
+
+// The aims of a [Goal]. The last four need a target.
+const (
+	BestYouden   Aim = "youden"        // the highest recall − FPR
+	BestFBeta    Aim = "f_beta"        // the highest F-beta
+	BestAccuracy Aim = "accuracy"      // the highest accuracy
+	BestMCC      Aim = "mcc"           // the highest MCC, of cuts that have one
+	LeastCost    Aim = "cost"          // the lowest CostFP·FP + CostFN·FN
+	MinRecall    Aim = "min_recall"    // the fewest FP at this recall or more, then the most TP
+	MinPrecision Aim = "min_precision" // the most TP at this precision or more
+	MaxFPR       Aim = "max_fpr"       // the most TP at this FPR or less
+	Budget       Aim = "budget"        // the most TP with at most this many cases flagged
+)
+
+// Goal is an aim with the numbers that it needs.
+type Goal struct {
+	Aim            Aim
+	Target         float64
+	Beta           float64
+	CostFP, CostFN float64
+}
+
+// ErrUnreachable means that no cut meets a goal's target.
+var ErrUnreachable = errors.New("metrics: no cut reaches the target")
+
+// rounding is the most by which two rates may differ and still count as equal.
+const rounding = 1e-15
+
+// Find searches every cut for the one that serves the goal best; among equals,
+// it flags the fewest. If none meets the target, Find returns the cut that
+// comes nearest, with [ErrUnreachable].
+func (r *Ranking) Find(g Goal) (Cut, error) {
+	merit, shortfall, err := g.judges(r.Totals())
+	if err != nil {
+		return Cut{}, err
+	}
+	var best, nearest Cut
+	first, met := true, false
+	bestMerit, leastShortfall := Value(math.Inf(-1)), Value(math.Inf(1))
+	for cut := range r.Cuts() {
+		if first {
+			best, nearest, first = cut, cut, false
+		}
+		if short := shortfall(cut.Counts); !(short <= rounding) {
+			if short < leastShortfall-rounding || short <= leastShortfall+rounding && cut.TP > nearest.TP {
+				nearest, leastShortfall = cut, short
+			}
+			continue
+		}
+		if g.Aim == MinRecall && met && cut.FP > best.FP {
+			break
+		}
+		met = true
+		if m := merit(cut.Counts); m > bestMerit+rounding {
+			best, bestMerit = cut, m
+		}
+	}
+	if !met {
+		return nearest, ErrUnreachable
+	}
+	return best, nil
+}
+
+// judges returns what the goal maximises, and how far a cut is from its target.
+// Both are on a scale of about 1, so that one tolerance serves every aim.
+func (g Goal) judges(positives, negatives float64) (merit, shortfall func(Counts) Value, err error) {
+	none := func(Counts) Value { return 0 }
+	target := Value(g.Target)
+	switch g.Aim {
+	case BestYouden:
+		return Counts.Youden, none, nil
+	case BestFBeta:
+		return func(c Counts) Value { return c.FBeta(g.Beta) }, none, nil
+	case BestAccuracy:
+		return Counts.Accuracy, none, nil
+	case BestMCC:
+		return Counts.MCC, none, nil
+	case LeastCost:
+		// The cheaper of flagging all and flagging none bounds the best cost.
+		scale := min(g.CostFP*negatives, g.CostFN*positives)
+		if scale == 0 {
+			scale = math.SmallestNonzeroFloat64
+		}
+		return func(c Counts) Value { return Value(-c.Cost(g.CostFP, g.CostFN) / scale) }, none, nil
+	case MinRecall:
+		return Counts.Recall, func(c Counts) Value { return target - c.Recall() }, nil
+	case MinPrecision:
+		return Counts.Recall, func(c Counts) Value { return target - c.Precision() }, nil
+	case MaxFPR:
+		return Counts.Recall, func(c Counts) Value { return c.FPR() - target }, nil
+	case Budget:
+		return Counts.Recall, func(c Counts) Value { return ratio(c.Flagged()-g.Target, c.Total()) }, nil
+	}
+	return nil, nil, fmt.Errorf("metrics: unknown aim %q", g.Aim)
+}

@@ -1,0 +1,104 @@
+package metrics
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func drawMany(n int, draw func(*rand.Rand) float64) []float64 {
+	random := rand.New(rand.NewPCG(1, uint64(n)))
+	scores := make([]float64, n)
+	for i := range scores {
+		scores[i] = draw(random)
+	}
+	return scores
+}
+
+func logistic(shift float64) func(*rand.Rand) float64 {
+	return func(r *rand.Rand) float64 { return 1 / (1 + math.Exp(-r.NormFloat64()-shift)) }
+}
+
+func TestRadixSortEqualsThePlainSort(t *testing.T) {
+	for name, draw := range map[string]func(*rand.Rand) float64{
+		"probabilities": logistic(0),
+		"both signs":    (*rand.Rand).NormFloat64,
+		"few values":    func(r *rand.Rand) float64 { return float64(r.IntN(5) - 2) },
+		"every scale":   func(r *rand.Rand) float64 { return math.Ldexp(r.NormFloat64(), r.IntN(2000)-1000) },
+		"crowded":       func(r *rand.Rand) float64 { return 1 - math.Pow(r.Float64(), 40) },
+	} {
+		for _, n := range []int{1, 33, 1000, 3 * scoresPerCore} {
+			scores := drawMany(n, draw)
+			got, err := sortScores(scores, true)
+			if err != nil || !slices.Equal(got.scores, slices.Sorted(slices.Values(scores))) {
+				t.Fatalf("%s, %d scores: not sorted (%v)", name, n, err)
+			}
+			for i, row := range got.rows {
+				if scores[row] != got.scores[i] {
+					t.Fatalf("%s: row %d lost its score", name, row)
+				}
+			}
+			if len(slices.Compact(slices.Sorted(slices.Values(got.rows)))) != n {
+				t.Fatalf("%s: a row is repeated", name)
+			}
+		}
+	}
+}
+
+func TestThinnedCurveStaysWithinAPixel(t *testing.T) {
+	r, err := Rank(drawMany(20_000, logistic(1.5)), drawMany(200_000, logistic(0)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	curve := r.Curve()
+	if len(curve) > 1500 || curve[0].Flagged() != 0 || curve[len(curve)-1].FlaggedShare() != 1 {
+		t.Fatalf("%d points, from %v to %v", len(curve), curve[0], curve[len(curve)-1])
+	}
+	segment := 1
+	for cut := range r.Cuts() {
+		for curve[segment].Score > cut.Score {
+			segment++
+		}
+		a, b := curve[segment-1], curve[segment]
+		dx, dy := float64(b.FPR()-a.FPR()), float64(b.Recall()-a.Recall())
+		if off := math.Abs(dx*float64(cut.Recall()-a.Recall())-dy*float64(cut.FPR()-a.FPR())) / math.Hypot(dx, dy); off > 0.0011 {
+			t.Fatalf("%v is %v from the drawn line", cut, off)
+		}
+		if cut.FP <= 20 && cut.FP > a.FP && cut.FP < b.FP {
+			t.Fatalf("the corner at %v false positives is lost", cut.FP)
+		}
+	}
+}
+
+func BenchmarkRankAndSummarise(b *testing.B) {
+	pos, neg := drawMany(1_000_000, logistic(0.5)), drawMany(9_000_000, logistic(-1))
+	var r *Ranking
+	b.Run("rank", func(b *testing.B) {
+		for b.Loop() {
+			r, _ = Rank(pos, neg)
+		}
+	})
+	b.Run("summary", func(b *testing.B) {
+		for b.Loop() {
+			r.Summary()
+		}
+	})
+	b.Run("calibration", func(b *testing.B) {
+		for b.Loop() {
+			r.Calibration()
+		}
+	})
+}
+
+func BenchmarkCounts(b *testing.B) {
+	for _, n := range []int{1000, 10_000_000} {
+		r, _ := Rank(drawMany(n/10, logistic(0.5)), drawMany(n-n/10, logistic(-1)))
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				r.Counts(float64(i%997)/997, TiesNegative)
+			}
+		})
+	}
+}
