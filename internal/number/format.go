@@ -1,0 +1,138 @@
+// Package number writes numbers for people, and reads the ones that they type.
+// It is internal to the application.
+package number
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Undefined stands wherever a value has no number.
+const Undefined = "undefined"
+
+// Exact writes the shortest text that reads back as x, here and in Python or SQL.
+func Exact(x float64) string {
+	if x == 0 {
+		return "0" // not -0
+	}
+	if size := math.Abs(x); size < 1e-6 || size >= 1e15 {
+		return strconv.FormatFloat(x, 'e', -1, 64)
+	}
+	return strconv.FormatFloat(x, 'f', -1, 64)
+}
+
+// Short writes x to at most this many significant digits.
+func Short[T ~float64](x T, digits int) string {
+	if math.IsNaN(float64(x)) {
+		return Undefined
+	}
+	rounded, err := strconv.ParseFloat(strconv.FormatFloat(float64(x), 'e', digits-1, 64), 64)
+	if err != nil { // rounded past the largest float
+		rounded = float64(x)
+	}
+	return withMinus(Exact(rounded))
+}
+
+// Rate writes a metric to three decimals, or more where three would show 0 or 1
+// for a value that is neither.
+func Rate[T ~float64](x T) string { return fixed(float64(x), 3, 1) }
+
+// Chance is [Rate] with four decimals, and an exponent for tiny values.
+func Chance[T ~float64](x T) string {
+	if x > 0 && x < 1e-4 {
+		digits, exponent, _ := strings.Cut(strconv.FormatFloat(float64(x), 'e', 3, 64), "e-")
+		return digits + " × 10⁻" + superscripts.Replace(strings.TrimLeft(exponent, "0"))
+	}
+	return fixed(float64(x), 4, 1)
+}
+
+// PValue is [Chance] for a value that is never truly 0.
+func PValue[T ~float64](p T) string {
+	if p < 1e-300 {
+		return "< 10⁻³⁰⁰"
+	}
+	return Chance(p)
+}
+
+var superscripts = strings.NewReplacer(
+	"0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+
+// Percent writes a share as a whole percentage; within 10% of either end, where
+// a decimal matters, it keeps one.
+func Percent[T ~float64](share T) string {
+	if math.IsNaN(float64(share)) {
+		return Undefined
+	}
+	decimals := 0
+	if share < 0.1 || share > 0.9 {
+		decimals = 1
+	}
+	text := fixed(100*float64(share), decimals, 100)
+	return strings.TrimSuffix(text, ".0") + "%"
+}
+
+func fixed(x float64, decimals int, whole float64) string {
+	if math.IsNaN(x) {
+		return Undefined
+	}
+	gap := min(math.Abs(x), math.Abs(whole-math.Abs(x)))
+	if gap < 1e-12 {
+		x = math.Round(x) + 0 // rounding noise; adding 0 turns -0 into 0
+	} else {
+		for most := decimals + 5; decimals < most && gap <= 0.5*math.Pow10(-decimals); {
+			decimals++
+		}
+	}
+	return withMinus(strconv.FormatFloat(x, 'f', decimals, 64))
+}
+
+func withMinus(text string) string {
+	if rest, negative := strings.CutPrefix(text, "-"); negative {
+		return "−" + rest
+	}
+	return text
+}
+
+// Count writes a number of cases with thousands separators. A sum of weights
+// keeps up to two decimals.
+func Count[T ~int | ~int64 | ~float64](n T) string {
+	x := float64(n)
+	if x != 0 && (x < 1 || x >= 1e15) || math.IsNaN(x) {
+		return Short(x, 3)
+	}
+	var whole, fraction string
+	if x == math.Trunc(x) {
+		whole = strconv.FormatInt(int64(x), 10)
+	} else {
+		whole, fraction, _ = strings.Cut(strconv.FormatFloat(x, 'f', 2, 64), ".")
+	}
+	for i := len(whole) - 3; i > 0; i -= 3 {
+		whole = whole[:i] + "," + whole[i:]
+	}
+	if fraction = strings.TrimRight(fraction, "0"); fraction != "" {
+		return whole + "." + fraction
+	}
+	return whole
+}
+
+// Of writes a count with its noun, as in "1 case" or "2,000 cases".
+func Of[T ~int | ~float64](n T, singular, plural string) string {
+	if n == 1 {
+		return "1 " + singular
+	}
+	return Count(n) + " " + plural
+}
+
+// Range writes an interval's two ends as rates.
+func Range(ends [2]float64) string { return Rate(ends[0]) + " to " + Rate(ends[1]) }
+
+// Bytes writes a size in the largest binary unit that fits.
+func Bytes(n int64) string {
+	for i, unit := range []string{"GiB", "MiB", "KiB"} {
+		if size := int64(1) << (30 - 10*i); n >= size {
+			return Short(float64(n)/float64(size), 3) + " " + unit
+		}
+	}
+	return Of(int(n), "byte", "bytes")
+}

@@ -1,0 +1,67 @@
+// Package query reads the parameters of a link or a form. It is internal to the
+// application.
+package query
+
+import (
+	"maps"
+	"net/url"
+	"strings"
+)
+
+// A live form sends two fields besides its controls.
+const (
+	// StateField holds the query that the form was drawn from.
+	StateField = "_state"
+	// SetField holds the changes that the pressed button makes.
+	SetField = "_set"
+)
+
+// Parse splits a raw query. Unlike url.ParseQuery it drops nothing: a stray "%"
+// or ";" stays in its value, and the "&amp;" that some wikis leave is mended.
+func Parse(raw string) url.Values {
+	values := url.Values{}
+	for pair := range strings.SplitSeq(strings.ReplaceAll(raw, "&amp;", "&"), "&") {
+		if name, value, _ := strings.Cut(pair, "="); name != "" {
+			values.Add(unescape(name), unescape(value))
+		}
+	}
+	return values
+}
+
+func unescape(text string) string {
+	if plain, err := url.QueryUnescape(text); err == nil {
+		text = plain
+	}
+	return strings.ToValidUTF8(text, "\ufffd")
+}
+
+// Read reads a raw query. A form's controls lie over its state, and the pressed
+// button's changes over both. An empty value removes its parameter.
+func Read(raw string) *Reader {
+	form := Parse(raw)
+	state := Parse(form.Get(StateField))
+	merged := maps.Clone(state)
+	maps.Copy(merged, form)
+	maps.Copy(merged, Parse(form.Get(SetField)))
+	maps.DeleteFunc(merged, func(name string, values []string) bool {
+		return name == StateField || name == SetField || strings.Join(values, "") == ""
+	})
+	return &Reader{values: merged, previous: state, submitted: form.Has(StateField)}
+}
+
+// Encode writes name, value, name, value … as a query, in the order given.
+func Encode(pairs ...string) string {
+	parts := make([]string, 0, len(pairs)/2)
+	for i := 0; i+1 < len(pairs); i += 2 {
+		parts = append(parts, pairs[i]+"="+url.QueryEscape(pairs[i+1]))
+	}
+	return strings.Join(parts, "&")
+}
+
+// Link joins a path and a query, which may be empty.
+func Link(path, query string) string {
+	if query == "" {
+		return path
+	}
+	return path + "?" + query
+}
