@@ -1,0 +1,127 @@
+package scorefile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"strconv"
+)
+
+const (
+	mostDigits = 19 // fit in a uint64
+	mostPlaces = 27 // 5²⁷ does too
+)
+
+var powersOfFive = func() (powers [mostPlaces + 1]uint64) {
+	powers[0] = 1
+	for i := 1; i < len(powers); i++ {
+		powers[i] = 5 * powers[i-1]
+	}
+	return powers
+}()
+
+// parseDecimal reads a number such as -12.5e-3 from text[start:], which must end
+// in a line feed. The value is correctly rounded, so bit for bit strconv's.
+// It is ambiguous if the mark could be a thousands separator, as in 1.234.
+func parseDecimal(text []byte, start int, mark byte) (value float64, end int, ambiguous, ok bool) {
+	at := start
+	negative := text[at] == '-'
+	if negative {
+		at++
+	}
+	first := at
+	var digits uint64
+	for ; text[at]-'0' < 10; at++ {
+		digits = digits*10 + uint64(text[at]-'0')
+	}
+	whole, places := at-first, 0
+	significant := whole
+	if whole == 1 && digits == 0 {
+		significant = 0
+	}
+	if text[at] == mark && mark != 0 {
+		at++
+		fraction := at
+		for significant == 0 && text[at] == '0' {
+			at++
+		}
+		significant -= at
+		digits, at = appendDigits(digits, text, at)
+		significant += at
+		places = at - fraction
+	}
+	if whole+places == 0 {
+		return 0, 0, false, false
+	}
+	if text[at]|0x20 == 'e' {
+		var exponent int
+		if exponent, at, ok = parseExponent(text, at+1); !ok {
+			return 0, 0, false, false
+		}
+		places -= exponent
+	} else {
+		ambiguous = places == 3 && whole >= 1 && whole <= 3 && text[first] != '0'
+	}
+
+	if significant > mostDigits || places < 0 || places > mostPlaces {
+		value, err := strconv.ParseFloat(string(bytes.Replace(text[start:at], []byte{mark}, []byte{'.'}, 1)), 64)
+		return value, at, ambiguous, err == nil
+	}
+	if value = divideByPowerOfTen(digits, places); negative {
+		value = -value
+	}
+	return value, at, ambiguous, true
+}
+
+// appendDigits reads a run of digits onto n, eight at a time while it can.
+func appendDigits(n uint64, text []byte, at int) (uint64, int) {
+	const ones = 0x0101010101010101
+	for at+8 <= len(text) {
+		eight := binary.LittleEndian.Uint64(text[at:]) - '0'*ones
+		if (eight|(eight+(0x80-10)*ones))&(0x80*ones) != 0 {
+			break
+		}
+		// Join neighbours into pairs, pairs into fours, fours into the eight.
+		eight = (eight*10 + eight>>8) & 0x00ff00ff00ff00ff
+		eight = (eight*100 + eight>>16) & 0x0000ffff0000ffff
+		n, at = n*1e8+(eight*10000+eight>>32)&0xffffffff, at+8
+	}
+	for ; text[at]-'0' < 10; at++ {
+		n = n*10 + uint64(text[at]-'0')
+	}
+	return n, at
+}
+
+func parseExponent(text []byte, at int) (exponent, end int, ok bool) {
+	negative := text[at] == '-'
+	if negative || text[at] == '+' {
+		at++
+	}
+	for end = at; text[end]-'0' < 10 && end-at < 3; end++ {
+		exponent = exponent*10 + int(text[end]-'0')
+	}
+	if negative {
+		exponent = -exponent
+	}
+	return exponent, end, end > at
+}
+
+// divideByPowerOfTen returns n / 10^places, correctly rounded. As 10^k is 5^k·2^k,
+// one exact division by 5^k gives 62 or 63 bits of the quotient, and its
+// remainder tells a true half from a near one.
+func divideByPowerOfTen(n uint64, places int) float64 {
+	if n == 0 {
+		return 0
+	}
+	divisor := powersOfFive[places]
+	nShift, divisorShift := bits.LeadingZeros64(n), bits.LeadingZeros64(divisor)
+	n <<= uint(nShift) & 63
+	quotient, remainder := bits.Div64(n>>2, n<<62, divisor<<(uint(divisorShift)&63))
+	if remainder != 0 {
+		quotient |= 1
+	}
+	// The conversion rounds to nearest, ties to even; the scaling is exact.
+	scale := math.Float64frombits(uint64(1023+divisorShift-nShift-62-places) << 52)
+	return float64(int64(quotient)) * scale
+}

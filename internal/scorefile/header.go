@@ -1,0 +1,200 @@
+package scorefile
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/roclab/roclab/internal/dataset"
+)
+
+// shape is what the rows with numbers have in common.
+type shape struct {
+	width   int
+	numeric []bool
+	// repeats counts each column's values, to tell a label from a name.
+	repeats []map[string]int
+	rows    int
+}
+
+func newShape(sample []row) shape {
+	var s shape
+	var widths, balance []int
+	for _, r := range sample {
+		if !slices.ContainsFunc(r.cells, isNumber) {
+			continue
+		}
+		s.rows++
+		widths = append(widths, filledWidth(r.cells))
+		for i, cell := range r.cells {
+			if i == len(balance) {
+				balance, s.numeric, s.repeats = append(balance, 0), append(s.numeric, false), append(s.repeats, map[string]int{})
+			}
+			s.repeats[i][strings.ToLower(cell)]++
+			if isNumber(cell) {
+				balance[i]++
+				s.numeric[i] = true
+			} else if !isMissing(cell) {
+				balance[i]--
+			}
+		}
+	}
+	for i := range balance {
+		s.numeric[i] = s.numeric[i] && balance[i] >= 0
+	}
+	s.width, _ = mode(widths)
+	return s
+}
+
+func filledWidth(cells []string) int {
+	n := len(cells)
+	for n > 0 && cells[n-1] == "" {
+		n--
+	}
+	return n
+}
+
+// isData reports whether a row is beyond doubt a case, and not a title such as
+// "Run, 2024" or a header such as "label, 0, 1".
+func (s shape) isData(r row) bool {
+	numbers, wanted := 0, 0
+	for i, numeric := range s.numeric[:s.width] {
+		cell := r.cell(i)
+		switch {
+		case numeric && isNumber(cell):
+			numbers++
+		case isMissing(cell):
+		case numeric, len(s.repeats[i])*3 <= s.rows && s.repeats[i][strings.ToLower(cell)] < 2:
+			return false
+		}
+		if numeric {
+			wanted++
+		}
+	}
+	return 2*numbers > wanted && !isComment(r)
+}
+
+// headerRank is 0 for a row that cannot be the header. A higher rank covers the
+// columns better, or else has more familiar names.
+func (s shape) headerRank(cells []string) int {
+	familiar, names, numbers, overLabels := 0, 0, 0, false
+	for i, cell := range cells {
+		switch c := (&column{name: cell, words: words(cell)}); {
+		case isMissing(cell):
+		case isNumber(cell):
+			numbers++
+		case i < len(s.repeats) && s.repeats[i][strings.ToLower(cell)] > 1 && !s.numeric[i] && c.truthStrength() == 0:
+			if _, isList := c.listClass(); !isList || numbers > 0 {
+				return 0 // a label, in a row whose score is bad
+			}
+		default:
+			names++
+			if _, isList := c.listClass(); isList || c.truthStrength() > 0 || c.saysScore() || c.saysPrediction() {
+				familiar++
+			}
+			_, plain := plainClass(canonical(cell))
+			overLabels = overLabels || i < len(s.numeric) && s.numeric[i] && len(s.repeats[i]) <= 3 && !plain
+		}
+	}
+	if names == 0 || numbers > 0 && !overLabels && !s.namesBeside(cells, familiar) {
+		return 0
+	}
+	rank := 1 + min(familiar, 3)
+	if names+numbers >= min(2, s.width) {
+		rank += 8
+		if extra := filledWidth(cells) - s.width; extra == 0 || extra == -1 {
+			rank += 2
+		}
+	} else if s.rows > 0 && (len(cells) < s.width || familiar == 0) {
+		return 0 // a title
+	}
+	return rank
+}
+
+// namesBeside reports whether a row that holds numbers is a header all the same,
+// as "label, 0, 1" is. A case whose label happens to be "true" is not.
+func (s shape) namesBeside(cells []string, familiar int) bool {
+	return familiar > 0 && !slices.ContainsFunc(cells, func(cell string) bool {
+		_, plain := plainClass(canonical(cell))
+		return plain && !isNumber(cell) && canonical(cell) != "y"
+	})
+}
+
+// findHeader parts the sample into the header and the rows below it. Titles and
+// comments above are dropped. With no header, the header's line is 0.
+func findHeader(sample []row, delimiter byte, oneList bool) (header row, below []row) {
+	s := newShape(sample)
+	if isDefaultHeader(sample) && !oneList {
+		return sample[0], sample[1:]
+	}
+	firstData := slices.IndexFunc(sample, s.isData)
+	if firstData < 0 {
+		firstData = slices.IndexFunc(sample, func(r row) bool { return slices.ContainsFunc(r.cells, isNumber) }) + 1
+	}
+	if s.rows == 0 {
+		firstData = 1
+	}
+	best := 0
+	for i, r := range sample[:firstData] {
+		r.cells = uncomment(r.cells, delimiter)
+		if rank := s.headerRank(r.cells); rank > 0 && rank >= best {
+			best, header, below = rank, r, sample[i+1:]
+		}
+	}
+	if best > 0 {
+		return header, below
+	}
+	start := slices.IndexFunc(sample[:firstData], func(r row) bool {
+		return countFunc(r.cells, isFilled) > 1 && !isComment(r) || slices.ContainsFunc(r.cells, isNumber) && len(r.cells) >= s.width
+	})
+	if start < 0 {
+		start = firstData
+	}
+	return row{}, sample[start:]
+}
+
+// uncomment strips the "#" that numpy.savetxt puts before a header.
+func uncomment(cells []string, delimiter byte) []string {
+	if len(cells) == 0 || !strings.HasPrefix(cells[0], "#") || isMissing(cells[0]) {
+		return cells
+	}
+	if cells[0] != "#" {
+		return append([]string{strings.TrimLeft(cells[0], "# ")}, cells[1:]...)
+	}
+	if delimiter == ' ' {
+		return cells[1:]
+	}
+	return cells
+}
+
+// isDefaultHeader spots the 0,1,… that pandas writes over unnamed columns. It
+// would pass for a case, but for a bare digit above a column of decimals.
+func isDefaultHeader(sample []row) bool {
+	cells := sample[0].cells
+	first := 0
+	if cells[0] == "" {
+		first = 1
+	}
+	overDecimals := false
+	for i := first; i < len(cells); i++ {
+		if cells[i] != strconv.Itoa(i-first) {
+			return false
+		}
+		overDecimals = overDecimals || !slices.ContainsFunc(sample[1:], func(r row) bool {
+			return !isMissing(r.cell(i)) && !strings.ContainsAny(r.cell(i), ".,")
+		})
+	}
+	return len(cells) > 1 && len(sample) > 2 && overDecimals
+}
+
+// headerNote tells the user of a header that could have been a case.
+func (l *layout) headerNote() []dataset.Note {
+	if l.header.line == 0 || slices.ContainsFunc(l.header.cells, func(cell string) bool { return cell != "" && !isNumber(cell) }) {
+		return nil
+	}
+	return []dataset.Note{{
+		Code: "numeric_header",
+		Message: "Line " + strconv.Itoa(l.header.line) + " was read as the numbered header that pandas writes, not as a case. " +
+			"If it is a case, add a header above it.",
+	}}
+}
