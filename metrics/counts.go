@@ -83,6 +83,11 @@ func (c Counts) Lift() Value { return ratio(float64(c.Precision()), float64(c.Pr
 // Cost is perFP·FP + perFN·FN.
 func (c Counts) Cost(perFP, perFN float64) float64 { return perFP*c.FP + perFN*c.FN }
 
+// CostPerCase is [Counts.Cost] / total.
+func (c Counts) CostPerCase(perFP, perFN float64) Value {
+	return ratio(c.Cost(perFP, perFN), c.Total())
+}
+
 // AtPrevalence returns the counts expected among total cases of which the given
 // share is positive, if recall and FPR stay as they are in c.
 func (c Counts) AtPrevalence(prevalence, total float64) Counts {

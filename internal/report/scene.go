@@ -1,0 +1,130 @@
+package report
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/metrics"
+)
+
+// Scene is an analysis seen through a view. At a fixed threshold, making one
+// costs two binary searches.
+type Scene struct {
+	*Analysis
+	View View
+	// Models holds every model, in the direction that the view gives it.
+	Models []*Model
+	Focus  *Model
+	Point  Point
+}
+
+// Scene applies a view that was parsed for this analysis's models.
+func (a *Analysis) Scene(v View) *Scene {
+	s := &Scene{Analysis: a, View: v, Models: make([]*Model, len(a.models))}
+	for i, directions := range a.models {
+		m := directions[0]
+		if slices.Contains(v.Lower, m.Name) {
+			m = directions[1]
+		}
+		if s.Models[i] = m; i == 0 || m.Name == v.Model {
+			s.Focus = m
+		}
+	}
+	s.Point = s.PointOf(s.Focus.Ranking, s.threshold(s.Focus))
+	return s
+}
+
+func (s *Scene) threshold(m *Model) float64 {
+	switch {
+	case s.View.Threshold.Defined():
+		return float64(s.View.Threshold)
+	case s.View.Goal.Aim != "":
+		return s.Suggest(m).Threshold
+	case m.InUnitRange():
+		return 0.5
+	}
+	return m.Threshold(m.youdenCut(), s.View.Ties)
+}
+
+// Finding reports whether the finder, not the user, set the threshold.
+func (s *Scene) Finding() bool { return s.View.Goal.Aim != "" && !s.View.Threshold.Defined() }
+
+// PerClass reports whether each class's distribution is scaled to its own size.
+func (s *Scene) PerClass() bool {
+	const rare = 0.08
+	share := s.Point.Prevalence()
+	return s.View.Scale == ByClass || s.View.Scale == "" && (share < rare || share > 1-rare)
+}
+
+// Link returns the view to share: it fixes the threshold, unless it says how to
+// find it.
+func (s *Scene) Link() View {
+	v := s.View
+	if !s.Finding() {
+		v.Threshold = metrics.Value(s.Point.Threshold)
+	}
+	return v
+}
+
+// Suggestion is the finder's answer for one model.
+type Suggestion struct {
+	Point
+	// Shortfall is set if no cut meets the target. Point is then the nearest.
+	Shortfall *problem.Error
+}
+
+// Suggest finds the threshold for the view's goal, which must have an aim.
+func (s *Scene) Suggest(m *Model) Suggestion {
+	goal := s.View.Goal
+	cut, err := m.Find(goal)
+	found := Suggestion{Point: s.PointOf(m.Ranking, m.Threshold(cut, s.View.Ties))}
+	if errors.Is(err, metrics.ErrUnreachable) { // of valid targets, only a precision can be out of reach
+		found.Shortfall = problem.New(problem.UnreachableTarget,
+			"No threshold gives %s a precision of %s. The nearest is %s, at threshold %s. Lower the target, or try another model.",
+			problem.Quote(m.Name), number.Exact(goal.Target), number.Rate(cut.Precision()), number.Exact(found.Threshold)).Ask("target")
+	}
+	return found
+}
+
+// Shortfall returns a problem if the threshold in use was to meet a target and
+// could not.
+func (s *Scene) Shortfall() error {
+	if s.Finding() {
+		if short := s.Suggest(s.Focus).Shortfall; short != nil {
+			return short
+		}
+	}
+	return nil
+}
+
+// Comparison is the paired test of two models.
+type Comparison struct {
+	A          string            `json:"a"`
+	B          string            `json:"b"`
+	Difference metrics.Value     `json:"auc_difference"`
+	Interval   *metrics.Interval `json:"ci"`
+	Z          metrics.Value     `json:"z"`
+	P          metrics.Value     `json:"p_value"`
+	PHolm      metrics.Value     `json:"p_holm"`
+}
+
+// Comparisons tests every pair of models. With weights it gives only the
+// differences.
+func (s *Scene) Comparisons() ([]Comparison, error) {
+	comparisons := []Comparison{}
+	if none := metrics.Undefined(); s.Data.Weighted() || len(s.Models) == 1 {
+		for i, a := range s.Models {
+			for _, b := range s.Models[i+1:] {
+				comparisons = append(comparisons, Comparison{a.Name, b.Name, a.Summary().AUC - b.Summary().AUC, nil, none, none, none})
+			}
+		}
+		return comparisons, nil
+	}
+	tests, err := s.compare(s.Models)
+	for _, t := range tests {
+		comparisons = append(comparisons, Comparison{s.Models[t.A].Name, s.Models[t.B].Name, t.Difference, t.Interval, t.Z, t.P, t.PHolm})
+	}
+	return comparisons, err
+}
