@@ -1,0 +1,95 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/pressly/goose/v3"
+)
+
+//go:embed migrations
+var migrations embed.FS
+
+// engine is what differs between SQLite and PostgreSQL.
+type engine struct {
+	dialect    goose.Dialect
+	migrations string
+	// listTables is a query for the names of the database's tables.
+	listTables string
+	// lockWriters makes other servers' saves wait for this transaction.
+	lockWriters               string
+	afterDelete, afterFailure []string
+	snapshotLevel             sql.IsolationLevel
+	isFull, isCorrupt         func(error) bool
+}
+
+// versionTable has our name, since a PostgreSQL database may hold others' tables.
+const versionTable = "roclab_schema"
+
+// IsPostgres tells a PostgreSQL URL from a SQLite path.
+func IsPostgres(location string) bool {
+	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
+}
+
+// Open opens a SQLite path or a postgres:// URL, and brings its tables up to date.
+// A database from a newer roclab is refused before anything is written to it.
+func Open(ctx context.Context, location string, o Options) (*Store, error) {
+	open := openSQLite
+	if IsPostgres(location) {
+		open = openPostgres
+	}
+	s, err := open(ctx, location, o)
+	if err != nil {
+		return nil, fmt.Errorf("opening the database: %w", err)
+	}
+	return s, nil
+}
+
+func newStore(db *sql.DB, e engine, o Options) *Store {
+	db.SetMaxOpenConns(8)
+	db.SetMaxIdleConns(8)
+	return &Store{db: db, engine: e, options: o, writer: make(chan struct{}, 1)}
+}
+
+func (s *Store) migrator() (*goose.Provider, error) {
+	files, err := fs.Sub(migrations, s.engine.migrations)
+	if err != nil {
+		return nil, err
+	}
+	return goose.NewProvider(s.engine.dialect, s.db, files, goose.WithTableName(versionTable))
+}
+
+// behind reports, without writing, whether the database needs migrations.
+func (s *Store) behind(ctx context.Context) (bool, error) {
+	migrator, err := s.migrator()
+	if err != nil {
+		return false, err
+	}
+	sources := migrator.ListSources()
+	latest := sources[len(sources)-1].Version
+
+	var tables int
+	if err := s.db.QueryRowContext(ctx, `SELECT COUNT(*) FROM (`+s.engine.listTables+`) AS t WHERE name = $1`, versionTable).Scan(&tables); err != nil || tables == 0 {
+		return true, err
+	}
+	var version int64
+	if err := s.db.QueryRowContext(ctx, `SELECT COALESCE(MAX(version_id), 0) FROM `+versionTable).Scan(&version); err != nil {
+		return false, err
+	}
+	if version > latest {
+		return false, fmt.Errorf("it was written by a newer roclab (schema %d; this one knows up to %d) and is left untouched: upgrade roclab", version, latest)
+	}
+	return version < latest, nil
+}
+
+func (s *Store) migrate(ctx context.Context) error {
+	migrator, err := s.migrator()
+	if err == nil {
+		_, err = migrator.Up(ctx)
+	}
+	return err
+}

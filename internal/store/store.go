@@ -1,0 +1,181 @@
+// Package store keeps saved datasets in SQLite or PostgreSQL. It is internal to
+// the application.
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/subtle"
+	"database/sql"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/roclab/roclab/internal/problem"
+)
+
+// Store is an open database. It is safe for concurrent use.
+type Store struct {
+	db      *sql.DB
+	engine  engine
+	options Options
+	// writer lets one write run at a time. Waiting here can be cancelled, and
+	// holds none of the connections that readers need.
+	writer chan struct{}
+}
+
+// Options limits what a store will do.
+type Options struct {
+	ReadOnly bool
+	MaxBytes int64 // of all datasets together; 0 for no limit
+}
+
+// Entry describes a saved dataset.
+type Entry struct {
+	ID, Name string
+	Rows     int
+	Size     int64
+	Created  time.Time
+}
+
+// NewSecret returns 128 random bits, for an id or a delete token.
+func NewSecret() string {
+	var secret [16]byte
+	_, _ = rand.Read(secret[:]) // it never fails
+	return hex.EncodeToString(secret[:])
+}
+
+// IsSecret reports whether text has the form that [NewSecret] gives.
+func IsSecret(text string) bool {
+	secret, err := hex.DecodeString(text)
+	return err == nil && len(secret) == 16
+}
+
+// A token is random, so a fast hash hides it as well as a slow one would.
+func hashToken(token string) []byte {
+	hash := sha256.Sum256([]byte(token))
+	return hash[:]
+}
+
+// NotFound is the problem of an id that names nothing.
+func NotFound() error {
+	return problem.New(problem.NotFound, "This dataset is not here. It was deleted, or the link is incomplete: check that all of it was copied.")
+}
+
+// Close closes the database.
+func (s *Store) Close() error { return s.db.Close() }
+
+// Writable returns a problem if the store refuses all changes.
+func (s *Store) Writable() error {
+	if s.options.ReadOnly {
+		return problem.New(problem.Forbidden, "This server is read-only, so nothing can be saved or deleted here. "+
+			"To evaluate a file without saving it, use /api/v1/evaluate or roclab eval.")
+	}
+	return nil
+}
+
+// Size returns a dataset's stored size, and so tells whether it still exists.
+func (s *Store) Size(ctx context.Context, id string) (size int64, err error) {
+	err = s.db.QueryRowContext(ctx, `SELECT size FROM datasets WHERE id = $1`, id).Scan(&size)
+	return size, s.explain(err)
+}
+
+// List returns every dataset, the oldest first.
+func (s *Store) List(ctx context.Context) ([]Entry, error) {
+	rows, err := s.db.QueryContext(ctx, `SELECT id, name, row_count, size, created_at FROM datasets ORDER BY created_at, id`)
+	if err != nil {
+		return nil, s.explain(err)
+	}
+	defer rows.Close()
+	var entries []Entry
+	for rows.Next() {
+		var e Entry
+		var created int64
+		if err := rows.Scan(&e.ID, &e.Name, &e.Rows, &e.Size, &created); err != nil {
+			return nil, s.explain(err)
+		}
+		e.Created = time.Unix(created, 0).UTC()
+		entries = append(entries, e)
+	}
+	return entries, s.explain(rows.Err())
+}
+
+// Delete removes a dataset for the holder of its delete token.
+func (s *Store) Delete(ctx context.Context, id, token string) error {
+	if err := s.Writable(); err != nil {
+		return err
+	}
+	var hash []byte
+	if err := s.db.QueryRowContext(ctx, `SELECT delete_hash FROM datasets WHERE id = $1`, id).Scan(&hash); err != nil {
+		return s.explain(err)
+	}
+	if subtle.ConstantTimeCompare(hash, hashToken(token)) != 1 {
+		return problem.New(problem.Forbidden, "That is not this dataset’s delete token. Use the one that was given when it was uploaded, "+
+			"or ask whoever runs this server to delete it.")
+	}
+	return s.DeleteAsOperator(ctx, id)
+}
+
+// DeleteAsOperator removes a dataset without its token.
+func (s *Store) DeleteAsOperator(ctx context.Context, id string) error {
+	return s.write(ctx, func(tx *sql.Tx) error {
+		return tx.QueryRowContext(ctx, `DELETE FROM datasets WHERE id = $1 RETURNING id`, id).Scan(&id)
+	}, s.engine.afterDelete...)
+}
+
+// write runs a transaction, then any housekeeping, as the only writer.
+func (s *Store) write(ctx context.Context, change func(*sql.Tx) error, housekeeping ...string) error {
+	if err := s.Writable(); err != nil {
+		return err
+	}
+	select {
+	case s.writer <- struct{}{}:
+		defer func() { <-s.writer }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	tx, err := s.db.BeginTx(ctx, nil)
+	if err != nil {
+		return s.explain(err)
+	}
+	if err = change(tx); err == nil {
+		err = tx.Commit()
+	}
+	if err != nil {
+		_ = tx.Rollback() // the first error is the one to report
+		housekeeping = s.engine.afterFailure
+	}
+	for _, statement := range housekeeping {
+		// It only frees space. If it cannot now, the next write will.
+		_, _ = s.db.ExecContext(context.WithoutCancel(ctx), statement)
+	}
+	return s.explain(err)
+}
+
+// explain turns the errors that people can act on into problems.
+func (s *Store) explain(err error) error {
+	switch {
+	case err == nil || problem.From(err) != nil:
+		return err
+	case errors.Is(err, sql.ErrNoRows):
+		return NotFound()
+	case s.engine.isFull(err):
+		return errors.Join(Full(), err)
+	case s.engine.isCorrupt(err):
+		return errors.Join(damaged(), err)
+	}
+	return fmt.Errorf("store: %w", err)
+}
+
+// Full is the problem of a store or a disk with no room.
+func Full() error {
+	return problem.New(problem.StoreFull, "The server has no room to save this, so nothing was saved. "+
+		"Delete an upload that you no longer need, or ask whoever runs the server for more space.")
+}
+
+func damaged() error {
+	return problem.New(problem.Damaged, "The stored copy of this dataset is damaged, so its numbers cannot be trusted and are not shown. "+
+		"Upload the file again, or ask whoever runs the server to restore a backup.")
+}
