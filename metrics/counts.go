@@ -7,6 +7,20 @@ type Counts struct {
 	TP, FP, FN, TN float64
 }
 
+// Add counts one more case.
+func (c *Counts) Add(positive, flagged bool) {
+	switch {
+	case positive && flagged:
+		c.TP++
+	case positive:
+		c.FN++
+	case flagged:
+		c.FP++
+	default:
+		c.TN++
+	}
+}
+
 // Positives is TP + FN: the cases that really are positive.
 func (c Counts) Positives() float64 { return c.TP + c.FN }
 

@@ -1,6 +1,9 @@
 package metrics
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // Summary holds the statistics that do not depend on a threshold.
 type Summary struct {
@@ -47,6 +50,12 @@ func (r *Ranking) Summary() Summary {
 		s.AUCInterval = normalInterval(float64(s.AUC), math.Sqrt(max(0, variance))).clip(0, 1)
 	}
 	return s
+}
+
+// Outranks scores one pair of cases as AUC does: 1 if the positive is higher, a
+// half for a tie, and otherwise 0.
+func Outranks(positive, negative float64) float64 {
+	return float64(cmp.Compare(positive, negative)+1) / 2
 }
 
 // Trapezoid returns the area under the ROC curve between two neighbouring cuts.

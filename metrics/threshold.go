@@ -30,7 +30,7 @@ func (r *Ranking) Threshold(cut Cut, ties Ties) float64 {
 	if math.IsInf(high, 1) {
 		high = min(low+reach, math.MaxFloat64)
 	}
-	if between, ok := shortestBetween(low, high); ok {
+	if between, ok := ShortestBetween(low, high); ok {
 		return between
 	}
 	if (ties == TiesPositive) == r.lower {
@@ -39,9 +39,9 @@ func (r *Ranking) Threshold(cut Cut, ties Ties) float64 {
 	return high
 }
 
-// shortestBetween returns the decimal of fewest digits strictly between low and
-// high; of several, the nearest to their middle.
-func shortestBetween(low, high float64) (float64, bool) {
+// ShortestBetween returns the decimal of fewest digits strictly between low and
+// high; of several, the nearest to their middle. It reports false if there is none.
+func ShortestBetween(low, high float64) (float64, bool) {
 	inside := func(x float64) bool { return low < x && x < high }
 	if inside(0) {
 		return 0, true

@@ -26,7 +26,7 @@ var TumoursCSV string
 // OpenAPI describes /api/v1.
 //
 //go:embed openapi.json
-var OpenAPI []byte
+var OpenAPI string
 
 // Licences holds the licence of roclab and of all that its binary contains.
 //

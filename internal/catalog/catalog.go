@@ -65,16 +65,13 @@ func (c *Catalog) Open(ctx context.Context, id string) (*report.Analysis, error)
 	if sample, ok := samples.Find(id); ok {
 		return sample, nil
 	}
-	if !store.IsSecret(id) {
-		return nil, store.NotFound()
-	}
 	e, err := c.saved.getOrLoad(ctx, id, func() (*entry, error) { return c.load(ctx, id) })
 	if err != nil {
 		return nil, err
 	}
 	if last := e.confirmed.Load(); time.Since(last.time) > trustFor || last.deletions != c.deletions.Load() {
 		asked := c.now()
-		if _, err := c.store.Size(ctx, id); err != nil {
+		if _, err := c.store.Describe(ctx, id); err != nil {
 			if problem.Is(err, problem.NotFound) {
 				c.saved.remove(id)
 			}
@@ -88,12 +85,12 @@ func (c *Catalog) Open(ctx context.Context, id string) (*report.Analysis, error)
 func (c *Catalog) load(ctx context.Context, id string) (*entry, error) {
 	e := &entry{}
 	e.confirmed.Store(c.now())
-	size, err := c.store.Size(ctx, id)
+	stored, err := c.store.Describe(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	const copies = 3 // as stored, sorted, and room to sort in
-	return e, c.gates.Memory.Do(ctx, copies*max(size, 0), func() error {
+	return e, c.gates.Memory.Do(ctx, copies*max(stored.Size, 0), func() error {
 		data, err := c.store.Load(ctx, id)
 		if err == nil {
 			e.analysis, err = report.Analyse(data)
@@ -118,13 +115,23 @@ func (c *Catalog) Save(ctx context.Context, data *dataset.Dataset, deleteToken s
 	return id, err
 }
 
+// Deletable returns the name of a dataset that its token could delete. It does not
+// load the dataset, so a damaged one can be deleted too.
+func (c *Catalog) Deletable(ctx context.Context, id string) (name string, err error) {
+	if _, shipped := samples.Find(id); shipped || id == report.DemoID {
+		return "", problem.New(problem.Forbidden, "This dataset is part of roclab and cannot be deleted.")
+	}
+	if err := c.Writable(); err != nil {
+		return "", err
+	}
+	e, err := c.store.Describe(ctx, id)
+	return e.Name, err
+}
+
 // Delete removes a saved dataset, from this server's memory too.
 func (c *Catalog) Delete(ctx context.Context, id, token string) error {
-	if _, shipped := samples.Find(id); shipped || id == report.DemoID {
-		return problem.New(problem.Forbidden, "This dataset is part of roclab and cannot be deleted.")
-	}
-	if !store.IsSecret(id) {
-		return store.NotFound()
+	if _, err := c.Deletable(ctx, id); err != nil {
+		return err
 	}
 	if err := c.store.Delete(ctx, id, token); err != nil {
 		return err

@@ -1,8 +1,10 @@
 package report
 
 import (
+	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
@@ -127,4 +129,32 @@ func (s *Scene) Comparisons() ([]Comparison, error) {
 		comparisons = append(comparisons, Comparison{s.Models[t.A].Name, s.Models[t.B].Name, t.Difference, t.Interval, t.Z, t.P, t.PHolm})
 	}
 	return comparisons, err
+}
+
+// Warm makes every pass over the rows that the view's page will ask for. The
+// results are kept, so it costs nothing the second time.
+func (s *Scene) Warm(ctx context.Context) error {
+	models := []*Model{s.Focus}
+	if s.View.Tab == ModelsTab {
+		models = s.Models
+	}
+	for _, m := range models {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		var curve sync.WaitGroup
+		curve.Go(func() { m.Curve() })
+		if m.Summary(); s.View.Tab != "" {
+			s.ModelReport(m)
+		}
+		curve.Wait()
+	}
+	if s.View.Goal.Aim != "" {
+		s.Suggest(s.Focus)
+	}
+	if s.View.Tab != ModelsTab {
+		return nil
+	}
+	_, err := s.Comparisons()
+	return err
 }

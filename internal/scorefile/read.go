@@ -37,6 +37,9 @@ type Options struct {
 	blockSize   int  // likewise
 }
 
+// OptionNames lists the parameters that [ParseOptions] reads.
+var OptionNames = []string{"label", "positive", "score", "weight", "group", "sheet", "name", "decimal", "skip_invalid"}
+
 // ParseOptions reads the options of a link, a form or a command line.
 func ParseOptions(q *query.Reader) Options {
 	return Options{

@@ -59,8 +59,7 @@ func hashToken(token string) []byte {
 	return hash[:]
 }
 
-// NotFound is the problem of an id that names nothing.
-func NotFound() error {
+func notFound() error {
 	return problem.New(problem.NotFound, "This dataset is not here. It was deleted, or the link is incomplete: check that all of it was copied.")
 }
 
@@ -76,27 +75,37 @@ func (s *Store) Writable() error {
 	return nil
 }
 
-// Size returns a dataset's stored size, and so tells whether it still exists.
-func (s *Store) Size(ctx context.Context, id string) (size int64, err error) {
-	err = s.db.QueryRowContext(ctx, `SELECT size FROM datasets WHERE id = $1`, id).Scan(&size)
-	return size, s.explain(err)
+const selectEntries = `SELECT id, name, row_count, size, created_at FROM datasets`
+
+func scanEntry(scan func(...any) error) (e Entry, err error) {
+	var created int64
+	err = scan(&e.ID, &e.Name, &e.Rows, &e.Size, &created)
+	e.Created = time.Unix(created, 0).UTC()
+	return e, err
+}
+
+// Describe finds a dataset without loading it.
+func (s *Store) Describe(ctx context.Context, id string) (Entry, error) {
+	if !IsSecret(id) {
+		return Entry{}, notFound()
+	}
+	e, err := scanEntry(s.db.QueryRowContext(ctx, selectEntries+` WHERE id = $1`, id).Scan)
+	return e, s.explain(err)
 }
 
 // List returns every dataset, the oldest first.
 func (s *Store) List(ctx context.Context) ([]Entry, error) {
-	rows, err := s.db.QueryContext(ctx, `SELECT id, name, row_count, size, created_at FROM datasets ORDER BY created_at, id`)
+	rows, err := s.db.QueryContext(ctx, selectEntries+` ORDER BY created_at, id`)
 	if err != nil {
 		return nil, s.explain(err)
 	}
 	defer rows.Close()
 	var entries []Entry
 	for rows.Next() {
-		var e Entry
-		var created int64
-		if err := rows.Scan(&e.ID, &e.Name, &e.Rows, &e.Size, &created); err != nil {
+		e, err := scanEntry(rows.Scan)
+		if err != nil {
 			return nil, s.explain(err)
 		}
-		e.Created = time.Unix(created, 0).UTC()
 		entries = append(entries, e)
 	}
 	return entries, s.explain(rows.Err())
@@ -160,7 +169,7 @@ func (s *Store) explain(err error) error {
 	case err == nil || problem.From(err) != nil:
 		return err
 	case errors.Is(err, sql.ErrNoRows):
-		return NotFound()
+		return notFound()
 	case s.engine.isFull(err):
 		return errors.Join(Full(), err)
 	case s.engine.isCorrupt(err):

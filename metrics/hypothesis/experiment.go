@@ -41,16 +41,12 @@ func (t Tosser) Run(tosses, fairCoins, biasedCoins int, bias float64) Experiment
 // Judge treats the test as a classifier: a biased coin is a positive, and to
 // reject is to flag. FP counts the Type I errors and FN the Type II.
 func (t Test) Judge(e Experiments) metrics.Counts {
-	verdicts := func(results []int) (rejected, kept float64) {
-		for _, heads := range results {
-			if t.Rejects(heads) {
-				rejected++
-			}
-		}
-		return rejected, float64(len(results)) - rejected
-	}
 	var c metrics.Counts
-	c.TP, c.FN = verdicts(e.Biased)
-	c.FP, c.TN = verdicts(e.Fair)
+	for _, heads := range e.Biased {
+		c.Add(true, t.Rejects(heads))
+	}
+	for _, heads := range e.Fair {
+		c.Add(false, t.Rejects(heads))
+	}
 	return c
 }

@@ -1,0 +1,5 @@
+import { on } from "./dom.js";
+
+export function enablePrinting() {
+  on("click", "[data-print]", () => print());
+}

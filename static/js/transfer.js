@@ -1,0 +1,47 @@
+import { need } from "./dom.js";
+
+/** Short transfers finish before a progress bar would be worth showing. */
+const SHOW_AFTER = 300;
+
+/** @type {XMLHttpRequest | null} */
+let current = null;
+
+export function cancelTransfer() {
+  current?.abort();
+}
+
+/**
+ * Posts a form, with progress and a way to cancel, in place of any post under way.
+ * It uses XMLHttpRequest because fetch cannot report an upload's progress.
+ * @param {string} url
+ * @param {FormData} body
+ * @returns {Promise<XMLHttpRequest | null>} null if it was cancelled
+ */
+export function transfer(url, body) {
+  cancelTransfer();
+  const panel = need(document, "#progress", HTMLElement);
+  const bar = need(panel, "progress", HTMLProgressElement);
+  const words = need(panel, "span", HTMLElement);
+  const request = new XMLHttpRequest();
+  const reveal = setTimeout(() => panel.removeAttribute("hidden"), SHOW_AFTER);
+  current = request;
+  bar.value = 0;
+  words.textContent = "Sending…";
+  need(panel, "button", HTMLButtonElement).onclick = cancelTransfer;
+
+  request.upload.onprogress = ({ loaded, total }) => {
+    bar.value = loaded / total;
+    words.textContent = loaded < total ? `Sending… ${Math.floor(100 * bar.value)}%` : "Reading…";
+  };
+  return new Promise((resolve) => {
+    request.onabort = () => resolve(null);
+    request.onloadend = () => {
+      clearTimeout(reveal);
+      panel.hidden = true;
+      resolve(request);
+    };
+    request.open("POST", url);
+    request.setRequestHeader("Accept", "application/json");
+    request.send(body);
+  });
+}

@@ -1,0 +1,65 @@
+import { all, need } from "./dom.js";
+
+/** @typedef {{id: string, name: string, token: string, time: number}} Upload */
+
+const KEY = "roclab.uploads";
+
+/** @returns {Upload[]} */
+function stored() {
+  try {
+    return JSON.parse(localStorage.getItem(KEY) ?? "[]");
+  } catch {
+    return []; // storage is blocked, as in a sandboxed frame
+  }
+}
+
+/**
+ * @param {Upload[]} uploads
+ * @returns {boolean} whether the browser kept them
+ */
+function store(uploads) {
+  try {
+    localStorage.setItem(KEY, JSON.stringify(uploads));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * @param {Upload} upload
+ * @returns {boolean} whether the browser kept it
+ */
+export function rememberUpload(upload) {
+  return store([upload, ...stored()]);
+}
+
+/** Lists this browser's uploads, and serves the pages that delete one. */
+export function enableUploadList() {
+  for (const list of all("#uploads")) {
+    showList(list);
+    addEventListener("pageshow", () => showList(list));
+  }
+  for (const form of all("#delete")) {
+    // A private link holds its token after the #, which browsers send to no server.
+    const known = location.hash.slice(1) || stored().find(({ id }) => id === form.dataset.id)?.token;
+    if (known) need(form, "#token", HTMLInputElement).value = known;
+  }
+  for (const note of all("[data-deleted]")) {
+    const kept = stored().filter(({ id }) => id !== note.dataset.deleted);
+    store(kept);
+  }
+}
+
+/** @param {HTMLElement} list */
+function showList(list) {
+  const entries = stored().map(({ id, name, token, time }) => {
+    const entry = /** @type {DocumentFragment} */ (need(document, "#upload-entry", HTMLTemplateElement).content.cloneNode(true));
+    const href = list.dataset.base + id;
+    Object.assign(need(entry, "[data-open]", Element), { href, textContent: name });
+    Object.assign(need(entry, "[data-delete]", Element), { href: `${href}/delete#${token}`, ariaLabel: `Delete ${name}` });
+    need(entry, "time", Element).textContent = new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
+    return entry;
+  });
+  list.replaceChildren(...entries);
+}

@@ -1,0 +1,171 @@
+import { all, need, on } from "./dom.js";
+import { patch } from "./patch.js";
+import { cancelTransfer, transfer } from "./transfer.js";
+import { rememberUpload } from "./upload-list.js";
+
+/** How much of a text file the preview needs. */
+const HEAD_BYTES = 4 << 20;
+
+/** Shows what will be read from a file, and saves it without leaving the page. */
+export function enableUpload() {
+  const form = document.getElementById("upload");
+  if (!(form instanceof HTMLFormElement)) return;
+  all("[data-source]", form).at(-1)?.after(need(form, "#review", HTMLElement));
+  const pasted = all("textarea", form).find((box) => /** @type {HTMLTextAreaElement} */ (box).value);
+  showMode(form, pasted?.closest("fieldset")?.dataset.source ?? "file");
+
+  on("click", "[data-mode]", (button) => {
+    showMode(form, button.dataset.mode ?? "");
+    startAfresh(form);
+  });
+  on("change", "#upload [type=file]", () => startAfresh(form));
+  let typing = 0;
+  on("input", "#cells", () => {
+    clearTimeout(typing);
+    typing = window.setTimeout(() => startAfresh(form), 300);
+  });
+  on("change", "#review :is(select, [name=score])", (control) => {
+    if (form.dataset.showing !== "lists") preview(form, control.dataset.clears?.split(" "));
+  });
+  on("click", "[data-skip]", () => {
+    need(form, "[name=skip_invalid]", HTMLInputElement).checked = true;
+    save(form);
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    clearTimeout(typing);
+    save(form);
+  });
+  acceptDrops(form);
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} mode
+ */
+function showMode(form, mode) {
+  form.setAttribute("data-showing", mode);
+  for (const button of all("[data-mode]", form)) button.ariaPressed = String(button.dataset.mode === mode);
+  for (const source of all("[data-source]", form)) {
+    source.hidden = source.dataset.source !== mode;
+    source.toggleAttribute("disabled", source.hidden);
+  }
+}
+
+/** @param {HTMLFormElement} form */
+function acceptDrops(form) {
+  document.addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    form.classList.add("dropping");
+  });
+  document.addEventListener("dragleave", () => form.classList.remove("dropping"));
+  document.addEventListener("drop", (event) => {
+    form.classList.remove("dropping");
+    const files = event.dataTransfer?.files;
+    if (!files?.length) return;
+    event.preventDefault();
+    const list = /** @type {Element} */ (event.target).closest(".list");
+    if (files.length > 1) return complain(form, "Drop one file at a time. For a file of each class, choose “Two lists”.");
+    if (!list) showMode(form, "file");
+    need(list ?? form, "[type=file]", HTMLInputElement).files = files;
+    startAfresh(form);
+  });
+}
+
+/**
+ * Forgets the answers about the last file.
+ * @param {HTMLFormElement} form
+ */
+function startAfresh(form) {
+  cancelTransfer();
+  need(form, "#review", HTMLElement).replaceChildren();
+  if (form.dataset.showing !== "lists") preview(form);
+}
+
+/**
+ * Returns the form's fields with the options first, as a streamed file needs.
+ * @param {HTMLFormElement} form
+ * @returns {[string, FormDataEntryValue][]}
+ */
+function fieldsOf(form) {
+  const isSource = (/** @type {string} */ name) => Number(form.querySelector(`[data-source] [name=${name}]`) !== null);
+  return [...new FormData(form)]
+    .filter(([name, value]) => name !== "delete_token" && (value instanceof File ? value.name : value))
+    .sort(([a], [b]) => isSource(a) - isSource(b));
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string[]} [dropped] options that the last change made meaningless
+ */
+async function preview(form, dropped = []) {
+  const body = new FormData();
+  for (const [name, value] of fieldsOf(form)) {
+    if (dropped.includes(name)) continue;
+    body.append(name, value instanceof File ? await partForPreview(value) : value);
+  }
+  if ((body.has("file") || body.has("cells")) && fits(form)) showReview(form, await transfer(form.dataset.preview ?? "", body));
+}
+
+/**
+ * A workbook or a Parquet file keeps its index at the end, so it must go whole.
+ * @param {File} file
+ * @returns {Promise<Blob>}
+ */
+async function partForPreview(file) {
+  const magic = await file.slice(0, 4).text();
+  return magic === "PK\x03\x04" || magic === "PAR1" ? file : file.slice(0, HEAD_BYTES);
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @returns {boolean}
+ */
+function fits(form) {
+  const tooLarge = fieldsOf(form).some(([, value]) => value instanceof File && value.size > Number(form.dataset.maxBytes));
+  if (tooLarge) complain(form, form.dataset.tooLarge ?? "");
+  return !tooLarge;
+}
+
+/** @param {HTMLFormElement} form */
+async function save(form) {
+  if (!fits(form)) return;
+  const body = new FormData();
+  for (const [name, value] of fieldsOf(form)) body.append(name, value);
+  const reply = await transfer(form.action, body);
+  if (reply?.status !== 201) {
+    showReview(form, reply);
+    if (!reply) return;
+    form.querySelector("#question")?.scrollIntoView({ block: "center" });
+    const asked = need(form, "#review", HTMLElement).dataset.asks;
+    all(asked === "skip_invalid" ? "[data-skip]" : `[name="${asked}"]`, form)[0]?.focus({ preventScroll: true });
+    return;
+  }
+  const saved = /** @type {{id: string, name: string, delete_token: string}} */ (JSON.parse(reply.responseText));
+  const kept = rememberUpload({ id: saved.id, name: saved.name, token: saved.delete_token, time: Date.now() });
+  if (!kept) prompt("This browser cannot keep the token that deletes this upload. Copy it now:", saved.delete_token);
+  location.assign(need(document, "#uploads", HTMLElement).dataset.base + saved.id);
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {XMLHttpRequest | null} reply
+ */
+function showReview(form, reply) {
+  if (!reply) return;
+  if (reply.responseText.startsWith('<div id="review"')) patch(reply.responseText);
+  else if (reply.getResponseHeader("Content-Type") === "application/problem+json") complain(form, JSON.parse(reply.responseText).detail);
+  else if (reply.status === 413) complain(form, "A proxy in front of roclab refused the file as too large. Compress it with gzip, or ask for a higher limit.");
+  else complain(form, "The upload did not get through, so nothing was saved. If the file has changed, choose it again; then try once more.");
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} text
+ */
+function complain(form, text) {
+  form.querySelector("#question")?.remove();
+  const notice = { id: "question", className: "notice bad", role: "alert", textContent: text };
+  need(form, "#review", HTMLElement).prepend(Object.assign(document.createElement("div"), notice));
+}

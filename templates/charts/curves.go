@@ -1,0 +1,118 @@
+package charts
+
+import (
+	"math"
+
+	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/metrics"
+)
+
+// CurveKind is a plot of one measure against another as the threshold sweeps.
+type CurveKind struct {
+	Key  string
+	x, y func(metrics.Counts) metrics.Value
+	// axes depends only on the class sizes, so placing a marker is cheap.
+	axes   func(c metrics.Counts) (x, y Axis)
+	chance func(c metrics.Counts, x float64) float64
+	shaded bool
+	// stepped holds each y back to the x before it, as average precision does.
+	stepped bool
+}
+
+func diagonal(x float64) float64 { return x }
+
+func onDiagonal(_ metrics.Counts, x float64) float64 { return x }
+
+func unitAxes(x, y string) func(metrics.Counts) (Axis, Axis) {
+	return func(metrics.Counts) (Axis, Axis) { return Unit(x), Unit(y) }
+}
+
+// The kinds of curve.
+var (
+	ROC = CurveKind{
+		Key: "roc", x: metrics.Counts.FPR, y: metrics.Counts.Recall, chance: onDiagonal, shaded: true,
+		axes: unitAxes("False positive rate (FPR)", "True positive rate (TPR)"),
+	}
+	LogROC = CurveKind{
+		Key: "log-roc", x: metrics.Counts.FPR, y: metrics.Counts.Recall, chance: onDiagonal,
+		axes: func(c metrics.Counts) (Axis, Axis) {
+			smallest := min(max(1/c.Negatives(), 1e-8), 0.05)
+			return Log("FPR (log scale)", 0, smallest, 1), Unit("True positive rate (TPR)")
+		},
+	}
+	PrecisionRecall = CurveKind{
+		Key: "pr", x: metrics.Counts.Recall, y: metrics.Counts.Precision, shaded: true, stepped: true,
+		axes:   unitAxes("Recall", "Precision"),
+		chance: func(c metrics.Counts, _ float64) float64 { return float64(c.Prevalence()) },
+	}
+	Gain = CurveKind{
+		Key: "gain", x: metrics.Counts.FlaggedShare, y: metrics.Counts.Recall, chance: onDiagonal,
+		axes: unitAxes("Share of cases flagged", "Share of positives caught"),
+	}
+	Lift = CurveKind{
+		Key: "lift", x: metrics.Counts.FlaggedShare, y: metrics.Counts.Lift,
+		axes: func(c metrics.Counts) (Axis, Axis) {
+			return Unit("Share of cases flagged"), UpTo("Lift", float64(metrics.Counts{TP: c.Positives(), TN: c.Negatives()}.Lift()))
+		},
+		chance: func(metrics.Counts, float64) float64 { return 1 },
+	}
+)
+
+// Frame returns the axes and the line of chance, for classes of these sizes.
+func (k CurveKind) Frame(c metrics.Counts) *Plot {
+	p := &Plot{}
+	p.X, p.Y = k.axes(c)
+	p.AddGuide(func(x float64) float64 { return k.chance(c, x) })
+	return p
+}
+
+// Marker places a confusion matrix on the curve, unless it is undefined there.
+func (k CurveKind) Marker(c metrics.Counts) (at Point, defined bool) {
+	var p Plot
+	p.X, p.Y = k.axes(c)
+	return p.At(float64(k.x(c)), float64(k.y(c))), k.x(c).Defined() && k.y(c).Defined()
+}
+
+// Draw adds a curve through some cuts.
+func (k CurveKind) Draw(p *Plot, s Series, cuts []metrics.Cut) {
+	if !k.stepped {
+		p.Add(s, len(cuts), func(i int) (x, y float64) { return float64(k.x(cuts[i].Counts)), float64(k.y(cuts[i].Counts)) })
+		return
+	}
+	p.Add(s, 2*len(cuts)-2, func(i int) (x, y float64) {
+		return float64(k.x(cuts[(i+1)/2].Counts)), float64(k.y(cuts[i/2+1].Counts))
+	})
+}
+
+// Plot draws the focus model's curve, with a track for dragging along it.
+func (k CurveKind) Plot(s *report.Scene) *Plot {
+	p := k.Frame(s.Point.Counts)
+	line := Series{Line: Curve}
+	if k.shaded {
+		line.Fill = Area
+	}
+	k.Draw(p, line, s.Focus.Curve())
+	k.AddTrack(p, s)
+	return p
+}
+
+// Overlay draws every model's curve, in the colours of [Nth].
+func (k CurveKind) Overlay(s *report.Scene) *Plot {
+	p := k.Frame(s.Point.Counts)
+	for i, m := range s.Models {
+		k.Draw(p, Series{Line: Nth(i), Dashed: i >= SeriesPaints, Thin: m != s.Focus && len(s.Models) > 2}, m.Curve())
+	}
+	k.AddTrack(p, s)
+	return p
+}
+
+// AddTrack lets a marker be dragged to each of the focus model's drawn cuts.
+func (k CurveKind) AddTrack(p *Plot, s *report.Scene) {
+	for _, cut := range s.Focus.Curve() {
+		x, y := float64(k.x(cut.Counts)), float64(k.y(cut.Counts))
+		if !math.IsNaN(x) && !math.IsNaN(y) {
+			at := p.At(x, y)
+			p.Track = append(p.Track, [3]float64{at[0], at[1], s.Focus.Threshold(cut, s.View.Ties)})
+		}
+	}
+}

@@ -1,0 +1,171 @@
+// Package charts describes plots once, for ECharts in the browser and for the
+// server's images alike. It is the application's own, not a library.
+//
+// No user's text enters a plot: ECharts reads templates and HTML in its strings.
+// Names go in the page's own legends instead.
+package charts
+
+import (
+	"encoding/json"
+	"math"
+	"strconv"
+
+	echarts "github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/opts"
+)
+
+// Paint names a colour or a fill of the site's palette.
+type Paint string
+
+// The paints. The four cells are fills; the two kinds of mistake are hatched.
+const (
+	Positive Paint = "positive"
+	Negative Paint = "negative"
+	Ink      Paint = "ink"
+	Faint    Paint = "faint"
+	Curve    Paint = "series-0"
+	Area     Paint = "area"
+	Emphasis Paint = "emphasis"
+
+	TP Paint = "tp"
+	FP Paint = "fp"
+	FN Paint = "fn"
+	TN Paint = "tn"
+)
+
+// SeriesPaints is how many colours tell series apart. They avoid red and blue,
+// which mean the classes.
+const SeriesPaints = 8
+
+// Nth returns the colour of the i-th of several series.
+func Nth(i int) Paint { return Paint("series-" + strconv.Itoa(i%SeriesPaints)) }
+
+// CSS returns the paint as the page's styles define it, so that charts follow
+// the colour scheme without being drawn again.
+func (p Paint) CSS() string {
+	switch p {
+	case "":
+		return "none"
+	case TP, FP, FN, TN:
+		return "url(#fill-" + string(p) + ")"
+	}
+	return "var(--" + string(p) + ")"
+}
+
+// Point is a place in the unit square.
+type Point [2]float64
+
+// Series is a line, an area under it, or both.
+type Series struct {
+	Points     []Point
+	Line, Fill Paint
+	Dashed     bool
+	Thin       bool
+	Dots       bool
+	// Split fills the area with one paint left of the threshold, another right of it.
+	Split *[2]Paint
+}
+
+// Plot is some series on two axes.
+type Plot struct {
+	X, Y   Axis
+	Series []Series
+	// Track lists places that a marker can be dragged to, each with its value.
+	Track [][3]float64
+}
+
+// At places a pair of values.
+func (p *Plot) At(x, y float64) Point { return Point{round(p.X.Position(x)), round(p.Y.Position(y))} }
+
+// Add appends a series through the values that at gives for 0 … n−1, leaving
+// out undefined ones.
+func (p *Plot) Add(s Series, n int, at func(i int) (x, y float64)) {
+	for i := range n {
+		if x, y := at(i); !math.IsNaN(x) && !math.IsNaN(y) {
+			s.Points = append(s.Points, p.At(x, y))
+		}
+	}
+	p.Series = append(p.Series, s)
+}
+
+// AddBars appends the outline of bars that stand side by side between edges.
+func (p *Plot) AddBars(s Series, edges, heights []float64) {
+	for i, height := range heights {
+		// The outline starts at the first bar and ends at the last.
+		before, after := i > 0 && heights[i-1] > 0, i+1 < len(heights) && heights[i+1] > 0
+		if height > 0 {
+			if !before {
+				s.Points = append(s.Points, p.At(edges[i], 0))
+			}
+			s.Points = append(s.Points, p.At(edges[i], height), p.At(edges[i+1], height))
+			if !after {
+				s.Points = append(s.Points, p.At(edges[i+1], 0))
+			}
+		}
+	}
+	p.Series = append(p.Series, s)
+}
+
+// AddGuide appends a dashed line that shows y = f(x), such as what chance gives.
+func (p *Plot) AddGuide(f func(x float64) float64) {
+	p.Add(Series{Line: Faint, Dashed: true, Thin: true}, len(p.X.Knots), func(i int) (x, y float64) {
+		return p.X.Knots[i][1], f(p.X.Knots[i][1])
+	})
+}
+
+// JSON returns the plot for the page's script: go-echarts' option, as data and
+// never through its renderer, and what go-echarts has no fields for.
+func (p *Plot) JSON() (string, error) {
+	axisLine := &opts.AxisLine{Show: opts.Bool(true), OnZero: opts.Bool(false), LineStyle: &opts.LineStyle{Color: Faint.CSS()}}
+	label := &opts.AxisLabel{Show: opts.Bool(true), Color: "var(--muted)", HideOverlap: opts.Bool(true), ShowMinLabel: opts.Bool(true), ShowMaxLabel: opts.Bool(true)}
+	noGrid := &opts.SplitLine{Show: opts.Bool(false)}
+	chart := echarts.NewLine()
+	chart.SetGlobalOptions(
+		echarts.WithAnimation(false),
+		echarts.WithLegendOpts(opts.Legend{Show: opts.Bool(false)}),
+		echarts.WithTooltipOpts(opts.Tooltip{Show: opts.Bool(false)}),
+		echarts.WithXAxisOpts(opts.XAxis{
+			Type: "value", Min: 0, Max: 1, Name: p.X.Name, NameLocation: "middle", NameGap: 26, AxisLine: axisLine, AxisLabel: label, SplitLine: noGrid,
+		}),
+		echarts.WithYAxisOpts(opts.YAxis{
+			Type: "value", Min: 0, Max: 1, Name: p.Y.Name, NameLocation: "middle", NameGap: 38, AxisLine: axisLine, AxisLabel: label, SplitLine: noGrid,
+		}),
+	)
+	splits := make([][]string, len(p.Series))
+	for i, s := range p.Series {
+		chart.AddSeries("", nil, s.style()...)
+		chart.MultiSeries[i].Data = s.Points // pairs are a third the size of opts.LineData
+		if s.Split != nil {
+			splits[i] = []string{s.Split[0].CSS(), s.Split[1].CSS()}
+		}
+	}
+	chart.Validate()
+	text, err := json.Marshal(map[string]any{
+		"option": chart.JSON(), "xTicks": p.X.Ticks, "yTicks": p.Y.Ticks, "knots": p.X.Knots, "track": p.Track, "splits": splits,
+	})
+	return string(text), err
+}
+
+// Width returns the width of the series' line, in pixels.
+func (s Series) Width() float32 {
+	if s.Thin {
+		return 1.25
+	}
+	return 2.25
+}
+
+func (s Series) style() []echarts.SeriesOpts {
+	line := opts.LineStyle{Color: s.Line.CSS(), Width: s.Width(), Type: "solid"}
+	if s.Dashed {
+		line.Type = "dashed"
+	}
+	style := []echarts.SeriesOpts{
+		echarts.WithLineChartOpts(opts.LineChart{ShowSymbol: opts.Bool(s.Dots), Symbol: "circle", SymbolSize: 7}),
+		echarts.WithLineStyleOpts(line),
+		echarts.WithItemStyleOpts(opts.ItemStyle{Color: s.Line.CSS()}),
+	}
+	if s.Fill != "" {
+		style = append(style, echarts.WithAreaStyleOpts(opts.AreaStyle{Color: s.Fill.CSS(), Opacity: opts.Float(1)}))
+	}
+	return style
+}

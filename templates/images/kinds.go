@@ -1,0 +1,112 @@
+package images
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/metrics"
+	"github.com/roclab/roclab/templates/charts"
+)
+
+const margin = 24
+
+// heading writes the title and a line under it, and returns the room left.
+func (p *pen) heading(s *report.Scene, headline, subtitle string) box {
+	title := p.legible(s.Data.Name, "Scores")
+	if len(s.Models) > 1 {
+		title += " · " + p.legible(s.Focus.Name, "Model "+strconv.Itoa(slices.Index(s.Models, s.Focus)+1))
+	}
+	room := p.width - 2*margin
+	p.text(margin, margin+20, flushLeft, 24, bold, ink, shorten(title, 24, bold, room-measure(headline, 24, bold)-margin))
+	p.text(p.width-margin, margin+20, flushRight, 24, bold, charts.Curve, headline)
+	p.text(margin, margin+48, flushLeft, 17, regular, muted, shorten(subtitle, 17, regular, room))
+	return box{margin, margin + 66, p.width - margin, p.height - margin/2}
+}
+
+func aucHeadline(s *report.Scene) string { return "AUC " + number.Rate(s.Focus.Summary().AUC) }
+
+func atThreshold(s *report.Scene) string { return "At threshold " + number.Exact(s.Point.Threshold) }
+
+func (p *pen) curve(b box, s *report.Scene, kind charts.CurveKind) {
+	area := plotArea(b, true)
+	p.plot(area, kind.Plot(s), 0)
+	if at, defined := kind.Marker(s.Point.Counts); defined {
+		p.disc(card, area.at(at), 9.5)
+		p.disc(ink, area.at(at), 7)
+	}
+}
+
+func drawROC(p *pen, s *report.Scene) {
+	subtitle := atThreshold(s) + ": TPR " + number.Rate(s.Point.Recall()) + ", FPR " + number.Rate(s.Point.FPR())
+	p.curve(p.heading(s, aucHeadline(s), subtitle), s, charts.ROC)
+}
+
+func drawPR(p *pen, s *report.Scene) {
+	subtitle := atThreshold(s) + ": precision " + number.Rate(s.Point.Precision()) + ", recall " + number.Rate(s.Point.Recall())
+	p.curve(p.heading(s, "AP "+number.Rate(s.Focus.Summary().AveragePrecision), subtitle), s, charts.PrecisionRecall)
+}
+
+func drawScores(p *pen, s *report.Scene) {
+	p.scores(p.heading(s, aucHeadline(s), s.Point.Sentence()), s)
+}
+
+func (p *pen) scores(b box, s *report.Scene) {
+	x := b.left + 68
+	for _, key := range []struct {
+		cell charts.Paint
+		name string
+	}{{charts.TN, "Negatives"}, {charts.TP, "Positives"}, {charts.FP, "False alarms"}, {charts.FN, "Misses"}} {
+		p.cells(key.cell, 1, box{x, b.top + 2, x + 16, b.top + 18})
+		p.text(x+22, b.top+15, flushLeft, labelSize, regular, muted, key.name)
+		x += 42 + measure(key.name, labelSize, regular)
+	}
+	b.top += 48
+	area, axis := plotArea(b, false), charts.NewScoreAxis(s)
+	cut := axis.Position(s.Point.Threshold)
+	p.plot(area, charts.Scores(s, axis), cut)
+
+	foot, label := area.at(charts.Point{cut}), "Threshold "+number.Exact(s.Point.Threshold)
+	p.line(ink, 2.5, foot, point{foot.x, area.top - 4})
+	half := measure(label, labelSize, bold) / 2
+	p.text(min(max(foot.x, b.left+half), b.right-half), area.top-10, centred, labelSize, bold, ink, label)
+}
+
+func drawSummary(p *pen, s *report.Scene) {
+	const footHeight = 140
+	b := p.heading(s, aucHeadline(s), s.Point.Sentence())
+	foot := box{b.left, b.bottom - footHeight, b.right, b.bottom - margin/2}
+	divide := b.right - min(foot.top-b.top+20, (b.right-b.left)*0.36)
+	p.scores(box{b.left, b.top, divide - margin, foot.top - 8}, s)
+	p.curve(box{divide, b.top, b.right, foot.top - 8}, s, charts.ROC)
+
+	const matrixWidth = 420
+	p.matrix(box{foot.left, foot.top, foot.left + matrixWidth, foot.bottom}, s.Point.Counts)
+	left := foot.left + matrixWidth + margin
+	shown := metrics.Definitions()[:6]
+	for i, d := range shown {
+		x := left + (foot.right-left)*(float64(i)+0.5)/float64(len(shown))
+		p.text(x, foot.top+56, centred, labelSize, regular, muted, report.MetricName(d, s.Point.Beta))
+		value, size := d.Of(s.Point.Counts, s.Point.Beta), 28.0
+		if !value.Defined() {
+			size = 18
+		}
+		p.text(x, foot.top+90, centred, size, bold, ink, number.Rate(value))
+	}
+}
+
+func (p *pen) matrix(b box, c metrics.Counts) {
+	const gap = 4
+	width, height := (b.right-b.left-gap)/2, (b.bottom-b.top-gap)/2
+	for i, cell := range []struct {
+		paint charts.Paint
+		name  string
+		count float64
+	}{{charts.TP, "TP, caught", c.TP}, {charts.FN, "FN, missed", c.FN}, {charts.FP, "FP, false alarms", c.FP}, {charts.TN, "TN, rightly left", c.TN}} {
+		left, top := b.left+float64(i%2)*(width+gap), b.top+float64(i/2)*(height+gap)
+		p.cells(cell.paint, 0.25, box{left, top, left + width, top + height})
+		p.text(left+width/2, top+30, centred, 24, bold, ink, number.Count(cell.count))
+		p.text(left+width/2, top+50, centred, 14, regular, ink, cell.name)
+	}
+}

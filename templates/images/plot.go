@@ -1,0 +1,139 @@
+package images
+
+import (
+	"math"
+
+	"gonum.org/v1/plot/vg"
+
+	"github.com/roclab/roclab/templates/charts"
+)
+
+const labelSize = 15
+
+// plotArea returns the part of a box that is left between the axes.
+func plotArea(b box, square bool) box {
+	area := box{b.left + 68, b.top + 8, b.right - 12, b.bottom - 52}
+	if width, height := area.right-area.left, area.bottom-area.top; square {
+		side := min(width, height)
+		area.left, area.top = area.left+(width-side)/2, area.top+(height-side)/2
+		area.right, area.bottom = area.left+side, area.top+side
+	}
+	return area
+}
+
+// plot draws what ECharts would. Series with two fills are divided at cut.
+func (p *pen) plot(area box, plot *charts.Plot, cut float64) {
+	for _, s := range plot.Series {
+		var points []point
+		for _, at := range s.Points {
+			points = append(points, area.at(at))
+		}
+		switch {
+		case len(points) == 0:
+			continue
+		case s.Split != nil:
+			p.bars(points, area.bottom, area.at(charts.Point{cut}).x, *s.Split)
+		case s.Fill != "":
+			p.fill(p.colour(s.Line, 0.14), append(points, point{points[len(points)-1].x, area.bottom}, point{points[0].x, area.bottom})...)
+		}
+		p.stroke(p.colour(s.Line, 1), 1.15*float64(s.Width()), s.Dashed, p.path(points))
+	}
+	p.axes(area, plot)
+}
+
+func (p *pen) axes(area box, plot *charts.Plot) {
+	p.line(charts.Faint, 1, point{area.left, area.top}, point{area.left, area.bottom}, point{area.right, area.bottom})
+	free := math.Inf(-1)
+	for _, tick := range plot.X.Ticks {
+		at, half := area.at(charts.Point{tick.At, 0}), measure(tick.Label, labelSize, regular)/2
+		if p.line(charts.Faint, 1, at, point{at.x, at.y + 5}); at.x-half > free {
+			p.text(at.x, at.y+21, centred, labelSize, regular, muted, tick.Label)
+			free = at.x + half + 6
+		}
+	}
+	for _, tick := range plot.Y.Ticks {
+		at := area.at(charts.Point{0, tick.At})
+		p.line(charts.Faint, 1, at, point{at.x - 5, at.y})
+		p.text(at.x-9, at.y+5, flushRight, labelSize, regular, muted, tick.Label)
+	}
+	p.text((area.left+area.right)/2, area.bottom+45, centred, labelSize+1, regular, muted, plot.X.Name)
+
+	pivot := p.place(point{area.left - 52, (area.top + area.bottom) / 2})
+	p.canvas.Push()
+	p.canvas.Translate(pivot)
+	p.canvas.Rotate(math.Pi / 2)
+	p.text(0, p.height, centred, labelSize+1, regular, muted, plot.Y.Name)
+	p.canvas.Pop()
+}
+
+// bars fills under each flat stretch of an outline, by its side of the cut.
+func (p *pen) bars(outline []point, floor, cut float64, fills [2]charts.Paint) {
+	var sides [2][]box
+	for i := 1; i < len(outline); i++ {
+		from, to := outline[i-1], outline[i]
+		if from.x < min(to.x, cut) {
+			sides[0] = append(sides[0], box{from.x, to.y, min(to.x, cut), floor})
+		}
+		if to.x > max(from.x, cut) {
+			sides[1] = append(sides[1], box{max(from.x, cut), to.y, to.x, floor})
+		}
+	}
+	for side, boxes := range sides {
+		p.cells(fills[side], 1, boxes...)
+	}
+}
+
+// cells fills boxes as a cell of the matrix: in its class's colour, and hatched
+// if it is a mistake. One path for all leaves no seams between neighbours.
+func (p *pen) cells(cell charts.Paint, strength float64, boxes ...box) {
+	class, opacity := charts.Negative, 0.34
+	if cell == charts.TP || cell == charts.FN {
+		class = charts.Positive
+	}
+	mistake := cell == charts.FP || cell == charts.FN
+	if mistake {
+		opacity = 0.1
+	}
+	var ground, hatching vg.Path
+	for _, b := range boxes {
+		ground = append(ground, p.path(b.corners())...)
+		ground.Close()
+		if mistake {
+			hatching = append(hatching, p.hatch(b, cell == charts.FP)...)
+		}
+	}
+	if len(ground) > 0 {
+		p.canvas.SetColor(p.colour(class, opacity*math.Sqrt(strength)))
+		p.canvas.Fill(ground)
+	}
+	if len(hatching) > 0 {
+		p.stroke(p.colour(class, strength), 1.2, false, hatching)
+	}
+}
+
+// hatch returns the parts within b of the lines y = ±x + c.
+func (p *pen) hatch(b box, rising bool) (path vg.Path) {
+	const gap = 8
+	slope := 1.0
+	if rising {
+		slope = -1
+	}
+	lowest := b.top - max(slope*b.left, slope*b.right)
+	for c := math.Ceil(lowest/gap) * gap; c < b.bottom-min(slope*b.left, slope*b.right); c += gap {
+		atTop, atBottom := (b.top-c)*slope, (b.bottom-c)*slope
+		if from, to := max(b.left, min(atTop, atBottom)), min(b.right, max(atTop, atBottom)); from < to {
+			path = append(path, p.path([]point{{from, slope*from + c}, {to, slope*to + c}})...)
+		}
+	}
+	return path
+}
+
+func (p *pen) disc(paint charts.Paint, centre point, radius float64) {
+	const sides = 32
+	rim := make([]point, sides)
+	for i := range rim {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / sides)
+		rim[i] = point{centre.x + radius*cos, centre.y + radius*sin}
+	}
+	p.fill(p.colour(paint, 1), rim...)
+}

@@ -1,0 +1,151 @@
+package lessons
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/metrics"
+)
+
+// exercise makes a question with fresh numbers.
+type exercise func(dice) question
+
+// question is a calculation, a choice, or a task on a figure.
+type question struct {
+	prompt   string
+	solution string
+
+	answer metrics.Value
+	// slips are the values that the usual mistakes lead to.
+	slips []slip
+
+	// choices starts with the right one, and is shuffled for showing.
+	choices []choice
+
+	// task draws a figure whose control is the parameter param, and judges it.
+	task func(q *query.Reader, param string) (templ.Component, verdict)
+}
+
+type slip struct {
+	value    metrics.Value
+	feedback string
+}
+
+type choice struct{ text, feedback string }
+
+type outcome int
+
+const (
+	unanswered outcome = iota
+	unreadable
+	wrong
+	right
+)
+
+type verdict struct {
+	outcome  outcome
+	feedback string
+}
+
+// tolerance accepts an answer that is rounded to two decimals.
+const tolerance = 0.00501
+
+// ask returns the exercise's question for a seed. It draws again until no slip
+// could be mistaken for the answer, or for another slip.
+func (e exercise) ask(seed uint64) question {
+	d := newDice(seed)
+	for {
+		q := e(d)
+		values := []metrics.Value{q.answer}
+		for _, s := range q.slips {
+			values = append(values, s.value)
+		}
+		slices.Sort(values)
+		apart := true
+		for i := 1; i < len(values); i++ {
+			apart = apart && values[i]-values[i-1] > 3*tolerance
+		}
+		if apart {
+			return q
+		}
+	}
+}
+
+func (q question) judgeNumber(typed string) verdict {
+	value, ok := number.Typed(typed)
+	near := func(target metrics.Value) bool { return math.Abs(value-float64(target)) <= tolerance }
+	switch {
+	case !ok:
+		return verdict{unreadable, "Type one number, such as 0.75, 75% or 3/4."}
+	case near(q.answer):
+		return verdict{right, ""}
+	}
+	for _, s := range q.slips {
+		if near(s.value) {
+			return verdict{wrong, s.feedback}
+		}
+	}
+	switch {
+	case q.answer <= 1 && math.Abs(value/100-float64(q.answer)) <= tolerance:
+		return verdict{unreadable, "If you mean a percentage, add the % sign."}
+	case q.answer <= 1 && (value > 1 || value < 0):
+		return verdict{wrong, "This is a share of something, so it lies between 0 and 1."}
+	case math.Abs(value-float64(q.answer)) <= 4*tolerance:
+		return verdict{wrong, "You are close. Keep more decimals while you work, and round only at the end."}
+	}
+	return verdict{wrong, "Check which numbers go above the line, and which below."}
+}
+
+// attempt is an exercise as one reader has it.
+type attempt struct {
+	question
+	key     string
+	seed    uint64
+	order   []int // of the choices
+	figure  templ.Component
+	verdict verdict
+}
+
+func (p *Page) attempt(i int) attempt {
+	const freshSeeds = 1_000_000
+	a := attempt{key: exerciseKey(i)}
+	a.seed, _ = p.Q.Seed(a.key+"_seed", rand.Uint64N(freshSeeds))
+	a.question = p.lesson.exercises[i].ask(a.seed)
+	given, checked := p.Q.Text(a.key), p.Q.Bool(a.key+"_check")
+
+	switch {
+	case a.task != nil:
+		var judged verdict
+		if a.figure, judged = a.task(p.Q, a.key); checked {
+			a.verdict = judged
+		}
+	case a.choices != nil:
+		for j := range a.choices {
+			a.order = append(a.order, j)
+		}
+		shuffle(newDice(a.seed+1), a.order)
+		a.verdict = a.judgeChoice(given, checked)
+	case given != "" || checked:
+		a.verdict = a.judgeNumber(given)
+	}
+	return a
+}
+
+func (a attempt) judgeChoice(given string, checked bool) verdict {
+	place, err := strconv.Atoi(given)
+	switch {
+	case err == nil && place >= 0 && place < len(a.order) && a.order[place] == 0:
+		return verdict{right, ""}
+	case err == nil && place >= 0 && place < len(a.order):
+		return verdict{wrong, a.choices[a.order[place]].feedback}
+	case checked:
+		return verdict{unreadable, "Choose an answer first."}
+	}
+	return verdict{}
+}

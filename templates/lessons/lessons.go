@@ -1,0 +1,142 @@
+// Package lessons holds the lessons: prose around live figures, then exercises.
+// It is the application's own, not a library.
+package lessons
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/templates"
+)
+
+// Lesson is one page of the path.
+type Lesson struct {
+	slug, title, summary string
+	art                  func() templ.Component
+	prose                func(*Page) templ.Component
+	figures              []figure
+	exercises            []exercise
+	// workbench is the route that opens the lesson's data, and invitation says
+	// what to look for there.
+	workbench, invitation string
+}
+
+// figure is something to try. Its key and its parameters stand in links for good.
+type figure struct {
+	key, title string
+	// height is what its embed needs at 320 px wide, where it is tallest.
+	height int
+	draw   func(*query.Reader) templ.Component
+}
+
+// path lists the lessons in the order that they are read.
+func path() []*Lesson {
+	return []*Lesson{confusionLesson(), precisionLesson(), fScoreLesson(), rocLesson(), aucLesson(), errorsLesson()}
+}
+
+// Find returns the lesson at /learn/{slug}.
+func Find(slug string) (*Lesson, bool) {
+	all := path()
+	i := slices.IndexFunc(all, func(l *Lesson) bool { return l.slug == slug })
+	if i < 0 {
+		return nil, false
+	}
+	return all[i], true
+}
+
+func (l *Lesson) route() string { return "/learn/" + l.slug }
+
+// Page is a lesson with one reader's parameters.
+type Page struct {
+	lesson *Lesson
+	Q      *query.Reader
+}
+
+// Page applies a link's parameters to the lesson.
+func (l *Lesson) Page(q *query.Reader) *Page { return &Page{l, q} }
+
+// Part returns the live form with this name.
+func (p *Page) Part(name string) (templ.Component, bool) {
+	switch name {
+	case "embed":
+		return p.embedForm(), true
+	case "share":
+		return p.shareForm(), true
+	}
+	for i := range p.lesson.exercises {
+		if name == exerciseKey(i) {
+			return p.exercise(i), true
+		}
+	}
+	return p.figure(name), slices.ContainsFunc(p.lesson.figures, func(f figure) bool { return f.key == name })
+}
+
+func exerciseKey(i int) string { return "exercise" + strconv.Itoa(i+1) }
+
+func (p *Page) form(key, class string) templates.Form {
+	route := p.lesson.route()
+	return templates.Form{ID: key, Class: class, Page: route + "#" + key, Live: "/live" + route + "/" + key, State: p.Q.Accepted()}
+}
+
+func (p *Page) figure(key string) templ.Component {
+	for _, f := range p.lesson.figures {
+		if f.key == key {
+			body := f.draw(p.Q) // first, so that the form's state leaves out its bad parameters
+			return figureForm(p.form(key, "figure card"), f, body, p.lesson.route()+"/share?"+p.queryFor(f))
+		}
+	}
+	return templ.NopComponent
+}
+
+// chosen returns the figure that an embed or the share form is about.
+func (p *Page) chosen() figure {
+	var keys []string
+	for _, f := range p.lesson.figures {
+		keys = append(keys, f.key)
+	}
+	return p.lesson.figures[slices.Index(keys, query.Choice(p.Q, "figure", keys[0], keys...))]
+}
+
+func (p *Page) queryFor(f figure) string {
+	values := query.Parse(p.Q.Accepted())
+	values.Set("figure", f.key)
+	return values.Encode()
+}
+
+// linkTo returns the route of the lesson, at a figure in its current state.
+func (p *Page) linkTo(f figure) string {
+	values := query.Parse(p.Q.Accepted())
+	values.Del("figure")
+	values.Del("theme")
+	return query.Link(p.lesson.route(), values.Encode()) + "#" + f.key
+}
+
+// Shared returns the chosen figure as a wiki would hold it.
+func (p *Page) Shared() templates.Shared {
+	f := p.chosen()
+	return templates.Shared{
+		Title: p.lesson.title + ": " + strings.ToLower(f.title[:1]) + f.title[1:],
+		Link:  p.linkTo(f), Embed: "/embed" + p.lesson.route() + "?" + p.queryFor(f), Height: f.height,
+	}
+}
+
+func (p *Page) frame() templates.Page {
+	section := "/learn"
+	if p.lesson.slug == "errors" {
+		section = p.lesson.route()
+	}
+	return templates.Page{
+		Title: p.lesson.title, Description: p.lesson.summary, Section: section, Theme: report.ParseTheme(p.Q), Charts: true,
+		Link: query.Link(p.lesson.route(), p.Q.Accepted()), Image: p.previewImage(), Embeddable: true,
+	}
+}
+
+func (p *Page) previewImage() string {
+	dataset, view, _ := strings.Cut(p.lesson.workbench, "?")
+	return query.Link(dataset+"/chart/summary.png", view)
+}
