@@ -1,0 +1,66 @@
+// Command roclab shows what a classifier's threshold does. It serves the
+// workbench and the lessons, and evaluates files from the command line.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/roclab/roclab/internal/version"
+	"github.com/roclab/roclab/static"
+)
+
+type commands struct {
+	Serve    serveCommand     `cmd:"" default:"withargs" help:"Serve the workbench, the lessons and the API. This is the default."`
+	Eval     evalCommand      `cmd:"" help:"Print the report for a file of labels and scores."`
+	Backup   backupCommand    `cmd:"" help:"Copy the saved datasets to a new SQLite file, even while serving."`
+	Datasets datasetsCommand  `cmd:"" help:"List or delete saved datasets."`
+	Licences licencesCommand  `cmd:"" aliases:"licenses" help:"Print the licences of roclab and of all that it contains."`
+	Version  kong.VersionFlag `help:"Print the version."`
+}
+
+type licencesCommand struct{}
+
+func (licencesCommand) Run() error {
+	_, err := fmt.Print(static.Licences)
+	return err
+}
+
+func main() {
+	if err := run(); err != nil {
+		if errors.Is(err, context.Canceled) {
+			err = errors.New("interrupted")
+		}
+		fmt.Fprintln(os.Stderr, "roclab:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+
+	parser, err := kong.New(&commands{},
+		kong.Name("roclab"),
+		kong.Description("See what a classifier's threshold does. With no command, roclab serves the web application."),
+		kong.Vars{"version": "roclab " + version.String()},
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.WithHyphenPrefixedParameters(true), // for --threshold -1
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	)
+	if err != nil {
+		return err
+	}
+	command, err := parser.Parse(os.Args[1:])
+	if err != nil {
+		return fmt.Errorf("%w (see roclab --help)", err)
+	}
+	return command.Run()
+}

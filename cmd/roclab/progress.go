@@ -1,0 +1,64 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/mattn/go-isatty"
+
+	"github.com/roclab/roclab/internal/number"
+)
+
+// progress keeps one line of a terminal up to date. Elsewhere it writes nothing,
+// and a quick job is over before it starts.
+type progress struct {
+	terminal io.Writer // nil if there is none
+	last     time.Time
+	width    int
+}
+
+func newProgress(out *os.File) *progress {
+	p := &progress{last: time.Now()}
+	if isatty.IsTerminal(out.Fd()) {
+		p.terminal = out
+	}
+	return p
+}
+
+func (p *progress) show(format string, args ...any) {
+	if p.terminal == nil || time.Since(p.last) < 100*time.Millisecond {
+		return
+	}
+	text := fmt.Sprintf(format, args...)
+	p.last, p.width = time.Now(), max(p.width, len(text))
+	fmt.Fprintf(p.terminal, "\r%-*s", p.width, text)
+}
+
+func (p *progress) clear() {
+	if p.width > 0 {
+		fmt.Fprintf(p.terminal, "\r%*s\r", p.width, "")
+	}
+}
+
+// reading reports how much of r has been read. A size of 0 is unknown.
+func (p *progress) reading(r io.Reader, size int64) io.Reader {
+	return &countingReader{r: r, size: size, progress: p}
+}
+
+type countingReader struct {
+	r          io.Reader
+	read, size int64
+	progress   *progress
+}
+
+func (c *countingReader) Read(b []byte) (int, error) {
+	n, err := c.r.Read(b)
+	if c.read += int64(n); c.size > 0 {
+		c.progress.show("Reading… %d%%", 100*c.read/c.size)
+	} else {
+		c.progress.show("Reading… %s", number.Bytes(c.read))
+	}
+	return n, err
+}

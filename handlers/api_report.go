@@ -1,0 +1,63 @@
+package handlers
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/report"
+)
+
+// Report serves every number about a dataset.
+func (h *Handlers) Report(c echo.Context) error {
+	s, err := h.strictScene(c)
+	if err != nil {
+		return err
+	}
+	return h.sendReport(c, s)
+}
+
+// Point serves the focus model's numbers at the threshold.
+func (h *Handlers) Point(c echo.Context) error {
+	s, err := h.strictScene(c)
+	if err != nil {
+		return err
+	}
+	return sendJSON(c, http.StatusOK, echo.MIMEApplicationJSON, s.Point)
+}
+
+// Evaluate serves the report for a file, and stores nothing.
+func (h *Handlers) Evaluate(c echo.Context) error {
+	q := parameters(c)
+	if report.ParseView(q, nil); q.Err() != nil { // before a long upload, not after
+		return q.Err()
+	}
+	return h.withUpload(c, &upload{}, func(data *dataset.Dataset) error {
+		a, err := report.Analyse(data)
+		if err != nil {
+			return err
+		}
+		view := report.ParseView(q, data.ModelNames())
+		if err := q.Err(); err != nil {
+			return err
+		}
+		return h.sendReport(c, a.Scene(view))
+	})
+}
+
+func (h *Handlers) sendReport(c echo.Context, s *report.Scene) error {
+	ctx, gate, cost := c.Request().Context(), h.Gates.Cores, s.Scores()
+	if rounds := s.View.BootstrapRounds; rounds > 0 {
+		gate, cost = h.Gates.Marathons, cost*rounds
+	}
+	var r *report.Report
+	err := gate.Compute(ctx, cost, func() (err error) {
+		r, err = s.Report(ctx, nil)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return sendJSON(c, http.StatusOK, echo.MIMEApplicationJSON, r)
+}

@@ -1,0 +1,90 @@
+package handlers
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"strings"
+	"syscall"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/store"
+	"github.com/roclab/roclab/templates"
+	"github.com/roclab/roclab/templates/images"
+)
+
+// statusClientLeft is nginx's status for a request whose client has gone. Only
+// the logs see it.
+const statusClientLeft = 499
+
+// Error turns any error into a reply in the form that its route has: a problem
+// document, an image, an embed or a page.
+func Error(err error, c echo.Context) {
+	if c.Response().Committed {
+		// A cut connection keeps half a download from passing for a whole one.
+		panic(http.ErrAbortHandler)
+	}
+	if errors.Is(c.Request().Context().Err(), context.Canceled) {
+		c.Response().WriteHeader(statusClientLeft)
+		return
+	}
+	p := noteProblem(c, err)
+	c.Response().Header().Del(echo.HeaderContentDisposition)
+	c.Response().Header().Del(echo.HeaderContentType)
+	if err := sendProblem(c, p); err != nil {
+		slog.Debug("sending an error", "route", c.Path(), "error", err)
+	}
+}
+
+// noteProblem gives err its words for the user, and logs it if it is ours to mend.
+func noteProblem(c echo.Context, err error) *problem.Error {
+	p := problem.From(err)
+	routing, _ := errors.AsType[*echo.HTTPError](err)
+	switch {
+	case p != nil:
+	case routing != nil && routing.Code == http.StatusNotFound:
+		p = noSuchPage()
+	case routing != nil && routing.Code == http.StatusMethodNotAllowed:
+		p = problem.New(problem.MethodNotAllowed, "This address does not take %s requests. It takes %s.", c.Request().Method, c.Response().Header().Get(echo.HeaderAllow))
+	case errors.Is(err, syscall.ENOSPC):
+		p = problem.From(store.Full())
+	default:
+		p = problem.New(problem.Internal, "Something went wrong on the server. Try again; if it goes on, tell whoever runs the server, whose log has the cause.")
+	}
+	if p.Code == problem.Busy {
+		c.Response().Header().Set(echo.HeaderRetryAfter, "3")
+	} else if p.Status() >= http.StatusInternalServerError && p.Code != problem.NotImplemented {
+		slog.Error("request failed", "route", c.Path(), "error", err)
+	}
+	return p
+}
+
+func sendProblem(c echo.Context, p *problem.Error) error {
+	path := c.Request().URL.Path
+	switch {
+	case strings.HasPrefix(path, "/api/"), strings.HasPrefix(path, "/live/"), path == "/oembed", strings.HasSuffix(path, ".csv"):
+		return sendJSON(c, p.Status(), "application/problem+json", struct {
+			Type   string `json:"type"`
+			Title  string `json:"title"`
+			Status int    `json:"status"`
+			*problem.Error
+		}{"about:blank", http.StatusText(p.Status()), p.Status(), p})
+	case strings.HasPrefix(path, "/embed/"):
+		return render(c, p.Status(), templates.ProblemEmbed(p, report.ParseTheme(parameters(c))))
+	}
+	// A picture is what a wiki's page can show. It is small, whatever was asked
+	// for, because it is drawn without waiting for a core.
+	if spec, ok := imageSpec(c, parameters(c)); ok && p.Code != problem.Busy {
+		spec.Width, spec.Height = 600, 315
+		image, err := images.Message(spec, templates.ProblemTitle(p), p.Detail)
+		if err != nil {
+			return err
+		}
+		return send(c, p.Status(), spec.ContentType(), image)
+	}
+	return render(c, p.Status(), templates.ProblemPage(p))
+}

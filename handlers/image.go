@@ -1,0 +1,51 @@
+package handlers
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/version"
+	"github.com/roclab/roclab/templates/images"
+)
+
+func imageSpec(c echo.Context, q *query.Reader) (images.Spec, bool) {
+	kind, format, _ := strings.Cut(c.Param("file"), ".")
+	return images.ParseSpec(kind, format, q)
+}
+
+// Image serves a chart as SVG or PNG.
+func (h *Handlers) Image(c echo.Context) error {
+	q := parameters(c)
+	spec, ok := imageSpec(c, q)
+	if !ok {
+		return noSuchPage()
+	}
+	if err := q.Err(); err != nil {
+		return err
+	}
+	// The dataset is looked up first, so that a deleted one is never "not modified".
+	s, err := h.strictScene(c)
+	if err != nil {
+		return err
+	}
+	tag := fmt.Sprintf(`"%.12x"`, sha256.Sum256(fmt.Appendln(nil, version.String(), datasetID(c), spec, s.Link().Figure().Query())))
+	if strings.Contains(c.Request().Header.Get("If-None-Match"), tag) {
+		c.Response().Header().Set("ETag", tag)
+		return c.NoContent(http.StatusNotModified)
+	}
+	var image []byte
+	err = h.Gates.Cores.Do(c.Request().Context(), 1, func() error {
+		image, err = images.Draw(spec, s)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set("ETag", tag)
+	return send(c, http.StatusOK, spec.ContentType(), image)
+}

@@ -1,0 +1,77 @@
+package handlers
+
+import (
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/templates"
+	"github.com/roclab/roclab/templates/lessons"
+)
+
+var embeddablePath = regexp.MustCompile(`^(?:/embed)?/(d|learn)/([^/]+)/?$`)
+
+// OEmbed describes one of this site's own links. It never fetches anything.
+func (h *Handlers) OEmbed(c echo.Context) error {
+	ctx, q := c.Request().Context(), parameters(c)
+	if format := q.Text("format"); format != "" && format != "json" {
+		return problem.New(problem.NotImplemented, "Only format=json is offered.")
+	}
+	const unlimited = 1 << 20
+	width, mostHeight := min(templates.EmbedWidth, q.Int("maxwidth", unlimited, 1, unlimited)), q.Int("maxheight", unlimited, 1, unlimited)
+	link, err := url.Parse(q.Text("url"))
+	if err != nil || !q.Has("url") {
+		q.Reject("url", "the link to describe")
+	}
+	if err := q.Err(); err != nil {
+		return err
+	}
+	shared, err := h.sharedAt(c, link)
+	if err != nil {
+		return err
+	}
+	shared.Height = min(shared.Height, mostHeight)
+	reply := map[string]any{
+		"version": "1.0", "type": "rich", "title": shared.Title, "provider_name": "roclab", "provider_url": templates.Absolute(ctx, "/"),
+		"html": shared.Iframe(ctx, width), "width": width, "height": shared.Height,
+	}
+	if thumbWidth, thumbHeight := 600, 315; shared.Image != "" && width >= thumbWidth && mostHeight >= thumbHeight {
+		reply["thumbnail_url"] = templates.Absolute(ctx, shared.Image) + "&width=600"
+		reply["thumbnail_width"], reply["thumbnail_height"] = thumbWidth, thumbHeight
+	}
+	return sendJSON(c, http.StatusOK, echo.MIMEApplicationJSON, reply)
+}
+
+func (h *Handlers) sharedAt(c echo.Context, link *url.URL) (templates.Shared, error) {
+	site := templates.SiteOf(c.Request().Context())
+	notOurs := problem.New(problem.NotFound, "url must be a workbench or lesson link that starts with %s/.", site.Origin+site.Prefix)
+	path, underPrefix := strings.CutPrefix(link.Path, site.Prefix)
+	if path == "" || path == "/" {
+		path = "/d/" + report.DemoID
+	}
+	parts := embeddablePath.FindStringSubmatch(path)
+	if _, host, _ := strings.Cut(site.Origin, "://"); !strings.EqualFold(link.Host, host) || !underPrefix || parts == nil {
+		return templates.Shared{}, notOurs
+	}
+	q := query.Read(link.RawQuery)
+	if parts[1] == "learn" {
+		if lesson, ok := lessons.Find(parts[2]); ok {
+			return lesson.Page(q).Shared(), q.Err()
+		}
+		return templates.Shared{}, notOurs
+	}
+	s, err := h.scene(c, parts[2], q)
+	if err == nil {
+		err = h.warm(c, s)
+	}
+	if err != nil {
+		return templates.Shared{}, err
+	}
+	return templates.NewBench(parts[2], s, q).Shared("summary"), q.Err()
+}

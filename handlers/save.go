@@ -1,0 +1,83 @@
+package handlers
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/store"
+	"github.com/roclab/roclab/templates"
+)
+
+type saved struct {
+	ID          string `json:"id"`
+	Name        string `json:"name"`
+	URL         string `json:"url"`
+	DeleteToken string `json:"delete_token"`
+}
+
+func (h *Handlers) save(c echo.Context, u *upload) (s saved, err error) {
+	if err := h.Catalog.Writable(); err != nil {
+		return s, err
+	}
+	ctx := c.Request().Context()
+	err = h.withUpload(c, u, func(data *dataset.Dataset) error {
+		data.Name = cmp.Or(data.Name, "Uploaded scores")
+		s.Name, s.DeleteToken = data.Name, u.deleteToken()
+		s.ID, err = h.Catalog.Save(ctx, data, s.DeleteToken)
+		return err
+	})
+	s.URL = templates.Absolute(ctx, "/d/"+s.ID)
+	return s, err
+}
+
+// deleteToken returns the token that the form showed its user, or else a new one.
+func (u *upload) deleteToken() string {
+	if token := u.fields.Get("delete_token"); store.IsSecret(token) {
+		return token
+	}
+	return store.NewSecret()
+}
+
+// SaveFromAPI saves a file, and answers with its link and its delete token.
+func (h *Handlers) SaveFromAPI(c echo.Context) error {
+	s, err := h.save(c, &upload{})
+	if err != nil {
+		return err
+	}
+	return sendSaved(c, s)
+}
+
+func sendSaved(c echo.Context, s saved) error {
+	c.Response().Header().Set(echo.HeaderLocation, s.URL)
+	return sendJSON(c, http.StatusCreated, echo.MIMEApplicationJSON, s)
+}
+
+// SaveFromForm saves what the upload page sends. The page's script asks for
+// JSON, and gets any question as the part of the page that asks it.
+func (h *Handlers) SaveFromForm(c echo.Context) error {
+	u := &upload{previewOnFailure: true}
+	scripted := strings.HasPrefix(c.Request().Header.Get(echo.HeaderAccept), echo.MIMEApplicationJSON)
+	s, err := h.save(c, u)
+	switch p := problem.From(err); {
+	case err == nil && scripted:
+		return sendSaved(c, s)
+	case err == nil:
+		c.Response().Header().Set("Roclab-Delete-Token", s.DeleteToken)
+		return redirect(c, "/d/"+s.ID)
+	case p == nil:
+		return err
+	default:
+		page := h.uploadPage(u)
+		page.Problem, page.Preview = p, u.preview
+		noteProblem(c, err)
+		if scripted {
+			return render(c, p.Status(), page.Review())
+		}
+		return render(c, p.Status(), page.Page())
+	}
+}

@@ -1,0 +1,84 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/roclab/roclab/handlers"
+	"github.com/roclab/roclab/static"
+	"github.com/roclab/roclab/templates"
+	"github.com/roclab/roclab/templates/lessons"
+)
+
+// trait is how a route is treated, beyond its handler.
+type trait int
+
+const (
+	// shared routes may be read by other origins, as a sandboxed embed's script is one.
+	shared trait = 1 << iota
+	// unlisted routes ask search engines to keep away.
+	unlisted
+	// sensitive routes save or delete. They are never framed or cached, and refuse
+	// requests that another site makes a browser send.
+	sensitive
+	// frequent routes are not compressed here, and are logged only when debugging.
+	frequent
+)
+
+type route struct {
+	method, path string
+	handler      echo.HandlerFunc
+	traits       trait
+}
+
+// routes lists every route. Those under /live are the pages' own, and may change;
+// the rest are promised for good.
+func routes(h *handlers.Handlers, figures http.Handler) []route {
+	const get, post = http.MethodGet, http.MethodPost
+	type bench = templates.Bench
+	return []route{
+		{get, "/", h.Workbench, 0},
+		{get, "/d/:id", h.Workbench, unlisted},
+		{get, "/d/:id/share", h.BenchPage((*bench).SharePage), unlisted | shared},
+		{get, "/d/:id/chart/:file", h.Image, unlisted | shared},
+		{get, "/d/:id/thresholds.csv", h.Thresholds, unlisted | shared},
+		{get, "/embed/d/:id", h.BenchPage((*bench).EmbedPage), unlisted},
+		{get, "/oembed", h.OEmbed, unlisted | shared},
+
+		{get, "/upload", h.Upload, sensitive},
+		{post, "/upload/preview", h.Preview, sensitive},
+		{post, "/datasets", h.SaveFromForm, sensitive},
+		{get, "/d/:id/delete", h.DeletePage, sensitive | unlisted},
+		{post, "/d/:id/delete", h.DeleteFromForm, sensitive | unlisted},
+
+		{get, "/learn", handlers.Lessons, 0},
+		{get, "/learn/glossary", handlers.Glossary, 0},
+		{get, "/learn/:lesson", handlers.LessonPage((*lessons.Page).Lesson), 0},
+		{get, "/learn/:lesson/share", handlers.LessonPage((*lessons.Page).SharePage), unlisted | shared},
+		{get, "/embed/learn/:lesson", handlers.LessonPage((*lessons.Page).EmbedPage), unlisted},
+
+		{get, "/live/d/:id", h.BenchPart((*bench).Form), unlisted | shared},
+		{get, "/live/d/:id/moved", h.BenchMoved((*bench).Moved), unlisted | shared | frequent},
+		{get, "/live/d/:id/share", h.BenchPart((*bench).Share), unlisted | shared},
+		{get, "/live/d/:id/bootstrap", h.Bootstrap, unlisted | shared | frequent},
+		{get, "/live/embed/d/:id", h.BenchPart((*bench).EmbedForm), unlisted | shared},
+		{get, "/live/embed/d/:id/moved", h.BenchMoved((*bench).EmbedMoved), unlisted | shared | frequent},
+		{get, "/live/learn/glossary", handlers.GlossarySearch, unlisted | shared},
+		{get, "/live/learn/:lesson/:part", handlers.LessonPart, unlisted | shared},
+
+		{post, "/api/v1/evaluate", h.Evaluate, shared},
+		{post, "/api/v1/datasets", h.SaveFromAPI, sensitive},
+		{get, "/api/v1/datasets/:id/report", h.Report, unlisted | shared},
+		{get, "/api/v1/datasets/:id/point", h.Point, unlisted | shared | frequent},
+		{http.MethodDelete, "/api/v1/datasets/:id", h.DeleteFromAPI, sensitive},
+		{get, "/api/v1/coin", handlers.Coin, shared},
+		{get, "/api/v1/openapi.json", handlers.Fixed(echo.MIMEApplicationJSON, static.OpenAPI), shared},
+
+		{get, "/static/:version/*", handlers.Asset, shared | frequent},
+		{get, "/samples/tumours.csv", handlers.Fixed("text/csv; charset=utf-8", static.TumoursCSV), shared},
+		{get, "/licences", handlers.Fixed(echo.MIMETextPlainCharsetUTF8, static.Licences), 0},
+		{get, "/healthz", handlers.Fixed(echo.MIMETextPlainCharsetUTF8, "ok\n"), frequent},
+		{get, "/metrics", echo.WrapHandler(figures), frequent},
+	}
+}
