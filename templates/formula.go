@@ -48,26 +48,21 @@ func (f Formula) With(values map[string]string) Formula {
 	return Formula{tokens[:len(f.top)], tokens[len(f.top):]}
 }
 
-// String writes the formula on one line.
-func (f Formula) String() string {
-	var line strings.Builder
-	line.Grow(64)
-	for i, part := range [][]string{f.top, f.bottom} {
-		if i == 1 {
-			line.WriteString(" / ")
+// parts writes the numerator and the denominator, bracketed for one line.
+func (f Formula) parts() (top, bottom string) {
+	bracketed := func(part []string) string {
+		if part[0] != "√" && (slices.Contains(part, "+") || slices.Contains(part, "−")) {
+			return "(" + strings.Join(part, "") + ")"
 		}
-		bracketed := part[0] != "√" && (slices.Contains(part, "+") || slices.Contains(part, "−"))
-		if bracketed {
-			line.WriteByte('(')
-		}
-		for _, token := range part {
-			line.WriteString(token)
-		}
-		if bracketed {
-			line.WriteByte(')')
-		}
+		return strings.Join(part, "")
 	}
-	return line.String()
+	return bracketed(f.top), bracketed(f.bottom)
+}
+
+// String writes the fraction on one line.
+func (f Formula) String() string {
+	top, bottom := f.parts()
+	return top + " / " + bottom
 }
 
 // cells lists the cells of the matrix that the formula reads.

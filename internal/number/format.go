@@ -116,6 +116,14 @@ func Count[T ~int | ~int64 | ~float64](n T) string {
 	return whole
 }
 
+// Expected writes an expected number of cases, with a decimal only while it is small.
+func Expected(n float64) string {
+	if n >= 100 {
+		return Count(math.Round(n))
+	}
+	return Short(n, 2)
+}
+
 // Of writes a count with its noun, as in "1 case" or "2,000 cases".
 func Of[T ~int | ~float64](n T, singular, plural string) string {
 	if n == 1 {

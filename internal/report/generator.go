@@ -14,7 +14,7 @@ const DemoID = "demo"
 
 // DefaultGenerator is what the demo shows when the link says nothing.
 var DefaultGenerator = simulate.Params{
-	Positive: simulate.Class{Mean: 0.62, SD: 0.14}, Negative: simulate.Class{Mean: 0.38, SD: 0.14},
+	Positive: simulate.Class{Mean: 0.61, SD: 0.15}, Negative: simulate.Class{Mean: 0.35, SD: 0.13},
 	Shape: simulate.Normal, Cases: 1000, PositiveShare: 0.4,
 }
 

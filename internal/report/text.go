@@ -90,8 +90,8 @@ func (s *Scene) modelSection(models []ModelReport) section {
 		expected := func(m ModelReport) metrics.Counts { c, _ := m.Point.InProduction(); return c }
 		add("Precision"+at, func(m ModelReport) string { return number.Rate(expected(m).Precision()) })
 		add("NPV"+at, func(m ModelReport) string { return number.Rate(expected(m).NPV()) })
-		add("  alerts per 10,000", func(m ModelReport) string { return number.Count(expected(m).Flagged()) })
-		add("  misses per 10,000", func(m ModelReport) string { return number.Count(expected(m).FN) })
+		add("  alerts per 10,000", func(m ModelReport) string { return number.Expected(expected(m).Flagged()) })
+		add("  misses per 10,000", func(m ModelReport) string { return number.Expected(expected(m).FN) })
 	}
 	return t
 }

@@ -42,6 +42,16 @@ func (c *Coins) AddCoin(bias float64, line, kept, rejected Paint) {
 	c.AddRange(Series{Line: line, Thin: true, Fill: rejected}, bias, max(upper, lower+1), c.test.Tosses())
 }
 
+// AddCriticalLines marks where the rejection region begins on either side.
+func (c *Coins) AddCriticalLines() {
+	lower, upper, ok := c.test.Critical()
+	for _, heads := range []float64{float64(lower) + 0.5, float64(upper) - 0.5} {
+		if x := round(c.X.Position(heads)); ok {
+			c.Series = append(c.Series, Series{Points: []Point{{x, 0}, {x, 1}}, Line: Faint, Dashed: true, Thin: true})
+		}
+	}
+}
+
 // AddRange draws the bars for from … to heads. Where they would be too many to
 // see, one bar stands for several.
 func (c *Coins) AddRange(s Series, bias float64, from, to int) {

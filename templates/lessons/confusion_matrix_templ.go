@@ -178,7 +178,7 @@ func countsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</div></div><p class=\"hint\">Every metric on this site comes from those four counts. Point at one to see which cells it reads; the next lessons explain them.</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</div></div><p class=\"hint\">All of these come from the same four counts. Point at one to see which cells it reads; the next lessons explain them.</p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -195,7 +195,7 @@ var clinicWords = templates.MatrixWords{
 	TP: "found", FP: "false alarm", FN: "missed", TN: "cleared",
 }
 
-const townSize = 1000
+const townSize = 10_000
 
 func flagNothing(prevalence float64) metrics.Counts {
 	return metrics.Counts{FN: 1, TN: 1}.AtPrevalence(prevalence, townSize)

@@ -120,14 +120,14 @@ func errorsProse(p *Page) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, ", and you do not. The line falls at ")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, ", and you do not. You would reject at ")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var6 string
 		templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(lower)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 62, Col: 93}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 62, Col: 95}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 		if templ_7745c5c3_Err != nil {
@@ -140,7 +140,7 @@ func errorsProse(p *Page) templ.Component {
 		var templ_7745c5c3_Var7 string
 		templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(upper)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 62, Col: 126}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 62, Col: 128}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 		if templ_7745c5c3_Err != nil {
@@ -162,7 +162,7 @@ func errorsProse(p *Page) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "49 heads does not show that the coin is fair: one that lands heads 48% of the time would do the same. Some texts say “accept H₀”. “Fail to reject” is better, because it claims only that the evidence was too weak.")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "49 heads does not show that the coin is fair: one that lands heads 48% of the time could easily do the same. Some texts say “accept H₀”. “Fail to reject” is better, because it claims only that the evidence was too weak.")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -277,7 +277,7 @@ func errorsProse(p *Page) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<h2 id=\"misreadings\">What α does not promise</h2><p>α is the share of <em>fair coins</em> that you will accuse. It is not the share of your <em>accusations</em> that are wrong. That share is 1 − precision, and it depends on how many of the coins were fair to begin with.</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<h2 id=\"misreadings\">What α does not promise</h2><p>α limits the share of <em>fair coins</em> that you will accuse. It is not the share of your <em>accusations</em> that are wrong. That share is 1 − precision, and it depends on how many of the coins were fair to begin with.</p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -328,7 +328,7 @@ func decisionTable() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<table class=\"matrix decisions\"><caption class=\"visually-hidden\">The four outcomes of a test</caption> <thead><tr><td></td><th scope=\"col\">You reject H₀</th><th scope=\"col\">You do not</th></tr></thead> <tbody><tr><th scope=\"row\">Biased: H₀ is false</th><td class=\"tp\"><b>Caught</b> <span>true positive; chance 1 − β</span></td><td class=\"fn\"><b>Type II error</b> <span>false negative; chance β</span></td></tr><tr><th scope=\"row\">Fair: H₀ is true</th><td class=\"fp\"><b>Type I error</b> <span>false positive; chance α</span></td><td class=\"tn\"><b>Left alone</b> <span>true negative; chance 1 − α</span></td></tr></tbody></table>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<table class=\"matrix decisions\"><caption class=\"visually-hidden\">The four outcomes of a test</caption> <thead><tr><td></td><th scope=\"col\">You reject H₀</th><th scope=\"col\">You do not</th></tr></thead> <tbody><tr><th scope=\"row\">Biased:<br>H₀ is false</th><td class=\"tp\"><b>Caught</b> <span>true positive; chance 1 − β</span></td><td class=\"fn\"><b>Type II error</b> <span>false negative; chance β</span></td></tr><tr><th scope=\"row\">Fair:<br>H₀ is true</th><td class=\"fp\"><b>Type I error</b> <span>false positive; chance α</span></td><td class=\"tn\"><b>Left alone</b> <span>true negative; chance 1 − α</span></td></tr></tbody></table>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -24,7 +24,7 @@ import (
 func fScoreLesson() *Lesson {
 	return &Lesson{
 		slug: "f-score", title: "F1 and F-beta", art: scalesArt, prose: fScoreProse,
-		summary: "One number for precision and recall together, which neither can carry alone.",
+		summary: "One number that is high only when precision and recall both are.",
 		figures: []figure{
 			{"means", "Two kinds of average", 860, meansFigure},
 			{"best", "The best threshold moves with β", 760, bestFigure},
@@ -326,20 +326,15 @@ func bestFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, ". The line is at ")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, ". Drag the line to try another.</p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		var templ_7745c5c3_Var12 string
-		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(number.Exact(t.Point.Threshold))
-		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 112, Col: 52}
-		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
+		templ_7745c5c3_Err = t.Field().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "; drag it to try another.</p></div></div><p class=\"hint\">Written with the counts, the same formula shows what β does: a miss weighs β² times as much as a false alarm.</p><div class=\"long-equation\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "</div></div><p class=\"hint\">Written with the counts, the same formula shows what β does: a miss weighs β² times as much as a false alarm.</p><div class=\"long-equation\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -348,10 +343,6 @@ func bestFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "</div>")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = problemWith(q, "threshold").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

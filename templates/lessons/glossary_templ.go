@@ -27,7 +27,7 @@ type term struct {
 	formula                     *templates.Formula
 }
 
-// The metrics' Chinese names follow Zhou Zhihua's Machine Learning.
+// The main metrics' Chinese names follow Zhou Zhihua's Machine Learning.
 var chineseMetrics = map[string]string{
 	"accuracy": "精度", "error_rate": "错误率", "precision": "查准率, 准确率", "recall": "查全率, 召回率, 真正例率", "fpr": "假正例率",
 	"specificity": "特异度", "fnr": "假反例率", "npv": "阴性预测值", "f1": "F1 度量", "f_beta": "Fβ 度量",
@@ -128,7 +128,7 @@ func GlossaryPage(q *query.Reader) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "\">All lessons</a></p><h1>Glossary</h1><p class=\"lead\">Each field named these ideas for itself, so most have several names.</p></header><p class=\"hint\">The metrics’ Chinese names follow Zhou Zhihua’s <cite>Machine Learning</cite>. Take care with <span lang=\"zh\">准确率</span>: here it means precision, but other texts use it for accuracy.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "\">All lessons</a></p><h1>Glossary</h1><p class=\"lead\">Each field named these ideas for itself, so most have several names.</p></header><p class=\"hint\">The main metrics’ Chinese names follow Zhou Zhihua’s <cite>Machine Learning</cite>. Take care with <span lang=\"zh\">准确率</span>: here it means precision, but other texts use it for accuracy.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -28,7 +28,7 @@ func rocLesson() *Lesson {
 	return &Lesson{
 		slug: "roc", title: "The ROC curve", prose: rocProse,
 		art:     func() templ.Component { return scope(0.8, 2.4) },
-		summary: "One picture of every threshold at once, first drawn for radar operators.",
+		summary: "One picture of every threshold at once, born of wartime radar.",
 		figures: []figure{
 			{"radar", "Be the operator", 760, radarFigure},
 			{"sweep", "Sweep the threshold", 900, sweepFigure},
