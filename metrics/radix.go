@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/roclab/roclab/internal/bulk"
 )
 
 // This file sorts scores by most-significant-digit radix. Each pass spreads
@@ -89,7 +91,7 @@ func sortScores(scores []float64, withRows bool) (run, error) {
 	if uint64(n) > math.MaxInt32 {
 		return run{}, errors.New("metrics: a class holds at most 2³¹−1 scores")
 	}
-	src, dst := run{scores: scores}, run{scores: make([]float64, n)}
+	src, dst := run{scores: scores}, run{scores: bulk.Floats(n)}
 	if withRows {
 		src.rows, dst.rows = make([]uint32, n), make([]uint32, n)
 		for i := range src.rows {

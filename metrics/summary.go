@@ -17,15 +17,12 @@ type Summary struct {
 	// AveragePrecision is the sum over cuts of precision times the gain in
 	// recall: steps, as in scikit-learn, not trapezoids.
 	AveragePrecision Value
-	// DistinctScores is how many different scores there are.
-	DistinctScores int
 }
 
 // Summary merges the two classes once.
 func (r *Ranking) Summary() Summary {
 	var area, precisionSum, posSquares, negSquares, lastTP, lastFP float64
-	distinct := -1
-	for cut := range r.Cuts() {
+	for cut := range r.corners() {
 		newTP, newFP := cut.TP-lastTP, cut.FP-lastFP
 		// DeLong's variance is that of the pairs which each case ranks wrongly.
 		positivesBehind := cut.FN + newTP/2
@@ -37,14 +34,13 @@ func (r *Ranking) Summary() Summary {
 			precisionSum += newTP * float64(cut.Precision())
 		}
 		lastTP, lastFP = cut.TP, cut.FP
-		distinct++
 	}
 	p, n := r.Totals()
-	s := Summary{AUC: min(1, ratio(area, p*n)), AveragePrecision: min(1, ratio(precisionSum, p)), DistinctScores: distinct}
+	s := Summary{AUC: min(1, ratio(area, p*n)), AveragePrecision: min(1, ratio(precisionSum, p))}
 	if !r.weighted() && p > 1 && n > 1 {
 		wrong := (p*n - area) / (p * n)
 		variance := (posSquares/(p*n*n)-wrong*wrong)/(p-1) + (negSquares/(n*p*p)-wrong*wrong)/(n-1)
-		if distinct == 1 {
+		if lowest, highest := r.Range(); lowest == highest {
 			variance = 0 // the two terms above cancel only up to rounding
 		}
 		s.AUCInterval = normalInterval(float64(s.AUC), math.Sqrt(max(0, variance))).clip(0, 1)
@@ -73,7 +69,7 @@ func (r *Ranking) PartialAUC(maxFPR float64) Value {
 	limit := Value(maxFPR)
 	var area Value
 	var last Cut
-	for cut := range r.Cuts() {
+	for cut := range r.corners() {
 		if cut.FPR() > limit {
 			width := limit - last.FPR()
 			rise := (cut.Recall() - last.Recall()) * width / (cut.FPR() - last.FPR())

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 // Reading is what a text means under each decimal mark. "0.5" has only a Point
@@ -28,14 +30,14 @@ func (r Reading) Value() float64 {
 	return r.Comma
 }
 
-var plainSigns = strings.NewReplacer("−", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'", "％", "%")
+var plainSigns = strings.NewReplacer("−", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'")
 
 // Read reads a decimal number as people and spreadsheets write it: with either
 // mark, thousands separators, an exponent or a percent sign. Unlike
 // strconv.ParseFloat, it refuses infinities, NaN, hexadecimal and underscores.
 func Read(text string) Reading {
 	if strings.ContainsFunc(text, func(r rune) bool { return r > 127 }) {
-		text = plainSigns.Replace(text)
+		text = plainSigns.Replace(width.Narrow.String(text))
 	}
 	var r Reading
 	text, r.Percent = strings.CutSuffix(strings.TrimSpace(text), "%")

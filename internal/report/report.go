@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"sync"
@@ -142,7 +143,8 @@ func (s *Scene) Warnings(models ...*Model) []dataset.Note {
 			warn(BelowChance, "%s ranks worse than chance (AUC %s). Check the positive label; or, if %s scores mean positive, read it that way.",
 				name, number.Rate(summary.AUC), end)
 		}
-		if lowest, highest := m.Range(); summary.DistinctScores == 2 && (lowest == 0 || lowest == -1) && highest == 1 {
+		lowest, highest := m.Range()
+		if between, _ := m.RangeWithin(lowest, highest); math.IsInf(between, 1) && (lowest == 0 || lowest == -1) && highest == 1 {
 			warn("hard_predictions", "%s holds only yes-or-no predictions, so its curve has one corner and its AUC is just balanced accuracy. "+
 				"Use the model's probabilities or scores instead.", name)
 		}

@@ -11,10 +11,8 @@ import (
 
 // collector joins batches, in the file's order, into a dataset.
 type collector struct {
-	plan *plan
-	// pieces holds, for each number column and class, a copy of each batch's
-	// values. Joining them once at the end wastes less than growing one slice.
-	pieces     []dataset.ByClass[[]float64]
+	plan       *plan
+	numbers    [][2]pile // by column, then class
 	groups     dataset.ByClass[uint8]
 	groupNames []string
 	rows       int
@@ -24,7 +22,7 @@ type collector struct {
 }
 
 func newCollector(p *plan) *collector {
-	return &collector{plan: p, pieces: make([]dataset.ByClass[[]float64], len(p.numbers)), marks: make([]marks, len(p.numbers))}
+	return &collector{plan: p, numbers: make([][2]pile, len(p.numbers)), marks: make([]marks, len(p.numbers))}
 }
 
 // take empties a batch into the collector, moving its lines down by lineOffset.
@@ -36,7 +34,7 @@ func (c *collector) take(b *batch, lineOffset int) error {
 		return tooManyScores()
 	}
 	if reserve := p.options.Reserve; reserve != nil {
-		const copies = 3 // in pieces, joined, and sorted
+		const copies = 3 // in slabs, joined, and sorted
 		if err := reserve(int64(rows) * int64(len(p.numbers)) * 8 * copies); err != nil {
 			return err
 		}
@@ -50,7 +48,7 @@ func (c *collector) take(b *batch, lineOffset int) error {
 	}
 	for class := range 2 {
 		for i := range b.numbers {
-			c.pieces[i][class] = append(c.pieces[i][class], slices.Clone(b.numbers[i][class]))
+			c.numbers[i][class].add(b.numbers[i][class])
 		}
 		for _, group := range b.groups[class] {
 			c.groups[class] = append(c.groups[class], codes[group])
@@ -111,8 +109,7 @@ func (c *collector) finish() (*dataset.Dataset, error) {
 
 func (c *collector) join(column int) (joined dataset.ByClass[float64]) {
 	for class := range joined {
-		joined[class] = slices.Concat(c.pieces[column][class]...)
-		c.pieces[column][class] = nil
+		joined[class] = c.numbers[column][class].join()
 	}
 	return joined
 }
@@ -164,7 +161,7 @@ func (c *collector) nameClasses(d *dataset.Dataset) error {
 		return question
 	case len(byClass[dataset.Positive]) > 0:
 		d.Positive = byClass[dataset.Positive].texts()[0]
-	case p.positive != "" && !slices.ContainsFunc(c.pieces[0][dataset.Positive], func(piece []float64) bool { return len(piece) > 0 }):
+	case p.positive != "" && c.numbers[0][dataset.Positive].size == 0:
 		question := p.askPositive(c.labels)
 		question.Detail = "No row has the label " + problem.Quote(p.options.Positive) + ". " + question.Detail
 		return question

@@ -120,8 +120,12 @@ func isNumber(cell string) bool { return number.Read(cell).Valid() }
 
 func isFilled(cell string) bool { return cell != "" }
 
-// isFiller reports whether a row is empty, or a rule drawn with dashes.
+// isFiller reports whether a row is empty, a rule drawn with dashes, or the fence
+// around a table copied from Markdown.
 func isFiller(cells []string) bool {
+	if len(cells) == 1 && strings.HasPrefix(cells[0], "```") {
+		return true
+	}
 	if slices.ContainsFunc(cells, func(cell string) bool { return strings.Trim(cell, "-=+:| ") != "" }) {
 		return false
 	}

@@ -13,10 +13,17 @@ const (
 	mostPlaces = 27 // 5²⁷ does too
 )
 
-var powersOfFive = func() (powers [mostPlaces + 1]uint64) {
-	powers[0] = 1
-	for i := 1; i < len(powers); i++ {
-		powers[i] = 5 * powers[i-1]
+var powersOfTen = [...]uint64{1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
+
+// powersOfFive holds each power shifted up to the top bit, and that shift.
+var powersOfFive = func() (powers [mostPlaces + 1]struct {
+	shifted uint64
+	shift   int
+},
+) {
+	for i, power := 0, uint64(1); i < len(powers); i, power = i+1, 5*power {
+		powers[i].shift = bits.LeadingZeros64(power)
+		powers[i].shifted = power << powers[i].shift
 	}
 	return powers
 }()
@@ -43,13 +50,12 @@ func parseDecimal(text []byte, start int, mark byte) (value float64, end int, am
 	if text[at] == mark && mark != 0 {
 		at++
 		fraction := at
-		for significant == 0 && text[at] == '0' {
-			at++
-		}
-		significant -= at
 		digits, at = appendDigits(digits, text, at)
-		significant += at
 		places = at - fraction
+		significant += places
+		for zero := fraction; significant > mostDigits && significant == at-zero && text[zero] == '0'; zero++ {
+			significant-- // a leading zero, as in 0.00123
+		}
 	}
 	if whole+places == 0 {
 		return 0, 0, false, false
@@ -74,23 +80,32 @@ func parseDecimal(text []byte, start int, mark byte) (value float64, end int, am
 	return value, at, ambiguous, true
 }
 
-// appendDigits reads a run of digits onto n, eight at a time while it can.
+// appendDigits reads a run of digits onto n, up to eight at a time. Its branches
+// do not depend on the exact number of digits, which no processor can predict.
 func appendDigits(n uint64, text []byte, at int) (uint64, int) {
 	const ones = 0x0101010101010101
 	for at+8 <= len(text) {
-		eight := binary.LittleEndian.Uint64(text[at:]) - '0'*ones
-		if (eight|(eight+(0x80-10)*ones))&(0x80*ones) != 0 {
-			break
+		eight := binary.LittleEndian.Uint64(text[at:]) ^ '0'*ones
+		others := (eight | (eight&(0x7f*ones) + (0x80-10)*ones)) & (0x80 * ones)
+		if others == 0 {
+			n, at = n*1e8+joinDigits(eight), at+8
+			continue
 		}
-		// Join neighbours into pairs, pairs into fours, fours into the eight.
-		eight = (eight*10 + eight>>8) & 0x00ff00ff00ff00ff
-		eight = (eight*100 + eight>>16) & 0x0000ffff0000ffff
-		n, at = n*1e8+(eight*10000+eight>>32)&0xffffffff, at+8
+		count := bits.TrailingZeros64(others) >> 3 & 7
+		return n*powersOfTen[count] + joinDigits(eight<<8<<((56-8*count)&63)), at + count
 	}
 	for ; text[at]-'0' < 10; at++ {
 		n = n*10 + uint64(text[at]-'0')
 	}
 	return n, at
+}
+
+// joinDigits turns a digit in each byte, the first in the lowest, into a number:
+// neighbours join into pairs, pairs into fours, and fours into the eight.
+func joinDigits(eight uint64) uint64 {
+	eight = (eight*10 + eight>>8) & 0x00ff00ff00ff00ff
+	eight = (eight*100 + eight>>16) & 0x0000ffff0000ffff
+	return (eight*10000 + eight>>32) & 0xffffffff
 }
 
 func parseExponent(text []byte, at int) (exponent, end int, ok bool) {
@@ -115,13 +130,11 @@ func divideByPowerOfTen(n uint64, places int) float64 {
 		return 0
 	}
 	divisor := powersOfFive[places]
-	nShift, divisorShift := bits.LeadingZeros64(n), bits.LeadingZeros64(divisor)
+	nShift := bits.LeadingZeros64(n)
 	n <<= uint(nShift) & 63
-	quotient, remainder := bits.Div64(n>>2, n<<62, divisor<<(uint(divisorShift)&63))
-	if remainder != 0 {
-		quotient |= 1
-	}
+	quotient, remainder := bits.Div64(n>>2, n<<62, divisor.shifted)
+	quotient |= min(remainder, 1)
 	// The conversion rounds to nearest, ties to even; the scaling is exact.
-	scale := math.Float64frombits(uint64(1023+divisorShift-nShift-62-places) << 52)
+	scale := math.Float64frombits(uint64(1023+divisor.shift-nShift-62-places) << 52)
 	return float64(int64(quotient)) * scale
 }

@@ -77,30 +77,32 @@ func (s shape) isData(r row) bool {
 // headerRank is 0 for a row that cannot be the header. A higher rank covers the
 // columns better, or else has more familiar names.
 func (s shape) headerRank(cells []string) int {
-	familiar, names, numbers, overLabels := 0, 0, 0, false
+	var names, familiar, numbers, labels int
+	overLabels := false
 	for i, cell := range cells {
-		switch c := (&column{name: cell, words: words(cell)}); {
+		known := i < len(s.numeric)
+		_, plain := plainClass(canonical(cell))
+		switch {
 		case isMissing(cell):
 		case isNumber(cell):
 			numbers++
-		case i < len(s.repeats) && s.repeats[i][strings.ToLower(cell)] > 1 && !s.numeric[i] && c.truthStrength() == 0:
-			if _, isList := c.listClass(); !isList || numbers > 0 {
-				return 0 // a label, in a row whose score is bad
-			}
+		case known && !s.numeric[i] && s.repeats[i][strings.ToLower(cell)] > 0:
+			labels++ // or a name that is also a label, as "true" may be
 		default:
 			names++
-			if _, isList := c.listClass(); isList || c.truthStrength() > 0 || c.saysScore() || c.saysPrediction() {
+			if c := (&column{name: cell, words: words(cell)}); c.isFamiliar() && (!plain || known && s.numeric[i]) {
 				familiar++
 			}
-			_, plain := plainClass(canonical(cell))
-			overLabels = overLabels || i < len(s.numeric) && s.numeric[i] && len(s.repeats[i]) <= 3 && !plain
+			overLabels = overLabels || known && s.numeric[i] && len(s.repeats[i]) <= 3 && !plain
 		}
 	}
-	if names == 0 || numbers > 0 && !overLabels && !s.namesBeside(cells, familiar) {
+	// A row with a number or a label is a case with a bad value, unless its other
+	// cells say otherwise, as in "label, 0, 1".
+	if names == 0 || familiar == 0 && (labels > 0 || numbers > 0 && !overLabels) {
 		return 0
 	}
 	rank := 1 + min(familiar, 3)
-	if names+numbers >= min(2, s.width) {
+	if names+numbers+labels >= min(2, s.width) {
 		rank += 8
 		if extra := filledWidth(cells) - s.width; extra == 0 || extra == -1 {
 			rank += 2
@@ -109,15 +111,6 @@ func (s shape) headerRank(cells []string) int {
 		return 0 // a title
 	}
 	return rank
-}
-
-// namesBeside reports whether a row that holds numbers is a header all the same,
-// as "label, 0, 1" is. A case whose label happens to be "true" is not.
-func (s shape) namesBeside(cells []string, familiar int) bool {
-	return familiar > 0 && !slices.ContainsFunc(cells, func(cell string) bool {
-		_, plain := plainClass(canonical(cell))
-		return plain && !isNumber(cell) && canonical(cell) != "y"
-	})
 }
 
 // findHeader parts the sample into the header and the rows below it. Titles and

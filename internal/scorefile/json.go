@@ -13,7 +13,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 )
 
-var jsonStart = regexp.MustCompile(`^(?:\s|(?:#|//).*\n)*(?:\{\s*["}']|\[\s*(?:[{\[]|\]\s*$))`)
+var jsonStart = regexp.MustCompile(`^(?:\s|(?:#|//|\x60{3}).*\n)*(?:\{\s*["}']|\[\s*(?:[{\[]|\]\s*$))`)
 
 func looksLikeJSON(head []byte) bool { return jsonStart.Match(head[:min(len(head), 4096)]) }
 
@@ -62,7 +62,7 @@ func (s *jsonSource) next() (row, error) {
 			return row{}, s.malformed(1, "starts one object that holds the whole table")
 		case err != nil:
 			return row{}, err
-		case inComment || b == '#' || b == '/':
+		case inComment || b == '#' || b == '/' || b == '`':
 			inComment = b != '\n' && b != '\r'
 		case b == '{':
 			return s.readObject()

@@ -104,6 +104,11 @@ func (c *column) listClass() (class int, ok bool) {
 	return 0, false
 }
 
+func (c *column) isFamiliar() bool {
+	_, isList := c.listClass()
+	return isList || c.truthStrength() > 0 || c.saysScore() || c.saysPrediction()
+}
+
 func saysTotal(cell string) bool {
 	w := slices.DeleteFunc(words(cell), func(w string) bool { return w == "grand" })
 	return len(w) == 1 && totalWords.in(w)

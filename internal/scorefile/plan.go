@@ -121,16 +121,20 @@ func (p *plan) takeTwoLists() bool {
 		return false
 	}
 	lists := make([]*column, 2)
+	couldBeLabel := false
 	for _, c := range p.columns {
 		class, isList := c.listClass()
 		switch {
 		case isList && lists[class] == nil:
 			lists[class] = c
-		case !c.empty() && !c.isIndex() && !c.saysBookkeeping():
+		case c.empty() || c.isIndex() || c.saysBookkeeping():
+		case c.numeric > 0 || c.truthStrength() > 0 || len(c.values) == 2 && c.texts == len(p.cases):
 			return false
+		default: // remarks
+			couldBeLabel = true
 		}
 	}
-	if slices.Contains(lists, nil) {
+	if slices.Contains(lists, nil) || couldBeLabel && addUpToOne(lists) {
 		return false
 	}
 	p.scores, p.twoLists = lists, true

@@ -48,6 +48,9 @@ func (p *plan) guessScores() error {
 	default:
 		return p.askScore("No column but the label and ids holds numbers.")
 	}
+	for _, c := range p.where(func(c *column) bool { return c.saysScore() && c.numeric == 0 }) {
+		p.notes = append(p.notes, dataset.Note{Code: "unused_score", Message: "Column " + problem.Quote(c.name) + " is named like a score but holds no numbers, so it is not a model."})
+	}
 	for _, c := range filter(named, p.free) {
 		p.watches = append(p.watches, watch{c, func(line int) *problem.Error {
 			return p.askScore("Column "+problem.Quote(c.name)+" starts as 0/1 predictions, but holds other values further down.").At(line, c.name)

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/roclab/roclab/internal/bulk"
 	"github.com/roclab/roclab/internal/dataset"
 )
 
@@ -122,7 +123,7 @@ func decode(r io.Reader, size int64) (*dataset.Dataset, error) {
 	buffer := make([]byte, 8*floatsAtOnce)
 	for _, column := range floatColumns(d) {
 		for class, n := range h.Sizes {
-			column[class] = make([]float64, n)
+			column[class] = bulk.Floats(n)
 			for some := range slices.Chunk(column[class], floatsAtOnce) {
 				if _, err := io.ReadFull(r, buffer[:8*len(some)]); err != nil {
 					return nil, err
