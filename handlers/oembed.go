@@ -36,7 +36,10 @@ func (h *Handlers) OEmbed(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	shared.Height = min(shared.Height, mostHeight)
+	if width < templates.EmbedWidth {
+		shared.Height = shared.NarrowHeight
+	}
+	shared.Height, shared.NarrowHeight = min(shared.Height, mostHeight), min(shared.NarrowHeight, mostHeight)
 	reply := map[string]any{
 		"version": "1.0", "type": "rich", "title": shared.Title, "provider_name": "roclab", "provider_url": templates.Absolute(ctx, "/"),
 		"html": shared.Iframe(ctx, width), "width": width, "height": shared.Height,

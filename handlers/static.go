@@ -37,6 +37,10 @@ func acceptsGzip(r *http.Request) bool {
 	return false
 }
 
+// Icon answers a browser that shows an image or JSON by itself, and so has no page
+// to tell it where the icon is.
+func Icon(c echo.Context) error { return redirect(c, static.Path("icon.svg")) }
+
 // Fixed serves content that never changes.
 func Fixed(contentType, content string) echo.HandlerFunc {
 	body := []byte(content)

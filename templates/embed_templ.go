@@ -26,9 +26,9 @@ func (b *Bench) shows(panel report.Panel) bool {
 	return slices.Contains(b.View.Panels, panel)
 }
 
-// EmbedHeight is the height at which the embed fits at any width from 320 px.
+// embedHeight is the height at which the embed fits at any width from 320 px.
 // The charts stretch to take up what a wider frame leaves over.
-func (b *Bench) EmbedHeight() int {
+func (b *Bench) embedHeight() int {
 	heightIf := func(panel report.Panel, height int) int {
 		if b.shows(panel) {
 			return height
@@ -45,7 +45,7 @@ func (b *Bench) EmbedHeight() int {
 	case curves == 2:
 		row += 215
 	}
-	return 130 + heightIf(report.ScoresPanel, 160) + row + heightIf(report.MetricsPanel, 85)
+	return 140 + heightIf(report.ScoresPanel, 160) + row + heightIf(report.MetricsPanel, 85)
 }
 
 // EmbedPage is the widget alone, for an iframe.

@@ -23,7 +23,8 @@ import (
 type Shared struct {
 	Title              string
 	Link, Embed, Image string // Image may be empty
-	Height             int
+	// Height suits the suggested width, and NarrowHeight any less.
+	Height, NarrowHeight int
 }
 
 // EmbedWidth is the width that snippets suggest.
@@ -32,9 +33,14 @@ const EmbedWidth = 720
 // Iframe returns the markup of the live embed, at most this wide. It asks for
 // allow-same-origin only because browsers cache nothing for a frame without it.
 func (s Shared) Iframe(ctx context.Context, width int) string {
-	return fmt.Sprintf(`<iframe src="%s" title="%s" width="%d" height="%d" style="max-width:100%%;border:0" loading="lazy" `+
+	style := "max-width:100%;border:0"
+	if s.NarrowHeight > s.Height {
+		// An inline style has no media queries, but this steps at the same place.
+		style += fmt.Sprintf(";height:clamp(%dpx,(%dpx - 100vw)*999,%dpx)", s.Height, EmbedWidth+60, s.NarrowHeight)
+	}
+	return fmt.Sprintf(`<iframe src="%s" title="%s" width="%d" height="%d" style="%s" loading="lazy" `+
 		`sandbox="allow-scripts allow-same-origin allow-popups"></iframe>`,
-		html.EscapeString(Absolute(ctx, s.Embed)), html.EscapeString(s.Title), width, s.Height)
+		html.EscapeString(Absolute(ctx, s.Embed)), html.EscapeString(s.Title), width, s.Height, style)
 }
 
 // wikiText drops what MediaWiki or Confluence would read as markup, since
@@ -172,7 +178,7 @@ func ShareForm(f Form, s Shared) templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression("preview:" + s.Embed).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/share.templ`, Line: 70, Col: 38}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/share.templ`, Line: 76, Col: 38}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 			if templ_7745c5c3_Err != nil {
@@ -185,7 +191,7 @@ func ShareForm(f Form, s Shared) templ.Component {
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(Href(ctx, s.Embed)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/share.templ`, Line: 70, Col: 65}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/share.templ`, Line: 76, Col: 65}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 			if templ_7745c5c3_Err != nil {
@@ -196,9 +202,9 @@ func ShareForm(f Form, s Shared) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var6 string
-			templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(s.Height).Resolve(ctx)
+			templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(s.NarrowHeight).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/share.templ`, Line: 70, Col: 114}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/share.templ`, Line: 76, Col: 120}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 			if templ_7745c5c3_Err != nil {
@@ -216,7 +222,7 @@ func ShareForm(f Form, s Shared) templ.Component {
 				var templ_7745c5c3_Var7 string
 				templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(Href(ctx, s.Image)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/share.templ`, Line: 72, Col: 35}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/share.templ`, Line: 78, Col: 35}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 				if templ_7745c5c3_Err != nil {
@@ -324,7 +330,7 @@ func (b *Bench) Shared(imageKind string) Shared {
 	v.Panels, v.Theme = nil, ""
 	return Shared{
 		Title: b.Title(), Link: query.Link("/d/"+b.ID, v.Query()), Embed: b.figureRoute("/embed/d/" + b.ID),
-		Image: b.imageRoute(imageKind, "png"), Height: b.EmbedHeight(),
+		Image: b.imageRoute(imageKind, "png"), Height: b.embedHeight(), NarrowHeight: b.embedHeight(),
 	}
 }
 

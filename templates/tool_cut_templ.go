@@ -163,11 +163,11 @@ func (b *Bench) cutTool() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		rule := b.Rule(b.Focus, b.Point.Threshold)
-		templ_7745c5c3_Err = Copyable("rule-python", "Python", rule.Python, 1).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Copyable("rule-python", "Python", rule.Python, 2).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Copyable("rule-sql", "SQL", rule.SQL, 1).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Copyable("rule-sql", "SQL", rule.SQL, 2).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

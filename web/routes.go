@@ -76,6 +76,7 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{get, "/api/v1/openapi.json", handlers.Fixed(echo.MIMEApplicationJSON, static.OpenAPI), shared},
 
 		{get, "/static/:version/*", handlers.Asset, shared | frequent},
+		{get, "/favicon.ico", handlers.Icon, frequent},
 		{get, "/samples/tumours.csv", handlers.Fixed("text/csv; charset=utf-8", static.TumoursCSV), shared},
 		{get, "/licences", handlers.Fixed(echo.MIMETextPlainCharsetUTF8, static.Licences), 0},
 		{get, "/healthz", handlers.Fixed(echo.MIMETextPlainCharsetUTF8, "ok\n"), frequent},

@@ -16,6 +16,12 @@ import (
 	"github.com/roclab/roclab/static"
 )
 
+const description = `See what a classifier's threshold does.
+
+  roclab                         serve the web application on this computer
+  roclab --addr :8080 --db PATH  serve it to others (see roclab serve --help)
+  roclab eval scores.csv         print the report for a file`
+
 type commands struct {
 	Serve    serveCommand     `cmd:"" default:"withargs" help:"Serve the workbench, the lessons and the API. This is the default."`
 	Eval     evalCommand      `cmd:"" help:"Print the report for a file of labels and scores."`
@@ -49,7 +55,7 @@ func run() error {
 
 	parser, err := kong.New(&commands{},
 		kong.Name("roclab"),
-		kong.Description("See what a classifier's threshold does. With no command, roclab serves the web application."),
+		kong.Description(description),
 		kong.Vars{"version": "roclab " + version.String()},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.WithHyphenPrefixedParameters(true), // for --threshold -1

@@ -89,7 +89,7 @@ func (p Point) Sentence() string {
 // MetricName is a metric's name, with the β that F-beta was given.
 func MetricName(d metrics.Definition, beta float64) string {
 	if d.Key == "f_beta" {
-		return "F-beta (β = " + number.Short(beta, 4) + ")"
+		return "F-beta (β=" + number.Short(beta, 4) + ")"
 	}
 	return d.Name
 }

@@ -133,7 +133,7 @@ func (s *Scene) Warnings(models ...*Model) []dataset.Note {
 		notes = append(notes, dataset.Note{Code: code, Message: fmt.Sprintf(format, args...)})
 	}
 	if reading := s.Data.Reading; len(reading.Skipped) > 0 {
-		warn("skipped_rows", "Skipped %s: %s.", number.Of(reading.SkippedRows(), "row", "rows"), describeSkips(reading.Skipped))
+		warn("skipped_rows", "Skipped %s.", describeSkips(reading.Skipped))
 	}
 	notes = append(notes, s.Data.Reading.Notes...)
 	for _, m := range models {
@@ -180,7 +180,7 @@ func describeSkips(skips []dataset.Skip) string {
 		case len(lines) == 1:
 			where = "line "
 		}
-		reasons = append(reasons, fmt.Sprintf("%s with %s (%s%s)", number.Count(skip.Count), skip.Reason, where, problem.Join(lines, "and")))
+		reasons = append(reasons, fmt.Sprintf("%s with %s (%s%s)", number.Of(skip.Count, "row", "rows"), skip.Reason, where, problem.Join(lines, "and")))
 	}
 	return problem.Join(reasons, "and")
 }

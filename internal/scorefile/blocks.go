@@ -115,14 +115,11 @@ func (r *blockReader) readAhead() {
 
 // fill reads the next block, leaving any text after its last line end pending.
 func (r *blockReader) fill(k *block) (err error) {
-	s, size := r.source, r.plan.options.blockSize
-	if size == 0 {
-		size = defaultBlockSize
-	}
+	s := r.source
 	k.text = append(k.text[:0], s.pending...)
 	s.pending = s.pending[:0]
 	if !s.ended {
-		if k.text, err = s.fill(k.text, size); err != nil {
+		if k.text, err = s.fill(k.text, s.step); err != nil {
 			return err
 		}
 	}

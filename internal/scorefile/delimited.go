@@ -2,6 +2,7 @@ package scorefile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -136,10 +137,11 @@ type delimitedSource struct {
 	pending []byte // read, but not yet split
 	line    int    // where pending starts
 	ended   bool
+	step    int // how much to read at a time
 }
 
-func openDelimited(r io.Reader, d dialect) *table {
-	return &table{source: &delimitedSource{dialect: d, r: r, line: 1}, format: d.String(), delimiter: d.delimiter}
+func openDelimited(r io.Reader, d dialect, o Options) *table {
+	return &table{source: &delimitedSource{dialect: d, r: r, line: 1, step: cmp.Or(o.blockSize, defaultBlockSize)}, format: d.String(), delimiter: d.delimiter}
 }
 
 func (s *delimitedSource) next() (row, error) {
@@ -157,7 +159,7 @@ func (s *delimitedSource) next() (row, error) {
 			return row{}, first.problem(s.line)
 		}
 		var err error
-		if s.pending, err = s.fill(s.pending, 16<<10+len(s.pending)); err != nil {
+		if s.pending, err = s.fill(s.pending, min(s.step, 16<<10)+len(s.pending)); err != nil {
 			return row{}, err
 		}
 	}

@@ -96,7 +96,7 @@ func openText(r io.Reader, o Options) (*table, error) {
 	if looksLikeJSON(head) {
 		t = openJSON(r)
 	} else {
-		t = openDelimited(r, sniffDialect(head, len(head) < headLength, o))
+		t = openDelimited(r, sniffDialect(head, len(head) < headLength, o), o)
 	}
 	t.format += ", " + encoding
 	return t, nil

@@ -1,11 +1,13 @@
 package scorefile
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/problem"
 )
 
 // shape is what the rows with numbers have in common.
@@ -113,6 +115,9 @@ func (s shape) headerRank(cells []string) int {
 	return rank
 }
 
+// In a bare list, only its looks tell a bad first value from a heading.
+var mistypedNumber = regexp.MustCompile(`(?i)^\PL*(?:\d|inf$|infinity$)|^#.*[!?]$`)
+
 // findHeader parts the sample into the header and the rows below it. Titles and
 // comments above are dropped. With no header, the header's line is 0.
 func findHeader(sample []row, delimiter byte, oneList bool) (header row, below []row) {
@@ -120,7 +125,9 @@ func findHeader(sample []row, delimiter byte, oneList bool) (header row, below [
 	if isDefaultHeader(sample) && !oneList {
 		return sample[0], sample[1:]
 	}
-	firstData := slices.IndexFunc(sample, s.isData)
+	firstData := slices.IndexFunc(sample, func(r row) bool {
+		return s.isData(r) || s.width == 1 && oneList && (isMissing(r.cell(0)) || mistypedNumber.MatchString(r.cell(0)))
+	})
 	if firstData < 0 {
 		firstData = slices.IndexFunc(sample, func(r row) bool { return slices.ContainsFunc(r.cells, isNumber) }) + 1
 	}
@@ -182,6 +189,9 @@ func isDefaultHeader(sample []row) bool {
 
 // headerNote tells the user of a header that could have been a case.
 func (l *layout) headerNote() []dataset.Note {
+	if c := l.columns; len(c) == 1 && c[0].named && !c[0].isFamiliar() {
+		return []dataset.Note{{Code: "list_heading", Message: problem.Quote(c[0].name) + " was read as the heading of its list, not as a score."}}
+	}
 	if l.header.line == 0 || slices.ContainsFunc(l.header.cells, func(cell string) bool { return cell != "" && !isNumber(cell) }) {
 		return nil
 	}

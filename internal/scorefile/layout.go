@@ -1,6 +1,7 @@
 package scorefile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -43,7 +44,7 @@ func (c *column) mostlyNumeric() bool { return c.numeric > 0 && c.numeric >= c.t
 
 func readLayout(t *table, o Options) (*layout, error) {
 	l := &layout{}
-	sample, err := l.takeSample(t)
+	sample, err := l.takeSample(t, cmp.Or(o.sampleRows, 1000))
 	if err != nil {
 		return nil, err
 	}
@@ -66,8 +67,8 @@ func readLayout(t *table, o Options) (*layout, error) {
 	return l, nil
 }
 
-func (l *layout) takeSample(t *table) ([]row, error) {
-	const mostRows, fewestRows, mostBytes = 1000, 20, 512 << 10
+func (l *layout) takeSample(t *table, mostRows int) ([]row, error) {
+	const fewestRows, mostBytes = 20, 512 << 10
 	var sample []row
 	for size := 0; len(sample) < mostRows && (size < mostBytes || len(sample) < fewestRows); {
 		r, err := t.next()
@@ -125,7 +126,7 @@ func (l *layout) alignHeader(delimiter byte) error {
 	switch names := len(l.header.cells); {
 	case width == names+1 && lastFilled && len(firsts) == len(l.cases) && !looksSplit && !endsInRemarks(l.cases, names):
 		l.header.cells = slices.Insert(l.header.cells, 0, "")
-	case delimiter == ' ' && width != names:
+	case delimiter == ' ' && width != names && slices.ContainsFunc(l.cases[0].cells, isNumber):
 		return problem.New(problem.Unreadable, "The header on line %d has %d words, but the rows have %d cells. "+
 			"Put quotation marks around names that hold spaces, or separate the columns with commas.", l.header.line, names, width).At(l.header.line, "")
 	}

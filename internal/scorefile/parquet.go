@@ -54,12 +54,14 @@ func withParquet(path string, o Options, use func(*table) error) (err error) {
 	s := &parquetSource{rows: opened.NumRows()}
 	defer s.drop(func(int) bool { return true })
 	var names []string
+	// The library's schema drops annotations that it cannot write, such as float16.
+	elements := slices.DeleteFunc(slices.Clone(opened.Metadata().Schema), func(e format.SchemaElement) bool { return !e.Type.Valid })
 	for _, path := range opened.Schema().Columns() {
 		leaf, _ := opened.Schema().Lookup(path...)
 		if leaf.MaxRepetitionLevel > 0 {
 			continue // a list has no one value for a row
 		}
-		c := &parquetColumn{buffer: make([]parquet.Value, 256), text: parquetText(leaf.Node.Type())}
+		c := &parquetColumn{buffer: make([]parquet.Value, 256), text: parquetText(leaf.Node.Type(), elements[leaf.ColumnIndex].LogicalType.Value)}
 		for _, group := range opened.RowGroups() {
 			c.chunks = append(c.chunks, group.ColumnChunks()[leaf.ColumnIndex])
 		}
@@ -153,9 +155,8 @@ func (c *parquetColumn) closeChunk() {
 }
 
 // parquetText returns a function that writes a value as a CSV export would.
-func parquetText(t parquet.Type) func(parquet.Value) string {
-	var logical format.LogicalTypeValue
-	if annotation := t.LogicalType(); annotation != nil {
+func parquetText(t parquet.Type, logical format.LogicalTypeValue) func(parquet.Value) string {
+	if annotation := t.LogicalType(); logical == nil && annotation != nil { // older files use converted types
 		logical = annotation.Value
 	}
 	decimal, _ := logical.(*format.DecimalType)

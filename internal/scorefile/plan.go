@@ -142,6 +142,10 @@ func (p *plan) takeTwoLists() bool {
 }
 
 func (p *plan) guessLabel() error {
+	if !slices.ContainsFunc(p.columns, func(c *column) bool { return c.numeric > 0 || c.isFamiliar() }) {
+		return problem.New(problem.Unreadable, "This does not look like a table of scores: it has no columns of numbers. "+
+			"It needs a label and a score in each row, separated by commas, semicolons, tabs, pipes or spaces.")
+	}
 	possible := p.where(func(c *column) bool {
 		return !c.fractional && !c.saysPrediction() && !c.saysScore() && !c.saysBookkeeping()
 	})
@@ -174,9 +178,6 @@ func (p *plan) guessLabel() error {
 		p.label = constant[0]
 	case len(twoValued) > 1:
 		return p.askLabel("More than one column has just two values.")
-	case !slices.ContainsFunc(p.columns, (*column).mostlyNumeric) && len(p.names(nil)) < 2:
-		return problem.New(problem.Unreadable, "This does not look like a table of scores: it has no columns of numbers. "+
-			"It needs a label and a score in each row, separated by commas, semicolons, tabs, pipes or spaces.")
 	default:
 		return p.askLabel("No column is named like it or has just two values, and a prediction is never taken for it.")
 	}

@@ -35,6 +35,7 @@ type Options struct {
 	previewOnly bool
 	plainOnly   bool // for tests of the fast path
 	blockSize   int  // likewise
+	sampleRows  int  // likewise
 }
 
 // OptionNames lists the parameters that [ParseOptions] reads.

@@ -4,13 +4,13 @@ import { on } from "./dom.js";
 export function enableFramedLinks() {
   if (window.top === window) return;
   // The upload and delete pages refuse to be framed.
-  on("click", 'a[target=_blank], a[href$="/upload"], a[href$="/delete"]', (element, event) => {
+  on("click", '.embedded a, a[href$="/upload"], a[href$="/delete"]', (element, event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     const link = /** @type {HTMLAnchorElement} */ (element);
     event.preventDefault();
     const opened = window.open(link.href, "_blank");
     if (opened) opened.opener = null;
     // A sandbox may forbid new tabs. Replacing adds nothing to the host's history.
-    else if (link.target) location.replace(link.href);
+    else if (link.closest(".embedded")) location.replace(link.href);
   });
 }

@@ -5,7 +5,8 @@ import { all, need, whenPatched } from "./dom.js";
  * @typedef {{at: number, label: string}} Tick
  * @typedef {{data: Point[] | null, lineStyle?: object}} Series
  * @typedef {object} Chart what templates/charts sends
- * @property {{series: Series[], xAxis: Record<string, object>[], yAxis: Record<string, object>[]}} option
+ * @property {{series: Series[], xAxis: object[], yAxis: object[]}} option
+ * @property {[x: string, y: string]} shortNames
  * @property {Tick[]} xTicks
  * @property {Tick[]} yTicks
  * @property {import("./axis.js").Knots} knots
@@ -19,6 +20,9 @@ import { all, need, whenPatched } from "./dom.js";
  *
  * @typedef {{echarts: ECharts, chart: Chart, source: string, box: string, cut: number}} Drawing
  */
+
+/** The pixels that an axis needs for its whole name. */
+const ROOMY = 150;
 
 /** @type {Map<HTMLElement, Drawing>} */
 const drawings = new Map();
@@ -76,8 +80,8 @@ function draw(plot) {
       textStyle: { fontFamily: getComputedStyle(plot).fontFamily.replaceAll('"', "'") },
       // The styles place the area, so that the handles over it line up exactly.
       grid: { ...grid, outerBoundsMode: "none" },
-      xAxis: labelled(option.xAxis[0], chart.xTicks),
-      yAxis: labelled(option.yAxis[0], chart.yTicks),
+      xAxis: labelled({ ...option.xAxis[0], ...(grid.width < ROOMY && { name: chart.shortNames[0] }) }, chart.xTicks),
+      yAxis: labelled({ ...option.yAxis[0], ...(grid.height < ROOMY && { name: chart.shortNames[1] }) }, chart.yTicks),
       series: [...regions(chart, cut), ...lines],
     },
     { notMerge: true },
@@ -86,7 +90,7 @@ function draw(plot) {
 
 /**
  * Every axis runs from 0 to 1; the server says what to call its places.
- * @param {Record<string, object>} axis
+ * @param {{name?: string, axisLabel?: object}} axis
  * @param {Tick[]} ticks
  * @returns {object}
  */

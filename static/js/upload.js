@@ -25,7 +25,9 @@ export function enableUpload() {
     typing = window.setTimeout(() => startAfresh(form), 300);
   });
   on("change", "#review :is(select, [name=score])", (control) => {
-    if (form.dataset.showing !== "lists") preview(form, control.dataset.clears?.split(" "));
+    const noneTicked = control.matches("[type=checkbox]") && !hasScore(form);
+    if (noneTicked) cancelTransfer();
+    else if (form.dataset.showing !== "lists") preview(form, control.dataset.clears?.split(" "));
   });
   on("click", "[data-skip]", () => {
     need(form, "[name=skip_invalid]", HTMLInputElement).checked = true;
@@ -100,6 +102,7 @@ function fieldsOf(form) {
  * @param {string[]} [dropped] options that the last change made meaningless
  */
 async function preview(form, dropped = []) {
+  cancelTransfer();
   const body = new FormData();
   for (const [name, value] of fieldsOf(form)) {
     if (dropped.includes(name)) continue;
@@ -128,9 +131,18 @@ function fits(form) {
   return !tooLarge;
 }
 
+/**
+ * @param {HTMLFormElement} form
+ * @returns {boolean}
+ */
+function hasScore(form) {
+  return new FormData(form).has("score");
+}
+
 /** @param {HTMLFormElement} form */
 async function save(form) {
   if (!fits(form)) return;
+  if (form.querySelector("#score-choices input") && !hasScore(form)) return complain(form, "Tick at least one column of scores.");
   const body = new FormData();
   for (const [name, value] of fieldsOf(form)) body.append(name, value);
   const reply = await transfer(form.action, body);

@@ -2,6 +2,7 @@ package charts
 
 import (
 	"math"
+	"regexp"
 	"sort"
 	"strconv"
 	"strings"
@@ -25,6 +26,16 @@ type Knot [2]float64
 type Tick struct {
 	At    float64 `json:"at"`
 	Label string  `json:"label"`
+}
+
+var abbreviation = regexp.MustCompile(`\(([A-Z]+)\)$`)
+
+// shortName is for a plot too small for the whole name.
+func (a Axis) shortName() string {
+	if found := abbreviation.FindStringSubmatch(a.Name); found != nil {
+		return found[1]
+	}
+	return a.Name
 }
 
 // Ends returns the values at positions 0 and 1.

@@ -141,7 +141,8 @@ func (p *Plot) JSON() (string, error) {
 	}
 	chart.Validate()
 	text, err := json.Marshal(map[string]any{
-		"option": chart.JSON(), "xTicks": p.X.Ticks, "yTicks": p.Y.Ticks, "knots": p.X.Knots, "track": p.Track, "splits": splits,
+		"option": chart.JSON(), "xTicks": p.X.Ticks, "yTicks": p.Y.Ticks, "knots": p.X.Knots, "shortNames": [2]string{p.X.shortName(), p.Y.shortName()},
+		"track": p.Track, "splits": splits,
 	})
 	return string(text), err
 }

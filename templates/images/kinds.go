@@ -103,7 +103,7 @@ func (p *pen) matrix(b box, c metrics.Counts) {
 		paint charts.Paint
 		name  string
 		count float64
-	}{{charts.TP, "TP, caught", c.TP}, {charts.FN, "FN, missed", c.FN}, {charts.FP, "FP, false alarms", c.FP}, {charts.TN, "TN, rightly left", c.TN}} {
+	}{{charts.TP, "TP: caught", c.TP}, {charts.FN, "FN: missed", c.FN}, {charts.FP, "FP: false alarms", c.FP}, {charts.TN, "TN: rightly left", c.TN}} {
 		left, top := b.left+float64(i%2)*(width+gap), b.top+float64(i/2)*(height+gap)
 		p.cells(cell.paint, 0.25, box{left, top, left + width, top + height})
 		p.text(left+width/2, top+30, centred, 24, bold, ink, number.Count(cell.count))

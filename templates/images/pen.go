@@ -146,7 +146,17 @@ func measure(text string, size float64, w weight) float64 {
 // text writes with its baseline at y.
 func (p *pen) text(x, y, anchor, size float64, w weight, paint charts.Paint, text string) {
 	p.canvas.SetColor(p.colour(paint, 1))
-	p.canvas.FillString(face(size*p.scale, w), p.place(point{x - anchor*measure(text, size, w), y}), text)
+	x -= anchor * measure(text, size, w)
+	if !p.raster {
+		p.canvas.FillString(face(size*p.scale, w), p.place(point{x, y}), text)
+		return
+	}
+	// The raster canvas kerns as if at one fixed size, so place each letter here.
+	for i, r := range text {
+		letter := string(r)
+		offset := measure(text[:i]+letter, size, w) - measure(letter, size, w)
+		p.canvas.FillString(face(size*p.scale, w), p.place(point{x + offset, y}), letter)
+	}
 }
 
 // legible returns a user's name, or the fallback if it would show as boxes.

@@ -24,8 +24,8 @@ func confusionLesson() *Lesson {
 		slug: "confusion-matrix", title: "The confusion matrix", art: matrixArt, prose: confusionProse,
 		summary: "Four counts say all that a yes-or-no test did, and show why 99% accuracy can be useless.",
 		figures: []figure{
-			{"counts", "Type the four counts", 1100, countsFigure},
-			{"rare", "A test that does nothing", 800, rareFigure},
+			{"counts", "Type the four counts", 720, 1100, countsFigure},
+			{"rare", "A test that does nothing", 450, 710, rareFigure},
 		},
 		exercises:  []exercise{nameTheCell, computeAccuracy, lazyAccuracy, mostAccurateThreshold},
 		workbench:  inWorkbench(overlapping(20_000, 0.01), "threshold=0.5"),

@@ -26,8 +26,8 @@ func fScoreLesson() *Lesson {
 		slug: "f-score", title: "F1 and F-beta", art: scalesArt, prose: fScoreProse,
 		summary: "One number that is high only when precision and recall both are.",
 		figures: []figure{
-			{"means", "Two kinds of average", 860, meansFigure},
-			{"best", "The best threshold moves with β", 760, bestFigure},
+			{"means", "Two kinds of average", 370, 620, meansFigure},
+			{"best", "The best threshold moves with β", 550, 710, bestFigure},
 		},
 		exercises:  []exercise{computeF1, computeFBeta, bestF1Threshold, whyHarmonic},
 		workbench:  inWorkbench(overlapping(1000, 0.4), "best=f_beta&tab=cut"),

@@ -29,9 +29,9 @@ type Lesson struct {
 // figure is something to try. Its key and its parameters stand in links for good.
 type figure struct {
 	key, title string
-	// height is what its embed needs at 320 px wide, where it is tallest.
-	height int
-	draw   func(*query.Reader) templ.Component
+	// These are what its embed needs at the suggested width, and down to 320 px.
+	height, narrowHeight int
+	draw                 func(*query.Reader) templ.Component
 }
 
 // path lists the lessons in the order that they are read.
@@ -121,7 +121,7 @@ func (p *Page) Shared() templates.Shared {
 	f := p.chosen()
 	return templates.Shared{
 		Title: p.lesson.title + ": " + strings.ToLower(f.title[:1]) + f.title[1:],
-		Link:  p.linkTo(f), Embed: "/embed" + p.lesson.route() + "?" + p.queryFor(f), Height: f.height,
+		Link:  p.linkTo(f), Embed: "/embed" + p.lesson.route() + "?" + p.queryFor(f), Height: f.height, NarrowHeight: f.narrowHeight,
 	}
 }
 

@@ -27,9 +27,9 @@ func precisionLesson() *Lesson {
 		art:     func() templ.Component { return cutMelon(true) },
 		summary: "How many of your picks were good, and how many of the good ones you picked.",
 		figures: []figure{
-			{"melons", "Pick some melons", 760, melonsFigure},
-			{"gifts", "Name the surprises", 760, giftsFigure},
-			{"trade", "One threshold, two rates", 860, tradeFigure},
+			{"melons", "Pick some melons", 380, 650, melonsFigure},
+			{"gifts", "Name the surprises", 360, 560, giftsFigure},
+			{"trade", "One threshold, two rates", 560, 850, tradeFigure},
 		},
 		exercises:  []exercise{computePrecision, computeRecall, reachRecall, spotPrecision},
 		workbench:  inWorkbench(overlapping(1000, 0.4), "threshold=0.5&tab=views"),

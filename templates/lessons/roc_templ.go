@@ -30,8 +30,8 @@ func rocLesson() *Lesson {
 		art:     func() templ.Component { return scope(0.8, 2.4) },
 		summary: "One picture of every threshold at once, born of wartime radar.",
 		figures: []figure{
-			{"radar", "Be the operator", 760, radarFigure},
-			{"sweep", "Sweep the threshold", 900, sweepFigure},
+			{"radar", "Be the operator", 390, 620, radarFigure},
+			{"sweep", "Sweep the threshold", 510, 860, sweepFigure},
 		},
 		exercises:  []exercise{computeFPR, fprFromSpecificity, limitFalseAlarms, cornerOfTheCurve},
 		workbench:  inWorkbench(nightSky, "threshold=0.5&shaping=true"),
