@@ -20,10 +20,13 @@ type Bench struct {
 func NewBench(id string, s *report.Scene, q *query.Reader) *Bench {
 	b := &Bench{NewThreshold(s, q, "threshold"), id}
 	b.Picture = func(kind string) string {
-		if kind != "roc" && kind != "pr" && kind != "scores" {
-			return ""
+		switch kind {
+		case "roc", "pr":
+			return b.imageRoute(kind, "svg")
+		case "scores":
+			return b.imageRoute(kind, "svg") + "&width=1200&height=480"
 		}
-		return b.imageRoute(kind, "svg")
+		return ""
 	}
 	return b
 }

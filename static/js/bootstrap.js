@@ -48,6 +48,10 @@ async function follow(place, signal) {
  * @param {string} why
  */
 function fail(place, why) {
-  const notice = Object.assign(document.createElement("p"), { className: "notice bad", role: "alert", textContent: why });
+  const notice = Object.assign(document.createElement("p"), {
+    className: "notice bad",
+    role: "alert",
+    textContent: why,
+  });
   place.querySelector("progress")?.replaceWith(notice);
 }

@@ -74,7 +74,8 @@ class Channel {
       const url = `${form.dataset.live}${quick && form.dataset.moved !== undefined ? "/moved" : ""}?${query}`;
       const reply = await fetch(url, { signal: AbortSignal.timeout(GIVE_UP_AFTER) });
       const text = await reply.text();
-      if (reply.status === 404) location.reload(); // deleted: the page will say so
+      if (reply.status === 404)
+        location.reload(); // deleted: the page will say so
       else if (!reply.ok) return `${describe(reply, text)} Trying again…`;
       else patch(text, (name) => this.#changes.has(name));
     } catch {

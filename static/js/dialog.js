@@ -18,7 +18,10 @@ export function enableDialogs() {
 function open(content) {
   document.querySelector("dialog")?.remove();
   const dialog = document.createElement("dialog");
-  const close = Object.assign(document.createElement("button"), { className: "button small close", textContent: "Close" });
+  const close = Object.assign(document.createElement("button"), {
+    className: "button small close",
+    textContent: "Close",
+  });
   dialog.ariaLabel = content.querySelector("h1")?.textContent ?? "";
   dialog.setAttribute("closedby", "any");
   dialog.append(close, content);

@@ -54,10 +54,15 @@ export function enableUploadList() {
 /** @param {HTMLElement} list */
 function showList(list) {
   const entries = stored().map(({ id, name, token, time }) => {
-    const entry = /** @type {DocumentFragment} */ (need(document, "#upload-entry", HTMLTemplateElement).content.cloneNode(true));
+    const entry = /** @type {DocumentFragment} */ (
+      need(document, "#upload-entry", HTMLTemplateElement).content.cloneNode(true)
+    );
     const href = list.dataset.base + id;
     Object.assign(need(entry, "[data-open]", Element), { href, textContent: name });
-    Object.assign(need(entry, "[data-delete]", Element), { href: `${href}/delete#${token}`, ariaLabel: `Delete ${name}` });
+    Object.assign(need(entry, "[data-delete]", Element), {
+      href: `${href}/delete#${token}`,
+      ariaLabel: `Delete ${name}`,
+    });
     need(entry, "time", Element).textContent = new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
     return entry;
   });

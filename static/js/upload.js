@@ -10,7 +10,9 @@ const HEAD_BYTES = 4 << 20;
 export function enableUpload() {
   const form = document.getElementById("upload");
   if (!(form instanceof HTMLFormElement)) return;
-  all("[data-source]", form).at(-1)?.after(need(form, "#review", HTMLElement));
+  all("[data-source]", form)
+    .at(-1)
+    ?.after(need(form, "#review", HTMLElement));
   const pasted = all("textarea", form).find((box) => /** @type {HTMLTextAreaElement} */ (box).value);
   showMode(form, pasted?.closest("fieldset")?.dataset.source ?? "file");
 
@@ -68,7 +70,8 @@ function acceptDrops(form) {
     if (!files?.length) return;
     event.preventDefault();
     const list = /** @type {Element} */ (event.target).closest(".list");
-    if (files.length > 1) return complain(form, "Drop one file at a time. For a file of each class, choose “Two lists”.");
+    if (files.length > 1)
+      return complain(form, "Drop one file at a time. For a file of each class, choose “Two lists”.");
     if (!list) showMode(form, "file");
     need(list ?? form, "[type=file]", HTMLInputElement).files = files;
     startAfresh(form);
@@ -108,7 +111,8 @@ async function preview(form, dropped = []) {
     if (dropped.includes(name)) continue;
     body.append(name, value instanceof File ? await partForPreview(value) : value);
   }
-  if ((body.has("file") || body.has("cells")) && fits(form)) showReview(form, await transfer(form.dataset.preview ?? "", body));
+  if ((body.has("file") || body.has("cells")) && fits(form))
+    showReview(form, await transfer(form.dataset.preview ?? "", body));
 }
 
 /**
@@ -126,7 +130,9 @@ async function partForPreview(file) {
  * @returns {boolean}
  */
 function fits(form) {
-  const tooLarge = fieldsOf(form).some(([, value]) => value instanceof File && value.size > Number(form.dataset.maxBytes));
+  const tooLarge = fieldsOf(form).some(
+    ([, value]) => value instanceof File && value.size > Number(form.dataset.maxBytes),
+  );
   if (tooLarge) complain(form, form.dataset.tooLarge ?? "");
   return !tooLarge;
 }
@@ -142,7 +148,8 @@ function hasScore(form) {
 /** @param {HTMLFormElement} form */
 async function save(form) {
   if (!fits(form)) return;
-  if (form.querySelector("#score-choices input") && !hasScore(form)) return complain(form, "Tick at least one column of scores.");
+  if (form.querySelector("#score-choices input") && !hasScore(form))
+    return complain(form, "Tick at least one column of scores.");
   const body = new FormData();
   for (const [name, value] of fieldsOf(form)) body.append(name, value);
   const reply = await transfer(form.action, body);
@@ -167,9 +174,18 @@ async function save(form) {
 function showReview(form, reply) {
   if (!reply) return;
   if (reply.responseText.startsWith('<div id="review"')) patch(reply.responseText);
-  else if (reply.getResponseHeader("Content-Type") === "application/problem+json") complain(form, JSON.parse(reply.responseText).detail);
-  else if (reply.status === 413) complain(form, "A proxy in front of roclab refused the file as too large. Compress it with gzip, or ask for a higher limit.");
-  else complain(form, "The upload did not get through, so nothing was saved. If the file has changed, choose it again; then try once more.");
+  else if (reply.getResponseHeader("Content-Type") === "application/problem+json")
+    complain(form, JSON.parse(reply.responseText).detail);
+  else if (reply.status === 413)
+    complain(
+      form,
+      "A proxy in front of roclab refused the file as too large. Compress it with gzip, or ask for a higher limit.",
+    );
+  else
+    complain(
+      form,
+      "The upload did not get through, so nothing was saved. If the file has changed, choose it again; then try once more.",
+    );
 }
 
 /**

@@ -1,0 +1,44 @@
+GOLANGCI := .tools/golangci-lint
+
+.PHONY: run test lint generate bench fuzz browser
+
+run:
+	go run ./cmd/roclab
+
+# Every test, the browser's too. It installs what they need.
+test: browser
+	go test -tags browser -timeout 30m ./...
+
+lint: node_modules $(GOLANGCI)
+	$(GOLANGCI) run
+	npx biome ci --error-on-warnings
+	npx tsc
+
+# Run this after editing a .templ file or changing a dependency.
+generate:
+	go tool templ fmt templates
+	go tool templ generate
+	go run ./internal/gatherlicences
+
+# docs/performance.md says what each benchmark measures, and what the peers need.
+BENCH ?= Eval|Upload|Drag|Hall|Paint|FirstVisit
+bench: browser
+	go test -tags browser -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 30m ./e2e
+
+FUZZTIME ?= 2m
+fuzz:
+	go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./internal/number
+	for target in AnyFile FastPath ParseDecimal; do \
+		go test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) ./internal/scorefile || exit; \
+	done
+
+browser: node_modules
+	@.ci/install browser
+
+node_modules: package-lock.json
+	@.ci/install npm
+	npm ci --no-audit --no-fund
+	@touch $@
+
+$(GOLANGCI):
+	GOBIN='$(CURDIR)/.tools' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
