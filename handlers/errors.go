@@ -50,7 +50,7 @@ func noteProblem(c echo.Context, err error) *problem.Error {
 		p = noSuchPage()
 	case routing != nil && routing.Code == http.StatusMethodNotAllowed:
 		p = problem.New(problem.MethodNotAllowed, "This address does not take %s requests. It takes %s.", c.Request().Method, c.Response().Header().Get(echo.HeaderAllow))
-	case errors.Is(err, syscall.ENOSPC):
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
 		p = problem.From(store.Full())
 	default:
 		p = problem.New(problem.Internal, "Something went wrong on the server. Try again; if it goes on, tell whoever runs the server, whose log has the cause.")

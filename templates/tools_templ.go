@@ -519,7 +519,7 @@ func (b *Bench) exportTool() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<div id=\"tool\" class=\"tool two-columns\"><section class=\"card\"><h2>Files</h2><ul class=\"downloads\"><li><a href=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<div id=\"tool\" class=\"tool two-columns no-print\"><section class=\"card\"><h2>Files</h2><ul class=\"downloads\"><li><a href=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -545,7 +545,7 @@ func (b *Bench) exportTool() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "\" download=\"report.json\">report.json</a> <span>Every number for every model, at full precision.</span></li><li class=\"with-script\"><button type=\"button\" class=\"link\" data-print>Print, or save as PDF</button> <span>This page, with whichever section is open.</span></li></ul><h2>Images</h2><ul class=\"downloads images\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "\" download=\"report.json\">report.json</a> <span>Every number for every model, at full precision.</span></li><li class=\"with-script\"><button type=\"button\" class=\"link\" data-print>Print, or save as PDF</button> <span>The charts, the numbers and the link. Your browser’s own Print adds any other section that is open.</span></li></ul><h2>Images</h2><ul class=\"downloads images\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

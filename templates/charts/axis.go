@@ -85,7 +85,7 @@ func niceStep(x float64) float64 {
 // tidy removes the noise of binary arithmetic from a multiple of a step.
 func tidy(x float64) float64 {
 	tidied, err := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 14, 64), 64)
-	if err != nil {
+	if err != nil || math.IsInf(x, 0) {
 		return math.Copysign(math.MaxFloat64, x)
 	}
 	return tidied
@@ -112,7 +112,7 @@ func linear(name string, low, high float64, label func(float64) string) Axis {
 	a := Axis{Name: name, Knots: []Knot{{0, low}, {1, high}}}
 	step := niceStep(high/7 - low/7)
 	for i := range 9 {
-		if value := tidy((math.Ceil(low/step-1e-9) + float64(i)) * step); value <= high {
+		if value := tidy((math.Ceil(low/step-1e-9) + float64(i)) * step); value <= high && math.Abs(value) < math.MaxFloat64 {
 			a.tick(value, label(value))
 		}
 	}

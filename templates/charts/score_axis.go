@@ -149,7 +149,7 @@ func (a ScoreAxis) edges() []float64 {
 	}
 	const bins = 50
 	for i := 1.0; i <= bins; i++ {
-		edges = append(edges, a.Value(i/bins))
+		edges = append(edges, max(a.Value(i/bins), edges[len(edges)-1])) // rounding can step back
 	}
 	return edges
 }

@@ -58,7 +58,7 @@ func confusionProse(p *Page) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<h2 id=\"accuracy\">Accuracy, and its trap</h2><p><dfn>Accuracy</dfn> is the share of all cases that we called rightly. The <dfn>error rate</dfn> is the rest: 1 − accuracy. It sounds like all that anyone could want to know.</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<h2 id=\"accuracy\">Accuracy, and its trap</h2><p><dfn>Accuracy</dfn> is the share of all cases that we called rightly. The <dfn>error rate</dfn> is the rest: 1&nbsp;−&nbsp;accuracy. It sounds like all that anyone could want to know.</p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

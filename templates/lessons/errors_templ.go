@@ -206,7 +206,7 @@ func errorsProse(p *Page) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, ", because heads come in whole numbers.</p><p>A <dfn>Type II error</dfn> keeps a false H₀: a crooked coin gets away. Its chance is called β (beta), and the chance of catching the coin, 1 − β, is the test’s <dfn>power</dfn>. This β has nothing to do with F-beta’s. It depends on how crooked the coin is.</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, ", because heads come in whole numbers.</p><p>A <dfn>Type II error</dfn> keeps a false H₀: a crooked coin gets away. Its chance is called β (beta), and the chance of catching the coin, 1&nbsp;−&nbsp;β, is the test’s <dfn>power</dfn>. This β has nothing to do with F-beta’s. It depends on how crooked the coin is.</p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -277,7 +277,7 @@ func errorsProse(p *Page) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<h2 id=\"misreadings\">What α does not promise</h2><p>α limits the share of <em>fair coins</em> that you will accuse. It is not the share of your <em>accusations</em> that are wrong. That share is 1 − precision, and it depends on how many of the coins were fair to begin with.</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<h2 id=\"misreadings\">What α does not promise</h2><p>α limits the share of <em>fair coins</em> that you will accuse. It is not the share of your <em>accusations</em> that are wrong. That share is 1&nbsp;−&nbsp;precision, and it depends on how many of the coins were fair to begin with.</p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -80,7 +80,7 @@ func rocProse(p *Page) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<dfn>Specificity</dfn> is the share of the birds that you rightly <em>ignore</em>. FPR is the rest of them: FPR = 1 − specificity.")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<dfn>Specificity</dfn> is the share of the birds that you rightly <em>ignore</em>. FPR is the rest of them: FPR = 1&nbsp;−&nbsp;specificity.")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

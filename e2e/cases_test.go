@@ -1,0 +1,101 @@
+package e2e
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+// departures lists where got differs from want. Objects may hold more than is wanted.
+func departures(path string, want, got any) (found []string) {
+	switch want := want.(type) {
+	case map[string]any:
+		if got, ok := got.(map[string]any); ok {
+			for key := range want {
+				if _, present := got[key]; !present {
+					found = append(found, path+"."+key+" is absent")
+				}
+				found = append(found, departures(path+"."+key, want[key], got[key])...)
+			}
+			return found
+		}
+	case []any:
+		if got, ok := got.([]any); ok && len(got) == len(want) {
+			for i := range want {
+				found = append(found, departures(fmt.Sprintf("%s[%d]", path, i), want[i], got[i])...)
+			}
+			return found
+		}
+	case float64:
+		slack := 1e-9 * math.Abs(want)
+		if !strings.Contains(path, ".p_") { // a tiny p-value must still be right
+			slack += 1e-12
+		}
+		if got, ok := got.(float64); ok && math.Abs(got-want) <= slack {
+			return nil
+		}
+	}
+	if reflect.DeepEqual(want, got) {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s is %.100v, want %v", path, got, want)}
+}
+
+// The cases are synthetic. Their answers are from scikit-learn 1.9.1, SciPy 1.18.1,
+// statsmodels and pROC 1.18.0.
+func TestReferenceCases(t *testing.T) {
+	s := serve(t)
+	for _, c := range decode[[]struct {
+		Why, File, Query, Get string
+		Status                int
+		Expect                any
+		Warns                 []string
+	}](readCase("cases.json")) {
+		var r reply
+		if c.Get != "" {
+			r = s.get(c.Get)
+		} else {
+			// This is the type that curl --data-binary sends.
+			r = s.call("POST", "/api/v1/evaluate?"+c.Query, readCase(c.File), "Content-Type", "application/x-www-form-urlencoded")
+		}
+		found := departures("", c.Expect, decode[any](r.body))
+		for _, code := range c.Warns {
+			if !strings.Contains(r.body, `"code":"`+code+`"`) {
+				found = append(found, "no warning "+code)
+			}
+		}
+		if r.status != c.Status || len(found) > 0 {
+			t.Errorf("%s (%s%s): status %d, %q", c.Why, c.File, c.Get, r.status, found)
+		}
+	}
+}
+
+// Each file under testdata/releases is a database that a release wrote, beside
+// links and what they showed: by scikit-learn and SciPy, or for seeded data by that
+// release. Add to them; never change one.
+func TestOldLinksShowTheSameNumbers(t *testing.T) {
+	databases := must(filepath.Glob("testdata/releases/*.db"))
+	if len(databases) == 0 {
+		t.Fatal("no databases")
+	}
+	for _, database := range databases {
+		s := newServer(t)
+		check(t, os.WriteFile(s.db, must(os.ReadFile(database)), 0o600))
+		s.start()
+		for _, link := range decode[[]struct {
+			Link, Says string
+			Shows      map[string]string
+		}](string(must(os.ReadFile(strings.TrimSuffix(database, ".db") + ".json")))) {
+			page := parse(s.get(link.Link).want(t, 200, link.Says))
+			for metric, want := range link.Shows {
+				if got := page.Find("[data-metric=" + metric + "]").First().Text(); got != want {
+					t.Errorf("%s: %s is %s, want %s", link.Link, metric, got, want)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,98 @@
+//go:build browser
+
+package e2e
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"testing"
+)
+
+const saveButton = "button >> Save and open"
+
+func TestUploadingAnswersQuestionsInPlace(t *testing.T) {
+	s := serve(t)
+	b := newTab(t, "status of 422", "status of 404").open(s.url + "/upload")
+	rows := strings.Repeat("Good;0,2;0,3;Nord\nPoor;0,8;0,1;Süd\n", 600)
+	b.attach("file", writeFile(t, "trial.csv", "outcome;<img src=x> score;b_score;region\n"+rows+"Poor;<0,01;0,5;Nord\n"))
+	b.waitFor("#question >> Which label is the positive one")
+	b.wantAccessible()
+	b.choose("[name=positive]", "Poor")
+	b.until(`!find("#question")`)
+	b.choose("[name=group]", "region")
+	b.waitFor("th[data-role=group]")
+	b.click("[value=b_score]")
+	b.until(`document.querySelectorAll("th[data-role=score]").length === 1`)
+	b.click(saveButton)
+	b.waitFor("#question >> Line 1202")
+	b.click("button >> Skip such rows")
+	b.waitFor(`.notice >> Skipped 1 row with an unreadable value in "<img src=x> score" (line 1202)`)
+	b.wantMetrics("auc", "1.000", "tp", "600")
+	b.click("button >> How sure")
+	b.waitFor("th >> Süd")
+	link := b.address()
+
+	b.open(s.url + "/upload")
+	b.click("#uploads a >> Delete")
+	b.click("button >> Delete for good")
+	b.click("a >> Back to uploads")
+	b.until(`find("#uploads") && !find("#uploads li")`)
+	b.open(link.String()).waitFor("h1 >> Not here")
+}
+
+func TestPastingDroppingAndTwoFiles(t *testing.T) {
+	s := serve(t)
+	b := newTab(t, "status of 422").open(s.url + "/upload")
+	b.click("button >> Two lists")
+	b.fill("#positives", "0.9, 0.7, oops")
+	b.attach("negatives_file", writeFile(t, "negatives.txt", "0,6\n0,3\n"))
+	b.click(saveButton)
+	b.waitFor(`#question >> "oops"`)
+	b.fill("#positives", "0.9, 0.7, 0.4")
+	b.click(saveButton)
+	b.wantMetrics("auc", "0.833") // 5 of 6 pairs
+
+	b.open(s.url + "/upload").click("button >> Cells from a spreadsheet")
+	b.fill("#cells", "Actual\tRisk\nYes\t85%\nNo\t90%\nNo\t10%\n")
+	b.waitFor("th[data-role=score] >> Risk")
+	b.click(saveButton)
+	b.wantMetrics("auc", "0.500", "tp", "1", "fp", "1")
+
+	b.open(s.url + "/upload")
+	eval[bool](b, `const dataTransfer = new DataTransfer(); dataTransfer.items.add(new File([%q], "dropped.csv"));
+		find(".drop").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true})); true`, readCase("ten.csv"))
+	b.waitFor("#preview")
+	b.click(saveButton)
+	b.waitFor("h1 >> dropped.csv")
+
+	b.open(s.url+"/upload").attach("file", caseFile("scores.xlsx"))
+	b.waitFor("#preview >> XLSX")
+}
+
+func TestALongUploadShowsProgressAndCanBeCancelled(t *testing.T) {
+	s := serve(t)
+	stalling, forward := make(chan struct{}), httputil.NewSingleHostReverseProxy(must(url.Parse(s.url)))
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/datasets" {
+			<-stalling
+		}
+		forward.ServeHTTP(w, r)
+	}))
+	t.Cleanup(proxy.Close)
+	b := newTab(t).open(proxy.URL + "/upload")
+	b.attach("file", writeFile(t, "long.csv", syntheticRows(3_000_000)))
+	b.waitFor("#preview")
+	b.click(saveButton)
+	b.waitFor("#progress:not([hidden]) >> Sending…")
+	b.click("#progress button")
+	b.waitFor("#progress[hidden]")
+	close(stalling)
+	b.click(saveButton)
+	b.waitFor(".heading >> 3,000,000 cases")
+	if listed, _, _ := roclab("", "datasets", "list", "--db", s.db); strings.Count(listed, "long.csv") != 1 {
+		t.Errorf("saved:\n%s", listed)
+	}
+}

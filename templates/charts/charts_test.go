@@ -1,0 +1,65 @@
+package charts
+
+import (
+	"math"
+	"testing"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/metrics"
+)
+
+func TestBothEndsOfEveryAxisLieBeyondAnyScores(t *testing.T) {
+	for _, scores := range [][]float64{
+		{0, 1}, {0.2, 0.9}, {0.7, 0.7}, {0, 0}, {1, 1}, {-5, -5}, {0.3, 0.30000000000000004}, {0, 2e-13, 5e-13}, {1e-300, 0.5}, {5e-324, 1e-323},
+		{-40, 0.5, 120}, {0.01, 0.1}, {1, 10, 100}, {1e15, 1e15 + 2}, {-1.7e308, 1.7e308}, {0.1, 1e200}, {1e-20, 1 - 1e-16}, {0.999, 0.9999}, {0.03, 2.07},
+	} {
+		a, err := report.Analyse(&dataset.Dataset{Models: []dataset.Model{{Name: "m", Scores: dataset.ByClass[float64]{scores[:1], scores[1:]}}}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, kind := range []report.Axis{report.LinearAxis, report.LogAxis, report.LogitAxis, report.RankAxis} {
+			for _, lower := range [][]string{nil, {"m"}} {
+				s := a.Scene(report.View{Lower: lower, Goal: metrics.Goal{CostFP: 1, CostFN: 1}, Display: report.Display{Axis: kind}})
+				axis := NewScoreAxis(s)
+				if low, high := axis.Ends(); !(low < scores[0] && high > scores[len(scores)-1]) || axis.Knots[len(axis.Knots)-1][0] != 1 {
+					t.Errorf("%v on a %s axis: from %v to %v", scores, kind, low, high)
+				}
+				var binned float64
+				for edges, i := axis.edges(), 1; i < len(edges); i++ {
+					positives, negatives := s.Focus.Between(edges[i-1], edges[i])
+					binned += positives + negatives
+				}
+				if binned != float64(len(scores)) {
+					t.Errorf("%v on a %s axis: the bins hold %v", scores, kind, binned)
+				}
+				for _, p := range []*Plot{Scores(s, axis), Cost(s, axis), Calibration(s), ROC.Plot(s), LogROC.Plot(s), PrecisionRecall.Plot(s), Lift.Plot(s)} {
+					if _, err := p.JSON(); err != nil {
+						t.Errorf("%v on a %s axis: %v", scores, kind, err)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestALogAxisGivesEachDecadeTheSameRoom(t *testing.T) {
+	a := Log("", 0.002, 0.002, 10) // from 0.001
+	for value, want := range map[float64]float64{0.001: 0, 0.01: 0.25, 0.1: 0.5, 10: 1} {
+		if got := a.Position(value); math.Abs(got-want) > 1e-3 || math.Abs(a.Value(got)/value-1) > 1e-9 {
+			t.Errorf("%v is at %v, want %v", value, got, want)
+		}
+	}
+}
+
+func TestPayloadsDoNotGrowWithTheData(t *testing.T) {
+	p := report.DefaultGenerator
+	p.Cases, p.Random = 300_000, true
+	a, err := report.Generate(p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if text, err := ROC.Plot(a.Scene(report.View{})).JSON(); err != nil || len(text) > 70_000 {
+		t.Errorf("%d bytes, %v", len(text), err)
+	}
+}

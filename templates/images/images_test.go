@@ -1,0 +1,66 @@
+package images
+
+import (
+	"bytes"
+	"encoding/xml"
+	"fmt"
+	"image/png"
+	"strings"
+	"testing"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/static"
+)
+
+func draw(t *testing.T, model, kind, format, options string) []byte {
+	t.Helper()
+	scores := dataset.ByClass[float64]{{0.2, 0.6}, {0.4, 0.9}}
+	a, err := report.Analyse(&dataset.Dataset{Name: "Test", Models: []dataset.Model{{Name: model, Scores: scores}, {Name: "other", Scores: scores}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	q := query.Read(options)
+	spec, _ := ParseSpec(kind, format, q)
+	image, err := Draw(spec, a.Scene(report.ParseView(q, nil)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return image
+}
+
+func TestNamesStayTextInSVG(t *testing.T) {
+	const name = `<a>&$1 模型`
+	for kind := range layouts {
+		var svg struct {
+			Width int      `xml:"width,attr"`
+			Texts []string `xml:"g>text"`
+		}
+		if err := xml.Unmarshal(draw(t, name, kind, "svg", "width=640&threshold=1"), &svg); err != nil || svg.Width != 640 || svg.Texts[0] != "Test · "+name {
+			t.Errorf("%s: %v, %+v", kind, err, svg)
+		}
+	}
+}
+
+func TestPNGsFallBackFromLettersThatTheFontLacks(t *testing.T) {
+	fallback := draw(t, "Model 1", "roc", "png", "height=330")
+	if !bytes.Equal(draw(t, "模型", "roc", "png", "height=330"), fallback) {
+		t.Error(`a Chinese name should show as "Model 1"`)
+	}
+	if bytes.Equal(draw(t, "Модель é", "roc", "png", "height=330"), fallback) {
+		t.Error("a Cyrillic name should be drawn")
+	}
+	if size, err := png.DecodeConfig(bytes.NewReader(fallback)); err != nil || size.Width != 300 || size.Height != 330 {
+		t.Errorf("%+v, %v", size, err)
+	}
+}
+
+func TestColoursAreTheSites(t *testing.T) {
+	css, _ := static.Find(static.Stylesheet)
+	for paint, rgb := range palette {
+		if want := fmt.Sprintf("--%s: light-dark(#%06x, #%06x)", paint, rgb[0], rgb[1]); !strings.Contains(string(css.Plain), want) {
+			t.Errorf("the styles lack %s", want)
+		}
+	}
+}

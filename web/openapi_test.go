@@ -1,0 +1,118 @@
+package web
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/roclab/roclab/handlers"
+	"github.com/roclab/roclab/static"
+)
+
+type parameter struct {
+	Ref      string `json:"$ref"`
+	Name, In string
+}
+
+var description struct {
+	Paths map[string]map[string]struct {
+		Parameters []parameter
+	}
+	Components struct{ Parameters map[string]parameter }
+}
+
+func init() {
+	if err := json.Unmarshal([]byte(static.OpenAPI), &description); err != nil {
+		panic(err)
+	}
+}
+
+func TestTheDescriptionListsTheRealRoutes(t *testing.T) {
+	var described, served []string
+	for path, operations := range description.Paths {
+		for method := range operations {
+			described = append(described, strings.ToUpper(method)+" /api/v1"+strings.ReplaceAll(path, "{id}", ":id"))
+		}
+	}
+	for _, r := range routes(&handlers.Handlers{}, nil) {
+		if strings.HasPrefix(r.path, "/api/") {
+			served = append(served, r.method+" "+r.path)
+		}
+	}
+	slices.Sort(described)
+	if slices.Sort(served); !slices.Equal(described, served) {
+		t.Errorf("described %v\nserved    %v", described, served)
+	}
+}
+
+// closed forbids the fields that a schema does not name, so that a reply cannot
+// gain one unnoticed.
+func closed(node any) any {
+	if object, ok := node.(map[string]any); ok {
+		for value := range maps.Values(object) {
+			closed(value)
+		}
+		if object["required"] != nil && object["properties"] != nil {
+			object["additionalProperties"] = false
+		}
+	}
+	return node
+}
+
+func TestRepliesMatchTheDescription(t *testing.T) {
+	site, _ := newSite(t, Config{})
+	compiler := jsonschema.NewCompiler()
+	if err := compiler.AddResource("api.json", closed(must(jsonschema.UnmarshalJSON(strings.NewReader(static.OpenAPI))))); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		method, path, query string
+		status              int
+	}{
+		{"post", "/evaluate", "group=site&prevalence=0.1&partial_fpr=0.5&best=cost&bootstrap=20", 200},
+		{"post", "/evaluate", "weight=w&lower=1", 200},
+		{"post", "/evaluate", "label=site", 422},
+		{"post", "/datasets", "", 201},
+		{"get", "/datasets/{id}/report", "", 200},
+		{"get", "/datasets/{id}/point", "threshold=9", 200},
+		{"delete", "/datasets/{id}", "", 403},
+		{"get", "/coin", "n=5", 200},
+		{"get", "/openapi.json", "", 200},
+	} {
+		reply := call(site, strings.ToUpper(c.method), "/api/v1"+strings.ReplaceAll(c.path, "{id}", "sample-tumours")+"?"+c.query, smallFile)
+		response := fmt.Sprintf("paths/%s/%s/responses/%d", strings.ReplaceAll(c.path, "/", "~1"), c.method, c.status)
+		if c.status >= http.StatusBadRequest {
+			response = "components/responses/Problem"
+		}
+		schema := must(compiler.Compile("api.json#/" + response + "/content/" + strings.ReplaceAll(reply.Header().Get("Content-Type"), "/", "~1") + "/schema"))
+		if err := schema.Validate(must(jsonschema.UnmarshalJSON(reply.Body))); err != nil || reply.Code != c.status {
+			t.Errorf("%+v: %d, %v", c, reply.Code, err)
+		}
+	}
+}
+
+func TestEveryDescribedParameterIsRead(t *testing.T) {
+	site, _ := newSite(t, Config{})
+	for path, operations := range description.Paths {
+		for method, operation := range operations {
+			for _, p := range operation.Parameters {
+				if p.Ref != "" {
+					p = description.Components.Parameters[strings.TrimPrefix(p.Ref, "#/components/parameters/")]
+				}
+				if p.In != "query" || p.Name == "name" || p.Name == "sheet" { // any title will do, and text has no sheets
+					continue
+				}
+				target := "/api/v1" + strings.ReplaceAll(path, "{id}", "demo") + "?best=budget&target=1&" + p.Name + "=nonsense"
+				if body := call(site, strings.ToUpper(method), target, smallFile).Body.String(); !strings.Contains(body, `"parameter":"`+p.Name+`"`) {
+					t.Errorf("%s %s: %.200s", method, target, body)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,193 @@
+package web
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/roclab/roclab/handlers"
+	"github.com/roclab/roclab/internal/admit"
+	"github.com/roclab/roclab/internal/catalog"
+	"github.com/roclab/roclab/internal/store"
+)
+
+const smallFile = "label,a_score,b_score,site,w\n1,0.9,0.3,x,1\n0,0.2,0.4,x,2\n1,0.6,0.8,y,1\n0,0.7,0.1,x,1\n0,,0.1,x,1\n"
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func newSite(t testing.TB, config Config) (http.Handler, admit.Gates) {
+	slog.SetDefault(slog.New(slog.DiscardHandler))
+	saved := must(store.Open(t.Context(), filepath.Join(t.TempDir(), "roclab.db"), store.Options{}))
+	t.Cleanup(func() { saved.Close() })
+	const wait = 20 * time.Millisecond
+	gates := admit.Gates{Memory: admit.NewGate(1<<30, wait), Cores: admit.NewGate(1, wait), Marathons: admit.NewGate(1, wait)}
+	return must(New(&handlers.Handlers{Catalog: catalog.New(saved, gates, 1<<30), Gates: gates, MaxUpload: 1 << 30}, config)), gates
+}
+
+func call(site http.Handler, method, target, body string, headers ...string) *httptest.ResponseRecorder {
+	request, reply := httptest.NewRequest(method, target, strings.NewReader(body)), httptest.NewRecorder()
+	for i := 0; i < len(headers); i += 2 {
+		request.Header.Set(headers[i], headers[i+1])
+	}
+	site.ServeHTTP(reply, request)
+	return reply
+}
+
+func TestHeavyWorkIsTurnedAwayWhileDraggingGoesOn(t *testing.T) {
+	site, gates := newSite(t, Config{})
+	const large = "n=200000&threshold=0.5"
+	call(site, "GET", "/d/demo?"+large, "")
+	for _, gate := range []*admit.Gate{gates.Memory, gates.Cores, gates.Marathons} {
+		defer must(gate.Enter(t.Context(), 1<<30)).Leave()
+	}
+	for _, heavy := range []string{
+		"POST /api/v1/evaluate", "POST /datasets", "GET /d/demo?n=999999", "GET /d/demo/chart/roc.png",
+		"GET /d/demo/thresholds.csv?" + large, "GET /live/d/demo/bootstrap?best=mcc&bootstrap=500",
+	} {
+		method, target, _ := strings.Cut(heavy, " ")
+		if reply := call(site, method, target, smallFile); reply.Code != http.StatusServiceUnavailable || reply.Header().Get("Retry-After") == "" {
+			t.Errorf("%s: %d %v", heavy, reply.Code, reply.Header())
+		}
+	}
+	for _, light := range []string{"/live/d/demo/moved?" + large, "/api/v1/datasets/demo/point?" + large, "/?n=500", "/learn/errors"} {
+		if reply := call(site, "GET", light, ""); reply.Code != http.StatusOK {
+			t.Errorf("%s: %d", light, reply.Code)
+		}
+	}
+}
+
+func serve(t *testing.T, config Config) (address string, gates admit.Gates) {
+	site, gates := newSite(t, config)
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	ctx, stop := context.WithCancel(context.Background())
+	stopped := make(chan error)
+	go func() { stopped <- Serve(ctx, listener, site, config) }()
+	t.Cleanup(func() {
+		if stop(); <-stopped != nil {
+			t.Error("the server did not stop cleanly")
+		}
+	})
+	return listener.Addr().String(), gates
+}
+
+func dial(t *testing.T, address, start string) net.Conn {
+	connection := must(net.Dial("tcp", address))
+	t.Cleanup(func() { connection.Close() })
+	if err := connection.SetDeadline(time.Now().Add(time.Minute)); err != nil {
+		t.Fatal(err)
+	}
+	must(io.WriteString(connection, start))
+	return connection
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
+func TestStalledClientsAreCutOffButSteadyOnesFinish(t *testing.T) {
+	const patience, pieces = time.Second, 25
+	address, gates := serve(t, Config{Patience: patience})
+	piece := strings.Repeat("1,0.75\n0,0.25\n", 100)
+	head := fmt.Sprintf("POST /api/v1/evaluate HTTP/1.1\r\nHost: a\r\nContent-Length: %d\r\n\r\n", pieces*len(piece))
+	inHeaders, inBody, steady := dial(t, address, head[:30]), dial(t, address, head+piece), dial(t, address, head)
+	for range pieces {
+		time.Sleep(patience / 10)
+		must(io.WriteString(steady, piece))
+	}
+	reply := must(http.ReadResponse(bufio.NewReader(steady), nil))
+	defer reply.Body.Close()
+	if body := string(must(io.ReadAll(reply.Body))); !strings.Contains(body, `"rows":5000`) {
+		t.Errorf("the steady upload got %.200s", body)
+	}
+	for _, stalled := range []net.Conn{inHeaders, inBody} {
+		if answer, err := io.ReadAll(stalled); err != nil || strings.Contains(string(answer), "200 OK") {
+			t.Errorf("a stalled client got %q, %v", answer, err)
+		}
+	}
+	eventually(t, "their memory is given back", func() bool { return gates.Memory.InUse() == 0 })
+}
+
+func TestWorkStopsWhenItsClientLeaves(t *testing.T) {
+	address, gates := serve(t, Config{})
+	// Left to run, this would take minutes.
+	connection := dial(t, address, "GET /live/d/demo/bootstrap?n=1000000&best=mcc&bootstrap=2000 HTTP/1.1\r\nHost: a\r\n\r\n")
+	var progress string
+	for lines := bufio.NewScanner(connection); !strings.Contains(progress, "round") && lines.Scan(); {
+		progress = lines.Text()
+	}
+	if gates.Marathons.InUse() != 1 {
+		t.Fatalf("no run is under way after %q", progress)
+	}
+	connection.Close()
+	eventually(t, "the run stops", func() bool { return gates.Marathons.InUse() == 0 })
+}
+
+func TestAnotherSiteCannotSaveOrDelete(t *testing.T) {
+	site, _ := newSite(t, Config{BaseURL: "https://wiki.example/tools/roclab"})
+	for _, route := range []string{"POST /datasets", "POST /api/v1/datasets", "POST /d/abc/delete", "DELETE /api/v1/datasets/abc"} {
+		method, target, _ := strings.Cut(route, " ")
+		for _, forged := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "http://other.example"}, {"Origin", "null"}} {
+			if reply := call(site, method, target, smallFile, forged...); reply.Code != http.StatusForbidden || !strings.Contains(reply.Body.String(), "Another site") {
+				t.Errorf("%s with %v: %d", route, forged, reply.Code)
+			}
+		}
+	}
+	if reply := call(site, "POST", "/api/v1/datasets", smallFile, "Origin", "https://wiki.example"); reply.Code != http.StatusCreated {
+		t.Errorf("from our own public origin: %d", reply.Code)
+	}
+}
+
+func TestWhoMayFrameWhat(t *testing.T) {
+	for ancestors, want := range map[string]string{"": "", "*": "", "none": "'none'", "https://a.example, https://*.b.example": "'self' https://a.example https://*.b.example"} {
+		site, _ := newSite(t, Config{FrameAncestors: ancestors})
+		for target, want := range map[string]string{"/embed/d/demo": want, "/": want, "/learn/roc": want, "/upload": "'none'", "/d/abc/delete": "'none'"} {
+			header := call(site, "GET", target, "").Header()
+			policy, got, _ := strings.Cut(header.Get("Content-Security-Policy"), "; frame-ancestors ")
+			if got != want || !strings.Contains(policy, "script-src 'self';") || want == "" && header.Get("X-Frame-Options") != "" {
+				t.Errorf("%s with %q: %v", target, ancestors, header)
+			}
+		}
+	}
+}
+
+func TestBadSettingsAreRefused(t *testing.T) {
+	for _, config := range []Config{
+		{BaseURL: "wiki.example/roclab"}, {BaseURL: "https://wiki.example/learn"}, {BaseURL: "https://wiki.example//x"}, {BaseURL: "https://wiki.example/?a"},
+		{FrameAncestors: "a; script-src *"},
+	} {
+		if _, err := New(&handlers.Handlers{}, config); err == nil {
+			t.Errorf("%+v was accepted", config)
+		}
+	}
+}
+
+func BenchmarkRequests(b *testing.B) {
+	site, _ := newSite(b, Config{})
+	for name, target := range map[string]string{"drag": "/live/d/sample-tumours/moved?_state=threshold%%3D0.5&threshold=0.%d", "slider": "/live/d/demo?shaping=true&pos_mean=0.%d"} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for i := 0; b.Loop(); i++ {
+				b.SetBytes(int64(call(site, "GET", fmt.Sprintf(target, 100_000+i), "").Body.Len()))
+			}
+		})
+	}
+}
