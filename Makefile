@@ -21,7 +21,7 @@ generate:
 	go run ./internal/gatherlicences
 
 # docs/performance.md says what each benchmark measures, and what the peers need.
-BENCH ?= Eval|Upload|Drag|Hall|Paint|FirstVisit
+BENCH ?= Eval|Upload|Drag|Hall|Paint
 bench: browser
 	go test -tags browser -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 30m ./e2e
 

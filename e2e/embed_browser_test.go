@@ -51,7 +51,7 @@ func TestEmbedsWorkInAStrictSandbox(t *testing.T) {
 
 	sandboxed("/embed" + route)
 	over := b.spotIn(scoresArea, 0.3, 0.5)
-	send(b, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: "mouseWheel", X: over.X, Y: over.Y, DeltaY: 200})
+	send(b, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: "mouseWheel", X: over.X, Y: over.Y, DeltaX: 1, DeltaY: 200})
 	b.frame = 0
 	b.until("scrollY > 0")
 }
@@ -143,6 +143,18 @@ func TestEmbedsFitTheSizeThatWeSuggest(t *testing.T) {
 			if over := eval[[2]int](b, `const e = document.documentElement; [e.scrollWidth - e.clientWidth, e.scrollHeight - e.clientHeight]`); over != [2]int{} {
 				t.Errorf("%s at %d px overflows by %v", route, width, over)
 			}
+		}
+	}
+}
+
+func TestAFirstVisitIsLight(t *testing.T) {
+	s := serve(t)
+	for _, route := range []string{"/", "/embed/d/sample-tumours", "/learn/errors"} {
+		b := newTab(t).open(s.url + route)
+		b.waitFor(".canvas svg")
+		bytes := eval[int](b, `performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)`)
+		if t.Logf("%s transfers %d bytes", route, bytes); bytes > 350_000 || bytes < 100_000 {
+			t.Errorf("%s transfers %d bytes", route, bytes)
 		}
 	}
 }

@@ -29,7 +29,7 @@ func TestEveryFigureWorksAndKeepsItsStateInTheLink(t *testing.T) {
 			{"melons", func() {
 				b.click("button >> Let the model")
 				b.waitFor("#melons >> Picked 4")
-				b.click(".cart :nth-child(2)")
+				b.click(".cart > :nth-child(2)")
 			}, "3 good (TP), 2 unripe"},
 			{"gifts", slideToEnd("guesses"), "You named 10"},
 			{"trade", func() { b.drag("#trade .handle", "#trade .area", -0.02, 0.5) }, "Flags 1,000 of 1,000"},

@@ -24,7 +24,7 @@ func TestUploadingAnswersQuestionsInPlace(t *testing.T) {
 	b.until(`!find("#question")`)
 	b.choose("[name=group]", "region")
 	b.waitFor("th[data-role=group]")
-	b.click("[value=b_score]")
+	b.click("input[value=b_score]")
 	b.until(`document.querySelectorAll("th[data-role=score]").length === 1`)
 	b.click(saveButton)
 	b.waitFor("#question >> Line 1202")

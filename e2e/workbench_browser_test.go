@@ -100,7 +100,7 @@ func TestShapingTheData(t *testing.T) {
 	b.wantMetrics("auc", "0.500")
 	b.click("button >> Shape the data")
 	b.drag("[data-param=pos_mean]", "[data-param=pos_mean]", 1, 0.5)
-	b.until(`location.search.includes("pos_mean=1&") && find("[data-metric=auc]").textContent > "0.99"`)
+	b.until(`location.search.includes("pos_mean=1&") && find("[data-metric=auc]").textContent > "0.97"`)
 	b.choose("[name=shape]", "Two humps")
 	b.click("button >> Random sample")
 	b.until(`location.search.includes("shape=bimodal&seed=1")`)

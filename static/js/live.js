@@ -5,7 +5,7 @@ const TYPING_PAUSE = 250;
 
 /**
  * Makes each control of a live form ask the server for new HTML. It listens for
- * clicks and keys, not for "submit", which a sandboxed frame never fires.
+ * clicks and keys, because a sandboxed frame never fires "submit".
  */
 export function enableLiveForms() {
   let typing = 0;
@@ -24,9 +24,13 @@ export function enableLiveForms() {
   on("keydown", "form[data-live] input", (control, event) => {
     if (event.key !== "Enter") return;
     event.preventDefault();
-    const check = control.closest("form")?.querySelector("[data-default]");
-    if (check instanceof HTMLButtonElement) check.click();
-    else channelOf(control).send();
+    confirm(control);
+  });
+
+  // Some on-screen keyboards submit without an Enter that can be caught.
+  on("submit", "form[data-live]", (form, event) => {
+    event.preventDefault();
+    confirm(form);
   });
 
   on("click", "form[data-live] button[name=_set]", async (button, event) => {
@@ -38,6 +42,13 @@ export function enableLiveForms() {
     await channel.send();
     if (reveals && document.getElementById(reveals)) button.parentElement?.scrollIntoView({ block: "start" });
   });
+}
+
+/** @param {HTMLElement} inside */
+function confirm(inside) {
+  const check = inside.closest("form")?.querySelector("[data-default]");
+  if (check instanceof HTMLButtonElement) check.click();
+  else channelOf(inside).send();
 }
 
 /** @param {HTMLInputElement} control */

@@ -1,0 +1,205 @@
+//go:build linux
+
+package e2e
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// Each benchmark here takes its own samples, so run them with -benchtime 1x.
+
+// benchFile writes synthetic rows of id, label and score: one in ten positive,
+// with every digit of a float64, as pandas saves them.
+func benchFile(b *testing.B, rows int) string {
+	path := filepath.Join(filepath.Dir(binary), fmt.Sprint(rows, ".csv"))
+	if _, err := os.Stat(path); err == nil {
+		return path
+	}
+	file := must(os.Create(path))
+	out, random := bufio.NewWriter(file), rand.New(rand.NewPCG(7, 7))
+	fmt.Fprintln(out, "id,label,score")
+	for i := range rows {
+		label := random.IntN(10) / 9
+		fmt.Fprintf(out, "%d,%d,%v\n", i, label, 1/(1+math.Exp(1-1.5*float64(label)-random.NormFloat64())))
+	}
+	check(b, cmp.Or(out.Flush(), file.Sync(), file.Close()))
+	return path
+}
+
+func percentile(samples []float64, share float64) float64 {
+	return slices.Sorted(slices.Values(samples))[int(share*float64(len(samples)-1))]
+}
+
+func millisecondsSince(start time.Time) float64 { return time.Since(start).Seconds() * 1000 }
+
+type measured struct{ seconds, peakMiB, auc float64 }
+
+func runMeasured(b *testing.B, command ...string) (out string, m measured) {
+	process, start := exec.Command(command[0], command[1:]...), time.Now()
+	process.Stderr = os.Stderr
+	printed, err := process.Output()
+	check(b, err)
+	return string(printed), measured{time.Since(start).Seconds(), float64(process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024, 0}
+}
+
+func runEval(b *testing.B, path string) measured {
+	out, m := runMeasured(b, binary, "eval", "--json", path)
+	m.auc = decode[struct{ Models []struct{ AUC float64 } }](out).Models[0].AUC
+	return m
+}
+
+// takeTurns runs the contenders in turn, so that a noisy moment hurts all alike.
+func takeTurns(b *testing.B, rounds int, contenders map[string]func() measured) {
+	seconds, peaks := map[string][]float64{}, map[string]float64{}
+	for range rounds {
+		for name, run := range contenders {
+			m := run()
+			seconds[name], peaks[name] = append(seconds[name], m.seconds), max(peaks[name], m.peakMiB)
+		}
+	}
+	for name := range contenders {
+		b.ReportMetric(percentile(seconds[name], 0.5), name+"-s")
+		b.ReportMetric(peaks[name], name+"-MiB")
+	}
+}
+
+func BenchmarkEval(b *testing.B) {
+	small, large := benchFile(b, 1_000_000), benchFile(b, 10_000_000)
+	takeTurns(b, 9, map[string]func() measured{
+		"1M": func() measured { return runEval(b, small) }, "10M": func() measured { return runEval(b, large) },
+	})
+}
+
+func BenchmarkPeers(b *testing.B) {
+	path, python := benchFile(b, 10_000_000), cmp.Or(os.Getenv("PYTHON"), "python3")
+	want := runEval(b, path).auc
+	peer := func(command ...string) func() measured {
+		return func() measured {
+			out, m := runMeasured(b, append(command, path)...)
+			if must(fmt.Sscan(out, &m.seconds, &m.auc)); math.Abs(m.auc-want) > 1e-9 {
+				b.Errorf("%v gives AUC %v, and roclab %v", command, m.auc, want)
+			}
+			return m
+		}
+	}
+	takeTurns(b, 5, map[string]func() measured{
+		"roclab": func() measured { return runEval(b, path) },
+		"numpy":  peer(python, "peers/peers.py", "numpy"), "sklearn": peer(python, "peers/peers.py", "sklearn"),
+	})
+	takeTurns(b, 1, map[string]func() measured{"pROC": peer("Rscript", "peers/proc.R")})
+}
+
+// dragger asks for what a browser asks for during a drag. It is lighter than
+// http.Client, since it shares the server's cores.
+type dragger struct {
+	connection net.Conn
+	replies    *bufio.Reader
+	id         string
+}
+
+func newDragger(s *server, id string) *dragger {
+	connection := must(net.Dial("tcp", strings.TrimPrefix(s.url, "http://")))
+	s.t.Cleanup(func() { connection.Close() })
+	return &dragger{connection, bufio.NewReaderSize(connection, 32<<10), id}
+}
+
+func (d *dragger) drag() bool {
+	_, err := fmt.Fprintf(d.connection, "GET /live/d/%s/moved?_state=threshold%%3D0.5&threshold=0.%03d HTTP/1.1\r\nHost: bench\r\nAccept-Encoding: gzip\r\n\r\n", d.id, rand.IntN(1000))
+	if err != nil {
+		return false
+	}
+	response, err := http.ReadResponse(d.replies, nil)
+	if err != nil {
+		return false
+	}
+	defer response.Body.Close()
+	_, err = io.Copy(io.Discard, response.Body)
+	return err == nil && response.StatusCode == http.StatusOK
+}
+
+func (s *server) saveFile(path string) string {
+	id := s.save(string(must(os.ReadFile(path))), "").ID
+	s.get("/d/"+id).want(s.t, 200)
+	return id
+}
+
+func BenchmarkDrag(b *testing.B) {
+	s := serve(b)
+	for name, rows := range map[string]int{"1k": 1000, "10M": 10_000_000} {
+		d := newDragger(s, s.saveFile(benchFile(b, rows)))
+		took := make([]float64, 10_000)
+		for i := range took {
+			start := time.Now()
+			if !d.drag() {
+				b.Fatal("a drag failed")
+			}
+			took[i] = millisecondsSince(start)
+		}
+		b.ReportMetric(percentile(took, 0.5), name+"-p50-ms")
+		b.ReportMetric(percentile(took, 0.99), name+"-p99-ms")
+	}
+}
+
+// hall has clients drag 20 times a second for ten seconds. Each wait counts from
+// when the request was due, so falling behind cannot hide.
+func hall(b *testing.B, s *server, id string, clients int) {
+	const interval, each = 50 * time.Millisecond, 200
+	took := make([]float64, clients*each)
+	var failures atomic.Int64
+	var all sync.WaitGroup
+	start := time.Now().Add(time.Second)
+	for c := range clients {
+		d := newDragger(s, id)
+		all.Go(func() {
+			for i := range each {
+				due := start.Add(time.Duration(i)*interval + interval*time.Duration(c)/time.Duration(clients))
+				if time.Sleep(time.Until(due)); !d.drag() {
+					failures.Add(1)
+				}
+				took[c*each+i] = millisecondsSince(due)
+			}
+		})
+	}
+	all.Wait()
+	b.ReportMetric(percentile(took, 0.5), "p50-ms")
+	b.ReportMetric(percentile(took, 0.99), "p99-ms")
+	b.ReportMetric(float64(failures.Load()), "errors")
+}
+
+func BenchmarkHall(b *testing.B) {
+	s := serve(b)
+	id := s.saveFile(benchFile(b, 10_000_000))
+	b.Run("300 clients", func(b *testing.B) { hall(b, s, id, 300) })
+	b.Run("30 clients beside 4 uploaders", func(b *testing.B) {
+		file := string(must(os.ReadFile(benchFile(b, 1_000_000))))
+		var done atomic.Bool
+		var uploaders sync.WaitGroup
+		for range 4 {
+			uploaders.Go(func() {
+				for !done.Load() {
+					s.call("POST", "/api/v1/evaluate", file)
+				}
+			})
+		}
+		hall(b, s, id, 30)
+		done.Store(true)
+		uploaders.Wait()
+	})
+}
