@@ -18,7 +18,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 )
@@ -52,11 +51,15 @@ func millisecondsSince(start time.Time) float64 { return time.Since(start).Secon
 type measured struct{ seconds, peakMiB, auc float64 }
 
 func runMeasured(b *testing.B, command ...string) (out string, m measured) {
-	process, start := exec.Command(command[0], command[1:]...), time.Now()
+	// A child's own rusage would start from this process's peak, so GNU time measures.
+	peak := filepath.Join(b.TempDir(), "peak")
+	process, start := exec.Command("time", append([]string{"-f", "%M", "-o", peak}, command...)...), time.Now()
 	process.Stderr = os.Stderr
 	printed, err := process.Output()
 	check(b, err)
-	return string(printed), measured{time.Since(start).Seconds(), float64(process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024, 0}
+	m.seconds = time.Since(start).Seconds()
+	m.peakMiB = decode[float64](string(must(os.ReadFile(peak)))) / 1024
+	return string(printed), m
 }
 
 func runEval(b *testing.B, path string) measured {
@@ -187,6 +190,7 @@ func BenchmarkHall(b *testing.B) {
 	s := serve(b)
 	id := s.saveFile(benchFile(b, 10_000_000))
 	b.Run("300 clients", func(b *testing.B) { hall(b, s, id, 300) })
+	b.Run("300 clients on the demo", func(b *testing.B) { hall(b, serve(b), "demo", 300) })
 	b.Run("30 clients beside 4 uploaders", func(b *testing.B) {
 		file := string(must(os.ReadFile(benchFile(b, 1_000_000))))
 		var done atomic.Bool

@@ -34,7 +34,11 @@ func (h *Handlers) Evaluate(c echo.Context) error {
 		return q.Err()
 	}
 	return h.withUpload(c, &upload{}, func(data *dataset.Dataset) error {
-		a, err := report.Analyse(data)
+		var a *report.Analysis
+		err := h.Gates.Cores.Compute(c.Request().Context(), data.Rows()*len(data.Models), func() (err error) {
+			a, err = report.Analyse(data)
+			return err
+		})
 		if err != nil {
 			return err
 		}

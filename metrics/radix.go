@@ -101,7 +101,7 @@ func sortScores(scores []float64, withRows bool) (run, error) {
 	if n == 0 {
 		return dst, nil
 	}
-	workers := max(1, min(runtime.GOMAXPROCS(0), n/scoresPerCore))
+	workers := max(1, min(runtime.GOMAXPROCS(0), runtime.NumCPU(), n/scoresPerCore))
 	ends, err := firstPass(src, dst, workers)
 	if err != nil {
 		return run{}, err

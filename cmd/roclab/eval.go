@@ -106,12 +106,15 @@ func (c *evalCommand) read(ctx context.Context, o scorefile.Options, shown *prog
 		o.Name = cmp.Or(o.Name, scorefile.CleanName(filepath.Base(c.File)))
 	}
 	if c.Negatives == "" {
-		return withFile(c.File, shown, func(r io.Reader) (*dataset.Dataset, error) { return scorefile.Read(ctx, r, o) })
+		return withFile(c.File, shown, func(r io.Reader, size int64) (*dataset.Dataset, error) {
+			o.Size = size
+			return scorefile.Read(ctx, r, o)
+		})
 	}
 	var sides [2]*dataset.Dataset
 	for class, path := range [2]string{dataset.Negative: c.Negatives, dataset.Positive: c.File} {
 		var err error
-		sides[class], err = withFile(path, shown, func(r io.Reader) (*dataset.Dataset, error) { return scorefile.ReadSide(ctx, r, class, o) })
+		sides[class], err = withFile(path, shown, func(r io.Reader, _ int64) (*dataset.Dataset, error) { return scorefile.ReadSide(ctx, r, class, o) })
 		if err != nil {
 			return nil, err
 		}
@@ -119,7 +122,7 @@ func (c *evalCommand) read(ctx context.Context, o scorefile.Options, shown *prog
 	return scorefile.Join(sides)
 }
 
-func withFile(path string, shown *progress, read func(io.Reader) (*dataset.Dataset, error)) (*dataset.Dataset, error) {
+func withFile(path string, shown *progress, read func(io.Reader, int64) (*dataset.Dataset, error)) (*dataset.Dataset, error) {
 	file := os.Stdin
 	if path != "-" {
 		var err error
@@ -137,7 +140,7 @@ func withFile(path string, shown *progress, read func(io.Reader) (*dataset.Datas
 	case info.Size() > scorefile.DefaultMaxBytes:
 		return nil, scorefile.TooLarge(scorefile.DefaultMaxBytes)
 	}
-	return read(shown.reading(file, info.Size()))
+	return read(shown.reading(file, info.Size()), info.Size())
 }
 
 var shellSafe = regexp.MustCompile(`^[\pL\d_.,:/+-]+$`)

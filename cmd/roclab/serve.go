@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strconv"
 
@@ -60,7 +61,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("%w: choose another address with --addr, such as --addr 127.0.0.1:8081", err)
 	}
-	c.limitMemory()
+	c.tuneRuntime()
 	fmt.Printf("roclab is serving at %s\n", browsable(listener.Addr()))
 	if c.BaseURL != "" {
 		fmt.Printf("Its links point at %s\n", c.BaseURL)
@@ -78,9 +79,14 @@ func (c *serveCommand) setUpLogs() {
 	slog.SetDefault(slog.New(handler))
 }
 
-// limitMemory makes the collector keep to the two budgets, instead of letting
-// garbage double them.
-func (c *serveCommand) limitMemory() {
+// tuneRuntime must follow the sizing of the gates. The environment overrides it.
+func (c *serveCommand) tuneRuntime() {
+	// Heavy work is held to the number of cores. With threads to spare, the system
+	// wakes a drag at once; Go's own scheduler would make it wait its turn.
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 4)
+	}
+	// Keep to the two budgets, instead of letting garbage double them.
 	const everythingElse = 256 << 20
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(int64(c.CacheMemory+c.WorkMemory) + everythingElse)

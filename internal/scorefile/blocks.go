@@ -15,6 +15,10 @@ import (
 
 const defaultBlockSize = 256 << 10
 
+// parsers lets one block a core be parsed at a time, however many files are being
+// read, so that other work never queues behind dozens of them.
+var parsers = make(chan struct{}, runtime.GOMAXPROCS(0))
+
 type block struct {
 	text  []byte
 	final bool
@@ -69,7 +73,7 @@ func (c *collector) readBlocks(ctx context.Context, source *delimitedSource) err
 		}
 	}()
 	var unfinished []byte
-	line := source.line
+	line, read, projected := source.line, 0, false
 	for r.readAhead(); len(r.queue) > 0; r.readAhead() {
 		k := r.queue[0]
 		r.queue = r.queue[1:]
@@ -85,6 +89,10 @@ func (c *collector) readBlocks(ctx context.Context, source *delimitedSource) err
 		if err := c.take(k.batch, lineOffset); err != nil {
 			return err
 		}
+		if read += k.used; !projected && read >= 8*defaultBlockSize && c.plan.options.Size > 0 {
+			c.expect(float64(c.plan.options.Size) / float64(read))
+			projected = true
+		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -95,7 +103,7 @@ func (c *collector) readBlocks(ctx context.Context, source *delimitedSource) err
 }
 
 func (r *blockReader) readAhead() {
-	ahead := 4 * min(runtime.GOMAXPROCS(0), 8)
+	ahead := 4 * min(cap(parsers), 8)
 	for !r.ended && len(r.queue) < ahead {
 		k := &block{}
 		if n := len(r.spare); n > 0 {
@@ -109,7 +117,11 @@ func (r *blockReader) readAhead() {
 		}
 		r.ended = k.final
 		r.queue = append(r.queue, k)
-		k.done.Go(func() { k.parse(r.source.dialect, r.fast, 0) })
+		k.done.Go(func() {
+			parsers <- struct{}{}
+			defer func() { <-parsers }()
+			k.parse(r.source.dialect, r.fast, 0)
+		})
 	}
 }
 

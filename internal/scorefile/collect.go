@@ -70,6 +70,17 @@ func (c *collector) take(b *batch, lineOffset int) error {
 	return nil
 }
 
+// expect makes room for the columns to grow to about this many times their size.
+func (c *collector) expect(growth float64) {
+	growth = min(growth, dataset.MaxScores/float64(1+c.rows*c.plan.models()))
+	for i := range c.numbers {
+		for class := range 2 {
+			p := &c.numbers[i][class]
+			p.expect(int(1.05 * growth * float64(p.size)))
+		}
+	}
+}
+
 func (c *collector) finish() (*dataset.Dataset, error) {
 	p := c.plan
 	for i, m := range c.marks {

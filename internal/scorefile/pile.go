@@ -27,8 +27,20 @@ func (p *pile) add(values []float64) {
 	}
 }
 
+// expect moves the column to one slab of this size. If it ends up about that
+// long, it need not be joined at all.
+func (p *pile) expect(size int) {
+	if size > p.size {
+		whole := bulk.Floats(size)
+		p.slabs = [][]float64{whole[:copy(whole, p.join())]}
+	}
+}
+
 // join returns the whole column, and lets go of the slabs.
 func (p *pile) join() []float64 {
+	if len(p.slabs) == 1 && cap(p.slabs[0]) <= p.size+p.size/4 {
+		return p.slabs[0]
+	}
 	joined := bulk.Floats(p.size)
 	var copying sync.WaitGroup
 	rest := joined

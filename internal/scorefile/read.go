@@ -28,6 +28,8 @@ type Options struct {
 
 	// MaxBytes limits the file, after decompression. Zero means DefaultMaxBytes.
 	MaxBytes int64
+	// Size is the file's length, if that can be trusted. It only saves copying.
+	Size int64
 	// Reserve, unless nil, is asked before the result grows by this many bytes.
 	Reserve func(bytes int64) error
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -199,6 +200,18 @@ func TestAGuessHoldsToTheLastLine(t *testing.T) {
 		}
 		if got != c.want {
 			t.Errorf("%s: got %s (%v), want %s", c.name, got, err, c.want)
+		}
+	}
+}
+
+func TestTheSizeHintChangesNothing(t *testing.T) {
+	text := "label,score\n" + strings.Repeat("0,0.125\n0,0.5\n1,0.25\n", 120_000) + strings.Repeat("1,0.75\n", 50_000)
+	want, err := read(text, "")
+	check(t, err)
+	for _, size := range []int{1, len(text), 3 * len(text)} {
+		got, err := Read(t.Context(), strings.NewReader(text), Options{Size: int64(size)})
+		if err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("with size %d: %v", size, err)
 		}
 	}
 }

@@ -3,6 +3,14 @@ let state = null;
 let written = true;
 let recentWrites = 0;
 let timer = 0;
+let pointerIsDown = false;
+
+for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+  addEventListener(type, () => {
+    pointerIsDown = type === "pointerdown";
+    writeAddress();
+  });
+}
 
 /** @returns {string | null} the page's query, once any figure has changed it */
 export function pageState() {
@@ -17,11 +25,11 @@ export function pageState() {
 export function setPageState(query) {
   [state, written] = [query, false];
   clearTimeout(timer);
-  if (recentWrites < 25 && !document.body.hasAttribute("data-dragging")) writeAddress();
+  if (recentWrites < 25 && !pointerIsDown) writeAddress();
   else timer = window.setTimeout(writeAddress, 400);
 }
 
-export function writeAddress() {
+function writeAddress() {
   if (written) return;
   written = true;
   recentWrites++;

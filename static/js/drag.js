@@ -1,4 +1,3 @@
-import { writeAddress } from "./address.js";
 import { positionOf, valueNear } from "./axis.js";
 import { channelOf } from "./channel.js";
 import { all, need, on } from "./dom.js";
@@ -63,14 +62,11 @@ function startDrag(plot, down) {
   const end = (event) => {
     if (event.type === "pointerup" && !following) follow(plot, event.clientX, event.clientY);
     finished.abort();
-    document.body.removeAttribute("data-dragging");
-    writeAddress();
   };
   plot.addEventListener("pointermove", move, { signal });
   plot.addEventListener("pointerup", end, { signal });
   plot.addEventListener("pointercancel", end, { signal });
   plot.setPointerCapture(down.pointerId);
-  document.body.setAttribute("data-dragging", "");
 
   down.preventDefault();
   const handle = all(".handle", plot)[0];

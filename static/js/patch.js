@@ -26,6 +26,9 @@ function patchElement(element, next, isAhead) {
   const param = next.getAttribute("data-param") ?? (next.matches("input, select") ? next.getAttribute("name") : null);
   if (next.hasAttribute("data-keep") || (param && isAhead(param))) return;
 
+  // A control can differ from its HTML; anything else that is equal needs no work.
+  if (element.isEqualNode(next) && !element.matches("input, select, :has(input, select)")) return;
+
   for (const name of element.getAttributeNames()) {
     if (!next.hasAttribute(name)) element.removeAttribute(name);
   }

@@ -1,34 +1,34 @@
 import { all, need, whenPatched } from "./dom.js";
 
 /**
- * @typedef {[x: number, y: number]} Point
  * @typedef {{at: number, label: string}} Tick
- * @typedef {{data: Point[] | null, lineStyle?: object}} Series
  * @typedef {object} Chart what templates/charts sends
- * @property {{series: Series[], xAxis: object[], yAxis: object[]}} option
+ * @property {{series: {data?: object[]}[], xAxis: object[], yAxis: object[]}} option
  * @property {[x: string, y: string]} shortNames
  * @property {Tick[]} xTicks
  * @property {Tick[]} yTicks
  * @property {import("./axis.js").Knots} knots
  * @property {[x: number, y: number, value: number][] | null} track
- * @property {([left: string, right: string] | null)[]} splits
+ * @property {[left: string, right: string][]} splits
  *
  * @typedef {object} ECharts
  * @property {(option: object, settings?: object) => void} setOption
  * @property {() => void} resize
  * @property {() => void} dispose
  *
- * @typedef {{echarts: ECharts, chart: Chart, source: string, box: string, cut: number}} Drawing
+ * @typedef {{left: number, top: number, width: number, height: number}} Grid
+ * @typedef {{echarts: ECharts, chart: Chart, source: string, grid: Grid, look: string}} Drawing
  */
 
 /** The pixels that an axis needs for its whole name. */
 const ROOMY = 150;
+const FONT = getComputedStyle(document.documentElement).fontFamily.replaceAll('"', "'");
 
 /** @type {Map<HTMLElement, Drawing>} */
 const drawings = new Map();
 
 const resizes = new ResizeObserver((entries) => {
-  for (const { target } of entries) draw(/** @type {HTMLElement} */ (target));
+  drawAll(entries.map(({ target }) => /** @type {HTMLElement} */ (target)));
 });
 
 export function enablePlots() {
@@ -39,12 +39,10 @@ export function enablePlots() {
       resizes.unobserve(plot);
       drawings.delete(plot);
     }
-    for (const plot of all(".plot")) {
-      if (drawings.get(plot)?.source === plot.dataset.chart) shade(plot);
-      else draw(plot);
-    }
+    drawAll(all(".plot").filter((plot) => drawings.get(plot)?.source !== plot.dataset.chart));
+    all(".plot").forEach(shade);
   });
-  matchMedia("print").addEventListener("change", () => all(".plot").forEach(draw));
+  matchMedia("print").addEventListener("change", () => drawAll(all(".plot")));
 }
 
 /**
@@ -55,34 +53,53 @@ export function chartOf(plot) {
   return drawings.get(plot)?.chart ?? JSON.parse(plot.dataset.chart ?? "");
 }
 
-/** @param {HTMLElement} plot */
-function draw(plot) {
+/**
+ * Measures every plot before drawing any, so that the page is laid out once.
+ * @param {HTMLElement[]} plots
+ */
+function drawAll(plots) {
+  const grids = plots.map((plot) => {
+    const area = need(plot, ".area", HTMLElement);
+    return { left: area.offsetLeft, top: area.offsetTop, width: area.offsetWidth, height: area.offsetHeight };
+  });
+  for (const [i, plot] of plots.entries()) {
+    draw(plot, grids[i]);
+    shade(plot);
+  }
+}
+
+/**
+ * @param {HTMLElement} plot
+ * @param {Grid} grid
+ */
+function draw(plot, grid) {
   const source = plot.dataset.chart ?? "";
-  const area = need(plot, ".area", HTMLElement);
-  const grid = { left: area.offsetLeft, top: area.offsetTop, width: area.offsetWidth, height: area.offsetHeight };
-  const box = JSON.stringify(grid);
   const before = drawings.get(plot);
+  const resized = JSON.stringify(before?.grid) !== JSON.stringify(grid);
   if (!before) resizes.observe(plot);
-  if (grid.width === 0 || (before?.source === source && before.box === box)) return;
+  if (grid.width === 0 || (before?.source === source && !resized)) return;
 
   const library = /** @type {{init: (...args: unknown[]) => ECharts}} */ (Reflect.get(window, "echarts"));
   const echarts = before?.echarts ?? library.init(plot.querySelector(".canvas"), null, { renderer: "svg" });
   const chart = /** @type {Chart} */ (JSON.parse(source));
-  const cut = cutOf(plot);
-  drawings.set(plot, { echarts, chart, source, box, cut });
-  if (before && before.box !== box) echarts.resize();
-
   const { option } = chart;
-  const lines = option.series.map((series) => ({ ...series, silent: true, emphasis: { disabled: true } }));
+  const look = JSON.stringify([grid, option, chart.xTicks, chart.yTicks], (key, value) => (key === "data" ? 0 : value));
+  drawings.set(plot, { echarts, chart, source, grid, look });
+  // New points on the same axes cost ECharts far less than a new chart.
+  if (before?.look === look)
+    return echarts.setOption({ series: option.series.map(({ data }) => ({ data: data ?? [] })) });
+  if (before && resized) echarts.resize();
+
+  const lines = option.series.map((series) => ({ ...series, silent: true, clip: false, emphasis: { disabled: true } }));
   echarts.setOption(
     {
       ...option,
-      textStyle: { fontFamily: getComputedStyle(plot).fontFamily.replaceAll('"', "'") },
+      textStyle: { fontFamily: FONT },
       // The styles place the area, so that the handles over it line up exactly.
       grid: { ...grid, outerBoundsMode: "none" },
       xAxis: labelled({ ...option.xAxis[0], ...(grid.width < ROOMY && { name: chart.shortNames[0] }) }, chart.xTicks),
       yAxis: labelled({ ...option.yAxis[0], ...(grid.height < ROOMY && { name: chart.shortNames[1] }) }, chart.yTicks),
-      series: [...regions(chart, cut), ...lines],
+      series: lines,
     },
     { notMerge: true },
   );
@@ -108,41 +125,19 @@ function labelled(axis, ticks) {
 }
 
 /**
- * @param {HTMLElement} plot
- * @returns {number}
- */
-function cutOf(plot) {
-  return Number(all(".cursor", plot)[0]?.style.getPropertyValue("--x") ?? 0);
-}
-
-/**
- * Moves the border between a plot's fills to its cursor.
+ * Moves the border between a plot's fills to its cursor. Both fills are drawn
+ * whole and only clipped here, so a drag gives ECharts nothing to do.
  * @param {HTMLElement} plot
  */
 export function shade(plot) {
   const drawing = drawings.get(plot);
-  if (!drawing?.chart.splits.some(Boolean) || drawing.cut === cutOf(plot)) return;
-  drawing.cut = cutOf(plot);
-  drawing.echarts.setOption({ series: regions(drawing.chart, drawing.cut) }, { lazyUpdate: true });
-}
-
-/**
- * Divides each outline that has two fills into its part on either side of the cut.
- * @param {Chart} chart
- * @param {number} cut
- * @returns {object[]}
- */
-function regions(chart, cut) {
-  return chart.splits.flatMap((fills, i) =>
-    (fills ?? []).map((color, side) => ({
-      id: `${i}-${side}`,
-      type: "line",
-      data: chart.option.series[i].data?.map(([x, y]) => [side === 0 ? Math.min(x, cut) : Math.max(x, cut), y]),
-      showSymbol: false,
-      silent: true,
-      emphasis: { disabled: true },
-      lineStyle: { width: 0 },
-      areaStyle: { color, opacity: 1 },
-    })),
-  );
+  if (!drawing?.chart.splits.length) return;
+  const { left, width } = drawing.grid;
+  const cut = `${left + width * Number(all(".cursor", plot)[0].style.getPropertyValue("--x"))}px`;
+  for (const fills of drawing.chart.splits) {
+    for (const [side, edge] of ["0", "100%"].entries()) {
+      const clip = `polygon(${edge} 0, ${cut} 0, ${cut} 100%, ${edge} 100%) view-box`;
+      for (const region of all(`[fill="${fills[side]}"]`, plot)) region.style.clipPath = clip;
+    }
+  }
 }

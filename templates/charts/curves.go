@@ -106,13 +106,16 @@ func (k CurveKind) Overlay(s *report.Scene) *Plot {
 	return p
 }
 
-// AddTrack lets a marker be dragged to each of the focus model's drawn cuts.
+// AddTrack lets a marker be dragged to the focus model's cuts: to both ends, and
+// to as many between as a pointer can tell apart.
 func (k CurveKind) AddTrack(p *Plot, s *report.Scene) {
-	for _, cut := range s.Focus.Curve() {
-		x, y := float64(k.x(cut.Counts)), float64(k.y(cut.Counts))
-		if !math.IsNaN(x) && !math.IsNaN(y) {
-			at := p.At(x, y)
-			p.Track = append(p.Track, [3]float64{at[0], at[1], s.Focus.Threshold(cut, s.View.Ties)})
+	const twoPixels = 0.006
+	curve, last := s.Focus.Curve(), Point{-1, -1}
+	for i, cut := range curve {
+		x, y := k.x(cut.Counts), k.y(cut.Counts)
+		at := p.At(float64(x), float64(y))
+		if x.Defined() && y.Defined() && (math.Hypot(at[0]-last[0], at[1]-last[1]) >= twoPixels || i == len(curve)-1) {
+			p.Track, last = append(p.Track, [3]float64{at[0], at[1], s.Focus.Threshold(cut, s.View.Ties)}), at
 		}
 	}
 }

@@ -82,10 +82,24 @@ func (p *Plot) At(x, y float64) Point { return Point{round(p.X.Position(x)), rou
 func (p *Plot) Add(s Series, n int, at func(i int) (x, y float64)) {
 	for i := range n {
 		if x, y := at(i); !math.IsNaN(x) && !math.IsNaN(y) {
-			s.Points = append(s.Points, p.At(x, y))
+			s.extend(p.At(x, y))
 		}
 	}
 	p.Series = append(p.Series, s)
+}
+
+// extend adds a point, in place of the last if that lies on the straight way to it.
+func (s *Series) extend(next Point) {
+	if n := len(s.Points); n >= 2 && !s.Dots {
+		a, b := s.Points[n-2], s.Points[n-1]
+		for along := range 2 {
+			if across := 1 - along; a[across] == b[across] && b[across] == next[across] && (b[along]-a[along])*(next[along]-b[along]) >= 0 {
+				s.Points[n-1] = next
+				return
+			}
+		}
+	}
+	s.Points = append(s.Points, next)
 }
 
 // AddBars appends the outline of bars that stand side by side between edges.
@@ -131,13 +145,21 @@ func (p *Plot) JSON() (string, error) {
 			Type: "value", Min: 0, Max: 1, Name: p.Y.Name, NameLocation: "middle", NameGap: 38, AxisLine: axisLine, AxisLabel: label, SplitLine: noGrid,
 		}),
 	)
-	splits := make([][]string, len(p.Series))
-	for i, s := range p.Series {
+	add := func(s Series) {
 		chart.AddSeries("", nil, s.style()...)
-		chart.MultiSeries[i].Data = s.Points // pairs are a third the size of opts.LineData
-		if s.Split != nil {
-			splits[i] = []string{s.Split[0].CSS(), s.Split[1].CSS()}
+		chart.MultiSeries[len(chart.MultiSeries)-1].Data = s.Points // pairs are a third the size of opts.LineData
+	}
+	splits := [][2]string{}
+	for _, s := range p.Series {
+		if s.Split == nil {
+			add(s)
+			continue
 		}
+		// The script clips each fill to its side of the threshold.
+		add(Series{Points: s.Points, Fill: s.Split[0]})
+		s.Fill = s.Split[1]
+		add(s)
+		splits = append(splits, [2]string{s.Split[0].CSS(), s.Split[1].CSS()})
 	}
 	chart.Validate()
 	text, err := json.Marshal(map[string]any{
