@@ -43,6 +43,18 @@ func TestUploadingAnswersQuestionsInPlace(t *testing.T) {
 	b.open(link.String()).waitFor("h1 >> Not here")
 }
 
+func TestAPreviewsGuessIsHeldToTheWholeFile(t *testing.T) {
+	b := newTab(t, "status of 422").open(serve(t).url + "/upload")
+	b.attach("file", writeFile(t, "late.csv", syntheticRows(2000)+"2,0.5\n"))
+	b.until(`find("[name=positive]")?.value === "1"`)
+	b.click(saveButton)
+	b.waitFor(`#question >> "2", first appears on line 2002`)
+	b.choose("[name=positive]", "2")
+	b.until(`!find("#question")`)
+	b.click(saveButton)
+	b.waitFor(".heading >> 2,001 cases: 1 positive")
+}
+
 func TestPastingDroppingAndTwoFiles(t *testing.T) {
 	s := serve(t)
 	b := newTab(t, "status of 422").open(s.url + "/upload")

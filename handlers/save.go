@@ -73,8 +73,7 @@ func (h *Handlers) SaveFromForm(c echo.Context) error {
 		return err
 	default:
 		page := h.uploadPage(u)
-		page.Problem, page.Preview = p, u.preview
-		noteProblem(c, err)
+		page.Problem, page.Preview = noteProblem(c, err), u.preview
 		if scripted {
 			return render(c, p.Status(), page.Review())
 		}

@@ -57,13 +57,13 @@ func (c Counts) Recall() Value { return ratio(c.TP, c.Positives()) }
 // Specificity is TN / (TN + FP).
 func (c Counts) Specificity() Value { return ratio(c.TN, c.Negatives()) }
 
-// FPR, the false positive rate, is FP / (FP + TN).
+// FPR is the false positive rate, FP / (FP + TN).
 func (c Counts) FPR() Value { return ratio(c.FP, c.Negatives()) }
 
-// FNR, the false negative rate, is FN / (TP + FN).
+// FNR is the false negative rate, FN / (TP + FN).
 func (c Counts) FNR() Value { return ratio(c.FN, c.Positives()) }
 
-// NPV, the negative predictive value, is TN / (TN + FN).
+// NPV is the negative predictive value, TN / (TN + FN).
 // It is undefined when everything is flagged.
 func (c Counts) NPV() Value { return ratio(c.TN, c.TN+c.FN) }
 

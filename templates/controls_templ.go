@@ -1154,8 +1154,8 @@ func (f Field) Select(options ...Option) templ.Component {
 	})
 }
 
-// Copyable shows text with a button that copies it.
-func Copyable(id, label, text string, rows int) templ.Component {
+// copyable shows text with a button that copies it.
+func copyable(id, label, text string, rows int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

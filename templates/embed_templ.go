@@ -254,7 +254,7 @@ func (b *Bench) EmbedForm() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = b.PR().Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = b.precisionRecall().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -274,7 +274,7 @@ func (b *Bench) EmbedForm() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if b.shows(report.MetricsPanel) {
-				templ_7745c5c3_Err = Metrics("metrics", b.Point.Counts, b.Point.Beta, MainMetrics).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = firstMetrics("metrics", b.Point.Counts, b.Point.Beta, mainMetrics).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -453,7 +453,7 @@ func (b *Bench) EmbedMoved() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Metrics("metrics", b.Point.Counts, b.Point.Beta, MainMetrics).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = firstMetrics("metrics", b.Point.Counts, b.Point.Beta, mainMetrics).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -25,8 +25,8 @@ type MatrixWords struct {
 	Picture func(count float64) templ.Component
 }
 
-// PlainWords are the workbench's.
-var PlainWords = MatrixWords{
+// plainWords are the workbench's.
+var plainWords = MatrixWords{
 	Predicted: [2]string{"Predicted positive", "Predicted negative"}, Truth: [2]string{"Really positive", "Really negative"},
 	TP: "caught", FP: "Type I, false alarm", FN: "Type II, miss", TN: "rightly left",
 }
@@ -312,11 +312,11 @@ var tiles = func() (all []tile) {
 	return all
 }()
 
-// MainMetrics is how many of the metrics a compact figure shows.
-const MainMetrics = 6
+// mainMetrics is how many of the metrics a compact figure shows.
+const mainMetrics = 6
 
-// Metrics shows the first few metrics, each with its formula in the current counts.
-func Metrics(id string, c metrics.Counts, beta float64, howMany int) templ.Component {
+// firstMetrics shows the first few metrics, each with its formula in the current counts.
+func firstMetrics(id string, c metrics.Counts, beta float64, howMany int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -529,7 +529,7 @@ func Metrics(id string, c metrics.Counts, beta float64, howMany int) templ.Compo
 	})
 }
 
-// AllMetrics is [Metrics] with every one.
+// AllMetrics is firstMetrics with every one.
 func AllMetrics(id string, c metrics.Counts, beta float64) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -547,7 +547,7 @@ func AllMetrics(id string, c metrics.Counts, beta float64) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = Metrics(id, c, beta, len(tiles)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = firstMetrics(id, c, beta, len(tiles)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

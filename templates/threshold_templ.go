@@ -213,8 +213,8 @@ func (t *Threshold) ROC() templ.Component {
 	})
 }
 
-// PR is the focus model's precision–recall curve.
-func (t *Threshold) PR() templ.Component {
+// precisionRecall is the focus model's precision–recall curve.
+func (t *Threshold) precisionRecall() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -241,8 +241,8 @@ func (t *Threshold) PR() templ.Component {
 	})
 }
 
-// Along is a plot over the scores, with a line that can be dragged.
-func (t *Threshold) Along(name string, p *charts.Plot, text string) templ.Component {
+// along is a plot over the scores, with a line that can be dragged.
+func (t *Threshold) along(name string, p *charts.Plot, text string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

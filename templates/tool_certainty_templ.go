@@ -272,7 +272,7 @@ func (b *Bench) groupTable() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Table("Groups").Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = dataTable("Groups").Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

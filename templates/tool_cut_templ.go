@@ -163,11 +163,11 @@ func (b *Bench) cutTool() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		rule := b.Rule(b.Focus, b.Point.Threshold)
-		templ_7745c5c3_Err = Copyable("rule-python", "Python", rule.Python, 2).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = copyable("rule-python", "Python", rule.Python, 2).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Copyable("rule-sql", "SQL", rule.SQL, 2).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = copyable("rule-sql", "SQL", rule.SQL, 2).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -716,7 +716,7 @@ func BootstrapResult(s *report.Scene, result *report.Bootstrap) templ.Component 
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Table("Bootstrap").Render(templ.WithChildren(ctx, templ_7745c5c3_Var28), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = dataTable("Bootstrap").Render(templ.WithChildren(ctx, templ_7745c5c3_Var28), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -337,7 +337,7 @@ func (b *Bench) modelTable() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Table("Each model").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = dataTable("Each model").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -417,7 +417,7 @@ func (b *Bench) comparisonTable(pairs []report.Comparison) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Table("Pairs of models").Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = dataTable("Pairs of models").Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -119,7 +119,7 @@ func (t *Threshold) RatesPlot(withFBeta bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = t.Along("rates", charts.AgainstThreshold(t.Scene, t.Axis, charts.Unit("Rate"), measures...),
+		templ_7745c5c3_Err = t.along("rates", charts.AgainstThreshold(t.Scene, t.Axis, charts.Unit("Rate"), measures...),
 			"Precision and recall at every threshold. The fewer cases are flagged, the lower recall is; precision usually moves the other way.").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -165,7 +165,7 @@ func (b *Bench) viewsTool() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = b.PR().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = b.precisionRecall().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -299,7 +299,7 @@ func (b *Bench) viewsTool() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = b.Along("cost", charts.Cost(b.Scene, b.Axis), "The total cost of the mistakes at every threshold.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = b.along("cost", charts.Cost(b.Scene, b.Axis), "The total cost of the mistakes at every threshold.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -322,7 +322,7 @@ func (b *Bench) viewsTool() templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = b.Along("calibration", charts.Calibration(b.Scene), "For each tenth of the score range, the share of cases that are positive against their mean score.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = b.along("calibration", charts.Calibration(b.Scene), "For each tenth of the score range, the share of cases that are positive against their mean score.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

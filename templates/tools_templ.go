@@ -318,8 +318,8 @@ func (b *Bench) printedSummary() templ.Component {
 	})
 }
 
-// Table lets a wide table scroll by itself, by keyboard too.
-func Table(label string) templ.Component {
+// dataTable lets a wide table scroll by itself, by keyboard too.
+func dataTable(label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -650,7 +650,7 @@ func (b *Bench) exportTool() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Copyable("summary-markdown", "Markdown", b.Markdown(Absolute(ctx, b.Route())), 13).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = copyable("summary-markdown", "Markdown", b.Markdown(Absolute(ctx, b.Route())), 13).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

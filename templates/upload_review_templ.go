@@ -395,7 +395,7 @@ func previewTable(v *scorefile.Preview) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Table("The first rows").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = dataTable("The first rows").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -174,7 +174,7 @@ func (b *Bench) Form() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Matrix("matrix", b.Point.Counts, PlainWords).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Matrix("matrix", b.Point.Counts, plainWords).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -322,7 +322,7 @@ func (b *Bench) Moved() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Matrix("matrix", b.Point.Counts, PlainWords).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Matrix("matrix", b.Point.Counts, plainWords).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -650,8 +650,8 @@ var (
 	meanStops   = Steps(0, 1, 0.01)
 	spreadStops = Steps(0.01, 0.4, 0.01)
 	sizeStops   = Stops{10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000, 500_000, 1_000_000}
-	// ShareStops are shares of positives, finer where they are rare.
-	ShareStops = append(Stops{0.001, 0.002, 0.005, 0.01, 0.02, 0.03}, Steps(0.05, 0.95, 0.05)...)
+	// shareStops are shares of positives, finer where they are rare.
+	shareStops = append(Stops{0.001, 0.002, 0.005, 0.01, 0.02, 0.03}, Steps(0.05, 0.95, 0.05)...)
 )
 
 func (b *Bench) shaping() templ.Component {
@@ -696,7 +696,7 @@ func (b *Bench) shaping() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = NumberField(b.Q, "pos_share", "Positive share", g.PositiveShare).Slider(ShareStops, "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = NumberField(b.Q, "pos_share", "Positive share", g.PositiveShare).Slider(shareStops, "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -113,7 +113,10 @@ func TestStalledClientsAreCutOffButSteadyOnesFinish(t *testing.T) {
 		time.Sleep(patience / 10)
 		must(io.WriteString(steady, piece))
 	}
-	reply := must(http.ReadResponse(bufio.NewReader(steady), nil))
+	reply, err := http.ReadResponse(bufio.NewReader(steady), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer reply.Body.Close()
 	if body := string(must(io.ReadAll(reply.Body))); !strings.Contains(body, `"rows":5000`) {
 		t.Errorf("the steady upload got %.200s", body)

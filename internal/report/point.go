@@ -19,8 +19,8 @@ type Point struct {
 	prevalence float64
 }
 
-// PointOf returns a ranking's point at a threshold, under the scene's view.
-func (s *Scene) PointOf(r *metrics.Ranking, threshold float64) Point {
+// pointOf returns a ranking's point at a threshold, under the scene's view.
+func (s *Scene) pointOf(r *metrics.Ranking, threshold float64) Point {
 	return Point{threshold, r.Counts(threshold, s.View.Ties), s.View.Goal.Beta, s.Data.Weighted(), s.View.Prevalence}
 }
 
@@ -46,12 +46,12 @@ func (p Point) Intervals() Intervals {
 	return Intervals{metrics.Wilson(p.TP, p.Flagged()), metrics.Wilson(p.TP, p.Positives()), metrics.Wilson(p.TN, p.Negatives())}
 }
 
-// ProductionCases is the number of cases that [Point.InProduction] imagines.
-const ProductionCases = 10_000
+// productionCases is the number of cases that [Point.InProduction] imagines.
+const productionCases = 10_000
 
 // InProduction returns the counts expected at the view's prevalence, if it has one.
 func (p Point) InProduction() (counts metrics.Counts, asked bool) {
-	return p.AtPrevalence(p.prevalence, ProductionCases), p.prevalence > 0
+	return p.AtPrevalence(p.prevalence, productionCases), p.prevalence > 0
 }
 
 // MarshalJSON writes the counts, then every defined metric under its key.

@@ -95,7 +95,7 @@ func (s *Scene) ModelReport(m *Model) ModelReport {
 		Name: m.Name, Lower: m.LowerIsPositive(),
 		AUC: summary.AUC, AUCInterval: summary.AUCInterval, AveragePrecision: summary.AveragePrecision,
 		PartialAUC: m.PartialAUC(s.View.PartialFPR), Brier: m.Calibration().Brier, LogLoss: m.Calibration().LogLoss,
-		Point: s.PointOf(m.Ranking, threshold), Rule: s.Rule(m, threshold), Groups: s.GroupReports(m, threshold),
+		Point: s.pointOf(m.Ranking, threshold), Rule: s.Rule(m, threshold), Groups: s.GroupReports(m, threshold),
 	}
 }
 
@@ -105,7 +105,7 @@ func (s *Scene) GroupReports(m *Model, threshold float64) []GroupReport {
 	for i, g := range m.Groups {
 		sizes := s.groupSizes[i]
 		groups = append(groups, GroupReport{
-			g.Name, sizes[dataset.Positive], sizes[dataset.Negative], g.Summary().AUC, g.Summary().AUCInterval, s.PointOf(g.Ranking, threshold),
+			g.Name, sizes[dataset.Positive], sizes[dataset.Negative], g.Summary().AUC, g.Summary().AUCInterval, s.pointOf(g.Ranking, threshold),
 		})
 	}
 	return groups
@@ -118,7 +118,6 @@ const FewCases = 30
 // The codes of warnings that pages treat specially.
 const (
 	BelowChance = "below_chance"
-	SmallClass  = "small_class"
 	Weighted    = "weighted"
 	Unreachable = string(problem.UnreachableTarget)
 )
@@ -160,7 +159,7 @@ func (s *Scene) Warnings(models ...*Model) []dataset.Note {
 	}
 	for class, name := range []string{"negative", "positive"} {
 		if size := s.Data.Size(class); size < FewCases {
-			warn(SmallClass, "With only %s, the rates and the AUC could be far off, and even their intervals are rough.", number.Of(size, name, name+"s"))
+			warn("small_class", "With only %s, the rates and the AUC could be far off, and even their intervals are rough.", number.Of(size, name, name+"s"))
 		}
 	}
 	return notes

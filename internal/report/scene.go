@@ -34,7 +34,7 @@ func (a *Analysis) Scene(v View) *Scene {
 			s.Focus = m
 		}
 	}
-	s.Point = s.PointOf(s.Focus.Ranking, s.threshold(s.Focus))
+	s.Point = s.pointOf(s.Focus.Ranking, s.threshold(s.Focus))
 	return s
 }
 
@@ -81,7 +81,7 @@ type Suggestion struct {
 func (s *Scene) Suggest(m *Model) Suggestion {
 	goal := s.View.Goal
 	cut, err := m.Find(goal)
-	found := Suggestion{Point: s.PointOf(m.Ranking, m.Threshold(cut, s.View.Ties))}
+	found := Suggestion{Point: s.pointOf(m.Ranking, m.Threshold(cut, s.View.Ties))}
 	if errors.Is(err, metrics.ErrUnreachable) { // of valid targets, only a precision can be out of reach
 		found.Shortfall = problem.New(problem.UnreachableTarget,
 			"No threshold gives %s a precision of %s. The nearest is %s, at threshold %s. Lower the target, or try another model.",

@@ -86,8 +86,8 @@ const FoundField = "_found"
 
 // The limits and defaults of a view.
 const (
-	DefaultBeta        = 2
-	MaxBootstrapRounds = 2000
+	defaultBeta        = 2
+	maxBootstrapRounds = 2000
 )
 
 // BetaRange is the values that F-beta's β may take.
@@ -98,11 +98,11 @@ var BetaRange = query.Range{High: 1e6, AboveLow: true}
 func ParseView(q *query.Reader, models []string) View {
 	v := View{
 		Threshold:       metrics.Value(q.Float("threshold", float64(metrics.Undefined()), query.AnyNumber)),
-		Ties:            ParseTies(q),
+		Ties:            parseTies(q),
 		Goal:            parseGoal(q),
 		Prevalence:      q.Float("prevalence", 0, query.OpenUnit),
 		PartialFPR:      q.Float("partial_fpr", 0, query.Range{High: 1, AboveLow: true}),
-		BootstrapRounds: q.Int("bootstrap", 0, 0, MaxBootstrapRounds),
+		BootstrapRounds: q.Int("bootstrap", 0, 0, maxBootstrapRounds),
 		Display:         parseDisplay(q),
 	}
 	v.BootstrapSeed, _ = q.Seed("bootstrap_seed", 1)
@@ -134,8 +134,8 @@ func ParseView(q *query.Reader, models []string) View {
 	return v
 }
 
-// ParseTies reads where a score equal to the threshold goes.
-func ParseTies(q *query.Reader) metrics.Ties {
+// parseTies reads where a score equal to the threshold goes.
+func parseTies(q *query.Reader) metrics.Ties {
 	return query.Choice(q, "ties", "negative", "negative", "positive") == "positive"
 }
 
@@ -149,7 +149,7 @@ func parseGoal(q *query.Reader) metrics.Goal {
 	g := metrics.Goal{
 		Aim: query.Choice(q, "best", "", metrics.BestYouden, metrics.BestFBeta, metrics.BestAccuracy, metrics.BestMCC,
 			metrics.LeastCost, metrics.MinRecall, metrics.MinPrecision, metrics.MaxFPR, metrics.Budget),
-		Beta:   q.Float("beta", DefaultBeta, BetaRange),
+		Beta:   q.Float("beta", defaultBeta, BetaRange),
 		CostFP: q.Float("cost_fp", 1, costs), CostFN: q.Float("cost_fn", 1, costs),
 	}
 	if g.CostFP == 0 && g.CostFN == 0 {
@@ -216,7 +216,7 @@ func (v View) Query() string {
 	}
 	putNumber(v.Threshold.Defined(), "threshold", float64(v.Threshold))
 	put(v.Ties == metrics.TiesPositive, "ties", "positive")
-	putNumber(v.Goal.Beta != DefaultBeta, "beta", v.Goal.Beta)
+	putNumber(v.Goal.Beta != defaultBeta, "beta", v.Goal.Beta)
 	put(v.Goal.Aim != "", "best", string(v.Goal.Aim))
 	_, hasTarget := UsualTarget(v.Goal.Aim)
 	putNumber(hasTarget, "target", v.Goal.Target)

@@ -156,7 +156,8 @@ func (f *fastPlan) addRow(b *batch, text []byte, start int) (end int, ok bool) {
 // doubled quotation marks.
 func (f *fastPlan) cell(text []byte, at int, mayEscape bool) (cell []byte, end int, ok bool) {
 	if first := text[at]; first != '"' {
-		for end = at; !f.endsBare[text[end]]; end++ {
+		for end = at; !f.endsBare[text[end]]; {
+			end++
 		}
 		// After a tab or a byte order mark, a quotation mark still opens the cell.
 		return text[at:end], end, end == at || first != '\t' && first != 0xef

@@ -73,12 +73,12 @@ func (v *Preview) show(p *plan) {
 		for _, r := range rows {
 			shown.Cells = append(shown.Cells, CleanName(r.cell(c.index)))
 		}
-		switch {
-		case c == p.label:
+		switch c {
+		case p.label:
 			v.Label = c.name
-		case c == p.weight:
+		case p.weight:
 			v.Weight = c.name
-		case c == p.group:
+		case p.group:
 			v.Group = c.name
 		default:
 			shown.Score = !p.free(c)

@@ -6,6 +6,15 @@ import { rememberUpload } from "./upload-list.js";
 /** How much of a text file the preview needs. */
 const HEAD_BYTES = 4 << 20;
 
+/**
+ * The page shows a guess for each of these, but sends only the user's own answers:
+ * the server holds its guesses to the whole file, and takes answers on trust.
+ */
+const GUESSED = ["sheet", "label", "positive", "score"];
+
+/** @type {Set<string>} */
+const answered = new Set();
+
 /** Shows what will be read from a file, and saves it without leaving the page. */
 export function enableUpload() {
   const form = document.getElementById("upload");
@@ -27,9 +36,12 @@ export function enableUpload() {
     typing = window.setTimeout(() => startAfresh(form), 300);
   });
   on("change", "#review :is(select, [name=score])", (control) => {
+    answered.add(control.getAttribute("name") ?? "");
+    const cleared = control.dataset.clears?.split(" ") ?? [];
+    for (const name of cleared) answered.delete(name);
     const noneTicked = control.matches("[type=checkbox]") && !hasScore(form);
     if (noneTicked) cancelTransfer();
-    else if (form.dataset.showing !== "lists") preview(form, control.dataset.clears?.split(" "));
+    else if (form.dataset.showing !== "lists") preview(form, cleared);
   });
   on("click", "[data-skip]", () => {
     need(form, "[name=skip_invalid]", HTMLInputElement).checked = true;
@@ -84,6 +96,7 @@ function acceptDrops(form) {
  */
 function startAfresh(form) {
   cancelTransfer();
+  answered.clear();
   need(form, "#review", HTMLElement).replaceChildren();
   if (form.dataset.showing !== "lists") preview(form);
 }
@@ -97,6 +110,7 @@ function fieldsOf(form) {
   const isSource = (/** @type {string} */ name) => Number(form.querySelector(`[data-source] [name=${name}]`) !== null);
   return [...new FormData(form)]
     .filter(([name, value]) => name !== "delete_token" && (value instanceof File ? value.name : value))
+    .filter(([name]) => !GUESSED.includes(name) || answered.has(name))
     .sort(([a], [b]) => isSource(a) - isSource(b));
 }
 

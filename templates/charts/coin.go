@@ -24,7 +24,7 @@ func NewCoins(test hypothesis.Test, reach float64, biases ...float64) *Coins {
 		tallest = max(tallest, hypothesis.Chance(tosses, min(int((n+1)*bias), tosses), bias))
 	}
 	c := &Coins{test: test, from: max(0, int(low-spread)), to: min(tosses, int(math.Ceil(high+spread)))}
-	c.X, c.Y = Linear("Heads", float64(c.from)-0.5, float64(c.to)+0.5), PercentUpTo("Chance", tallest)
+	c.X, c.Y = Linear("Heads", float64(c.from)-0.5, float64(c.to)+0.5), percentUpTo("Chance", tallest)
 	if c.to-c.from < 4 {
 		c.X.Ticks = nil
 		for heads := c.from; heads <= c.to; heads++ {
@@ -65,5 +65,5 @@ func (c *Coins) AddRange(s Series, bias float64, from, to int) {
 		last := min(heads+stride-1, to)
 		edges, heights = append(edges, float64(last)+0.5), append(heights, hypothesis.Chance(c.test.Tosses(), (heads+last)/2, bias))
 	}
-	c.AddBars(s, edges, heights)
+	c.addBars(s, edges, heights)
 }

@@ -102,8 +102,8 @@ func (s *Series) extend(next Point) {
 	s.Points = append(s.Points, next)
 }
 
-// AddBars appends the outline of bars that stand side by side between edges.
-func (p *Plot) AddBars(s Series, edges, heights []float64) {
+// addBars appends the outline of bars that stand side by side between edges.
+func (p *Plot) addBars(s Series, edges, heights []float64) {
 	for i, height := range heights {
 		// The outline starts at the first bar and ends at the last.
 		before, after := i > 0 && heights[i-1] > 0, i+1 < len(heights) && heights[i+1] > 0

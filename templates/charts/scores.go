@@ -22,7 +22,7 @@ func Scores(s *report.Scene, axis ScoreAxis) *Plot {
 	p := &Plot{X: axis.Axis}
 	switch {
 	case s.PerClass():
-		p.Y = PercentUpTo("Share of its class", tallest)
+		p.Y = percentUpTo("Share of its class", tallest)
 	case s.Data.Weighted():
 		p.Y = UpTo("Weight", tallest)
 	default:
@@ -32,8 +32,8 @@ func Scores(s *report.Scene, axis ScoreAxis) *Plot {
 	if s.Focus.LowerIsPositive() {
 		negativeFills, positiveFills = [2]Paint{FP, TN}, [2]Paint{TP, FN}
 	}
-	p.AddBars(Series{Line: Negative, Thin: true, Split: &negativeFills}, edges, negatives)
-	p.AddBars(Series{Line: Positive, Thin: true, Split: &positiveFills}, edges, positives)
+	p.addBars(Series{Line: Negative, Thin: true, Split: &negativeFills}, edges, negatives)
+	p.addBars(Series{Line: Positive, Thin: true, Split: &positiveFills}, edges, positives)
 	return p
 }
 
