@@ -25,6 +25,9 @@ func Overview(d *dataset.Dataset) string {
 	if d.Label != "" {
 		text += fmt.Sprintf(" Positive means %s in column %s.", problem.Quote(d.Positive), problem.Quote(d.Label))
 	}
+	if d.Label != "" && len(d.Models) == 1 {
+		text += " Scores are from " + problem.Quote(d.Models[0].Name) + "."
+	}
 	if d.Weighted() {
 		text += " Weighted by " + problem.Quote(d.Weight) + "."
 	}

@@ -31,14 +31,21 @@ type column struct {
 	// underBlankName marks a first column that the header leaves nameless.
 	underBlankName bool
 
-	numbers    []float64 // one for each case; NaN where there is none
-	numeric    int
-	texts      int
-	fractional bool
-	values     labelSet
+	numbers   []float64 // one for each case; NaN where there is none
+	numeric   int
+	texts     int
+	fractions int
+	values    labelSet
 }
 
 func (c *column) empty() bool { return len(c.values) == 0 }
+
+func (c *column) fractional() bool { return c.fractions > 0 }
+
+// couldBeLabels allows one stray fraction, such as a row of means leaves.
+func (c *column) couldBeLabels() bool {
+	return c.fractions == 0 || c.fractions == 1 && c.truthStrength() > 0 && c.numeric > 2
+}
 
 func (c *column) mostlyNumeric() bool { return c.numeric > 0 && c.numeric >= c.texts }
 
@@ -189,7 +196,9 @@ func (c *column) observe(cell string, line int) {
 			value = min(n.Point, n.Comma)
 		}
 		c.numeric++
-		c.fractional = c.fractional || value != math.Trunc(value)
+		if value != math.Trunc(value) {
+			c.fractions++
+		}
 	} else if !isMissing(cell) {
 		c.texts++
 	}

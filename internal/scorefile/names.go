@@ -51,7 +51,7 @@ var (
 	truthWords = []vocabulary{
 		vocab("true truth actual actuals gt gold observed ytrue groundtruth truelabel realite verite wahrheit 真实* 实际*"),
 		vocab("label labels outcome outcomes target targets etiqueta etiquette 标签*"),
-		vocab("y class classe klasse clase 类别*"),
+		vocab("y obs class classe klasse clase 类别*"),
 	}
 	predictionWords = vocab("pred preds predict* predicc* ypred yhat hat forecast guess guessed decision flagged scored vorhersage* 预测*")
 	scoreWords      = vocab("score scores prob probs proba probas probabil* yprob yscore p phat confidence logit logits " +
@@ -87,10 +87,10 @@ func (c *column) saysScore() bool {
 // its last word, score_date is one and date_score is not.
 func (c *column) saysBookkeeping() bool {
 	if c.saysScore() || c.saysPrediction() {
-		return bookkeepingWords.in(c.words[len(c.words)-1:]) && !c.fractional
+		return bookkeepingWords.in(c.words[len(c.words)-1:]) && !c.fractional()
 	}
 	return c.name == "#" || slices.Equal(c.words, []string{"no"}) ||
-		bookkeepingWords.in(c.words) && (!c.fractional || len(c.words) == 1)
+		bookkeepingWords.in(c.words) && (!c.fractional() || len(c.words) == 1)
 }
 
 // listClass reports which class's list the name heads, as in positive_scores.

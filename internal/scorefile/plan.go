@@ -147,7 +147,7 @@ func (p *plan) guessLabel() error {
 			"It needs a label and a score in each row, separated by commas, semicolons, tabs, pipes or spaces.")
 	}
 	possible := p.where(func(c *column) bool {
-		return !c.fractional && !c.saysPrediction() && !c.saysScore() && !c.saysBookkeeping()
+		return c.couldBeLabels() && !c.saysPrediction() && !c.saysScore() && !c.saysBookkeeping()
 	})
 	twoValued := filter(possible, func(c *column) bool { return len(c.values) == 2 })
 	constant := filter(possible, func(c *column) bool { return len(c.values) == 1 })
@@ -185,7 +185,7 @@ func (p *plan) guessLabel() error {
 }
 
 func (p *plan) askLabel(why string) *problem.Error {
-	choices := p.names(func(c *column) bool { return !c.fractional && len(c.values) <= maxLabels })
+	choices := p.names(func(c *column) bool { return c.couldBeLabels() && len(c.values) <= maxLabels })
 	if len(choices) == 0 {
 		choices = p.names(nil)
 	}

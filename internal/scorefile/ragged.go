@@ -85,7 +85,7 @@ func (p *plan) mayHaveSlipped(r row) bool {
 	}
 	textBefore := false
 	for _, c := range p.columns {
-		split := p.table.delimiter == ',' && c.fractional && splitsANumber(r, c.index)
+		split := p.table.delimiter == ',' && c.fractional() && splitsANumber(r, c.index)
 		if !p.free(c) && (textBefore || split) {
 			return true
 		}

@@ -140,6 +140,8 @@ var readings = []struct{ name, text, options, want string }{
 	{"lines inside quotes count", "note,label,score\n\"a\r\nb\nc\",1,0.9\nd,0,bad\ne,0,0.1\n", "", "bad_value@5"},
 	{"a negative weight", "label,score,w\n1,0.9,1\n0,0.2,-1\n", "weight=w", "bad_value@3"},
 	{"a class with no weight", "label,score,w\n1,0.9,1\n0,0.2,0\n", "weight=w", "one_class"},
+	{"a row of means", clean + "0.5,0.525\n", "", "choose_positive@6"},
+	{"an unused weight is no model", "y,a,sample_weight\n1,0.9,2.5\n0,0.2,1.5\n", "", "[0.9]/[0.2]"},
 	{"a total", clean + "Total,2.1\n", "positive=1", cleanRead + " skipped[6]"},
 	{"psql", " label | score\n-------+------\n t | 0.9\n f | 0.2\n t | 0.6\n f | 0.4\n(4 rows)\n", "", cleanRead + " skipped[7]"},
 	{"Python's NaN", `{"label":1,"score":0.9}` + "\n" + `{"label":0,"score":NaN}` + "\n" + `{"label":0,"score":0.2}`, "", "[0.9]/[0.2] skipped[2]"},
@@ -212,6 +214,27 @@ func TestTheSizeHintChangesNothing(t *testing.T) {
 		got, err := Read(t.Context(), strings.NewReader(text), Options{Size: int64(size)})
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("with size %d: %v", size, err)
+		}
+	}
+}
+
+func TestNotes(t *testing.T) {
+	for _, c := range [][3]string{
+		{"y,prediction_label,prediction_score\n" + strings.Repeat("1,1,0.9\n0,1,0.6\n1,0,0.6\n0,0,0.9\n", 3), "", "confidence_scores"},
+		{"y,prediction_label,prediction_score\n" + strings.Repeat("1,1,0.9\n0,1,0.8\n1,0,0.7\n0,0,0.6\n", 3), "", ""},
+		{"label,score,n\n1,0.9,40\n0,0.2,7\n", "", "unused_weight"},
+		{"label,a_score,b_score\n1,0.9,\n0,0.2,\n", "", "unused_score"},
+		{clean + "2,0.5\n", "positive=1", "one_against_rest"},
+		{sameAsClean["pandas, no names"], "", "numeric_header"},
+	} {
+		d, err := read(c[0], c[1])
+		check(t, err)
+		got := ""
+		for _, note := range d.Reading.Notes {
+			got += note.Code
+		}
+		if got != c[2] {
+			t.Errorf("%.60q: got %q, want %q", c[0], got, c[2])
 		}
 	}
 }

@@ -20,7 +20,7 @@ func (p *plan) guessScores() error {
 		return (c.saysScore() || c.saysPrediction()) && !c.saysBookkeeping() && (c.numeric > 0 || c.empty() && !p.complete)
 	})
 	numeric := p.where(func(c *column) bool {
-		return c.mostlyNumeric() && !c.saysBookkeeping() && (c.truthStrength() == 0 || c.fractional)
+		return c.mostlyNumeric() && !c.saysBookkeeping() && (!c.saysWeight() || len(c.words) == 1) && (c.truthStrength() == 0 || c.fractional())
 	})
 	if unindexed := filter(numeric, func(c *column) bool { return !c.isIndex() }); len(unindexed) > 0 || p.header.line > 0 && len(p.columns) > 2 {
 		numeric = unindexed
@@ -52,6 +52,7 @@ func (p *plan) guessScores() error {
 		p.notes = append(p.notes, dataset.Note{Code: "unused_score", Message: "Column " + problem.Quote(c.name) + " is named like a score but holds no numbers, so it is not a model."})
 	}
 	for _, c := range filter(named, p.free) {
+		p.noteConfidence(c)
 		p.watches = append(p.watches, watch{c, func(line int) *problem.Error {
 			return p.askScore("Column "+problem.Quote(c.name)+" starts as 0/1 predictions, but holds other values further down.").At(line, c.name)
 		}})
@@ -64,6 +65,30 @@ func (p *plan) guessScores() error {
 		p.scores = nil
 	}
 	return err
+}
+
+// noteConfidence spots a score that says how sure the verdict is, whichever way
+// it goes, as PyCaret and Hugging Face write it. Such a score never falls below
+// a half, and no threshold on it gives the verdicts.
+func (p *plan) noteConfidence(verdicts *column) {
+	const enoughRows = 10
+	if len(p.scores) != 1 || len(verdicts.values) != 2 || len(p.cases) < enoughRows {
+		return
+	}
+	lowest, highest := [2]float64{1, 1}, [2]float64{}
+	for i, score := range p.scores[0].numbers {
+		if score < 0.5 || score > 1 {
+			return
+		}
+		if side := int(min(1, math.Abs(verdicts.numbers[i]-verdicts.numbers[0]))); !math.IsNaN(score + verdicts.numbers[i] + verdicts.numbers[0]) {
+			lowest[side], highest[side] = min(lowest[side], score), max(highest[side], score)
+		}
+	}
+	if lowest[0] < highest[1] && lowest[1] < highest[0] {
+		p.notes = append(p.notes, dataset.Note{Code: "confidence_scores", Message: "Column " + problem.Quote(p.scores[0].name) +
+			" looks like the confidence in " + problem.Quote(verdicts.name) + ", whichever class that is. If so, these numbers mean nothing: " +
+			"export the positive class’s probability instead."})
+	}
 }
 
 func (p *plan) scoreChoices() []string {
@@ -87,7 +112,7 @@ func (p *plan) isHard(c *column) bool {
 // isIndex reports whether a column numbers the rows: counting up by one, or
 // nameless and first under a header, as pandas and R write it.
 func (c *column) isIndex() bool {
-	if c.fractional || c.numeric < len(c.numbers) {
+	if c.fractional() || c.numeric < len(c.numbers) {
 		return false
 	}
 	for i := 1; i < len(c.numbers); i++ {

@@ -1,6 +1,7 @@
 package scorefile
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -133,6 +134,13 @@ func ambiguous(r number.Reading) *problem.Error {
 
 // placed puts the line, the column and the value before a problem's words.
 func (p *plan) placed(e *problem.Error, c *column, at sighting) *problem.Error {
-	placed := problem.New(e.Code, "%s %d, column %s: %s %s", p.lineWord(), at.line, problem.Quote(c.name), problem.Quote(at.cell), e.Detail)
+	place := fmt.Sprint(p.lineWord(), " ", at.line)
+	switch {
+	case c.named:
+		place += ", column " + problem.Quote(c.name)
+	case len(p.columns) > 1:
+		place += ", " + c.name
+	}
+	placed := problem.New(e.Code, "%s: %s %s", place, problem.Quote(at.cell), e.Detail)
 	return placed.At(at.line, c.name).Ask(e.Parameter, e.Choices...)
 }
