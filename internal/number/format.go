@@ -84,7 +84,8 @@ func fixed(x float64, decimals int, whole float64) string {
 			decimals++
 		}
 	}
-	return withMinus(strconv.FormatFloat(x, 'f', decimals, 64))
+	// 307/400 is 0.768 by hand, though its float lies just under 0.7675.
+	return withMinus(strconv.FormatFloat(x*(1+1e-15), 'f', decimals, 64))
 }
 
 func withMinus(text string) string {

@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
-
 	"github.com/roclab/roclab/internal/problem"
 )
 
@@ -42,11 +40,11 @@ func withTable(ctx context.Context, r io.Reader, o Options, use func(*table) err
 	}
 	wrapping := ""
 	if bytes.HasPrefix(head, []byte("\x1f\x8b")) {
-		unzipped, err := gzip.NewReader(r)
+		unzipped, err := openGzip(ctx, r, o)
 		if err != nil {
-			return damaged("gzip file")
+			return err
 		}
-		if head, r, err = peek(guarded(ctx, unzipped, o, "gzip file"), magicLength); err != nil {
+		if head, r, err = peek(unzipped, magicLength); err != nil {
 			return err
 		}
 		wrapping = ", gzip"

@@ -170,7 +170,7 @@ func (l *layout) profile() {
 		}
 		width, _ = mode(widths)
 	}
-	taken := map[string]bool{}
+	copies := map[string]int{}
 	for i := range width {
 		c := &column{index: i, name: CleanName(l.header.cell(i))}
 		c.words, c.named = words(c.name), c.name != ""
@@ -178,10 +178,11 @@ func (l *layout) profile() {
 			c.underBlankName = i == 0 && l.header.line > 0
 			c.name = fmt.Sprintf("column %d", i+1)
 		}
-		for base, copies := c.name, 2; taken[c.name]; copies++ {
-			c.name = fmt.Sprintf("%s (%d)", base, copies)
+		for base := c.name; copies[c.name] > 0; {
+			copies[base]++
+			c.name = fmt.Sprintf("%s (%d)", base, copies[base])
 		}
-		taken[c.name] = true
+		copies[c.name] = 1
 		for _, r := range l.cases {
 			c.observe(r.cell(i), r.line)
 		}

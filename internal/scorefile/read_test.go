@@ -304,8 +304,9 @@ func TestReadingStops(t *testing.T) {
 		o    Options
 		want string
 	}{
-		"at the limit":        {t.Context(), io.MultiReader(strings.NewReader(clean), endless("\n")), Options{MaxBytes: 3 << 20}, "too_large"},
-		"after decompression": {t.Context(), strings.NewReader(gzipped(long)), Options{MaxBytes: 1 << 20}, "too_large"},
+		"at the limit":          {t.Context(), io.MultiReader(strings.NewReader(clean), endless("\n")), Options{MaxBytes: 3 << 20}, "too_large"},
+		"before parsing a bomb": {t.Context(), strings.NewReader(gzipped(clean + "1,bad\n" + strings.Repeat("\n", 9<<20))), Options{MaxBytes: 8 << 20}, "too_large"},
+		"after decompression":   {t.Context(), strings.NewReader(gzipped(long)), Options{MaxBytes: 1 << 20}, "too_large"},
 		"when the stream breaks": {
 			t.Context(), io.MultiReader(strings.NewReader(long), iotest.ErrReader(io.ErrUnexpectedEOF)), Options{}, "unreadable",
 		},

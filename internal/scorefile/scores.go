@@ -48,14 +48,18 @@ func (p *plan) guessScores() error {
 	default:
 		return p.askScore("No column but the label and ids holds numbers.")
 	}
-	for _, c := range p.where(func(c *column) bool { return c.saysScore() && c.numeric == 0 }) {
-		p.notes = append(p.notes, dataset.Note{Code: "unused_score", Message: "Column " + problem.Quote(c.name) + " is named like a score but holds no numbers, so it is not a model."})
+	if unused := filter(unreadable, p.free); len(unused) > 0 {
+		p.notes = append(p.notes, dataset.Note{
+			Code: "unused_score", Message: "Not taken as a model, for holding no numbers: " + problem.List(namesOf(unused)) + ".",
+		})
 	}
 	for _, c := range filter(named, p.free) {
-		p.noteConfidence(c)
 		p.watches = append(p.watches, watch{c, func(line int) *problem.Error {
 			return p.askScore("Column "+problem.Quote(c.name)+" starts as 0/1 predictions, but holds other values further down.").At(line, c.name)
 		}})
+	}
+	if verdicts := filter(named, p.free); len(verdicts) == 1 {
+		p.noteConfidence(verdicts[0])
 	}
 	err := p.keepPositivesProbability()
 	if err == nil && len(p.scores) > most {
