@@ -70,7 +70,8 @@ func TestEveryFigureWorksAndKeepsItsStateInTheLink(t *testing.T) {
 }
 
 func TestExercisesExplainAWrongAnswerAndAcceptARightOne(t *testing.T) {
-	b := newTab(t).open(serve(t).url + "/learn/precision-recall")
+	const seeds = "exercise1_seed=1&exercise3_seed=1&exercise4_seed=1"
+	b := newTab(t).open(serve(t).url + "/learn/precision-recall?" + seeds)
 	prompt := b.text("#exercise1-prompt")
 	numbers := regexp.MustCompile(`\d+`).FindAllString(prompt, -1) // melons, good, picked, good among the picked
 	b.fill("[name=exercise1]", numbers[3]+"/"+numbers[1])
@@ -96,7 +97,7 @@ func TestExercisesExplainAWrongAnswerAndAcceptARightOne(t *testing.T) {
 	b.waitFor("#exercise4 .bad >> That is recall")
 	b.click("#exercise4 label >> TP / (TP + FP)")
 	b.click("#exercise4 button >> Check")
-	if b.waitFor("#exercise4 .good"); b.address().RawQuery != "" {
+	if b.waitFor("#exercise4 .good"); b.address().RawQuery != seeds {
 		t.Errorf("answers are in the link: %s", b.address())
 	}
 }
