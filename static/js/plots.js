@@ -90,7 +90,7 @@ function draw(plot, grid) {
     return echarts.setOption({ series: option.series.map(({ data }) => ({ data: data ?? [] })) });
   if (before && resized) echarts.resize();
 
-  const lines = option.series.map((series) => ({ ...series, silent: true, clip: false, emphasis: { disabled: true } }));
+  const lines = option.series.map((series) => ({ ...series, silent: true, clip: false, progressive: 0, emphasis: { disabled: true } }));
   echarts.setOption(
     {
       ...option,
@@ -117,6 +117,7 @@ function labelled(axis, ticks) {
   const formatter = (/** @type {number} */ at) => labels.get(at) ?? "";
   return {
     ...axis,
+    silent: true,
     nameTextStyle: { color: "var(--muted)" },
     nameMoveOverlap: false,
     axisLabel: { ...axis.axisLabel, fontSize: 11, margin: 7, customValues, formatter },

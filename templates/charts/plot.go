@@ -111,7 +111,8 @@ func (p *Plot) addBars(s Series, edges, heights []float64) {
 			if !before {
 				s.Points = append(s.Points, p.At(edges[i], 0))
 			}
-			s.Points = append(s.Points, p.At(edges[i], height), p.At(edges[i+1], height))
+			s.extend(p.At(edges[i], height))
+			s.extend(p.At(edges[i+1], height))
 			if !after {
 				s.Points = append(s.Points, p.At(edges[i+1], 0))
 			}
@@ -136,8 +137,6 @@ func (p *Plot) JSON() (string, error) {
 	chart := echarts.NewLine()
 	chart.SetGlobalOptions(
 		echarts.WithAnimation(false),
-		echarts.WithLegendOpts(opts.Legend{Show: opts.Bool(false)}),
-		echarts.WithTooltipOpts(opts.Tooltip{Show: opts.Bool(false)}),
 		echarts.WithXAxisOpts(opts.XAxis{
 			Type: "value", Min: 0, Max: 1, Name: p.X.Name, NameLocation: "middle", NameGap: 26, AxisLine: axisLine, AxisLabel: label, SplitLine: noGrid,
 		}),
@@ -162,8 +161,12 @@ func (p *Plot) JSON() (string, error) {
 		splits = append(splits, [2]string{s.Split[0].CSS(), s.Split[1].CSS()})
 	}
 	chart.Validate()
+	option := chart.JSON()
+	for _, unused := range []string{"title", "legend", "tooltip", "toolbox", "color"} {
+		delete(option, unused) // even hidden, each costs time in every redraw
+	}
 	text, err := json.Marshal(map[string]any{
-		"option": chart.JSON(), "xTicks": p.X.Ticks, "yTicks": p.Y.Ticks, "knots": p.X.Knots, "shortNames": [2]string{p.X.shortName(), p.Y.shortName()},
+		"option": option, "xTicks": p.X.Ticks, "yTicks": p.Y.Ticks, "knots": p.X.Knots, "shortNames": [2]string{p.X.shortName(), p.Y.shortName()},
 		"track": p.Track, "splits": splits,
 	})
 	return string(text), err
