@@ -17,7 +17,7 @@ import { all, need, whenPatched } from "./dom.js";
  * @property {() => void} dispose
  *
  * @typedef {{left: number, top: number, width: number, height: number}} Grid
- * @typedef {{echarts: ECharts, chart: Chart, source: string, grid: Grid, look: string}} Drawing
+ * @typedef {{layers: ECharts[], chart: Chart, source: string, grid: Grid, axesLook: string, seriesLook: string}} Drawing
  */
 
 /** The pixels that an axis needs for its whole name. */
@@ -33,14 +33,18 @@ const resizes = new ResizeObserver((entries) => {
 
 export function enablePlots() {
   whenPatched(() => {
-    for (const [plot, { echarts }] of drawings) {
+    for (const [plot, { layers }] of drawings) {
       if (plot.isConnected) continue;
-      echarts.dispose();
+      for (const layer of layers) layer.dispose();
       resizes.unobserve(plot);
       drawings.delete(plot);
     }
-    drawAll(all(".plot").filter((plot) => drawings.get(plot)?.source !== plot.dataset.chart));
-    all(".plot").forEach(shade);
+    drawAll(all(".plot").filter((plot) => !drawings.has(plot)));
+    // The others keep their measures, which spares a layout; a change of size is observed.
+    for (const [plot, { grid }] of drawings) {
+      draw(plot, grid);
+      shade(plot);
+    }
   });
   matchMedia("print").addEventListener("change", () => drawAll(all(".plot")));
 }
@@ -69,6 +73,8 @@ function drawAll(plots) {
 }
 
 /**
+ * Draws the series and the axes as two charts, one over the other: laying out the
+ * axes is half the work of a redraw, and they seldom change.
  * @param {HTMLElement} plot
  * @param {Grid} grid
  */
@@ -79,30 +85,41 @@ function draw(plot, grid) {
   if (!before) resizes.observe(plot);
   if (grid.width === 0 || (before?.source === source && !resized)) return;
 
-  const library = /** @type {{init: (...args: unknown[]) => ECharts}} */ (Reflect.get(window, "echarts"));
-  const echarts = before?.echarts ?? library.init(plot.querySelector(".canvas"), null, { renderer: "svg" });
   const chart = /** @type {Chart} */ (JSON.parse(source));
-  const { option } = chart;
-  const look = JSON.stringify([grid, option, chart.xTicks, chart.yTicks], (key, value) => (key === "data" ? 0 : value));
-  drawings.set(plot, { echarts, chart, source, grid, look });
-  // New points on the same axes cost ECharts far less than a new chart.
-  if (before?.look === look)
-    return echarts.setOption({ series: option.series.map(({ data }) => ({ data: data ?? [] })) });
-  if (before && resized) echarts.resize();
+  const { series, xAxis, yAxis } = chart.option;
+  const axesLook = JSON.stringify([xAxis, yAxis, chart.xTicks, chart.yTicks]);
+  const seriesLook = JSON.stringify(series.map((one) => ({ ...one, data: null })));
+  const layers = before?.layers ?? [newLayer(plot), newLayer(plot)];
+  drawings.set(plot, { layers, chart, source, grid, axesLook, seriesLook });
+  if (before && resized) for (const layer of layers) layer.resize();
 
-  const lines = option.series.map((series) => ({ ...series, silent: true, clip: false, progressive: 0, emphasis: { disabled: true } }));
-  echarts.setOption(
-    {
-      ...option,
-      textStyle: { fontFamily: FONT },
-      // The styles place the area, so that the handles over it line up exactly.
-      grid: { ...grid, outerBoundsMode: "none" },
-      xAxis: labelled({ ...option.xAxis[0], ...(grid.width < ROOMY && { name: chart.shortNames[0] }) }, chart.xTicks),
-      yAxis: labelled({ ...option.yAxis[0], ...(grid.height < ROOMY && { name: chart.shortNames[1] }) }, chart.yTicks),
-      series: lines,
-    },
-    { notMerge: true },
-  );
+  // The styles place the area, so that the handles over it line up exactly.
+  const frame = { animation: false, grid: { ...grid, outerBoundsMode: "none" } };
+  if (resized || before?.seriesLook !== seriesLook) {
+    const unseen = { type: "value", min: 0, max: 1, show: false };
+    const lines = series.map((one) => ({ ...one, silent: true, clip: false, emphasis: { disabled: true } }));
+    layers[0].setOption({ ...frame, xAxis: unseen, yAxis: unseen, series: lines }, { notMerge: true });
+  } else {
+    layers[0].setOption({ series: series.map(({ data }) => ({ data: data ?? [] })) });
+  }
+  if (resized || before?.axesLook !== axesLook) {
+    const axes = {
+      xAxis: labelled({ ...xAxis[0], ...(grid.width < ROOMY && { name: chart.shortNames[0] }) }, chart.xTicks),
+      yAxis: labelled({ ...yAxis[0], ...(grid.height < ROOMY && { name: chart.shortNames[1] }) }, chart.yTicks),
+    };
+    layers[1].setOption({ ...frame, ...axes, textStyle: { fontFamily: FONT } }, { notMerge: true });
+  }
+}
+
+/**
+ * @param {HTMLElement} plot
+ * @returns {ECharts}
+ */
+function newLayer(plot) {
+  const library = /** @type {{init: (...args: unknown[]) => ECharts}} */ (Reflect.get(window, "echarts"));
+  const layer = need(plot, ".canvas", HTMLElement).appendChild(document.createElement("div"));
+  layer.style.position = "absolute"; // or ECharts makes it relative
+  return library.init(layer, null, { renderer: "svg" });
 }
 
 /**
