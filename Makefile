@@ -6,8 +6,9 @@ run:
 	go run ./cmd/roclab
 
 # Every test, the browser's too. It installs what they need.
+# -count=1, because the test cache cannot see that e2e builds the binary.
 test: browser
-	go test -tags browser -timeout 30m ./...
+	go test -count=1 -tags browser -timeout 30m ./...
 
 lint: node_modules $(GOLANGCI)
 	$(GOLANGCI) run
