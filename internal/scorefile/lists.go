@@ -71,9 +71,12 @@ func splitLooseList(text string, o Options) ([]row, error) {
 		for _, token := range listSeparator.Split(strings.TrimSpace(listWrapping.ReplaceAllString(line, " ")), -1) {
 			values := []string{token}
 			commas := strings.Count(token, ",")
+			hasPoint := strings.Contains(token, ".")
+			// "80,90" by itself, and "1,234.5" anywhere, could be one score or two.
+			oneOrTwo := isNumber(token) && (hasPoint || o.Decimal == "" && token == strings.TrimSpace(text) && !strings.HasPrefix(token, "0,"))
 			switch {
-			case commas == 0, commas == 1 && !strings.Contains(token, ".") && o.Decimal != "point":
-			case strings.Contains(token, "."), o.Decimal == "point", !strings.Contains(","+token, ",0"):
+			case commas == 0, !oneOrTwo && commas == 1 && !hasPoint && o.Decimal != "point":
+			case !oneOrTwo && (hasPoint || o.Decimal == "point" || !strings.Contains(","+token, ",0")):
 				values = strings.Split(token, ",")
 			default:
 				return nil, problem.New(problem.BadValue, "Line %d: in %s, the commas could be decimal marks or separators. "+

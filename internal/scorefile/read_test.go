@@ -273,6 +273,7 @@ func TestTwoLists(t *testing.T) {
 		"0,9; 0,6": "[0.9 0.6]", "90% 60%": "[0.9 0.6]", "array([0.9,\n       0.6])": "[0.9 0.6]", "[1] 0.9 0.6\n[3] 0.5": "[0.9 0.6 0.5]",
 		"[np.float64(0.9), np.float64(0.6)]": "[0.9 0.6]", "0.9 0.6\n0.5": "[0.9 0.6 0.5]", "7,8,9": "[7 8 9]", "3\n4\n5": "[3 4 5]", "0.9": "[0.9]",
 		"id,score\n7,0.9\n3,0.6": "[0.9 0.6]", "a\t0.9\nb\t0.6": "[0.9 0.6]", "90 85\n70 60": "choose_score", "NA\n0.9": "[0.9]/[0.1] skipped[1]",
+		"80,90": "bad_value@1", "1,234.5 2,000.5": "bad_value@1", "0,9": "[0.9]",
 		"0,9,0,6": "bad_value@1", "0.9\nhigh\n0.6": "bad_value@2", "high\n0.9\n0.6": "[0.9 0.6]", "0.9 high": "bad_value@1", "<0.1\n0.9\n0.6": "bad_value@1", "\n": "empty",
 	} {
 		positives, err := ReadSide(t.Context(), strings.NewReader(text), dataset.Positive, Options{})
