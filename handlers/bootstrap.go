@@ -8,8 +8,11 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/templates"
 )
+
+var someRounds = message.Define("must.rounds", "a number of rounds")
 
 // Bootstrap streams a line of JSON for each step of progress, then one with the
 // result as HTML. It stops when the browser leaves.
@@ -23,7 +26,7 @@ func (h *Handlers) Bootstrap(c echo.Context) error {
 		return err
 	}
 	if b.View.BootstrapRounds == 0 {
-		b.Q.Reject("bootstrap", "a number of rounds")
+		b.Q.Reject("bootstrap", someRounds.With())
 		return b.Q.Err()
 	}
 	ctx, reply := c.Request().Context(), c.Response()

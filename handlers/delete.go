@@ -10,6 +10,8 @@ import (
 	"github.com/roclab/roclab/templates"
 )
 
+var noBearer = problem.Define(problem.Forbidden, "delete.no_bearer", "Send the dataset’s delete token as the header \"Authorization: Bearer TOKEN\".")
+
 // DeletePage asks for a dataset's delete token.
 func (h *Handlers) DeletePage(c echo.Context) error { return h.askToDelete(c, http.StatusOK, nil) }
 
@@ -39,7 +41,7 @@ func (h *Handlers) DeleteFromForm(c echo.Context) error {
 func (h *Handlers) DeleteFromAPI(c echo.Context) error {
 	scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
-		return problem.New(problem.Forbidden, "Send the dataset’s delete token as the header \"Authorization: Bearer TOKEN\".")
+		return noBearer.With()
 	}
 	if err := h.Catalog.Delete(c.Request().Context(), c.Param("id"), strings.TrimSpace(token)); err != nil {
 		return err

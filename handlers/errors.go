@@ -17,6 +17,11 @@ import (
 	"github.com/roclab/roclab/templates/images"
 )
 
+var (
+	wrongMethod   = problem.Define(problem.MethodNotAllowed, "http.method", "This address does not take {{.method}} requests. It takes {{.allowed}}.")
+	internalFault = problem.Define(problem.Internal, "http.internal", "Something went wrong on the server. Try again; if it goes on, tell whoever runs the server, whose log has the cause.")
+)
+
 // statusClientLeft is nginx's status for a request whose client has gone. Only
 // the logs see it.
 const statusClientLeft = 499
@@ -49,11 +54,11 @@ func noteProblem(c echo.Context, err error) *problem.Error {
 	case routing != nil && routing.Code == http.StatusNotFound:
 		p = noSuchPage()
 	case routing != nil && routing.Code == http.StatusMethodNotAllowed:
-		p = problem.New(problem.MethodNotAllowed, "This address does not take %s requests. It takes %s.", c.Request().Method, c.Response().Header().Get(echo.HeaderAllow))
+		p = wrongMethod.With("method", c.Request().Method, "allowed", c.Response().Header().Get(echo.HeaderAllow))
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
 		p = problem.From(store.Full())
 	default:
-		p = problem.New(problem.Internal, "Something went wrong on the server. Try again; if it goes on, tell whoever runs the server, whose log has the cause.")
+		p = internalFault.With()
 	}
 	if p.Code == problem.Busy {
 		c.Response().Header().Set(echo.HeaderRetryAfter, "3")
@@ -71,8 +76,9 @@ func sendProblem(c echo.Context, p *problem.Error) error {
 			Type   string `json:"type"`
 			Title  string `json:"title"`
 			Status int    `json:"status"`
+			Detail string `json:"detail"`
 			*problem.Error
-		}{"about:blank", http.StatusText(p.Status()), p.Status(), p})
+		}{"about:blank", http.StatusText(p.Status()), p.Status(), p.Error(), p})
 	case strings.HasPrefix(path, "/embed/"):
 		return render(c, p.Status(), templates.ProblemEmbed(p, report.ParseTheme(parameters(c))))
 	}
@@ -80,7 +86,7 @@ func sendProblem(c echo.Context, p *problem.Error) error {
 	// for, because it is drawn without waiting for a core.
 	if spec, ok := imageSpec(c, parameters(c)); ok && p.Code != problem.Busy {
 		spec.Width, spec.Height = 600, 315
-		image, err := images.Message(spec, templates.ProblemTitle(p), p.Detail)
+		image, err := images.Message(spec, templates.ProblemTitle(p), p.Error())
 		if err != nil {
 			return err
 		}

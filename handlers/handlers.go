@@ -20,6 +20,8 @@ import (
 	"github.com/roclab/roclab/templates"
 )
 
+var nothingHere = problem.Define(problem.NotFound, "http.not_found", "There is nothing at this address. Check that all of the link was copied.")
+
 // Handlers holds what the handlers share.
 type Handlers struct {
 	Catalog   *catalog.Catalog
@@ -143,5 +145,5 @@ func redirect(c echo.Context, route string) error {
 }
 
 func noSuchPage() *problem.Error {
-	return problem.New(problem.NotFound, "There is nothing at this address. Check that all of the link was copied.")
+	return nothingHere.With()
 }

@@ -8,11 +8,18 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates"
 	"github.com/roclab/roclab/templates/lessons"
+)
+
+var (
+	aLink       = message.Define("must.link", "the link to describe")
+	onlyJSON    = problem.Define(problem.NotImplemented, "oembed.format", "Only format=json is offered.")
+	foreignLink = problem.Define(problem.NotFound, "oembed.foreign", "url must be a workbench or lesson link that starts with {{.site}}/.")
 )
 
 var embeddablePath = regexp.MustCompile(`^(?:/embed)?/(d|learn)/([^/]+)/?$`)
@@ -21,13 +28,13 @@ var embeddablePath = regexp.MustCompile(`^(?:/embed)?/(d|learn)/([^/]+)/?$`)
 func (h *Handlers) OEmbed(c echo.Context) error {
 	ctx, q := c.Request().Context(), parameters(c)
 	if format := q.Text("format"); format != "" && format != "json" {
-		return problem.New(problem.NotImplemented, "Only format=json is offered.")
+		return onlyJSON.With()
 	}
 	const unlimited = 1 << 20
 	width, mostHeight := min(templates.EmbedWidth, q.Int("maxwidth", unlimited, 1, unlimited)), q.Int("maxheight", unlimited, 1, unlimited)
 	link, err := url.Parse(q.Text("url"))
 	if err != nil || !q.Has("url") {
-		q.Reject("url", "the link to describe")
+		q.Reject("url", aLink.With())
 	}
 	if err := q.Err(); err != nil {
 		return err
@@ -53,7 +60,7 @@ func (h *Handlers) OEmbed(c echo.Context) error {
 
 func (h *Handlers) sharedAt(c echo.Context, link *url.URL) (templates.Shared, error) {
 	site := templates.SiteOf(c.Request().Context())
-	notOurs := problem.New(problem.NotFound, "url must be a workbench or lesson link that starts with %s/.", site.Origin+site.Prefix)
+	notOurs := foreignLink.With("site", site.Origin+site.Prefix)
 	path, underPrefix := strings.CutPrefix(link.Path, site.Prefix)
 	if path == "" || path == "/" {
 		path = "/d/" + report.DemoID

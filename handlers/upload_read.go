@@ -21,6 +21,15 @@ import (
 	"github.com/roclab/roclab/internal/scorefile"
 )
 
+var (
+	uploadBroken  = problem.Define(problem.Unreadable, "upload.broken", "The upload broke off before its end, so none of it was used. Send it again.")
+	tooManyFields = problem.Define(problem.TooLarge, "upload.fields", "The form has more than the limit of {{count .most}} fields.")
+	optionTooLate = problem.Define(problem.BadParameter, "upload.late_option", "{{.parameter}} came after a large file, which had been read by then. Put it in the query, or before the file.")
+	givenTwice    = problem.Define(problem.BadParameter, "upload.twice", "Scores were given in two ways at once. Send one table, or one list for each class, and clear the rest.")
+	nothingSent   = problem.Define(problem.Empty, "upload.nothing", "No scores were sent. Choose a file that is not empty, or paste some scores. From a script, send the file as the body or as the field \"file\".")
+	oneList       = problem.Define(problem.OneClass, "upload.one_list", "Only one class has scores. A ROC curve needs both: fill in the positives and the negatives.")
+)
+
 const (
 	// heldBytes is how much of a file is held back. A file no larger waits for the
 	// fields that follow it; a larger one is streamed, and this much previews it.
@@ -127,7 +136,7 @@ func (u *upload) parseOptions() error {
 }
 
 func brokenOff() error {
-	return problem.New(problem.Unreadable, "The upload broke off before its end, so none of it was used. Send it again.")
+	return uploadBroken.With()
 }
 
 func (u *upload) takeParts(ctx context.Context, parts *multipart.Reader) error {
@@ -149,7 +158,7 @@ func (u *upload) takeParts(ctx context.Context, parts *multipart.Reader) error {
 			return err
 		}
 	}
-	return problem.New(problem.TooLarge, "The form has more than the limit of %d fields.", mostParts)
+	return tooManyFields.With("most", mostParts)
 }
 
 func (u *upload) takeField(name string, r io.Reader) error {
@@ -159,7 +168,7 @@ func (u *upload) takeField(name string, r io.Reader) error {
 	}
 	streamed := slices.ContainsFunc(u.byClass[:], func(s *source) bool { return s != nil && !s.whole })
 	if streamed && len(value) > 0 && name != "name" && slices.Contains(scorefile.OptionNames, name) {
-		return problem.New(problem.BadParameter, "%s came after a large file, which had been read by then. Put it in the query, or before the file.", name).Ask(name)
+		return optionTooLate.With("parameter", name).Ask(name)
 	}
 	u.fields.Add(name, string(value))
 	return nil
@@ -176,7 +185,7 @@ func (u *upload) takeSource(ctx context.Context, name, filename string, r io.Rea
 	}
 	u.sources[name] = s
 	if u.byClass[s.class] != nil || u.byClass[bothClasses] != nil || s.class == bothClasses && len(u.sources) > 1 {
-		return problem.New(problem.BadParameter, "Scores were given in two ways at once. Send one table, or one list for each class, and clear the rest.").Ask(name)
+		return givenTwice.With().Ask(name)
 	}
 	if u.byClass[s.class] = s; s.whole {
 		return nil
@@ -203,14 +212,14 @@ func (u *upload) result() (data *dataset.Dataset, err error) {
 	main, negatives, positives := u.byClass[bothClasses], u.byClass[dataset.Negative], u.byClass[dataset.Positive]
 	switch {
 	case len(u.sources) == 0:
-		return nil, problem.New(problem.Empty, "No scores were sent. Choose a file that is not empty, or paste some scores. From a script, send the file as the body or as the field \"file\".")
+		return nil, nothingSent.With()
 	case u.previewOnly:
 		return nil, nil
 	case main != nil:
 		main.data.Name = cmp.Or(u.options.Name, scorefile.CleanName(main.filename))
 		return main.data, nil
 	case negatives == nil || positives == nil:
-		return nil, problem.New(problem.OneClass, "Only one class has scores. A ROC curve needs both: fill in the positives and the negatives.")
+		return nil, oneList.With()
 	}
 	if data, err = scorefile.Join([2]*dataset.Dataset{negatives.data, positives.data}); err == nil {
 		data.Name = u.options.Name

@@ -11,6 +11,9 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 )
 
+var forged = problem.Define(problem.Forbidden, "http.forged", "Another site cannot save or delete here through your browser. Use roclab’s own upload page. "+
+	"If that is where you are, whoever runs the server must set --base-url to the address that you see.")
+
 // Inline styles are allowed because ECharts and the handles place things with them.
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self'; " +
 	"connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'"
@@ -71,8 +74,7 @@ func (p *policy) apply(c echo.Context, t trait) error {
 	// cannot be told from a forgery.
 	header.Set("Referrer-Policy", "same-origin")
 	if p.crossOrigin.Check(c.Request()) != nil {
-		return problem.New(problem.Forbidden, "Another site cannot save or delete here through your browser. Use roclab’s own upload page. "+
-			"If that is where you are, whoever runs the server must set --base-url to the address that you see.")
+		return forged.With()
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
@@ -153,8 +154,8 @@ func withFlagAdvice(err error) error {
 		return err
 	}
 	flag := "--" + strings.ReplaceAll(p.Parameter, "_", "-")
-	if rest, isAboutValue := strings.CutPrefix(p.Detail, p.Parameter+" must"); isAboutValue {
-		return fmt.Errorf("%s must%s", flag, rest)
+	if named, ok := p.Calling(flag); ok {
+		return named
 	}
 	if p.Parameter == "skip_invalid" || len(p.Choices) == 0 {
 		return fmt.Errorf("%w\nThe flag for that is %s", err, flag)
@@ -169,5 +170,5 @@ func withFlagAdvice(err error) error {
 	if len(p.Choices) > mostChoices {
 		answers = append(answers, "another")
 	}
-	return fmt.Errorf("%w\nAnswer with %s", err, problem.Join(answers, "or"))
+	return fmt.Errorf("%w\nAnswer with %s", err, message.Either(answers))
 }

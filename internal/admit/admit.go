@@ -14,6 +14,8 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 )
 
+var busy = problem.Define(problem.Busy, "server.busy", "The server is busy with other large jobs. Try again in a few seconds.")
+
 // Patience is how long work waits for room before it is turned away.
 const Patience = 3 * time.Second
 
@@ -54,7 +56,7 @@ func (p *Pass) Grow(ctx context.Context, cost int64) error {
 		waiting, stop := context.WithTimeout(ctx, g.patience)
 		defer stop()
 		if g.room.Acquire(waiting, cost) != nil {
-			return errors.Join(ctx.Err(), problem.New(problem.Busy, "The server is busy with other large jobs. Try again in a few seconds."))
+			return errors.Join(ctx.Err(), busy.With())
 		}
 	}
 	p.held += cost

@@ -18,6 +18,8 @@ import (
 	"github.com/roclab/roclab/metrics/simulate"
 )
 
+var builtIn = problem.Define(problem.Forbidden, "delete.built_in", "This dataset is part of roclab and cannot be deleted.")
+
 // trustFor is how long a cached dataset is served without asking the store
 // whether another replica or the operator has deleted it.
 const trustFor = 2 * time.Second
@@ -119,7 +121,7 @@ func (c *Catalog) Save(ctx context.Context, data *dataset.Dataset, deleteToken s
 // load the dataset, so a damaged one can be deleted too.
 func (c *Catalog) Deletable(ctx context.Context, id string) (name string, err error) {
 	if _, shipped := samples.Find(id); shipped || id == report.DemoID {
-		return "", problem.New(problem.Forbidden, "This dataset is part of roclab and cannot be deleted.")
+		return "", builtIn.With()
 	}
 	if err := c.Writable(); err != nil {
 		return "", err

@@ -5,9 +5,10 @@ package problem
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
-	"strconv"
-	"strings"
+
+	"github.com/roclab/roclab/internal/message"
 )
 
 // Code tells programs what kind of problem this is.
@@ -28,6 +29,8 @@ const (
 	ChooseLabel       Code = "choose_label"
 	ChooseScore       Code = "choose_score"
 	ChoosePositive    Code = "choose_positive"
+	ChooseLevels      Code = "choose_levels"
+	ChooseDates       Code = "choose_dates"
 	UnreachableTarget Code = "unreachable_target"
 	Internal          Code = "internal"
 	Damaged           Code = "damaged"
@@ -51,19 +54,41 @@ var statuses = map[Code]int{
 
 // Error is a problem that its reader can act on.
 type Error struct {
-	Code   Code   `json:"code"`
-	Detail string `json:"detail"`
-	Line   int    `json:"line,omitempty"`
-	Column string `json:"column,omitempty"`
+	Code    Code            `json:"code"`
+	Message message.Message `json:"-"`
+	Line    int             `json:"line,omitempty"`
+	Column  string          `json:"column,omitempty"`
 	// Parameter is the option at fault, or the one that answers the question.
 	Parameter string `json:"parameter,omitempty"`
 	// Choices are values that Parameter could take.
 	Choices []string `json:"choices,omitempty"`
 }
 
-// New makes a problem whose detail is whole sentences.
+// Definition is a message that is a problem.
+type Definition struct {
+	code Code
+	text message.Definition
+}
+
+// Define is [message.Define] for a problem, whose text is whole sentences.
+func Define(code Code, messageCode, text string) Definition {
+	return Definition{code, message.Define(messageCode, text)}
+}
+
+// With makes the problem, with arguments as for a message.
+func (d Definition) With(pairs ...any) *Error {
+	return &Error{Code: d.code, Message: d.text.With(pairs...)}
+}
+
+// New makes a problem from fixed words.
 func New(code Code, format string, args ...any) *Error {
-	return &Error{Code: code, Detail: fmt.Sprintf(format, args...)}
+	return &Error{Code: code, Message: message.Verbatim(fmt.Sprintf(format, args...))}
+}
+
+// And adds a sentence.
+func (e *Error) And(sentence message.Message) *Error {
+	e.Message = message.Sentences(e.Message, sentence)
+	return e
 }
 
 // At places the problem in a file.
@@ -78,7 +103,19 @@ func (e *Error) Ask(parameter string, choices ...string) *Error {
 	return e
 }
 
-func (e *Error) Error() string { return e.Detail }
+// Calling returns the problem with its parameter called as its reader knows it:
+// by a control's label, or as a flag. It reports whether the words name it at all.
+func (e *Error) Calling(name string) (*Error, bool) {
+	if _, named := e.Message.Args["parameter"]; !named {
+		return e, false
+	}
+	renamed := *e
+	renamed.Message.Args = maps.Clone(e.Message.Args)
+	renamed.Message.Args["parameter"] = name
+	return &renamed, true
+}
+
+func (e *Error) Error() string { return e.Message.String() }
 
 // Status returns the HTTP status for the problem.
 func (e *Error) Status() int {
@@ -100,32 +137,9 @@ func Is(err error, code Code) bool {
 	return p != nil && p.Code == code
 }
 
-// Quote shows a user's text inside a message: in quotes, escaped and short.
-func Quote(text string) string {
-	const longest = 60
-	if runes := []rune(text); len(runes) > longest {
-		text = string(runes[:longest]) + "…"
-	}
-	return strconv.Quote(text)
-}
-
-// List quotes the first few items, as in `"a", "b" and 3 more`.
-func List(items []string) string {
-	const most = 8
-	var quoted []string
-	for _, item := range items[:min(len(items), most)] {
-		quoted = append(quoted, Quote(item))
-	}
-	if len(items) > most {
-		quoted = append(quoted, fmt.Sprintf("%d more", len(items)-most))
-	}
-	return Join(quoted, "and")
-}
-
-// Join makes a list in prose, as in "a, b or c".
-func Join(items []string, conjunction string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:len(items)-1], ", ") + " " + conjunction + " " + items[len(items)-1]
+// Note is something that the reader of the numbers should know. Its code is part
+// of the API.
+type Note struct {
+	Code    string          `json:"code"`
+	Message message.Message `json:"message"`
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 )
@@ -59,16 +60,27 @@ func (r *Reader) Problem(name string) *problem.Error {
 	return nil
 }
 
+var (
+	mustBe = problem.Define(problem.BadParameter, "parameter.must",
+		"{{.parameter}} must be {{.must}}{{if .given}}, not {{quote .given}}{{end}}.{{if .meant}} For a percentage, write {{.meant}}.{{end}}")
+	anyNumber   = message.Define("must.number", "a number, such as 0.5")
+	insideRange = message.Define("must.inside", "a number above {{count .low}} and below {{count .high}}")
+	upToRange   = message.Define("must.up_to", "a number above {{count .low}} and at most {{count .high}}")
+	closedRange = message.Define("must.range", "a number from {{count .low}} to {{count .high}}")
+	wholeRange  = message.Define("must.whole", "a whole number from {{count .low}} to {{count .high}}")
+	seedRange   = message.Define("must.seed", "a whole number from 0 to 2⁶⁴−1")
+	oneOf       = message.Define("must.choice", "{{any .choices}}")
+)
+
 // Reject notes that a parameter is not what it must be.
-func (r *Reader) Reject(name, must string, choices ...string) {
-	if r.Problem(name) != nil {
-		return
+func (r *Reader) Reject(name string, must message.Message, choices ...string) {
+	r.reject(name, must, "", choices)
+}
+
+func (r *Reader) reject(name string, must message.Message, meant string, choices []string) {
+	if r.Problem(name) == nil {
+		r.problems = append(r.problems, mustBe.With("parameter", name, "must", must, "given", r.Text(name), "meant", meant).Ask(name, choices...))
 	}
-	p := problem.New(problem.BadParameter, "%s must be %s.", name, must)
-	if r.Has(name) {
-		p = problem.New(problem.BadParameter, "%s must be %s, not %s.", name, must, problem.Quote(r.Text(name)))
-	}
-	r.problems = append(r.problems, p.Ask(name, choices...))
 }
 
 // Has reports whether the parameter is given and not empty.
@@ -107,17 +119,17 @@ func (b Range) holds(x float64) bool {
 	return (x > b.Low || x == b.Low && !b.AboveLow) && (x < b.High || x == b.High && !b.BelowHigh)
 }
 
-func (b Range) String() string {
-	low, high := number.Count(b.Low), number.Count(b.High)
+// Describe says what a number must be to lie in the range.
+func (b Range) Describe() message.Message {
 	switch {
 	case b == AnyNumber:
-		return "a number, such as 0.5"
+		return anyNumber.With()
 	case b.AboveLow && b.BelowHigh:
-		return "a number above " + low + " and below " + high
+		return insideRange.With("low", b.Low, "high", b.High)
 	case b.AboveLow:
-		return "a number above " + low + " and at most " + high
+		return upToRange.With("low", b.Low, "high", b.High)
 	}
-	return "a number from " + low + " to " + high
+	return closedRange.With("low", b.Low, "high", b.High)
 }
 
 // Float reads a number.
@@ -126,11 +138,16 @@ func (r *Reader) Float(name string, fallback float64, allowed Range) float64 {
 		return fallback
 	}
 	x, ok := number.Typed(r.Text(name))
-	if !ok || !allowed.holds(x) {
-		r.Reject(name, allowed.String())
-		return NewReader(r.previous).Float(name, fallback, allowed)
+	if ok && allowed.holds(x) {
+		return x
 	}
-	return x
+	meant := r.Text(name) + "%"
+	if share, ok := number.Typed(meant); ok && allowed.High == 1 && share > 0.01 && allowed.holds(share) {
+		r.reject(name, allowed.Describe(), meant, []string{meant})
+	} else {
+		r.Reject(name, allowed.Describe())
+	}
+	return NewReader(r.previous).Float(name, fallback, allowed)
 }
 
 // Int reads a whole number, in which commas can only separate thousands.
@@ -140,7 +157,7 @@ func (r *Reader) Int(name string, fallback, low, high int) int {
 	}
 	n := number.Read(r.Text(name))
 	if !n.HasPoint || n.Percent || n.Point != math.Trunc(n.Point) || n.Point < float64(low) || n.Point > float64(high) {
-		r.Reject(name, "a whole number from "+number.Count(low)+" to "+number.Count(high))
+		r.Reject(name, wholeRange.With("low", low, "high", high))
 		return NewReader(r.previous).Int(name, fallback, low, high)
 	}
 	return int(n.Point)
@@ -153,7 +170,7 @@ func (r *Reader) Seed(name string, fallback uint64) (seed uint64, given bool) {
 	}
 	seed, err := strconv.ParseUint(r.Text(name), 10, 64)
 	if err != nil {
-		r.Reject(name, "a whole number from 0 to 2⁶⁴−1")
+		r.Reject(name, seedRange.With())
 		return fallback, false
 	}
 	return seed, true
@@ -166,7 +183,7 @@ func (r *Reader) Bool(name string) bool {
 		return true
 	case "", "false", "0", "no", "off":
 	default:
-		r.Reject(name, "true or false", "true", "false")
+		r.rejectChoice(name, "true", "false")
 	}
 	return false
 }
@@ -183,6 +200,10 @@ func Choice[T ~string](r *Reader, name string, fallback T, choices ...T) T {
 		}
 		words[i] = string(choice)
 	}
-	r.Reject(name, problem.Join(words, "or"), words...)
+	r.rejectChoice(name, words...)
 	return fallback
+}
+
+func (r *Reader) rejectChoice(name string, choices ...string) {
+	r.Reject(name, oneOf.With("choices", choices), choices...)
 }

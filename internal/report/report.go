@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/metrics"
@@ -136,7 +137,7 @@ func (s *Scene) Warnings(models ...*Model) []dataset.Note {
 	}
 	notes = append(notes, s.Data.Reading.Notes...)
 	for _, m := range models {
-		name, summary := problem.Quote(m.Name), m.Summary()
+		name, summary := message.Quote(m.Name), m.Summary()
 		if summary.AUC < 0.5-1e-12 {
 			end := map[bool]string{false: "lower", true: "higher"}[m.LowerIsPositive()]
 			warn(BelowChance, "%s ranks worse than chance (AUC %s). Check the positive label; or, if %s scores mean positive, read it that way.",
@@ -149,7 +150,7 @@ func (s *Scene) Warnings(models ...*Model) []dataset.Note {
 		}
 		if s.Finding() {
 			if short := s.Suggest(m).Shortfall; short != nil {
-				warn(Unreachable, "%s", short.Detail)
+				warn(Unreachable, "%s", short.Error())
 			}
 		}
 	}
@@ -179,7 +180,7 @@ func describeSkips(skips []dataset.Skip) string {
 		case len(lines) == 1:
 			where = "line "
 		}
-		reasons = append(reasons, fmt.Sprintf("%s with %s (%s%s)", number.Of(skip.Count, "row", "rows"), skip.Reason, where, problem.Join(lines, "and")))
+		reasons = append(reasons, fmt.Sprintf("%s with %s (%s%s)", number.Of(skip.Count, "row", "rows"), skip.Reason, where, message.All(lines)))
 	}
-	return problem.Join(reasons, "and")
+	return message.All(reasons)
 }

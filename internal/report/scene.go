@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/metrics"
@@ -85,7 +86,7 @@ func (s *Scene) Suggest(m *Model) Suggestion {
 	if errors.Is(err, metrics.ErrUnreachable) { // of valid targets, only a precision can be out of reach
 		found.Shortfall = problem.New(problem.UnreachableTarget,
 			"No threshold gives %s a precision of %s. The nearest is %s, at threshold %s. Lower the target, or try another model.",
-			problem.Quote(m.Name), number.Exact(goal.Target), number.Rate(cut.Precision()), number.Exact(found.Threshold)).Ask("target")
+			message.Quote(m.Name), number.Exact(goal.Target), number.Rate(cut.Precision()), number.Exact(found.Threshold)).Ask("target")
 	}
 	return found
 }

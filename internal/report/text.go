@@ -9,8 +9,8 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
-	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -23,13 +23,13 @@ func Overview(d *dataset.Dataset) string {
 	text := fmt.Sprintf("%s: %s positive, %s negative.", number.Of(d.Rows(), noun, noun+"s"),
 		number.Count(d.Size(dataset.Positive)), number.Count(d.Size(dataset.Negative)))
 	if d.Label != "" {
-		text += fmt.Sprintf(" Positive means %s in column %s.", problem.Quote(d.Positive), problem.Quote(d.Label))
+		text += fmt.Sprintf(" Positive means %s in column %s.", message.Quote(d.Positive), message.Quote(d.Label))
 	}
 	if d.Label != "" && len(d.Models) == 1 {
-		text += " Scores are from " + problem.Quote(d.Models[0].Name) + "."
+		text += " Scores are from " + message.Quote(d.Models[0].Name) + "."
 	}
 	if d.Weighted() {
-		text += " Weighted by " + problem.Quote(d.Weight) + "."
+		text += " Weighted by " + message.Quote(d.Weight) + "."
 	}
 	return text
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
-	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/simulate"
@@ -110,7 +110,7 @@ func ParseView(q *query.Reader, models []string) View {
 		v.Threshold = metrics.Undefined()
 	}
 	if v.BootstrapRounds > 0 && v.Goal.Aim == "" {
-		q.Reject("best", "given for a bootstrap, to say how each round finds its threshold")
+		q.Reject("best", message.Verbatim("given for a bootstrap, to say how each round finds its threshold"))
 		v.BootstrapRounds = 0
 	}
 	if models == nil {
@@ -120,7 +120,7 @@ func ParseView(q *query.Reader, models []string) View {
 		if i, ok := dataset.Find(models, wanted); ok {
 			return models[i]
 		}
-		q.Reject(parameter, "one of the models, which are "+problem.List(models), models...)
+		q.Reject(parameter, message.Verbatim("one of the models, which are "+message.List(models)), models...)
 		return ""
 	}
 	if q.Has("model") {
@@ -153,7 +153,7 @@ func parseGoal(q *query.Reader) metrics.Goal {
 		CostFP: q.Float("cost_fp", 1, costs), CostFN: q.Float("cost_fn", 1, costs),
 	}
 	if g.CostFP == 0 && g.CostFN == 0 {
-		q.Reject("cost_fn", "above 0 when cost_fp is 0")
+		q.Reject("cost_fn", message.Verbatim("above 0 when cost_fp is 0"))
 		g.CostFN = 1
 	}
 	if usual, needed := UsualTarget(g.Aim); needed {
@@ -162,7 +162,7 @@ func parseGoal(q *query.Reader) metrics.Goal {
 			allowed.High = 1e14
 		}
 		if !q.Has("target") {
-			q.Reject("target", "given with best="+string(g.Aim)+": "+allowed.String())
+			q.Reject("target", message.Verbatim("given with best="+string(g.Aim)+": "+allowed.Describe().String()))
 		}
 		if g.Aim == metrics.Budget && number.Read(q.Text("target")).Ambiguous() && strings.Contains(q.Text("target"), ",") {
 			g.Target = float64(q.Int("target", int(usual), 0, 1e9)) // "1,000" cases
@@ -189,7 +189,7 @@ func parseDisplay(q *query.Reader) Display {
 	}
 	for _, name := range strings.FieldsFunc(strings.Join(q.All("panels"), ","), func(r rune) bool { return r == ',' || r == ' ' }) {
 		if !slices.Contains(AllPanels, Panel(name)) {
-			q.Reject("panels", "a list of scores, roc, pr, matrix and metrics")
+			q.Reject("panels", message.Verbatim("a list of scores, roc, pr, matrix and metrics"))
 		} else if !slices.Contains(d.Panels, Panel(name)) {
 			d.Panels = append(d.Panels, Panel(name))
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/problem"
 )
 
@@ -88,9 +89,9 @@ func (b *batch) addCase(r row) (skipped string, fault *problem.Error) {
 		case !known && (saysTotal(label.text) || saysTotal(r.cell(0))):
 			return "a total instead of a case", nil
 		case !known && isMissing(label.text):
-			return "no value in " + problem.Quote(p.label.name), nil
+			return "no value in " + message.Quote(p.label.name), nil
 		case !known && isNoLabel(label.text):
-			return "an unreadable value in " + problem.Quote(p.label.name), p.placed(invalid("is not a label"), p.label, sighting{r.line, label.text})
+			return "an unreadable value in " + message.Quote(p.label.name), p.placed(invalid("is not a label"), p.label, sighting{r.line, label.text})
 		}
 		class = p.classOf(label.canonical)
 	}
@@ -136,10 +137,10 @@ func (b *batch) readNumber(i int, r row) (skipped string, fault *problem.Error) 
 	n := &b.plan.numbers[i]
 	at := sighting{r.line, r.cell(n.index)}
 	if isMissing(at.cell) {
-		return "no value in " + problem.Quote(n.name), nil
+		return "no value in " + message.Quote(n.name), nil
 	}
 	if b.values[i], fault = n.read(b.plan, at, &b.marks[i]); fault != nil {
-		return "an unreadable value in " + problem.Quote(n.name), b.plan.placed(fault, n.column, at)
+		return "an unreadable value in " + message.Quote(n.name), b.plan.placed(fault, n.column, at)
 	}
 	return "", nil
 }
@@ -187,7 +188,7 @@ func internGroup(names *[]string, name, column string) (uint8, *problem.Error) {
 	if i < 0 {
 		if i = len(*names); i == dataset.MaxGroups {
 			return 0, problem.New(problem.TooLarge, "Column %s has more than the limit of %d groups. Choose a coarser column, or merge the small groups.",
-				problem.Quote(column), dataset.MaxGroups).At(0, column).Ask("group")
+				message.Quote(column), dataset.MaxGroups).At(0, column).Ask("group")
 		}
 		*names = append(*names, name)
 	}

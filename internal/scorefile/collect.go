@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 )
@@ -86,7 +87,7 @@ func (c *collector) finish() (*dataset.Dataset, error) {
 	for i, m := range c.marks {
 		if m.assumed.cell != "" && m.contrary.cell != "" && !p.numbers[i].stated {
 			fault := ambiguous(number.Read(m.assumed.cell))
-			fault.Detail += fmt.Sprintf(" %s %d has %s.", p.lineWord(), m.contrary.line, problem.Quote(m.contrary.cell))
+			fault.And(message.Verbatim(fmt.Sprintf("%s %d has %s.", p.lineWord(), m.contrary.line, message.Quote(m.contrary.cell))))
 			return nil, p.placed(fault, p.numbers[i].column, m.assumed)
 		}
 	}
@@ -157,16 +158,16 @@ func (c *collector) nameClasses(d *dataset.Dataset) error {
 	for _, label := range c.labels {
 		byClass[p.classOf(label.canonical)].add(label)
 	}
-	column, all := problem.Quote(p.label.name), c.labels.texts()
+	column, all := message.Quote(p.label.name), c.labels.texts()
 	switch {
 	case len(c.labels) == 1:
 		return problem.New(problem.OneClass, "Every row that could be used has the label %s in column %s. "+
 			"A ROC curve needs both positives and negatives: add the other class, or choose another label column.",
-			problem.Quote(all[0]), column).At(0, p.label.name)
+			message.Quote(all[0]), column).At(0, p.label.name)
 	case p.positive == "" && !c.labels.plain():
 		question := p.askPositive(c.labels)
 		if len(c.labels) > 2 {
-			question.Detail += fmt.Sprintf(" The third label, %s, first appears on line %d.", problem.Quote(all[2]), c.labels[2].line)
+			question.And(message.Verbatim(fmt.Sprintf("The third label, %s, first appears on line %d.", message.Quote(all[2]), c.labels[2].line)))
 			question.Line = c.labels[2].line
 		}
 		return question
@@ -174,14 +175,14 @@ func (c *collector) nameClasses(d *dataset.Dataset) error {
 		d.Positive = byClass[dataset.Positive].texts()[0]
 	case p.positive != "" && c.numbers[0][dataset.Positive].size == 0:
 		question := p.askPositive(c.labels)
-		question.Detail = "No row has the label " + problem.Quote(p.options.Positive) + ". " + question.Detail
+		question.Message = message.Verbatim("No row has the label " + message.Quote(p.options.Positive) + ". " + question.Error())
 		return question
 	default:
 		d.Positive = CleanName(p.options.Positive)
 	}
 	if rest := byClass[dataset.Negative]; len(rest) > 1 && p.positive != "" {
 		d.Reading.Notes = append(d.Reading.Notes, dataset.Note{
-			Code: "one_against_rest", Message: "These labels all count as negative: " + problem.List(rest.texts()) + ".",
+			Code: "one_against_rest", Message: "These labels all count as negative: " + message.List(rest.texts()) + ".",
 		})
 	}
 	return nil
@@ -189,9 +190,9 @@ func (c *collector) nameClasses(d *dataset.Dataset) error {
 
 func (p *plan) askPositive(labels labelSet) *problem.Error {
 	question := problem.New(problem.ChoosePositive, "Which label is the positive one, the thing that a high score should point to? Column %s holds %s.",
-		problem.Quote(p.label.name), problem.List(labels.texts()))
+		message.Quote(p.label.name), message.List(labels.texts()))
 	if len(labels) > 2 {
-		question.Detail += " All the others will count as negative."
+		question.And(message.Verbatim("All the others will count as negative."))
 	}
 	return question.At(0, p.label.name).Ask("positive", labels.texts()...)
 }
@@ -203,7 +204,7 @@ func needBothClasses(d *dataset.Dataset) error {
 		}
 		if d.Weighted() && slices.Max(d.Weights[class]) == 0 {
 			return problem.New(problem.OneClass, "Every %s case has the weight 0, which leaves only one class. Check column %s.",
-				name, problem.Quote(d.Weight)).At(0, d.Weight)
+				name, message.Quote(d.Weight)).At(0, d.Weight)
 		}
 	}
 	return nil

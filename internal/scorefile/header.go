@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/message"
 )
 
 // shape is what the rows with numbers have in common.
@@ -190,7 +190,7 @@ func isDefaultHeader(sample []row) bool {
 // headerNote tells the user of a header that could have been a case.
 func (l *layout) headerNote() []dataset.Note {
 	if c := l.columns; len(c) == 1 && c[0].named && !c[0].isFamiliar() {
-		return []dataset.Note{{Code: "list_heading", Message: problem.Quote(c[0].name) + " was read as the heading of its list, not as a score."}}
+		return []dataset.Note{{Code: "list_heading", Message: message.Quote(c[0].name) + " was read as the heading of its list, not as a score."}}
 	}
 	if l.header.line == 0 || slices.ContainsFunc(l.header.cells, func(cell string) bool { return cell != "" && !isNumber(cell) }) {
 		return nil

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strconv"
 
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/problem"
 )
 
@@ -173,7 +174,7 @@ func (s *jsonSource) flatten(decoder *json.Decoder, path string, r *row, seen ma
 
 func (s *jsonSource) set(r *row, name, value string, seen map[string]bool) error {
 	if seen[name] {
-		return s.malformed(r.line, "has the key "+problem.Quote(name)+" twice")
+		return s.malformed(r.line, "has the key "+message.Quote(name)+" twice")
 	}
 	seen[name] = true
 	i, known := s.index[name]

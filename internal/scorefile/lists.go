@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/problem"
 )
 
@@ -32,9 +33,9 @@ func ReadSide(ctx context.Context, r io.Reader, class int, o Options) (*dataset.
 	}
 	if p := problem.From(err); p != nil {
 		if p.Code == problem.Empty && p.Line == 0 {
-			p.Detail = "there are no scores. Give one number a line."
+			p.Message = message.Verbatim("there are no scores. Give one number a line.")
 		}
-		p.Detail = sideNames[class] + ": " + p.Detail
+		p.Message = message.Verbatim(sideNames[class] + ": " + p.Error())
 	}
 	return data, err
 }
@@ -80,7 +81,7 @@ func splitLooseList(text string, o Options) ([]row, error) {
 				values = strings.Split(token, ",")
 			default:
 				return nil, problem.New(problem.BadValue, "Line %d: in %s, the commas could be decimal marks or separators. "+
-					"Put each score on a line of its own, or use decimal points.", i+1, problem.Quote(token)).At(i+1, "")
+					"Put each score on a line of its own, or use decimal points.", i+1, message.Quote(token)).At(i+1, "")
 			}
 			for _, value := range values {
 				rows = append(rows, row{line: i + 1, cells: []string{cleanCell(strings.Trim(value, `"`))}})
@@ -103,7 +104,7 @@ func Join(sides [2]*dataset.Dataset) (*dataset.Dataset, error) {
 			j := slices.Index(others, name)
 			if j < 0 || len(names) != len(others) {
 				return nil, problem.New(problem.ChooseScore, "The positives have the score columns %s, but the negatives have %s. Give both the same columns.",
-					problem.List(names), problem.List(others))
+					message.List(names), message.List(others))
 			}
 			d.Models[i].Scores[dataset.Negative] = negatives.Models[j].Scores[dataset.Negative]
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/problem"
 )
 
@@ -78,7 +79,7 @@ func (p *plan) takeNamedColumns() (err error) {
 		}
 		if c != nil && c == p.label {
 			return problem.New(problem.ChooseScore, "Column %s is the label, so it cannot be a score too. Which column holds the scores?",
-				problem.Quote(c.name)).Ask("score", p.scoreChoices()...)
+				message.Quote(c.name)).Ask("score", p.scoreChoices()...)
 		}
 		if c != nil && !slices.Contains(p.scores, c) {
 			p.scores = append(p.scores, c)
@@ -99,7 +100,7 @@ func (p *plan) find(option, wanted string) (*column, error) {
 		return p.columns[i], nil
 	}
 	return nil, problem.New(problem.NoSuchColumn, "The file has no column %s to use as the %s. Its columns are %s.",
-		problem.Quote(wanted), option, problem.List(p.names(nil))).At(0, wanted).Ask(option, p.names(nil)...)
+		message.Quote(wanted), option, message.List(p.names(nil))).At(0, wanted).Ask(option, p.names(nil)...)
 }
 
 // free reports whether a column has no part in the plan yet.
@@ -171,7 +172,7 @@ func (p *plan) guessLabel() error {
 		p.label = twoValued[0]
 		for _, c := range constant { // in a sorted file, the truth may be constant at the top
 			p.watches = append(p.watches, watch{c, func(line int) *problem.Error {
-				return p.askLabel("Both "+problem.Quote(p.label.name)+" and "+problem.Quote(c.name)+" could be it.").At(line, c.name)
+				return p.askLabel("Both "+message.Quote(p.label.name)+" and "+message.Quote(c.name)+" could be it.").At(line, c.name)
 			}})
 		}
 	case len(twoValued) == 0 && len(constant) == 1 && (!p.complete || constant[0].values.plain()):
@@ -228,7 +229,7 @@ func (p *plan) prepare() {
 	if p.weight == nil && len(unused) > 0 {
 		p.notes = append(p.notes, dataset.Note{
 			Code: "unused_weight",
-			Message: "Every row counts once. If column " + problem.Quote(unused[0].name) +
+			Message: "Every row counts once. If column " + message.Quote(unused[0].name) +
 				" says how much a row should count, read the file again with it as the weight.",
 		})
 	}

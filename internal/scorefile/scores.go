@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/problem"
 )
 
@@ -36,7 +37,7 @@ func (p *plan) guessScores() error {
 	case slices.ContainsFunc(named, (*column).saysScore):
 		p.scores = filter(named, (*column).saysScore)
 	case len(unreadable) > 0 && len(numeric) > 0:
-		return p.askScore("Column " + problem.Quote(unreadable[0].name) + " is named like them, but holds no numbers.")
+		return p.askScore("Column " + message.Quote(unreadable[0].name) + " is named like them, but holds no numbers.")
 	case slices.ContainsFunc(numeric, graded):
 		p.scores, most = filter(numeric, graded), maxUnnamedScores
 	case len(named)+len(inWords) > 0:
@@ -50,12 +51,12 @@ func (p *plan) guessScores() error {
 	}
 	if unused := filter(unreadable, p.free); len(unused) > 0 {
 		p.notes = append(p.notes, dataset.Note{
-			Code: "unused_score", Message: "Not taken as a model, for holding no numbers: " + problem.List(namesOf(unused)) + ".",
+			Code: "unused_score", Message: "Not taken as a model, for holding no numbers: " + message.List(namesOf(unused)) + ".",
 		})
 	}
 	for _, c := range filter(named, p.free) {
 		p.watches = append(p.watches, watch{c, func(line int) *problem.Error {
-			return p.askScore("Column "+problem.Quote(c.name)+" starts as 0/1 predictions, but holds other values further down.").At(line, c.name)
+			return p.askScore("Column "+message.Quote(c.name)+" starts as 0/1 predictions, but holds other values further down.").At(line, c.name)
 		}})
 	}
 	if verdicts := filter(named, p.free); len(verdicts) == 1 {
@@ -89,8 +90,8 @@ func (p *plan) noteConfidence(verdicts *column) {
 		}
 	}
 	if lowest[0] < highest[1] && lowest[1] < highest[0] {
-		p.notes = append(p.notes, dataset.Note{Code: "confidence_scores", Message: "Column " + problem.Quote(p.scores[0].name) +
-			" looks like the confidence in " + problem.Quote(verdicts.name) + ", whichever class that is. If so, these numbers mean nothing: " +
+		p.notes = append(p.notes, dataset.Note{Code: "confidence_scores", Message: "Column " + message.Quote(p.scores[0].name) +
+			" looks like the confidence in " + message.Quote(verdicts.name) + ", whichever class that is. If so, these numbers mean nothing: " +
 			"export the positive class’s probability instead."})
 	}
 }
@@ -142,7 +143,7 @@ func (p *plan) keepPositivesProbability() error {
 		kept := p.positivesColumn(family)
 		if kept == nil {
 			if p.positive != "" || p.label.values.plain() {
-				return p.askScore("Columns " + problem.List(namesOf(family)) + " add up to 1, but their names do not say which is the positive's.")
+				return p.askScore("Columns " + message.List(namesOf(family)) + " add up to 1, but their names do not say which is the positive's.")
 			}
 			kept = family[0] // the question about the positive label comes first
 		}

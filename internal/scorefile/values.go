@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 )
@@ -137,10 +138,10 @@ func (p *plan) placed(e *problem.Error, c *column, at sighting) *problem.Error {
 	place := fmt.Sprint(p.lineWord(), " ", at.line)
 	switch {
 	case c.named:
-		place += ", column " + problem.Quote(c.name)
+		place += ", column " + message.Quote(c.name)
 	case len(p.columns) > 1:
 		place += ", " + c.name
 	}
-	placed := problem.New(e.Code, "%s: %s %s", place, problem.Quote(at.cell), e.Detail)
+	placed := problem.New(e.Code, "%s: %s %s", place, message.Quote(at.cell), e.Error())
 	return placed.At(at.line, c.name).Ask(e.Parameter, e.Choices...)
 }

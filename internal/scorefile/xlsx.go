@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 )
@@ -119,7 +120,7 @@ func chooseSheet(book *excelize.File, o Options) (string, error) {
 			return sheets[i], nil
 		}
 		return "", problem.New(problem.BadParameter, "The workbook has no sheet %s. Its sheets are %s.",
-			problem.Quote(o.Sheet), problem.List(sheets)).Ask("sheet", sheets...)
+			message.Quote(o.Sheet), message.List(sheets)).Ask("sheet", sheets...)
 	}
 	best, bestRank := sheets[0], 0
 	for _, sheet := range sheets {
@@ -161,7 +162,7 @@ func withSheet(book *excelize.File, sheet string, use func(*table) error) error 
 		return damaged("workbook")
 	}
 	defer rows.Close()
-	return use(&table{source: &sheetSource{rows: rows}, format: "XLSX, sheet " + problem.Quote(sheet), sheets: book.GetSheetList(), sheet: sheet})
+	return use(&table{source: &sheetSource{rows: rows}, format: "XLSX, sheet " + message.Quote(sheet), sheets: book.GetSheetList(), sheet: sheet})
 }
 
 func (p *plan) sheetNote() []dataset.Note {
@@ -172,7 +173,7 @@ func (p *plan) sheetNote() []dataset.Note {
 	others := slices.DeleteFunc(slices.Clone(t.sheets), func(sheet string) bool { return sheet == t.sheet })
 	return []dataset.Note{{
 		Code:    "other_sheets",
-		Message: "Only the sheet " + problem.Quote(t.sheet) + " was read. The workbook also has " + problem.List(others) + ".",
+		Message: "Only the sheet " + message.Quote(t.sheet) + " was read. The workbook also has " + message.List(others) + ".",
 	}}
 }
 

@@ -15,6 +15,8 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 )
 
+var unknownEncoding = problem.Define(problem.Damaged, "store.encoding", "This dataset is stored in encoding {{.version}}, which this roclab does not know. Ask whoever runs the server to upgrade it.")
+
 // A dataset is stored in chunks, so that neither side holds a second copy of it.
 const chunkSize = 1 << 20
 
@@ -111,7 +113,7 @@ func (s *Store) Load(ctx context.Context, id string) (*dataset.Dataset, error) {
 		return nil, s.explain(err)
 	}
 	if version != encodingVersion {
-		return nil, problem.New(problem.Damaged, "This dataset is stored in encoding %d, which this roclab does not know. Ask whoever runs the server to upgrade it.", version)
+		return nil, unknownEncoding.With("version", version)
 	}
 	chunks, sum := &chunkReader{ctx: ctx, tx: tx, id: id}, newChecksum(id)
 	d, err := decode(io.TeeReader(chunks, sum), size)

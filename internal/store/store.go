@@ -16,6 +16,18 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 )
 
+var (
+	missingDataset = problem.Define(problem.NotFound, "store.not_found", "This dataset is not here. It was deleted, or the link is incomplete: check that all of it was copied.")
+	readOnly       = problem.Define(problem.Forbidden, "store.read_only", "This server is read-only, so nothing can be saved or deleted here. "+
+		"To evaluate a file without saving it, use /api/v1/evaluate or roclab eval.")
+	wrongToken = problem.Define(problem.Forbidden, "store.wrong_token", "That is not this dataset’s delete token. Use the one that was given when it was uploaded, "+
+		"or ask whoever runs this server to delete it.")
+	noRoom = problem.Define(problem.StoreFull, "store.full", "The server has no room to save this, so nothing was saved. "+
+		"Delete an upload that you no longer need, or ask whoever runs the server for more space.")
+	damagedCopy = problem.Define(problem.Damaged, "store.damaged", "The stored copy of this dataset is damaged, so its numbers cannot be trusted and are not shown. "+
+		"Upload the file again, or ask whoever runs the server to restore a backup.")
+)
+
 // Store is an open database. It is safe for concurrent use.
 type Store struct {
 	db      *sql.DB
@@ -60,7 +72,7 @@ func hashToken(token string) []byte {
 }
 
 func notFound() error {
-	return problem.New(problem.NotFound, "This dataset is not here. It was deleted, or the link is incomplete: check that all of it was copied.")
+	return missingDataset.With()
 }
 
 // Close closes the database.
@@ -69,8 +81,7 @@ func (s *Store) Close() error { return s.db.Close() }
 // Writable returns a problem if the store refuses all changes.
 func (s *Store) Writable() error {
 	if s.options.ReadOnly {
-		return problem.New(problem.Forbidden, "This server is read-only, so nothing can be saved or deleted here. "+
-			"To evaluate a file without saving it, use /api/v1/evaluate or roclab eval.")
+		return readOnly.With()
 	}
 	return nil
 }
@@ -121,8 +132,7 @@ func (s *Store) Delete(ctx context.Context, id, token string) error {
 		return s.explain(err)
 	}
 	if subtle.ConstantTimeCompare(hash, hashToken(token)) != 1 {
-		return problem.New(problem.Forbidden, "That is not this dataset’s delete token. Use the one that was given when it was uploaded, "+
-			"or ask whoever runs this server to delete it.")
+		return wrongToken.With()
 	}
 	return s.DeleteAsOperator(ctx, id)
 }
@@ -180,11 +190,9 @@ func (s *Store) explain(err error) error {
 
 // Full is the problem of a store or a disk with no room.
 func Full() error {
-	return problem.New(problem.StoreFull, "The server has no room to save this, so nothing was saved. "+
-		"Delete an upload that you no longer need, or ask whoever runs the server for more space.")
+	return noRoom.With()
 }
 
 func damaged() error {
-	return problem.New(problem.Damaged, "The stored copy of this dataset is damaged, so its numbers cannot be trusted and are not shown. "+
-		"Upload the file again, or ask whoever runs the server to restore a backup.")
+	return damagedCopy.With()
 }
