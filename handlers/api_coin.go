@@ -5,16 +5,15 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/metrics/hypothesis"
 )
 
 // Coin serves the exact test of a coin.
 func Coin(c echo.Context) error {
 	q := parameters(c)
-	tosses := q.Int("n", 100, 1, hypothesis.MaxTosses)
-	heads := q.Int("k", tosses/2, 0, tosses)
-	alpha, bias := q.Float("alpha", 0.05, query.OpenUnit), q.Float("p1", 0.6, query.Unit)
+	asked := param.Parse(q, param.Coin).Coin
+	tosses, heads, alpha, bias := asked.Tosses, asked.Heads, asked.Alpha, asked.Bias
 	if err := q.Err(); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
 )
 
@@ -30,7 +31,8 @@ func (h *Handlers) Point(c echo.Context) error {
 // Evaluate serves the report for a file, and stores nothing.
 func (h *Handlers) Evaluate(c echo.Context) error {
 	q := parameters(c)
-	if report.ParseView(q, nil); q.Err() != nil { // before a long upload, not after
+	view := param.Parse(q, param.Viewing).View
+	if q.Err() != nil { // before a long upload, not after
 		return q.Err()
 	}
 	return h.withUpload(c, &upload{}, func(data *dataset.Dataset) error {
@@ -42,7 +44,7 @@ func (h *Handlers) Evaluate(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		view := report.ParseView(q, data.ModelNames())
+		view.NameModels(q, data.ModelNames())
 		if err := q.Err(); err != nil {
 			return err
 		}

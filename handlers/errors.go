@@ -10,8 +10,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
-	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/store"
 	"github.com/roclab/roclab/templates"
 	"github.com/roclab/roclab/templates/images"
@@ -80,7 +80,7 @@ func sendProblem(c echo.Context, p *problem.Error) error {
 			*problem.Error
 		}{"about:blank", http.StatusText(p.Status()), p.Status(), p.Error(), p})
 	case strings.HasPrefix(path, "/embed/"):
-		return render(c, p.Status(), templates.ProblemEmbed(p, report.ParseTheme(parameters(c))))
+		return render(c, p.Status(), templates.ProblemEmbed(p, param.ParseTheme(parameters(c))))
 	}
 	// A picture is what a wiki's page can show. It is small, whatever was asked
 	// for, because it is drawn without waiting for a core.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/roclab/roclab/internal/admit"
 	"github.com/roclab/roclab/internal/catalog"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
@@ -45,20 +46,18 @@ func (h *Handlers) scene(c echo.Context, id string, q *query.Reader) (*report.Sc
 	ctx := c.Request().Context()
 	var a *report.Analysis
 	var err error
-	generator := report.DefaultGenerator
+	var view param.View
 	if id == report.DemoID {
-		generator = report.ParseGenerator(q)
-		a, err = h.Catalog.Generate(ctx, generator)
+		view = param.Parse(q, param.Generate|param.Viewing).View
+		a, err = h.Catalog.Generate(ctx, *view.Generator)
 	} else {
+		view = param.Parse(q, param.Viewing).View
 		a, err = h.Catalog.Open(ctx, id)
 	}
 	if err != nil {
 		return nil, err
 	}
-	view := report.ParseView(q, a.Data.ModelNames())
-	if id == report.DemoID {
-		view.Generator = &generator
-	}
+	view.NameModels(q, a.Data.ModelNames())
 	if view.Threshold.Defined() {
 		return a.Scene(view), nil
 	}

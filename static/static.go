@@ -23,7 +23,7 @@ var files embed.FS
 //go:embed samples/tumours.csv
 var TumoursCSV string
 
-// OpenAPI describes /api/v1.
+// OpenAPI describes /api/v1, but for the parameters, which the server adds.
 //
 //go:embed openapi.json
 var OpenAPI string

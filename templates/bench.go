@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/metrics/simulate"
@@ -88,17 +89,17 @@ func (b *Bench) hasControl(name string) bool {
 	if v.Generator != nil && v.Shaping {
 		shown = append(shown, "pos_mean", "pos_sd", "neg_mean", "neg_sd", "n", "pos_share", "shape")
 	}
-	_, hasTarget := report.UsualTarget(v.Goal.Aim)
+	_, hasTarget := param.UsualTarget(v.Goal.Aim)
 	switch {
-	case v.Tab == report.CutTab && hasTarget:
+	case v.Tab == param.CutTab && hasTarget:
 		shown = append(shown, "prevalence", "target")
-	case v.Tab == report.CutTab && v.Goal.Aim == "cost":
+	case v.Tab == param.CutTab && v.Goal.Aim == "cost":
 		shown = append(shown, "prevalence", "cost_fp", "cost_fn")
-	case v.Tab == report.CutTab:
+	case v.Tab == param.CutTab:
 		shown = append(shown, "prevalence")
-	case v.Tab == report.ViewsTab:
+	case v.Tab == param.ViewsTab:
 		shown = append(shown, "cost_fp", "cost_fn")
-	case v.Tab == report.ModelsTab:
+	case v.Tab == param.ModelsTab:
 		shown = append(shown, "partial_fpr")
 	}
 	return slices.Contains(shown, name)
@@ -113,10 +114,10 @@ type preset struct {
 
 var presets = []preset{
 	{"Perfect", simulate.Class{Mean: 0.78, SD: 0.05}, simulate.Class{Mean: 0.22, SD: 0.05}, 0.4},
-	{"Good", report.DefaultGenerator.Positive, report.DefaultGenerator.Negative, report.DefaultGenerator.PositiveShare},
+	{"Good", param.DefaultGenerator.Positive, param.DefaultGenerator.Negative, param.DefaultGenerator.PositiveShare},
 	{"Coin flip", simulate.Class{Mean: 0.5, SD: 0.14}, simulate.Class{Mean: 0.5, SD: 0.14}, 0.4},
-	{"Backwards", report.DefaultGenerator.Negative, report.DefaultGenerator.Positive, 0.4},
-	{"Rare positives", report.DefaultGenerator.Positive, report.DefaultGenerator.Negative, 0.01},
+	{"Backwards", param.DefaultGenerator.Negative, param.DefaultGenerator.Positive, 0.4},
+	{"Rare positives", param.DefaultGenerator.Positive, param.DefaultGenerator.Negative, 0.01},
 }
 
 // apply keeps the sampling, and the number of cases unless a class would be

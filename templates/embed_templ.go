@@ -13,13 +13,13 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/number"
-	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/templates/charts"
 )
 
-var usualPanels = []report.Panel{report.ScoresPanel, report.ROCPanel, report.MatrixPanel, report.MetricsPanel}
+var usualPanels = []param.Panel{param.ScoresPanel, param.ROCPanel, param.MatrixPanel, param.MetricsPanel}
 
-func (b *Bench) shows(panel report.Panel) bool {
+func (b *Bench) shows(panel param.Panel) bool {
 	if len(b.View.Panels) == 0 {
 		return slices.Contains(usualPanels, panel)
 	}
@@ -35,13 +35,13 @@ func (b *Bench) hasLongCounts() bool {
 // embedHeight is the height at which the embed fits at any width from 320 px.
 // The charts stretch to take up what a wider frame leaves over.
 func (b *Bench) embedHeight() int {
-	heightIf := func(panel report.Panel, height int) int {
+	heightIf := func(panel param.Panel, height int) int {
 		if b.shows(panel) {
 			return height
 		}
 		return 0
 	}
-	curves, matrix := heightIf(report.ROCPanel, 1)+heightIf(report.PRPanel, 1), heightIf(report.MatrixPanel, 130)
+	curves, matrix := heightIf(param.ROCPanel, 1)+heightIf(param.PRPanel, 1), heightIf(param.MatrixPanel, 130)
 	row := matrix
 	switch {
 	case curves == 1 && matrix == 0:
@@ -51,7 +51,7 @@ func (b *Bench) embedHeight() int {
 	case curves > 0:
 		row += 215
 	}
-	return 140 + heightIf(report.ScoresPanel, 160) + row + heightIf(report.MetricsPanel, 85)
+	return 140 + heightIf(param.ScoresPanel, 160) + row + heightIf(param.MetricsPanel, 85)
 }
 
 // EmbedPage is the widget alone, for an iframe.
@@ -189,7 +189,7 @@ func (b *Bench) EmbedForm() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if b.shows(report.ScoresPanel) {
+			if b.shows(param.ScoresPanel) {
 				templ_7745c5c3_Err = b.Scores().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -235,7 +235,7 @@ func (b *Bench) EmbedForm() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if b.shows(report.ROCPanel) {
+			if b.shows(param.ROCPanel) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<div class=\"curve-panel\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -249,7 +249,7 @@ func (b *Bench) EmbedForm() templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			if b.shows(report.PRPanel) {
+			if b.shows(param.PRPanel) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<div class=\"curve-panel\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -263,7 +263,7 @@ func (b *Bench) EmbedForm() templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			if b.shows(report.MatrixPanel) {
+			if b.shows(param.MatrixPanel) {
 				templ_7745c5c3_Err = b.embedMatrix().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -273,7 +273,7 @@ func (b *Bench) EmbedForm() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if b.shows(report.MetricsPanel) {
+			if b.shows(param.MetricsPanel) {
 				templ_7745c5c3_Err = firstMetrics("metrics", b.Point.Counts, b.Point.Beta, mainMetrics).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -291,7 +291,7 @@ func (b *Bench) EmbedForm() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if b.shows(report.ScoresPanel) {
+			if b.shows(param.ScoresPanel) {
 				templ_7745c5c3_Err = ClassKeys("Negative", "Positive").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

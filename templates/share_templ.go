@@ -15,6 +15,7 @@ import (
 	"html"
 	"strings"
 
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
 )
@@ -178,7 +179,7 @@ func ShareForm(f Form, s Shared) templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression("preview:" + s.Embed).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/share.templ`, Line: 76, Col: 38}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/share.templ`, Line: 77, Col: 38}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 			if templ_7745c5c3_Err != nil {
@@ -191,7 +192,7 @@ func ShareForm(f Form, s Shared) templ.Component {
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(Href(ctx, s.Embed)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/share.templ`, Line: 76, Col: 65}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/share.templ`, Line: 77, Col: 65}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 			if templ_7745c5c3_Err != nil {
@@ -204,7 +205,7 @@ func ShareForm(f Form, s Shared) templ.Component {
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(s.NarrowHeight).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/share.templ`, Line: 76, Col: 120}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/share.templ`, Line: 77, Col: 120}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 			if templ_7745c5c3_Err != nil {
@@ -222,7 +223,7 @@ func ShareForm(f Form, s Shared) templ.Component {
 				var templ_7745c5c3_Var7 string
 				templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(Href(ctx, s.Image)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/share.templ`, Line: 78, Col: 35}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/share.templ`, Line: 79, Col: 35}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 				if templ_7745c5c3_Err != nil {
@@ -319,8 +320,8 @@ func ThemeField(q *query.Reader, theme string) templ.Component {
 
 var (
 	imageKinds = []Option{{"summary", "Summary"}, {"roc", "ROC curve"}, {"pr", "Precision–recall"}, {"scores", "Scores"}}
-	panelNames = map[report.Panel]string{
-		report.ScoresPanel: "Scores", report.ROCPanel: "ROC", report.PRPanel: "Precision–recall", report.MatrixPanel: "Matrix", report.MetricsPanel: "Metrics",
+	panelNames = map[param.Panel]string{
+		param.ScoresPanel: "Scores", param.ROCPanel: "ROC", param.PRPanel: "Precision–recall", param.MatrixPanel: "Matrix", param.MetricsPanel: "Metrics",
 	}
 )
 
@@ -336,9 +337,9 @@ func (b *Bench) Shared(imageKind string) Shared {
 
 // togglePanel returns the list of panels with one added or removed. The last
 // one stays.
-func (b *Bench) togglePanel(toggled report.Panel) string {
+func (b *Bench) togglePanel(toggled param.Panel) string {
 	var names []string
-	for _, panel := range report.AllPanels {
+	for _, panel := range param.AllPanels {
 		if b.shows(panel) != (panel == toggled) {
 			names = append(names, string(panel))
 		}
@@ -385,7 +386,7 @@ func (b *Bench) Share() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, panel := range report.AllPanels {
+			for _, panel := range param.AllPanels {
 				templ_7745c5c3_Err = Toggle(panelNames[panel], b.shows(panel), "panels", b.togglePanel(panel)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -12,7 +12,6 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/roclab/roclab/handlers"
-	"github.com/roclab/roclab/static"
 )
 
 type parameter struct {
@@ -28,7 +27,7 @@ var description struct {
 }
 
 func init() {
-	if err := json.Unmarshal([]byte(static.OpenAPI), &description); err != nil {
+	if err := json.Unmarshal([]byte(openAPI()), &description); err != nil {
 		panic(err)
 	}
 }
@@ -68,7 +67,7 @@ func closed(node any) any {
 func TestRepliesMatchTheDescription(t *testing.T) {
 	site, _ := newSite(t, Config{})
 	compiler := jsonschema.NewCompiler()
-	if err := compiler.AddResource("api.json", closed(must(jsonschema.UnmarshalJSON(strings.NewReader(static.OpenAPI))))); err != nil {
+	if err := compiler.AddResource("api.json", closed(must(jsonschema.UnmarshalJSON(strings.NewReader(openAPI()))))); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range []struct {

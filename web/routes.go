@@ -73,7 +73,7 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{get, "/api/v1/datasets/:id/point", h.Point, unlisted | shared | frequent},
 		{http.MethodDelete, "/api/v1/datasets/:id", h.DeleteFromAPI, sensitive},
 		{get, "/api/v1/coin", handlers.Coin, shared},
-		{get, "/api/v1/openapi.json", handlers.Fixed(echo.MIMEApplicationJSON, static.OpenAPI), shared},
+		{get, "/api/v1/openapi.json", handlers.Fixed(echo.MIMEApplicationJSON, openAPI()), shared},
 
 		{get, "/static/:version/*", handlers.Asset, shared | frequent},
 		{get, "/favicon.ico", handlers.Icon, frequent},

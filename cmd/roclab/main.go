@@ -12,6 +12,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/version"
 	"github.com/roclab/roclab/static"
 )
@@ -53,7 +54,7 @@ func run() error {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 
-	parser, err := kong.New(&commands{},
+	parser, err := kong.New(&commands{Eval: evalCommand{Plugins: flagsFor(param.Evaluating)}},
 		kong.Name("roclab"),
 		kong.Description(description),
 		kong.Vars{"version": "roclab " + version.String()},

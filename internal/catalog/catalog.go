@@ -11,6 +11,7 @@ import (
 
 	"github.com/roclab/roclab/internal/admit"
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/samples"
@@ -49,7 +50,7 @@ func (c *Catalog) now() *moment { return &moment{time.Now(), c.deletions.Load()}
 
 // Generate returns a synthetic dataset.
 func (c *Catalog) Generate(ctx context.Context, p simulate.Params) (*report.Analysis, error) {
-	e, err := c.generated.getOrLoad(ctx, report.GeneratorQuery(p), func() (*entry, error) {
+	e, err := c.generated.getOrLoad(ctx, param.GeneratorQuery(p), func() (*entry, error) {
 		e := &entry{}
 		return e, c.gates.Cores.Compute(ctx, p.Cases, func() (err error) {
 			e.analysis, err = report.Generate(p)

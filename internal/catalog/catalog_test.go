@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 
 	"github.com/roclab/roclab/internal/admit"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/store"
@@ -22,7 +23,7 @@ func must[T any](value T, err error) T {
 }
 
 func sized(cases int) *report.Analysis {
-	p := report.DefaultGenerator
+	p := param.DefaultGenerator
 	p.Cases = cases
 	return must(report.Generate(p))
 }

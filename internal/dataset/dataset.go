@@ -2,11 +2,6 @@
 // all take. It is internal to the application.
 package dataset
 
-import (
-	"strconv"
-	"strings"
-)
-
 // The limits on a dataset.
 const (
 	MaxScores = 50_000_000
@@ -94,24 +89,4 @@ func (r Reading) SkippedRows() int {
 		total += skip.Count
 	}
 	return total
-}
-
-// Find returns the index of the column or model that the user means: by its
-// name, else by its name in any case, else by its number from 1.
-func Find(names []string, wanted string) (int, bool) {
-	wanted = strings.TrimSpace(wanted)
-	alike := -1
-	for i, name := range names {
-		if name == wanted {
-			return i, true
-		}
-		if alike < 0 && strings.EqualFold(name, wanted) {
-			alike = i
-		}
-	}
-	if alike >= 0 {
-		return alike, true
-	}
-	n, err := strconv.Atoi(wanted)
-	return n - 1, err == nil && n >= 1 && n <= len(names)
 }

@@ -5,6 +5,7 @@ package query
 import (
 	"maps"
 	"net/url"
+	"strconv"
 	"strings"
 )
 
@@ -64,4 +65,24 @@ func Link(path, query string) string {
 		return path
 	}
 	return path + "?" + query
+}
+
+// Find returns the index of the column, sheet or model that the user means: by its
+// name, else by its name in any case, else by its number from 1.
+func Find(names []string, wanted string) (int, bool) {
+	wanted = strings.TrimSpace(wanted)
+	alike := -1
+	for i, name := range names {
+		if name == wanted {
+			return i, true
+		}
+		if alike < 0 && strings.EqualFold(name, wanted) {
+			alike = i
+		}
+	}
+	if alike >= 0 {
+		return alike, true
+	}
+	n, err := strconv.Atoi(wanted)
+	return n - 1, err == nil && n >= 1 && n <= len(names)
 }

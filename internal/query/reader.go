@@ -115,7 +115,8 @@ var (
 	OpenUnit  = Range{High: 1, AboveLow: true, BelowHigh: true}
 )
 
-func (b Range) holds(x float64) bool {
+// Holds reports whether x lies in the range.
+func (b Range) Holds(x float64) bool {
 	return (x > b.Low || x == b.Low && !b.AboveLow) && (x < b.High || x == b.High && !b.BelowHigh)
 }
 
@@ -138,11 +139,11 @@ func (r *Reader) Float(name string, fallback float64, allowed Range) float64 {
 		return fallback
 	}
 	x, ok := number.Typed(r.Text(name))
-	if ok && allowed.holds(x) {
+	if ok && allowed.Holds(x) {
 		return x
 	}
 	meant := r.Text(name) + "%"
-	if share, ok := number.Typed(meant); ok && allowed.High == 1 && share > 0.01 && allowed.holds(share) {
+	if share, ok := number.Typed(meant); ok && allowed.High == 1 && share > 0.01 && allowed.Holds(share) {
 		r.reject(name, allowed.Describe(), meant, []string{meant})
 	} else {
 		r.Reject(name, allowed.Describe())

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 )
 
@@ -18,7 +19,8 @@ func sceneOf(t *testing.T, name, view string) *Scene {
 		Group: "site", GroupNames: []string{"both", "one class"}, Groups: dataset.ByClass[uint8]{{0, 0}, {1, 0}},
 	})
 	q := query.Read(view)
-	v := ParseView(q, []string{name})
+	v := param.Parse(q, param.Viewing).View
+	v.NameModels(q, []string{name})
 	if err != nil || q.Err() != nil {
 		t.Fatal(err, q.Err())
 	}
@@ -52,7 +54,7 @@ func TestLinksAndFormsAsTheyArrive(t *testing.T) {
 
 func TestAMistypedNumberKeepsTheLastGoodOne(t *testing.T) {
 	q := query.Read("_state=threshold%3D0.3&threshold=0.3x")
-	if v := ParseView(q, nil); v.Threshold != 0.3 || q.Problem("threshold") == nil || q.Accepted() != "threshold=0.3" {
+	if v := param.Parse(q, param.Viewing); v.Threshold != 0.3 || q.Problem("threshold") == nil || q.Accepted() != "threshold=0.3" {
 		t.Errorf("got %v, %v, %s", v.Threshold, q.Err(), q.Accepted())
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/metrics"
 )
@@ -16,7 +17,7 @@ import (
 // costs two binary searches.
 type Scene struct {
 	*Analysis
-	View View
+	View param.View
 	// Models holds every model, in the direction that the view gives it.
 	Models []*Model
 	Focus  *Model
@@ -24,7 +25,7 @@ type Scene struct {
 }
 
 // Scene applies a view that was parsed for this analysis's models.
-func (a *Analysis) Scene(v View) *Scene {
+func (a *Analysis) Scene(v param.View) *Scene {
 	s := &Scene{Analysis: a, View: v, Models: make([]*Model, len(a.models))}
 	for i, directions := range a.models {
 		m := directions[0]
@@ -58,12 +59,12 @@ func (s *Scene) Finding() bool { return s.View.Goal.Aim != "" && !s.View.Thresho
 func (s *Scene) PerClass() bool {
 	const rare = 0.08
 	share := s.Point.Prevalence()
-	return s.View.Scale == ByClass || s.View.Scale == "" && (share < rare || share > 1-rare)
+	return s.View.Scale == param.ByClass || s.View.Scale == "" && (share < rare || share > 1-rare)
 }
 
 // Link returns the view to share: it fixes the threshold, unless it says how to
 // find it.
-func (s *Scene) Link() View {
+func (s *Scene) Link() param.View {
 	v := s.View
 	if !s.Finding() {
 		v.Threshold = metrics.Value(s.Point.Threshold)
@@ -136,7 +137,7 @@ func (s *Scene) Comparisons() ([]Comparison, error) {
 // results are kept, so it costs nothing the second time.
 func (s *Scene) Warm(ctx context.Context) error {
 	models := []*Model{s.Focus}
-	if s.View.Tab == ModelsTab {
+	if s.View.Tab == param.ModelsTab {
 		models = s.Models
 	}
 	for _, m := range models {
@@ -153,7 +154,7 @@ func (s *Scene) Warm(ctx context.Context) error {
 	if s.View.Goal.Aim != "" {
 		s.Suggest(s.Focus)
 	}
-	if s.View.Tab != ModelsTab {
+	if s.View.Tab != param.ModelsTab {
 		return nil
 	}
 	_, err := s.Comparisons()

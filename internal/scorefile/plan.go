@@ -6,6 +6,7 @@ import (
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/query"
 )
 
 // plan says which column is what. Once made it is only read, by many goroutines.
@@ -96,7 +97,7 @@ func (p *plan) find(option, wanted string) (*column, error) {
 	if wanted == "" {
 		return nil, nil
 	}
-	if i, ok := dataset.Find(namesOf(p.columns), CleanName(wanted)); ok {
+	if i, ok := query.Find(namesOf(p.columns), CleanName(wanted)); ok {
 		return p.columns[i], nil
 	}
 	return nil, problem.New(problem.NoSuchColumn, "The file has no column %s to use as the %s. Its columns are %s.",

@@ -17,6 +17,7 @@ import (
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/query"
 )
 
 func limitWorkbook(ctx context.Context, r io.Reader) io.Reader {
@@ -116,7 +117,7 @@ func chooseSheet(book *excelize.File, o Options) (string, error) {
 		return "", damaged("workbook")
 	}
 	if o.Sheet != "" {
-		if i, ok := dataset.Find(sheets, o.Sheet); ok {
+		if i, ok := query.Find(sheets, o.Sheet); ok {
 			return sheets[i], nil
 		}
 		return "", problem.New(problem.BadParameter, "The workbook has no sheet %s. Its sheets are %s.",

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/metrics"
 )
@@ -18,9 +19,9 @@ func TestBothEndsOfEveryAxisLieBeyondAnyScores(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, kind := range []report.Axis{report.LinearAxis, report.LogAxis, report.LogitAxis, report.RankAxis} {
+		for _, kind := range []param.Axis{param.LinearAxis, param.LogAxis, param.LogitAxis, param.RankAxis} {
 			for _, lower := range [][]string{nil, {"m"}} {
-				s := a.Scene(report.View{Lower: lower, Goal: metrics.Goal{CostFP: 1, CostFN: 1}, Display: report.Display{Axis: kind}})
+				s := a.Scene(param.View{Lower: lower, Goal: metrics.Goal{CostFP: 1, CostFN: 1}, Display: param.Display{Axis: kind}})
 				axis := NewScoreAxis(s)
 				if low, high := axis.Ends(); !(low < scores[0] && high > scores[len(scores)-1]) || axis.Knots[len(axis.Knots)-1][0] != 1 {
 					t.Errorf("%v on a %s axis: from %v to %v", scores, kind, low, high)
@@ -53,13 +54,13 @@ func TestALogAxisGivesEachDecadeTheSameRoom(t *testing.T) {
 }
 
 func TestPayloadsDoNotGrowWithTheData(t *testing.T) {
-	p := report.DefaultGenerator
+	p := param.DefaultGenerator
 	p.Cases, p.Random = 300_000, true
 	a, err := report.Generate(p)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if text, err := ROC.Plot(a.Scene(report.View{})).JSON(); err != nil || len(text) > 70_000 {
+	if text, err := ROC.Plot(a.Scene(param.View{})).JSON(); err != nil || len(text) > 70_000 {
 		t.Errorf("%d bytes, %v", len(text), err)
 	}
 }

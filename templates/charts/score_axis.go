@@ -3,6 +3,7 @@ package charts
 import (
 	"math"
 
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/metrics"
 )
@@ -11,21 +12,21 @@ import (
 // score, so a threshold dragged to them flags all or none, however ties go.
 type ScoreAxis struct {
 	Axis
-	Kind report.Axis
+	Kind param.Axis
 	// binWidth is round on a linear axis, so that round thresholds fall between bars.
 	binWidth float64
 }
 
 // AxesFor lists the kinds of axis that suit a model's scores.
-func AxesFor(m *report.Model) []report.Axis {
-	kinds := []report.Axis{report.LinearAxis}
+func AxesFor(m *report.Model) []param.Axis {
+	kinds := []param.Axis{param.LinearAxis}
 	if lowest, highest := m.Range(); lowest >= 0 && highest > 1e-250 && highest < 1e300 {
-		kinds = append(kinds, report.LogAxis)
+		kinds = append(kinds, param.LogAxis)
 	}
 	if m.InUnitRange() {
-		kinds = append(kinds, report.LogitAxis)
+		kinds = append(kinds, param.LogitAxis)
 	}
-	return append(kinds, report.RankAxis)
+	return append(kinds, param.RankAxis)
 }
 
 // NewScoreAxis returns the axis that the view asks for, or a linear one where
@@ -40,16 +41,16 @@ func NewScoreAxis(s *report.Scene) ScoreAxis {
 		}
 	}
 	switch a.Kind {
-	case report.LogAxis:
+	case param.LogAxis:
 		lowest, highest := m.Range()
 		smallest, _ := m.RangeWithin(0, math.Inf(1))
 		if lowest > 0 && lowest > highest*1e-22 {
 			low = lowest
 		}
 		a.Axis = Log("Score (log scale)", low, smallest, high)
-	case report.LogitAxis:
+	case param.LogitAxis:
 		a.Axis = logitAxis(m)
-	case report.RankAxis:
+	case param.RankAxis:
 		a.Axis = rankAxis(m, low, high)
 	}
 	return a
@@ -79,7 +80,7 @@ func linearScoreAxis(s *report.Scene) ScoreAxis {
 	if high <= highest {
 		high = tidy(high + width)
 	}
-	return ScoreAxis{Linear("Score", low, high), report.LinearAxis, width}
+	return ScoreAxis{Linear("Score", low, high), param.LinearAxis, width}
 }
 
 func logitAxis(m *report.Model) Axis {
@@ -140,7 +141,7 @@ func rankAxis(m *report.Model, low, high float64) Axis {
 func (a ScoreAxis) edges() []float64 {
 	low, high := a.Ends()
 	edges := []float64{low}
-	if a.Kind == report.LinearAxis {
+	if a.Kind == param.LinearAxis {
 		first := math.Round(low / a.binWidth)
 		for i := 1.0; i < math.Round(high/a.binWidth)-first; i++ {
 			edges = append(edges, tidy((first+i)*a.binWidth))

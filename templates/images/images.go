@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
 
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
 )
@@ -62,7 +63,7 @@ func ParseSpec(kind, format string, q *query.Reader) (Spec, bool) {
 	case width == 0:
 		width = inProportion(height, l.width/l.height)
 	}
-	return Spec{kind, format, width, height, report.ParseTheme(q) == "dark"}, true
+	return Spec{kind, format, width, height, param.ParseTheme(q) == "dark"}, true
 }
 
 // ContentType returns the image's media type.

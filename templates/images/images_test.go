@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/static"
@@ -23,7 +24,7 @@ func draw(t *testing.T, model, kind, format, options string) []byte {
 	}
 	q := query.Read(options)
 	spec, _ := ParseSpec(kind, format, q)
-	image, err := Draw(spec, a.Scene(report.ParseView(q, nil)))
+	image, err := Draw(spec, a.Scene(param.Parse(q, param.Viewing).View))
 	if err != nil {
 		t.Fatal(err)
 	}

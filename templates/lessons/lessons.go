@@ -9,8 +9,8 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates"
 )
 
@@ -131,7 +131,7 @@ func (p *Page) frame() templates.Page {
 		section = p.lesson.route()
 	}
 	return templates.Page{
-		Title: p.lesson.title, Description: p.lesson.summary, Section: section, Theme: report.ParseTheme(p.Q), Charts: true,
+		Title: p.lesson.title, Description: p.lesson.summary, Section: section, Theme: param.ParseTheme(p.Q), Charts: true,
 		Link: query.Link(p.lesson.route(), p.Q.Accepted()), Image: p.previewImage(), Embeddable: true,
 	}
 }

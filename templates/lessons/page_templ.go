@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/templates"
 )
 
@@ -685,7 +685,7 @@ func (p *Page) shareForm() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templates.ThemeField(p.Q, report.ParseTheme(p.Q)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = templates.ThemeField(p.Q, param.ParseTheme(p.Q)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -16,8 +16,8 @@ import (
 
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates"
 )
@@ -507,7 +507,7 @@ func giftsFigure(q *query.Reader) templ.Component {
 }
 
 func thresholdFor(aim metrics.Aim) float64 {
-	return usualData().Scene(report.View{Threshold: metrics.Undefined(), Goal: metrics.Goal{Aim: aim, Target: 0.97}}).Point.Threshold
+	return usualData().Scene(param.View{Threshold: metrics.Undefined(), Goal: metrics.Goal{Aim: aim, Target: 0.97}}).Point.Threshold
 }
 
 func tradeFigure(q *query.Reader) templ.Component {

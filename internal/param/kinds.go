@@ -1,0 +1,209 @@
+package param
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/metrics"
+)
+
+// kind is how a parameter is read, written and described.
+type kind struct {
+	// Schema is its JSON Schema.
+	Schema schema
+	// Placeholder stands for its value in a flag's help. A switch has none.
+	Placeholder string
+	Repeats     bool
+
+	read func(q *query.Reader, name string, o *Options)
+	// write gives nothing for a default, unless it is to be spelled out.
+	write func(o *Options, spellOut bool) []string
+}
+
+type schema = map[string]any
+
+func valueIf(wanted bool, value string) []string {
+	if wanted {
+		return []string{value}
+	}
+	return nil
+}
+
+func text(placeholder string, field func(*Options) *string) kind {
+	return kind{
+		Schema: schema{"type": "string"}, Placeholder: placeholder,
+		read:  func(q *query.Reader, name string, o *Options) { *field(o) = q.Text(name) },
+		write: func(o *Options, _ bool) []string { return valueIf(*field(o) != "", *field(o)) },
+	}
+}
+
+func texts(placeholder string, field func(*Options) *[]string) kind {
+	return kind{
+		Schema: schema{"type": "array", "items": schema{"type": "string"}}, Placeholder: placeholder, Repeats: true,
+		read:  func(q *query.Reader, name string, o *Options) { *field(o) = q.All(name) },
+		write: func(o *Options, _ bool) []string { return *field(o) },
+	}
+}
+
+func toggle(field func(*Options) *bool) kind {
+	return kind{
+		Schema: schema{"type": "boolean"},
+		read:   func(q *query.Reader, name string, o *Options) { *field(o) = q.Bool(name) },
+		write:  func(o *Options, _ bool) []string { return valueIf(*field(o), "true") },
+	}
+}
+
+func choice[T ~string](field func(*Options) *T, fallback T, choices ...T) kind {
+	k := words(fallback, choices...)
+	k.read = func(q *query.Reader, name string, o *Options) {
+		*field(o) = query.Choice(q, name, fallback, choices...)
+	}
+	k.write = func(o *Options, spellOut bool) []string {
+		return valueIf(*field(o) != "" && (spellOut || *field(o) != fallback), string(*field(o)))
+	}
+	return k
+}
+
+// words describes a choice.
+func words[T ~string](fallback T, choices ...T) kind {
+	k := kind{Schema: schema{"enum": choices}}
+	if fallback != "" {
+		k.Schema["default"] = fallback
+	}
+	for _, word := range choices {
+		k.Placeholder = strings.TrimPrefix(k.Placeholder+"|"+string(word), "|")
+	}
+	return k
+}
+
+// numeric has no default in its schema if the fallback lies outside the range, and
+// so means "not asked for".
+func numeric[T ~float64](allowed query.Range, fallback T, field func(*Options) *T) kind {
+	described := schema{"type": "number"}
+	if allowed != query.AnyNumber {
+		described[map[bool]string{false: "minimum", true: "exclusiveMinimum"}[allowed.AboveLow]] = allowed.Low
+		described[map[bool]string{false: "maximum", true: "exclusiveMaximum"}[allowed.BelowHigh]] = allowed.High
+	}
+	if allowed.Holds(float64(fallback)) {
+		described["default"] = fallback
+	}
+	return kind{
+		Schema: described, Placeholder: "X",
+		read: func(q *query.Reader, name string, o *Options) {
+			*field(o) = T(q.Float(name, float64(fallback), allowed))
+		},
+		write: func(o *Options, spellOut bool) []string {
+			if value := *field(o); !math.IsNaN(float64(value)) && (spellOut || value != fallback) {
+				return []string{number.Exact(float64(value))}
+			}
+			return nil
+		},
+	}
+}
+
+func whole(low, high, fallback int, field func(*Options) *int) kind {
+	return kind{
+		Schema: schema{"type": "integer", "minimum": low, "maximum": high, "default": fallback}, Placeholder: "N",
+		read: func(q *query.Reader, name string, o *Options) { *field(o) = q.Int(name, fallback, low, high) },
+		write: func(o *Options, spellOut bool) []string {
+			return valueIf(spellOut || *field(o) != fallback, strconv.Itoa(*field(o)))
+		},
+	}
+}
+
+// custom is a kind with one parameter's own rules.
+func custom(described kind, read func(*query.Reader, string, *Options), write func(*Options) []string) kind {
+	described.read, described.write = read, func(o *Options, _ bool) []string { return write(o) }
+	return described
+}
+
+var (
+	counting = kind{Schema: schema{"type": "integer", "minimum": 0}, Placeholder: "N"}
+
+	sampleSeed = custom(counting,
+		func(q *query.Reader, name string, o *Options) { o.Generator.Seed, o.Generator.Random = q.Seed(name, 0) },
+		func(o *Options) []string {
+			return valueIf(o.Generator.Random, strconv.FormatUint(o.Generator.Seed, 10))
+		})
+
+	bootstrapSeed = custom(counting,
+		func(q *query.Reader, name string, o *Options) { o.BootstrapSeed, _ = q.Seed(name, 1) },
+		func(o *Options) []string {
+			return valueIf(o.BootstrapRounds > 0 || o.BootstrapSeed > 1, strconv.FormatUint(o.BootstrapSeed, 10))
+		})
+
+	heads = custom(counting,
+		func(q *query.Reader, name string, o *Options) {
+			o.Coin.Heads = q.Int(name, o.Coin.Tosses/2, 0, o.Coin.Tosses)
+		},
+		func(o *Options) []string { return []string{strconv.Itoa(o.Coin.Heads)} })
+
+	ties = custom(words("negative", "negative", "positive"),
+		func(q *query.Reader, name string, o *Options) {
+			o.Ties = query.Choice(q, name, "negative", "negative", "positive") == "positive"
+		},
+		func(o *Options) []string { return valueIf(o.Ties == metrics.TiesPositive, "positive") })
+
+	theme = custom(words("auto", "auto", "light", "dark"),
+		func(q *query.Reader, name string, o *Options) {
+			o.Theme = strings.TrimPrefix(query.Choice(q, name, "auto", "auto", "light", "dark"), "auto")
+		},
+		func(o *Options) []string { return valueIf(o.Theme != "", o.Theme) })
+
+	target = custom(kind{Schema: schema{"type": "number", "minimum": 0}, Placeholder: "X"}, readTarget,
+		func(o *Options) []string {
+			_, needed := UsualTarget(o.Goal.Aim)
+			return valueIf(needed, number.Exact(o.Goal.Target))
+		})
+
+	panels = custom(kind{Schema: schema{"type": "string"}, Placeholder: "LIST", Repeats: true}, readPanels,
+		func(o *Options) []string { return valueIf(len(o.Panels) > 0, JoinPanels(o.Panels)) })
+)
+
+var (
+	givenWithBest = message.Define("must.target", "given with best={{.aim}}: {{.range}}")
+	somePanels    = message.Define("must.panels", "a list of {{all .panels}}")
+)
+
+func readTarget(q *query.Reader, name string, o *Options) {
+	usual, needed := UsualTarget(o.Goal.Aim)
+	if !needed {
+		return
+	}
+	allowed := query.Unit
+	if o.Goal.Aim == metrics.Budget {
+		allowed.High = 1e14
+	}
+	if !q.Has(name) {
+		q.Reject(name, givenWithBest.With("aim", o.Goal.Aim, "range", allowed.Describe()))
+	}
+	if o.Goal.Aim == metrics.Budget && number.Read(q.Text(name)).Ambiguous() && strings.Contains(q.Text(name), ",") {
+		o.Goal.Target = float64(q.Int(name, int(usual), 0, 1e9)) // "1,000" cases
+	} else {
+		o.Goal.Target = q.Float(name, usual, allowed)
+	}
+}
+
+func readPanels(q *query.Reader, name string, o *Options) {
+	for _, word := range strings.FieldsFunc(strings.Join(q.All(name), ","), func(r rune) bool { return r == ',' || r == ' ' }) {
+		if !slices.Contains(AllPanels, Panel(word)) {
+			q.Reject(name, somePanels.With("panels", AllPanels))
+		} else if !slices.Contains(o.Panels, Panel(word)) {
+			o.Panels = append(o.Panels, Panel(word))
+		}
+	}
+}
+
+// JoinPanels writes a list of panels as a link has it.
+func JoinPanels(list []Panel) string {
+	names := make([]string, len(list))
+	for i, panel := range list {
+		names[i] = string(panel)
+	}
+	return strings.Join(names, ",")
+}

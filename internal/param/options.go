@@ -1,0 +1,143 @@
+// Package param is the one table of parameters. Parsing, links, flags, the labels
+// in errors and the API's description all come from it. It is internal to the
+// application.
+package param
+
+import (
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/metrics"
+	"github.com/roclab/roclab/metrics/simulate"
+)
+
+// Options holds a value for every parameter.
+type Options struct {
+	Reading
+	View
+	Coin CoinTest
+}
+
+// Reading says how a file becomes a table.
+type Reading struct {
+	Name, Sheet       string
+	Encoding, Decimal string
+	Keep              []string
+	// KeepUsual keeps what the upload page would tick, where it showed no preview.
+	KeepUsual bool
+}
+
+// Choice says how a table becomes a dataset. What it leaves empty is guessed from
+// a file, or is as it was saved.
+type Choice struct {
+	Label, Positive            string
+	Scores, Levels             []string
+	Weight, Group, ModelColumn string
+	Where                      []string
+	Missing, Dates             string
+	SkipInvalid                bool
+}
+
+// View is everything that a link says about a dataset.
+type View struct {
+	Generator *simulate.Params // nil except for the demo
+	Choice
+
+	Threshold metrics.Value // undefined unless the link fixes it
+	Ties      metrics.Ties
+	Model     string
+	Lower     []string
+	// Goal has an empty Aim unless a threshold is to be found. Its Beta and costs
+	// serve the metrics and charts either way.
+	Goal                   metrics.Goal
+	Prevalence, PartialFPR float64 // 0 unless asked for
+	BootstrapRounds        int
+	BootstrapSeed          uint64
+
+	Display
+	// Repeated warns of single options that were given more than once.
+	Repeated []problem.Note
+}
+
+// Display is the part of a view that changes no number.
+type Display struct {
+	Axis    Axis
+	Scale   Scale
+	Shaping bool    // the generator's controls are open
+	Tab     Tab     // the open tool
+	Filter  string  // the column whose filter is being edited
+	Panels  []Panel // for an embed; empty means the usual ones
+	Theme   string  // "light", "dark", or empty to follow the system
+}
+
+// CoinTest is the question that /api/v1/coin answers.
+type CoinTest struct {
+	Tosses, Heads int
+	Alpha, Bias   float64
+}
+
+// Axis is how the distributions lay out scores.
+type Axis string
+
+// Scale is what the height of the distributions means. Unless a link says, it is
+// by class when one class is rare.
+type Scale string
+
+// Tab is one of the workbench's tools.
+type Tab string
+
+// Panel is a part of an embed.
+type Panel string
+
+// These values stand in links.
+const (
+	LinearAxis Axis = "linear"
+	LogAxis    Axis = "log"
+	LogitAxis  Axis = "logit"
+	RankAxis   Axis = "rank"
+
+	ByCases Scale = "cases"
+	ByClass Scale = "class"
+
+	CutTab       Tab = "cut"
+	ModelsTab    Tab = "models"
+	CertaintyTab Tab = "certainty"
+	ViewsTab     Tab = "views"
+	DataTab      Tab = "data"
+	ExportTab    Tab = "export"
+
+	ScoresPanel  Panel = "scores"
+	ROCPanel     Panel = "roc"
+	PRPanel      Panel = "pr"
+	MatrixPanel  Panel = "matrix"
+	MetricsPanel Panel = "metrics"
+
+	// None takes away a role that a column was saved with.
+	None = "none"
+	// Everything is the value of keep that keeps every column.
+	Everything = "*"
+	// MissingEach lets each model use the rows that it has a score for.
+	MissingEach = "each"
+)
+
+// AllPanels lists an embed's panels in the order that they are laid out.
+var AllPanels = []Panel{ScoresPanel, ROCPanel, PRPanel, MatrixPanel, MetricsPanel}
+
+// DefaultGenerator is what the demo shows when the link says nothing.
+var DefaultGenerator = simulate.Params{
+	Positive: simulate.Class{Mean: 0.61, SD: 0.15}, Negative: simulate.Class{Mean: 0.35, SD: 0.13},
+	Shape: simulate.Normal, Cases: 1000, PositiveShare: 0.4,
+}
+
+// Figure returns the view without what only the workbench's page shows: the view
+// for an embed, an image or a download.
+func (v View) Figure() View {
+	v.Shaping, v.Tab, v.Filter, v.BootstrapRounds, v.BootstrapSeed = false, "", "", 0, 1
+	return v
+}
+
+// UsualTarget returns the target that a form starts with, if the aim needs one.
+func UsualTarget(aim metrics.Aim) (target float64, needed bool) {
+	target, needed = usualTargets[aim]
+	return target, needed
+}
+
+var usualTargets = map[metrics.Aim]float64{metrics.MinRecall: 0.9, metrics.MinPrecision: 0.9, metrics.MaxFPR: 0.05, metrics.Budget: 100}

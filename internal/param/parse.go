@@ -1,0 +1,172 @@
+package param
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/metrics"
+	"github.com/roclab/roclab/metrics/simulate"
+)
+
+// Scope is a set of parameters that are used together.
+type Scope uint
+
+// The scopes, in the order of the work that they steer.
+const (
+	Read     Scope = 1 << iota // a file into a table
+	Keep                       // what of it is stored
+	Generate                   // the demo's scores
+	Choose                     // a dataset from a table
+	Point                      // the threshold, and the numbers at it
+	Report                     // the report's other numbers
+	Show                       // how a page looks
+	Theme                      // the part of that which every page has
+	Coin                       // the coin test
+
+	// Viewing is what a link to a dataset may say.
+	Viewing = Choose | Point | Report | Show
+	// Saving is what may come with a file that is to be stored.
+	Saving = Read | Keep | Choose
+	// Evaluating is what may come with a file that is to be reported on.
+	Evaluating = Read | Choose | Point | Report
+)
+
+// Parameter is one entry of the table.
+type Parameter struct {
+	Scope Scope
+	Name  string
+	// Label names its control, and it in a page's errors.
+	Label message.Message
+	// Help describes it to programmers. The pages' own parameters have none.
+	Help string
+	kind
+}
+
+func define(scope Scope, name, label, help string, k kind) Parameter {
+	code := "label." + name
+	if scope == Coin {
+		code = "label.coin." + name
+	}
+	return Parameter{scope, name, message.Define(code, label).With(), help, k}
+}
+
+// In yields the parameters of some scopes.
+func In(scopes Scope) iter.Seq[*Parameter] {
+	return func(yield func(*Parameter) bool) {
+		for i := range table {
+			if table[i].Scope&scopes != 0 && !yield(&table[i]) {
+				return
+			}
+		}
+	}
+}
+
+// Find returns the parameter of this name in some scopes, or nil.
+func Find(scopes Scope, name string) *Parameter {
+	for p := range In(scopes) {
+		if p.Name == name {
+			return p
+		}
+	}
+	return nil
+}
+
+// Flag returns the command line's name for a parameter.
+func Flag(name string) string { return "--" + strings.ReplaceAll(name, "_", "-") }
+
+// Values returns what a parameter is set to, defaults too.
+func (p *Parameter) Values(o Options) []string { return p.write(&o, true) }
+
+// FoundField is a form's copy of the threshold that the finder chose. A threshold
+// equal to it was not moved by the user, and does not override the finder.
+const FoundField = "_found"
+
+var (
+	repeated = message.Define("option.repeated", "{{.option}} takes one value, but was given {{list .values}}. Only {{quote .last}} is used.")
+	someCost = message.Define("must.some_cost", "above 0 when a false alarm costs nothing")
+	aGoal    = message.Define("must.goal", "given for a bootstrap, to say how each round finds its threshold")
+	aModel   = message.Define("must.model", "one of the models, which are {{list .models}}")
+)
+
+// Parse reads the parameters of some scopes. Bad ones are noted in q.
+func Parse(q *query.Reader, scopes Scope) Options {
+	var o Options
+	if scopes&Generate != 0 {
+		o.Generator = new(simulate.Params)
+	}
+	for p := range In(scopes) {
+		p.read(q, p.Name, &o)
+		if given := q.All(p.Name); !p.Repeats && slices.ContainsFunc(given, func(v string) bool { return v != given[0] }) {
+			o.Repeated = append(o.Repeated, problem.Note{Code: "repeated_option", Message: repeated.With("option", p.Name, "values", given, "last", q.Text(p.Name))})
+		}
+	}
+	if scopes&Point == 0 {
+		return o
+	}
+	if q.Text("threshold") == q.Text(FoundField) {
+		o.Threshold = metrics.Undefined()
+	}
+	if o.Goal.CostFP == 0 && o.Goal.CostFN == 0 {
+		q.Reject("cost_fn", someCost.With())
+		o.Goal.CostFN = 1
+	}
+	if o.BootstrapRounds > 0 && o.Goal.Aim == "" {
+		q.Reject("best", aGoal.With())
+		o.BootstrapRounds = 0
+	}
+	return o
+}
+
+// NameModels holds the view's models to those that its dataset turned out to have.
+func (v *View) NameModels(q *query.Reader, models []string) {
+	named := func(parameter, wanted string) string {
+		if i, ok := query.Find(models, wanted); ok {
+			return models[i]
+		}
+		q.Reject(parameter, aModel.With("models", models), models...)
+		return ""
+	}
+	if v.Model != "" {
+		v.Model = named("model", v.Model)
+	}
+	var lower []string
+	for _, wanted := range v.Lower {
+		if name := named("lower", wanted); name != "" && !slices.Contains(lower, name) {
+			lower = append(lower, name)
+		}
+	}
+	v.Lower = lower
+}
+
+// Query writes some scopes as a link has them. It leaves out defaults, but for
+// the generator's, so that a link outlives a change of those.
+func (o Options) Query(scopes Scope) string {
+	if o.Generator == nil {
+		scopes &^= Generate
+	}
+	var pairs []string
+	for p := range In(scopes) {
+		for _, value := range p.write(&o, p.Scope == Generate) {
+			pairs = append(pairs, p.Name, value)
+		}
+	}
+	return query.Encode(pairs...)
+}
+
+// Query writes the view as a link has it.
+func (v View) Query() string { return Options{View: v}.Query(Generate | Viewing) }
+
+// Query writes the choice as a link has it.
+func (c Choice) Query() string { return Options{View: View{Choice: c}}.Query(Choose) }
+
+// GeneratorQuery spells out the demo's parameters.
+func GeneratorQuery(p simulate.Params) string {
+	return Options{View: View{Generator: &p}}.Query(Generate)
+}
+
+// ParseTheme reads the colour scheme that a link asks for, if any.
+func ParseTheme(q *query.Reader) string { return Parse(q, Theme).Theme }

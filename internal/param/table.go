@@ -1,0 +1,100 @@
+package param
+
+import (
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/metrics"
+	"github.com/roclab/roclab/metrics/hypothesis"
+	"github.com/roclab/roclab/metrics/simulate"
+)
+
+// BetaRange is the values that F-beta's β may take.
+var BetaRange = query.Range{High: 1e6, AboveLow: true}
+
+var (
+	spreads = query.Range{Low: simulate.MinSD, High: simulate.MaxSD}
+	costs   = query.Range{High: 1e12}
+)
+
+// table lists every parameter, in the order that links give them. One that reads
+// another's value comes after it.
+var table = []Parameter{
+	define(Read, "name", "Title", "A title.",
+		text("TITLE", func(o *Options) *string { return &o.Name })),
+	define(Read, "sheet", "Sheet", "A workbook's sheet.",
+		text("SHEET", func(o *Options) *string { return &o.Sheet })),
+	define(Read, "decimal", "Decimal mark", "The decimal mark, where 1,234 could be either.",
+		choice(func(o *Options) *string { return &o.Decimal }, "", "point", "comma")),
+
+	define(Generate, "pos_mean", "Positives’ mean", "For demo: the positives' mean.",
+		numeric(query.Unit, DefaultGenerator.Positive.Mean, func(o *Options) *float64 { return &o.Generator.Positive.Mean })),
+	define(Generate, "pos_sd", "Positives’ spread", "For demo: the positives' spread.",
+		numeric(spreads, DefaultGenerator.Positive.SD, func(o *Options) *float64 { return &o.Generator.Positive.SD })),
+	define(Generate, "neg_mean", "Negatives’ mean", "For demo: the negatives' mean.",
+		numeric(query.Unit, DefaultGenerator.Negative.Mean, func(o *Options) *float64 { return &o.Generator.Negative.Mean })),
+	define(Generate, "neg_sd", "Negatives’ spread", "For demo: the negatives' spread.",
+		numeric(spreads, DefaultGenerator.Negative.SD, func(o *Options) *float64 { return &o.Generator.Negative.SD })),
+	define(Generate, "n", "Cases", "For demo: the number of cases.",
+		whole(simulate.MinCases, simulate.MaxCases, DefaultGenerator.Cases, func(o *Options) *int { return &o.Generator.Cases })),
+	define(Generate, "pos_share", "Positive share", "For demo: the share that is positive.",
+		numeric(query.OpenUnit, DefaultGenerator.PositiveShare, func(o *Options) *float64 { return &o.Generator.PositiveShare })),
+	define(Generate, "shape", "Shape", "For demo: the shape of each class.",
+		choice(func(o *Options) *simulate.Shape { return &o.Generator.Shape }, simulate.Normal, simulate.Normal, simulate.Beta, simulate.Bimodal)),
+	define(Generate, "seed", "Seed", "For demo: draw a random sample instead of ideal quantiles.", sampleSeed),
+
+	define(Read, "label", "True label", "The column of true labels, by name or by number from 1.",
+		text("COLUMN", func(o *Options) *string { return &o.Label })),
+	define(Read, "positive", "Positive label", "The positive label. All others are negative.",
+		text("LABEL", func(o *Options) *string { return &o.Positive })),
+	define(Read, "score", "Scores, one for each model", "A column of scores. Each is a model.",
+		texts("COLUMN", func(o *Options) *[]string { return &o.Scores })),
+	define(Read, "weight", "Weight", "The column that says how much each row counts, or none.",
+		text("COLUMN", func(o *Options) *string { return &o.Weight })),
+	define(Read, "group", "Group by", "A column to slice by, or none.",
+		text("COLUMN", func(o *Options) *string { return &o.Group })),
+	define(Read, "skip_invalid", "Skip and count rows that cannot be read", "Skip and count rows that cannot be read.",
+		toggle(func(o *Options) *bool { return &o.SkipInvalid })),
+
+	define(Point, "model", "Model", "The model in focus. By default, the first.",
+		text("NAME", func(o *Options) *string { return &o.Model })),
+	define(Point, "lower", "Lower scores mean positive", "A model whose lower scores mean positive.",
+		texts("NAME", func(o *Options) *[]string { return &o.Lower })),
+	define(Point, "threshold", "Threshold", "By default 0.5 if all scores lie in [0, 1], else the Youden cut. It wins over best.",
+		numeric(query.AnyNumber, metrics.Undefined(), func(o *Options) *metrics.Value { return &o.Threshold })),
+	define(Point, "ties", "Ties", "Where a score equal to the threshold goes.", ties),
+	define(Point, "beta", "β", "F-beta's β.",
+		numeric(BetaRange, 2, func(o *Options) *float64 { return &o.Goal.Beta })),
+	define(Point, "best", "Goal", "Find the threshold for this goal.",
+		choice(func(o *Options) *metrics.Aim { return &o.Goal.Aim }, "", metrics.BestYouden, metrics.BestFBeta, metrics.BestAccuracy,
+			metrics.BestMCC, metrics.LeastCost, metrics.MinRecall, metrics.MinPrecision, metrics.MaxFPR, metrics.Budget)),
+	define(Point, "target", "Target", "The rate, or the number of cases, that the last four goals need.", target),
+	define(Point, "cost_fp", "Cost of a false alarm", "What a false alarm costs.",
+		numeric(costs, 1, func(o *Options) *float64 { return &o.Goal.CostFP })),
+	define(Point, "cost_fn", "Cost of a miss", "What a miss costs.",
+		numeric(costs, 1, func(o *Options) *float64 { return &o.Goal.CostFN })),
+	define(Point, "prevalence", "Positive share in production", "Also give precision and NPV where this share is positive.",
+		numeric(query.OpenUnit, 0, func(o *Options) *float64 { return &o.Prevalence })),
+	define(Report, "partial_fpr", "FPR limit for partial AUC", "Also give the standardised partial AUC up to this FPR.",
+		numeric(query.Range{High: 1, AboveLow: true}, 0, func(o *Options) *float64 { return &o.PartialFPR })),
+	define(Report, "bootstrap", "Resamples", "Test the focus model's threshold on this many resamples. It needs best.",
+		whole(0, 2000, 0, func(o *Options) *int { return &o.BootstrapRounds })),
+	define(Report, "bootstrap_seed", "Seed", "The bootstrap's seed.", bootstrapSeed),
+
+	define(Show, "axis", "Axis", "How the distributions lay out scores.",
+		choice(func(o *Options) *Axis { return &o.Axis }, LinearAxis, LinearAxis, LogAxis, LogitAxis, RankAxis)),
+	define(Show, "scale", "Scale", "Whether the distributions show cases, or shares of each class.",
+		choice(func(o *Options) *Scale { return &o.Scale }, "", ByCases, ByClass)),
+	define(Show, "shaping", "Shape the data", "Whether the generator's controls are open.",
+		toggle(func(o *Options) *bool { return &o.Shaping })),
+	define(Show, "tab", "Tool", "The open tool.",
+		choice(func(o *Options) *Tab { return &o.Tab }, "", CutTab, ModelsTab, CertaintyTab, ViewsTab, DataTab, ExportTab)),
+	define(Show, "panels", "Panels", "The parts of an embed.", panels),
+	define(Show|Theme, "theme", "Theme", "The colour scheme.", theme),
+
+	define(Coin, "n", "Tosses", "The tosses.",
+		whole(1, hypothesis.MaxTosses, 100, func(o *Options) *int { return &o.Coin.Tosses })),
+	define(Coin, "k", "Heads", "The heads, at most n. By default, half.", heads),
+	define(Coin, "alpha", "α", "The significance level.",
+		numeric(query.OpenUnit, 0.05, func(o *Options) *float64 { return &o.Coin.Alpha })),
+	define(Coin, "p1", "True chance of heads", "The true chance of heads, for power and type2.",
+		numeric(query.Unit, 0.6, func(o *Options) *float64 { return &o.Coin.Bias })),
+}
