@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Model is one model's scores for a comparison. Every model lists the same
@@ -14,7 +16,7 @@ type Model struct {
 	LowerIsPositive      bool
 }
 
-// Comparison is DeLong's paired two-sided test of two models' AUCs.
+// Comparison is DeLong's two-sided test of two models' AUCs.
 type Comparison struct {
 	A, B       int       // indexes of the models
 	Difference Value     // A's AUC minus B's
@@ -45,8 +47,34 @@ func Compare(models []Model) ([]Comparison, error) {
 			comparisons = append(comparisons, c)
 		}
 	}
-	correctByHolm(comparisons)
+	CorrectByHolm(comparisons)
 	return comparisons, nil
+}
+
+// CompareUnpaired tests two models that scored different cases, as pROC does: Z is
+// then Student's t, with Welch's degrees of freedom. With weights it gives only the
+// difference. PHolm is left to [CorrectByHolm].
+func CompareUnpaired(a, b *Ranking) Comparison {
+	first, firstVariance := a.summary()
+	second, secondVariance := b.summary()
+	c := Comparison{B: 1, Difference: first.AUC - second.AUC, Z: Undefined(), P: Undefined(), PHolm: Undefined()}
+	if first.AUCInterval == nil || second.AUCInterval == nil {
+		return c
+	}
+	variance, difference := firstVariance+secondVariance, float64(c.Difference)
+	if variance == 0 {
+		c.Interval = &Interval{difference, difference}
+		return c
+	}
+	spread := func(r *Ranking, own float64) float64 {
+		positives, negatives := r.Totals()
+		return own * own / (positives + negatives - 1)
+	}
+	student := distuv.StudentsT{Sigma: 1, Nu: variance * variance / (spread(a, firstVariance) + spread(b, secondVariance))}
+	reach := student.Quantile(0.975) * math.Sqrt(variance)
+	c.Interval, c.Z = &Interval{difference - reach, difference + reach}, Value(difference/math.Sqrt(variance))
+	c.P = Value(2 * student.CDF(-math.Abs(float64(c.Z))))
+	return c
 }
 
 // placements holds, for each case, twice the number of its pairs that the model
@@ -114,7 +142,8 @@ func spreadOfDifference(a, b []uint32) (sum, squares float64) {
 	return sum, squares
 }
 
-func correctByHolm(comparisons []Comparison) {
+// CorrectByHolm sets each PHolm, for tests that were made one at a time.
+func CorrectByHolm(comparisons []Comparison) {
 	var tested []*Comparison
 	for i := range comparisons {
 		if comparisons[i].P.Defined() {

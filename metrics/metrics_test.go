@@ -388,3 +388,16 @@ func TestBootstrapIsSeededAndShowsOptimism(t *testing.T) {
 		t.Errorf("after cancelling: %v", err)
 	}
 }
+
+// From pROC 1.18: roc.test(a, b, paired = FALSE), and qt(0.975, df) times the root of the two variances.
+func TestUnpairedComparisonAgreesWithPROC(t *testing.T) {
+	a := sample{pos: []float64{0.4, 0.5, 0.8, 0.9, 0.95}, neg: []float64{0.1, 0.2, 0.35, 0.5, 0.5, 0.7}}.rank(t)
+	b := sample{pos: []float64{0.6, 0.25, 0.7, 0.85}, neg: []float64{0.3, 0.6, 0.6, 0.8, 0.2, 0.9, 0.1}}.rank(t)
+	c := metrics.CompareUnpaired(a, b)
+	got := []float64{float64(c.Difference), float64(c.Z), float64(c.P), (c.Interval[1] - c.Interval[0]) / 2}
+	for i, want := range []float64{0.226190476190476, 0.997354029219435, 0.331891222981559, 0.476676202822042} {
+		if math.Abs(got[i]-want) > 1e-10 {
+			t.Errorf("figure %d is %v, want %v", i, got[i], want)
+		}
+	}
+}

@@ -21,6 +21,12 @@ type Summary struct {
 
 // Summary merges the two classes once.
 func (r *Ranking) Summary() Summary {
+	s, _ := r.summary()
+	return s
+}
+
+// summary also gives the variance of the AUC, where it has an interval.
+func (r *Ranking) summary() (s Summary, variance float64) {
 	var area, precisionSum, posSquares, negSquares, lastTP, lastFP float64
 	for cut := range r.corners() {
 		newTP, newFP := cut.TP-lastTP, cut.FP-lastFP
@@ -36,16 +42,16 @@ func (r *Ranking) Summary() Summary {
 		lastTP, lastFP = cut.TP, cut.FP
 	}
 	p, n := r.Totals()
-	s := Summary{AUC: min(1, ratio(area, p*n)), AveragePrecision: min(1, ratio(precisionSum, p))}
+	s = Summary{AUC: min(1, ratio(area, p*n)), AveragePrecision: min(1, ratio(precisionSum, p))}
 	if !r.weighted() && p > 1 && n > 1 {
 		wrong := (p*n - area) / (p * n)
-		variance := (posSquares/(p*n*n)-wrong*wrong)/(p-1) + (negSquares/(n*p*p)-wrong*wrong)/(n-1)
+		variance = max(0, (posSquares/(p*n*n)-wrong*wrong)/(p-1)+(negSquares/(n*p*p)-wrong*wrong)/(n-1))
 		if lowest, highest := r.Range(); lowest == highest {
 			variance = 0 // the two terms above cancel only up to rounding
 		}
-		s.AUCInterval = normalInterval(float64(s.AUC), math.Sqrt(max(0, variance))).clip(0, 1)
+		s.AUCInterval = normalInterval(float64(s.AUC), math.Sqrt(variance)).clip(0, 1)
 	}
-	return s
+	return s, variance
 }
 
 // Outranks scores one pair of cases as AUC does: 1 if the positive is higher, a
