@@ -29,8 +29,9 @@ bench: browser
 FUZZTIME ?= 2m
 fuzz:
 	go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./internal/number
-	for target in AnyFile FastPath ParseDecimal; do \
-		go test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) ./internal/scorefile || exit; \
+	go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./internal/formats/delimited
+	for target in AnyFile FastPath; do \
+		go test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) ./internal/intake || exit; \
 	done
 
 browser: node_modules

@@ -113,10 +113,10 @@ func TestDamagedScoresAreNeverShown(t *testing.T) {
 
 	file := must(os.ReadFile(s.db))
 	quarter, threeQuarters := "\x00\x00\x00\x00\x00\x00\xd0\x3f", "\x00\x00\x00\x00\x00\x00\xe8\x3f"
-	if !bytes.Contains(file, []byte(quarter+threeQuarters)) {
+	if !bytes.Contains(file, []byte(threeQuarters+quarter)) {
 		t.Fatal("the scores are not in the file")
 	}
-	check(t, os.WriteFile(s.db, bytes.ReplaceAll(file, []byte(quarter+threeQuarters), []byte(threeQuarters+quarter)), 0o600))
+	check(t, os.WriteFile(s.db, bytes.ReplaceAll(file, []byte(threeQuarters+quarter), []byte(quarter+threeQuarters)), 0o600))
 
 	s.start().get(damaged.report()).want(t, 500, `"code":"damaged"`)
 	s.get("/d/"+damaged.ID).want(t, 500, "is damaged")

@@ -3,8 +3,12 @@
 package e2e
 
 import (
+	"database/sql"
 	"sync"
 	"testing"
+
+	"github.com/jackc/pgx/v5"
+	_ "modernc.org/sqlite"
 
 	"github.com/roclab/roclab/internal/pgtest"
 )
@@ -29,4 +33,36 @@ func TestReplicasStartTogetherAndShareEverything(t *testing.T) {
 	for _, s := range replicas {
 		eventually(t, "every replica forgets it", func() bool { return s.get(d.report()).status == 404 })
 	}
+}
+
+// The tables are as the release made them, and get the very rows that it stored.
+func TestTheReleasedStoreOpensWholeOnPostgreSQL(t *testing.T) {
+	s := withReleasedStore(t)
+	from := must(sql.Open("sqlite", s.db))
+	defer from.Close()
+	s.db = pgtest.New(t)
+	s.start().kill()
+	to := must(pgx.Connect(t.Context(), s.db))
+	defer to.Close(t.Context())
+	for _, table := range []string{"datasets", "chunks"} {
+		copyTable(t, from, to, table)
+	}
+	s.wantReleasedStoreWhole()
+}
+
+func copyTable(t *testing.T, from *sql.DB, to *pgx.Conn, table string) {
+	rows, err := from.Query("SELECT * FROM " + table)
+	check(t, err)
+	defer rows.Close()
+	columns := must(rows.Columns())
+	must(to.CopyFrom(t.Context(), pgx.Identifier{table}, columns, pgx.CopyFromFunc(func() ([]any, error) {
+		if !rows.Next() {
+			return nil, rows.Err()
+		}
+		values, pointers := make([]any, len(columns)), make([]any, len(columns))
+		for i := range values {
+			pointers[i] = &values[i]
+		}
+		return values, rows.Scan(pointers...)
+	})))
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
 )
@@ -35,16 +35,22 @@ func (h *Handlers) Evaluate(c echo.Context) error {
 	if q.Err() != nil { // before a long upload, not after
 		return q.Err()
 	}
-	return h.withUpload(c, &upload{}, func(data *dataset.Dataset) error {
+	u := &incoming{scopes: param.Evaluating}
+	return h.withUpload(c, u, func(file *intake.Upload) error {
 		var a *report.Analysis
-		err := h.Gates.Cores.Compute(c.Request().Context(), data.Rows()*len(data.Models), func() (err error) {
-			a, err = report.Analyse(data)
+		ctx := c.Request().Context()
+		err := h.Gates.Cores.Compute(ctx, file.Table.Rows*len(file.Roles.Scores), func() error {
+			data, err := file.Dataset(ctx)
+			if err == nil {
+				a, err = report.Analyse(data)
+			}
 			return err
 		})
 		if err != nil {
 			return err
 		}
-		view.NameModels(q, data.ModelNames())
+		view.Repeated = u.options.Repeated // its fields may repeat an option too
+		view.NameModels(q, a.Data.ModelNames())
 		if err := q.Err(); err != nil {
 			return err
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/roclab/roclab/internal/message"
-	"github.com/roclab/roclab/templates"
+	"github.com/roclab/roclab/templates/workbench"
 )
 
 var someRounds = message.Define("must.rounds", "a number of rounds")
@@ -43,7 +43,7 @@ func (h *Handlers) Bootstrap(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		html, err := templ.ToGoHTML(ctx, templates.BootstrapResult(b.Scene, result))
+		html, err := templ.ToGoHTML(ctx, workbench.BootstrapResult(b.Scene, result))
 		if err != nil {
 			return err
 		}

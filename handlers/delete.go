@@ -7,7 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/roclab/roclab/internal/problem"
-	"github.com/roclab/roclab/templates"
+	"github.com/roclab/roclab/templates/upload"
 )
 
 var noBearer = problem.Define(problem.Forbidden, "delete.no_bearer", "Send the dataset’s delete token as the header \"Authorization: Bearer TOKEN\".")
@@ -20,7 +20,7 @@ func (h *Handlers) askToDelete(c echo.Context, status int, refusal *problem.Erro
 	if err != nil {
 		return err
 	}
-	return render(c, status, templates.DeletePage(c.Param("id"), name, refusal))
+	return render(c, status, upload.DeletePage(c.Param("id"), name, refusal))
 }
 
 // DeleteFromForm deletes a dataset for the holder of its token.
@@ -34,7 +34,7 @@ func (h *Handlers) DeleteFromForm(c echo.Context) error {
 	case err != nil:
 		return err
 	}
-	return render(c, http.StatusOK, templates.DeletedPage(c.Param("id")))
+	return render(c, http.StatusOK, upload.DeletedPage(c.Param("id")))
 }
 
 // DeleteFromAPI deletes a dataset for the bearer of its token.

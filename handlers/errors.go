@@ -13,8 +13,8 @@ import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/store"
-	"github.com/roclab/roclab/templates"
 	"github.com/roclab/roclab/templates/images"
+	"github.com/roclab/roclab/templates/ui"
 )
 
 var (
@@ -80,17 +80,17 @@ func sendProblem(c echo.Context, p *problem.Error) error {
 			*problem.Error
 		}{"about:blank", http.StatusText(p.Status()), p.Status(), p.Error(), p})
 	case strings.HasPrefix(path, "/embed/"):
-		return render(c, p.Status(), templates.ProblemEmbed(p, param.ParseTheme(parameters(c))))
+		return render(c, p.Status(), ui.ProblemEmbed(p, param.ParseTheme(parameters(c))))
 	}
 	// A picture is what a wiki's page can show. It is small, whatever was asked
 	// for, because it is drawn without waiting for a core.
 	if spec, ok := imageSpec(c, parameters(c)); ok && p.Code != problem.Busy {
 		spec.Width, spec.Height = 600, 315
-		image, err := images.Message(spec, templates.ProblemTitle(p), p.Error())
+		image, err := images.Message(spec, ui.ProblemTitle(p), p.Error())
 		if err != nil {
 			return err
 		}
 		return send(c, p.Status(), spec.ContentType(), image)
 	}
-	return render(c, p.Status(), templates.ProblemPage(p))
+	return render(c, p.Status(), ui.ProblemPage(p))
 }

@@ -18,7 +18,8 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/templates"
+	"github.com/roclab/roclab/templates/ui"
+	"github.com/roclab/roclab/templates/workbench"
 )
 
 var nothingHere = problem.Define(problem.NotFound, "http.not_found", "There is nothing at this address. Check that all of the link was copied.")
@@ -40,20 +41,18 @@ func datasetID(c echo.Context) string {
 	return report.DemoID
 }
 
+func parseView(id string, q *query.Reader) param.View {
+	if id == report.DemoID {
+		return param.Parse(q, param.Generate|param.Viewing).View
+	}
+	return param.Parse(q, param.Viewing).View
+}
+
 // scene finds a dataset and applies the view that q describes. Bad parameters
 // are left in q, for the caller to show or to refuse.
 func (h *Handlers) scene(c echo.Context, id string, q *query.Reader) (*report.Scene, error) {
-	ctx := c.Request().Context()
-	var a *report.Analysis
-	var err error
-	var view param.View
-	if id == report.DemoID {
-		view = param.Parse(q, param.Generate|param.Viewing).View
-		a, err = h.Catalog.Generate(ctx, *view.Generator)
-	} else {
-		view = param.Parse(q, param.Viewing).View
-		a, err = h.Catalog.Open(ctx, id)
-	}
+	ctx, view := c.Request().Context(), parseView(id, q)
+	a, err := h.Catalog.Open(ctx, id, view)
 	if err != nil {
 		return nil, err
 	}
@@ -82,13 +81,13 @@ func (h *Handlers) strictScene(c echo.Context) (*report.Scene, error) {
 	return s, err
 }
 
-func (h *Handlers) bench(c echo.Context) (*templates.Bench, error) {
+func (h *Handlers) bench(c echo.Context) (*workbench.Bench, error) {
 	q := parameters(c)
 	s, err := h.scene(c, datasetID(c), q)
 	if err != nil {
 		return nil, err
 	}
-	return templates.NewBench(datasetID(c), s, q), nil
+	return workbench.NewBench(datasetID(c), s, q), nil
 }
 
 // warm makes the passes over the rows that a scene's page needs, when there is
@@ -140,7 +139,7 @@ func send(c echo.Context, status int, contentType string, body []byte) error {
 }
 
 func redirect(c echo.Context, route string) error {
-	return c.Redirect(http.StatusSeeOther, templates.Href(c.Request().Context(), route))
+	return c.Redirect(http.StatusSeeOther, ui.Href(c.Request().Context(), route))
 }
 
 func noSuchPage() *problem.Error {

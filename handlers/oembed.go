@@ -12,8 +12,10 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/templates"
 	"github.com/roclab/roclab/templates/lessons"
+	"github.com/roclab/roclab/templates/share"
+	"github.com/roclab/roclab/templates/ui"
+	"github.com/roclab/roclab/templates/workbench"
 )
 
 var (
@@ -31,7 +33,7 @@ func (h *Handlers) OEmbed(c echo.Context) error {
 		return onlyJSON.With()
 	}
 	const unlimited = 1 << 20
-	width, mostHeight := min(templates.EmbedWidth, q.Int("maxwidth", unlimited, 1, unlimited)), q.Int("maxheight", unlimited, 1, unlimited)
+	width, mostHeight := min(share.EmbedWidth, q.Int("maxwidth", unlimited, 1, unlimited)), q.Int("maxheight", unlimited, 1, unlimited)
 	link, err := url.Parse(q.Text("url"))
 	if err != nil || !q.Has("url") {
 		q.Reject("url", aLink.With())
@@ -43,23 +45,23 @@ func (h *Handlers) OEmbed(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if width < templates.EmbedWidth {
+	if width < share.EmbedWidth {
 		shared.Height = shared.NarrowHeight
 	}
 	shared.Height, shared.NarrowHeight = min(shared.Height, mostHeight), min(shared.NarrowHeight, mostHeight)
 	reply := map[string]any{
-		"version": "1.0", "type": "rich", "title": shared.Title, "provider_name": "roclab", "provider_url": templates.Absolute(ctx, "/"),
+		"version": "1.0", "type": "rich", "title": shared.Title, "provider_name": "roclab", "provider_url": ui.Absolute(ctx, "/"),
 		"html": shared.Iframe(ctx, width), "width": width, "height": shared.Height,
 	}
 	if thumbWidth, thumbHeight := 600, 315; shared.Image != "" && width >= thumbWidth && mostHeight >= thumbHeight {
-		reply["thumbnail_url"] = templates.Absolute(ctx, shared.Image) + "&width=600"
+		reply["thumbnail_url"] = ui.Absolute(ctx, shared.Image) + "&width=600"
 		reply["thumbnail_width"], reply["thumbnail_height"] = thumbWidth, thumbHeight
 	}
 	return sendJSON(c, http.StatusOK, echo.MIMEApplicationJSON, reply)
 }
 
-func (h *Handlers) sharedAt(c echo.Context, link *url.URL) (templates.Shared, error) {
-	site := templates.SiteOf(c.Request().Context())
+func (h *Handlers) sharedAt(c echo.Context, link *url.URL) (share.Shared, error) {
+	site := ui.SiteOf(c.Request().Context())
 	notOurs := foreignLink.With("site", site.Origin+site.Prefix)
 	path, underPrefix := strings.CutPrefix(link.Path, site.Prefix)
 	if path == "" || path == "/" {
@@ -67,21 +69,21 @@ func (h *Handlers) sharedAt(c echo.Context, link *url.URL) (templates.Shared, er
 	}
 	parts := embeddablePath.FindStringSubmatch(path)
 	if _, host, _ := strings.Cut(site.Origin, "://"); !strings.EqualFold(link.Host, host) || !underPrefix || parts == nil {
-		return templates.Shared{}, notOurs
+		return share.Shared{}, notOurs
 	}
 	q := query.Read(link.RawQuery)
 	if parts[1] == "learn" {
 		if lesson, ok := lessons.Find(parts[2]); ok {
 			return lesson.Page(q).Shared(), q.Err()
 		}
-		return templates.Shared{}, notOurs
+		return share.Shared{}, notOurs
 	}
 	s, err := h.scene(c, parts[2], q)
 	if err == nil {
 		err = h.warm(c, s)
 	}
 	if err != nil {
-		return templates.Shared{}, err
+		return share.Shared{}, err
 	}
-	return templates.NewBench(parts[2], s, q).Shared("summary"), q.Err()
+	return workbench.NewBench(parts[2], s, q).Shared("summary"), q.Err()
 }

@@ -3,14 +3,16 @@ package handlers
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/intake"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/store"
-	"github.com/roclab/roclab/templates"
+	"github.com/roclab/roclab/templates/ui"
 )
 
 type saved struct {
@@ -20,23 +22,27 @@ type saved struct {
 	DeleteToken string `json:"delete_token"`
 }
 
-func (h *Handlers) save(c echo.Context, u *upload) (s saved, err error) {
+func (h *Handlers) save(c echo.Context, u *incoming) (s saved, err error) {
 	if err := h.Catalog.Writable(); err != nil {
 		return s, err
 	}
 	ctx := c.Request().Context()
-	err = h.withUpload(c, u, func(data *dataset.Dataset) error {
-		data.Name = cmp.Or(data.Name, "Uploaded scores")
+	err = h.withUpload(c, u, func(file *intake.Upload) error {
+		data, err := file.ToStore(ctx)
+		if err != nil {
+			return err
+		}
+		data.Name, data.Table.Reading.Notes = cmp.Or(data.Name, "Uploaded scores"), slices.Concat(data.Table.Reading.Notes, u.options.Repeated)
 		s.Name, s.DeleteToken = data.Name, u.deleteToken()
 		s.ID, err = h.Catalog.Save(ctx, data, s.DeleteToken)
 		return err
 	})
-	s.URL = templates.Absolute(ctx, "/d/"+s.ID)
+	s.URL = ui.Absolute(ctx, "/d/"+s.ID)
 	return s, err
 }
 
 // deleteToken returns the token that the form showed its user, or else a new one.
-func (u *upload) deleteToken() string {
+func (u *incoming) deleteToken() string {
 	if token := u.fields.Get("delete_token"); store.IsSecret(token) {
 		return token
 	}
@@ -45,7 +51,7 @@ func (u *upload) deleteToken() string {
 
 // SaveFromAPI saves a file, and answers with its link and its delete token.
 func (h *Handlers) SaveFromAPI(c echo.Context) error {
-	s, err := h.save(c, &upload{})
+	s, err := h.save(c, &incoming{scopes: param.Saving})
 	if err != nil {
 		return err
 	}
@@ -60,7 +66,7 @@ func sendSaved(c echo.Context, s saved) error {
 // SaveFromForm saves what the upload page sends. The page's script asks for
 // JSON, and gets any question as the part of the page that asks it.
 func (h *Handlers) SaveFromForm(c echo.Context) error {
-	u := &upload{previewOnFailure: true}
+	u := &incoming{scopes: param.Saving, previewOnFailure: true}
 	scripted := strings.HasPrefix(c.Request().Header.Get(echo.HeaderAccept), echo.MIMEApplicationJSON)
 	s, err := h.save(c, u)
 	switch p := problem.From(err); {
@@ -73,7 +79,7 @@ func (h *Handlers) SaveFromForm(c echo.Context) error {
 		return err
 	default:
 		page := h.uploadPage(u)
-		page.Problem, page.Preview = noteProblem(c, err), u.preview
+		page.Show(u.preview, noteProblem(c, err))
 		if scripted {
 			return render(c, p.Status(), page.Review())
 		}

@@ -5,23 +5,24 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
-	"github.com/roclab/roclab/templates"
+	"github.com/roclab/roclab/templates/upload"
 )
 
 // Upload serves the upload page.
 func (h *Handlers) Upload(c echo.Context) error {
-	return render(c, http.StatusOK, h.uploadPage(&upload{}).Page())
+	return render(c, http.StatusOK, h.uploadPage(&incoming{}).Page())
 }
 
-func (h *Handlers) uploadPage(u *upload) templates.Upload {
+func (h *Handlers) uploadPage(u *incoming) upload.Upload {
 	pasted := map[string]string{}
 	for _, name := range []string{"cells", "positives", "negatives"} {
 		if s := u.sources[name]; s != nil && s.whole {
 			pasted[name] = string(s.head)
 		}
 	}
-	return templates.Upload{
+	return upload.Upload{
 		Options: u.options, Pasted: pasted, DeleteToken: u.deleteToken(),
 		MaxBytes: h.MaxUpload, ReadOnly: problem.From(h.Catalog.Writable()),
 	}
@@ -30,10 +31,10 @@ func (h *Handlers) uploadPage(u *upload) templates.Upload {
 // Preview shows what would be read from the top of a file. A question or a fault
 // in the file is its ordinary answer, not a failure.
 func (h *Handlers) Preview(c echo.Context) error {
-	u := &upload{previewOnly: true}
+	u := &incoming{scopes: param.Saving, previewOnly: true}
 	err := h.withUpload(c, u, nil)
 	page := h.uploadPage(u)
-	if page.Preview, page.Problem = u.preview, problem.From(err); err != nil && page.Problem == nil {
+	if page.Show(u.preview, problem.From(err)); err != nil && page.Problem == nil {
 		return err
 	}
 	return render(c, http.StatusOK, page.Review())

@@ -16,9 +16,12 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/formats/source"
+	"github.com/roclab/roclab/internal/intake"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/scorefile"
+	"github.com/roclab/roclab/internal/table"
 )
 
 var (
@@ -50,60 +53,64 @@ var sourceClasses = map[string]int{
 
 const bothClasses = 2
 
-// upload is a request's files and fields, as far as they have been read.
-type upload struct {
+// incoming is a request's files and fields, as far as they have been read.
+type incoming struct {
+	scopes                        param.Scope
 	previewOnly, previewOnFailure bool
 
 	fields  url.Values
-	options scorefile.Options
-	sources map[string]*source
-	byClass [3]*source
-	preview *scorefile.Preview
+	options param.Options
+	sources map[string]*part
+	byClass [3]*part
+	preview *intake.Preview
 
-	limits scorefile.Options // the part of the options that is the server's
+	maxBytes int64
+	reserve  func(bytes int64) error
 }
 
-type source struct {
+type part struct {
 	class    int
 	filename string
 	head     []byte
 	whole    bool // head is all of it, and it is not yet read
-	data     *dataset.Dataset
+	data     *intake.Upload
 }
 
 // withUpload reads the dataset that a request carries, and calls use while its
 // memory is still counted.
-func (h *Handlers) withUpload(c echo.Context, u *upload, use func(*dataset.Dataset) error) error {
+func (h *Handlers) withUpload(c echo.Context, u *incoming, use func(*intake.Upload) error) error {
 	request, ctx := c.Request(), c.Request().Context()
 	if request.ContentLength > h.MaxUpload+formBytes {
-		return scorefile.TooLarge(h.MaxUpload)
+		return source.TooLarge(h.MaxUpload)
 	}
 	pass, err := h.Gates.Memory.Enter(ctx, readingBytes)
 	if err != nil {
 		return err
 	}
 	defer pass.Leave()
-	u.fields, u.sources = query.Parse(request.URL.RawQuery), map[string]*source{}
-	u.limits = scorefile.Options{MaxBytes: h.MaxUpload, Reserve: func(bytes int64) error { return pass.Grow(ctx, bytes) }}
+	u.fields, u.sources = query.Parse(request.URL.RawQuery), map[string]*part{}
+	u.maxBytes, u.reserve = h.MaxUpload, func(bytes int64) error { return pass.Grow(ctx, bytes) }
 
 	body := bufio.NewReader(http.MaxBytesReader(nil, request.Body, h.MaxUpload+formBytes))
 	data, err := u.read(ctx, body, request.Header.Get(echo.HeaderContentType))
 	if err == nil && use != nil {
-		return use(data)
+		if err = use(data); err == nil {
+			return nil
+		}
 	}
 	// Clients that are still sending would see a broken connection, not the answer.
 	if !problem.Is(err, problem.TooLarge) && !problem.Is(err, problem.Busy) {
 		if _, rest := io.Copy(io.Discard, body); errors.As(rest, new(*http.MaxBytesError)) {
-			return scorefile.TooLarge(h.MaxUpload)
+			return source.TooLarge(h.MaxUpload)
 		}
 	}
 	if main := u.byClass[bothClasses]; main != nil && u.previewOnFailure {
-		u.preview, _ = scorefile.Inspect(ctx, bytes.NewReader(main.head), u.options) // the question stands without one
+		u.preview, _ = intake.Inspect(ctx, bytes.NewReader(main.head), u.forReading()) // the question stands without one
 	}
 	return err
 }
 
-func (u *upload) read(ctx context.Context, body *bufio.Reader, contentType string) (*dataset.Dataset, error) {
+func (u *incoming) read(ctx context.Context, body *bufio.Reader, contentType string) (*intake.Upload, error) {
 	if err := u.parseOptions(); err != nil {
 		return nil, err
 	}
@@ -128,31 +135,36 @@ func (u *upload) read(ctx context.Context, body *bufio.Reader, contentType strin
 	return u.result()
 }
 
-func (u *upload) parseOptions() error {
+func (u *incoming) parseOptions() error {
 	q := query.NewReader(u.fields)
-	u.options = scorefile.ParseOptions(q)
-	u.options.MaxBytes, u.options.Reserve = u.limits.MaxBytes, u.limits.Reserve
+	u.options = param.Parse(q, u.scopes)
 	return q.Err()
+}
+
+func (u *incoming) forReading() intake.Options {
+	o := intake.OptionsOf(u.options)
+	o.MaxBytes, o.Reserve = u.maxBytes, u.reserve
+	return o
 }
 
 func brokenOff() error {
 	return uploadBroken.With()
 }
 
-func (u *upload) takeParts(ctx context.Context, parts *multipart.Reader) error {
-	const mostParts = 200
+func (u *incoming) takeParts(ctx context.Context, parts *multipart.Reader) error {
+	const mostParts = 200 + table.MaxColumns
 	for range mostParts {
-		part, err := parts.NextPart()
+		field, err := parts.NextPart()
 		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the closing boundary is missing
 			return nil
 		} else if err != nil {
 			return brokenOff()
 		}
-		name := part.FormName()
+		name := field.FormName()
 		if _, isSource := sourceClasses[name]; isSource {
-			err = u.takeSource(ctx, name, part.FileName(), part)
+			err = u.takeSource(ctx, name, field.FileName(), field)
 		} else {
-			err = u.takeField(name, part)
+			err = u.takeField(name, field)
 		}
 		if err != nil {
 			return err
@@ -161,25 +173,25 @@ func (u *upload) takeParts(ctx context.Context, parts *multipart.Reader) error {
 	return tooManyFields.With("most", mostParts)
 }
 
-func (u *upload) takeField(name string, r io.Reader) error {
+func (u *incoming) takeField(name string, r io.Reader) error {
 	value, err := io.ReadAll(io.LimitReader(r, fieldBytes))
 	if err != nil {
 		return brokenOff()
 	}
-	streamed := slices.ContainsFunc(u.byClass[:], func(s *source) bool { return s != nil && !s.whole })
-	if streamed && len(value) > 0 && name != "name" && slices.Contains(scorefile.OptionNames, name) {
+	streamed := slices.ContainsFunc(u.byClass[:], func(s *part) bool { return s != nil && !s.whole })
+	if streamed && len(value) > 0 && name != "name" && param.Find(u.scopes&param.Saving, name) != nil {
 		return optionTooLate.With("parameter", name).Ask(name)
 	}
 	u.fields.Add(name, string(value))
 	return nil
 }
 
-func (u *upload) takeSource(ctx context.Context, name, filename string, r io.Reader) error {
+func (u *incoming) takeSource(ctx context.Context, name, filename string, r io.Reader) error {
 	head, err := io.ReadAll(io.LimitReader(r, heldBytes))
 	if err != nil {
 		return brokenOff()
 	}
-	s := &source{class: sourceClasses[name], filename: filename, head: head, whole: len(head) < heldBytes}
+	s := &part{class: sourceClasses[name], filename: filename, head: head, whole: len(head) < heldBytes}
 	if s.whole && filename == "" && len(bytes.TrimSpace(head)) == 0 {
 		return nil // a box left blank
 	}
@@ -196,19 +208,19 @@ func (u *upload) takeSource(ctx context.Context, name, filename string, r io.Rea
 	return u.readSource(ctx, s, io.MultiReader(bytes.NewReader(head), r))
 }
 
-func (u *upload) readSource(ctx context.Context, s *source, r io.Reader) (err error) {
+func (u *incoming) readSource(ctx context.Context, s *part, r io.Reader) (err error) {
 	switch {
 	case u.previewOnly:
-		u.preview, err = scorefile.Inspect(ctx, r, u.options)
+		u.preview, err = intake.Inspect(ctx, r, u.forReading())
 	case s.class == bothClasses:
-		s.data, err = scorefile.Read(ctx, r, u.options)
+		s.data, err = intake.Read(ctx, r, u.forReading())
 	default:
-		s.data, err = scorefile.ReadSide(ctx, r, s.class, u.options)
+		s.data, err = intake.ReadSide(ctx, r, s.class, u.forReading())
 	}
 	return err
 }
 
-func (u *upload) result() (data *dataset.Dataset, err error) {
+func (u *incoming) result() (data *intake.Upload, err error) {
 	main, negatives, positives := u.byClass[bothClasses], u.byClass[dataset.Negative], u.byClass[dataset.Positive]
 	switch {
 	case len(u.sources) == 0:
@@ -216,13 +228,13 @@ func (u *upload) result() (data *dataset.Dataset, err error) {
 	case u.previewOnly:
 		return nil, nil
 	case main != nil:
-		main.data.Name = cmp.Or(u.options.Name, scorefile.CleanName(main.filename))
+		main.data.Name = table.CleanName(cmp.Or(u.options.Name, main.filename))
 		return main.data, nil
 	case negatives == nil || positives == nil:
 		return nil, oneList.With()
 	}
-	if data, err = scorefile.Join([2]*dataset.Dataset{negatives.data, positives.data}); err == nil {
-		data.Name = u.options.Name
+	if data, err = intake.Join([2]*intake.Upload{negatives.data, positives.data}); err == nil {
+		data.Name = table.CleanName(u.options.Name)
 	}
 	return data, err
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"github.com/roclab/roclab/templates"
+	"github.com/roclab/roclab/templates/workbench"
 )
 
 // Workbench serves the main page.
@@ -22,7 +22,7 @@ func (h *Handlers) Workbench(c echo.Context) error {
 }
 
 // BenchPage serves another page about a view of a dataset.
-func (h *Handlers) BenchPage(page func(*templates.Bench) templ.Component) echo.HandlerFunc {
+func (h *Handlers) BenchPage(page func(*workbench.Bench) templ.Component) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		b, err := h.warmBench(c)
 		if err != nil {
@@ -34,17 +34,17 @@ func (h *Handlers) BenchPage(page func(*templates.Bench) templ.Component) echo.H
 
 // BenchPart serves a live form anew. A bad parameter is no failure here: its
 // message is in the HTML.
-func (h *Handlers) BenchPart(part func(*templates.Bench) templ.Component) echo.HandlerFunc {
+func (h *Handlers) BenchPart(part func(*workbench.Bench) templ.Component) echo.HandlerFunc {
 	return servePart(h.warmBench, part)
 }
 
 // BenchMoved serves what a drag changes. It makes no pass over the rows, and so
 // never waits for a core.
-func (h *Handlers) BenchMoved(part func(*templates.Bench) templ.Component) echo.HandlerFunc {
+func (h *Handlers) BenchMoved(part func(*workbench.Bench) templ.Component) echo.HandlerFunc {
 	return servePart(h.bench, part)
 }
 
-func servePart(find func(echo.Context) (*templates.Bench, error), part func(*templates.Bench) templ.Component) echo.HandlerFunc {
+func servePart(find func(echo.Context) (*workbench.Bench, error), part func(*workbench.Bench) templ.Component) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		b, err := find(c)
 		if err != nil {
@@ -54,7 +54,7 @@ func servePart(find func(echo.Context) (*templates.Bench, error), part func(*tem
 	}
 }
 
-func (h *Handlers) warmBench(c echo.Context) (*templates.Bench, error) {
+func (h *Handlers) warmBench(c echo.Context) (*workbench.Bench, error) {
 	b, err := h.bench(c)
 	if err != nil {
 		return nil, err

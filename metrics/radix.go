@@ -91,7 +91,7 @@ func sortScores(scores []float64, withRows bool) (run, error) {
 	if uint64(n) > math.MaxInt32 {
 		return run{}, errors.New("metrics: a class holds at most 2³¹−1 scores")
 	}
-	src, dst := run{scores: scores}, run{scores: bulk.Floats(n)}
+	src, dst := run{scores: scores}, run{scores: bulk.Make[float64](n)}
 	if withRows {
 		src.rows, dst.rows = make([]uint32, n), make([]uint32, n)
 		for i := range src.rows {

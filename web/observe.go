@@ -32,11 +32,11 @@ func newObserver(h *handlers.Handlers) *observer {
 	}
 	o.registry.MustRegister(
 		o.durations, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-		gauge("roclab_cache_bytes", "Memory held by ranked datasets.", h.Catalog.CachedBytes),
+		gauge("roclab_cache_bytes", "Memory held by columns and ranked datasets.", h.Catalog.CachedBytes),
 		gauge("roclab_work_bytes", "Memory reserved by uploads and loads under way.", h.Gates.Memory.InUse),
 		gauge("roclab_heavy_jobs", "Large reports, generated sets and images under way.", h.Gates.Cores.InUse),
 		gauge("roclab_long_jobs", "Large bootstraps and exports under way.", h.Gates.Marathons.InUse),
-		prometheus.NewCounterFunc(prometheus.CounterOpts{Name: "roclab_dataset_loads_total", Help: "Datasets read from the store."},
+		prometheus.NewCounterFunc(prometheus.CounterOpts{Name: "roclab_dataset_loads_total", Help: "Tables and columns read from the store."},
 			func() float64 { return float64(h.Catalog.Loads()) }),
 	)
 	return o

@@ -80,6 +80,7 @@ func TestRepliesMatchTheDescription(t *testing.T) {
 		{"post", "/datasets", "", 201},
 		{"get", "/datasets/{id}/report", "", 200},
 		{"get", "/datasets/{id}/point", "threshold=9", 200},
+		{"get", "/datasets/{id}/columns", "", 200},
 		{"delete", "/datasets/{id}", "", 403},
 		{"get", "/coin", "n=5", 200},
 		{"get", "/openapi.json", "", 200},

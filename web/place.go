@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/roclab/roclab/templates"
+	"github.com/roclab/roclab/templates/ui"
 )
 
 // place is where the site is published. With no origin, each request's own host
@@ -38,14 +38,14 @@ func newPlace(baseURL string, table []route) (place, error) {
 // if a proxy has left it on.
 func (p place) locate(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		site := templates.Site{Origin: p.origin, Prefix: p.prefix}
+		site := ui.Site{Origin: p.origin, Prefix: p.prefix}
 		if site.Origin == "" {
 			site.Origin = "http://" + r.Host
 			if r.Header.Get("X-Forwarded-Proto") == "https" {
 				site.Origin = "https://" + r.Host
 			}
 		}
-		r = r.WithContext(templates.WithSite(r.Context(), site))
+		r = r.WithContext(ui.WithSite(r.Context(), site))
 		location := *r.URL
 		if strings.HasPrefix(location.Path+"/", p.prefix+"/") {
 			location.Path = location.Path[len(p.prefix):]

@@ -7,8 +7,8 @@ import (
 
 	"github.com/roclab/roclab/handlers"
 	"github.com/roclab/roclab/static"
-	"github.com/roclab/roclab/templates"
 	"github.com/roclab/roclab/templates/lessons"
+	"github.com/roclab/roclab/templates/workbench"
 )
 
 // trait is how a route is treated, beyond its handler.
@@ -36,7 +36,7 @@ type route struct {
 // the rest are promised for good.
 func routes(h *handlers.Handlers, figures http.Handler) []route {
 	const get, post = http.MethodGet, http.MethodPost
-	type bench = templates.Bench
+	type bench = workbench.Bench
 	return []route{
 		{get, "/", h.Workbench, 0},
 		{get, "/d/:id", h.Workbench, unlisted},
@@ -70,6 +70,7 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{post, "/api/v1/evaluate", h.Evaluate, shared},
 		{post, "/api/v1/datasets", h.SaveFromAPI, sensitive},
 		{get, "/api/v1/datasets/:id/report", h.Report, unlisted | shared},
+		{get, "/api/v1/datasets/:id/columns", h.Columns, unlisted | shared},
 		{get, "/api/v1/datasets/:id/point", h.Point, unlisted | shared | frequent},
 		{http.MethodDelete, "/api/v1/datasets/:id", h.DeleteFromAPI, sensitive},
 		{get, "/api/v1/coin", handlers.Coin, shared},

@@ -19,12 +19,22 @@ var flagGroups = map[param.Scope]string{
 	param.Read: "Reading the file", param.Choose: "Choosing columns and rows", param.Point: "The threshold", param.Report: "More numbers",
 }
 
+// flagValues is each value given for a flag. Unlike kong's own lists, it takes -1.
+type flagValues []string
+
+func (v *flagValues) Decode(ctx *kong.DecodeContext) error {
+	var value string
+	err := ctx.Scan.PopValueInto("text", &value)
+	*v = append(*v, value)
+	return err
+}
+
 // flagsFor makes a flag of each parameter in some scopes. Flags take their values
 // as text, to be read as a link's are.
 func flagsFor(scopes param.Scope) kong.Plugins {
 	var fields []reflect.StructField
 	for p := range param.In(scopes) {
-		help, flagType := p.Help, reflect.TypeFor[[]string]()
+		help, flagType := p.Help, reflect.TypeFor[flagValues]()
 		if fallback, ok := p.Schema["default"]; ok {
 			help += fmt.Sprintf(" By default, %v.", fallback)
 		}
@@ -48,7 +58,7 @@ func readFlags(flags kong.Plugins) *query.Reader {
 	values := url.Values{}
 	for field, value := range reflect.ValueOf(flags[0]).Elem().Fields() {
 		name := strings.TrimPrefix(field.Name, "Flag_")
-		if given, isText := value.Interface().([]string); isText {
+		if given, isText := value.Interface().(flagValues); isText {
 			values[name] = given
 		} else if value.Bool() {
 			values.Set(name, "true")

@@ -21,11 +21,13 @@ const description = `See what a classifier's threshold does.
 
   roclab                         serve the web application on this computer
   roclab --addr :8080 --db PATH  serve it to others (see roclab serve --help)
-  roclab eval scores.csv         print the report for a file`
+  roclab eval scores.csv         print the report for a file
+  roclab open scores.csv         explore a file in the browser, storing nothing`
 
 type commands struct {
 	Serve    serveCommand     `cmd:"" default:"withargs" help:"Serve the workbench, the lessons and the API. This is the default."`
 	Eval     evalCommand      `cmd:"" help:"Print the report for a file of labels and scores."`
+	Open     openCommand      `cmd:"" help:"Explore a file in the browser, with all its columns, and store nothing."`
 	Backup   backupCommand    `cmd:"" help:"Copy the saved datasets to a new SQLite file, even while serving."`
 	Datasets datasetsCommand  `cmd:"" help:"List or delete saved datasets."`
 	Licences licencesCommand  `cmd:"" aliases:"licenses" help:"Print the licences of roclab and of all that it contains."`
@@ -54,7 +56,7 @@ func run() error {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 
-	parser, err := kong.New(&commands{Eval: evalCommand{Plugins: flagsFor(param.Evaluating)}},
+	parser, err := kong.New(&commands{Eval: evalCommand{Plugins: flagsFor(param.Evaluating)}, Open: openCommand{Plugins: flagsFor(param.Evaluating)}},
 		kong.Name("roclab"),
 		kong.Description(description),
 		kong.Vars{"version": "roclab " + version.String()},

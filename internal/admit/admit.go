@@ -108,3 +108,12 @@ func (g *Gate) Do(ctx context.Context, cost int64, work func() error) error {
 	defer pass.Leave()
 	return work()
 }
+
+// Heavy runs work that passes over some cells and holds some bytes for each, through
+// both gates unless it is light.
+func (g Gates) Heavy(ctx context.Context, cells int, bytesForEach int64, work func() error) error {
+	if cells <= lightScores {
+		return work()
+	}
+	return g.Memory.Do(ctx, int64(cells)*bytesForEach, func() error { return g.Cores.Do(ctx, 1, work) })
+}

@@ -2,4 +2,4 @@
 
 package bulk
 
-func preferHugePages([]float64) {}
+func preferHugePages([]byte) {}

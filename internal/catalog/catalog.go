@@ -4,20 +4,23 @@ package catalog
 
 import (
 	"context"
+	"net/http"
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/roclab/roclab/internal/admit"
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/samples"
 	"github.com/roclab/roclab/internal/store"
+	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/metrics/simulate"
 )
+
+var onlyAtUpload = message.Define("catalog.only_at_upload", "That can be said only with the file: upload it again.")
 
 var builtIn = problem.Define(problem.Forbidden, "delete.built_in", "This dataset is part of roclab and cannot be deleted.")
 
@@ -35,87 +38,129 @@ type moment struct {
 type Catalog struct {
 	store *store.Store
 	gates admit.Gates
-	// Two caches keep a moving slider from pushing out the saved datasets.
-	saved, generated *cache
-	deletions        atomic.Int64
+	// Separate caches keep a moving slider from pushing out the saved datasets, and
+	// many filters from pushing out the columns that they are made from.
+	ranked, generated, tables *cache
+	deletions                 atomic.Int64
+	// opened is the file of roclab open, which is in no store.
+	opened map[string]*dataset.Source
 }
 
-// New makes a catalog that keeps about cacheBytes of ranked datasets in memory.
+// New makes a catalog that keeps about cacheBytes of columns and ranked datasets in memory.
 func New(s *store.Store, gates admit.Gates, cacheBytes int64) *Catalog {
-	forGenerated := cacheBytes / 16
-	return &Catalog{store: s, gates: gates, saved: newCache(cacheBytes - forGenerated), generated: newCache(forGenerated)}
+	forGenerated, forTables := cacheBytes/16, cacheBytes/4
+	return &Catalog{store: s, gates: gates, ranked: newCache(cacheBytes - forGenerated - forTables), generated: newCache(forGenerated), tables: newCache(forTables)}
 }
 
 func (c *Catalog) now() *moment { return &moment{time.Now(), c.deletions.Load()} }
 
-// Generate returns a synthetic dataset.
-func (c *Catalog) Generate(ctx context.Context, p simulate.Params) (*report.Analysis, error) {
-	e, err := c.generated.getOrLoad(ctx, param.GeneratorQuery(p), func() (*entry, error) {
-		e := &entry{}
-		return e, c.gates.Cores.Compute(ctx, p.Cases, func() (err error) {
-			e.analysis, err = report.Generate(p)
+// entry is a cached analysis, and when the store last said that its table exists.
+type entry struct {
+	*report.Analysis
+	confirmed atomic.Pointer[moment] // nil if it is not from the store
+}
+
+// Unsettled is a choice that gives no dataset, with what is needed to choose again.
+type Unsettled struct {
+	*dataset.Dataset
+	Question *problem.Error
+}
+
+func (u *Unsettled) Error() string { return u.Question.Error() }
+
+func (u *Unsettled) Unwrap() error { return u.Question }
+
+// Open returns the dataset that a view chooses from the table with this id. The demo
+// needs a view with a generator.
+func (c *Catalog) Open(ctx context.Context, id string, v param.View) (*report.Analysis, error) {
+	if id == report.DemoID {
+		return c.generate(ctx, *v.Generator, v.Choice)
+	}
+	e, err := getOrLoad(ctx, c.ranked, id+"/"+v.Choice.Query(), func() (*entry, error) {
+		source, err := c.source(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		e := source.entry()
+		if err := c.confirm(ctx, id, e); err != nil {
+			return nil, err
+		}
+		const bytesForEach = 3 * 8 // as stored, sorted, and room to sort in
+		cells := source.Table.Rows * (max(len(source.Roles.Scores), len(v.Scores)) + len(v.Where))
+		return e, c.gates.Heavy(ctx, cells, bytesForEach, func() (err error) {
+			e.Analysis, err = analyse(ctx, source.Source, v.Choice)
 			return err
 		})
 	})
+	if err == nil {
+		err = c.confirm(ctx, id, e)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return e.analysis, nil
+	return e.Analysis, nil
 }
 
-// Open returns a shipped or saved dataset.
-func (c *Catalog) Open(ctx context.Context, id string) (*report.Analysis, error) {
-	if sample, ok := samples.Find(id); ok {
-		return sample, nil
+// Table describes the table with this id, without loading its columns.
+func (c *Catalog) Table(ctx context.Context, id string, v param.View) (*table.Table, error) {
+	if id == report.DemoID {
+		a, err := c.generate(ctx, *v.Generator, param.Choice{})
+		if err != nil {
+			return nil, err
+		}
+		return a.Data.Table, nil
 	}
-	e, err := c.saved.getOrLoad(ctx, id, func() (*entry, error) { return c.load(ctx, id) })
+	source, err := c.source(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	if last := e.confirmed.Load(); time.Since(last.time) > trustFor || last.deletions != c.deletions.Load() {
+	return source.Table, c.confirm(ctx, id, source.entry())
+}
+
+func (c *Catalog) generate(ctx context.Context, p simulate.Params, choice param.Choice) (*report.Analysis, error) {
+	return getOrLoad(ctx, c.generated, param.GeneratorQuery(p)+"&"+choice.Query(), func() (a *report.Analysis, err error) {
+		err = c.gates.Cores.Compute(ctx, p.Cases*(1+len(choice.Where)), func() error {
+			source, err := report.Synthesise(p)
+			if err == nil {
+				a, err = analyse(ctx, source, choice)
+			}
+			return err
+		})
+		return a, err
+	})
+}
+
+func analyse(ctx context.Context, source *dataset.Source, choice param.Choice) (*report.Analysis, error) {
+	d, err := dataset.Derive(ctx, source, choice)
+	if p := problem.From(err); p != nil && p.Status() < http.StatusInternalServerError && p.Code != problem.NotFound {
+		if param.Find(param.Read, p.Parameter) != nil {
+			p.And(onlyAtUpload.With())
+		}
+		return nil, &Unsettled{d, p}
+	} else if err != nil {
+		return nil, err
+	}
+	return report.Analyse(d)
+}
+
+// confirm asks the store, now and then, whether an entry's table is still there.
+func (c *Catalog) confirm(ctx context.Context, id string, e *entry) error {
+	if last := e.confirmed.Load(); last != nil && (time.Since(last.time) > trustFor || last.deletions != c.deletions.Load()) {
 		asked := c.now()
 		if _, err := c.store.Describe(ctx, id); err != nil {
 			if problem.Is(err, problem.NotFound) {
-				c.saved.remove(id)
+				c.forget(id)
 			}
-			return nil, err
+			return err
 		}
 		e.confirmed.Store(asked)
 	}
-	return e.analysis, nil
+	return nil
 }
 
-func (c *Catalog) load(ctx context.Context, id string) (*entry, error) {
-	e := &entry{}
-	e.confirmed.Store(c.now())
-	stored, err := c.store.Describe(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	const copies = 3 // as stored, sorted, and room to sort in
-	return e, c.gates.Memory.Do(ctx, copies*max(stored.Size, 0), func() error {
-		data, err := c.store.Load(ctx, id)
-		if err == nil {
-			e.analysis, err = report.Analyse(data)
-		}
-		return err
-	})
-}
-
-// Save stores a dataset, ranking it meanwhile for the visit that will follow.
-func (c *Catalog) Save(ctx context.Context, data *dataset.Dataset, deleteToken string) (string, error) {
-	e := &entry{}
-	e.confirmed.Store(c.now())
-	var ranking errgroup.Group
-	ranking.Go(func() (err error) {
-		e.analysis, err = report.Analyse(data)
-		return err
-	})
-	id, err := c.store.Save(ctx, data, deleteToken)
-	if ranked := ranking.Wait() == nil; err == nil && ranked {
-		c.saved.add(id, e)
-	}
-	return id, err
+func (c *Catalog) forget(id string) {
+	c.ranked.removeAll(id + "/")
+	c.tables.removeAll(id + "/")
 }
 
 // Deletable returns the name of a dataset that its token could delete. It does not
@@ -140,7 +185,7 @@ func (c *Catalog) Delete(ctx context.Context, id, token string) error {
 		return err
 	}
 	c.deletions.Add(1) // makes a load that is under way ask the store again
-	c.saved.remove(id)
+	c.forget(id)
 	return nil
 }
 
@@ -148,7 +193,7 @@ func (c *Catalog) Delete(ctx context.Context, id, token string) error {
 func (c *Catalog) Writable() error { return c.store.Writable() }
 
 // CachedBytes returns the memory that the cached datasets hold.
-func (c *Catalog) CachedBytes() int64 { return c.saved.size() + c.generated.size() }
+func (c *Catalog) CachedBytes() int64 { return c.ranked.size() + c.tables.size() + c.generated.size() }
 
-// Loads returns how many times a dataset has been read from the store.
-func (c *Catalog) Loads() int64 { return c.saved.loads.Load() }
+// Loads returns how many times a table's header or a column has been read from the store.
+func (c *Catalog) Loads() int64 { return c.tables.loads.Load() }

@@ -1,74 +1,109 @@
-// Package dataset is the one form that generated, shipped and uploaded scores
-// all take. It is internal to the application.
+// Package dataset derives labelled scores from a table: generated, shipped and
+// uploaded alike. It is internal to the application.
 package dataset
+
+import (
+	"slices"
+
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/table"
+)
 
 // The limits on a dataset.
 const (
 	MaxScores = 50_000_000
-	MaxModels = 16
 	MaxGroups = 100
 )
 
-// The indexes of a [ByClass].
+// The class of a row. The first two are the indexes of a [ByClass].
 const (
-	Negative = 0
-	Positive = 1
+	Negative = roles.Negative
+	Positive = roles.Positive
+	// leftOut is outside the filter or has no label; unscored has one, but lacks a number.
+	leftOut  = 2
+	unscored = 3
 )
 
-// ByClass holds one value for each negative and each positive case. Within a
-// dataset, every ByClass lists the cases in the same order.
+// ByClass holds one value for each negative and each positive case.
 type ByClass[T any] [2][]T
 
-// Dataset is some labelled cases with their scores. Once made, it never changes.
-type Dataset struct {
-	Name     string
-	Label    string // the label column's name; empty for two lists
-	Positive string // the label that counts as positive
-	Models   []Model
-
-	Weight  string // the weight column's name, if any
-	Weights ByClass[float64]
-
-	Group      string // the group column's name, if any
-	GroupNames []string
-	Groups     ByClass[uint8] // indexes into GroupNames
-
-	Reading Reading
+// Source is a table with the roles that its owner chose. It never changes, and is
+// what the store keeps.
+type Source struct {
+	Name  string       `json:"name"`
+	Table *table.Table `json:"table"`
+	Roles roles.Roles  `json:"roles"`
 	// Credit says where shipped data is from.
-	Credit string
+	Credit string `json:"-"`
+	// Unsaved marks a file that is served from memory.
+	Unsaved bool `json:"-"`
+	// Generated scores keep the whole 0 to 1 axis.
+	Generated bool `json:"-"`
 }
 
-// Model is one column of scores.
+// Dataset is a choice from a source: which label, scores and rows. It never changes.
+type Dataset struct {
+	*Source
+	// Chosen is the source's roles with a view's laid over them.
+	Chosen roles.Roles
+	// These name the columns. Label is empty for two lists.
+	Label, Weight, Group string
+	// Positive is the label that counts as positive, and Labels all of them.
+	Positive string
+	Labels   []string
+
+	Models []Model
+	// Focus is the index of the model to show first.
+	Focus int
+	// Paired means that the models list the same cases in the same order.
+	Paired     bool
+	GroupNames []string
+
+	// Size counts each class among the rows that any model uses.
+	Size       [2]int
+	Conditions []table.Condition
+	// Filtered counts the rows that the conditions left out, and Skipped those of the
+	// rest that could not be used. A row may be in Skips for several reasons.
+	Filtered, Skipped int
+	Skips             table.Skips
+	Notes             []problem.Note
+}
+
+// Model is one model's cases. Its slices are of one length, and may be shared.
 type Model struct {
-	Name   string
-	Scores ByClass[float64]
-}
+	Name string
+	// Column holds its scores. If models are stacked, Stacked is its value in the
+	// column that names them.
+	Column, Stacked string
+	// Levels has, for a text score, the spellings of each of its values, from Lowest up.
+	Levels [][]string
+	Lowest float64
+	// InDays means that the column holds dates, scored as days since 1970.
+	InDays bool
 
-// Reading records how a file became the dataset.
-type Reading struct {
-	Format  string // such as "semicolon-separated text, Windows-1252"
-	Skipped []Skip
-	Notes   []Note
-}
+	Scores []float64
+	// Classes is Negative or Positive for each case that it uses, and more for others. It is
+	// nil after [Dataset.TakeOver].
+	Classes []uint8
+	Weights []float64 // nil without weights
+	Groups  []uint8   // indexes into GroupNames; nil without groups
 
-// Skip counts the rows left out for one reason.
-type Skip struct {
-	Reason string `json:"reason"`
-	Count  int    `json:"count"`
-	Lines  []int  `json:"first_lines"`
+	Size [2]int
+	// Missing counts the rows with a label but no score of its own.
+	Missing int
 }
-
-// Note is something that the reader of the numbers should know.
-type Note struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
-}
-
-// Size returns the number of cases in a class.
-func (d *Dataset) Size(class int) int { return len(d.Models[0].Scores[class]) }
 
 // Rows returns the number of cases.
-func (d *Dataset) Rows() int { return d.Size(Positive) + d.Size(Negative) }
+func (d *Dataset) Rows() int { return d.Size[Positive] + d.Size[Negative] }
+
+// Rows returns the number of cases that the model uses.
+func (m *Model) Rows() int { return m.Size[Positive] + m.Size[Negative] }
+
+// FileRows returns how many rows there were before any filter.
+func (s *Source) FileRows() int {
+	return s.Table.Rows + s.Table.Reading.Filtered + s.Table.Reading.Dropped.Total()
+}
 
 // Weighted reports whether the cases have weights.
 func (d *Dataset) Weighted() bool { return d.Weight != "" }
@@ -82,11 +117,44 @@ func (d *Dataset) ModelNames() []string {
 	return names
 }
 
-// SkippedRows returns how many rows were left out, for any reason.
-func (r Reading) SkippedRows() int {
-	total := 0
-	for _, skip := range r.Skipped {
-		total += skip.Count
+// Bytes returns the memory that the models hold. It counts columns that they share
+// with the table, since they keep those alive.
+func (d *Dataset) Bytes() (bytes int64) {
+	for i, m := range d.Models {
+		bytes += 9 * int64(len(m.Scores))
+		if i == 0 || m.Stacked != "" {
+			bytes += int64(8*len(m.Weights) + len(m.Groups))
+		}
 	}
-	return total
+	return bytes
+}
+
+// Scores is one model's scores for [FromClasses].
+type Scores struct {
+	Name string
+	ByClass[float64]
+}
+
+// FromClasses makes a source of scores that come without a file, negatives first.
+func FromClasses(name, positive string, models ...Scores) *Source {
+	sizes := [2]int{len(models[0].ByClass[Negative]), len(models[0].ByClass[Positive])}
+	s := &Source{Name: name, Roles: roles.Roles{Positive: positive, Lists: &roles.Lists{}}}
+	var columns []*table.Column
+	for i, m := range models {
+		columns = append(columns, table.Floats(table.Info{Name: m.Name, Position: i + 1}, slices.Concat(m.ByClass[:]...)))
+		s.Roles.Scores = append(s.Roles.Scores, i+1)
+	}
+	s.Roles.Label = len(columns) + 1
+	s.Table = table.New(sizes[0]+sizes[1], nil, append(columns, ClassColumn("label", s.Roles.Label, positive, Negative, sizes))...)
+	return s
+}
+
+// ClassColumn labels rows that come class by class, starting with the first.
+func ClassColumn(name string, position int, positive string, first uint8, sizes [2]int) *table.Column {
+	negative := "not " + positive
+	if positive == "positive" {
+		negative = "negative"
+	}
+	classes := slices.Concat(slices.Repeat([]uint8{first}, sizes[first]), slices.Repeat([]uint8{1 - first}, sizes[1-first]))
+	return table.Words(table.Info{Name: name, Position: position}, []string{negative, positive}, classes)
 }

@@ -4,6 +4,7 @@ package message
 
 import (
 	"encoding/json"
+	"reflect"
 
 	"github.com/nicksnyder/go-i18n/v2/i18n"
 )
@@ -48,6 +49,9 @@ func (d Definition) With(pairs ...any) Message {
 
 // IsZero reports whether there is nothing to say.
 func (m Message) IsZero() bool { return m.Code == "" }
+
+// Equal reports whether two messages say the same.
+func (m Message) Equal(other Message) bool { return reflect.DeepEqual(m, other) }
 
 var verbatim = Define("verbatim", "{{.text}}")
 

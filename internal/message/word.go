@@ -34,10 +34,11 @@ func init() {
 	}
 	templates.Funcs = template.FuncMap{
 		"quote": Quote, "list": func(items any) string { return List(texts(items)) },
-		"all":   func(items any) string { return All(texts(items)) },
-		"any":   func(items any) string { return Either(texts(items)) },
-		"each":  func(items any) string { return strings.Join(texts(items), " ") },
-		"count": numeric(number.Count), "exact": numeric(number.Exact), "rate": numeric(number.Rate), "percent": numeric(number.Percent),
+		"all":    func(items any) string { return All(texts(items)) },
+		"any":    func(items any) string { return Either(texts(items)) },
+		"commas": func(items any) string { return strings.Join(texts(items), ", ") },
+		"each":   func(items any) string { return strings.Join(texts(items), " ") },
+		"count":  numeric(number.Count), "exact": numeric(number.Exact), "rate": numeric(number.Rate), "percent": numeric(number.Percent),
 		"bytes": numeric(func(x float64) string { return number.Bytes(int64(x)) }),
 	}
 }

@@ -78,8 +78,20 @@ func Find(scopes Scope, name string) *Parameter {
 // Flag returns the command line's name for a parameter.
 func Flag(name string) string { return "--" + strings.ReplaceAll(name, "_", "-") }
 
-// Values returns what a parameter is set to, defaults too.
-func (p *Parameter) Values(o Options) []string { return p.write(&o, true) }
+// Label returns what people call a parameter, or else its name.
+func Label(name string) message.Message {
+	if p := Find(^Coin, name); p != nil {
+		return p.Label
+	}
+	return message.Verbatim(name)
+}
+
+// Value returns what a single parameter is set to, if only by default.
+func (v View) Value(name string) string {
+	p := Find(Generate|Viewing, name)
+	_, hasDefault := p.Schema["default"]
+	return strings.Join(p.write(&Options{View: v}, hasDefault), "")
+}
 
 // FoundField is a form's copy of the threshold that the finder chose. A threshold
 // equal to it was not moved by the user, and does not override the finder.

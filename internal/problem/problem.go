@@ -4,9 +4,9 @@ package problem
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
+	"strings"
 
 	"github.com/roclab/roclab/internal/message"
 )
@@ -80,9 +80,10 @@ func (d Definition) With(pairs ...any) *Error {
 	return &Error{Code: d.code, Message: d.text.With(pairs...)}
 }
 
-// New makes a problem from fixed words.
-func New(code Code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: message.Verbatim(fmt.Sprintf(format, args...))}
+// Is reports whether err is this problem.
+func (d Definition) Is(err error) bool {
+	p := From(err)
+	return p != nil && p.Message.Code == d.text.With().Code
 }
 
 // And adds a sentence.
@@ -116,6 +117,9 @@ func (e *Error) Calling(name string) (*Error, bool) {
 }
 
 func (e *Error) Error() string { return e.Message.String() }
+
+// IsQuestion reports whether nothing is wrong, and only a choice is needed.
+func (e *Error) IsQuestion() bool { return strings.HasPrefix(string(e.Code), "choose_") }
 
 // Status returns the HTTP status for the problem.
 func (e *Error) Status() int {

@@ -3,12 +3,14 @@
 package report
 
 import (
+	"context"
 	"fmt"
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -16,17 +18,16 @@ import (
 // out on first use and kept, so later requests cost the same at any size.
 type Analysis struct {
 	Data *dataset.Dataset
-	// Synthetic marks generated scores, which keep the whole 0 to 1 axis.
-	Synthetic bool
 
 	models      [][2]*Model // as given, and reversed
-	groupSizes  [][2]int
 	comparisons *lru.Cache[uint32, func() ([]metrics.Comparison, error)]
 }
 
 // Model is one model's ranking, in one direction.
 type Model struct {
 	Name string
+	// Cases is what was ranked.
+	Cases *dataset.Model
 	*metrics.Ranking
 	Groups []Group
 
@@ -41,6 +42,7 @@ type Model struct {
 // Group is one slice of a model's cases.
 type Group struct {
 	Name string
+	Size [2]int
 	*metrics.Ranking
 	Summary func() metrics.Summary
 }
@@ -53,30 +55,37 @@ type finding struct {
 // Analyse sorts every model's scores.
 func Analyse(data *dataset.Dataset) (*Analysis, error) {
 	a := &Analysis{Data: data, comparisons: recent[uint32, func() ([]metrics.Comparison, error)]()}
-	a.groupSizes = make([][2]int, len(data.GroupNames))
-	for class, groups := range data.Groups {
-		for _, group := range groups {
-			a.groupSizes[group][class]++
-		}
-	}
-	groupWeights := splitByGroup(data, data.Weights)
-	for _, m := range data.Models {
-		ranking, err := rank(data, m.Scores, data.Weights)
+	for i := range data.Models {
+		m := &data.Models[i]
+		ranking, err := rank(m, m.ByClass(m.Scores), m.ByClass(m.Weights))
 		if err != nil {
 			return nil, fmt.Errorf("ranking a model: %w", err)
 		}
 		var groups, reversed []Group
-		for i, scores := range splitByGroup(data, m.Scores) {
-			r, err := rank(data, scores, groupWeights[i])
-			if err != nil {
-				return nil, fmt.Errorf("ranking a group: %w", err)
+		if m.Groups != nil {
+			weights := m.ByGroup(m.Weights, len(data.GroupNames))
+			for g, scores := range m.ByGroup(m.Scores, len(data.GroupNames)) {
+				r, err := rank(m, scores, weights[g])
+				if err != nil {
+					return nil, fmt.Errorf("ranking a group: %w", err)
+				}
+				name, size := data.GroupNames[g], [2]int{len(scores[dataset.Negative]), len(scores[dataset.Positive])}
+				groups = append(groups, Group{name, size, r, sync.OnceValue(r.Summary)})
+				reversed = append(reversed, Group{name, size, r.Reversed(), sync.OnceValue(r.Reversed().Summary)})
 			}
-			groups = append(groups, Group{data.GroupNames[i], r, sync.OnceValue(r.Summary)})
-			reversed = append(reversed, Group{data.GroupNames[i], r.Reversed(), sync.OnceValue(r.Reversed().Summary)})
 		}
-		a.models = append(a.models, [2]*Model{newModel(m.Name, ranking, groups), newModel(m.Name, ranking.Reversed(), reversed)})
+		a.models = append(a.models, [2]*Model{newModel(m, ranking, groups), newModel(m, ranking.Reversed(), reversed)})
 	}
 	return a, nil
+}
+
+// AnalyseWhole ranks a source that is in memory, as its owner chose it.
+func AnalyseWhole(s *dataset.Source) (*Analysis, error) {
+	d, err := dataset.Derive(context.Background(), s, param.Choice{})
+	if err != nil {
+		return nil, err
+	}
+	return Analyse(d)
 }
 
 func recent[K comparable, V any]() *lru.Cache[K, V] {
@@ -84,27 +93,18 @@ func recent[K comparable, V any]() *lru.Cache[K, V] {
 	return cache
 }
 
-func rank(data *dataset.Dataset, scores, weights dataset.ByClass[float64]) (*metrics.Ranking, error) {
+// rank ranks some of a model's cases.
+func rank(m *dataset.Model, scores, weights dataset.ByClass[float64]) (*metrics.Ranking, error) {
 	const pos, neg = dataset.Positive, dataset.Negative
-	if data.Weighted() {
+	if m.Weights != nil {
 		return metrics.RankWeighted(scores[pos], weights[pos], scores[neg], weights[neg])
 	}
 	return metrics.Rank(scores[pos], scores[neg])
 }
 
-func splitByGroup(data *dataset.Dataset, values dataset.ByClass[float64]) []dataset.ByClass[float64] {
-	split := make([]dataset.ByClass[float64], len(data.GroupNames))
-	for class, groups := range data.Groups {
-		for i, group := range groups[:min(len(groups), len(values[class]))] {
-			split[group][class] = append(split[group][class], values[class][i])
-		}
-	}
-	return split
-}
-
-func newModel(name string, r *metrics.Ranking, groups []Group) *Model {
+func newModel(cases *dataset.Model, r *metrics.Ranking, groups []Group) *Model {
 	return &Model{
-		Name: name, Ranking: r, Groups: groups,
+		Name: cases.Name, Cases: cases, Ranking: r, Groups: groups,
 		Summary: sync.OnceValue(r.Summary), Calibration: sync.OnceValue(r.Calibration), Curve: sync.OnceValue(r.Curve),
 		youdenCut: sync.OnceValue(func() metrics.Cut {
 			cut, _ := r.Find(metrics.Goal{Aim: metrics.BestYouden}) // it has no target to miss
@@ -137,36 +137,23 @@ func remember[K comparable, V any](cache *lru.Cache[K, V], key K, compute func()
 	return value
 }
 
-// compare tests every pair of the given models, which are a's in some directions.
-func (a *Analysis) compare(models []*Model) ([]metrics.Comparison, error) {
-	var directions uint32
-	compared := make([]metrics.Model, len(models))
-	for i, m := range models {
-		scores := a.Data.Models[i].Scores
-		compared[i] = metrics.Model{Positives: scores[dataset.Positive], Negatives: scores[dataset.Negative], LowerIsPositive: m.LowerIsPositive()}
-		if m.LowerIsPositive() {
-			directions |= 1 << i
-		}
-	}
-	once := sync.OnceValues(func() ([]metrics.Comparison, error) { return metrics.Compare(compared) })
-	if earlier, ok, _ := a.comparisons.PeekOrAdd(directions, once); ok {
-		once = earlier
-	}
-	return once()
-}
-
 // Scores returns how many scores the dataset holds: the measure of a pass.
-func (a *Analysis) Scores() int { return a.Data.Rows() * len(a.Data.Models) }
+func (a *Analysis) Scores() (scores int) {
+	for _, m := range a.Data.Models {
+		scores += m.Rows()
+	}
+	return scores
+}
 
 // Bytes estimates the memory that the analysis holds.
 func (a *Analysis) Bytes() int64 {
 	const curves = 128 << 10 // for each model
-	ranked, perRow := 8, 0
+	ranked := int64(8)
 	if a.Data.Weighted() {
-		ranked, perRow = 24, 8
+		ranked = 24
 	}
 	if a.Data.Group != "" {
-		ranked, perRow = 2*ranked, perRow+1
+		ranked *= 2
 	}
-	return int64(a.Scores())*int64(8+ranked) + int64(a.Data.Rows())*int64(perRow) + int64(len(a.models))*curves
+	return a.Data.Bytes() + int64(a.Scores())*ranked + int64(len(a.models))*curves
 }

@@ -2,8 +2,8 @@ package report
 
 import (
 	"context"
-	"fmt"
 
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/metrics"
@@ -22,13 +22,14 @@ type Bootstrap struct {
 }
 
 // WhyNoBootstrap explains why weighted data cannot be resampled.
-const WhyNoBootstrap = "A bootstrap resamples cases, and a weighted row is not one case. Read the file without weights to run one."
+var WhyNoBootstrap = problem.Define(problem.BadParameter, "bootstrap.weighted",
+	"A bootstrap resamples cases, and a weighted row is not one case. Choose no weight to run one.")
 
 // Bootstrap runs the rounds that the view asks for.
 func (s *Scene) Bootstrap(ctx context.Context, progress func(round int)) (*Bootstrap, error) {
 	v := s.View
 	if s.Data.Weighted() {
-		return nil, problem.New(problem.BadParameter, "%s", WhyNoBootstrap).Ask("bootstrap")
+		return nil, WhyNoBootstrap.With().Ask("bootstrap")
 	}
 	replicates, err := s.Focus.Bootstrap(ctx, v.Goal, v.Ties, v.BootstrapRounds, v.BootstrapSeed, progress)
 	if err != nil {
@@ -67,18 +68,24 @@ func (s *Scene) BootstrapMetrics() []metrics.Definition {
 	return shown
 }
 
+var (
+	neverReached = message.DefineCounted("bootstrap.never", "The 1 resample did not reach the target.", "None of the {{count .n}} resamples reached the target.")
+	allRounds    = message.DefineCounted("bootstrap.rounds", "1 resample", "{{count .n}} resamples")
+	roundsThat   = message.Define("bootstrap.reached", "the {{count .reached}} of {{.rounds}} that reached the target")
+	spreadOver   = message.Define("bootstrap.spread",
+		"Over {{.rounds}} (seed {{.seed}}), the median threshold was {{exact .median}}, and 95% lay from {{exact .low}} to {{exact .high}}.")
+)
+
 // Sentence says how far the threshold moved.
 func (b *Bootstrap) Sentence() string {
-	rounds := number.Of(b.Rounds, "resample", "resamples")
+	rounds, t := allRounds.With("n", b.Rounds), b.Threshold
 	if b.Reached == 0 {
-		return "None of the " + rounds + " reached the target."
+		return neverReached.With("n", b.Rounds).String()
 	}
 	if b.Reached < b.Rounds {
-		rounds = fmt.Sprintf("the %s of %s that reached the target", number.Count(b.Reached), rounds)
+		rounds = roundsThat.With("reached", b.Reached, "rounds", rounds)
 	}
-	t := b.Threshold
-	return fmt.Sprintf("Over %s (seed %d), the median threshold was %s, and 95%% lay from %s to %s.",
-		rounds, b.Seed, number.Exact(float64(t.Median)), number.Exact(float64(t.Low)), number.Exact(float64(t.High)))
+	return spreadOver.With("rounds", rounds, "seed", b.Seed, "median", t.Median, "low", t.Low, "high", t.High).String()
 }
 
 // SpreadText writes the range that holds 95% of the rounds.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/metrics"
 )
@@ -80,10 +81,13 @@ func (p Point) MarshalJSON() ([]byte, error) {
 	return fmt.Appendf(nil, "{%s}", object.Bytes()[1:]), nil
 }
 
+var flags = message.DefineCounted("point.sentence",
+	"Flags {{count .flagged}} of {{count .total}}: catches {{percent .recall}} of positives, with 1 false alarm.",
+	"Flags {{count .flagged}} of {{count .total}}: catches {{percent .recall}} of positives, with {{count .n}} false alarms.")
+
 // Sentence says what the threshold does.
 func (p Point) Sentence() string {
-	return "Flags " + number.Count(p.Flagged()) + " of " + number.Count(p.Total()) + ": catches " + number.Percent(p.Recall()) +
-		" of positives, with " + number.Of(p.FP, "false alarm", "false alarms") + "."
+	return flags.With("flagged", p.Flagged(), "total", p.Total(), "recall", p.Recall(), "n", p.FP).String()
 }
 
 // MetricName is a metric's name, with the β that F-beta was given.

@@ -1,10 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -27,12 +29,44 @@ func (s *Scene) Operator(m *Model) string {
 	return operator
 }
 
-// Rule writes the test for a model, quoting its name for each language.
+// Rule writes the test for a model, quoting its names and values for each language.
 func (s *Scene) Rule(m *Model, threshold float64) Rule {
-	test := " " + s.Operator(m) + " " + number.Exact(threshold)
-	return Rule{
-		Operator: s.Operator(m),
-		Python:   "flagged = df[" + strconv.Quote(m.Name) + "]" + test, // Go's escapes are Python's too
-		SQL:      `CASE WHEN "` + strings.ReplaceAll(m.Name, `"`, `""`) + `"` + test + " THEN 1 ELSE 0 END",
+	c, operator := m.Cases, s.Operator(m)
+	// Go's escapes are Python's too.
+	python, sql := "df["+strconv.Quote(c.Column)+"]", sqlQuoted(`"`, c.Column)
+	switch bound := number.Exact(threshold); {
+	case c.Levels != nil:
+		var inPython, inSQL []string
+		for _, text := range s.flaggedLevels(m, threshold) {
+			inPython, inSQL = append(inPython, strconv.Quote(text)), append(inSQL, sqlQuoted("'", text))
+		}
+		python += ".astype(str).isin([" + strings.Join(inPython, ", ") + "])"
+		sql += " IN (" + cmp.Or(strings.Join(inSQL, ", "), "NULL") + ")"
+	case c.InDays:
+		date := table.DateAfter(threshold).String()
+		python, sql = "pd.to_datetime("+python+") "+operator+" "+strconv.Quote(date), sql+" "+operator+" "+sqlQuoted("'", date)
+	default:
+		python, sql = python+" "+operator+" "+bound, sql+" "+operator+" "+bound
 	}
+	if c.Stacked != "" {
+		column := s.Data.Table.Name(s.Data.Chosen.ModelColumn)
+		python = "(df[" + strconv.Quote(column) + "].astype(str) == " + strconv.Quote(c.Stacked) + ") & (" + python + ")"
+		sql = sqlQuoted(`"`, column) + " = " + sqlQuoted("'", c.Stacked) + " AND " + sql
+	}
+	return Rule{Operator: operator, Python: "flagged = " + python, SQL: "CASE WHEN " + sql + " THEN 1 ELSE 0 END"}
+}
+
+func sqlQuoted(mark, text string) string {
+	return mark + strings.ReplaceAll(text, mark, mark+mark) + mark
+}
+
+// flaggedLevels lists every spelling of the texts that a threshold flags.
+func (s *Scene) flaggedLevels(m *Model, threshold float64) (texts []string) {
+	for i, spellings := range m.Cases.Levels {
+		score := m.Cases.Lowest + float64(i)
+		if score == threshold && s.View.Ties == metrics.TiesPositive || score != threshold && score < threshold == m.LowerIsPositive() {
+			texts = append(texts, spellings...)
+		}
+	}
+	return texts
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/roclab/roclab/internal/message"
-	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/metrics"
@@ -32,7 +30,7 @@ func (a *Analysis) Scene(v param.View) *Scene {
 		if slices.Contains(v.Lower, m.Name) {
 			m = directions[1]
 		}
-		if s.Models[i] = m; i == 0 || m.Name == v.Model {
+		if s.Models[i] = m; i == a.Data.Focus && v.Model == "" || m.Name == v.Model {
 			s.Focus = m
 		}
 	}
@@ -79,15 +77,16 @@ type Suggestion struct {
 	Shortfall *problem.Error
 }
 
+var unreachable = problem.Define(problem.UnreachableTarget, "finder.unreachable", "No threshold gives {{quote .model}} a precision of {{exact .target}}. "+
+	"The nearest is {{rate .nearest}}, at threshold {{exact .threshold}}. Lower the target, or try another model.")
+
 // Suggest finds the threshold for the view's goal, which must have an aim.
 func (s *Scene) Suggest(m *Model) Suggestion {
 	goal := s.View.Goal
 	cut, err := m.Find(goal)
 	found := Suggestion{Point: s.pointOf(m.Ranking, m.Threshold(cut, s.View.Ties))}
 	if errors.Is(err, metrics.ErrUnreachable) { // of valid targets, only a precision can be out of reach
-		found.Shortfall = problem.New(problem.UnreachableTarget,
-			"No threshold gives %s a precision of %s. The nearest is %s, at threshold %s. Lower the target, or try another model.",
-			message.Quote(m.Name), number.Exact(goal.Target), number.Rate(cut.Precision()), number.Exact(found.Threshold)).Ask("target")
+		found.Shortfall = unreachable.With("model", m.Name, "target", goal.Target, "nearest", cut.Precision(), "threshold", found.Threshold).Ask("target")
 	}
 	return found
 }
@@ -101,36 +100,6 @@ func (s *Scene) Shortfall() error {
 		}
 	}
 	return nil
-}
-
-// Comparison is the paired test of two models.
-type Comparison struct {
-	A          string            `json:"a"`
-	B          string            `json:"b"`
-	Difference metrics.Value     `json:"auc_difference"`
-	Interval   *metrics.Interval `json:"ci"`
-	Z          metrics.Value     `json:"z"`
-	P          metrics.Value     `json:"p_value"`
-	PHolm      metrics.Value     `json:"p_holm"`
-}
-
-// Comparisons tests every pair of models. With weights it gives only the
-// differences.
-func (s *Scene) Comparisons() ([]Comparison, error) {
-	comparisons := []Comparison{}
-	if none := metrics.Undefined(); s.Data.Weighted() || len(s.Models) == 1 {
-		for i, a := range s.Models {
-			for _, b := range s.Models[i+1:] {
-				comparisons = append(comparisons, Comparison{a.Name, b.Name, a.Summary().AUC - b.Summary().AUC, nil, none, none, none})
-			}
-		}
-		return comparisons, nil
-	}
-	tests, err := s.compare(s.Models)
-	for _, t := range tests {
-		comparisons = append(comparisons, Comparison{s.Models[t.A].Name, s.Models[t.B].Name, t.Difference, t.Interval, t.Z, t.P, t.PHolm})
-	}
-	return comparisons, err
 }
 
 // Warm makes every pass over the rows that the view's page will ask for. The

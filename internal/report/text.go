@@ -11,27 +11,56 @@ import (
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/metrics"
 )
 
+var (
+	sizes = message.DefineCounted("overview.sizes", "1 {{if .weighted}}row{{else}}case{{end}}: {{count .positives}} positive, {{count .negatives}} negative.",
+		"{{count .n}} {{if .weighted}}rows{{else}}cases{{end}}: {{count .positives}} positive, {{count .negatives}} negative.")
+	positiveMeans = message.Define("overview.positive", "Positive means {{quote .positive}} in column {{quote .label}}.")
+	scoresFrom    = message.Define("overview.scores", "Scores are from {{quote .column}}.")
+	weightedBy    = message.Define("overview.weight", "Weighted by {{quote .column}}.")
+	levelsAre     = message.Define("overview.levels", "Scores count up from 1 through {{list .levels}}.")
+	filteredTo    = message.Define("overview.filter", "{{count .kept}} of {{count .all}} rows, where {{all .conditions}}.")
+)
+
 // Overview says in a line what the dataset holds.
-func Overview(d *dataset.Dataset) string {
-	noun := "case"
-	if d.Weighted() {
-		noun = "row"
-	}
-	text := fmt.Sprintf("%s: %s positive, %s negative.", number.Of(d.Rows(), noun, noun+"s"),
-		number.Count(d.Size(dataset.Positive)), number.Count(d.Size(dataset.Negative)))
+func Overview(d *dataset.Dataset) message.Message {
+	parts := []message.Message{sizes.With("n", d.Rows(), "weighted", d.Weighted(), "positives", d.Size[dataset.Positive], "negatives", d.Size[dataset.Negative])}
 	if d.Label != "" {
-		text += fmt.Sprintf(" Positive means %s in column %s.", message.Quote(d.Positive), message.Quote(d.Label))
+		parts = append(parts, positiveMeans.With("positive", d.Positive, "label", d.Label))
 	}
-	if d.Label != "" && len(d.Models) == 1 {
-		text += " Scores are from " + message.Quote(d.Models[0].Name) + "."
+	if d.Label != "" && len(d.Chosen.Scores) == 1 {
+		parts = append(parts, scoresFrom.With("column", d.Models[0].Column))
+	}
+	if slices.ContainsFunc(d.Models, func(m dataset.Model) bool { return m.Lowest > 0 }) {
+		parts = append(parts, levelsAre.With("levels", d.Chosen.Levels))
 	}
 	if d.Weighted() {
-		text += " Weighted by " + message.Quote(d.Weight) + "."
+		parts = append(parts, weightedBy.With("column", d.Weight))
 	}
-	return text
+	return message.Sentences(parts...)
+}
+
+// Filter says which rows the numbers are of. It is zero if they are of all.
+func Filter(d *dataset.Dataset) message.Message {
+	var conditions []string
+	for _, text := range d.Table.Reading.Where {
+		conditions = append(conditions, table.CleanName(text))
+	}
+	for _, c := range d.Conditions {
+		conditions = append(conditions, c.Words().String())
+	}
+	if len(conditions) == 0 {
+		return message.Message{}
+	}
+	return filteredTo.With("kept", d.FileRows()-d.Filtered, "all", d.FileRows(), "conditions", conditions)
+}
+
+// describe is the overview, after the filter if there is one.
+func describe(d *dataset.Dataset) string {
+	return strings.TrimSpace(Filter(d).String() + " " + Overview(d).String())
 }
 
 // IntervalText writes an interval, which may be absent.
@@ -68,6 +97,9 @@ func (s *Scene) modelSection(models []ModelReport) section {
 		}
 	}
 	add("Model", func(m ModelReport) string { return m.Name })
+	if slices.ContainsFunc(models, func(m ModelReport) bool { return m.Rows != s.Data.Rows() }) {
+		add("Rows", func(m ModelReport) string { return number.Count(m.Rows) })
+	}
 	optional("AUC", func(m ModelReport) metrics.Value { return m.AUC })
 	interval(func(m ModelReport) *metrics.Interval { return m.AUCInterval })
 	optional("Partial AUC, FPR ≤ "+number.Exact(s.View.PartialFPR), func(m ModelReport) metrics.Value { return m.PartialAUC })
@@ -102,7 +134,7 @@ func (s *Scene) modelSection(models []ModelReport) section {
 func (s *Scene) sections(r *Report) []section {
 	sections := []section{s.modelSection(r.Models)}
 	if len(r.Comparisons) > 0 {
-		t := section{"Models compared (DeLong’s paired test)", [][]string{{"Pair", "AUC difference", "95% interval", "p", "p (Holm)"}}}
+		t := section{"Models compared (" + s.TestName().String() + ")", [][]string{{"Pair", "AUC difference", "95% interval", "p", "p (Holm)"}}}
 		for _, c := range r.Comparisons {
 			t.rows = append(t.rows, []string{c.A + " − " + c.B, number.Rate(c.Difference), IntervalText(c.Interval), number.PValue(c.P), number.PValue(c.PHolm)})
 		}
@@ -135,7 +167,7 @@ func (s *Scene) sections(r *Report) []section {
 // Text lays a report out for a terminal.
 func (s *Scene) Text(r *Report) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s\nRead as %s.\n", Overview(s.Data), r.Format)
+	fmt.Fprintf(&out, "%s\nRead as %s.\n", describe(s.Data), r.Format)
 	for _, t := range s.sections(r) {
 		if out.WriteByte('\n'); t.title != "" {
 			fmt.Fprintln(&out, t.title)
@@ -182,7 +214,7 @@ func EscapeMarkdown(text string) string { return markdownSyntax.ReplaceAllString
 // Markdown summarises the focus model at its threshold, with a link back.
 func (s *Scene) Markdown(link string) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "### %s\n\n%s\n\n%s\n", EscapeMarkdown(s.Data.Name), EscapeMarkdown(Overview(s.Data)), s.Point.Sentence())
+	fmt.Fprintf(&out, "### %s\n\n%s\n\n%s\n", EscapeMarkdown(s.Data.Name), EscapeMarkdown(describe(s.Data)), s.Point.Sentence())
 	for _, t := range s.sections(&Report{Group: s.Data.Group, Models: []ModelReport{s.ModelReport(s.Focus)}}) {
 		if out.WriteByte('\n'); t.title != "" {
 			fmt.Fprintf(&out, "%s\n\n", EscapeMarkdown(t.title))
@@ -197,7 +229,7 @@ func (s *Scene) Markdown(link string) string {
 		}
 	}
 	for _, warning := range s.Warnings(s.Focus) {
-		fmt.Fprintf(&out, "\nNote: %s\n", EscapeMarkdown(warning.Message))
+		fmt.Fprintf(&out, "\nNote: %s\n", EscapeMarkdown(warning.Message.String()))
 	}
 	fmt.Fprintf(&out, "\n[Open in roclab](%s)\n", link)
 	return out.String()

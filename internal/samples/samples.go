@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/scorefile"
 	"github.com/roclab/roclab/metrics/hypothesis"
 	"github.com/roclab/roclab/metrics/simulate"
 	"github.com/roclab/roclab/static"
@@ -24,10 +24,10 @@ const (
 	Coins    = "sample-coins"
 )
 
-var all = map[string]func() *report.Analysis{Tumours: ranked(tumours), TenCases: ranked(tenCases), Crossing: ranked(crossing), Coins: ranked(coins)}
+var all = map[string]func() *dataset.Source{Tumours: once(tumours), TenCases: once(tenCases), Crossing: once(crossing), Coins: once(coins)}
 
 // Find returns the sample with this id, if there is one.
-func Find(id string) (*report.Analysis, bool) {
+func Find(id string) (*dataset.Source, bool) {
 	sample, ok := all[id]
 	if !ok {
 		return nil, false
@@ -35,50 +35,56 @@ func Find(id string) (*report.Analysis, bool) {
 	return sample(), true
 }
 
-// Get returns the sample for one of this package's ids.
-func Get(id string) *report.Analysis { return all[id]() }
+var ranked = func() map[string]func() *report.Analysis {
+	ranked := map[string]func() *report.Analysis{}
+	for id, sample := range all {
+		ranked[id] = once(func() (*report.Analysis, error) { return report.AnalyseWhole(sample()) })
+	}
+	return ranked
+}()
 
-// ranked makes a sample on first use. Samples are fixed and tested, so an error
-// can only be a fault in the build.
-func ranked(build func() (*dataset.Dataset, error)) func() *report.Analysis {
-	return sync.OnceValue(func() *report.Analysis {
-		data, err := build()
+// Get returns the sample for one of this package's ids, ranked.
+func Get(id string) *report.Analysis { return ranked[id]() }
+
+// once makes a sample on first use. Samples are fixed and tested, so an error can
+// only be a fault in the build.
+func once[T any](build func() (T, error)) func() T {
+	return sync.OnceValue(func() T {
+		built, err := build()
 		if err != nil {
 			panic(err)
 		}
-		a, err := report.Analyse(data)
-		if err != nil {
-			panic(err)
-		}
-		return a
+		return built
 	})
 }
 
-func tumours() (*dataset.Dataset, error) {
-	d, err := scorefile.Read(context.Background(), strings.NewReader(static.TumoursCSV), scorefile.Options{Name: "Breast tumours"})
+func tumours() (*dataset.Source, error) {
+	d, err := intake.Read(context.Background(), strings.NewReader(static.TumoursCSV), intake.Options{})
 	if err != nil {
 		return nil, err
 	}
+	d.Name = "Breast tumours"
 	d.Credit = "Diagnoses from the Breast Cancer Wisconsin (Diagnostic) data by Wolberg, Street and Mangasarian " +
 		"(UCI Machine Learning Repository, CC BY 4.0). The scores are roclab’s: ten-fold out-of-fold probabilities from a logistic regression " +
 		"on texture and smoothness, a depth-2 tree, and a logistic regression on all 30 features. For teaching, not for medical use."
-	return d, nil
+	return d.Source, nil
 }
 
-func model(name string, positives, negatives []float64) dataset.Model {
-	return dataset.Model{Name: name, Scores: dataset.ByClass[float64]{dataset.Positive: positives, dataset.Negative: negatives}}
+func model(name string, positives, negatives []float64) dataset.Scores {
+	return dataset.Scores{Name: name, ByClass: dataset.ByClass[float64]{dataset.Positive: positives, dataset.Negative: negatives}}
 }
 
-func tenCases() (*dataset.Dataset, error) {
-	return &dataset.Dataset{
-		Name: "Ten cases", Positive: "positive", Credit: "Synthetic data from the lesson on AUC.",
-		Models: []dataset.Model{model("score", []float64{0.95, 0.85, 0.65, 0.55, 0.35}, []float64{0.75, 0.55, 0.45, 0.25, 0.15})},
-	}, nil
+const fromAUCLesson = "Synthetic data from the lesson on AUC."
+
+func tenCases() (*dataset.Source, error) {
+	s := dataset.FromClasses("Ten cases", "positive", model("score", []float64{0.95, 0.85, 0.65, 0.55, 0.35}, []float64{0.75, 0.55, 0.45, 0.25, 0.15}))
+	s.Credit = fromAUCLesson
+	return s, nil
 }
 
 // crossing has two models of nearly equal AUC, each better at one end of the curve.
-func crossing() (*dataset.Dataset, error) {
-	d := &dataset.Dataset{Name: "Two curves that cross", Positive: "positive", Credit: "Synthetic data from the lesson on AUC."}
+func crossing() (*dataset.Source, error) {
+	var models []dataset.Scores
 	narrow, wide := 0.07, 0.17
 	for i, name := range []string{"Model A", "Model B"} {
 		positives, negatives, err := simulate.Scores(simulate.Params{
@@ -88,15 +94,17 @@ func crossing() (*dataset.Dataset, error) {
 		if err != nil {
 			return nil, err
 		}
-		d.Models = append(d.Models, model(name, positives, negatives))
+		models = append(models, model(name, positives, negatives))
 		narrow, wide = wide, narrow
 	}
-	return d, nil
+	s := dataset.FromClasses("Two curves that cross", "positive", models...)
+	s.Credit = fromAUCLesson
+	return s, nil
 }
 
 // coins makes a hypothesis test a classifier: a coin's score is how far its heads
 // fall from half.
-func coins() (*dataset.Dataset, error) {
+func coins() (*dataset.Source, error) {
 	const tosses = 100
 	run := hypothesis.NewTosser(1).Run(tosses, 500, 500, 0.6)
 	distances := func(results []int) []float64 {
@@ -106,9 +114,7 @@ func coins() (*dataset.Dataset, error) {
 		}
 		return scores
 	}
-	return &dataset.Dataset{
-		Name: "A thousand coins", Positive: "biased",
-		Credit: "Synthetic data from the lesson on Type I and II errors: 500 fair coins (negative) and 500 that land heads 60% of the time (positive), each tossed 100 times.",
-		Models: []dataset.Model{model("distance from 50 heads", distances(run.Biased), distances(run.Fair))},
-	}, nil
+	s := dataset.FromClasses("A thousand coins", "biased", model("distance from 50 heads", distances(run.Biased), distances(run.Fair)))
+	s.Credit = "Synthetic data from the lesson on Type I and II errors: 500 fair coins (negative) and 500 that land heads 60% of the time (positive), each tossed 100 times."
+	return s, nil
 }

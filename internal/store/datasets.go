@@ -1,14 +1,9 @@
 package store
 
 import (
-	"bufio"
 	"context"
 	"database/sql"
-	"errors"
-	"hash"
-	"hash/crc32"
 	"io"
-	"slices"
 	"time"
 
 	"github.com/roclab/roclab/internal/dataset"
@@ -17,39 +12,25 @@ import (
 
 var unknownEncoding = problem.Define(problem.Damaged, "store.encoding", "This dataset is stored in encoding {{.version}}, which this roclab does not know. Ask whoever runs the server to upgrade it.")
 
-// A dataset is stored in chunks, so that neither side holds a second copy of it.
-const chunkSize = 1 << 20
-
-// newChecksum starts with the id, so that another dataset's bytes do not pass.
-func newChecksum(id string) hash.Hash32 {
-	sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
-	_, _ = io.WriteString(sum, id) // a hash never fails
-	return sum
-}
-
-// Save stores a dataset in one transaction, and returns its id once it is on disk.
-func (s *Store) Save(ctx context.Context, d *dataset.Dataset, deleteToken string) (string, error) {
+// Save stores a source whose table is in memory, in one transaction, and returns its
+// id once it is on disk.
+func (s *Store) Save(ctx context.Context, source *dataset.Source, deleteToken string) (string, error) {
 	id := NewSecret()
-	size, writeTo, err := encode(d)
+	e, err := encode(source)
 	if err != nil {
 		return "", err
 	}
 	return id, s.write(ctx, func(tx *sql.Tx) error {
-		if err := s.checkRoom(ctx, tx, size); err != nil {
+		if err := s.checkRoom(ctx, tx, e.size); err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, insertDataset, id, d.Name, d.Rows(), time.Now().Unix(), hashToken(deleteToken), encodingVersion, size, 0); err != nil {
+		if _, err := tx.ExecContext(ctx, insertDataset, id, source.Name, source.Table.Rows, time.Now().Unix(), hashToken(deleteToken), encodingVersion, e.size, 0); err != nil {
 			return err
 		}
-		sum := newChecksum(id)
-		chunks := bufio.NewWriterSize(&chunkWriter{ctx: ctx, tx: tx, id: id}, chunkSize)
-		if err := writeTo(io.MultiWriter(chunks, sum)); err != nil {
-			return err
+		checksum, err := e.write(ctx, tx, id)
+		if err == nil {
+			_, err = tx.ExecContext(ctx, `UPDATE datasets SET checksum = $1 WHERE id = $2`, checksum, id)
 		}
-		if err := chunks.Flush(); err != nil {
-			return err
-		}
-		_, err := tx.ExecContext(ctx, `UPDATE datasets SET checksum = $1 WHERE id = $2`, int64(sum.Sum32()), id)
 		return err
 	})
 }
@@ -79,74 +60,49 @@ func (s *Store) checkRoom(ctx context.Context, tx *sql.Tx, size int64) error {
 	return nil
 }
 
-type chunkWriter struct {
-	ctx      context.Context
-	tx       *sql.Tx
-	id       string
-	position int
-}
-
-func (w *chunkWriter) Write(data []byte) (int, error) {
-	for chunk := range slices.Chunk(data, chunkSize) {
-		if _, err := w.tx.ExecContext(w.ctx, insertChunk, w.id, w.position, chunk); err != nil {
-			return 0, err
-		}
-		w.position++
-	}
-	return len(data), nil
-}
-
 // snapshot starts a transaction that sees the database as of one moment.
 func (s *Store) snapshot(ctx context.Context) (*sql.Tx, error) {
 	return s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: s.engine.snapshotLevel})
 }
 
-// Load returns a dataset, unless its bytes fail their checksum.
-func (s *Store) Load(ctx context.Context, id string) (*dataset.Dataset, error) {
+// stored is what a dataset's row says of its bytes.
+type stored struct{ version, size, checksum int64 }
+
+// read sees a dataset as of one moment, so that a deletion never passes for damage.
+func (s *Store) read(ctx context.Context, id string, use func(*sql.Tx, stored) error) error {
+	if !IsSecret(id) {
+		return notFound()
+	}
 	tx, err := s.snapshot(ctx)
 	if err != nil {
-		return nil, s.explain(err)
+		return s.explain(err)
 	}
 	defer tx.Rollback()
-	var version, size, checksum int64
-	if err := tx.QueryRowContext(ctx, `SELECT encoding, size, checksum FROM datasets WHERE id = $1`, id).Scan(&version, &size, &checksum); err != nil {
-		return nil, s.explain(err)
+	var row stored
+	if err = tx.QueryRowContext(ctx, `SELECT encoding, size, checksum FROM datasets WHERE id = $1`, id).Scan(&row.version, &row.size, &row.checksum); err == nil {
+		err = use(tx, row)
 	}
-	if version != encodingVersion {
-		return nil, unknownEncoding.With("version", version)
-	}
-	chunks, sum := &chunkReader{ctx: ctx, tx: tx, id: id}, newChecksum(id)
-	d, err := decode(io.TeeReader(chunks, sum), size)
-	switch {
-	case chunks.failure != nil:
-		return nil, s.explain(chunks.failure)
-	case err != nil || int64(sum.Sum32()) != checksum:
-		return nil, damaged()
-	}
-	return d, nil
+	return s.explain(err)
 }
 
-type chunkReader struct {
-	ctx      context.Context
-	tx       *sql.Tx
-	id       string
-	position int
-	unread   []byte
-	failure  error // of the database, as opposed to the data
-}
-
-func (r *chunkReader) Read(p []byte) (int, error) {
-	for len(r.unread) == 0 {
-		err := r.tx.QueryRowContext(r.ctx, `SELECT data FROM chunks WHERE dataset_id = $1 AND position = $2`, r.id, r.position).Scan(&r.unread)
-		if errors.Is(err, sql.ErrNoRows) {
-			return 0, io.EOF
+// Load returns a source, unless its bytes fail their checksum. Its columns are loaded
+// when they are asked for, except in the first encoding.
+func (s *Store) Load(ctx context.Context, id string) (source *dataset.Source, err error) {
+	err = s.read(ctx, id, func(tx *sql.Tx, row stored) error {
+		last, decode := 0, func(r io.Reader) (*dataset.Source, error) { return s.decode2(r, id) }
+		if row.version == 1 {
+			last, decode = lastChunk, func(r io.Reader) (*dataset.Source, error) { return decode1(r, row.size) }
+		} else if row.version != encodingVersion {
+			return unknownEncoding.With("version", row.version)
 		}
-		if r.failure = err; err != nil {
-			return 0, err
+		checksum, err := readChunks(ctx, tx, id, 0, last, func(r io.Reader) (err error) {
+			source, err = decode(r)
+			return err
+		})
+		if err == nil && checksum != row.checksum {
+			return damaged()
 		}
-		r.position++
-	}
-	n := copy(p, r.unread)
-	r.unread = r.unread[n:]
-	return n, nil
+		return err
+	})
+	return source, err
 }

@@ -59,7 +59,7 @@ func openSQLite(ctx context.Context, path string, o Options) (*Store, error) {
 	_, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if o.ReadOnly {
-			return openEmpty(ctx, o)
+			return OpenEmpty(ctx)
 		}
 		return createSQLite(ctx, path, o, `PRAGMA journal_mode = WAL`)
 	}
@@ -111,13 +111,13 @@ func prepareSQLite(ctx context.Context, path string, o Options, setup string) (*
 	return s, nil
 }
 
-// openEmpty serves a read-only server that has no database, without making one.
-func openEmpty(ctx context.Context, o Options) (*Store, error) {
+// OpenEmpty serves a server that has no database and must not make one. It is read-only.
+func OpenEmpty(ctx context.Context) (*Store, error) {
 	db, err := sql.Open("sqlite", ":memory:")
 	if err != nil {
 		return nil, err
 	}
-	s := newStore(db, sqliteEngine, o)
+	s := newStore(db, sqliteEngine, Options{ReadOnly: true})
 	db.SetMaxOpenConns(1) // each connection would have a memory of its own
 	return s, s.migrate(ctx)
 }

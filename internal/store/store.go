@@ -50,6 +50,8 @@ type Entry struct {
 	Rows     int
 	Size     int64
 	Created  time.Time
+	// LoadsWhole means that its columns cannot be loaded one at a time.
+	LoadsWhole bool
 }
 
 // NewSecret returns 128 random bits, for an id or a delete token.
@@ -86,11 +88,11 @@ func (s *Store) Writable() error {
 	return nil
 }
 
-const selectEntries = `SELECT id, name, row_count, size, created_at FROM datasets`
+const selectEntries = `SELECT id, name, row_count, size, created_at, encoding = 1 FROM datasets`
 
 func scanEntry(scan func(...any) error) (e Entry, err error) {
 	var created int64
-	err = scan(&e.ID, &e.Name, &e.Rows, &e.Size, &created)
+	err = scan(&e.ID, &e.Name, &e.Rows, &e.Size, &created, &e.LoadsWhole)
 	e.Created = time.Unix(created, 0).UTC()
 	return e, err
 }

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,7 +16,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/intake"
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/table"
 )
 
 // engines gives the location of a new, empty database. The build tag postgres
@@ -46,7 +51,7 @@ func open(t *testing.T, location string, o Options) *Store {
 	return s
 }
 
-func save(t *testing.T, s *Store, d *dataset.Dataset) string {
+func save(t *testing.T, s *Store, d *dataset.Source) string {
 	t.Helper()
 	id, err := s.Save(t.Context(), d, "token")
 	check(t, err)
@@ -60,34 +65,65 @@ func wantCode(t *testing.T, err error, code problem.Code) {
 	}
 }
 
-func everyField() *dataset.Dataset {
-	return &dataset.Dataset{
-		Name: "'); DROP TABLE datasets; -- 模型", Label: "outcome", Positive: "Poor",
-		Models: []dataset.Model{
-			{Name: "a", Scores: dataset.ByClass[float64]{{0.1, -math.MaxFloat64}, {5e-324}}},
-			{Name: "b", Scores: dataset.ByClass[float64]{{1, 2}, {0.30000000000000004}}},
-		},
-		Weight: "w", Weights: dataset.ByClass[float64]{{0, 2.5}, {1}},
-		Group: "site", GroupNames: []string{"north", "south"}, Groups: dataset.ByClass[uint8]{{1, 0}, {1}},
-		Reading: dataset.Reading{
-			Format: "JSON", Skipped: []dataset.Skip{{Reason: "no value", Count: 9, Lines: []int{2, 3}}}, Notes: []dataset.Note{{Code: "c", Message: "m"}},
-		},
+func fromFile(text, options string) *dataset.Source {
+	u, err := intake.Read(context.Background(), strings.NewReader(text), intake.OptionsOf(param.Parse(query.Read(options), param.Saving)))
+	if err != nil {
+		panic(err)
 	}
+	return u.Source
 }
 
-func severalChunks() *dataset.Dataset {
-	scores := make([]float64, 300_000)
+func everyField() *dataset.Source {
+	return fromFile("Trial\noutcome,a,b,w,site,day,ok,id\nGood,0.1,1,0,south,2026-03-01 07:00:00.5,true,007\n\n"+
+		"Poor,5e-324,0.30000000000000004,1,north,,FALSE,12345678901234567890\nTotal,1,1,1,,,,\nGood,-1.7976931348623157e308,NA,2.5,NA,1901-12-31,,x\n",
+		"name=%27)%3B DROP TABLE datasets%3B -- 模型&positive=Poor&score=a&score=b&weight=w&group=site&missing=each&keep=*")
+}
+
+func severalChunks() *dataset.Source {
+	scores := make([]float64, 250_000)
 	for i := range scores {
 		scores[i] = float64(i) / 7
 	}
-	return &dataset.Dataset{Name: "large", Models: []dataset.Model{{Name: "score", Scores: dataset.ByClass[float64]{scores[1000:], scores[:1000]}}}}
+	s := dataset.FromClasses("large", "positive", dataset.Scores{Name: "score", ByClass: dataset.ByClass[float64]{scores[1000:], scores[:1000]}})
+	s.Table.Reading.Format = message.Verbatim("made up")
+	return s
 }
 
-func wantStored(t *testing.T, s *Store, id string, want *dataset.Dataset) {
+// whole is all that a source holds, in a form that can be compared.
+type whole struct {
+	Header string
+	Cells  [][]table.Value
+	Lines  table.Lines
+}
+
+func loadWhole(ctx context.Context, s *dataset.Source) (w whole, err error) {
+	header, _ := json.Marshal(s)
+	if w.Lines, err = s.Table.Lines(ctx); err != nil {
+		return w, err
+	}
+	w.Header, w.Lines = string(header), append(table.Lines{}, w.Lines...)
+	for _, info := range s.Table.Columns {
+		c, err := s.Table.Column(ctx, info.Position)
+		if err != nil {
+			return w, err
+		}
+		cells := make([]table.Value, c.Rows())
+		for row := range cells {
+			cells[row] = c.At(row)
+		}
+		w.Cells = append(w.Cells, cells)
+	}
+	return w, nil
+}
+
+func wantStored(t *testing.T, s *Store, id string, source *dataset.Source) {
 	t.Helper()
-	got, err := s.Load(t.Context(), id)
+	loaded, err := s.Load(t.Context(), id)
 	check(t, err)
-	if diff := cmp.Diff(want, got, cmp.Comparer(slices.Equal[[]float64])); diff != "" {
+	got, err := loadWhole(t.Context(), loaded)
+	check(t, err)
+	want, _ := loadWhole(t.Context(), source)
+	if diff := cmp.Diff(want, got, cmp.Comparer(slices.Equal[[]table.Value])); diff != "" {
 		t.Errorf("%.1000s", diff)
 	}
 }
@@ -101,7 +137,7 @@ func TestADatasetComesBackWholeAfterARestart(t *testing.T) {
 			s := open(t, location, o)
 			wantStored(t, s, small, everyField())
 			wantStored(t, s, large, severalChunks())
-			if entries, err := s.List(t.Context()); err != nil || len(entries) != 2 || entries[0].Rows+entries[1].Rows != 300_003 {
+			if entries, err := s.List(t.Context()); err != nil || len(entries) != 2 || entries[0].Rows+entries[1].Rows != 250_003 {
 				t.Errorf("listed %v, %v", entries, err)
 			}
 		}
@@ -164,25 +200,58 @@ func TestDamageIsCaught(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, location string) {
 		s := open(t, location, Options{})
 		id := save(t, s, everyField())
-		var good []byte
-		check(t, s.db.QueryRow(`SELECT data FROM chunks`).Scan(&good))
 		wantDamaged := func(statement string, args ...any) {
 			t.Helper()
 			_, err := s.db.Exec(statement, args...)
 			check(t, err)
-			_, err = s.Load(t.Context(), id)
+			loaded, err := s.Load(t.Context(), id)
+			if err == nil {
+				_, err = loadWhole(t.Context(), loaded)
+			}
 			wantCode(t, err, problem.Damaged)
 		}
-		for at := 0; at < len(good); at += 7 {
-			bad := bytes.Clone(good)
-			bad[at] ^= 1
-			wantDamaged(`UPDATE chunks SET data = $1`, bad)
+		const change = `UPDATE chunks SET data = $1 WHERE position = $2`
+		for position := range 2 + len(everyField().Table.Columns) {
+			var good []byte
+			check(t, s.db.QueryRow(`SELECT data FROM chunks WHERE position = $1`, position).Scan(&good))
+			for at := 0; at < len(good); at += 1 + len(good)/20 {
+				bad := bytes.Clone(good)
+				bad[at] ^= 1
+				wantDamaged(change, bad, position)
+			}
+			wantDamaged(change, good[:len(good)-1], position)
+			_, err := s.db.Exec(change, good, position)
+			check(t, err)
 		}
-		wantDamaged(`UPDATE chunks SET data = $1`, good[:len(good)-1])
+		wantDamaged(`DELETE FROM chunks WHERE position = 3`)
 		wantDamaged(`DELETE FROM chunks`)
 		wantDamaged(`UPDATE datasets SET encoding = 99`)
 		check(t, s.Delete(t.Context(), id, "token"))
 	})
+}
+
+func TestAColumnOfADeletedDatasetIsGoneNotDamaged(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, location string) {
+		s := open(t, location, Options{})
+		id := save(t, s, everyField())
+		loaded, err := s.Load(t.Context(), id)
+		check(t, errors.Join(err, s.Delete(t.Context(), id, "token")))
+		_, err = loaded.Table.Column(t.Context(), 1)
+		wantCode(t, err, problem.NotFound)
+	})
+}
+
+func TestNoEnglishIsStored(t *testing.T) {
+	source := everyField()
+	s := open(t, filepath.Join(t.TempDir(), "roclab.db"), Options{})
+	var header string
+	check(t, s.db.QueryRow(`SELECT data FROM chunks WHERE dataset_id = $1 AND position = 0`, save(t, s, source)).Scan(&header))
+	reading := source.Table.Reading
+	for _, worded := range []string{"comma-separated text", "header on line", reading.Dropped[0].Reason.String()} {
+		if strings.Contains(header, worded) || !strings.Contains(reading.Format.String()+reading.Dropped[0].Reason.String(), worded) {
+			t.Errorf("%q is stored, or is not said: %s", worded, header)
+		}
+	}
 }
 
 func TestANewerDatabaseIsRefusedUntouched(t *testing.T) {

@@ -10,7 +10,12 @@ const HEAD_BYTES = 4 << 20;
  * The page shows a guess for each of these, but sends only the user's own answers:
  * the server holds its guesses to the whole file, and takes answers on trust.
  */
-const GUESSED = ["sheet", "label", "positive", "score"];
+const GUESSED = ["sheet", "encoding", "label", "positive", "score", "weight", "group", "model_column", "missing"];
+
+/** These are saved as the page shows them. A preview gets them only once they are touched. */
+const OFFERED = ["keep", "level"];
+
+const KEEP_USUAL = "_keep_usual";
 
 /** @type {Set<string>} */
 const answered = new Set();
@@ -35,6 +40,7 @@ export function enableUpload() {
     clearTimeout(typing);
     typing = window.setTimeout(() => startAfresh(form), 300);
   });
+  on("change", "#review [name=keep]", () => answered.add("keep"));
   on("change", "#review :is(select, [name=score])", (control) => {
     answered.add(control.getAttribute("name") ?? "");
     const cleared = control.dataset.clears?.split(" ") ?? [];
@@ -109,7 +115,9 @@ function startAfresh(form) {
 function fieldsOf(form) {
   const isSource = (/** @type {string} */ name) => Number(form.querySelector(`[data-source] [name=${name}]`) !== null);
   return [...new FormData(form)]
-    .filter(([name, value]) => name !== "delete_token" && (value instanceof File ? value.name : value))
+    .filter(
+      ([name, value]) => !["delete_token", KEEP_USUAL].includes(name) && (value instanceof File ? value.name : value),
+    )
     .filter(([name]) => !GUESSED.includes(name) || answered.has(name))
     .sort(([a], [b]) => isSource(a) - isSource(b));
 }
@@ -117,26 +125,24 @@ function fieldsOf(form) {
 /**
  * @param {HTMLFormElement} form
  * @param {string[]} [dropped] options that the last change made meaningless
+ * @param {boolean} [whole] whether the file's start will not do
+ * @returns {Promise<void>}
  */
-async function preview(form, dropped = []) {
+async function preview(form, dropped = [], whole = false) {
   cancelTransfer();
   const body = new FormData();
+  let cut = false;
+  if (!answered.has("keep")) body.append(KEEP_USUAL, "true");
   for (const [name, value] of fieldsOf(form)) {
-    if (dropped.includes(name)) continue;
-    body.append(name, value instanceof File ? await partForPreview(value) : value);
+    if (dropped.includes(name) || (OFFERED.includes(name) && !answered.has(name))) continue;
+    body.append(name, value instanceof File && !whole ? value.slice(0, HEAD_BYTES) : value);
+    cut ||= value instanceof File && !whole && value.size > HEAD_BYTES;
   }
-  if ((body.has("file") || body.has("cells")) && fits(form))
-    showReview(form, await transfer(form.dataset.preview ?? "", body));
-}
-
-/**
- * A workbook or a Parquet file keeps its index at the end, so it must go whole.
- * @param {File} file
- * @returns {Promise<Blob>}
- */
-async function partForPreview(file) {
-  const magic = await file.slice(0, 4).text();
-  return magic === "PK\x03\x04" || magic === "PAR1" ? file : file.slice(0, HEAD_BYTES);
+  if (!(body.has("file") || body.has("cells")) || !fits(form)) return;
+  const reply = await transfer(form.dataset.preview ?? "", body);
+  // Some formats keep their index at the end, or come column by column.
+  if (cut && reply?.responseText.match(/^<div id="review"[^>]* data-needs-whole/)) return preview(form, dropped, true);
+  showReview(form, reply);
 }
 
 /**
@@ -165,6 +171,7 @@ async function save(form) {
   if (form.querySelector("#score-choices input") && !hasScore(form))
     return complain(form, "Tick at least one column of scores.");
   const body = new FormData();
+  if (!form.querySelector("#preview") && form.dataset.showing !== "lists") body.append(KEEP_USUAL, "true");
   for (const [name, value] of fieldsOf(form)) body.append(name, value);
   const reply = await transfer(form.action, body);
   if (reply?.status !== 201) {

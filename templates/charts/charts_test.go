@@ -15,7 +15,7 @@ func TestBothEndsOfEveryAxisLieBeyondAnyScores(t *testing.T) {
 		{0, 1}, {0.2, 0.9}, {0.7, 0.7}, {0, 0}, {1, 1}, {-5, -5}, {0.3, 0.30000000000000004}, {0, 2e-13, 5e-13}, {1e-300, 0.5}, {5e-324, 1e-323},
 		{-40, 0.5, 120}, {0.01, 0.1}, {1, 10, 100}, {1e15, 1e15 + 2}, {-1.7e308, 1.7e308}, {0.1, 1e200}, {1e-20, 1 - 1e-16}, {0.999, 0.9999}, {0.03, 2.07},
 	} {
-		a, err := report.Analyse(&dataset.Dataset{Models: []dataset.Model{{Name: "m", Scores: dataset.ByClass[float64]{scores[:1], scores[1:]}}}})
+		a, err := report.AnalyseWhole(dataset.FromClasses("", "positive", dataset.Scores{Name: "m", ByClass: dataset.ByClass[float64]{scores[:1], scores[1:]}}))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -63,7 +63,7 @@ func linearScoreAxis(s *report.Scene) ScoreAxis {
 		bins = 25
 	}
 	from, to := lowest, highest
-	wholeUnit := s.Focus.InUnitRange() && (s.Synthetic || highest-lowest > 0.3 || highest == lowest)
+	wholeUnit := s.Focus.InUnitRange() && (s.Data.Generated || highest-lowest > 0.3 || highest == lowest)
 	if wholeUnit {
 		from, to = 0, 1
 	}

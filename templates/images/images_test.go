@@ -18,7 +18,7 @@ import (
 func draw(t *testing.T, model, kind, format, options string) []byte {
 	t.Helper()
 	scores := dataset.ByClass[float64]{{0.2, 0.6}, {0.4, 0.9}}
-	a, err := report.Analyse(&dataset.Dataset{Name: "Test", Models: []dataset.Model{{Name: model, Scores: scores}, {Name: "other", Scores: scores}}})
+	a, err := report.AnalyseWhole(dataset.FromClasses("Test", "positive", dataset.Scores{Name: model, ByClass: scores}, dataset.Scores{Name: "other", ByClass: scores}))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/metrics"
-	"github.com/roclab/roclab/templates"
+	"github.com/roclab/roclab/templates/stage"
 )
 
 // grid returns a path of n zero-length strokes, which round caps turn into dots.
@@ -33,7 +33,7 @@ func gridBox(n, perRow int) string {
 
 // withDots draws each case of a matrix as a dot, and a mistake as a ring. If there
 // are too many, each dot stands for casesPerDot.
-func withDots(words templates.MatrixWords, c metrics.Counts) (_ templates.MatrixWords, casesPerDot float64) {
+func withDots(words stage.MatrixWords, c metrics.Counts) (_ stage.MatrixWords, casesPerDot float64) {
 	casesPerDot = math.Pow10(max(0, int(math.Ceil(math.Log10(max(c.Total(), 1)/1000)))))
 	perRow := 14
 	if c.Total()/casesPerDot > 200 {

@@ -16,7 +16,7 @@ import (
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/hypothesis"
-	"github.com/roclab/roclab/templates"
+	"github.com/roclab/roclab/templates/ui"
 )
 
 func nameTheError(d dice) question {
@@ -91,7 +91,7 @@ func placeCriticalValue(d dice) question {
 	}
 }
 
-func criticalTask(field templates.Field, test hypothesis.Test, bias float64) templ.Component {
+func criticalTask(field ui.Field, test hypothesis.Test, bias float64) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -17,14 +17,15 @@ import (
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/hypothesis"
-	"github.com/roclab/roclab/templates"
 	"github.com/roclab/roclab/templates/charts"
+	"github.com/roclab/roclab/templates/stage"
+	"github.com/roclab/roclab/templates/ui"
 )
 
 var (
-	tossStops  = templates.Stops{5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10_000, 100_000}
-	alphaStops = templates.Stops{0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3}
-	biasStops  = templates.Steps(0.2, 0.8, 0.01)
+	tossStops  = ui.Stops{5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10_000, 100_000}
+	alphaStops = ui.Stops{0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3}
+	biasStops  = ui.Steps(0.2, 0.8, 0.01)
 )
 
 // parseTest reads an experiment's size and level from prefix+"n" and prefix+"alpha".
@@ -75,13 +76,13 @@ func tossFigure(q *query.Reader) templ.Component {
 		heads := q.Int("k", int(math.Round(usualBias*float64(tosses))), 0, tosses)
 		seed, _ := q.Seed("seed", 1)
 		plot, p, far := tossPlot(test, heads), test.PValue(heads), min(heads, tosses-heads)
-		headsField := templates.NumberField(q, "k", "Heads, k", heads)
+		headsField := ui.NumberField(q, "k", "Heads, k", heads)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"row\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		for _, example := range []int{15, 49, 60} {
-			templ_7745c5c3_Err = templates.Toggle(itoa(example)+" of 100", tosses == usualTosses && heads == example, "n", itoa(usualTosses), "k", itoa(example)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Toggle(itoa(example)+" of 100", tosses == usualTosses && heads == example, "n", itoa(usualTosses), "k", itoa(example)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -106,7 +107,7 @@ func tossFigure(q *query.Reader) templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs([]string{"fair", number.Percent(usualBias)}[i])
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 60, Col: 59}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 61, Col: 59}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
@@ -118,7 +119,7 @@ func tossFigure(q *query.Reader) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = templates.Set("button small", "k", itoa(hypothesis.NewTosser(seed).Heads(tosses, bias)), "seed", itoa(seed+1)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Set("button small", "k", itoa(hypothesis.NewTosser(seed).Heads(tosses, bias)), "seed", itoa(seed+1)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -127,7 +128,7 @@ func tossFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.NumberField(q, "n", "Tosses, n", tosses).Clearing("k").Slider(tossStops, "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.NumberField(q, "n", "Tosses, n", tosses).Clearing("k").Slider(tossStops, "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -143,19 +144,19 @@ func tossFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Key(charts.TN, "What a fair coin does").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.TN, "What a fair coin does").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.DashedKey(charts.Faint, "Critical values").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.DashedKey(charts.Faint, "Critical values").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Key(charts.FP, "Rejection region").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.FP, "Rejection region").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Key(charts.Emphasis, "As extreme as yours: p").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.Emphasis, "As extreme as yours: p").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -175,13 +176,13 @@ func tossFigure(q *query.Reader) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templates.Cursor{ID: "toss-handle", Param: "k", Axis: plot.X, Value: float64(heads), Label: "Heads", Text: itoa(heads) + " heads, p " + number.PValue(p)}.Draw().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Cursor{ID: "toss-handle", Param: "k", Axis: plot.X, Value: float64(heads), Label: "Heads", Text: itoa(heads) + " heads, p " + number.PValue(p)}.Draw().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = templates.Plot(templates.Frame{ID: "toss-plot", Param: "k", Whole: true, Text: "The chance of each number of heads for a fair coin: a hump around half. " + rejectionRule(test)}, &plot.Plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "toss-plot", Param: "k", Whole: true, Text: "The chance of each number of heads for a fair coin: a hump around half. " + rejectionRule(test)}, &plot.Plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -215,7 +216,7 @@ func tossFigure(q *query.Reader) templ.Component {
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(number.Count(heads))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 85, Col: 25}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 86, Col: 25}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 			if templ_7745c5c3_Err != nil {
@@ -228,7 +229,7 @@ func tossFigure(q *query.Reader) templ.Component {
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(number.Count(tosses))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 85, Col: 59}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 86, Col: 59}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 			if templ_7745c5c3_Err != nil {
@@ -246,7 +247,7 @@ func tossFigure(q *query.Reader) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(number.Count(heads))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 88, Col: 25}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 89, Col: 25}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -259,7 +260,7 @@ func tossFigure(q *query.Reader) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(number.Count(tosses))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 88, Col: 59}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 89, Col: 59}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {
@@ -275,7 +276,7 @@ func tossFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if 2*far+1 < tosses {
-			templ_7745c5c3_Err = templates.Equation("p", templates.NewFormula(fmt.Sprintf("P(k ≤ %s) + P(k ≥ %s)", number.Count(far), number.Count(tosses-far)), ""), nil, number.PValue(p)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Equation("p", ui.NewFormula(fmt.Sprintf("P(k ≤ %s) + P(k ≥ %s)", number.Count(far), number.Count(tosses-far)), ""), nil, number.PValue(p)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -287,7 +288,7 @@ func tossFigure(q *query.Reader) templ.Component {
 			var templ_7745c5c3_Var9 string
 			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(number.PValue(p))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 94, Col: 76}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 95, Col: 76}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -305,7 +306,7 @@ func tossFigure(q *query.Reader) templ.Component {
 		var templ_7745c5c3_Var10 string
 		templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(rejectionRule(test))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 97, Col: 38}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 98, Col: 38}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 		if templ_7745c5c3_Err != nil {
@@ -324,13 +325,13 @@ func tossFigure(q *query.Reader) templ.Component {
 }
 
 // headStops is every result, or a hundred of the likely ones.
-func headStops(tosses int) templates.Stops {
+func headStops(tosses int) ui.Stops {
 	n := float64(tosses)
 	if tosses <= 100 {
-		return templates.Steps(0, n, 1)
+		return ui.Steps(0, n, 1)
 	}
 	step := math.Ceil(math.Sqrt(n) / 12)
-	return templates.Steps(math.Floor(n/2)-50*step, math.Floor(n/2)+50*step, step)
+	return ui.Steps(math.Floor(n/2)-50*step, math.Floor(n/2)+50*step, step)
 }
 
 func twoCoins(test hypothesis.Test, bias float64) *charts.Coins {
@@ -365,19 +366,19 @@ func twoCoinsKeys() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Key(charts.TN, "Fair, left alone").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.TN, "Fair, left alone").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Key(charts.FP, "Fair, rejected: α").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.FP, "Fair, rejected: α").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Key(charts.FN, "Biased, missed: β").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.FN, "Biased, missed: β").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Key(charts.TP, "Biased, caught: power").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.TP, "Biased, caught: power").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -413,7 +414,7 @@ func errorRates(test hypothesis.Test, bias float64) templ.Component {
 		var templ_7745c5c3_Var13 string
 		templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(number.Chance(test.Type1()))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 133, Col: 88}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 134, Col: 88}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 		if templ_7745c5c3_Err != nil {
@@ -426,7 +427,7 @@ func errorRates(test hypothesis.Test, bias float64) templ.Component {
 		var templ_7745c5c3_Var14 string
 		templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(number.Chance(test.Type2(bias)))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 134, Col: 93}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 135, Col: 93}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 		if templ_7745c5c3_Err != nil {
@@ -439,7 +440,7 @@ func errorRates(test hypothesis.Test, bias float64) templ.Component {
 		var templ_7745c5c3_Var15 string
 		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(number.Chance(test.Power(bias)))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 135, Col: 86}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 136, Col: 86}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 		if templ_7745c5c3_Err != nil {
@@ -498,7 +499,7 @@ func powerFigure(q *query.Reader) templ.Component {
 		}
 		plot := twoCoins(test, bias)
 		plot.AddCriticalLines()
-		templ_7745c5c3_Err = templates.Plot(templates.Frame{ID: "power-plot", Text: twoCoinsText(test, bias)}, &plot.Plot).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "power-plot", Text: twoCoinsText(test, bias)}, &plot.Plot).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -510,7 +511,7 @@ func powerFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Equation("Power", templates.NewFormula("1 − β", ""), map[string]string{"β": number.Chance(test.Type2(bias))}, number.Chance(test.Power(bias))).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Equation("Power", ui.NewFormula("1 − β", ""), map[string]string{"β": number.Chance(test.Type2(bias))}, number.Chance(test.Power(bias))).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -521,7 +522,7 @@ func powerFigure(q *query.Reader) templ.Component {
 		var templ_7745c5c3_Var17 string
 		templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(rejectionRule(test))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 158, Col: 23}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 159, Col: 23}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 		if templ_7745c5c3_Err != nil {
@@ -583,7 +584,7 @@ func criticalPlot(param string, test hypothesis.Test, bias float64) templ.Compon
 		plot := twoCoins(test, bias)
 		lower, upper, _ := test.Critical()
 		low, high := plot.X.Ends()
-		mirror := templates.Cursor{ID: param + "-mirror", Axis: plot.X, Value: float64(lower) + 0.5}
+		mirror := ui.Cursor{ID: param + "-mirror", Axis: plot.X, Value: float64(lower) + 0.5}
 		plot.X.Knots = []charts.Knot{{0, low + 0.5}, {1, high + 0.5}}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 35, "<div class=\"stack tight\">")
 		if templ_7745c5c3_Err != nil {
@@ -605,7 +606,7 @@ func criticalPlot(param string, test hypothesis.Test, bias float64) templ.Compon
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templates.Cursor{ID: param + "-handle", Param: param, Axis: plot.X, Value: float64(upper), Label: "Critical value", Text: rejectionRule(test)}.Draw().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Cursor{ID: param + "-handle", Param: param, Axis: plot.X, Value: float64(upper), Label: "Critical value", Text: rejectionRule(test)}.Draw().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -623,7 +624,7 @@ func criticalPlot(param string, test hypothesis.Test, bias float64) templ.Compon
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = templates.Plot(templates.Frame{ID: param + "-plot", Param: param, Whole: true, Least: test.Tosses() / 2, Text: twoCoinsText(test, bias)}, &plot.Plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: param + "-plot", Param: param, Whole: true, Least: test.Tosses() / 2, Text: twoCoinsText(test, bias)}, &plot.Plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -635,9 +636,9 @@ func criticalPlot(param string, test hypothesis.Test, bias float64) templ.Compon
 	})
 }
 
-func parseCritical(q *query.Reader, param string, tosses, fallback int) (hypothesis.Test, templates.Field) {
+func parseCritical(q *query.Reader, param string, tosses, fallback int) (hypothesis.Test, ui.Field) {
 	upper := q.Int(param, fallback, tosses/2, tosses+1)
-	field := templates.NumberField(q, param, "Critical value", upper)
+	field := ui.NumberField(q, param, "Critical value", upper)
 	field.Quick = true
 	return must(hypothesis.AtCritical(tosses, upper)), field
 }
@@ -694,13 +695,13 @@ func tradeErrorsFigure(q *query.Reader) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templates.Marker("trade-marker", curve.At(test.Type1(), test.Power(bias)), true).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Marker("trade-marker", curve.At(test.Type1(), test.Power(bias)), true).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = templates.Plot(templates.Frame{ID: "trade-curve", Square: true, Param: "critical", Text: "The test’s ROC curve: power against the Type I rate, for every critical value."}, curve).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "trade-curve", Square: true, Param: "critical", Text: "The test’s ROC curve: power against the Type I rate, for every critical value."}, curve).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -719,7 +720,7 @@ func tradeErrorsFigure(q *query.Reader) templ.Component {
 		var templ_7745c5c3_Var22 string
 		templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(rejectionRule(test))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 223, Col: 38}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 224, Col: 38}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 		if templ_7745c5c3_Err != nil {
@@ -777,7 +778,7 @@ func sizeFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "size_n", "Tosses, n", tosses, templates.Steps(10, mostPlottedTosses, 10)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "size_n", "Tosses, n", tosses, ui.Steps(10, mostPlottedTosses, 10)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -785,11 +786,11 @@ func sizeFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Key(charts.Positive, "Type II rate, β").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.Positive, "Type II rate, β").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.DashedKey(charts.Negative, "Type I rate, held to α = "+number.Exact(usualAlpha)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.DashedKey(charts.Negative, "Type I rate, held to α = "+number.Exact(usualAlpha)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -809,13 +810,13 @@ func sizeFigure(q *query.Reader) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templates.Cursor{ID: "size-handle", Param: "size_n", Axis: plot.X, Value: float64(tosses), Label: "Tosses", Text: itoa(tosses) + " tosses, Type II rate " + number.Chance(test.Type2(bias))}.Draw().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Cursor{ID: "size-handle", Param: "size_n", Axis: plot.X, Value: float64(tosses), Label: "Tosses", Text: itoa(tosses) + " tosses, Type II rate " + number.Chance(test.Type2(bias))}.Draw().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = templates.Plot(templates.Frame{ID: "size-plot", Param: "size_n", Whole: true, Least: 1, Text: "As the tosses grow, a biased coin’s Type II rate falls towards 0, while the Type I rate stays under α."}, plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "size-plot", Param: "size_n", Whole: true, Least: 1, Text: "As the tosses grow, a biased coin’s Type II rate falls towards 0, while the Type I rate stays under α."}, plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -835,7 +836,7 @@ func sizeFigure(q *query.Reader) templ.Component {
 	})
 }
 
-var testWords = templates.MatrixWords{
+var testWords = stage.MatrixWords{
 	Predicted: [2]string{"Rejected H₀", "Did not reject"}, Truth: [2]string{"Biased coins", "Fair coins"},
 	TP: "caught", FP: "Type I error", FN: "Type II error", TN: "left alone",
 }
@@ -872,7 +873,7 @@ func experimentsFigure(q *query.Reader) templ.Component {
 		var templ_7745c5c3_Var26 string
 		templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(number.Count(experiments))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 277, Col: 56}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 278, Col: 56}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var26))
 		if templ_7745c5c3_Err != nil {
@@ -885,7 +886,7 @@ func experimentsFigure(q *query.Reader) templ.Component {
 		var templ_7745c5c3_Var27 string
 		templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(number.Percent(usualBias))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 277, Col: 120}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 278, Col: 120}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var27))
 		if templ_7745c5c3_Err != nil {
@@ -895,7 +896,7 @@ func experimentsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "biased", "Share that is biased", share, templates.Stops{0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9, 1}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "biased", "Share that is biased", share, ui.Stops{0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9, 1}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -911,7 +912,7 @@ func experimentsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Matrix("experiments-matrix", c, words).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = stage.Matrix("experiments-matrix", c, words).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -934,7 +935,7 @@ func experimentsFigure(q *query.Reader) templ.Component {
 		var templ_7745c5c3_Var28 string
 		templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(number.Of(c.Flagged(), "time", "times"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 289, Col: 63}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 290, Col: 63}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 		if templ_7745c5c3_Err != nil {
@@ -947,7 +948,7 @@ func experimentsFigure(q *query.Reader) templ.Component {
 		var templ_7745c5c3_Var29 string
 		templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(number.Count(c.FP))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 289, Col: 91}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 290, Col: 91}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var29))
 		if templ_7745c5c3_Err != nil {
@@ -975,7 +976,7 @@ func experimentsFigure(q *query.Reader) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = templates.Set("button", "run", itoa(seed+1)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var30), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Set("button", "run", itoa(seed+1)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var30), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -1015,7 +1016,7 @@ func shareOf(name, denominator string, c metrics.Counts, value metrics.Value, li
 		var templ_7745c5c3_Var32 string
 		templ_7745c5c3_Var32, templ_7745c5c3_Err = templruntime.NewAttributeExpression(lights).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 303, Col: 46}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 304, Col: 46}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var32)
 		if templ_7745c5c3_Err != nil {
@@ -1025,7 +1026,7 @@ func shareOf(name, denominator string, c metrics.Counts, value metrics.Value, li
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Equation(name, templates.NewFormula("FP", denominator), templates.FormulaValues(c, 1), number.Rate(value)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Equation(name, ui.NewFormula("FP", denominator), ui.FormulaValues(c, 1), number.Rate(value)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/samples"
 	"github.com/roclab/roclab/metrics/hypothesis"
-	"github.com/roclab/roclab/templates"
+	"github.com/roclab/roclab/templates/ui"
 )
 
 func errorsLesson() *Lesson {
@@ -357,7 +357,7 @@ func bridgeTable() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Headings("In a test", "In a classifier").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Headings("In a test", "In a classifier").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -365,27 +365,27 @@ func bridgeTable() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Row("Distance from half heads", "Score").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Row("Distance from half heads", "Score").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Row("Critical value", "Threshold").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Row("Critical value", "Threshold").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Row("α, the Type I rate", "False positive rate (FPR)").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Row("α, the Type I rate", "False positive rate (FPR)").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Row("β, the Type II rate", "False negative rate (FNR)").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Row("β, the Type II rate", "False negative rate (FNR)").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Row("Power, 1 − β", "Recall (TPR)").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Row("Power, 1 − β", "Recall (TPR)").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Row("Power against α", "The ROC curve").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Row("Power against α", "The ROC curve").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -18,8 +18,8 @@ import (
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/metrics"
-	"github.com/roclab/roclab/templates"
 	"github.com/roclab/roclab/templates/charts"
+	"github.com/roclab/roclab/templates/ui"
 )
 
 func fScoreLesson() *Lesson {
@@ -151,7 +151,7 @@ func fScoreProse(p *Page) templ.Component {
 	})
 }
 
-var betaStops = templates.Stops{0.1, 0.2, 0.25, 0.33, 0.5, 0.75, 1, 1.5, 2, 3, 4, 5, 10}
+var betaStops = ui.Stops{0.1, 0.2, 0.25, 0.33, 0.5, 0.75, 1, 1.5, 2, 3, 4, 5, 10}
 
 func meansFigure(q *query.Reader) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -174,17 +174,17 @@ func meansFigure(q *query.Reader) templ.Component {
 		precision, recall := q.Float("precision", lopsidedPrecision, rate), q.Float("recall", lopsidedRecall, rate)
 		beta := q.Float("beta", 2, param.BetaRange)
 		f1, fBeta := metrics.FScore(precision, recall, 1), metrics.FScore(precision, recall, beta)
-		values := templates.FormulaValues(metrics.Counts{}, beta)
+		values := ui.FormulaValues(metrics.Counts{}, beta)
 		values["precision"], values["recall"] = number.Short(precision, 4), number.Short(recall, 4)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<div class=\"sliders\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "precision", "Precision", precision, templates.Steps(0.01, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "precision", "Precision", precision, ui.Steps(0.01, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "recall", "Recall", recall, templates.Steps(0.01, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "recall", "Recall", recall, ui.Steps(0.01, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -220,11 +220,11 @@ func meansFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Equation("F1", templates.NewFormula("2", "1/precision + 1/recall"), values, number.Rate(f1)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Equation("F1", ui.NewFormula("2", "1/precision + 1/recall"), values, number.Rate(f1)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Equation("F-beta", templates.NewFormula("(1+β²)", "1/precision + β²/recall"), values, number.Rate(fBeta)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Equation("F-beta", ui.NewFormula("(1+β²)", "1/precision + β²/recall"), values, number.Rate(fBeta)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -260,7 +260,7 @@ func bestFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.NumberField(q, "lean", "β", beta).Clearing("threshold").Slider(betaStops, "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.NumberField(q, "lean", "β", beta).Clearing("threshold").Slider(betaStops, "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -268,15 +268,15 @@ func bestFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Toggle("Spam filter", beta == 0.5, "lean", "0.5", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Toggle("Spam filter", beta == 0.5, "lean", "0.5", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Toggle("Even", beta == 1, "lean", "1", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Toggle("Even", beta == 1, "lean", "1", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templates.Toggle("Police", beta == 2, "lean", "2", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Toggle("Police", beta == 2, "lean", "2", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -11,7 +11,8 @@ import (
 
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/templates"
+	"github.com/roclab/roclab/templates/share"
+	"github.com/roclab/roclab/templates/ui"
 )
 
 // Lesson is one page of the path.
@@ -78,9 +79,9 @@ func (p *Page) Part(name string) (templ.Component, bool) {
 
 func exerciseKey(i int) string { return "exercise" + strconv.Itoa(i+1) }
 
-func (p *Page) form(key, class string) templates.Form {
+func (p *Page) form(key, class string) ui.Form {
 	route := p.lesson.route()
-	return templates.Form{ID: key, Class: class, Page: route + "#" + key, Live: "/live" + route + "/" + key, State: p.Q.Accepted()}
+	return ui.Form{ID: key, Class: class, Page: route + "#" + key, Live: "/live" + route + "/" + key, State: p.Q.Accepted()}
 }
 
 func (p *Page) figure(key string) templ.Component {
@@ -117,20 +118,20 @@ func (p *Page) linkTo(f figure) string {
 }
 
 // Shared returns the chosen figure as a wiki would hold it.
-func (p *Page) Shared() templates.Shared {
+func (p *Page) Shared() share.Shared {
 	f := p.chosen()
-	return templates.Shared{
+	return share.Shared{
 		Title: p.lesson.title + ": " + strings.ToLower(f.title[:1]) + f.title[1:],
 		Link:  p.linkTo(f), Embed: "/embed" + p.lesson.route() + "?" + p.queryFor(f), Height: f.height, NarrowHeight: f.narrowHeight,
 	}
 }
 
-func (p *Page) frame() templates.Page {
+func (p *Page) frame() ui.Page {
 	section := "/learn"
 	if p.lesson.slug == "errors" {
 		section = p.lesson.route()
 	}
-	return templates.Page{
+	return ui.Page{
 		Title: p.lesson.title, Description: p.lesson.summary, Section: section, Theme: param.ParseTheme(p.Q), Charts: true,
 		Link: query.Link(p.lesson.route(), p.Q.Accepted()), Image: p.previewImage(), Embeddable: true,
 	}

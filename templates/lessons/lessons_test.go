@@ -67,7 +67,11 @@ func TestEveryParameterTakesItsExtremesOrExplains(t *testing.T) {
 					q := query.Read(query.Encode(name, value))
 					page := rendered(t, lesson.Page(q).figure(f.key))
 					shown := page.Find("[role=alert]").Text()
-					if value == "<x>" && !strings.HasPrefix(shown, name+" must be") || (q.Err() != nil) != (shown != "") || strings.Contains(page.Text(), "NaN") {
+					called := name
+					if label := page.Find(".field:has([role=alert]) label").Text(); label != "" {
+						called = "“" + label + "”"
+					}
+					if value == "<x>" && !strings.HasPrefix(shown, called+" must be") || (q.Err() != nil) != (shown != "") || strings.Contains(page.Text(), "NaN") {
 						t.Errorf("%s, %s=%s: %q, %v", f.key, name, value, shown, q.Err())
 					}
 				}

@@ -1,0 +1,113 @@
+package e2e
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// Each file under testdata/releases is a database that a release wrote, beside
+// links and what they showed: by scikit-learn and SciPy, or for seeded data by that
+// release. Add to them; never change one.
+func TestOldLinksShowTheSameNumbers(t *testing.T) {
+	databases := must(filepath.Glob("testdata/releases/*.db"))
+	if len(databases) == 0 {
+		t.Fatal("no databases")
+	}
+	for _, database := range databases {
+		s := newServer(t)
+		check(t, os.WriteFile(s.db, must(os.ReadFile(database)), 0o600))
+		s.start()
+		for _, link := range decode[[]struct {
+			Link, Says string
+			Shows      map[string]string
+		}](string(must(os.ReadFile(strings.TrimSuffix(database, ".db") + ".json")))) {
+			page := parse(s.get(link.Link).want(t, 200, link.Says))
+			for metric, want := range link.Shows {
+				if got := page.Find("[data-metric=" + metric + "]").First().Text(); got != want {
+					t.Errorf("%s: %s is %s, want %s", link.Link, metric, got, want)
+				}
+			}
+		}
+	}
+}
+
+// release is what a released roclab answered from its database. A later one may add
+// keys and warnings, and changes nothing else.
+type release struct {
+	DeleteTokens map[string]string `json:"delete_tokens"`
+	Replies      map[string]any
+	Warnings     map[string][]string
+}
+
+const releasedStore = "testdata/replies/7c57f35"
+
+func released() release { return decode[release](string(must(os.ReadFile(releasedStore + ".json")))) }
+
+func (s *server) wantReleasedReplies() {
+	s.t.Helper()
+	was := released()
+	for route, want := range was.Replies {
+		r := s.get(route).want(s.t, 200)
+		if found := departures("", want, decode[any](r.body)); len(found) > 0 {
+			s.t.Errorf("%s: %q", route, found)
+		}
+		for _, code := range was.Warnings[route] {
+			r.want(s.t, 200, `"code":"`+code+`"`)
+		}
+	}
+}
+
+// wantReleasedStoreWhole uses a store that the release wrote, beside a new dataset.
+func (s *server) wantReleasedStoreWhole() {
+	s.t.Helper()
+	s.start().wantReleasedReplies()
+	added := s.save(readCase("payments.csv"), "label=is_fraud&keep=*")
+	s.kill()
+	s.start().wantReleasedReplies()
+	s.get(added.report()+"?where=split%3Dtest").want(s.t, 200, `"filtered":409`)
+	for id, token := range released().DeleteTokens {
+		s.call("DELETE", "/api/v1/datasets/"+id, "", "Authorization", "Bearer "+added.Token).want(s.t, 403)
+		s.call("DELETE", "/api/v1/datasets/"+id, "", "Authorization", "Bearer "+token).want(s.t, 204)
+	}
+}
+
+func withReleasedStore(t *testing.T, flags ...string) *server {
+	s := newServer(t, flags...)
+	check(t, os.WriteFile(s.db, must(os.ReadFile(releasedStore+".db")), 0o600))
+	return s
+}
+
+func TestTheReleasedStoreOpensWhole(t *testing.T) { withReleasedStore(t).wantReleasedStoreWhole() }
+
+// Old datasets are read where they lie, so there is no moment at which a kill finds
+// one half converted.
+func TestAnUpgradeRewritesNothing(t *testing.T) {
+	for _, flags := range [][]string{nil, {"--read-only"}} {
+		s := withReleasedStore(t, flags...)
+		s.start().wantReleasedReplies()
+		s.kill()
+		log, _ := os.ReadFile(s.db + "-wal") // there may be none
+		const header = 100                   // in which SQLite notes that there is one
+		if !bytes.Equal(must(os.ReadFile(s.db))[header:], must(os.ReadFile(releasedStore + ".db"))[header:]) || len(log) > 0 {
+			t.Errorf("with %v, the store was written to", flags)
+		}
+	}
+}
+
+func TestAnOldDatasetFiltersByWhatItHasAndSaysWhatItLacks(t *testing.T) {
+	s, old := withReleasedStore(t).start(), saved{ID: "66ec6f83b7eb23d22ce8964ecb51215f"}
+	type model struct {
+		AUC    float64
+		Groups []model
+	}
+	whole := decode[struct{ Models []model }](s.get(old.report()).body).Models[0]
+	south := decode[struct{ Models []model }](s.get(old.report()+"?where=site%3Dsouth").want(t, 200).body).Models[0]
+	if south.AUC != whole.Groups[1].AUC || len(south.Groups) != 1 {
+		t.Errorf("filtered to south: %+v, of %+v", south, whole)
+	}
+	s.get(old.report()+"?weight=none").want(t, 200, `"auc_ci":[`)
+	s.get(old.report()+"?where=split%3Dtest").want(t, 422, "no_such_column", "earlier roclab")
+}

@@ -1,0 +1,67 @@
+package dataset
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/table"
+)
+
+var (
+	oneLabel = problem.Define(problem.OneClass, "dataset.one_label", "Every row that could be used has the label {{quote .label}} in column {{quote .column}}. "+
+		"A ROC curve needs both positives and negatives: {{if .filtered}}loosen the filter{{else}}add the other class{{end}}, or choose another label column.")
+	whichPositive = problem.Define(problem.ChoosePositive, "dataset.which_positive", "{{if .absent}}No row has the label {{quote .absent}}. {{end}}"+
+		"Which label is the positive one, the thing that a high score should point to? Column {{quote .column}} holds {{list .labels}}.")
+	restNegative   = message.Define("dataset.rest_negative", "All the others will count as negative.")
+	thirdLabel     = message.Define("dataset.third_label", "The third label, {{quote .label}}, first appears on line {{.line}}.")
+	oneAgainstRest = message.Define("dataset.one_against_rest", "These labels all count as negative: {{list .labels}}.")
+)
+
+// nameClasses checks, now that every label has been seen, that the rows were
+// put in the right classes.
+func (d *deriving) nameClasses() error {
+	used := slices.DeleteFunc(slices.Clone(d.labels), func(kind labelKind) bool { return !kind.used })
+	slices.SortFunc(used, func(a, b labelKind) int { return cmp.Compare(a.firstRow, b.firstRow) })
+	var all roles.Labels
+	var byClass [2]roles.Labels
+	for _, kind := range used {
+		text := d.label.At(kind.firstRow).String()
+		all.Add(text, kind.firstRow)
+		byClass[kind.class].Add(text, kind.firstRow)
+	}
+	d.Labels = all.Texts()
+	switch {
+	case d.Chosen.Lists != nil && len(all) == 1: // checkModels names the class that is lacking
+		return nil
+	case len(all) == 1:
+		return oneLabel.With("label", d.Labels[0], "column", d.label.Name, "filtered", d.Filtered > 0).At(0, d.label.Name)
+	case d.positive == "" && !all.Plain(), d.positive != "" && d.Size[Positive] == 0:
+		return d.askPositive(all)
+	}
+	if d.Positive = table.CleanName(d.Chosen.Positive); len(byClass[Positive]) > 0 {
+		d.Positive = byClass[Positive].Texts()[0]
+	}
+	if rest := byClass[Negative]; len(rest) > 1 && d.positive != "" {
+		d.Notes = append(d.Notes, problem.Note{Code: "one_against_rest", Message: oneAgainstRest.With("labels", rest.Texts())})
+	}
+	return nil
+}
+
+func (d *deriving) askPositive(all roles.Labels) error {
+	question := whichPositive.With("absent", d.Chosen.Positive, "column", d.label.Name, "labels", d.Labels).At(0, d.label.Name).Ask("positive", d.Labels...)
+	if len(all) == 2 {
+		return question
+	}
+	lines, err := d.Table.Lines(d.ctx)
+	if err != nil {
+		return err
+	}
+	if question.And(restNegative.With()); d.positive == "" && len(lines) > 0 {
+		question.Line = lines.Of(all[2].Row)
+		return question.And(thirdLabel.With("label", d.Labels[2], "line", question.Line))
+	}
+	return question
+}

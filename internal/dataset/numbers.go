@@ -1,0 +1,158 @@
+package dataset
+
+import (
+	"math"
+	"slices"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// numbers is a column of scores or weights, with NaN where a row has none.
+type numbers struct {
+	*table.Column
+	values   []float64
+	isWeight bool
+	// levels has the spellings of each value of a text score, from lowest up.
+	levels [][]string
+	lowest float64
+	// texts is what a text score holds, if it has few values.
+	texts []string
+}
+
+// The limits on weights keep their products within a float64.
+const minWeight, maxWeight = 1e-100, 1e100
+
+var (
+	whichLevels = problem.Define(problem.ChooseLevels, "dataset.which_levels",
+		"Column {{quote .column}} holds text: {{list .values}}. In which order do they go, from the least positive to the most?")
+
+	orSkip         = " Correct it, or skip such rows."
+	notANumber     = message.Define("cell.not_number", "is not a finite number."+orSkip)
+	notALevel      = message.Define("cell.not_level", "has no place in the order of the scores. Give it one, or skip such rows.")
+	notALabel      = message.Define("cell.not_label", "is not a label."+orSkip)
+	lacksPercent   = message.Define("cell.no_percent", "has no percent sign, though other values in the column have one."+orSkip)
+	hasPercent     = message.Define("cell.stray_percent", "has a percent sign, though other values in the column are above 1 without one."+orSkip)
+	negativeWeight = message.Define("cell.negative_weight", "is negative, which a weight cannot be."+orSkip)
+	extremeWeight  = message.Define("cell.extreme_weight", "is outside the range of weights, 1e-100 to 1e100."+orSkip)
+)
+
+func asNumber(v table.Value) float64 {
+	if x, ok := v.Float(); ok {
+		return x
+	}
+	return math.NaN()
+}
+
+func (d *deriving) loadNumbers(position int, isWeight bool) error {
+	c, err := d.column(position)
+	if err != nil {
+		return err
+	}
+	if c.Doubt != nil {
+		return c.Doubt.Problem(d.Table.Reading, c.Name)
+	}
+	n, convert := &numbers{Column: c, isWeight: isWeight}, asNumber
+	switch {
+	case isWeight, c.Type == table.Number:
+	case c.EitherOrder:
+		return c.AskOrder()
+	case c.Type == table.Date:
+		convert = table.Value.Days
+	default:
+		if convert, err = d.textScore(n); err != nil {
+			return err
+		}
+	}
+	n.values = c.Numbers(convert)
+	d.numbers = append(d.numbers, n)
+	return nil
+}
+
+// textScore finds how a column of text gives scores: by an order, as verdicts, or
+// only where it holds numbers.
+func (d *deriving) textScore(n *numbers) (func(table.Value) float64, error) {
+	values, hasNumbers := d.textsIn(n.Column)
+	if len(values) <= roles.MaxLevels {
+		n.texts = values.Texts()
+	}
+	places := map[string]int{}
+	for i, level := range d.Chosen.Levels {
+		places[table.Fold(level)] = i
+	}
+	amongLabels := func(l roles.Label) bool {
+		return d.label.Holds(func(v table.Value) bool { return roles.Canonical(v.String()) == l.Canonical })
+	}
+	words := slices.DeleteFunc(slices.Clone(values), func(l roles.Label) bool { return table.SaysMissing(l.Text) })
+	switch {
+	case slices.ContainsFunc(values, func(l roles.Label) bool { _, placed := places[table.Fold(l.Text)]; return placed }):
+		n.levels, n.lowest = make([][]string, len(places)), 1
+		return n.byLevel(func(text string) (int, bool) { place, ok := places[table.Fold(text)]; return place, ok }), nil
+	case hasNumbers || len(words) == 0:
+	case words.Plain(), roles.SaysPrediction(n.Name) && !slices.ContainsFunc(words, func(l roles.Label) bool { return !amongLabels(l) }):
+		n.levels = make([][]string, 2)
+		return n.byLevel(func(text string) (int, bool) {
+			return roles.ClassOf(roles.Canonical(text), d.positive), words.Has(roles.Canonical(text))
+		}), nil
+	case len(values) <= roles.MaxLevels:
+		choices, _ := roles.InUsualOrder(n.texts)
+		return nil, whichLevels.With("column", n.Name, "values", choices).At(0, n.Name).Ask("level", choices...)
+	}
+	return asNumber, nil
+}
+
+// textsIn lists a column's first values within the filter. Of the words for no value
+// it has only "None", which may be a level.
+func (d *deriving) textsIn(c *table.Column) (values roles.Labels, hasNumbers bool) {
+	seen := c.Categories()
+	for row, met := 0, 0; row < c.Rows() && len(values) <= roles.MaxLabels; row++ {
+		if !d.selection.Has(row) || seen.Of(row) < met {
+			continue
+		}
+		met = len(seen.First)
+		v := c.At(row)
+		if _, isNumber := v.Float(); !table.SaysMissing(v.String()) || table.Fold(v.Text) == "none" {
+			values.Add(v.String(), row)
+			hasNumbers = hasNumbers || isNumber || v.Type == table.Number
+		}
+	}
+	return values, hasNumbers
+}
+
+// byLevel scores each text by its place, and notes how it was spelled.
+func (n *numbers) byLevel(placeOf func(text string) (int, bool)) func(table.Value) float64 {
+	return func(v table.Value) float64 {
+		place, ok := placeOf(v.String())
+		if !ok {
+			return math.NaN()
+		}
+		if !slices.Contains(n.levels[place], v.String()) {
+			n.levels[place] = append(n.levels[place], v.String())
+		}
+		return n.lowest + float64(place)
+	}
+}
+
+func (n *numbers) usable(row int) bool {
+	x := n.values[row]
+	return !math.IsNaN(x) && (!n.isWeight || x == 0 || x >= minWeight && x <= maxWeight)
+}
+
+// whyNot says what is wrong with a cell that is neither usable nor missing.
+func (n *numbers) whyNot(row int) message.Definition {
+	switch v := n.At(row); {
+	case v.Flaw == table.NoPercent:
+		return lacksPercent
+	case v.Flaw == table.StrayPercent:
+		return hasPercent
+	case n.values[row] < 0:
+		return negativeWeight
+	case n.values[row] > 0:
+		return extremeWeight
+	case n.lowest > 0:
+		return notALevel
+	}
+	return notANumber
+}

@@ -1,0 +1,173 @@
+package dataset
+
+import (
+	"slices"
+
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// Offer is a dataset's roles as a form shows them: what each is, and what it could be.
+type Offer struct {
+	Table *table.Table
+	// Question is what keeps the roles from giving a dataset, if anything.
+	Question *problem.Error
+	// Picks has an entry for each single option that is worth a control.
+	Picks []Pick
+	// Scores lists the columns that could be scores, and Ticked those that are.
+	Scores, Ticked []string
+	// Levels lists the values of a text score, and Order has them as chosen or
+	// suggested, with an empty place for each that has none yet.
+	Levels, Order []string
+
+	chosen roles.Roles
+}
+
+// Pick is a choice of one value.
+type Pick struct {
+	Option string
+	// Value is empty while it is to be chosen.
+	Value   string
+	Choices []string
+	// Others are possible too, but unlikely.
+	Others []string
+	// Clears lists the options that a change here makes meaningless.
+	Clears []string
+}
+
+// NewOffer describes what [Derive] returned.
+func NewOffer(d *Dataset, question *problem.Error) *Offer {
+	t, r := d.Table, d.Chosen
+	o := &Offer{Table: t, Question: question, chosen: r, Scores: roles.ScoreChoices(t, r.Label)}
+	for _, position := range r.Scores {
+		o.Ticked = append(o.Ticked, t.Name(position))
+	}
+	o.Scores = withAll(o.Scores, o.Ticked...)
+	if r.Lists == nil {
+		o.offerLabel(d)
+	}
+	few := func(least, most int) func(table.Info) bool {
+		return func(c table.Info) bool {
+			return c.Distinct >= least && c.Distinct <= most && !slices.Contains(r.Scores, c.Position)
+		}
+	}
+	o.offerColumn("group", r.Group, few(2, MaxGroups))
+	o.offerColumn("weight", r.Weight, func(c table.Info) bool { return c.Type == table.Number && !slices.Contains(r.Scores, c.Position) })
+	o.offerColumn("model_column", r.ModelColumn, func(c table.Info) bool {
+		return c.Position == r.Stack || c.Type == table.Text && few(2, roles.MaxModels)(c)
+	})
+	if len(r.Scores) > 1 {
+		missing := map[bool]string{false: "all", true: param.MissingEach}[r.MissingEach]
+		o.add("missing", missing, []string{"all", param.MissingEach})
+	}
+	if r.Dates != "" || slices.ContainsFunc(t.Columns, func(c table.Info) bool { return c.EitherOrder }) {
+		o.add("dates", string(r.Dates), []string{string(table.DayFirst), string(table.MonthFirst)})
+	}
+	o.offerLevels(d)
+	return o
+}
+
+// Asks reports whether the question is about an option.
+func (o *Offer) Asks(option string) bool { return o.Question != nil && o.Question.Parameter == option }
+
+// Ask replaces the question, as when the whole file raises one that its top did not.
+func (o *Offer) Ask(question *problem.Error) {
+	o.Question = question
+	for i, pick := range o.Picks {
+		if o.Asks(pick.Option) && len(question.Choices) > 0 {
+			o.Picks[i].Value, o.Picks[i].Choices = "", withAll(question.Choices, pick.Choices...)
+		}
+	}
+	if o.Asks("level") {
+		o.offerLevels(&Dataset{})
+	}
+}
+
+func (o *Offer) add(option, value string, choices []string, clears ...string) {
+	if o.Asks(option) && o.Question.Code != problem.TooLarge && o.Question.Code != problem.OneClass {
+		value = ""
+	}
+	o.Picks = append(o.Picks, Pick{Option: option, Value: value, Choices: withAll(choices, value), Clears: clears})
+}
+
+func (o *Offer) offerLabel(d *Dataset) {
+	label := o.Table.Name(o.chosen.Label)
+	o.add("label", label, roles.LabelChoices(o.Table), "positive")
+	likely := o.Picks[0].Choices
+	o.Picks[0].Others = withAll(likely, o.Table.Names()...)[len(likely):]
+	positive := d.Positive
+	if positive == "" {
+		positive = table.CleanName(o.chosen.Positive)
+	}
+	if labels := d.Labels; label != "" && (len(labels) > 1 || positive != "") {
+		if o.add("positive", positive, labels); len(o.chosen.Families) > 0 {
+			o.Picks[len(o.Picks)-1].Clears = []string{"score"}
+		}
+	}
+}
+
+func (o *Offer) offerColumn(option string, position int, suits func(table.Info) bool) {
+	choices := []string{param.None}
+	for _, c := range o.Table.Columns {
+		if c.Position == position || c.Position != o.chosen.Label && suits(c) {
+			choices = append(choices, c.Name)
+		}
+	}
+	value := param.None
+	if position != 0 {
+		value = o.Table.Name(position)
+	}
+	if len(choices) > 1 || o.Asks(option) {
+		o.add(option, value, choices)
+	}
+}
+
+func (o *Offer) offerLevels(d *Dataset) {
+	switch {
+	case o.Asks("level") && len(o.Question.Choices) > 0:
+		o.Levels, o.Order = o.Question.Choices, slices.Clone(o.chosen.Levels)
+		if ordered, usual := roles.InUsualOrder(o.Levels); usual && len(o.Order) == 0 {
+			o.Order = ordered
+		}
+		o.Levels = withAll(o.Levels, o.Order...)
+		o.Order = append(o.Order, make([]string, max(0, len(o.Levels)-len(o.Order)))...)
+	case o.Asks("level"), slices.ContainsFunc(d.Models, func(m Model) bool { return m.Lowest > 0 }):
+		o.Levels, o.Order = withAll(nil, o.chosen.Levels...), o.chosen.Levels
+	}
+}
+
+// withAll adds to a list the values that it lacks.
+func withAll(list []string, values ...string) []string {
+	list, has := slices.Clone(list), map[string]bool{"": true}
+	for _, value := range list {
+		has[value] = true
+	}
+	for _, value := range values {
+		if !has[value] {
+			list, has[value] = append(list, value), true
+		}
+	}
+	return list
+}
+
+// RoleOf returns the option that gives a column its role, if it has one.
+func (o *Offer) RoleOf(position int) string {
+	switch r := o.chosen; {
+	case position == r.Label:
+		return "label"
+	case slices.Contains(r.Scores, position):
+		return "score"
+	case position == r.ModelColumn:
+		return "model_column"
+	case position == r.Weight:
+		return "weight"
+	case position == r.Group:
+		return "group"
+	}
+	return ""
+}
+
+// SkipsInvalid reports whether rows that cannot be read are skipped.
+func (o *Offer) SkipsInvalid() bool { return o.chosen.SkipInvalid }

@@ -1,0 +1,80 @@
+package dataset
+
+import (
+	"slices"
+
+	"github.com/roclab/roclab/internal/bulk"
+)
+
+// ByClass parts some of a model's values by class.
+func (m *Model) ByClass(values []float64) (parts ByClass[float64]) {
+	switch {
+	case values == nil:
+		return parts
+	case m.Classes == nil:
+		return ByClass[float64]{values[:m.Size[Negative]], values[m.Size[Negative]:]}
+	}
+	return m.partInto(bulk.Make[float64](m.Size[Negative]+1), values)
+}
+
+// partInto needs room for one more than the negatives, or the values themselves.
+// It stores every value in both classes, and moves on in one, to spare a branch that
+// no processor could predict.
+func (m *Model) partInto(negatives, values []float64) ByClass[float64] {
+	positives := bulk.Make[float64](m.Size[Positive] + 1)
+	var n, p int
+	for i, class := range m.Classes {
+		negatives[n], positives[p] = values[i], values[i]
+		n, p = n+int(1>>class), p+int(2>>class&class&1)
+	}
+	return ByClass[float64]{negatives[:n], positives[:p]}
+}
+
+// TakeOver gives up the table, for a dataset that is its only user, so that ranking
+// holds each score twice and not three times.
+func (d *Dataset) TakeOver() {
+	d.Table.Cells = nil
+	if d.Weighted() || d.Group != "" || !d.SameCases() {
+		return
+	}
+	for i := range d.Models {
+		m := &d.Models[i]
+		parts := m.partInto(m.Scores, m.Scores)
+		m.Scores, m.Classes = append(parts[Negative], parts[Positive]...), nil
+	}
+}
+
+// SameCases reports whether every model uses the same cases, in the same order.
+func (d *Dataset) SameCases() bool {
+	return d.Paired && !slices.ContainsFunc(d.Models[1:], func(m Model) bool { return !slices.Equal(m.Classes, d.Models[0].Classes) })
+}
+
+// ByGroup is [Model.ByClass] within each of n groups.
+func (m *Model) ByGroup(values []float64, n int) []ByClass[float64] {
+	sizes, parts := make([][2]int, n), make([]ByClass[float64], n)
+	classes := m.Classes[:len(values)]
+	for i, class := range classes {
+		if class <= Positive {
+			sizes[m.Groups[i]][class]++
+		}
+	}
+	for group, size := range sizes {
+		parts[group] = ByClass[float64]{make([]float64, 0, size[Negative]), make([]float64, 0, size[Positive])}
+	}
+	for i, class := range classes {
+		if part := &parts[m.Groups[i]]; class <= Positive {
+			part[class] = append(part[class], values[i])
+		}
+	}
+	return parts
+}
+
+// SharedWith is [Model.ByClass] for the cases that a paired model uses too.
+func (m *Model) SharedWith(other *Model, values []float64) (parts ByClass[float64]) {
+	for i, class := range m.Classes[:len(values)] {
+		if class <= Positive && other.Classes[i] <= Positive {
+			parts[class] = append(parts[class], values[i])
+		}
+	}
+	return parts
+}

@@ -1,0 +1,153 @@
+package dataset
+
+import (
+	"math"
+	"slices"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// StackedModels is the code of the warning that several models were pooled.
+const StackedModels = "stacked_models"
+
+var (
+	pooled = message.Define("dataset.pooled", "Column {{quote .column}} seems to name {{.n}} models ({{list .models}}), whose rows are pooled here as if they were one’s. "+
+		"To tell them apart, choose it as the model column.")
+	unpaired = message.Define("dataset.unpaired", "No id column matches these models’ rows one to one, so they are compared as if on different cases, by the unpaired test.")
+
+	tooManyStacked = problem.Define(problem.TooLarge, "dataset.too_many_stacked",
+		"Column {{quote .column}} gives more than the limit of {{.most}} models. Filter it down to fewer, or choose another.")
+)
+
+// stack parts the rows in the filter by the model that a column names, unless there
+// are too many.
+func (d *deriving) stack(c *table.Column, most int, withRows bool) (names []string, rows [][]uint32, ok bool) {
+	models := c.Categories()
+	rows = make([][]uint32, most)
+	for row, class := range d.classes {
+		if class == leftOut {
+			continue
+		}
+		if model := models.Of(row); model >= most {
+			return nil, nil, false
+		} else if withRows {
+			rows[model] = append(rows[model], uint32(row))
+		}
+	}
+	for _, first := range models.First {
+		names = append(names, nameOf(first))
+	}
+	return names, rows[:min(most, len(names))], len(names) <= most
+}
+
+func (d *deriving) warnOfStack() error {
+	if d.Table.At(d.Chosen.Stack) == nil {
+		return nil
+	}
+	c, err := d.column(d.Chosen.Stack)
+	if err != nil {
+		return err
+	}
+	if names, _, ok := d.stack(c, roles.MaxModels, false); ok && len(names) > 1 {
+		d.Notes = append(d.Notes, problem.Note{Code: StackedModels, Message: pooled.With("column", c.Name, "n", len(names), "models", names)})
+	}
+	return nil
+}
+
+// unstack makes a model of each score column for each value of the model column.
+func (d *deriving) unstack() error {
+	c, err := d.column(d.Chosen.ModelColumn)
+	if err != nil {
+		return err
+	}
+	names, rows, ok := d.stack(c, roles.MaxModels/len(d.Models), true)
+	if !ok {
+		return tooManyStacked.With("column", c.Name, "most", roles.MaxModels).At(0, c.Name).Ask("model_column")
+	}
+	if err := d.pair(rows); err != nil {
+		return err
+	}
+	columns := d.Models
+	d.Models = nil
+	for i, name := range names {
+		for _, whole := range columns {
+			m := whole.only(rows[i])
+			if m.Name, m.Stacked = name, name; len(columns) > 1 {
+				m.Name += ": " + whole.Name
+			}
+			d.Models = append(d.Models, m)
+		}
+	}
+	return nil
+}
+
+// pair puts every model's rows in one order, if some id matches them one to one.
+func (d *deriving) pair(rows [][]uint32) error {
+	candidates := d.Chosen.IDs
+	if d.Chosen.IDs = nil; len(rows) < 2 {
+		return nil
+	}
+	for _, position := range candidates {
+		if d.Table.At(position) == nil || d.Chosen.Has(position) || slices.ContainsFunc(rows, func(r []uint32) bool { return len(r) != len(rows[0]) }) {
+			continue
+		}
+		c, err := d.column(position)
+		if err != nil {
+			return err
+		}
+		if matched, ok := d.matchBy(c, rows); ok {
+			copy(rows, matched)
+			d.Chosen.IDs = []int{position}
+			return nil
+		}
+	}
+	d.Paired, d.Notes = false, append(d.Notes, problem.Note{Code: "unpaired_models", Message: unpaired.With()})
+	return nil
+}
+
+// matchBy fails if an id is repeated or absent in a model, or has two labels.
+func (d *deriving) matchBy(id *table.Column, rows [][]uint32) (matched [][]uint32, ok bool) {
+	const absent = math.MaxUint32
+	cases, n := id.Categories(), len(rows[0])
+	classes := slices.Repeat([]uint8{unscored}, n)
+	for _, own := range rows {
+		inOrder := slices.Repeat([]uint32{absent}, n)
+		for _, row := range own {
+			i, class := cases.Of(int(row)), d.classes[row]
+			if i >= n || inOrder[i] != absent || class != unscored && classes[i] != unscored && class != classes[i] {
+				return nil, false
+			}
+			inOrder[i], classes[i] = row, min(class, classes[i])
+		}
+		matched = append(matched, inOrder)
+	}
+	return matched, true
+}
+
+// only returns the model on some of its rows.
+func (m Model) only(rows []uint32) Model {
+	m.Scores, m.Classes, m.Weights, m.Groups = gather(m.Scores, rows), gather(m.Classes, rows), gather(m.Weights, rows), gather(m.Groups, rows)
+	m.Size, m.Missing = [2]int{}, 0
+	for i, class := range m.Classes {
+		if class <= Positive {
+			m.Size[class]++
+		} else if math.IsNaN(m.Scores[i]) {
+			m.Missing++
+		}
+	}
+	return m
+}
+
+func gather[T any](values []T, rows []uint32) []T {
+	if values == nil {
+		return nil
+	}
+	gathered := make([]T, len(rows))
+	for i, row := range rows {
+		gathered[i] = values[row]
+	}
+	return gathered
+}

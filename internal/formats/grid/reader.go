@@ -1,0 +1,199 @@
+package grid
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/roclab/roclab/internal/formats/source"
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// Reader holds every row to a layout. It is only read, by many goroutines.
+type Reader struct {
+	*Layout
+	source.Request
+	wanted []bool
+	// anchors are the wanted columns by which a repeated header is known, the key first.
+	anchors []int
+}
+
+// Reader prepares to read the columns of a request.
+func (l *Layout) Reader(request source.Request) *Reader {
+	r := &Reader{Layout: l, Request: request, wanted: make([]bool, len(l.columns))}
+	for _, spec := range request.Into.Specs() {
+		if r.wanted[spec.Position-1] = true; spec.Position == request.Key {
+			r.anchors = slices.Insert(r.anchors, 0, spec.Position-1)
+		} else if !spec.Unnamed {
+			r.anchors = append(r.anchors, spec.Position-1)
+		}
+	}
+	return r
+}
+
+// ReadTop reads the rows that the layout took.
+func (r *Reader) ReadTop(ctx context.Context) error { return r.ReadRows(ctx, RowsOf(r.top)) }
+
+// ReadRows is the plain path: one row at a time, on one core.
+func (r *Reader) ReadRows(ctx context.Context, next Rows) error {
+	return r.Feed(ctx, func(batch *table.Batch) (bool, error) {
+		row, err := next()
+		if errors.Is(err, io.EOF) {
+			return false, nil
+		} else if err != nil {
+			return false, err
+		}
+		return true, r.Add(batch, row)
+	})
+}
+
+// ReadAll reads the top, then the rest, on the plain path.
+func (l *Layout) ReadAll(rest Rows) func(context.Context, source.Request) error {
+	return func(ctx context.Context, request source.Request) error {
+		r := l.Reader(request)
+		if err := r.ReadTop(ctx); err != nil {
+			return err
+		}
+		return r.ReadRows(ctx, rest)
+	}
+}
+
+// MarksData reports whether a row of the right width is data for having this in its
+// key, or with no key in its first cell. The fast path takes only such rows.
+func (r *Reader) MarksData(cell string) bool {
+	column := max(0, r.Key-1)
+	if name := r.header.cell(column); strings.EqualFold(cell, name) && !isNumber(name) {
+		return false
+	}
+	if r.Key == 0 {
+		return cell != "" && table.IsDigits(cell[:1])
+	}
+	return slices.Contains(r.Spellings, cell) || r.Known(cell)
+}
+
+// Add reads one row. Every rule about rows is here.
+func (r *Reader) Add(batch *table.Batch, row Row) error {
+	fits := r.delimiter == 0 || len(row.Cells) == len(r.columns)
+	if !fits || !r.MarksData(row.cell(max(0, r.Key-1))) {
+		row = row.spelled()
+		if isData, err := r.judge(batch, row, fits); !isData {
+			return err
+		}
+	}
+	for i := range batch.Vectors {
+		cell := row.value(batch.Vectors[i].Position - 1)
+		if !utf8.ValidString(cell.Text) {
+			return source.NotUTF8(row.Line)
+		}
+		batch.Vectors[i].Add(cell)
+	}
+	batch.EndRow(row.Line)
+	return nil
+}
+
+var (
+	wrongWidth = message.Define("skip.width", "the wrong number of cells")
+	aTotal     = message.Define("skip.total", "a total instead of a case")
+
+	otherOrder = problem.Define(problem.Unreadable, "grid.header_order",
+		"{{.place}} repeats the header with the columns in another order. Give every part of the file the same order.")
+	cutOff = problem.Define(problem.Unreadable, "grid.cut_off", "The file stops in the middle of line {{.line}}, so it seems cut off, and none of it was used. "+
+		"Save or download it again. If it is whole, skip such rows.")
+	tooManyCells = problem.Define(problem.BadValue, "grid.extra_cells", "Line {{.line}} has {{.cells}} cells, but the table has {{.columns}} columns. "+
+		"A value may hold the separator or a decimal comma: put quotation marks around it, or skip such rows.")
+	tooFewCells = problem.Define(problem.BadValue, "grid.missing_cells", "Line {{.line}} has {{.cells}} cells, but the table has {{.columns}} columns. "+
+		"Between spaces there is no telling which one is missing: write NA in the gap, or skip such rows.")
+)
+
+// judge decides about a row that does not have the usual shape of a case.
+func (r *Reader) judge(batch *table.Batch, row Row, fits bool) (isData bool, err error) {
+	if IsFiller(row.Cells) {
+		return false, nil
+	}
+	if repeated, err := r.repeatsHeader(row); repeated || err != nil {
+		return false, err
+	}
+	known := r.Key > 0 && r.Known(row.cell(r.Key-1))
+	if isComment(row) && !(len(row.Cells) > 1 && len(row.Cells) >= len(r.columns) && (known || r.Key == 0 && row.hasNumber())) {
+		return false, nil
+	}
+	if !fits {
+		if fault := r.checkWidth(row, known); fault != nil && !r.SkipInvalid {
+			return false, fault.At(row.Line, "").Ask("skip_invalid", "true")
+		} else if fault != nil {
+			batch.Dropped.Add(wrongWidth.With(), 1, row.Line)
+			return false, nil
+		}
+	}
+	if !known && (r.hints.IsTotal(row.cell(0)) || r.hints.IsTotal(row.cell(r.Key-1))) {
+		batch.Dropped.Add(aTotal.With(), 1, row.Line)
+		return false, nil
+	}
+	return true, nil
+}
+
+// repeatsHeader spots the header of a second file joined to the first.
+func (r *Reader) repeatsHeader(row Row) (bool, error) {
+	if r.header.Line == 0 || len(r.anchors) == 0 || isNumber(r.header.cell(r.anchors[0])) {
+		return false, nil
+	}
+	row.Cells, row.Typed = uncomment(row.Cells, r.delimiter), nil
+	if len(row.Cells) == len(r.header.Cells)-1 && r.header.Cells[0] == "" {
+		row.Cells = append([]string{""}, row.Cells...)
+	}
+	inPlace := true
+	for _, column := range r.anchors {
+		isName := func(cell string) bool { return cell != "" && strings.EqualFold(cell, r.header.cell(column)) }
+		if !slices.ContainsFunc(row.Cells, isName) || r.Key > 0 && r.Known(row.cell(r.Key-1)) && !isName(row.cell(column)) {
+			return false, nil
+		}
+		inPlace = inPlace && isName(row.cell(column))
+	}
+	if !inPlace {
+		return false, otherOrder.With("place", r.File.Reading().Place(row.Line)).At(row.Line, "")
+	}
+	return true, nil
+}
+
+// checkWidth refuses a row whose cells may have slipped into other columns.
+func (r *Reader) checkWidth(row Row, known bool) *problem.Error {
+	width, spaced := len(r.columns), r.delimiter == ' '
+	// A footer such as "(24 rows)" is no short case.
+	startsLikeACase := known || row.hasNumber() && !strings.HasPrefix(row.cell(0), "[")
+	switch {
+	case len(row.Cells) > width && (r.mayHaveSlipped(row) || isNumber(row.cell(width))):
+		return tooManyCells.With("line", row.Line, "cells", len(row.Cells), "columns", width)
+	case len(row.Cells) > width, (r.ragged || r.Uneven) && !spaced, !startsLikeACase:
+		return nil
+	case row.Unterminated:
+		return cutOff.With("line", row.Line)
+	case spaced && (len(row.Cells) > 1 || r.Uneven):
+		return tooFewCells.With("line", row.Line, "cells", len(row.Cells), "columns", width)
+	}
+	return nil
+}
+
+// mayHaveSlipped reports whether a row's extra cells could have come from a
+// separator inside or before a wanted column.
+func (r *Reader) mayHaveSlipped(row Row) bool {
+	// Empty extra cells are padding, unless a last column that is often empty
+	// has been pushed out by a value.
+	last := len(r.columns) - 1
+	if filledWidth(row.Cells) <= len(r.columns) && (row.cell(last) == "" || r.wanted[last] && !r.columns[last].gaps || r.padded) {
+		return false
+	}
+	textBefore := false
+	for i, c := range r.columns {
+		split := r.delimiter == ',' && c.fractions && splitsANumber(row, i)
+		if r.wanted[i] && (textBefore || split) {
+			return true
+		}
+		textBefore = textBefore || split || i != r.Key-1 && c.texts
+	}
+	return false
+}

@@ -1,0 +1,61 @@
+package formats
+
+import (
+	"bytes"
+	"context"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/roclab/roclab/internal/formats/source"
+	"github.com/roclab/roclab/internal/message"
+)
+
+const gzipMagic = "\x1f\x8b"
+
+var (
+	gzipName = message.Define("format.gzip", "gzip")
+	gzipFile = message.Define("file.gzip", "gzip file")
+)
+
+// wrappedIn adds to the description of a file's format.
+func wrappedIn(wrapping message.Message, use func(*source.File) error) func(*source.File) error {
+	return func(f *source.File) error {
+		f.Format = append(f.Format, wrapping)
+		return use(f)
+	}
+}
+
+func openGzip(ctx context.Context, r io.Reader, o source.Options) (io.Reader, error) {
+	const lookAhead = 4 << 20
+	head, r, err := peek(r, lookAhead)
+	if err != nil {
+		return nil, err
+	}
+	if swellsPast(head, o.Limit()) {
+		return nil, source.TooLarge(o.Limit())
+	}
+	unzipped, err := gzip.NewReader(r)
+	if err != nil {
+		return nil, source.Damaged(gzipFile)
+	}
+	return o.GuardAs(ctx, unzipped, gzipFile), nil
+}
+
+// swellsPast unpacks a file's start without parsing it, for as long as it swells
+// far more than any table does. A tiny file that hides gigabytes is then refused
+// in a moment, and an ordinary one costs one step.
+func swellsPast(head []byte, limit int64) bool {
+	const step, suspiciousRatio = 1 << 20, 100
+	packed := bytes.NewReader(head)
+	unzipped, err := gzip.NewReader(packed)
+	var size int64
+	for err == nil && size <= limit {
+		var n int64
+		n, err = io.CopyN(io.Discard, unzipped, step)
+		if size += n; size < suspiciousRatio*(int64(len(head))-int64(packed.Len())) {
+			return false
+		}
+	}
+	return size > limit
+}

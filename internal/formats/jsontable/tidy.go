@@ -1,0 +1,111 @@
+package jsontable
+
+import (
+	"errors"
+	"io"
+
+	"github.com/roclab/roclab/internal/formats/source"
+)
+
+// tidy turns a text into a plain run of JSON objects, for the decoder. It drops what
+// stands between them (an array's brackets, commas, comments), rewrites the NaN and
+// Infinity that Python writes, notes each object's line, and bounds sizes.
+type tidy struct {
+	r   io.Reader
+	raw []byte
+	out []byte
+	err error
+	// starts has the line of each object that the decoder has yet to reach.
+	starts []int
+	// wholeTable lifts the limit on an object's size.
+	wholeTable bool
+
+	line, objectLine                                     int
+	depth, objectBytes, stringBytes                      int
+	last                                                 byte
+	inArray, inString, escaped, inComment, inWord, minus bool
+}
+
+func newTidy(r io.Reader, wholeTable bool) *tidy {
+	return &tidy{r: r, raw: make([]byte, 32<<10), line: 1, wholeTable: wholeTable}
+}
+
+func (t *tidy) Read(p []byte) (int, error) {
+	for len(t.out) == 0 && t.err == nil {
+		n, err := t.r.Read(t.raw)
+		t.out = make([]byte, 0, n+16)
+		if t.err = t.rewrite(t.raw[:n]); t.err == nil {
+			t.err = err
+		}
+		if errors.Is(t.err, io.EOF) && (t.depth > 0 || t.inArray) {
+			t.err = source.Damaged(jsonFile)
+		}
+	}
+	if len(t.out) == 0 {
+		return 0, t.err
+	}
+	n := copy(p, t.out)
+	t.out = t.out[n:]
+	return n, nil
+}
+
+func (t *tidy) rewrite(text []byte) error {
+	const deepest = 100
+	for _, b := range text {
+		if b == '\r' || b == '\n' && t.last != '\r' {
+			t.line++
+		}
+		t.last = b
+		if t.depth == 0 {
+			if err := t.between(b); err != nil {
+				return err
+			}
+			continue
+		}
+		if t.objectBytes++; t.objectBytes > source.MaxRowBytes && !t.wholeTable || t.stringBytes > source.MaxRowBytes {
+			return source.RowTooLong(t.objectLine)
+		}
+		if t.inWord && (b|0x20 < 'a' || b|0x20 > 'z') {
+			t.out, t.inWord = append(t.out, '"'), false
+		}
+		switch {
+		case t.inString:
+			t.inString, t.escaped = t.escaped || b != '"', !t.escaped && b == '\\'
+			t.stringBytes++
+		case b == '"':
+			t.inString, t.stringBytes = true, 0
+		case b == '{' || b == '[':
+			if t.depth++; t.depth > deepest {
+				return tooDeep.With("line", t.line).At(t.line, "")
+			}
+		case b == '}' || b == ']':
+			t.depth--
+		case b == '-' && !t.inWord && !t.minus:
+			t.minus = true // held back, in case a word follows
+			continue
+		case !t.inWord && (b == 'N' || b == 'I'):
+			t.out, t.inWord = append(t.out, '"'), true
+		}
+		if t.minus {
+			t.out, t.minus = append(t.out, '-'), false
+		}
+		t.out = append(t.out, b)
+	}
+	return nil
+}
+
+// between takes a byte that is outside any object.
+func (t *tidy) between(b byte) error {
+	switch {
+	case t.inComment || b == '#' || b == '/' || b == '`':
+		t.inComment = b != '\n' && b != '\r'
+	case b == '{':
+		t.depth, t.objectBytes, t.objectLine = 1, 0, t.line
+		t.out, t.starts = append(t.out, b), append(t.starts, t.line)
+	case b == '[' && !t.inArray, b == ']' && t.inArray:
+		t.inArray = !t.inArray
+	case b > ' ' && b != ',' && b != 0xef && b != 0xbb && b != 0xbf: // those three make a byte order mark
+		return notAnObject.With("line", t.line).At(t.line, "")
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package parquet
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"io"
+
+	library "github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/roclab/roclab/internal/formats/source"
+)
+
+// cursor walks one column through the row groups.
+type cursor struct {
+	leaf
+	file   *file
+	opened int // row groups
+	reader library.ColumnChunkValueReader
+	left   int64 // in the open group
+	buffer []library.Value
+}
+
+func (f *file) cursor(l leaf) *cursor {
+	return &cursor{leaf: l, file: f, buffer: make([]library.Value, 256)}
+}
+
+// take passes on the next n values. The library checks each page that has a
+// checksum; a column that has too few or too many values is damaged as well.
+func (c *cursor) take(n int, use func(library.Value)) (err error) {
+	defer source.RecoverAsDamaged(&err, parquetFile)
+	for n > 0 {
+		for c.left == 0 {
+			if c.close(); !c.dictionaryIsPlain() {
+				return source.Damaged(parquetFile)
+			}
+			group := c.file.RowGroups()[c.opened]
+			c.reader, c.left, c.opened = library.NewColumnChunkValueReader(group.ColumnChunks()[c.index]), group.NumRows(), c.opened+1
+		}
+		read, err := c.reader.ReadValues(c.buffer[:min(int64(n), c.left, int64(len(c.buffer)))])
+		if read == 0 || err != nil && !errors.Is(err, io.EOF) {
+			return source.Damaged(parquetFile)
+		}
+		for _, v := range c.buffer[:read] {
+			use(v)
+		}
+		if n, c.left = n-read, c.left-int64(read); c.left == 0 {
+			if extra, err := c.reader.ReadValues(c.buffer); extra > 0 || !errors.Is(err, io.EOF) {
+				return source.Damaged(parquetFile)
+			}
+		}
+	}
+	return nil
+}
+
+// dictionaryIsPlain checks the next chunk's dictionary, if it has one. No checksum
+// covers a page's header, and the library would decode it by whatever that names.
+func (c *cursor) dictionaryIsPlain() bool {
+	chunk := c.file.Metadata().RowGroups[c.opened].Columns[c.index].MetaData
+	start := io.NewSectionReader(c.file, cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset), chunk.TotalCompressedSize)
+	var header format.PageHeader
+	err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(bufio.NewReader(start))).Decode(&header)
+	encoding := header.DictionaryPageHeader.V.Encoding
+	return chunk.NumValues == 0 || err == nil && (encoding == format.Plain || encoding == format.PlainDictionary)
+}
+
+func (c *cursor) close() {
+	if c.reader != nil {
+		_ = c.reader.Close() // it only returns buffers to a pool
+		c.reader = nil
+	}
+}

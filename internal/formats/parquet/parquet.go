@@ -1,0 +1,166 @@
+// Package parquet reads the flat columns of a Parquet file. It is internal to the
+// application.
+package parquet
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	library "github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/roclab/roclab/internal/formats/source"
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/table"
+)
+
+var (
+	name        = message.Define("format.parquet", "Parquet")
+	parquetFile = message.Define("file.parquet", "Parquet file")
+)
+
+// leaf is a column that has one value for each row.
+type leaf struct {
+	index int
+	cell  func(library.Value) table.Value
+}
+
+type file struct {
+	*library.File
+	leaves  []leaf
+	options source.Options
+}
+
+// Open reads the top of a file, and calls use while the rest can be read.
+func Open(_ context.Context, bytes *io.SectionReader, o source.Options, use func(*source.File) error) error {
+	opened, err := open(bytes, o)
+	if err != nil {
+		return err
+	}
+	return use(opened)
+}
+
+func open(bytes *io.SectionReader, o source.Options) (_ *source.File, err error) {
+	defer source.RecoverAsDamaged(&err, parquetFile)
+	f := &file{options: o}
+	if f.File, err = library.OpenFile(bytes, bytes.Size(), library.SkipPageIndex(true), library.SkipBloomFilters(true)); err != nil {
+		return nil, source.Damaged(parquetFile)
+	}
+	opened := &source.File{Format: []message.Message{name.With()}, ByRow: true, HasHeader: true, Rows: int(f.NumRows()), Read: f.read}
+	// The library's schema drops annotations that it cannot write, such as float16.
+	elements := slices.DeleteFunc(slices.Clone(f.Metadata().Schema), func(e format.SchemaElement) bool { return !e.Type.Valid })
+	if err := f.check(elements); err != nil {
+		return nil, err
+	}
+	for _, path := range f.Schema().Columns() {
+		column, _ := f.Schema().Lookup(path...)
+		if column.MaxRepetitionLevel == 0 && !f.isSparkVector(path[:len(path)-1]) {
+			opened.Names = append(opened.Names, strings.Join(path, "."))
+			f.leaves = append(f.leaves, leaf{column.ColumnIndex, cellOf(column.Node.Type(), elements[column.ColumnIndex].LogicalType.Value)})
+		} else if !slices.Contains(opened.Lists, path[0]) {
+			opened.Lists = append(opened.Lists, path[0])
+		}
+	}
+	return opened, f.readTop(opened)
+}
+
+// isSparkVector spots the struct around a Spark vector's values, whose other fields
+// only describe them.
+func (f *file) isSparkVector(path []string) bool {
+	_, hasSize := f.Schema().Lookup(slices.Concat(path, []string{"size"})...)
+	return len(path) > 0 && hasSize && slices.ContainsFunc(f.Schema().Columns(), func(other []string) bool {
+		return len(other) > len(path) && slices.Equal(other[:len(path)], path) && other[len(path)] == "indices"
+	})
+}
+
+func (f *file) check(elements []format.SchemaElement) error {
+	left, rows := f.options.Limit(), int64(0)
+	for _, group := range f.Metadata().RowGroups {
+		rows += group.NumRows
+		for i, column := range group.Columns {
+			// No checksum covers the footer, but it says these things twice.
+			if column.MetaData.Type != elements[i].Type.V || column.MetaData.NumValues < group.NumRows {
+				return source.Damaged(parquetFile)
+			}
+			if left -= max(0, column.MetaData.TotalUncompressedSize); left < 0 {
+				return source.TooLarge(f.options.Limit())
+			}
+		}
+	}
+	switch {
+	case len(f.Schema().Columns()) > source.MaxColumns:
+		return source.TooManyColumns(0)
+	case rows != f.NumRows() || rows < 0:
+		return source.Damaged(parquetFile)
+	case rows == 0:
+		return source.Empty(true)
+	}
+	return nil
+}
+
+func (f *file) readTop(opened *source.File) error {
+	const cellBytes, longestShown = 8, 1024
+	for rows := 0; rows < opened.Rows && !f.options.TopIsFull(rows, rows*len(f.leaves)*cellBytes); rows++ {
+		opened.Top = append(opened.Top, source.Row{Line: rows + 1, Cells: make([]table.Value, len(f.leaves))})
+	}
+	opened.Complete = len(opened.Top) == opened.Rows
+	for i, l := range f.leaves {
+		c, row := f.cursor(l), 0
+		err := c.take(len(opened.Top), func(v library.Value) {
+			if v.Kind() == library.ByteArray && len(v.ByteArray()) > longestShown {
+				v = library.ByteArrayValue([]byte(strings.ToValidUTF8(string(v.ByteArray()[:longestShown]), "")))
+			}
+			opened.Top[row].Cells[i], row = l.convert(v), row+1
+		})
+		if c.close(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l leaf) convert(v library.Value) table.Value {
+	if v.IsNull() {
+		return table.Value{}
+	}
+	return l.cell(v)
+}
+
+func (f *file) read(ctx context.Context, request source.Request) error {
+	const rowsAtOnce, shortText = 1 << 14, 64
+	var cursors []*cursor
+	for _, spec := range request.Into.Specs() {
+		c := f.cursor(f.leaves[spec.Position-1])
+		defer c.close()
+		cursors = append(cursors, c)
+	}
+	// A dictionary can repeat a long text in every row of a tiny file.
+	done, textLeft := 0, f.options.Limit()
+	return request.Feed(ctx, func(batch *table.Batch) (more bool, err error) {
+		rows := min(rowsAtOnce, int(f.NumRows())-done)
+		for i, c := range cursors {
+			vector := &batch.Vectors[i]
+			err := c.take(rows, func(v library.Value) {
+				if v.Kind() == library.ByteArray && len(v.ByteArray()) > shortText {
+					textLeft -= int64(len(v.ByteArray()))
+				}
+				if textLeft >= 0 {
+					vector.Add(c.convert(v))
+				}
+			})
+			if textLeft < 0 {
+				return false, source.TooLarge(f.options.Limit())
+			} else if err != nil {
+				return false, err
+			}
+		}
+		batch.EndRows(done+1, rows)
+		if done += rows; done == rows {
+			err = request.Into.Take(batch, 0)
+			request.Into.Expect(int(f.NumRows()))
+		}
+		return done < int(f.NumRows()), err
+	})
+}

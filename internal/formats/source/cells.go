@@ -1,0 +1,51 @@
+package source
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/problem"
+)
+
+// DOSEndOfFile ends some old text files.
+const DOSEndOfFile = 0x1a
+
+// Clean trims what cannot be seen, and the wrappers with which spreadsheets and
+// programs keep a value as text.
+func Clean(cell string) string {
+	cell = strings.TrimFunc(cell, func(r rune) bool {
+		return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' || r == DOSEndOfFile
+	})
+	for _, wrapper := range [][2]string{{`="`, `"`}, {"'", "'"}, {"“", "”"}} {
+		if inner, ok := strings.CutPrefix(cell, wrapper[0]); ok {
+			if inner, ok = strings.CutSuffix(inner, wrapper[1]); ok {
+				return strings.TrimSpace(inner)
+			}
+		}
+	}
+	return cell
+}
+
+// IsClean is a quick test that [Clean] would change nothing. It may miss some such cells.
+func IsClean(cell []byte) bool {
+	if len(cell) == 0 {
+		return true
+	}
+	first, last := cell[0], cell[len(cell)-1]
+	return first-'!' <= '~'-'!' && last-'!' <= '~'-'!' && first != '=' && first != '\''
+}
+
+// IsNumber reports whether a text is a number under either decimal mark.
+func IsNumber(text string) bool { return number.Read(text).Valid() }
+
+// Encodings are offered where a text's own cannot be told.
+var Encodings = []string{"utf-8", "windows-1252", "gbk", "big5", "shift_jis", "euc-kr", "windows-1250", "windows-1251", "windows-1254", "utf-16le", "macintosh"}
+
+var whichEncoding = problem.Define(problem.Unreadable, "encoding.unknown", "{{if .line}}Line {{.line}}{{else}}The header{{end}} is not in UTF-8, "+
+	"and the top of the file has too few letters to tell what it is in. Say which encoding it has, or save it as CSV UTF-8.")
+
+// NotUTF8 asks about a text that is needed and cannot be read. Line 0 is the header.
+func NotUTF8(line int) error {
+	return whichEncoding.With("line", line).At(line, "").Ask("encoding", Encodings...)
+}

@@ -1,0 +1,153 @@
+// Package source is what every format has in common: an open file, a request for
+// its columns, and the limits. It is internal to the application.
+package source
+
+import (
+	"context"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// Options says how to open a file.
+type Options struct {
+	param.Reading
+	Order table.DateOrder
+	// OneList means that the file may be a bare list of numbers.
+	OneList bool
+	Hints   Hints
+
+	// MaxBytes limits the file, after decompression. Zero means DefaultMaxBytes.
+	MaxBytes int64
+	// Size is the file's length, if that can be trusted. It only saves copying.
+	Size int64
+	// Reserve, unless nil, is asked before this many more bytes are held.
+	Reserve func(bytes int64) error
+
+	// These are for tests of the fast path.
+	PlainOnly          bool
+	BlockSize, TopRows int
+}
+
+// Hints is what the caller knows of the tables that it reads.
+type Hints struct {
+	// IsName and IsValue spot a text that is usually a column's name, or a cell.
+	IsName, IsValue func(text string) bool
+	// IsTotal spots the first cell of a row of totals.
+	IsTotal func(text string) bool
+	// Rank says how much a sheet looks like the table that is wanted.
+	Rank func(*File) int
+}
+
+// File is a table whose top has been read.
+type File struct {
+	// Format describes it, from the inside out; Header says where the header was, if that is news.
+	Format []message.Message
+	Header message.Message
+	ByRow  bool
+	Notes  []problem.Note
+	// Names has an entry for each column, as written. It may be empty.
+	Names     []string
+	HasHeader bool
+	// Top holds the first rows that look like data. Complete means that no more follow.
+	Top      []Row
+	Complete bool
+	// Rows is how many there are in all, if the format says so beforehand.
+	Rows int
+	// Delimiter is 0 unless the format is delimited text.
+	Delimiter byte
+	// Encoding is empty unless the format is text.
+	Encoding string
+	Sheets   []string
+	Sheet    string
+	// Lists names the columns that were passed over for holding a list in each row.
+	Lists []string
+
+	// Read gives every row, the top too. It may be called once, and may add to Notes.
+	Read func(context.Context, Request) error
+}
+
+// Row is one row's cells. Texts among them are not yet typed.
+type Row struct {
+	Line  int
+	Cells []table.Value
+}
+
+// Cell returns a cell, which is blank beyond the row's end.
+func (r Row) Cell(column int) table.Value {
+	if column >= len(r.Cells) {
+		return table.Value{}
+	}
+	return r.Cells[column]
+}
+
+// Request asks for some columns.
+type Request struct {
+	// Into has a spec for each column that is wanted, and takes their batches.
+	Into *table.Builder
+	// Key is the position of a column with few values, or 0. A row that has one of
+	// them is data, whatever else it looks like. Spellings lists the usual ones.
+	Key       int
+	Known     func(text string) bool
+	Spellings []string
+	// Uneven means that the columns are separate lists, which may differ in length.
+	Uneven bool
+	// SkipInvalid drops and counts the rows that do not fit the columns.
+	SkipInvalid bool
+}
+
+// Feed passes rows to the builder, a batch at a time. Each call of add puts one or
+// more in the batch, or reports that there are no more.
+func (r Request) Feed(ctx context.Context, add func(*table.Batch) (more bool, err error)) error {
+	const rowsAtOnce = 1 << 14
+	batch := r.Into.NewBatch()
+	for calls := 1; ; calls++ {
+		more, err := add(batch)
+		if err == nil && (!more || batch.Rows() >= rowsAtOnce || calls%rowsAtOnce == 0) {
+			if err = r.Into.Take(batch, 0); err == nil {
+				err = ctx.Err()
+			}
+		}
+		if err != nil || !more {
+			return err
+		}
+	}
+}
+
+// AddTo adds the wanted cells of a row to a batch.
+func (r Row) AddTo(batch *table.Batch) {
+	for i := range batch.Vectors {
+		batch.Vectors[i].Add(r.Cell(batch.Vectors[i].Position - 1))
+	}
+	batch.EndRow(r.Line)
+}
+
+// Hold asks for memory.
+func (o Options) Hold(bytes int64) error {
+	if o.Reserve == nil {
+		return nil
+	}
+	return o.Reserve(bytes)
+}
+
+// TopIsFull reports whether enough of a file has been seen to guess from.
+func (o Options) TopIsFull(rows, bytes int) bool {
+	const usualRows, fewestRows, mostBytes = 1000, 20, 512 << 10
+	if o.TopRows > 0 {
+		return rows >= o.TopRows
+	}
+	return rows >= usualRows || rows >= fewestRows && bytes >= mostBytes
+}
+
+var parts = message.Define("format.parts", "{{commas .parts}}")
+
+// Reading says how the file was read.
+func (f *File) Reading() table.Reading {
+	format := f.Format
+	if !f.Header.IsZero() {
+		format = append(format[:len(format):len(format)], f.Header)
+	}
+	return table.Reading{Format: parts.With("parts", format), ByRow: f.ByRow, Notes: f.Notes}
+}

@@ -1,0 +1,175 @@
+package xlsx
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/roclab/roclab/internal/formats/grid"
+	"github.com/roclab/roclab/internal/formats/source"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// sheet streams a worksheet's rows.
+type sheet struct {
+	*workbook
+	xml   *xml.Decoder
+	line  int
+	ended bool
+	// merges have yet to start, in order; open ones have not yet ended.
+	merges, open []merge
+}
+
+// merge is a range of cells that show its first cell's value. Columns count from 0.
+type merge struct {
+	top, left, bottom, right int
+	value                    table.Value
+}
+
+func (w *workbook) openSheet(part string) (*sheet, error) {
+	s := &sheet{workbook: w}
+	if err := w.withPart(part, s.findMerges); err != nil {
+		return nil, err
+	}
+	r, err := w.open(part)
+	s.xml = xml.NewDecoder(r)
+	return s, err
+}
+
+var mergeTag = regexp.MustCompile(`mergeCell\s[^>]*ref=["'](\w+):(\w+)["']`)
+
+// findMerges skims the sheet, since its merged ranges come after all its rows.
+func (s *sheet) findMerges(r io.Reader) error {
+	const mergeBytes = 64
+	for tags := bufio.NewReaderSize(r, 64<<10); ; {
+		tag, err := tags.ReadSlice('>')
+		if bytes.Contains(tag, []byte("mergeCell")) {
+			if found := mergeTag.FindSubmatch(tag[max(0, bytes.LastIndexByte(tag, '<')):]); found != nil {
+				var m merge
+				m.left, m.top = place(string(found[1]))
+				m.right, m.bottom = place(string(found[2]))
+				s.merges, err = append(s.merges, m), cmp.Or(err, s.options.Hold(mergeBytes))
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			slices.SortFunc(s.merges, func(a, b merge) int { return cmp.Compare(a.top, b.top) })
+			return nil
+		} else if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return err
+		}
+	}
+}
+
+// place reads a reference such as B3. The column counts from 0.
+func place(reference string) (column, row int) {
+	letters := 0
+	for ; letters < min(len(reference), 4) && reference[letters] >= 'A'; letters++ {
+		column = 26*column + int(reference[letters]&31)
+	}
+	row, _ = strconv.Atoi(reference[letters:]) // a bad one is no row
+	return max(0, column-1), row
+}
+
+func attribute(e xml.StartElement, name string) string {
+	for _, a := range e.Attr {
+		if a.Name.Local == name {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+func (s *sheet) next() (grid.Row, error) {
+	cells, err := s.readRow()
+	if s.ended {
+		return grid.Row{}, io.EOF
+	}
+	if err == nil {
+		cells, err = s.fillMerges(cells)
+	}
+	return grid.Row{Line: s.line, Typed: cells}, s.asProblem(err)
+}
+
+func (s *sheet) readRow() (cells []table.Value, err error) {
+	for column := -1; !s.ended; {
+		token, err := s.xml.RawToken()
+		if err != nil { // its end too, if that comes before the sheet's
+			return nil, err
+		}
+		switch token := token.(type) {
+		case xml.EndElement:
+			if token.Name.Local == "row" {
+				return cells, nil
+			}
+			s.ended = slices.Contains([]string{"sheetData", "worksheet", "chartsheet", "dialogsheet"}, token.Name.Local)
+		case xml.StartElement:
+			reference := attribute(token, "r")
+			switch token.Name.Local {
+			case "row":
+				numbered, _ := strconv.Atoi(reference) // it may be left out
+				s.line = max(s.line+1, numbered)
+			case "c":
+				if column++; reference != "" {
+					column, _ = place(reference)
+				}
+				if cells, err = s.readCell(token, cells, column); err != nil {
+					return nil, err
+				}
+			}
+		}
+	}
+	return nil, nil
+}
+
+func (s *sheet) readCell(start xml.StartElement, cells []table.Value, column int) ([]table.Value, error) {
+	text, err := content(s.xml.RawToken)
+	if err != nil {
+		return nil, err
+	}
+	styleIndex, _ := strconv.Atoi(cmp.Or(attribute(start, "s"), "0")) // a bad one is the default
+	value, err := s.cell(attribute(start, "t"), styleIndex, text)
+	switch {
+	case err != nil || value.Type == table.Blank:
+		return cells, err
+	case column >= source.MaxColumns:
+		return nil, source.TooManyColumns(s.line)
+	case len(value.Text) > source.MaxRowBytes:
+		return nil, source.RowTooLong(s.line)
+	}
+	return put(cells, column, value), nil
+}
+
+func put(cells []table.Value, column int, value table.Value) []table.Value {
+	cells = append(cells, make([]table.Value, max(0, column+1-len(cells)))...)
+	cells[column] = value
+	return cells
+}
+
+func (s *sheet) fillMerges(cells []table.Value) ([]table.Value, error) {
+	for ; len(s.merges) > 0 && s.merges[0].top <= s.line; s.merges = s.merges[1:] {
+		if m := s.merges[0]; m.top == s.line && m.left < len(cells) && cells[m.left].Type != table.Blank {
+			m.value = cells[m.left]
+			s.open = append(s.open, m)
+		}
+	}
+	s.open = slices.DeleteFunc(s.open, func(m merge) bool { return m.bottom < s.line })
+	own, room := grid.Count(cells, func(v table.Value) bool { return v.Type != table.Blank }), source.MaxColumns
+	for _, m := range s.open {
+		// A title or a footnote that spans the table is not a row of it.
+		if alone := own == 0 || own == 1 && m.top == s.line; alone && m.right > m.left && len(s.open) == 1 {
+			break
+		}
+		for column := m.left; column <= min(m.right, source.MaxColumns-1); column++ {
+			if cells, room = put(cells, column, m.value), room-1; room < 0 {
+				return nil, errMalformed // the ranges overlap
+			}
+		}
+	}
+	return cells, nil
+}

@@ -1,0 +1,151 @@
+package intake
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/problem"
+)
+
+// tops fill the sample, so that whatever follows them meets the fast path.
+var tops = []struct {
+	header, rows, options string
+}{
+	{"id,label,score\n", "7,1,0.25\n8,0,1.234\n", ""},
+	{"id;label;score\r\n", "\"a;b\";yes;0,25\r\n\"c\";no;1,234\r\n", "skip_invalid=true"},
+	{"score\tnote\tlabel\n", "0.25\ta b\tcat\n-3e2\t\tdog\n", "positive=cat&skip_invalid=true&keep=*"},
+	{"g,y,a_prob,a_pred,w\n", "x,1,0.25,0,2\ny,0,0.5,1,1.5\n", "group=g&weight=w&skip_invalid=true"},
+	{"note,label,score\n", "\"a\\\"b, c\",1,\"0,25\"\nd,0,\"0,5\"\n", "skip_invalid=true"},
+	{"site,label,score,n\n", "DE,True,0.25,3\nNA,False,0.5,17\n", "keep=*"},
+	{"positive,negative\n", "0.25,0.125\n0.5,\n", "skip_invalid=true"},
+	{"", "0.25|1|k\n0.5|0|k\n", "skip_invalid=true"},
+}
+
+var messyRows = []string{
+	"9,1,0.5\n", "\"a\nb\",0,0.1\n9,0,\"0.2\"\r\n", " 9 , 1 , .5 \n", "9,1,\n,,\n9,NA,3\n", "id,label,score\n", "9,1,0.5,x\n", "9,1\n", "9,1,1e400\n",
+	"9,2,0.5\n", "# a note\n", "\"a\"\"b\",1,5.\n", "9,1,\"0,5\"\n", "9,1,0.5\r9,0,0.4\r", "\ufeff\"a,b\",1,0.5\n", "\"open,1,0.5\n", "Total,9,4.5\n",
+	"\"x\";YES;2,500\r\n\"y\";no;2.5\r\n", "0.125\t\"a\tb\"\tfox\n", "z,1,0.75,0,0\nx,0,0.75,1,-1\n", "0.75|1|k\n0.75|0|j\n", "9,1,-0\n9,0,00.50\n9,1,85%",
+	"9,1,007\n9,0,12345678901234567\n", " FR ,True,NA,'4'\n=\"x\",False,0.5,\n", "S\xfcd,True,0.5,1\n", "Total,0.5\n0.5,NA\n",
+}
+
+func agreeWithThePlainPath(t *testing.T, top uint8, blockSize uint8, rest string) {
+	start := tops[int(top)%len(tops)]
+	text := start.header + strings.Repeat(start.rows, 5) + rest
+	fast, plain := optionsOf(start.options), optionsOf(start.options)
+	fast.TopRows, plain.TopRows, fast.BlockSize, plain.PlainOnly = 8, 8, 1+int(blockSize), true
+	if diff := cmp.Diff(everyCell(Read(t.Context(), strings.NewReader(text), plain)), everyCell(Read(t.Context(), strings.NewReader(text), fast))); diff != "" {
+		t.Fatalf("after %q, %q differs (-plain +fast):\n%.2000s", start.header, rest, diff)
+	}
+}
+
+// everyCell writes out all that reading gave.
+func everyCell(u *Upload, err error) (all []string) {
+	if err != nil {
+		return []string{outcome(nil, err), err.Error()}
+	}
+	columns, lines := u.Table.Held()
+	for _, c := range columns {
+		all = append(all, fmt.Sprint(c.Name, c.Type, c.Missing, c.Distinct, c.Doubt))
+		for row := range c.Rows() {
+			all = append(all, fmt.Sprintf("%d: %#v", lines.Of(row), c.At(row)))
+		}
+	}
+	return append(all, fmt.Sprint(u.Table.Reading))
+}
+
+func FuzzFastPathEqualsPlainPath(f *testing.F) {
+	for i, rest := range messyRows {
+		f.Add(uint8(i), uint8(200), rest)
+		f.Add(uint8(0), uint8(i), rest+rest)
+	}
+	f.Fuzz(agreeWithThePlainPath)
+}
+
+func TestFastPathEqualsPlainPathAcrossBlocks(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 1500 {
+		top := random.IntN(len(tops))
+		rest := ""
+		for range random.IntN(5) {
+			rest += messyRows[random.IntN(len(messyRows))] + strings.Repeat(tops[top].rows, random.IntN(4))
+		}
+		agreeWithThePlainPath(t, uint8(top), uint8(random.IntN(256)), rest)
+	}
+}
+
+// Off the fast path, each row costs several allocations.
+func TestOrdinaryVariationsStayOnTheFastPath(t *testing.T) {
+	const pairs = 20_000
+	for _, top := range tops {
+		text, o := top.header+strings.Repeat(strings.ReplaceAll(top.rows, `\"`, ""), pairs), optionsOf(top.options)
+		o.TopRows = 8
+		allocations := testing.AllocsPerRun(1, func() {
+			_, err := Read(t.Context(), strings.NewReader(text), o)
+			check(t, err)
+		})
+		if allocations > 2*pairs {
+			t.Errorf("%q took %v allocations for %d rows", top.rows, allocations, 2*pairs)
+		}
+	}
+}
+
+func FuzzAnyFileGivesADatasetOrAProblem(f *testing.F) {
+	for _, text := range sameAsClean {
+		f.Add(text, false)
+	}
+	for _, c := range readings {
+		f.Add(c.text[:min(len(c.text), 500)], len(c.text)%2 == 0)
+	}
+	f.Fuzz(func(t *testing.T, text string, skip bool) {
+		o := limitedTo(1 << 20)
+		o.Choice.SkipInvalid, o.KeepWhatFits = skip, len(text)%3 == 0
+		if _, err := Inspect(t.Context(), strings.NewReader(text), o); err != nil && problem.From(err) == nil {
+			t.Fatalf("preview: %v", err)
+		}
+		if _, err := ReadSide(t.Context(), strings.NewReader(text), dataset.Positive, o); err != nil && problem.From(err) == nil {
+			t.Fatalf("as a list: %v", err)
+		}
+		d, err := readWith(strings.NewReader(text), o)
+		if err != nil {
+			if problem.From(err) == nil {
+				t.Fatal(err)
+			}
+			return
+		}
+		for _, m := range d.Models {
+			for class, scores := range m.ByClass(m.Scores) {
+				if len(scores) == 0 || len(scores) != d.Size[class] || strings.ContainsAny(fmt.Sprint(scores), "IN") {
+					t.Fatalf("model %q has scores %v", m.Name, m.Scores)
+				}
+			}
+		}
+	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	for name, format := range map[string]string{
+		"plain": "%d,%d,%v\n", "CRLF and semicolons": "%d;%d;%v\r\n", "quoted id": "\"c-%d\",%d,%v\n", "line ends in quotes": "\"a\n%d\",%d,%v\n", "spaces": "%d %d %v\n",
+	} {
+		var file bytes.Buffer
+		file.WriteString(strings.NewReplacer("%d", "id", "%v", "score").Replace(strings.Replace(strings.Replace(format, "%d", "id", 1), "%d", "label", 1)))
+		random := rand.New(rand.NewPCG(3, 3))
+		for i := range 1_000_000 {
+			fmt.Fprintf(&file, format, i, random.IntN(10)/9, random.Float64())
+		}
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(file.Len()))
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := Read(b.Context(), bytes.NewReader(file.Bytes()), Options{}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,94 @@
+// Package intake turns a file into a table with roles, or into one clear question.
+// It is internal to the application.
+//
+// A format shows the file's top, from which the roles are guessed. Only the columns
+// that are then needed, or are to be kept, are read.
+package intake
+
+import (
+	"context"
+	"io"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/formats"
+	"github.com/roclab/roclab/internal/formats/source"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// Options answers the questions that a file may leave open, and sets its limits.
+type Options struct {
+	source.Options
+	Choice param.Choice
+	// KeepWhatFits keeps every column, or the first ones of a file that has too many.
+	KeepWhatFits bool
+}
+
+// OptionsOf takes the parameters that concern a file.
+func OptionsOf(o param.Options) Options {
+	return Options{Options: source.Options{Reading: o.Reading, Order: table.DateOrder(o.Dates)}, Choice: o.Choice}
+}
+
+// Upload is a file that has been read.
+type Upload struct {
+	// Source has the roles that the options chose, and all its rows.
+	*dataset.Source
+	where []string
+	// kept lists the columns that were asked to be kept.
+	kept []int
+}
+
+// Dataset applies the options' filter.
+func (u *Upload) Dataset(ctx context.Context) (*dataset.Dataset, error) {
+	return dataset.Derive(ctx, u.Source, param.Choice{Where: u.where})
+}
+
+// opened is a file with a guess at its roles.
+type opened struct {
+	*source.File
+	Options
+	specs []table.Spec
+	top   *table.Table
+	guess *roles.Guess
+}
+
+func (o Options) open(ctx context.Context, r io.Reader, use func(*opened, error) error) error {
+	o.Hints = source.Hints{IsName: roles.IsName, IsValue: roles.IsPlain, IsTotal: roles.IsTotal, Rank: func(f *source.File) int {
+		if file, err := o.guess(f); file != nil {
+			return file.guess.Merit(err)
+		}
+		return 0
+	}}
+	return formats.Open(ctx, r, o.Options, func(f *source.File) error {
+		file, err := o.guess(f)
+		if file == nil {
+			return err
+		}
+		return use(file, err)
+	})
+}
+
+// guess returns the file even with a question about its roles.
+func (o Options) guess(f *source.File) (file *opened, err error) {
+	file = &opened{File: f, Options: o}
+	if file.specs, file.top, err = f.Columns(o.Options); err != nil {
+		return nil, err
+	}
+	file.guess, err = roles.NewGuess(roles.Top{Table: file.top, Complete: f.Complete, HasHeader: f.HasHeader, OneClass: o.OneList, Lists: f.Lists}, o.Choice)
+	return file, err
+}
+
+// Read reads a whole file. Errors that a user can mend are problems.
+func Read(ctx context.Context, r io.Reader, o Options) (u *Upload, err error) {
+	err = o.open(ctx, r, func(f *opened, question error) error {
+		if question != nil {
+			return question
+		}
+		if u, err = f.read(ctx); err == nil && f.guess.TwoLists {
+			u, err = stackLists(u)
+		}
+		return err
+	})
+	return u, err
+}

@@ -1,0 +1,155 @@
+package intake
+
+import (
+	"context"
+	"slices"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/formats/source"
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// roomForRoles is how many columns may have a role.
+const roomForRoles = roles.MaxModels + 5
+
+var (
+	firstColumns = message.Define("keep.first_columns", "Of the {{count .all}} columns, only the first {{.kept}} and those with a role were read.")
+	tooManyKept  = problem.Define(problem.TooLarge, "keep.too_many_columns", "{{count .n}} columns are more than the limit of {{.most}} that can be kept. Keep fewer.")
+	tooManyCells = problem.Define(problem.TooLarge, "keep.too_many_cells",
+		"The {{.columns}} columns in use hold more than the limit of {{count .most}} cells. Keep fewer columns, or send fewer rows.")
+)
+
+func (f *opened) read(ctx context.Context) (*Upload, error) {
+	g := f.guess
+	u := &Upload{Source: &dataset.Source{Name: table.CleanName(f.Name), Roles: g.Roles}, where: f.Choice.Where}
+	var filtered []int
+	var err error
+	if !g.TwoLists { // whose rows are not cases, so that their other cells describe none
+		if u.kept, filtered, err = f.asked(); err != nil {
+			return nil, err
+		}
+	}
+	request := source.Request{Key: g.Label, Uneven: g.TwoLists, SkipInvalid: g.SkipInvalid}
+	request.Into = table.NewBuilder(f.wanted(slices.Concat(u.kept, filtered)))
+	request.Into.Grew = f.limits()
+	if g.Label != 0 {
+		known := g.KnownLabels()
+		request.Known, request.Spellings = func(text string) bool { return known.Has(roles.Canonical(text)) }, f.spellings(known)
+	}
+	if f.Rows*len(request.Into.Specs()) > table.MaxCells {
+		return nil, tooManyCells.With("columns", len(request.Into.Specs()), "most", table.MaxCells).Ask("keep")
+	}
+	if err := f.Read(ctx, request); err != nil {
+		return nil, err
+	}
+	u.Table = request.Into.Finish()
+	dropped := u.Table.Reading.Dropped
+	u.Table.Reading = f.File.Reading()
+	u.Table.Reading.Dropped = dropped
+	return u, g.Confirm(u.Table)
+}
+
+// asked returns the columns that are to be kept, and those that the filter reads.
+func (f *opened) asked() (kept, filtered []int, err error) {
+	all := slices.Contains(f.Keep, param.Everything) || f.KeepWhatFits
+	for _, c := range f.top.Columns {
+		if all && (!c.Unnamed || c.Missing < f.top.Rows || !f.Complete) || f.guess.Has(c.Position) {
+			kept = append(kept, c.Position)
+		}
+	}
+	if f.KeepWhatFits && len(kept) > table.MaxColumns {
+		f.Notes = append(f.Notes, problem.Note{Code: "passed_over", Message: firstColumns.With("kept", table.MaxColumns-roomForRoles, "all", len(kept))})
+		kept = kept[:table.MaxColumns-roomForRoles]
+	}
+	if f.KeepUsual && !all {
+		kept = append(kept, f.usual()...)
+	}
+	for _, name := range f.Keep {
+		position, err := f.top.Find("keep", name)
+		if err == nil {
+			kept = append(kept, position)
+		} else if name != param.Everything {
+			return nil, nil, err
+		}
+	}
+	if kept = slices.Compact(slices.Sorted(slices.Values(kept))); len(kept) > table.MaxColumns {
+		return nil, nil, tooManyKept.With("n", len(kept), "most", table.MaxColumns).Ask("keep")
+	}
+	for _, text := range f.Choice.Where {
+		condition, err := f.top.ParseCondition(text)
+		if err != nil {
+			return nil, nil, err
+		}
+		filtered = append(filtered, condition.Position)
+	}
+	return kept, filtered, nil
+}
+
+// usual lists the columns without a role that are kept unless the user says not, as
+// far as there is room.
+func (f *opened) usual() (positions []int) {
+	for _, c := range f.top.Columns {
+		if !f.guess.Has(c.Position) && f.guess.Usual(c.Position) && len(positions) < table.MaxColumns-roomForRoles {
+			positions = append(positions, c.Position)
+		}
+	}
+	return positions
+}
+
+// wanted returns the specs of the columns that the guess needs, and of some more.
+func (f *opened) wanted(more []int) (specs []table.Spec) {
+	g := f.guess
+	for _, spec := range f.specs {
+		switch position := spec.Position; {
+		case !g.Needs(position) && !slices.Contains(more, position):
+			continue
+		case position == g.Label, position == g.Group, position == g.ModelColumn, g.Watches(position):
+			spec.Floats = table.Blank // so that values show as they were written
+		case g.Has(position) && g.HoldsNumbers(position) && len(g.Levels) == 0:
+			spec.Floats = table.Number
+		}
+		specs = append(specs, spec)
+	}
+	return specs
+}
+
+// spellings lists the ways in which the top writes its labels, then the other known ones.
+func (f *opened) spellings(known roles.Labels) (spellings []string) {
+	const most = 2 * roles.MaxLabels
+	for _, row := range f.Top {
+		if text := row.Cell(f.guess.Label - 1).Text; len(spellings) < most && !slices.Contains(spellings, text) && known.Has(roles.Canonical(text)) {
+			spellings = append(spellings, text)
+		}
+	}
+	for _, label := range known {
+		spellings = append(spellings, label.Text)
+	}
+	return spellings
+}
+
+// limits refuses a table as soon as it grows past a limit, or past the memory at hand.
+func (f *opened) limits() func(*table.Builder) error {
+	var held int64
+	return func(b *table.Builder) error {
+		scores := 0
+		for i, spec := range b.Specs() {
+			if slices.Contains(f.guess.Scores, spec.Position) {
+				scores += b.Rows() - b.Blanks(i)
+			}
+		}
+		switch {
+		case scores > dataset.MaxScores:
+			return dataset.TooManyScores()
+		case b.Rows()*len(b.Specs()) > table.MaxCells:
+			return tooManyCells.With("columns", len(b.Specs()), "most", table.MaxCells).Ask("keep")
+		}
+		// Cells are held in slabs and then joined, and scores are sorted as well.
+		more := 2*b.Bytes() + 8*int64(scores) - held
+		held += more
+		return f.Hold(more)
+	}
+}

@@ -1,0 +1,46 @@
+package intake
+
+import (
+	"context"
+	"slices"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// ToStore returns what may be stored: the rows that meet the filter, and the columns
+// that have a role or were asked for. It refuses a file that gives no dataset.
+func (u *Upload) ToStore(ctx context.Context) (*dataset.Source, error) {
+	d, err := u.Dataset(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := *u.Source
+	keeps := func(position int) bool {
+		return s.Roles.Has(position) || slices.Contains(u.kept, position) || s.Roles.ModelColumn != 0 && slices.Contains(d.Chosen.IDs, position)
+	}
+	for _, note := range d.Notes {
+		if note.Code == dataset.StackedModels && !keeps(s.Roles.Stack) { // it could not be found again
+			s.Roles.Remarks = append(slices.Clone(s.Roles.Remarks), roles.Remark{Note: note, Option: "model_column"})
+		}
+	}
+	s.Table = u.Table.Only(func(c table.Info) bool { return keeps(c.Position) })
+	if len(u.where) == 0 {
+		return &s, nil
+	}
+	selection, err := u.Table.Select(ctx, u.where, s.Roles.Dates)
+	if err != nil {
+		return nil, err
+	}
+	reading, piece := s.Table.Reading, table.Piece{Table: s.Table, Keep: selection.Has}
+	for _, c := range s.Table.Columns {
+		piece.Positions = append(piece.Positions, c.Position)
+	}
+	if s.Table, _, err = table.Join(s.Table.Columns, piece); err != nil {
+		return nil, err
+	}
+	reading.Where, reading.Filtered, reading.Notes = u.where, d.Filtered, slices.Concat(reading.Notes, selection.Notes)
+	s.Table.Reading = reading
+	return &s, nil
+}

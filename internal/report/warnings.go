@@ -1,0 +1,105 @@
+package report
+
+import (
+	"math"
+	"slices"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// FewCases is the size below which a class is too small to trust: there, one
+// case moves a rate by more than three points.
+const FewCases = 30
+
+// The codes of warnings that pages treat specially.
+const (
+	BelowChance = "below_chance"
+	Weighted    = "weighted"
+	Unreachable = string(problem.UnreachableTarget)
+)
+
+// WhyNoIntervals explains the nulls in a weighted report.
+var WhyNoIntervals = message.Define("warning.weighted",
+	"With weights there are no intervals or tests: they depend on whether a weight stands for repeated cases or for importance.").With()
+
+var (
+	belowChance = message.Define("warning.below_chance", "{{quote .model}} ranks worse than chance (AUC {{rate .auc}}). "+
+		"Check the positive label; or, if {{if .reversed}}higher{{else}}lower{{end}} scores mean positive, read it that way.")
+	hardPredictions = message.Define("warning.hard", "{{quote .model}} holds only yes-or-no predictions, so its curve has one corner and its AUC is just balanced accuracy. "+
+		"Use the model's probabilities or scores instead.")
+	smallClass = message.DefineCounted("warning.small_class",
+		"With only 1 {{.class}}, the rates and the AUC could be far off, and even their intervals are rough.",
+		"With only {{count .n}} {{.class}}s, the rates and the AUC could be far off, and even their intervals are rough.")
+
+	skipped        = message.Define("warning.skipped", "Skipped {{all .reasons}}.")
+	skippedOverlap = message.DefineCounted("warning.skipped_overlap",
+		"Skipped 1 row, for more than one reason: {{all .reasons}}.", "Skipped {{count .n}} rows, some for more than one reason: {{all .reasons}}.")
+	rowsWith = message.DefineCounted("skip.rows", "1 row with {{.reason}}{{if .lines}} ({{.lines}}){{end}}", "{{count .n}} rows with {{.reason}}{{if .lines}} ({{.lines}}){{end}}")
+	onLines  = message.DefineCounted("skip.lines", "line {{all .lines}}", "lines {{all .lines}}")
+	firstOn  = message.Define("skip.first_lines", "first on lines {{all .lines}}")
+)
+
+// Warnings lists what to know before trusting the dataset and these models.
+func (s *Scene) Warnings(models ...*Model) (notes []problem.Note) {
+	warn := func(code string, text message.Message) {
+		notes = append(notes, problem.Note{Code: code, Message: text})
+	}
+	if len(s.Data.Skips) > 0 {
+		warn("skipped_rows", describeSkips(s.Data))
+	}
+	notes = slices.Concat(notes, s.Data.Notes, s.View.Repeated)
+	for _, m := range models {
+		if auc := m.Summary().AUC; auc < 0.5-1e-12 {
+			warn(BelowChance, belowChance.With("model", m.Name, "auc", auc, "reversed", m.LowerIsPositive()))
+		}
+		lowest, highest := m.Range()
+		if between, _ := m.RangeWithin(lowest, highest); math.IsInf(between, 1) && (lowest == 0 || lowest == -1) && highest == 1 {
+			warn("hard_predictions", hardPredictions.With("model", m.Name))
+		}
+		if s.Finding() {
+			if short := s.Suggest(m).Shortfall; short != nil {
+				warn(Unreachable, short.Message)
+			}
+		}
+	}
+	if s.Data.Weighted() {
+		warn(Weighted, WhyNoIntervals)
+		return notes
+	}
+	for class, name := range dataset.ClassNames {
+		fewest := s.Data.Size[class]
+		for _, m := range models {
+			fewest = min(fewest, m.Cases.Size[class])
+		}
+		if fewest < FewCases {
+			warn("small_class", smallClass.With("n", fewest, "class", name))
+		}
+	}
+	return notes
+}
+
+func describeSkips(d *dataset.Dataset) message.Message {
+	var reasons []message.Message
+	for _, skip := range d.Skips {
+		reasons = append(reasons, rowsWith.With("n", skip.Count, "reason", skip.Reason, "lines", linesOf(skip)))
+	}
+	if d.Skips.Total() > d.Skipped {
+		return skippedOverlap.With("n", d.Skipped, "reasons", reasons)
+	}
+	return skipped.With("reasons", reasons)
+}
+
+// linesOf gives nil for a table that has no lines.
+func linesOf(skip table.Skip) any {
+	switch lines := slices.Compact(slices.Clone(skip.Lines)); {
+	case len(lines) == 0 || lines[0] == 0:
+		return nil
+	case skip.Count > len(skip.Lines):
+		return firstOn.With("lines", lines)
+	default:
+		return onLines.With("n", len(lines), "lines", lines)
+	}
+}

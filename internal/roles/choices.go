@@ -1,0 +1,79 @@
+package roles
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/roclab/roclab/internal/table"
+)
+
+// MaxLevels is how many values a text may have and be a score.
+const MaxLevels = 20
+
+// ScoreChoices lists the columns that could be scores: numbers, then texts with few values.
+func ScoreChoices(t *table.Table, label int) []string {
+	var numbers, texts []string
+	for _, c := range t.Columns {
+		switch {
+		case c.Position == label || c.EitherOrder:
+		case c.Type == table.Number:
+			numbers = append(numbers, c.Name)
+		case c.Type != table.Date && c.Distinct > 1 && c.Distinct <= MaxLevels:
+			texts = append(texts, c.Name)
+		}
+	}
+	return append(numbers, texts...)
+}
+
+// LabelChoices lists the columns that could be the truth, the likeliest first: those
+// named like it, then those with two values, a few, or so far only one.
+func LabelChoices(t *table.Table) []string {
+	const few = 10
+	rank := func(info table.Info) int {
+		c := &column{Info: info, words: words(info.Name)}
+		unlikely := 0
+		if c.saysPrediction() || c.saysScore() {
+			unlikely = 10
+		}
+		switch {
+		case c.truthStrength() > 0:
+			return 4 - c.truthStrength()
+		case c.isDate() || c.Distinct == 0 || c.Distinct > few || c.Distinct > 2 && (unlikely > 0 || c.Distinct == t.Rows):
+			return 0
+		case c.Distinct == 2:
+			return unlikely + 4
+		case c.Distinct > 2:
+			return unlikely + 5
+		}
+		return unlikely + 6
+	}
+	ranked := slices.DeleteFunc(slices.Clone(t.Columns), func(c table.Info) bool { return rank(c) == 0 })
+	if len(ranked) == 0 {
+		return t.Names()
+	}
+	slices.SortStableFunc(ranked, func(a, b table.Info) int { return cmp.Compare(rank(a), rank(b)) })
+	return (&table.Table{Columns: ranked}).Names()
+}
+
+// scales are usual words in their usual order. They are offered, never assumed.
+var scales = []string{
+	"none|minimal|very low|lowest|low|lo|mild|medium low|moderate|medium|med|mid|intermediate|medium high|elevated|high|hi|severe|very high|highest|critical",
+	"definitely not|very unlikely|unlikely|probably not|possible|uncertain|unsure|maybe|probable|likely|probably|very likely|definite|definitely|certain",
+	"negative|normal|benign|trace|equivocal|indeterminate|weak|suspicious|positive|abnormal|strong|malignant",
+	"i|ii|iii|iv|v", "-|±|+|++|+++|++++", "green|yellow|amber|orange|red", "无|很低|低|低危|轻度|中|中危|中度|高|高危|重度|很高",
+}
+
+// InUsualOrder sorts the values of a text score, if they all belong to a usual scale.
+func InUsualOrder(values []string) (ordered []string, usual bool) {
+	for _, scale := range scales {
+		place := func(value string) int {
+			plain := strings.TrimSuffix(strings.NewReplacer("_", " ").Replace(table.Fold(value)), " risk")
+			return slices.Index(strings.Split(scale, "|"), plain)
+		}
+		if !slices.ContainsFunc(values, func(value string) bool { return place(value) < 0 }) {
+			return slices.SortedStableFunc(slices.Values(values), func(a, b string) int { return cmp.Compare(place(a), place(b)) }), true
+		}
+	}
+	return values, false
+}

@@ -1,0 +1,120 @@
+package roles
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/number"
+)
+
+var unnamedClasses = message.Define("roles.score_classes", "Columns {{list .columns}} add up to 1, but their names do not say which is the positive's.")
+
+// keepPositivesProbability thins each set of columns that add up to 1, one for
+// each class, to the positive's.
+func (g *Guess) keepPositivesProbability(scores []*column) ([]*column, error) {
+	if g.Label == 0 || len(scores) > 4*MaxModels {
+		return scores, nil
+	}
+	for i := 0; i < len(scores); i++ {
+		family := familyOf(scores[i:])
+		if family == nil {
+			continue
+		}
+		members := make([]Member, len(family))
+		for j, c := range family {
+			members[j] = Member{c.Position, c.Name}
+		}
+		g.Families = append(g.Families, members)
+		kept := g.at(positivesColumn(members, Canonical(g.Positive)))
+		if kept == nil {
+			if g.Positive != "" || g.at(g.Label).values.Plain() {
+				return nil, g.askScore(unnamedClasses.With("columns", namesOf(family)))
+			}
+			kept = family[0] // the question about the positive label comes first
+		}
+		scores[i] = kept
+		scores = append(scores[:i+1], filter(scores[i+1:], func(c *column) bool { return !slices.Contains(family, c) })...)
+	}
+	return scores, nil
+}
+
+// familyOf returns the first column with its partner, or with the columns right
+// after it, if they add up to 1.
+func familyOf(columns []*column) []*column {
+	for j := 1; j < len(columns); j++ {
+		for _, family := range [][]*column{{columns[0], columns[j]}, columns[:j+1]} {
+			if addUpToOne(family) {
+				return slices.Clone(family)
+			}
+		}
+	}
+	return nil
+}
+
+func addUpToOne(columns []*column) bool {
+	checked := 0
+	for i := range columns[0].numbers {
+		var sum float64
+		for _, c := range columns {
+			sum += c.numbers[i]
+		}
+		if math.IsNaN(sum) {
+			continue
+		}
+		if math.Abs(sum-1) > 0.015 && math.Abs(sum-100) > 1.5 {
+			return false
+		}
+		checked++
+	}
+	return checked > 1
+}
+
+// positivesColumn returns the position of the member that is named for a canonical
+// label, or for the plainly positive one if that is empty; else 0.
+func positivesColumn(family []Member, positive string) int {
+	wantedClass, wantedPlain := Positive, true
+	if positive != "" {
+		wantedClass, wantedPlain = plainClass(positive)
+	}
+	var exact, alike []int
+	for _, m := range family {
+		name := classIn(m, family)
+		if positive != "" && (name == positive || name == strings.Join(words(positive), " ") && !number.Read(positive).Valid()) {
+			exact = append(exact, m.Position)
+		}
+		if class, plain := plainClass(name); plain && wantedPlain && class == wantedClass {
+			alike = append(alike, m.Position)
+		}
+	}
+	for _, found := range [][]int{exact, alike} {
+		if len(found) == 1 {
+			return found[0]
+		}
+	}
+	return 0
+}
+
+// classIn returns what sets a member's name apart from its family's.
+func classIn(m Member, family []Member) string {
+	all := words(m.Name)
+	sharedBy := func(word string) (members int) {
+		for _, other := range family {
+			if slices.Contains(words(other.Name), word) {
+				members++
+			}
+		}
+		return members
+	}
+	own := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return sharedBy(word) == len(family) })
+	switch {
+	case strings.HasPrefix(m.Name, "column "): // the file gave no name
+		return ""
+	case strings.HasSuffix(m.Name, "-1") && sharedBy("1") > 1:
+		return "-1"
+	case len(own) == 0 && len(all) > 0:
+		return all[len(all)-1] // "spam" beside "not spam"
+	}
+	return strings.Join(own, " ")
+}

@@ -1,0 +1,262 @@
+package roles
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// Top is the first rows of a file.
+type Top struct {
+	*table.Table
+	// Complete means that no more rows follow.
+	Complete, HasHeader bool
+	// OneClass means that the file has no label, since it lists one class.
+	OneClass bool
+	// Lists names the columns that could not be read, for holding a list in each row.
+	Lists []string
+}
+
+// Guess is the roles that a file's top suggests. [Guess.Confirm] holds them to the
+// whole file, so one that the rest contradicts ends in a question, never in a wrong number.
+type Guess struct {
+	Roles
+	// TwoLists means that Scores holds the negatives' list and the positives'.
+	TwoLists bool
+
+	top     Top
+	columns []*column // by position, from 0
+	watches []watch
+}
+
+// watch guards a guess that holds only while a column keeps to the values that
+// the top showed.
+type watch struct {
+	column *column
+	broken *problem.Error
+}
+
+var (
+	noNumbers = problem.Define(problem.Unreadable, "roles.no_numbers", "This does not look like a table of scores: it has no columns of numbers. "+
+		"It needs a label and a score in each row, separated by commas, semicolons, tabs, pipes or spaces.")
+	whichLabel    = problem.Define(problem.ChooseLabel, "roles.which_label", "Which column holds the true label of each case? {{.why}}")
+	severalNamed  = message.Define("roles.label_named", "More than one column is named like it.")
+	bothCouldBe   = message.Define("roles.label_both", "Both {{quote .first}} and {{quote .second}} could be it.")
+	severalBinary = message.Define("roles.label_binary", "More than one column has just two values.")
+	noneLikely    = message.Define("roles.label_none", "No column is named like it or has just two values, and a prediction is never taken for it.")
+	unusedWeight  = message.Define("roles.unused_weight", "Every row counts once. If column {{quote .column}} says how much a row should count, choose it as the weight.")
+	passedOver    = message.Define("roles.passed_over", "Not read, for holding a list in each row: {{list .columns}}.")
+)
+
+// NewGuess takes what the choice names, and guesses the rest. It returns what it has
+// settled even with a problem, for a preview.
+func NewGuess(top Top, choice param.Choice) (g *Guess, err error) {
+	g = &Guess{top: top}
+	cells, _ := top.Held()
+	for _, c := range cells {
+		g.columns = append(g.columns, profile(c))
+	}
+	if g.Roles, err = g.With(top.Table, choice); err != nil {
+		return g, err
+	}
+	if !top.OneClass && g.Label == 0 && !g.takeTwoLists() {
+		err = g.guessLabel()
+	}
+	// A preview shows the scores even while it asks for the label.
+	if err = cmp.Or(err, g.guessScores()); err == nil {
+		err = g.takeLevels(top.Table, choice.Levels)
+	}
+	g.noteTheRest(choice)
+	return g, err
+}
+
+func (g *Guess) at(position int) *column {
+	if position == 0 {
+		return nil
+	}
+	return g.columns[position-1]
+}
+
+// where lists the columns that have no role yet and pass a test.
+func (g *Guess) where(keep func(*column) bool) []*column {
+	return filter(g.columns, func(c *column) bool { return !g.Has(c.Position) && keep(c) })
+}
+
+// takeTwoLists recognises a table that is only a list of each class's scores.
+func (g *Guess) takeTwoLists() bool {
+	if len(g.Scores) > 0 || g.Weight != 0 || g.Group != 0 || g.ModelColumn != 0 {
+		return false
+	}
+	lists := make([]*column, 2)
+	couldBeLabel := false
+	for _, c := range g.columns {
+		class, isList := c.listClass()
+		switch {
+		case isList && lists[class] == nil:
+			lists[class] = c
+		case c.empty() || c.isDate() || c.isIndex(g.top.HasHeader) || c.saysBookkeeping():
+		case c.numeric > 0 || c.truthStrength() > 0 || len(c.values) == 2 && c.texts == g.top.Rows:
+			return false
+		default: // remarks
+			couldBeLabel = true
+		}
+	}
+	if slices.Contains(lists, nil) || couldBeLabel && addUpToOne(lists) {
+		return false
+	}
+	g.Scores, g.TwoLists = positionsOf(lists), true
+	return true
+}
+
+func (g *Guess) guessLabel() error {
+	if !slices.ContainsFunc(g.columns, func(c *column) bool { return c.numeric > 0 || c.isFamiliar() }) && len(g.top.Lists)+len(g.Scores) == 0 {
+		return noNumbers.With()
+	}
+	possible := g.where(func(c *column) bool {
+		return c.couldBeLabels() && !c.saysPrediction() && !c.saysScore() && !c.saysBookkeeping() && !c.saysStack()
+	})
+	twoValued := filter(possible, func(c *column) bool { return len(c.values) == 2 })
+	constant := filter(possible, func(c *column) bool { return len(c.values) == 1 })
+
+	for strength := len(truthWords); strength > 0; strength-- {
+		named := filter(possible, func(c *column) bool { return c.truthStrength() == strength })
+		binary := filter(named, func(c *column) bool { return len(c.values) <= 2 || c.values.Plain() })
+		switch {
+		case len(binary) == 1:
+			g.Label = binary[0].Position
+			return nil
+		case len(named) == 1 && (len(twoValued) == 0 || strength > 1 && len(named[0].values) <= 10):
+			g.Label = named[0].Position
+			return nil
+		case len(binary) > 1, strength > 1 && slices.ContainsFunc(named, func(c *column) bool { return len(c.values) <= 10 }):
+			return g.askLabel(severalNamed.With())
+		}
+	}
+	switch {
+	case len(twoValued) == 1:
+		g.Label = twoValued[0].Position
+		for _, c := range constant { // in a sorted file, the truth may be constant at the top
+			g.watches = append(g.watches, watch{c, g.askLabel(bothCouldBe.With("first", twoValued[0].Name, "second", c.Name))})
+		}
+	case len(twoValued) == 0 && len(constant) == 1 && (!g.top.Complete || constant[0].values.Plain()):
+		g.Label = constant[0].Position
+	case len(twoValued) > 1:
+		return g.askLabel(severalBinary.With())
+	default:
+		return g.askLabel(noneLikely.With())
+	}
+	return nil
+}
+
+func (g *Guess) askLabel(why message.Message) *problem.Error {
+	return whichLabel.With("why", why).Ask("label", LabelChoices(g.top.Table)...)
+}
+
+// noteTheRest looks among the columns without a role for those that may need one.
+func (g *Guess) noteTheRest(choice param.Choice) {
+	const mostIDs = 3
+	if unused := g.where(func(c *column) bool { return c.mostlyNumeric() && c.saysWeight() }); choice.Weight == "" && len(unused) > 0 {
+		g.Remarks = append(g.Remarks, remark("weight", "unused_weight", unusedWeight.With("column", unused[0].Name)))
+	}
+	if len(g.top.Lists) > 0 {
+		g.Remarks = append(g.Remarks, remark("", "passed_over", passedOver.With("columns", g.top.Lists)))
+	}
+	for _, c := range g.columns {
+		if g.Stack == 0 && c.saysStack() && !c.fractional() && c.Position != g.Label && !slices.Contains(g.Scores, c.Position) && len(c.values) <= MaxModels {
+			g.Stack = c.Position
+		}
+	}
+	ids := g.where(func(c *column) bool {
+		return !c.fractional() && !c.saysStack() && !c.empty() && (c.saysID() || c.Distinct == 0 || c.Distinct > 2 && MaxModels*c.Distinct >= c.Rows())
+	})
+	ids = append(filter(ids, (*column).saysID), filter(ids, func(c *column) bool { return !c.saysID() })...)
+	g.IDs = positionsOf(ids[:min(len(ids), mostIDs)])
+}
+
+// Needs reports whether a column must be read, to derive a dataset or to confirm the guess.
+func (g *Guess) Needs(position int) bool {
+	return g.Has(position) || g.Watches(position) || g.ModelColumn != 0 && slices.Contains(g.IDs, position)
+}
+
+// Watches reports whether a column is read only to see which values it has.
+func (g *Guess) Watches(position int) bool {
+	return position == g.Stack || slices.ContainsFunc(g.watches, func(w watch) bool { return w.column.Position == position })
+}
+
+// HoldsNumbers reports whether a column is, as far as the top shows, numbers or nothing.
+func (g *Guess) HoldsNumbers(position int) bool {
+	c := g.at(position)
+	return c.mostlyNumeric() || c.empty()
+}
+
+// Usual reports whether a column is kept unless the user says not: ids, categories,
+// dates and numbers are, and free text is not.
+func (g *Guess) Usual(position int) bool {
+	c := g.at(position)
+	return !c.isFreeText() && (!c.empty() || !g.top.Complete && !c.Unnamed)
+}
+
+// KnownLabels lists the labels that the top showed or that are to be expected.
+func (g *Guess) KnownLabels() (known Labels) {
+	for _, text := range []string{"0", "1", g.Positive} {
+		if text != "" {
+			known.Add(text, 0)
+		}
+	}
+	for _, label := range g.at(g.Label).values {
+		known.Add(label.Text, label.Row)
+	}
+	return known
+}
+
+// Merit says, from 1 to 3, how much a sheet looks like a table of scores, given what
+// [NewGuess] returned.
+func (g *Guess) Merit(err error) int {
+	const manyRows = 10
+	label := g.at(g.Label)
+	switch {
+	case err == nil && (label == nil || label.truthStrength() > 0 || label.values.Plain()),
+		g.top.Rows >= manyRows && len(g.Scores) > 0 && !problem.Is(err, problem.NoSuchColumn):
+		return 3
+	case err == nil:
+		return 2
+	}
+	return 1
+}
+
+// Confirm holds the guess to the whole table, which is in memory.
+func (g *Guess) Confirm(t *table.Table) error {
+	columns, lines := t.Held()
+	at := func(position int) *table.Column {
+		return columns[slices.IndexFunc(columns, func(c *table.Column) bool { return c.Position == position })]
+	}
+	isCase := func(row int) bool { // and not a footer
+		return !slices.ContainsFunc(append([]int{g.Label}, g.Scores...), func(position int) bool {
+			return position != 0 && at(position).At(row).Type == table.Blank
+		})
+	}
+	for _, w := range g.watches {
+		cells := at(w.column.Position)
+		isNew := func(v table.Value) bool {
+			return !table.SaysMissing(v.String()) && !w.column.values.Has(Canonical(v.String()))
+		}
+		if cells.Distinct > 0 && !cells.Holds(isNew) {
+			continue
+		}
+		values, news := cells.Categories(), []bool(nil)
+		for row := range t.Rows {
+			value := values.Of(row)
+			if value == len(news) {
+				news = append(news, isNew(values.First[value]))
+			}
+			if news[value] && isCase(row) {
+				return w.broken.At(lines.Of(row), cells.Name)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,181 @@
+// Package roles says which column of a table is what, and asks when that is not
+// plain. It is internal to the application.
+package roles
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// MaxModels limits the scores that are compared at once.
+const MaxModels = 16
+
+// Roles is a choice of columns, each by its position in the file, or 0. It is stored.
+type Roles struct {
+	Label int `json:"label"`
+	// Positive is empty if the labels are plain.
+	Positive    string   `json:"positive,omitempty"`
+	Scores      []int    `json:"scores"`
+	Levels      []string `json:"levels,omitempty"`
+	Weight      int      `json:"weight,omitempty"`
+	Group       int      `json:"group,omitempty"`
+	ModelColumn int      `json:"model_column,omitempty"`
+	MissingEach bool     `json:"missing_each,omitempty"`
+	SkipInvalid bool     `json:"skip_invalid,omitempty"`
+
+	Dates table.DateOrder `json:"dates,omitempty"`
+
+	// Focus is the score to show first, if not the first.
+	Focus int `json:"focus,omitempty"`
+	// IDs may tell which rows of stacked models are one case.
+	IDs []int `json:"ids,omitempty"`
+	// Stack is named as if it told stacked models apart.
+	Stack int `json:"stack,omitempty"`
+	// Families are sets of columns with a probability for each class. The scores that
+	// came from them follow the positive label.
+	Families [][]Member `json:"families,omitempty"`
+	// Lists is set if the label only says which of two lists a row came from.
+	Lists *Lists `json:"lists,omitempty"`
+	// Remarks are notes on a guess. Each holds until its option is given.
+	Remarks []Remark `json:"remarks,omitempty"`
+}
+
+// Member is a column of a family. It may not have been kept.
+type Member struct {
+	Position int    `json:"position"`
+	Name     string `json:"name"`
+}
+
+// Lists says where each class's scores were.
+type Lists struct {
+	// Headings has the negatives' column and the positives', if one file held both.
+	Headings [2]string `json:"headings"`
+}
+
+// Remark is a note about an option.
+type Remark struct {
+	problem.Note
+	Option string `json:"option"`
+}
+
+// Has reports whether a column has a role.
+func (r Roles) Has(position int) bool {
+	return position == r.Label || position == r.Weight || position == r.Group || position == r.ModelColumn || slices.Contains(r.Scores, position)
+}
+
+var (
+	labelAsScore = problem.Define(problem.ChooseScore, "roles.label_as_score",
+		"Column {{quote .column}} is the label, so it cannot be a score too. Which column holds the scores?")
+	tooManyModels = problem.Define(problem.TooLarge, "roles.too_many_models", "{{count .n}} models are more than the limit of {{.most}}. Choose fewer.")
+	notKept       = problem.Define(problem.ChooseScore, "roles.class_not_kept",
+		"The file has a probability for each class, and that of {{quote .positive}} was not kept or is not named for it. Which column should be the score?")
+	idleLevels = problem.Define(problem.BadParameter, "roles.idle_levels", "{{.parameter}} orders a score that is text, but every chosen score holds numbers. Leave it out.")
+	levelTwice = problem.Define(problem.BadParameter, "roles.level_twice", "{{.parameter}} has {{quote .level}} twice. Give each value once.")
+)
+
+// TooManyModels is the refusal of more than [MaxModels].
+func TooManyModels(models int, option string) error {
+	return tooManyModels.With("n", models, "most", MaxModels).Ask(option)
+}
+
+// With lays a choice over the roles. It returns what it has settled even with a problem.
+func (r Roles) With(t *table.Table, c param.Choice) (Roles, error) {
+	before := r
+	for _, role := range []struct {
+		option, wanted string
+		position       *int
+	}{{"label", c.Label, &r.Label}, {"weight", c.Weight, &r.Weight}, {"group", c.Group, &r.Group}, {"model_column", c.ModelColumn, &r.ModelColumn}} {
+		if role.wanted == "" {
+			continue
+		}
+		position, err := t.Find(role.option, role.wanted)
+		if err != nil && (role.wanted != param.None || role.option == "label") {
+			return r, err
+		}
+		*role.position = position
+		r.forget(role.option)
+	}
+	if r.Label != before.Label {
+		r.Positive, r.Families, r.Lists = "", nil, nil
+	}
+	r.Positive, r.Dates, r.SkipInvalid = cmp.Or(c.Positive, r.Positive), cmp.Or(table.DateOrder(c.Dates), r.Dates), c.SkipInvalid || r.SkipInvalid
+	if c.Missing != "" {
+		r.MissingEach = c.Missing == param.MissingEach
+	}
+	err := r.takeScores(t, c, before)
+	if err == nil {
+		err = r.takeLevels(t, c.Levels)
+	}
+	return r, err
+}
+
+func (r *Roles) forget(option string) {
+	r.Remarks = slices.DeleteFunc(slices.Clone(r.Remarks), func(remark Remark) bool { return remark.Option == option })
+}
+
+func (r *Roles) takeScores(t *table.Table, c param.Choice, before Roles) error {
+	r.Scores = slices.Clone(r.Scores)
+	if len(c.Scores) > 0 {
+		r.Scores, r.Families = nil, nil
+	} else if len(r.Scores) > 1 {
+		r.Scores = slices.DeleteFunc(r.Scores, func(position int) bool { return position == r.Label })
+	}
+	for _, name := range c.Scores {
+		position, err := t.Find("score", name)
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(r.Scores, position) {
+			r.Scores = append(r.Scores, position)
+		}
+	}
+	if len(c.Scores) > 0 && !slices.Equal(r.Scores, before.Scores) {
+		r.Focus = 0
+		r.forget("score")
+	}
+	for _, family := range r.Families {
+		at := slices.IndexFunc(r.Scores, func(position int) bool {
+			return slices.ContainsFunc(family, func(m Member) bool { return m.Position == position })
+		})
+		if r.Positive == before.Positive || at < 0 {
+			continue
+		}
+		if r.Scores[at] = positivesColumn(family, Canonical(r.Positive)); t.At(r.Scores[at]) == nil {
+			r.Scores = nil
+			return notKept.With("positive", r.Positive).Ask("score", ScoreChoices(t, r.Label)...)
+		}
+	}
+	switch {
+	case slices.Contains(r.Scores, r.Label):
+		r.Scores = slices.DeleteFunc(r.Scores, func(position int) bool { return position == r.Label })
+		return labelAsScore.With("column", t.Name(r.Label)).Ask("score", ScoreChoices(t, r.Label)...)
+	case len(r.Scores) > MaxModels:
+		return TooManyModels(len(r.Scores), "score")
+	}
+	return nil
+}
+
+func (r *Roles) takeLevels(t *table.Table, levels []string) error {
+	if len(levels) == 0 {
+		return nil
+	}
+	r.Levels = levels
+	for i, level := range levels {
+		if slices.ContainsFunc(levels[:i], func(earlier string) bool { return table.Fold(earlier) == table.Fold(level) }) {
+			return levelTwice.With("parameter", "level", "level", level).Ask("level")
+		}
+	}
+	if len(r.Scores) > 0 && !slices.ContainsFunc(r.Scores, func(position int) bool { return t.At(position).Type == table.Text }) {
+		return idleLevels.With("parameter", "level").Ask("level")
+	}
+	return nil
+}
+
+func remark(option, code string, text message.Message) Remark {
+	return Remark{problem.Note{Code: code, Message: text}, option}
+}

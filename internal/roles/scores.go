@@ -1,0 +1,143 @@
+package roles
+
+import (
+	"math"
+	"slices"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// maxUnnamedScores is how many columns are taken as models for being numeric.
+const maxUnnamedScores = 8
+
+var (
+	whichScore   = problem.Define(problem.ChooseScore, "roles.which_score", "Which columns hold the scores? {{.why}}")
+	namedNoScore = message.Define("roles.score_named", "Column {{quote .column}} is named like them, but holds no numbers.")
+	onlyIDs      = message.Define("roles.score_none", "No column but the label and ids holds numbers.")
+	turnsGraded  = message.Define("roles.score_graded", "Column {{quote .column}} starts as 0/1 predictions, but holds other values further down.")
+	tooManyFit   = message.Define("roles.score_many", "Too many columns could be scores to take them all.")
+	maybeInLists = message.Define("roles.score_lists", "They may be in {{list .columns}}, which roclab passed over for holding a list in each row. "+
+		"If so, export the positive class’s probability as a column of its own.")
+	unusedScore = message.Define("roles.unused_score", "Not taken as a model, for holding no numbers: {{list .columns}}.")
+	confidence  = message.Define("roles.confidence", "Column {{quote .score}} looks like the confidence in {{quote .verdict}}, whichever class that is. "+
+		"If so, these numbers mean nothing: export the positive class’s probability instead.")
+)
+
+func (g *Guess) guessScores() error {
+	if len(g.Scores) > 0 {
+		return nil
+	}
+	named := g.where(func(c *column) bool {
+		return (c.saysScore() || c.saysPrediction()) && !c.saysBookkeeping() && (c.numeric > 0 || c.empty() && !g.top.Complete)
+	})
+	numeric := g.numericColumns()
+	graded := func(c *column) bool { return !g.isHard(c) }
+	inWords := g.where(func(c *column) bool { return c.saysPrediction() && c.numeric == 0 && g.isHard(c) })
+	unreadable := g.where(func(c *column) bool { return c.saysScore() && c.numeric == 0 && !c.isDate() })
+	ordered := g.where(func(c *column) bool {
+		return len(g.Levels) > 0 && c.Type == table.Text && slices.ContainsFunc(g.Levels, func(level string) bool { return c.values.Has(Canonical(level)) })
+	})
+
+	var scores []*column
+	most := MaxModels
+	switch {
+	case len(ordered) > 0:
+		scores = ordered
+	case slices.ContainsFunc(named, graded):
+		scores = filter(named, graded)
+	case len(g.top.Lists) > 0:
+		return g.askScore(maybeInLists.With("columns", g.top.Lists))
+	case slices.ContainsFunc(named, (*column).saysScore):
+		scores = filter(named, (*column).saysScore)
+	case len(unreadable) > 0 && len(numeric) > 0:
+		return g.askScore(namedNoScore.With("column", unreadable[0].Name))
+	case slices.ContainsFunc(numeric, graded):
+		scores, most = filter(numeric, graded), maxUnnamedScores
+	case len(named)+len(inWords) > 0:
+		scores = append(named, inWords...)
+	case len(numeric) > 0:
+		scores, most = numeric, maxUnnamedScores
+	case len(unreadable) > 0:
+		scores = unreadable // deriving asks for their order, or names the first bad value
+	default:
+		return g.askScore(onlyIDs.With())
+	}
+	g.notePassedOver(scores, named, unreadable)
+	scores, err := g.keepPositivesProbability(scores)
+	if err != nil {
+		return err
+	}
+	if len(scores) > most {
+		return g.askScore(tooManyFit.With())
+	}
+	g.Scores = positionsOf(scores)
+	// With no name to go by, an amount must not come before a probability.
+	if likely := filter(scores, (*column).looksLikeProbability); most == maxUnnamedScores && len(likely) > 0 && likely[0] != scores[0] {
+		g.Focus = likely[0].Position
+	}
+	return nil
+}
+
+// numericColumns lists those that could be scores for no better reason than their numbers.
+func (g *Guess) numericColumns() []*column {
+	numeric := g.where(func(c *column) bool {
+		return c.mostlyNumeric() && !c.saysBookkeeping() && !c.looksLikeTime() && (c.Type == table.Number || c.texts > 0) &&
+			(!c.saysWeight() || len(c.words) == 1) && (c.truthStrength() == 0 && !c.saysStack() || c.fractional())
+	})
+	unindexed := filter(numeric, func(c *column) bool { return !c.isIndex(g.top.HasHeader) })
+	if len(unindexed) > 0 || g.top.HasHeader && len(g.columns) > 2 {
+		return unindexed
+	}
+	return numeric
+}
+
+func (g *Guess) notePassedOver(scores, named, unreadable []*column) {
+	unused := func(c *column) bool { return !slices.Contains(scores, c) }
+	if unreadable = filter(unreadable, unused); len(unreadable) > 0 {
+		g.Remarks = append(g.Remarks, remark("score", "unused_score", unusedScore.With("columns", namesOf(unreadable))))
+	}
+	verdicts := filter(named, func(c *column) bool { return unused(c) && g.isHard(c) })
+	for _, c := range verdicts {
+		g.watches = append(g.watches, watch{c, g.askScore(turnsGraded.With("column", c.Name))})
+	}
+	if len(verdicts) == 1 && len(scores) == 1 && isConfidence(scores[0], verdicts[0]) {
+		g.Remarks = append(g.Remarks, remark("score", "confidence_scores", confidence.With("score", scores[0].Name, "verdict", verdicts[0].Name)))
+	}
+}
+
+// isConfidence spots a score that says how sure the verdict is, whichever way it
+// goes, as PyCaret and Hugging Face write it. Such a score never falls below a half,
+// and no threshold on it gives the verdicts.
+func isConfidence(scores, verdicts *column) bool {
+	const enoughRows = 10
+	if len(verdicts.values) != 2 || scores.Rows() < enoughRows {
+		return false
+	}
+	lowest, highest := [2]float64{1, 1}, [2]float64{}
+	for i, score := range scores.numbers {
+		if score < 0.5 || score > 1 {
+			return false
+		}
+		if gap := math.Abs(verdicts.numbers[i] - verdicts.numbers[0]); !math.IsNaN(score + gap) {
+			side := int(min(1, gap))
+			lowest[side], highest[side] = min(lowest[side], score), max(highest[side], score)
+		}
+	}
+	return lowest[0] < highest[1] && lowest[1] < highest[0]
+}
+
+func (g *Guess) askScore(why message.Message) *problem.Error {
+	return whichScore.With("why", why).Ask("score", ScoreChoices(g.top.Table, g.Label)...)
+}
+
+// isHard reports whether a column holds only verdicts: 0/1, or the labels.
+func (g *Guess) isHard(c *column) bool {
+	if c.empty() {
+		return false
+	}
+	label := g.at(g.Label)
+	amongLabels := label != nil && c.saysPrediction() && !slices.ContainsFunc(c.values, func(v Label) bool { return !label.values.Has(v.Canonical) })
+	return c.values.Plain() || amongLabels
+}

@@ -1,0 +1,121 @@
+package table
+
+import (
+	"math"
+	"strings"
+)
+
+// Spec says how to hold a column while it is read.
+type Spec struct {
+	Info
+	Notation
+	// Floats is Number or Date for a column that seldom repeats a value.
+	Floats Type
+}
+
+// Batch holds the cells of some consecutive rows, on their way into a [Builder].
+// A format adds one cell to each vector, then ends the row.
+type Batch struct {
+	Vectors []Vector
+	Dropped Skips
+	rows    int
+	lines   Lines
+}
+
+// Vector is one column of a batch.
+type Vector struct {
+	*Spec
+	floats []float64
+	codes  []uint32
+	values dictionary
+	// oneByte has the code of each text of one byte, as labels mostly are.
+	oneByte [256]uint32
+	// inBuilder has the builder's code for each of ours that it has met.
+	inBuilder []uint32
+	blanks    int
+	doubt     Doubt // with rows for lines
+	_         [64]byte
+}
+
+// EndRow ends a row that starts on this line.
+func (b *Batch) EndRow(line int) { b.EndRows(line, 1) }
+
+// EndRows ends some rows on consecutive lines.
+func (b *Batch) EndRows(firstLine, rows int) {
+	b.lines.set(b.rows, firstLine)
+	b.rows += rows
+}
+
+// Rows returns how many rows have ended.
+func (b *Batch) Rows() int { return b.rows }
+
+// Discard empties the batch as if it had never been used.
+func (b *Batch) Discard() { b.reset(0) }
+
+// reset keeps the small dictionaries, which the next rows will need again.
+func (b *Batch) reset(largestKept int) {
+	b.rows, b.lines, b.Dropped = 0, b.lines[:0], nil
+	for i := range b.Vectors {
+		v := &b.Vectors[i]
+		v.floats, v.codes, v.blanks, v.doubt = v.floats[:0], v.codes[:0], 0, Doubt{}
+		if len(v.values.ends) > largestKept {
+			clear(v.values.slots)
+			v.values, v.inBuilder, v.oneByte = dictionary{slots: v.values.slots, ends: v.values.ends[:0]}, v.inBuilder[:0], [256]uint32{}
+		}
+	}
+}
+
+// RestsOnMark reports whether a number such as 1.234 has been added, so that more may
+// go to [Vector.AddFloat].
+func (v *Vector) RestsOnMark() bool { return v.doubt.Assumed.Cell != "" }
+
+// AddFloat is [Vector.Add] at its quickest, for a finite number in a column of
+// floats that has no percentages.
+func (v *Vector) AddFloat(x float64) { v.floats = append(v.floats, x) }
+
+// AddText adds a text that is trimmed and valid UTF-8. It is typed as its column's
+// notation says.
+func (v *Vector) AddText(text []byte) {
+	switch {
+	case v.Floats != Blank || len(text) == 0:
+		v.Add(TextOf(string(text)))
+	case len(text) > 1:
+		v.codes = append(v.codes, v.values.codeOfText(text))
+	default:
+		if v.oneByte[text[0]] == 0 {
+			v.oneByte[text[0]] = v.values.codeOfText(text)
+		}
+		v.codes = append(v.codes, v.oneByte[text[0]])
+	}
+}
+
+// Add adds a cell.
+func (v *Vector) Add(cell Value) {
+	if cell.Type == Number && cell.Flaw == NoFlaw && v.Percent && !strings.ContainsAny(cell.Text, "%％") {
+		if cell.Flaw = v.percentFlaw(cell.Number, false); cell.Flaw != NoFlaw {
+			cell.Text = Value{Type: Number, Number: cell.Number}.String()
+		}
+	}
+	if v.Floats == Blank {
+		v.codes = append(v.codes, v.code(cell))
+		return
+	}
+	if cell.Type == Text {
+		var use markUse
+		cell, use = v.read(cell.Text)
+		v.doubt.note(use, Sighting{len(v.floats), cell.Text})
+	}
+	if cell.Type == v.Floats && cell.Flaw == NoFlaw && !math.IsNaN(cell.Number) {
+		v.floats = append(v.floats, cell.Number)
+	} else {
+		v.floats = append(v.floats, carrying(v.code(cell)))
+	}
+}
+
+func (v *Vector) code(cell Value) uint32 {
+	code := v.values.codeOf(cell)
+	if code == 0 {
+		v.blanks++
+	}
+	return code
+}

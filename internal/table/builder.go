@@ -1,0 +1,165 @@
+package table
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/roclab/roclab/internal/problem"
+)
+
+// Builder joins batches, in the file's order, into a table.
+type Builder struct {
+	// Grew, unless nil, is told after each batch, and may refuse to go on.
+	Grew func(*Builder) error
+
+	specs   []Spec
+	columns []growing
+	rows    int
+	lines   Lines
+	dropped Skips
+	narrow  []uint8
+}
+
+type growing struct {
+	floats pile[float64]
+	narrow pile[uint8]
+	wide   pile[uint32]
+	values dictionary
+	blanks int
+	doubt  Doubt // with rows for lines
+}
+
+// NewBuilder starts a table of these columns.
+func NewBuilder(specs []Spec) *Builder {
+	return &Builder{specs: specs, columns: make([]growing, len(specs))}
+}
+
+// Specs returns the columns, in the order of a batch's vectors.
+func (b *Builder) Specs() []Spec { return b.specs }
+
+// NewBatch returns an empty batch.
+func (b *Builder) NewBatch() *Batch {
+	batch := &Batch{Vectors: make([]Vector, len(b.specs))}
+	for i := range batch.Vectors {
+		batch.Vectors[i].Spec = &b.specs[i]
+	}
+	return batch
+}
+
+// Rows returns how many rows there are so far.
+func (b *Builder) Rows() int { return b.rows }
+
+// Blanks returns how many cells of the i-th column are empty so far.
+func (b *Builder) Blanks(i int) int { return b.columns[i].blanks }
+
+// Bytes returns about how much memory the cells take so far.
+func (b *Builder) Bytes() int64 {
+	bytes := int64(4 * len(b.lines))
+	for i := range b.columns {
+		c := &b.columns[i]
+		bytes += int64(8*c.floats.size+c.narrow.size+4*c.wide.size) + c.values.bytes()
+	}
+	return bytes
+}
+
+var tooMuchText = problem.Define(problem.TooLarge, "table.too_much_text", "Column {{quote .column}} holds more than the limit of {{bytes .most}} of text. Leave it out.")
+
+// Take empties a batch into the table, moving its lines down by lineOffset.
+func (b *Builder) Take(batch *Batch, lineOffset int) error {
+	const smallDictionary, mostText = 1024, 1 << 30
+	defer batch.reset(smallDictionary)
+	for i := range batch.Vectors {
+		v := &batch.Vectors[i]
+		if b.take(&b.columns[i], v); len(b.columns[i].values.data) > mostText {
+			return tooMuchText.With("column", v.Name, "most", mostText).At(0, v.Name)
+		}
+	}
+	for run := range slices.Chunk(batch.lines, 2) {
+		b.lines.set(b.rows+int(run[0]), int(run[1])+lineOffset)
+	}
+	for _, skip := range batch.Dropped {
+		for i := range skip.Lines {
+			skip.Lines[i] += lineOffset
+		}
+		b.dropped.Add(skip.Reason, skip.Count, skip.Lines...)
+	}
+	if b.rows += batch.rows; b.Grew != nil {
+		return b.Grew(b)
+	}
+	return nil
+}
+
+func (b *Builder) take(c *growing, v *Vector) {
+	if len(v.inBuilder) == 0 {
+		v.inBuilder = append(v.inBuilder, 0)
+	}
+	for code := len(v.inBuilder); code < v.values.size(); code++ {
+		v.inBuilder = append(v.inBuilder, c.values.intern(v.values.entry(uint32(code))))
+	}
+	c.blanks += v.blanks
+	c.doubt.note(restsOnMark, Sighting{v.doubt.Assumed.Line + b.rows, v.doubt.Assumed.Cell})
+	c.doubt.note(usesOther, Sighting{v.doubt.Contrary.Line + b.rows, v.doubt.Contrary.Cell})
+	switch {
+	case v.Floats != Blank:
+		for i := 0; v.values.size() > 1 && i < len(v.floats); i++ {
+			if math.IsNaN(v.floats[i]) {
+				v.floats[i] = carrying(v.inBuilder[carried(v.floats[i])])
+			}
+		}
+		c.floats.add(v.floats)
+	case c.values.size() <= 1+math.MaxUint8:
+		b.narrow = slices.Grow(b.narrow[:0], len(v.codes))[:len(v.codes)]
+		narrow, inBuilder := b.narrow, v.inBuilder
+		for i, code := range v.codes {
+			narrow[i] = uint8(inBuilder[code])
+		}
+		c.narrow.add(b.narrow)
+	default:
+		c.widen()
+		for i, code := range v.codes {
+			v.codes[i] = v.inBuilder[code]
+		}
+		c.wide.add(v.codes)
+	}
+}
+
+func (c *growing) widen() {
+	if c.narrow.size == 0 {
+		return
+	}
+	wide := make([]uint32, c.narrow.size)
+	for row, code := range c.narrow.join() {
+		wide[row] = uint32(code)
+	}
+	c.narrow, c.wide = pile[uint8]{}, pile[uint32]{slabs: [][]uint32{wide}, size: len(wide)}
+}
+
+// Expect makes room for about this many rows in all, which saves joining slabs.
+func (b *Builder) Expect(rows int) {
+	rows = min(rows, MaxCells/max(1, len(b.columns)))
+	for i := range b.columns {
+		c := &b.columns[i]
+		c.floats.expect(rows)
+		c.narrow.expect(rows)
+		c.wide.expect(rows)
+	}
+}
+
+// Finish gives every cell and column its type.
+func (b *Builder) Finish() *Table {
+	columns := make([]*Column, len(b.specs))
+	var finishing sync.WaitGroup
+	for i, spec := range b.specs {
+		finishing.Go(func() {
+			g := &b.columns[i]
+			c := &Column{Info: spec.Info, floatType: spec.Floats, floats: g.floats.join(), narrow: g.narrow.join(), wide: g.wide.join(), values: g.values}
+			c.settle(spec.Notation, g.blanks, g.doubt, b.lines)
+			columns[i], *g = c, growing{}
+		})
+	}
+	finishing.Wait()
+	t := New(b.rows, b.lines, columns...)
+	t.Reading.Dropped = b.dropped
+	return t
+}

@@ -1,0 +1,119 @@
+package table
+
+import (
+	"encoding/binary"
+	"hash/maphash"
+	"math"
+	"unsafe"
+)
+
+// dictionary numbers a column's different values, from 1; code 0 is the blank. It
+// holds no pointers, so ten million ids cost the collector nothing.
+//
+// An entry is a byte with the type and the flaw, then 8 bytes of number unless the
+// value is a text or a blank, then the text. Entries are stored as they are.
+type dictionary struct {
+	data []byte
+	ends []uint32 // of each entry but the blank
+	// slots is a hash table of codes, kept only while values are being added.
+	slots []uint32
+	key   []byte
+}
+
+var seed = maphash.MakeSeed()
+
+func (d *dictionary) size() int { return len(d.ends) + 1 }
+
+func (d *dictionary) bytes() int64 { return int64(cap(d.data) + 4*cap(d.ends) + 4*len(d.slots)) }
+
+func (d *dictionary) entry(code uint32) []byte {
+	if code == 1 {
+		return d.data[:d.ends[0]]
+	}
+	return d.data[d.ends[code-2]:d.ends[code-1]]
+}
+
+func hasNumber(t Type) bool { return t != Text && t != Blank }
+
+func (d *dictionary) value(code uint32) (v Value) {
+	if code == 0 {
+		return v
+	}
+	entry := d.entry(code)
+	v.Type, v.Flaw, entry = Type(entry[0]&15), Flaw(entry[0]>>4), entry[1:]
+	if hasNumber(v.Type) {
+		v.Number, entry = math.Float64frombits(binary.LittleEndian.Uint64(entry)), entry[8:]
+	}
+	v.Text = unsafe.String(unsafe.SliceData(entry), len(entry)) // data is only ever appended to
+	return v
+}
+
+func appendEntry(to []byte, v Value) []byte {
+	if to = append(to, byte(v.Type)|byte(v.Flaw)<<4); hasNumber(v.Type) {
+		to = binary.LittleEndian.AppendUint64(to, math.Float64bits(v.Number))
+	}
+	return append(to, v.Text...)
+}
+
+// push adds a value without looking for it.
+func (d *dictionary) push(v Value) {
+	d.data = appendEntry(d.data, v)
+	d.ends = append(d.ends, uint32(len(d.data)))
+}
+
+func (d *dictionary) codeOf(v Value) uint32 {
+	if v.Type == Blank && v.Text == "" {
+		return 0
+	}
+	d.key = appendEntry(d.key[:0], v)
+	return d.intern(d.key)
+}
+
+func (d *dictionary) codeOfText(text []byte) uint32 {
+	d.key = append(append(d.key[:0], byte(Text)), text...)
+	return d.intern(d.key)
+}
+
+func (d *dictionary) intern(entry []byte) uint32 {
+	if 2*d.size() > len(d.slots) {
+		d.slots = make([]uint32, max(16, 2*len(d.slots)))
+		for code := uint32(1); int(code) < d.size(); code++ {
+			*d.slot(d.entry(code)) = code
+		}
+	}
+	slot := d.slot(entry)
+	if *slot == 0 {
+		d.data = append(d.data, entry...)
+		d.ends = append(d.ends, uint32(len(d.data)))
+		*slot = uint32(len(d.ends))
+	}
+	return *slot
+}
+
+// slot finds the place that holds an entry's code, or else where it would go.
+func (d *dictionary) slot(entry []byte) *uint32 {
+	mask := uint64(len(d.slots) - 1)
+	for i := maphash.Bytes(seed, entry); ; i++ {
+		if slot := &d.slots[i&mask]; *slot == 0 || string(d.entry(*slot)) == string(entry) {
+			return slot
+		}
+	}
+}
+
+// mapped returns the dictionary with each value changed, under the same codes.
+func (d *dictionary) mapped(change func(code uint32, v Value) Value) dictionary {
+	changed := dictionary{data: d.data, ends: d.ends}
+	copied := false // most texts stay as they are
+	for code := uint32(1); int(code) < d.size(); code++ {
+		before := d.value(code)
+		after := change(code, before)
+		if !copied && after != before {
+			start := int(d.ends[code-1]) - len(d.entry(code))
+			changed, copied = dictionary{data: d.data[:start:start], ends: d.ends[: code-1 : code-1]}, true
+		}
+		if copied {
+			changed.push(after)
+		}
+	}
+	return changed
+}

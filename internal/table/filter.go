@@ -1,0 +1,238 @@
+package table
+
+import (
+	"context"
+	"slices"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/problem"
+)
+
+var (
+	noSuchValue = problem.Define(problem.BadParameter, "where.no_such_value",
+		"No row has {{quote .value}} in column {{quote .column}}.{{if .choices}} It holds {{list .choices}}.{{end}}")
+	needsNumber = problem.Define(problem.BadParameter, "where.needs_number",
+		"Column {{quote .column}} holds numbers, so compare it with one, such as 1000 or 0.5; not with {{quote .value}}.")
+	needsDate = problem.Define(problem.BadParameter, "where.needs_date",
+		"Column {{quote .column}} holds dates, so compare it with one, such as 2026-04-01 or 2026-04-01 13:30; not with {{quote .value}}.")
+	hasNoOrder = problem.Define(problem.BadParameter, "where.no_order",
+		"Column {{quote .column}} holds text, which has no order. Name the values that you want, with = or != and | between them.")
+	whichOrder = problem.Define(problem.ChooseDates, "where.date_order",
+		"Do the dates in column {{quote .column}} have the day or the month first? Its values do not settle it.")
+	noRowsLeft = problem.Define(problem.Empty, "where.empty", "No row meets {{list .conditions}}. Loosen or remove a condition.")
+
+	unknownValues = message.Define("where.unknown_value", "No row has {{list .values}} in column {{quote .column}}. Check the spelling.")
+	notCompared   = message.DefineCounted("where.not_compared",
+		"The filter left out 1 row whose {{quote .column}} cannot be compared: {{quote .example}}.",
+		"The filter left out {{count .n}} rows whose {{quote .column}} cannot be compared, such as {{quote .example}}.")
+)
+
+// Selection is the rows that meet some conditions.
+type Selection struct {
+	// Kept has an entry for each row, or is nil if there are no conditions.
+	Kept       []bool
+	Rows       int
+	Conditions []Condition
+	Notes      []problem.Note
+}
+
+// Has reports whether a row is selected.
+func (s *Selection) Has(row int) bool { return s.Kept == nil || s.Kept[row] }
+
+// Select finds the rows that meet every condition.
+func (t *Table) Select(ctx context.Context, where []string, order DateOrder) (*Selection, error) {
+	s := &Selection{Rows: t.Rows}
+	if len(where) == 0 {
+		return s, nil
+	}
+	s.Kept = slices.Repeat([]bool{true}, t.Rows)
+	for _, text := range where {
+		condition, err := t.ParseCondition(text)
+		if err != nil {
+			return nil, err
+		}
+		c, err := t.Column(ctx, condition.Position)
+		if err != nil {
+			return nil, err
+		}
+		f := filter{Condition: condition, column: c.InOrder(order), reading: t.Reading}
+		if err := f.prepare(order); err != nil {
+			return nil, err
+		}
+		if err := f.apply(s); err != nil {
+			return nil, err
+		}
+		s.Conditions = append(s.Conditions, condition)
+	}
+	if s.Rows == 0 {
+		return nil, noRowsLeft.With("conditions", where).Ask("where")
+	}
+	return s, nil
+}
+
+// filter is a condition at work on its column.
+type filter struct {
+	Condition
+	column  *Column
+	reading Reading
+	wanted  []alternative
+}
+
+// alternative is one of a condition's values, in each form that a cell may match.
+type alternative struct {
+	key string
+	// of is Number or Date if it is one, which then spans from first to last.
+	of          Type
+	first, last float64
+	met         bool
+}
+
+func (f *filter) prepare(order DateOrder) error {
+	c := f.column
+	for _, text := range f.Values {
+		a := alternative{key: Fold(text)}
+		if c.Exact {
+			a.key = text
+		}
+		first, last, isDate := parseSpan(text, order)
+		x, isNumber := number.Typed(text)
+		switch {
+		case c.EitherOrder && (isDate || f.Operator.Orders()):
+			return c.AskOrder()
+		case isDate && (c.Type == Date || c.Type == Text && !isNumber):
+			a.of, a.first, a.last = Date, first, last
+		case isNumber && c.Doubt != nil:
+			return c.Doubt.Problem(f.reading, c.Name)
+		case isNumber && (c.Type == Number || c.Type == Text && f.Operator.Orders()):
+			a.of, a.first, a.last = Number, x, x
+		case c.Type == Boolean && (text == "1" || text == "0"):
+			a.key = BooleanOf(text == "1").String()
+		}
+		f.wanted = append(f.wanted, a)
+	}
+	switch bound := f.wanted[0]; {
+	case !f.Operator.Orders():
+	case c.Type == Number && bound.of != Number:
+		return needsNumber.With("column", c.Name, "value", f.Values[0]).At(0, c.Name).Ask("where")
+	case c.Type == Date && bound.of != Date:
+		return needsDate.With("column", c.Name, "value", f.Values[0]).At(0, c.Name).Ask("where")
+	case !c.Holds(func(v Value) bool { _, ok := bound.measure(v); return ok }) && c.Missing < c.Rows():
+		return hasNoOrder.With("column", c.Name).At(0, c.Name).Ask("where")
+	}
+	return nil
+}
+
+// measure returns a cell's number, if it is of the alternative's type.
+func (a *alternative) measure(v Value) (float64, bool) {
+	if a.of == Number {
+		return v.Float()
+	}
+	if a.of == Date && v.Type == Text && len(v.Text) == len("2026-03") {
+		month, _, ok := parseSpan(v.Text, "")
+		return month, ok
+	}
+	return v.Number, a.of == Date && v.Type == Date
+}
+
+type verdict uint8
+
+const (
+	fails verdict = iota
+	meets
+	incomparable
+)
+
+func verdictOf(holds bool) verdict {
+	if holds {
+		return meets
+	}
+	return fails
+}
+
+func (f *filter) judge(v Value) verdict {
+	if f.Operator.Orders() {
+		x, ok := f.wanted[0].measure(v)
+		if !ok && v.Type != Blank {
+			return incomparable
+		}
+		return verdictOf(ok && f.inOrder(x))
+	}
+	found, key, keyed := false, "", false
+	for i := range f.wanted {
+		a := &f.wanted[i]
+		x, measured := a.measure(v)
+		if !measured && !keyed {
+			key, keyed = f.column.Key(v), true
+		}
+		if measured && x >= a.first && x <= a.last || !measured && key == a.key {
+			a.met, found = true, true
+		}
+	}
+	return verdictOf(found == (f.Operator == Is) && (found || v.Type != Blank))
+}
+
+func (f *filter) inOrder(x float64) bool {
+	switch bound := &f.wanted[0]; f.Operator {
+	case Below:
+		return x < bound.first
+	case AtMost:
+		return x <= bound.last
+	case Above:
+		return x > bound.last
+	default:
+		return x >= bound.first
+	}
+}
+
+func (f *filter) apply(s *Selection) error {
+	c := f.column
+	byCode := make([]verdict, c.values.size())
+	for code := range byCode {
+		byCode[code] = f.judge(c.values.value(uint32(code)))
+	}
+	ordersFloats := f.Operator.Orders() && f.wanted[0].of == c.floatType
+	rows, lost, example := 0, 0, 0
+	for row, kept := range s.Kept {
+		var v verdict
+		if code, coded := c.code(row); coded {
+			v = byCode[code]
+		} else if ordersFloats {
+			v = verdictOf(f.inOrder(c.floats[row]))
+		} else {
+			v = f.judge(c.At(row))
+		}
+		if v == incomparable && kept {
+			lost, example = lost+1, row
+		}
+		kept = kept && v == meets
+		if s.Kept[row] = kept; kept {
+			rows++
+		}
+	}
+	if s.Rows = rows; lost > 0 {
+		s.Notes = append(s.Notes, problem.Note{Code: "not_compared", Message: notCompared.With("n", lost, "column", c.Name, "example", CleanName(c.At(example).String()))})
+	}
+	return f.checkValues(s)
+}
+
+// checkValues keeps a typing slip from passing for an empty result.
+func (f *filter) checkValues(s *Selection) error {
+	const tallied, offered = 10_000, 100
+	var unknown []string
+	for i, a := range f.wanted {
+		if !a.met && f.Values[i] != "" && !f.Operator.Orders() {
+			unknown = append(unknown, f.Values[i])
+		}
+	}
+	c := f.column
+	switch {
+	case len(unknown) == len(f.Values) && f.Operator == Is && len(unknown) == 1:
+		counts, _ := c.Tally(tallied)
+		choices := Commonest(counts, offered)
+		return noSuchValue.With("value", unknown[0], "column", c.Name, "choices", choices).At(0, c.Name).Ask("where", choices...)
+	case len(unknown) > 0:
+		s.Notes = append(s.Notes, problem.Note{Code: "unknown_value", Message: unknownValues.With("values", unknown, "column", c.Name)})
+	}
+	return nil
+}

@@ -1,0 +1,193 @@
+// Package table is typed columns in file order. It knows nothing of labels or
+// scores. It is internal to the application.
+package table
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/query"
+)
+
+// The limits on what a table keeps.
+const (
+	MaxColumns = 200
+	MaxCells   = 200_000_000
+)
+
+// Table never changes. Its cells may be elsewhere until they are asked for.
+type Table struct {
+	Rows    int     `json:"rows"`
+	Columns []Info  `json:"columns"`
+	Reading Reading `json:"reading"`
+	Cells   `json:"-"`
+}
+
+// Cells is where a table's cells are: in memory, or in the store.
+type Cells interface {
+	// Column returns the column that had this position in the file.
+	Column(ctx context.Context, position int) (*Column, error)
+	Lines(ctx context.Context) (Lines, error)
+}
+
+// Reading records how a file became the table.
+type Reading struct {
+	Format message.Message `json:"format"`
+	// ByRow means that the file has rows, not lines, as a workbook does.
+	ByRow bool `json:"by_row,omitempty"`
+	// Dropped counts the rows that could not be put in columns.
+	Dropped Skips          `json:"dropped,omitempty"`
+	Notes   []problem.Note `json:"notes,omitempty"`
+	// Where is a filter that was applied before saving, which left out Filtered rows.
+	Where    []string `json:"where,omitempty"`
+	Filtered int      `json:"filtered,omitempty"`
+	// RolesOnly marks what the first release stored: no lines, and no other columns.
+	RolesOnly bool `json:"-"`
+}
+
+// New makes a table of columns in memory.
+func New(rows int, lines Lines, columns ...*Column) *Table {
+	t := &Table{Rows: rows, Cells: &inMemory{columns, lines}}
+	for _, c := range columns {
+		t.Columns = append(t.Columns, c.Info)
+	}
+	return t
+}
+
+type inMemory struct {
+	columns []*Column
+	lines   Lines
+}
+
+func (m *inMemory) Column(_ context.Context, position int) (*Column, error) {
+	return m.columns[slices.IndexFunc(m.columns, func(c *Column) bool { return c.Position == position })], nil
+}
+
+func (m *inMemory) Lines(context.Context) (Lines, error) { return m.lines, nil }
+
+// Held returns the columns and lines of a table that [New] made.
+func (t *Table) Held() ([]*Column, Lines) {
+	m := t.Cells.(*inMemory)
+	return m.columns, m.lines
+}
+
+// Only returns a table in memory with just some of its columns.
+func (t *Table) Only(keep func(Info) bool) *Table {
+	columns, lines := t.Held()
+	narrower := New(t.Rows, lines, slices.DeleteFunc(slices.Clone(columns), func(c *Column) bool { return !keep(c.Info) })...)
+	narrower.Reading = t.Reading
+	return narrower
+}
+
+// Names lists the columns.
+func (t *Table) Names() []string {
+	names := make([]string, len(t.Columns))
+	for i, c := range t.Columns {
+		names[i] = c.Name
+	}
+	return names
+}
+
+// At describes the column that had this position in the file, or gives nil.
+func (t *Table) At(position int) *Info {
+	if i := slices.IndexFunc(t.Columns, func(c Info) bool { return c.Position == position }); i >= 0 {
+		return &t.Columns[i]
+	}
+	return nil
+}
+
+// Name returns the name of the column at a position, if there is one.
+func (t *Table) Name(position int) string {
+	if c := t.At(position); c != nil {
+		return c.Name
+	}
+	return ""
+}
+
+var (
+	noSuchColumn = problem.Define(problem.NoSuchColumn, "table.no_such_column", "There is no column {{quote .wanted}}. The columns are {{list .columns}}.")
+	rolesOnly    = message.Define("table.roles_only", "This dataset was saved by an earlier roclab, which kept only the label, scores, weight and group, "+
+		"and no line numbers. Upload the file again to use its other columns.")
+)
+
+// WhyRolesOnly explains what a dataset of the first release lacks.
+func WhyRolesOnly() message.Message { return rolesOnly.With() }
+
+// Find returns the position of the column that an option names. A number means the
+// column's place in the file, whichever were kept.
+func (t *Table) Find(option, wanted string) (position int, err error) {
+	names := t.Names()
+	cleaned := CleanName(wanted)
+	n, notNumber := strconv.Atoi(cleaned)
+	if i, ok := query.Find(names, cleaned); ok && (notNumber != nil || strings.EqualFold(names[i], cleaned)) {
+		return t.Columns[i].Position, nil
+	}
+	if notNumber == nil && t.At(n) != nil {
+		return n, nil
+	}
+	return 0, t.noSuchColumn(option, wanted)
+}
+
+func (t *Table) noSuchColumn(option, wanted string) error {
+	var names []string
+	for _, c := range t.Columns {
+		if !c.Unnamed || c.Missing < t.Rows {
+			names = append(names, c.Name)
+		}
+	}
+	p := noSuchColumn.With("wanted", wanted, "columns", names).At(0, wanted).Ask(option, names...)
+	if t.Reading.RolesOnly {
+		return p.And(WhyRolesOnly())
+	}
+	return p
+}
+
+var (
+	onLine = message.Define("place.line", "Line {{.line}}")
+	onRow  = message.Define("place.row", "Row {{.line}}")
+)
+
+// Place names a line as the user's editor does.
+func (r Reading) Place(line int) message.Message {
+	if r.ByRow {
+		return onRow.With("line", strconv.Itoa(line))
+	}
+	return onLine.With("line", strconv.Itoa(line))
+}
+
+// Skip counts the rows left out for one reason.
+type Skip struct {
+	Reason message.Message `json:"reason"`
+	Count  int             `json:"count"`
+	Lines  []int           `json:"first_lines"`
+}
+
+// LinesKept is how many lines a [Skip] remembers.
+const LinesKept = 5
+
+// Skips has one entry for each reason.
+type Skips []Skip
+
+// Add counts some more rows.
+func (s *Skips) Add(reason message.Message, count int, lines ...int) {
+	i := slices.IndexFunc(*s, func(skip Skip) bool { return skip.Reason.Equal(reason) })
+	if i < 0 {
+		i, *s = len(*s), append(*s, Skip{Reason: reason})
+	}
+	skip := &(*s)[i]
+	skip.Count += count
+	skip.Lines = slices.Sorted(slices.Values(slices.Concat(skip.Lines, lines)))
+	skip.Lines = skip.Lines[:min(len(skip.Lines), LinesKept)]
+}
+
+// Total adds up the counts.
+func (s Skips) Total() (rows int) {
+	for _, skip := range s {
+		rows += skip.Count
+	}
+	return rows
+}

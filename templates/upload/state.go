@@ -1,0 +1,101 @@
+package upload
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/formats/source"
+	"github.com/roclab/roclab/internal/intake"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/query"
+)
+
+// Upload is the upload page's state: what was entered, and what came of it.
+type Upload struct {
+	Options param.Options
+	// Pasted holds the text boxes' contents, by field name.
+	Pasted  map[string]string
+	Preview *intake.Preview
+	Problem *problem.Error
+	// DeleteToken is made with the page, since without JavaScript or cookies
+	// there is no later chance to hand one over in private.
+	DeleteToken string
+	MaxBytes    int64
+	ReadOnly    *problem.Error
+}
+
+// Show adds what came of reading the file. A problem with all of it outranks a
+// question about its top.
+func (u *Upload) Show(v *intake.Preview, p *problem.Error) {
+	if u.Preview, u.Problem = v, p; v != nil && p != nil {
+		v.Ask(p)
+	}
+}
+
+func (u Upload) question() *problem.Error {
+	if u.Preview != nil {
+		return u.Preview.Question
+	}
+	return u.Problem
+}
+
+// isCutOff reports whether the file seemed to end too soon, as it does if only its start was sent.
+func (u Upload) isCutOff() bool { return u.Problem != nil && source.IsDamaged(u.Problem) }
+
+func (u Upload) askedOption() string {
+	if u.question() == nil {
+		return ""
+	}
+	return u.question().Parameter
+}
+
+func (u Upload) asks(option string) bool { return u.askedOption() == option }
+
+// picks lists the controls that are about the file, not its columns. Without a
+// preview, any question gets one.
+func (u Upload) picks() (picks []dataset.Pick) {
+	columnOptions := []string{"label", "positive", "score", "level", "weight", "group", "model_column", "keep"}
+	v := cmp.Or(u.Preview, &intake.Preview{})
+	if len(v.Sheets) > 1 {
+		picks = append(picks, dataset.Pick{Option: "sheet", Value: v.Sheet, Choices: v.Sheets, Clears: columnOptions})
+	}
+	if detected := strings.ToLower(v.Encoding); u.asks("encoding") || u.Options.Encoding != "" || detected != "" && !strings.HasPrefix(detected, "utf") {
+		pick := dataset.Pick{Option: "encoding", Choices: source.Encodings, Clears: columnOptions}
+		if !u.asks("encoding") {
+			pick.Value = cmp.Or(u.Options.Encoding, detected)
+		}
+		if pick.Value != "" && !slices.Contains(pick.Choices, pick.Value) {
+			pick.Choices = append([]string{pick.Value}, pick.Choices...)
+		}
+		picks = append(picks, pick)
+	}
+	if u.Options.Decimal != "" || u.asks("decimal") {
+		picks = append(picks, dataset.Pick{Option: "decimal", Value: u.Options.Decimal, Choices: []string{"point", "comma"}})
+	}
+	asked := u.askedOption()
+	hasControl := slices.ContainsFunc(picks, func(p dataset.Pick) bool { return p.Option == asked }) || asked == "skip_invalid"
+	if u.Preview == nil && asked != "" && !hasControl && len(u.Problem.Choices) > 0 {
+		picks = append(picks, dataset.Pick{Option: asked, Choices: u.Problem.Choices})
+	}
+	return picks
+}
+
+type answer struct{ Name, Value string }
+
+// answers lists the options that were given and have no control now.
+func (u Upload) answers() (answers []answer) {
+	given := query.Parse(u.Options.Query(param.Saving))
+	for p := range param.In(param.Saving) {
+		shown := slices.ContainsFunc(u.picks(), func(pick dataset.Pick) bool { return pick.Option == p.Name })
+		if shown || u.asks(p.Name) || slices.Contains([]string{"name", "skip_invalid", "_keep_usual"}, p.Name) {
+			continue
+		}
+		for _, value := range given[p.Name] {
+			answers = append(answers, answer{p.Name, value})
+		}
+	}
+	return answers
+}
