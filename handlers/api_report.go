@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"context"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -16,12 +17,24 @@ func (h *Handlers) Report(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.sendReport(c, s)
+	return h.sendReport(c, s, s.Report)
+}
+
+// PageReport serves the numbers that the page shows, as a file.
+func (h *Handlers) PageReport(c echo.Context) error {
+	s, err := h.strictScene(c)
+	if err != nil {
+		return err
+	}
+	return h.sendReport(c, s, s.PageReport)
 }
 
 // Point serves the focus model's numbers at the threshold.
 func (h *Handlers) Point(c echo.Context) error {
 	s, err := h.strictScene(c)
+	if err == nil {
+		err = s.Shortfall()
+	}
 	if err != nil {
 		return err
 	}
@@ -54,18 +67,19 @@ func (h *Handlers) Evaluate(c echo.Context) error {
 		if err := q.Err(); err != nil {
 			return err
 		}
-		return h.sendReport(c, a.Scene(view))
+		s := a.Scene(view)
+		return h.sendReport(c, s, s.Report)
 	})
 }
 
-func (h *Handlers) sendReport(c echo.Context, s *report.Scene) error {
+func (h *Handlers) sendReport(c echo.Context, s *report.Scene, makeReport func(context.Context, func(int)) (*report.Report, error)) error {
 	ctx, gate, cost := c.Request().Context(), h.Gates.Cores, s.Scores()
 	if rounds := s.View.BootstrapRounds; rounds > 0 {
 		gate, cost = h.Gates.Marathons, cost*rounds
 	}
 	var r *report.Report
 	err := gate.Compute(ctx, cost, func() (err error) {
-		r, err = s.Report(ctx, nil)
+		r, err = makeReport(ctx, nil)
 		return err
 	})
 	if err != nil {

@@ -71,7 +71,7 @@ func noteProblem(c echo.Context, err error) *problem.Error {
 func sendProblem(c echo.Context, p *problem.Error) error {
 	path := c.Request().URL.Path
 	switch {
-	case strings.HasPrefix(path, "/api/"), strings.HasPrefix(path, "/live/"), path == "/oembed", strings.HasSuffix(path, ".csv"):
+	case strings.HasPrefix(path, "/api/"), strings.HasPrefix(path, "/live/"), path == "/oembed", strings.HasSuffix(path, ".csv"), strings.HasSuffix(path, ".json"):
 		return sendJSON(c, p.Status(), "application/problem+json", struct {
 			Type   string `json:"type"`
 			Title  string `json:"title"`

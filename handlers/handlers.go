@@ -4,6 +4,7 @@ package handlers
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"net/http"
 	"strconv"
@@ -19,7 +20,6 @@ import (
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates/ui"
-	"github.com/roclab/roclab/templates/workbench"
 )
 
 var nothingHere = problem.Define(problem.NotFound, "http.not_found", "There is nothing at this address. Check that all of the link was copied.")
@@ -51,7 +51,10 @@ func parseView(id string, q *query.Reader) param.View {
 // scene finds a dataset and applies the view that q describes. Bad parameters
 // are left in q, for the caller to show or to refuse.
 func (h *Handlers) scene(c echo.Context, id string, q *query.Reader) (*report.Scene, error) {
-	ctx, view := c.Request().Context(), parseView(id, q)
+	return h.sceneOf(c.Request().Context(), id, q, parseView(id, q))
+}
+
+func (h *Handlers) sceneOf(ctx context.Context, id string, q *query.Reader, view param.View) (*report.Scene, error) {
 	a, err := h.Catalog.Open(ctx, id, view)
 	if err != nil {
 		return nil, err
@@ -75,26 +78,7 @@ func (h *Handlers) strictScene(c echo.Context) (*report.Scene, error) {
 	if err == nil {
 		err = q.Err()
 	}
-	if err == nil {
-		err = s.Shortfall()
-	}
 	return s, err
-}
-
-func (h *Handlers) bench(c echo.Context) (*workbench.Bench, error) {
-	q := parameters(c)
-	s, err := h.scene(c, datasetID(c), q)
-	if err != nil {
-		return nil, err
-	}
-	return workbench.NewBench(datasetID(c), s, q), nil
-}
-
-// warm makes the passes over the rows that a scene's page needs, when there is
-// a core for them. Rendering then costs the same at any size.
-func (h *Handlers) warm(c echo.Context, s *report.Scene) error {
-	ctx := c.Request().Context()
-	return h.Gates.Cores.Compute(ctx, s.Scores(), func() error { return s.Warm(ctx) })
 }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}

@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 )
@@ -8,7 +9,7 @@ import (
 // Threshold returns a threshold that makes the given cut of r: the shortest
 // decimal strictly between the two neighbouring scores, so that > and >= agree.
 // Between adjacent floats it is the score that gives the cut under ties. To
-// flag all or none, it is a short decimal beyond the scores.
+// flag all or none, it is the next round number beyond the scores.
 func (r *Ranking) Threshold(cut Cut, ties Ties) float64 {
 	low, high := cut.Score, cut.Score
 	if r.lower {
@@ -20,15 +21,13 @@ func (r *Ranking) Threshold(cut Cut, ties Ties) float64 {
 	if lowest > highest {
 		return 0
 	}
-	reach := 2.5 * max(math.Abs(lowest), math.Abs(highest))
-	if reach == 0 {
-		reach = 2
-	}
+	// One step of the largest power of ten below the scores' size holds one round number.
+	reach := math.Pow10(int(math.Ceil(math.Log10(cmp.Or(max(math.Abs(lowest), math.Abs(highest)), 1))))-1) * (1 + 1e-9)
 	if math.IsInf(low, -1) {
-		low = max(high-reach, -math.MaxFloat64)
+		low = max(min(high-reach, math.Nextafter(high, low)), -math.MaxFloat64)
 	}
 	if math.IsInf(high, 1) {
-		high = min(low+reach, math.MaxFloat64)
+		high = min(max(low+reach, math.Nextafter(low, high)), math.MaxFloat64)
 	}
 	if between, ok := ShortestBetween(low, high); ok {
 		return between

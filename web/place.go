@@ -12,7 +12,10 @@ import (
 
 // place is where the site is published. With no origin, each request's own host
 // is taken.
-type place struct{ origin, prefix string }
+type place struct {
+	origin, prefix string
+	saves          bool
+}
 
 var plainPath = regexp.MustCompile(`^(/[\w~-][\w.~-]*)*$`)
 
@@ -31,14 +34,14 @@ func newPlace(baseURL string, table []route) (place, error) {
 			return place{}, fmt.Errorf("--base-url cannot have the path %s, which is one of roclab's own routes: choose another", u.Path)
 		}
 	}
-	return place{u.Scheme + "://" + u.Host, u.Path}, nil
+	return place{origin: u.Scheme + "://" + u.Host, prefix: u.Path}, nil
 }
 
 // locate tells the templates where they are, and takes the prefix off the path
 // if a proxy has left it on.
 func (p place) locate(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		site := ui.Site{Origin: p.origin, Prefix: p.prefix}
+		site := ui.Site{Origin: p.origin, Prefix: p.prefix, Saves: p.saves}
 		if site.Origin == "" {
 			site.Origin = "http://" + r.Host
 			if r.Header.Get("X-Forwarded-Proto") == "https" {

@@ -43,6 +43,8 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{get, "/d/:id/share", h.BenchPage((*bench).SharePage), unlisted | shared},
 		{get, "/d/:id/chart/:file", h.Image, unlisted | shared},
 		{get, "/d/:id/thresholds.csv", h.Thresholds, unlisted | shared},
+		{get, "/d/:id/report.json", h.PageReport, unlisted | shared},
+		{get, "/examples", h.Examples, 0},
 		{get, "/embed/d/:id", h.BenchPage((*bench).EmbedPage), unlisted},
 		{get, "/oembed", h.OEmbed, unlisted | shared},
 
@@ -58,7 +60,7 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{get, "/learn/:lesson/share", handlers.LessonPage((*lessons.Page).SharePage), unlisted | shared},
 		{get, "/embed/learn/:lesson", handlers.LessonPage((*lessons.Page).EmbedPage), unlisted},
 
-		{get, "/live/d/:id", h.BenchPart((*bench).Form), unlisted | shared},
+		{get, "/live/d/:id", h.WorkbenchForm, unlisted | shared},
 		{get, "/live/d/:id/moved", h.BenchMoved((*bench).Moved), unlisted | shared | frequent},
 		{get, "/live/d/:id/share", h.BenchPart((*bench).Share), unlisted | shared},
 		{get, "/live/d/:id/bootstrap", h.Bootstrap, unlisted | shared | frequent},
@@ -78,7 +80,7 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 
 		{get, "/static/:version/*", handlers.Asset, shared | frequent},
 		{get, "/favicon.ico", handlers.Icon, frequent},
-		{get, "/samples/tumours.csv", handlers.Fixed("text/csv; charset=utf-8", static.TumoursCSV), shared},
+		{get, "/samples/:file", handlers.ExampleFile, shared},
 		{get, "/licences", handlers.Fixed(echo.MIMETextPlainCharsetUTF8, static.Licences), 0},
 		{get, "/healthz", handlers.Fixed(echo.MIMETextPlainCharsetUTF8, "ok\n"), frequent},
 		{get, "/metrics", echo.WrapHandler(figures), frequent},

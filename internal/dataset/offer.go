@@ -72,6 +72,15 @@ func NewOffer(d *Dataset, question *problem.Error) *Offer {
 // Asks reports whether the question is about an option.
 func (o *Offer) Asks(option string) bool { return o.Question != nil && o.Question.Parameter == option }
 
+// Pick returns an option's choices, if it has any.
+func (o *Offer) Pick(option string) (pick Pick, offered bool) {
+	i := slices.IndexFunc(o.Picks, func(p Pick) bool { return p.Option == option })
+	if i < 0 {
+		return pick, false
+	}
+	return o.Picks[i], true
+}
+
 // Ask replaces the question, as when the whole file raises one that its top did not.
 func (o *Offer) Ask(question *problem.Error) {
 	o.Question = question

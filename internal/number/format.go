@@ -34,9 +34,22 @@ func Short[T ~float64](x T, digits int) string {
 	return withMinus(Exact(rounded))
 }
 
-// Rate writes a metric to three decimals, or more where three would show 0 or 1
-// for a value that is neither.
-func Rate[T ~float64](x T) string { return fixed(float64(x), 3, 1) }
+// Rate writes a metric to three decimals, or more where a small one needs them for
+// three significant digits, or where three would show 1 for a value that is not.
+func Rate[T ~float64](x T) string {
+	const decimals, roundingNoise = 3, 1e-12
+	size := math.Abs(float64(x))
+	if !(size < 0.09995 && size >= roundingNoise) {
+		return fixed(float64(x), decimals, 1)
+	}
+	needed := 2 - int(math.Floor(math.Log10(size)))
+	for fewer := decimals; fewer < needed; fewer++ {
+		if scaled := size * math.Pow10(fewer); math.Abs(scaled-math.Round(scaled)) < roundingNoise*scaled {
+			return fixed(float64(x), fewer, 1) // it is exact
+		}
+	}
+	return fixed(float64(x), needed, 1)
+}
 
 // Chance is [Rate] with four decimals, and an exponent for tiny values.
 func Chance[T ~float64](x T) string {

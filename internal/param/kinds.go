@@ -179,7 +179,7 @@ func readTarget(q *query.Reader, name string, o *Options) {
 	if o.Goal.Aim == metrics.Budget {
 		allowed.High = 1e14
 	}
-	if !q.Has(name) {
+	if _, typed := q.Typed(name); !typed {
 		q.Reject(name, givenWithBest.With("aim", o.Goal.Aim, "range", allowed.Describe()))
 	}
 	if o.Goal.Aim == metrics.Budget && number.Read(q.Text(name)).Ambiguous() && strings.Contains(q.Text(name), ",") {

@@ -62,7 +62,7 @@ type Display struct {
 	Axis    Axis
 	Scale   Scale
 	Shaping bool    // the generator's controls are open
-	Tab     Tab     // the open tool
+	Tab     string  // the open tool
 	Filter  string  // the column whose filter is being edited
 	Panels  []Panel // for an embed; empty means the usual ones
 	Theme   string  // "light", "dark", or empty to follow the system
@@ -81,9 +81,6 @@ type Axis string
 // by class when one class is rare.
 type Scale string
 
-// Tab is one of the workbench's tools.
-type Tab string
-
 // Panel is a part of an embed.
 type Panel string
 
@@ -96,13 +93,6 @@ const (
 
 	ByCases Scale = "cases"
 	ByClass Scale = "class"
-
-	CutTab       Tab = "cut"
-	ModelsTab    Tab = "models"
-	CertaintyTab Tab = "certainty"
-	ViewsTab     Tab = "views"
-	DataTab      Tab = "data"
-	ExportTab    Tab = "export"
 
 	ScoresPanel  Panel = "scores"
 	ROCPanel     Panel = "roc"

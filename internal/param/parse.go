@@ -119,7 +119,7 @@ func Parse(q *query.Reader, scopes Scope) Options {
 	if scopes&Point == 0 {
 		return o
 	}
-	if q.Text("threshold") == q.Text(FoundField) {
+	if q.Has(FoundField) && q.Text("threshold") == q.Text(FoundField) {
 		o.Threshold = metrics.Undefined()
 	}
 	if o.Goal.CostFP == 0 && o.Goal.CostFN == 0 {
@@ -139,7 +139,9 @@ func (v *View) NameModels(q *query.Reader, models []string) {
 		if i, ok := query.Find(models, wanted); ok {
 			return models[i]
 		}
-		q.Reject(parameter, aModel.With("models", models), models...)
+		if !slices.Contains(q.Previous()[parameter], wanted) { // or the form has just taken it away
+			q.Reject(parameter, aModel.With("models", models), models...)
+		}
 		return ""
 	}
 	if v.Model != "" {

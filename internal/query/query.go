@@ -41,13 +41,15 @@ func unescape(text string) string {
 func Read(raw string) *Reader {
 	form := Parse(raw)
 	state := Parse(form.Get(StateField))
-	merged := maps.Clone(state)
-	maps.Copy(merged, form)
-	maps.Copy(merged, Parse(form.Get(SetField)))
+	merged, set, emptied := maps.Clone(state), Parse(form.Get(SetField)), map[string]bool{}
+	for name, values := range form {
+		merged[name], emptied[name] = values, form.Has(StateField) && !set.Has(name) && strings.TrimSpace(strings.Join(values, "")) == ""
+	}
+	maps.Copy(merged, set)
 	maps.DeleteFunc(merged, func(name string, values []string) bool {
 		return name == StateField || name == SetField || strings.Join(values, "") == ""
 	})
-	return &Reader{values: merged, previous: state, submitted: form.Has(StateField)}
+	return &Reader{values: merged, previous: state, submitted: form.Has(StateField), emptied: emptied}
 }
 
 // Encode writes name, value, name, value … as a query, in the order given.

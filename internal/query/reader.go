@@ -22,6 +22,9 @@ type Reader struct {
 	// mistyped, the figure stays as it was.
 	previous  url.Values
 	submitted bool
+	// emptied marks the boxes that a form sent with nothing in them.
+	emptied map[string]bool
+	claimed []string
 }
 
 // NewReader reads from values.
@@ -47,8 +50,30 @@ func (r *Reader) Err() error {
 	return r.problems[0]
 }
 
-// Problems returns every problem met.
-func (r *Reader) Problems() []*problem.Error { return r.problems }
+// Previous returns the query that a form was drawn from, before its change.
+func (r *Reader) Previous() url.Values { return r.previous }
+
+// Claim is [Reader.Problem] for the control that will show it.
+func (r *Reader) Claim(name string) *problem.Error {
+	r.claimed = append(r.claimed, name)
+	return r.Problem(name)
+}
+
+// Unclaimed returns the problems that no control has shown.
+func (r *Reader) Unclaimed() []*problem.Error {
+	return slices.DeleteFunc(slices.Clone(r.problems), func(p *problem.Error) bool { return slices.Contains(r.claimed, p.Parameter) })
+}
+
+// Blame notes a problem that a parameter's value led to.
+func (r *Reader) Blame(name string, p *problem.Error) {
+	blamed := *p
+	r.problems = append(r.problems, blamed.Ask(name))
+}
+
+// Typed returns what was typed for a parameter, and whether anything was, if only nothing.
+func (r *Reader) Typed(name string) (text string, typed bool) {
+	return r.Text(name), r.Has(name) || r.emptied[name]
+}
 
 // Problem returns the problem with one parameter, or nil.
 func (r *Reader) Problem(name string) *problem.Error {
@@ -133,9 +158,10 @@ func (b Range) Describe() message.Message {
 	return closedRange.With("low", b.Low, "high", b.High)
 }
 
-// Float reads a number.
+// Float reads a number. A box may be left empty only if the fallback lies outside the
+// range, and so means "none": otherwise a value that nobody sees would be used.
 func (r *Reader) Float(name string, fallback float64, allowed Range) float64 {
-	if !r.Has(name) {
+	if optional := !allowed.Holds(fallback) && !math.IsNaN(fallback); !r.Has(name) && (optional || !r.emptied[name]) {
 		return fallback
 	}
 	x, ok := number.Typed(r.Text(name))
@@ -153,7 +179,7 @@ func (r *Reader) Float(name string, fallback float64, allowed Range) float64 {
 
 // Int reads a whole number, in which commas can only separate thousands.
 func (r *Reader) Int(name string, fallback, low, high int) int {
-	if !r.Has(name) {
+	if !r.Has(name) && !r.emptied[name] {
 		return fallback
 	}
 	n := number.Read(r.Text(name))

@@ -20,7 +20,7 @@ type Analysis struct {
 	Data *dataset.Dataset
 
 	models      [][2]*Model // as given, and reversed
-	comparisons *lru.Cache[uint32, func() ([]metrics.Comparison, error)]
+	comparisons *lru.Cache[uint32, func() compared]
 }
 
 // Model is one model's ranking, in one direction.
@@ -34,9 +34,8 @@ type Model struct {
 	Summary     func() metrics.Summary
 	Calibration func() metrics.Calibration
 	Curve       func() []metrics.Cut
-	youdenCut   func() metrics.Cut
-	found       *lru.Cache[metrics.Goal, finding]
-	partial     *lru.Cache[float64, metrics.Value]
+	found       *lru.Cache[metrics.Goal, func() finding]
+	partial     *lru.Cache[float64, func() metrics.Value]
 }
 
 // Group is one slice of a model's cases.
@@ -54,7 +53,7 @@ type finding struct {
 
 // Analyse sorts every model's scores.
 func Analyse(data *dataset.Dataset) (*Analysis, error) {
-	a := &Analysis{Data: data, comparisons: recent[uint32, func() ([]metrics.Comparison, error)]()}
+	a := &Analysis{Data: data, comparisons: recent[uint32, compared]()}
 	for i := range data.Models {
 		m := &data.Models[i]
 		ranking, err := rank(m, m.ByClass(m.Scores), m.ByClass(m.Weights))
@@ -88,8 +87,8 @@ func AnalyseWhole(s *dataset.Source) (*Analysis, error) {
 	return Analyse(d)
 }
 
-func recent[K comparable, V any]() *lru.Cache[K, V] {
-	cache, _ := lru.New[K, V](16) // fails only for a size below 1
+func recent[K comparable, V any]() *lru.Cache[K, func() V] {
+	cache, _ := lru.New[K, func() V](16) // fails only for a size below 1
 	return cache
 }
 
@@ -106,16 +105,19 @@ func newModel(cases *dataset.Model, r *metrics.Ranking, groups []Group) *Model {
 	return &Model{
 		Name: cases.Name, Cases: cases, Ranking: r, Groups: groups,
 		Summary: sync.OnceValue(r.Summary), Calibration: sync.OnceValue(r.Calibration), Curve: sync.OnceValue(r.Curve),
-		youdenCut: sync.OnceValue(func() metrics.Cut {
-			cut, _ := r.Find(metrics.Goal{Aim: metrics.BestYouden}) // it has no target to miss
-			return cut
-		}),
 		found: recent[metrics.Goal, finding](), partial: recent[float64, metrics.Value](),
 	}
 }
 
 // Find is the ranking's Find, remembered for the latest goals.
 func (m *Model) Find(goal metrics.Goal) (metrics.Cut, error) {
+	// A change of what the aim does not read must not start the search again.
+	if goal.Aim != metrics.BestFBeta {
+		goal.Beta = 0
+	}
+	if goal.Aim != metrics.LeastCost {
+		goal.CostFP, goal.CostFN = 0, 0
+	}
 	f := remember(m.found, goal, func() finding {
 		cut, err := m.Ranking.Find(goal)
 		return finding{cut, err}
@@ -128,13 +130,16 @@ func (m *Model) PartialAUC(maxFPR float64) metrics.Value {
 	return remember(m.partial, maxFPR, func() metrics.Value { return m.Ranking.PartialAUC(maxFPR) })
 }
 
-func remember[K comparable, V any](cache *lru.Cache[K, V], key K, compute func() V) V {
-	value, ok := cache.Get(key)
+// remember computes a value once, however many ask for it at a time.
+func remember[K comparable, V any](cache *lru.Cache[K, func() V], key K, compute func() V) V {
+	once, ok := cache.Get(key)
 	if !ok {
-		value = compute()
-		cache.Add(key, value)
+		once = sync.OnceValue(compute)
+		if earlier, ok, _ := cache.PeekOrAdd(key, once); ok {
+			once = earlier
+		}
 	}
-	return value
+	return once()
 }
 
 // Scores returns how many scores the dataset holds: the measure of a pass.

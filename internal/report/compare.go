@@ -1,8 +1,6 @@
 package report
 
 import (
-	"sync"
-
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/metrics"
@@ -54,6 +52,11 @@ func (a *Analysis) TestName() message.Message {
 	return unpaired.With()
 }
 
+type compared struct {
+	tests []metrics.Comparison
+	err   error
+}
+
 // Comparisons tests every pair of models. With weights it gives only the differences.
 func (s *Scene) Comparisons() ([]Comparison, error) {
 	var directions uint32
@@ -63,16 +66,15 @@ func (s *Scene) Comparisons() ([]Comparison, error) {
 		}
 	}
 	models := s.Models
-	once := sync.OnceValues(func() ([]metrics.Comparison, error) { return s.compare(models) })
-	if earlier, ok, _ := s.comparisons.PeekOrAdd(directions, once); ok {
-		once = earlier
-	}
-	tests, err := once()
+	found := remember(s.comparisons, directions, func() (c compared) {
+		c.tests, c.err = s.compare(models)
+		return c
+	})
 	comparisons := []Comparison{}
-	for _, t := range tests {
+	for _, t := range found.tests {
 		comparisons = append(comparisons, Comparison{models[t.A].Name, models[t.B].Name, t.Difference, t.Interval, t.Z, t.P, t.PHolm})
 	}
-	return comparisons, err
+	return comparisons, found.err
 }
 
 // compare sorts each model once if all have the same cases, and otherwise once a pair.

@@ -23,6 +23,7 @@ type Report struct {
 	Group       string        `json:"group,omitempty"`
 	Format      string        `json:"format,omitempty"`
 	Credit      string        `json:"credit,omitempty"`
+	Focus       string        `json:"focus,omitempty"`
 	Warnings    []Warning     `json:"warnings"`
 	Models      []ModelReport `json:"models"`
 	Comparisons []Comparison  `json:"comparisons"`
@@ -74,6 +75,22 @@ func (s *Scene) Report(ctx context.Context, progress func(round int)) (*Report, 
 	if err := s.Shortfall(); err != nil {
 		return nil, err
 	}
+	return s.report(ctx, progress)
+}
+
+// PageReport is the report of what a page shows. It names the focus model, leaves the
+// others their own thresholds, and gives the nearest one if a target is out of reach.
+func (s *Scene) PageReport(ctx context.Context, progress func(round int)) (*Report, error) {
+	shown := *s
+	shown.ownThresholds = true
+	r, err := shown.report(ctx, progress)
+	if err == nil {
+		r.Focus = s.Focus.Name
+	}
+	return r, err
+}
+
+func (s *Scene) report(ctx context.Context, progress func(round int)) (*Report, error) {
 	d := s.Data
 	r := &Report{
 		Name: d.Name, Rows: d.Rows(), Positives: d.Size[dataset.Positive], Negatives: d.Size[dataset.Negative],

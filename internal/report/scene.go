@@ -1,7 +1,6 @@
 package report
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"sync"
@@ -20,6 +19,8 @@ type Scene struct {
 	Models []*Model
 	Focus  *Model
 	Point  Point
+	// ownThresholds keeps the view's threshold to the focus model, as a page does.
+	ownThresholds bool
 }
 
 // Scene applies a view that was parsed for this analysis's models.
@@ -40,14 +41,15 @@ func (a *Analysis) Scene(v param.View) *Scene {
 
 func (s *Scene) threshold(m *Model) float64 {
 	switch {
-	case s.View.Threshold.Defined():
+	case s.View.Threshold.Defined() && (m == s.Focus || !s.ownThresholds):
 		return float64(s.View.Threshold)
 	case s.View.Goal.Aim != "":
 		return s.Suggest(m).Threshold
 	case m.InUnitRange():
 		return 0.5
 	}
-	return m.Threshold(m.youdenCut(), s.View.Ties)
+	cut, _ := m.Find(metrics.Goal{Aim: metrics.BestYouden}) // it has no target to miss
+	return m.Threshold(cut, s.View.Ties)
 }
 
 // Finding reports whether the finder, not the user, set the threshold.
@@ -81,8 +83,19 @@ var unreachable = problem.Define(problem.UnreachableTarget, "finder.unreachable"
 	"The nearest is {{rate .nearest}}, at threshold {{exact .threshold}}. Lower the target, or try another model.")
 
 // Suggest finds the threshold for the view's goal, which must have an aim.
-func (s *Scene) Suggest(m *Model) Suggestion {
+func (s *Scene) Suggest(m *Model) Suggestion { return s.suggest(m, s.View.Goal) }
+
+// Cheapest finds the focus model's threshold of least cost, whatever the goal.
+func (s *Scene) Cheapest() Point {
 	goal := s.View.Goal
+	goal.Aim, goal.Target = metrics.LeastCost, 0
+	return s.suggest(s.Focus, goal).Point
+}
+
+// Cost returns what a point's mistakes cost, at the view's prices.
+func (s *Scene) Cost(c metrics.Counts) float64 { return c.Cost(s.View.Goal.CostFP, s.View.Goal.CostFN) }
+
+func (s *Scene) suggest(m *Model, goal metrics.Goal) Suggestion {
 	cut, err := m.Find(goal)
 	found := Suggestion{Point: s.pointOf(m.Ranking, m.Threshold(cut, s.View.Ties))}
 	if errors.Is(err, metrics.ErrUnreachable) { // of valid targets, only a precision can be out of reach
@@ -102,30 +115,13 @@ func (s *Scene) Shortfall() error {
 	return nil
 }
 
-// Warm makes every pass over the rows that the view's page will ask for. The
-// results are kept, so it costs nothing the second time.
-func (s *Scene) Warm(ctx context.Context) error {
-	models := []*Model{s.Focus}
-	if s.View.Tab == param.ModelsTab {
-		models = s.Models
+// Warm makes the passes over a model's rows that any picture of it needs. The results
+// are kept, so it costs nothing the second time.
+func (s *Scene) Warm(m *Model) {
+	var others sync.WaitGroup
+	others.Go(func() { m.Curve() })
+	if m.Summary(); s.View.Goal.Aim != "" {
+		s.Suggest(m)
 	}
-	for _, m := range models {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		var curve sync.WaitGroup
-		curve.Go(func() { m.Curve() })
-		if m.Summary(); s.View.Tab != "" {
-			s.ModelReport(m)
-		}
-		curve.Wait()
-	}
-	if s.View.Goal.Aim != "" {
-		s.Suggest(s.Focus)
-	}
-	if s.View.Tab != param.ModelsTab {
-		return nil
-	}
-	_, err := s.Comparisons()
-	return err
+	others.Wait()
 }

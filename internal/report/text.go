@@ -8,60 +8,9 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
-	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/metrics"
 )
-
-var (
-	sizes = message.DefineCounted("overview.sizes", "1 {{if .weighted}}row{{else}}case{{end}}: {{count .positives}} positive, {{count .negatives}} negative.",
-		"{{count .n}} {{if .weighted}}rows{{else}}cases{{end}}: {{count .positives}} positive, {{count .negatives}} negative.")
-	positiveMeans = message.Define("overview.positive", "Positive means {{quote .positive}} in column {{quote .label}}.")
-	scoresFrom    = message.Define("overview.scores", "Scores are from {{quote .column}}.")
-	weightedBy    = message.Define("overview.weight", "Weighted by {{quote .column}}.")
-	levelsAre     = message.Define("overview.levels", "Scores count up from 1 through {{list .levels}}.")
-	filteredTo    = message.Define("overview.filter", "{{count .kept}} of {{count .all}} rows, where {{all .conditions}}.")
-)
-
-// Overview says in a line what the dataset holds.
-func Overview(d *dataset.Dataset) message.Message {
-	parts := []message.Message{sizes.With("n", d.Rows(), "weighted", d.Weighted(), "positives", d.Size[dataset.Positive], "negatives", d.Size[dataset.Negative])}
-	if d.Label != "" {
-		parts = append(parts, positiveMeans.With("positive", d.Positive, "label", d.Label))
-	}
-	if d.Label != "" && len(d.Chosen.Scores) == 1 {
-		parts = append(parts, scoresFrom.With("column", d.Models[0].Column))
-	}
-	if slices.ContainsFunc(d.Models, func(m dataset.Model) bool { return m.Lowest > 0 }) {
-		parts = append(parts, levelsAre.With("levels", d.Chosen.Levels))
-	}
-	if d.Weighted() {
-		parts = append(parts, weightedBy.With("column", d.Weight))
-	}
-	return message.Sentences(parts...)
-}
-
-// Filter says which rows the numbers are of. It is zero if they are of all.
-func Filter(d *dataset.Dataset) message.Message {
-	var conditions []string
-	for _, text := range d.Table.Reading.Where {
-		conditions = append(conditions, table.CleanName(text))
-	}
-	for _, c := range d.Conditions {
-		conditions = append(conditions, c.Words().String())
-	}
-	if len(conditions) == 0 {
-		return message.Message{}
-	}
-	return filteredTo.With("kept", d.FileRows()-d.Filtered, "all", d.FileRows(), "conditions", conditions)
-}
-
-// describe is the overview, after the filter if there is one.
-func describe(d *dataset.Dataset) string {
-	return strings.TrimSpace(Filter(d).String() + " " + Overview(d).String())
-}
 
 // IntervalText writes an interval, which may be absent.
 func IntervalText(i *metrics.Interval) string {
@@ -102,7 +51,7 @@ func (s *Scene) modelSection(models []ModelReport) section {
 	}
 	optional("AUC", func(m ModelReport) metrics.Value { return m.AUC })
 	interval(func(m ModelReport) *metrics.Interval { return m.AUCInterval })
-	optional("Partial AUC, FPR ≤ "+number.Exact(s.View.PartialFPR), func(m ModelReport) metrics.Value { return m.PartialAUC })
+	optional("Standardised partial AUC, FPR ≤ "+number.Exact(s.View.PartialFPR), func(m ModelReport) metrics.Value { return m.PartialAUC })
 	optional("Average precision", func(m ModelReport) metrics.Value { return m.AveragePrecision })
 	optional("Brier score", func(m ModelReport) metrics.Value { return m.Brier })
 	optional("Log loss", func(m ModelReport) metrics.Value { return m.LogLoss })
@@ -111,8 +60,8 @@ func (s *Scene) modelSection(models []ModelReport) section {
 	add("FP (Type I)", func(m ModelReport) string { return number.Count(m.Point.FP) })
 	add("FN (Type II)", func(m ModelReport) string { return number.Count(m.Point.FN) })
 	add("TN", func(m ModelReport) string { return number.Count(m.Point.TN) })
-	if g := s.View.Goal; g.Aim == metrics.LeastCost {
-		add("Cost", func(m ModelReport) string { return number.Count(m.Point.Cost(g.CostFP, g.CostFN)) })
+	if s.hasCosts() {
+		add("Cost", func(m ModelReport) string { return number.Count(s.Cost(m.Point.Counts)) })
 	}
 	for _, d := range metrics.Definitions() {
 		add(MetricName(d, s.View.Goal.Beta), func(m ModelReport) string { return number.Rate(d.Of(m.Point.Counts, m.Point.Beta)) })
@@ -188,7 +137,7 @@ func (s *Scene) Text(r *Report) string {
 	}
 	if s.View.Goal.Aim != "" {
 		rule := s.Rule(s.Focus, s.Point.Threshold)
-		fmt.Fprintf(&out, "\nPython: %s\nSQL:    %s\n", rule.Python, rule.SQL)
+		fmt.Fprintf(&out, "\n%s\nPython: %s\nSQL:    %s\n", s.Goal(), rule.Python, rule.SQL)
 	}
 	for _, warning := range r.Warnings {
 		fmt.Fprintf(&out, "\nNote: %s\n", warning.Message)
@@ -214,7 +163,7 @@ func EscapeMarkdown(text string) string { return markdownSyntax.ReplaceAllString
 // Markdown summarises the focus model at its threshold, with a link back.
 func (s *Scene) Markdown(link string) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "### %s\n\n%s\n\n%s\n", EscapeMarkdown(s.Data.Name), EscapeMarkdown(describe(s.Data)), s.Point.Sentence())
+	fmt.Fprintf(&out, "### %s\n\n%s\n\n%s\n", EscapeMarkdown(s.Data.Name), EscapeMarkdown(describe(s.Data)), strings.TrimSpace(s.Point.Sentence()+" "+s.Goal().String()))
 	for _, t := range s.sections(&Report{Group: s.Data.Group, Models: []ModelReport{s.ModelReport(s.Focus)}}) {
 		if out.WriteByte('\n'); t.title != "" {
 			fmt.Fprintf(&out, "%s\n\n", EscapeMarkdown(t.title))

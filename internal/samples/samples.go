@@ -10,6 +10,7 @@ import (
 
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/intake"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/metrics/hypothesis"
 	"github.com/roclab/roclab/metrics/simulate"
@@ -19,12 +20,15 @@ import (
 // The samples' ids.
 const (
 	Tumours  = "sample-tumours"
+	Fraud    = "sample-fraud"
 	TenCases = "sample-ten-cases"
 	Crossing = "sample-crossing"
 	Coins    = "sample-coins"
 )
 
-var all = map[string]func() *dataset.Source{Tumours: once(tumours), TenCases: once(tenCases), Crossing: once(crossing), Coins: once(coins)}
+var all = map[string]func() *dataset.Source{
+	Tumours: once(tumours), Fraud: once(fraud), TenCases: once(tenCases), Crossing: once(crossing), Coins: once(coins),
+}
 
 // Find returns the sample with this id, if there is one.
 func Find(id string) (*dataset.Source, bool) {
@@ -58,16 +62,21 @@ func once[T any](build func() (T, error)) func() T {
 	})
 }
 
-func tumours() (*dataset.Source, error) {
-	d, err := intake.Read(context.Background(), strings.NewReader(static.TumoursCSV), intake.Options{})
+func read(csv string, choice param.Choice, name, credit string) (*dataset.Source, error) {
+	var o intake.Options
+	o.Choice, o.KeepWhatFits = choice, true
+	u, err := intake.Read(context.Background(), strings.NewReader(csv), o)
 	if err != nil {
 		return nil, err
 	}
-	d.Name = "Breast tumours"
-	d.Credit = "Diagnoses from the Breast Cancer Wisconsin (Diagnostic) data by Wolberg, Street and Mangasarian " +
-		"(UCI Machine Learning Repository, CC BY 4.0). The scores are roclab’s: ten-fold out-of-fold probabilities from a logistic regression " +
-		"on texture and smoothness, a depth-2 tree, and a logistic regression on all 30 features. For teaching, not for medical use."
-	return d.Source, nil
+	u.Name, u.Credit = name, credit
+	return u.Source, nil
+}
+
+func tumours() (*dataset.Source, error) {
+	return read(static.TumoursCSV, param.Choice{}, "Breast tumours", "Diagnoses from the Breast Cancer Wisconsin (Diagnostic) data by Wolberg, Street and Mangasarian "+
+		"(UCI Machine Learning Repository, CC BY 4.0). The scores are roclab’s: ten-fold out-of-fold probabilities from a logistic regression "+
+		"on texture and smoothness, a depth-2 tree, and a logistic regression on all 30 features. For teaching, not for medical use.")
 }
 
 func model(name string, positives, negatives []float64) dataset.Scores {

@@ -61,9 +61,9 @@ type Count struct {
 	Rows int
 }
 
-// Tally returns how often each value occurs, blanks too, in file order. Of a column
-// with more than most values it counts the first most, and reports that there are more.
-func (c *Column) Tally(most int) (counts []Count, all bool) {
+// Tally returns each value, blanks too, in file order, with how often it occurs among some
+// rows (nil for all). It stops if there are more than most values.
+func (c *Column) Tally(most int, among *Selection) (counts []Count, all bool) {
 	k := c.Categories()
 	for row := range c.Rows() {
 		category := k.Of(row)
@@ -73,7 +73,9 @@ func (c *Column) Tally(most int) (counts []Count, all bool) {
 		for category >= len(counts) {
 			counts = append(counts, Count{Value: k.First[len(counts)]})
 		}
-		counts[category].Rows++
+		if among.Has(row) {
+			counts[category].Rows++
+		}
 	}
 	return counts, true
 }

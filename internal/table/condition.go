@@ -105,13 +105,19 @@ func (o Operator) Sign() string {
 	return strings.NewReplacer("!=", "≠", "<=", "≤", ">=", "≥").Replace(string(o))
 }
 
+// ValueName shows a cell's text to people.
+func ValueName(text string) message.Message {
+	if text == "" {
+		return blankCell.With()
+	}
+	return message.Verbatim(CleanName(text))
+}
+
 // Words shows the condition to people.
 func (c Condition) Words() message.Message {
 	values := make([]any, len(c.Values))
 	for i, value := range c.Values {
-		if values[i] = CleanName(value); value == "" {
-			values[i] = blankCell.With()
-		}
+		values[i] = ValueName(value)
 	}
 	switch c.Operator {
 	case Is:

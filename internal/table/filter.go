@@ -38,7 +38,7 @@ type Selection struct {
 }
 
 // Has reports whether a row is selected.
-func (s *Selection) Has(row int) bool { return s.Kept == nil || s.Kept[row] }
+func (s *Selection) Has(row int) bool { return s == nil || s.Kept == nil || s.Kept[row] }
 
 // Select finds the rows that meet every condition.
 func (t *Table) Select(ctx context.Context, where []string, order DateOrder) (*Selection, error) {
@@ -228,7 +228,7 @@ func (f *filter) checkValues(s *Selection) error {
 	c := f.column
 	switch {
 	case len(unknown) == len(f.Values) && f.Operator == Is && len(unknown) == 1:
-		counts, _ := c.Tally(tallied)
+		counts, _ := c.Tally(tallied, nil)
 		choices := Commonest(counts, offered)
 		return noSuchValue.With("value", unknown[0], "column", c.Name, "choices", choices).At(0, c.Name).Ask("where", choices...)
 	case len(unknown) > 0:

@@ -1,15 +1,70 @@
+/** Safari fails after 100 changes of the address in 30 seconds. */
+const BETWEEN_WRITES = 350;
+const RESCUE = "roclab.unwritten";
+
 /** @type {string | null} */
 let state = null;
 let written = true;
-let recentWrites = 0;
-let timer = 0;
+let resting = false;
 let pointerIsDown = false;
+/** The address of what the page shows, as far as that has been written. */
+let shown = here();
 
-for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
-  addEventListener(type, () => {
-    pointerIsDown = type === "pointerdown";
-    writeAddress();
+/** @returns {string} */
+function here() {
+  return location.pathname + location.search;
+}
+
+/**
+ * @param {string} query
+ * @returns {string}
+ */
+function addressOf(query) {
+  return `${location.pathname}${query && "?"}${query}${location.hash}`;
+}
+
+/**
+ * Keeps the address and the page the same through reloads and the Back button.
+ * @param {() => string | null} intended the page's query with the changes that are on their way
+ */
+export function enableAddress(intended) {
+  for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+    addEventListener(type, () => {
+      pointerIsDown = type === "pointerdown";
+      if (!pointerIsDown) writeAddress();
+    });
+  }
+  addEventListener("popstate", () => {
+    if (here() === shown) return;
+    [state, written] = [null, true];
+    location.reload();
   });
+  addEventListener("pagehide", () => {
+    const query = intended() ?? (written ? null : state);
+    if (query !== null) withStorage((storage) => storage.setItem(RESCUE, JSON.stringify([shown, addressOf(query)])));
+  });
+  withStorage(rescue);
+}
+
+/**
+ * Goes on to where the page was when it was left, if its address had not caught up.
+ * @param {Storage} storage
+ */
+function rescue(storage) {
+  const [from, to] = JSON.parse(storage.getItem(RESCUE) ?? "[]");
+  if (from !== here()) return;
+  storage.removeItem(RESCUE);
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  if (visit?.type !== "navigate") location.replace(to);
+}
+
+/** @param {(storage: Storage) => void} use */
+function withStorage(use) {
+  try {
+    use(sessionStorage);
+  } catch {
+    // A sandboxed frame has no storage.
+  }
 }
 
 /** @returns {string | null} the page's query, once any figure has changed it */
@@ -17,25 +72,31 @@ export function pageState() {
   return state;
 }
 
-/**
- * Keeps the address bar up to date. Browsers refuse more than a few history
- * changes a second, so a drag or a burst of keys waits for a pause.
- * @param {string} query
- */
+/** @param {string} query */
 export function setPageState(query) {
   [state, written] = [query, false];
-  clearTimeout(timer);
-  if (recentWrites < 25 && !pointerIsDown) writeAddress();
-  else timer = window.setTimeout(writeAddress, 400);
+  if (!pointerIsDown) writeAddress();
+}
+
+/**
+ * Gives the page another address, as if a link had been followed.
+ * @param {string} address
+ */
+export function becomePage(address) {
+  history.pushState(null, "", address);
+  [state, written, shown] = [null, true, here()];
 }
 
 function writeAddress() {
-  if (written) return;
-  written = true;
-  recentWrites++;
-  setTimeout(() => recentWrites--, 10000);
+  if (written || resting) return;
+  [written, resting] = [true, true];
+  setTimeout(() => {
+    resting = false;
+    writeAddress();
+  }, BETWEEN_WRITES);
   try {
-    history.replaceState(null, "", `${location.pathname}${state && "?"}${state}${location.hash}`);
+    history.replaceState(null, "", addressOf(state ?? ""));
+    shown = here();
   } catch {
     // A sandboxed frame has no address bar to keep.
   }

@@ -1,5 +1,6 @@
 import { describe } from "./channel.js";
-import { all, need, parse, whenPatched } from "./dom.js";
+import { all, need, on, parse, whenPatched } from "./dom.js";
+import { keepingFocus } from "./focus.js";
 
 /** @type {Map<HTMLElement, AbortController>} */
 const runs = new Map();
@@ -13,12 +14,32 @@ export function enableBootstrap() {
       runs.delete(place);
     }
     for (const place of all("[data-bootstrap]")) {
-      if (runs.has(place)) continue;
-      const run = new AbortController();
-      runs.set(place, run);
-      follow(place, run.signal).catch(() => fail(place, "The connection was lost before the last round."));
+      if (!runs.has(place)) start(place);
     }
   });
+  on("click", "[data-retry]", (button) => {
+    const place = /** @type {HTMLElement} */ (button.closest("[data-bootstrap]"));
+    place.querySelector(".notice")?.remove();
+    showFailed(place, false);
+    need(place, "[name=_set]", HTMLElement).focus();
+    start(place);
+  });
+}
+
+/** @param {HTMLElement} place */
+function start(place) {
+  const run = new AbortController();
+  runs.set(place, run);
+  follow(place, run.signal).catch(() => fail(place, "The connection was lost before the last round."));
+}
+
+/**
+ * @param {HTMLElement} place
+ * @param {boolean} failed
+ */
+function showFailed(place, failed) {
+  Object.assign(need(place, "progress", HTMLProgressElement), { hidden: failed, value: 0 });
+  need(place, "[data-retry]", HTMLElement).hidden = !failed;
 }
 
 /**
@@ -37,7 +58,8 @@ async function follow(place, signal) {
     unread = lines.pop() ?? "";
     for (const line of lines) {
       const step = /** @type {{round: number, html?: string}} */ (JSON.parse(line));
-      if (step.html) return place.replaceChildren(parse(step.html));
+      const { html } = step;
+      if (html) return keepingFocus(() => place.replaceChildren(parse(html)));
       need(place, "progress", HTMLProgressElement).value = step.round;
     }
   }
@@ -53,5 +75,6 @@ function fail(place, why) {
     role: "alert",
     textContent: why,
   });
-  place.querySelector("progress")?.replaceWith(notice);
+  place.prepend(notice);
+  showFailed(place, true);
 }

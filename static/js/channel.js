@@ -1,6 +1,8 @@
 import { pageState, setPageState } from "./address.js";
-import { need, showStatus } from "./dom.js";
+import { all, need, showStatus } from "./dom.js";
 import { patch } from "./patch.js";
+
+/** @typedef {Map<string, string[]>} Changes a parameter with no values is removed */
 
 const SLOW_AFTER = 1000;
 const GIVE_UP_AFTER = 30000;
@@ -12,8 +14,10 @@ const LONGEST_PAUSE = 3000;
  * a newer one.
  */
 class Channel {
-  /** @type {Map<string, string[]>} */
+  /** @type {Changes} */
   #changes = new Map();
+  /** @type {Changes} */
+  #inFlight = new Map();
   #quick = true;
   /** @type {Promise<void> | null} */
   #running = null;
@@ -35,6 +39,36 @@ class Channel {
     this.#quick &&= quick;
   }
 
+  /** @returns {boolean} whether the page has yet to show some change */
+  get busy() {
+    return this.#running !== null || (this.#changes.size > 0 && !("manual" in this.#form.dataset));
+  }
+
+  /** @returns {boolean} whether its state is the page's */
+  get shared() {
+    return !("private" in this.#form.dataset);
+  }
+
+  /** @returns {string} */
+  #ownState() {
+    return need(this.#form, "[name=_state]", HTMLInputElement).value;
+  }
+
+  /** @returns {string} */
+  #state() {
+    return (this.shared ? pageState() : null) ?? this.#ownState();
+  }
+
+  /** @returns {string} the state, once every change has gone through */
+  intended() {
+    const query = new URLSearchParams(this.#state());
+    for (const [name, values] of [...this.#inFlight, ...this.#changes]) {
+      query.delete(name);
+      for (const value of values) query.append(name, value);
+    }
+    return String(query);
+  }
+
   /** @returns {Promise<void>} settles when the page shows every change */
   send() {
     this.#running ??= this.#drain().finally(() => {
@@ -47,7 +81,9 @@ class Channel {
     for (let pause = 250; this.#changes.size > 0 && this.#form.isConnected; ) {
       const [changes, quick] = [this.#changes, this.#quick];
       [this.#changes, this.#quick] = [new Map(), true];
+      this.#inFlight = changes;
       const failure = await this.#ask(changes, quick);
+      this.#inFlight = new Map();
       this.#markStale(failure);
       if (failure) {
         [this.#changes, this.#quick] = [new Map([...changes, ...this.#changes]), quick && this.#quick];
@@ -58,20 +94,26 @@ class Channel {
   }
 
   /**
-   * @param {Map<string, string[]>} changes
+   * @param {Changes} changes
    * @param {boolean} quick
    * @returns {Promise<string>} what went wrong, if it is worth trying again
    */
   async #ask(changes, quick) {
     const form = this.#form;
-    const shared = !("private" in form.dataset);
-    const state = () => need(form, "[name=_state]", HTMLInputElement).value;
-    const query = new URLSearchParams({ _state: (shared ? pageState() : null) ?? state() });
-    for (const [name, values] of changes) for (const value of values) query.append(name, value);
+    const query = new URLSearchParams({ _state: this.#state() });
+    // A removal goes in _set, since an empty field of its own is a box that was emptied.
+    const removals = new URLSearchParams();
+    for (const [name, values] of changes) {
+      for (const value of values) query.append(name, value);
+      if (values.length === 0) removals.append(name, "");
+    }
+    if (removals.size > 0) query.append("_set", String(removals));
+    // Any change drops a rejected value, whose message may be anywhere in the form.
+    const moved = quick && "moved" in form.dataset && !form.querySelector("[data-rejected]");
 
     const slow = setTimeout(() => this.#markStale("Waiting for the server…"), SLOW_AFTER);
     try {
-      const url = `${form.dataset.live}${quick && form.dataset.moved !== undefined ? "/moved" : ""}?${query}`;
+      const url = `${form.dataset.live}${moved ? "/moved" : ""}?${query}`;
       const reply = await fetch(url, { signal: AbortSignal.timeout(GIVE_UP_AFTER) });
       const text = await reply.text();
       if (reply.status === 404)
@@ -83,7 +125,7 @@ class Channel {
     } finally {
       clearTimeout(slow);
     }
-    if (shared) setPageState(state());
+    if (this.shared && form.isConnected) setPageState(this.#ownState());
     return "";
   }
 
@@ -117,4 +159,30 @@ export function channelOf(inside) {
   const channel = channels.get(form) ?? new Channel(form);
   channels.set(form, channel);
   return channel;
+}
+
+/** @returns {Channel[]} */
+function busyChannels() {
+  return all("form[data-live]")
+    .map(channelOf)
+    .filter((channel) => channel.busy);
+}
+
+/** @returns {boolean} whether the page has yet to show some change */
+export function isBusy() {
+  return busyChannels().length > 0;
+}
+
+/** @returns {Promise<unknown>} settles when the page shows every change */
+export function settled() {
+  return Promise.all(busyChannels().map((channel) => channel.send()));
+}
+
+/** @returns {string | null} the page's query once its changes have gone through, if any are on their way */
+export function intendedState() {
+  return (
+    busyChannels()
+      .find((channel) => channel.shared)
+      ?.intended() ?? null
+  );
 }

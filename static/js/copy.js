@@ -1,9 +1,12 @@
+import { settled } from "./channel.js";
 import { on, showStatus } from "./dom.js";
 
 export function enableCopying() {
   on("click", "[data-copy], [data-copy-text]", async (button) => {
-    const source = document.getElementById(button.dataset.copy ?? "");
-    const text = source instanceof HTMLTextAreaElement ? source.value : (button.dataset.copyText ?? "");
+    const text = settled().then(() => {
+      const source = document.getElementById(button.dataset.copy ?? "");
+      return source instanceof HTMLTextAreaElement ? source.value : (button.dataset.copyText ?? "");
+    });
     if (await copy(text, button)) {
       button.setAttribute("data-copied", "");
       setTimeout(() => button.removeAttribute("data-copied"), 1500);
@@ -15,18 +18,20 @@ export function enableCopying() {
 }
 
 /**
- * @param {string} text
+ * @param {Promise<string>} text
  * @param {HTMLElement} button
  * @returns {Promise<boolean>}
  */
 async function copy(text, button) {
   try {
-    await navigator.clipboard.writeText(text);
+    // Safari lets only the click itself copy, so it is handed the text to come.
+    const plain = text.then((ready) => new Blob([ready], { type: "text/plain" }));
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": plain })]);
     return true;
   } catch {
     // Plain-HTTP hosts and frames have no clipboard API. The box goes beside the
     // button, because nothing outside an open dialog can be selected.
-    const box = Object.assign(document.createElement("textarea"), { value: text, className: "visually-hidden" });
+    const box = Object.assign(document.createElement("textarea"), { value: await text, className: "visually-hidden" });
     button.after(box);
     box.select();
     const copied = document.execCommand("copy");

@@ -3,6 +3,8 @@ import { channelOf } from "./channel.js";
 import { all, need, on } from "./dom.js";
 import { chartOf, shade } from "./plots.js";
 
+/** @typedef {[x: number, y: number, value: number]} Stop */
+
 /** How far, in pixels, the line may stray from the pointer to land on a short decimal. */
 const SNAP = 2;
 
@@ -20,12 +22,55 @@ const KEY_STEPS = {
 
 export function enableDragging() {
   on("pointerdown", ".plot[data-drags]", startDrag);
-  on("keydown", ".plot[data-drags] .handle", (handle, event) => {
+  on("keydown", ".plot[data-drags] [role=slider]", (grip, event) => {
     const step = KEY_STEPS[event.key];
     if (step === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    nudge(/** @type {HTMLElement} */ (handle.closest(".plot")), Number(handle.getAttribute("aria-valuenow")), step);
+    const plot = /** @type {HTMLElement} */ (grip.closest(".plot"));
+    const { track } = chartOf(plot);
+    if (track) walk(plot, track, step);
+    else nudge(plot, Number(grip.getAttribute("aria-valuenow")), step);
   });
+}
+
+/**
+ * Moves along a curve, by at least one of its stops.
+ * @param {HTMLElement} plot
+ * @param {Stop[]} track
+ * @param {number} step a share of the way from (0, 0) to (1, 1)
+ */
+function walk(plot, track, step) {
+  const progress = (/** @type {Stop} */ [x, y]) => (x + y) / 2;
+  const from = Number(need(plot, ".marker", HTMLElement).getAttribute("aria-valuenow"));
+  const ahead = track.filter((stop) => (progress(stop) - from) * Math.sign(step) > 1e-4);
+  if (ahead.length > 0)
+    stopAt(
+      plot,
+      nearest(ahead, (stop) => Math.abs(progress(stop) - from - step)),
+    );
+}
+
+/**
+ * @param {Stop[]} stops
+ * @param {(stop: Stop) => number} distance
+ * @returns {Stop}
+ */
+function nearest(stops, distance) {
+  return stops.reduce((best, stop) => (distance(stop) < distance(best) ? stop : best));
+}
+
+/**
+ * Moves a curve's point at once, and the threshold with it.
+ * @param {HTMLElement} plot
+ * @param {Stop} stop
+ */
+function stopAt(plot, [x, y, value]) {
+  const marker = need(plot, ".marker", HTMLElement);
+  marker.style.cssText = `--x:${x};--y:${y}`;
+  if (marker.role) marker.setAttribute("aria-valuenow", String((x + y) / 2));
+  // An answer to an earlier step must not pull it back.
+  marker.dataset.param = plot.dataset.drags;
+  moveTo(plot, value);
 }
 
 /**
@@ -46,8 +91,9 @@ function nudge(plot, value, step) {
  */
 function startDrag(plot, down) {
   if (down.button !== 0 || !down.isPrimary) return;
-  const grip = /** @type {Element} */ (down.target).closest(".handle")?.getBoundingClientRect();
-  const offset = grip ? down.clientX - (grip.left + grip.right) / 2 : 0;
+  const grip = /** @type {Element} */ (down.target).closest(".handle, .marker")?.getBoundingClientRect();
+  const offsetX = grip ? down.clientX - (grip.left + grip.right) / 2 : 0;
+  const offsetY = grip ? down.clientY - (grip.top + grip.bottom) / 2 : 0;
   // A finger may be starting to scroll, so it moves nothing until it shows otherwise.
   let following = down.pointerType !== "touch" || grip !== undefined;
   const finished = new AbortController();
@@ -56,7 +102,7 @@ function startDrag(plot, down) {
   /** @param {PointerEvent} event */
   const move = (event) => {
     following ||= Math.abs(event.clientX - down.clientX) > 6;
-    if (following) follow(plot, event.clientX - offset, event.clientY);
+    if (following) follow(plot, event.clientX - offsetX, event.clientY - offsetY);
   };
   /** @param {PointerEvent} event */
   const end = (event) => {
@@ -69,7 +115,7 @@ function startDrag(plot, down) {
   plot.setPointerCapture(down.pointerId);
 
   down.preventDefault();
-  const handle = all(".handle", plot)[0];
+  const handle = all("[role=slider]", plot)[0];
   if (handle) handle.focus({ preventScroll: true, focusVisible: false });
   else if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
   if (!grip) move(down);
@@ -89,8 +135,10 @@ function follow(plot, clientX, clientY) {
     moveTo(plot, valueNear(knots, x < edge ? 0 : x > 1 - edge ? 1 : x, edge));
     return;
   }
-  const distance = (/** @type {number[]} */ stop) => Math.hypot(stop[0] - x, stop[1] - y);
-  moveTo(plot, track.reduce((best, stop) => (distance(stop) < distance(best) ? stop : best))[2]);
+  stopAt(
+    plot,
+    nearest(track, (stop) => Math.hypot(stop[0] - x, stop[1] - y)),
+  );
 }
 
 /**

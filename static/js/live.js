@@ -1,5 +1,5 @@
 import { channelOf } from "./channel.js";
-import { need, on } from "./dom.js";
+import { all, need, on, showStatus } from "./dom.js";
 
 const TYPING_PAUSE = 250;
 
@@ -11,6 +11,7 @@ export function enableLiveForms() {
   let typing = 0;
   on("input", "form[data-live] :is(input, select)", (element) => {
     const control = /** @type {HTMLInputElement} */ (element);
+    if (control.closest("[data-draft]") || isLastTick(control)) return;
     const channel = channelOf(control);
     clearTimeout(typing);
     noteChange(control.type === "range" ? slideBox(control) : control);
@@ -26,6 +27,9 @@ export function enableLiveForms() {
     event.preventDefault();
     confirm(control);
   });
+  on("keydown", "form[data-live]", (form, event) => {
+    if (event.key === "Escape") all("[data-escape]", form)[0]?.click();
+  });
 
   // Some on-screen keyboards submit without an Enter that can be caught.
   on("submit", "form[data-live]", (form, event) => {
@@ -33,20 +37,23 @@ export function enableLiveForms() {
     confirm(form);
   });
 
-  on("click", "form[data-live] button[name=_set]", async (button, event) => {
+  on("click", "form[data-live] button[name=_set]", (button, event) => {
     event.preventDefault();
     const channel = channelOf(button);
     const changes = new URLSearchParams(button.getAttribute("value") ?? "");
-    for (const name of changes.keys()) channel.change(name, changes.getAll(name));
-    const reveals = button.dataset.reveals;
-    await channel.send();
-    if (reveals && document.getElementById(reveals)) button.parentElement?.scrollIntoView({ block: "start" });
+    for (const name of changes.keys()) channel.change(name, changes.getAll(name).filter(Boolean));
+    // A draft's controls are sent only by its own button.
+    const draft = button.closest("[data-draft]");
+    for (const control of draft ? all("input, select", draft) : [])
+      noteChange(/** @type {HTMLInputElement} */ (control));
+    channel.send();
   });
 }
 
 /** @param {HTMLElement} inside */
 function confirm(inside) {
-  const check = inside.closest("form")?.querySelector("[data-default]");
+  const check =
+    inside.closest("[data-draft]")?.querySelector("button") ?? inside.closest("form")?.querySelector("[data-default]");
   if (check instanceof HTMLButtonElement) check.click();
   else channelOf(inside).send();
 }
@@ -54,10 +61,30 @@ function confirm(inside) {
 /** @param {HTMLInputElement} control */
 function noteChange(control) {
   const channel = channelOf(control);
-  channel.change(control.name, [control.value], "quick" in control.dataset);
+  channel.change(control.name, valuesOf(control), "quick" in control.dataset);
   for (const name of control.dataset.clears?.split(" ") ?? []) {
-    if (name) channel.change(name, [""]);
+    if (name) channel.change(name, []);
   }
+}
+
+/**
+ * @param {HTMLInputElement} control
+ * @returns {string[]} the values of all the controls that share its name
+ */
+function valuesOf(control) {
+  return new FormData(control.form ?? undefined).getAll(control.name).map(String);
+}
+
+/**
+ * With no box ticked, a default that nobody sees would be used: so the last one stays.
+ * @param {HTMLInputElement} control
+ * @returns {boolean}
+ */
+function isLastTick(control) {
+  if (control.type !== "checkbox" || valuesOf(control).length > 0) return false;
+  control.checked = true;
+  showStatus("At least one is needed. Tick another first.", 3000);
+  return true;
 }
 
 /**

@@ -1,18 +1,26 @@
+import { enableAddress } from "./address.js";
 import { enableBootstrap } from "./bootstrap.js";
+import { intendedState } from "./channel.js";
 import { enableCopying } from "./copy.js";
 import { enableDialogs } from "./dialog.js";
 import { enableDragging } from "./drag.js";
+import { enableDropping } from "./drop.js";
 import { enableFramedLinks } from "./framed.js";
 import { enableLiveForms } from "./live.js";
 import { enableOrdering } from "./order.js";
 import { enablePlots } from "./plots.js";
 import { enablePrinting } from "./print.js";
 import { enableSweep } from "./sweep.js";
+import { enableTabs } from "./tabs.js";
 import { enableUpload } from "./upload.js";
 import { enableUploadList } from "./upload-list.js";
+import { enableWaiting } from "./waiting.js";
 
+enableAddress(intendedState);
+enableWaiting(); // before all that answers a click
 enableOrdering(); // before the forms, which send what it leaves
 enableLiveForms();
+enableTabs();
 enablePlots();
 enableDragging();
 enableSweep();
@@ -23,3 +31,4 @@ enableDialogs();
 enableFramedLinks();
 enableUpload();
 enableUploadList();
+enableDropping();

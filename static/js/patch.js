@@ -1,4 +1,5 @@
 import { announcePatch, parse } from "./dom.js";
+import { keepingFocus } from "./focus.js";
 
 /** @typedef {(param: string) => boolean} IsAhead */
 
@@ -10,10 +11,12 @@ import { announcePatch, parse } from "./dom.js";
  *   HTML was asked for; its controls are then left alone
  */
 export function patch(html, isAhead = () => false) {
-  for (const next of [...parse(html).children]) {
-    const current = document.getElementById(next.id);
-    if (current) patchElement(current, next, isAhead);
-  }
+  keepingFocus(() => {
+    for (const next of [...parse(html).children]) {
+      const current = document.getElementById(next.id);
+      if (current) patchElement(current, next, isAhead);
+    }
+  });
   announcePatch();
 }
 
@@ -23,8 +26,10 @@ export function patch(html, isAhead = () => false) {
  * @param {IsAhead} isAhead
  */
 function patchElement(element, next, isAhead) {
-  const param = next.getAttribute("data-param") ?? (next.matches("input, select") ? next.getAttribute("name") : null);
+  const param =
+    element.getAttribute("data-param") ?? (next.matches("input, select") ? next.getAttribute("name") : null);
   if (next.hasAttribute("data-keep") || (param && isAhead(param))) return;
+  if (element instanceof HTMLDetailsElement && element.open) next.setAttribute("open", "");
 
   // A control can differ from its HTML; anything else that is equal needs no work.
   if (element.isEqualNode(next) && !element.matches("input, select, :has(input, select)")) return;
@@ -35,11 +40,13 @@ function patchElement(element, next, isAhead) {
   for (const { name, value } of next.attributes) {
     if (element.getAttribute(name) !== value) element.setAttribute(name, value);
   }
-  const chosen = next instanceof HTMLSelectElement ? next.value : "";
+  const isDraft = element.matches("[data-draft] *");
+  const chosen =
+    element instanceof HTMLSelectElement && next instanceof HTMLSelectElement ? (isDraft ? element : next).value : "";
   patchChildren(element, next, isAhead);
 
   if (element instanceof HTMLSelectElement) element.value = chosen;
-  if (element instanceof HTMLInputElement) {
+  if (element instanceof HTMLInputElement && !isDraft) {
     element.checked = element.defaultChecked;
     const beingTyped = element.type === "text" && element === document.activeElement;
     if (!beingTyped && element.hasAttribute("value")) element.value = element.defaultValue;

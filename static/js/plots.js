@@ -2,11 +2,11 @@ import { all, need, whenPatched } from "./dom.js";
 
 /**
  * @typedef {{at: number, label: string}} Tick
+ * @typedef {{axisLabel: {formatter?: (at: number) => string}}} Axis
  * @typedef {object} Chart what templates/charts sends
- * @property {{series: {data?: object[]}[], xAxis: object[], yAxis: object[]}} option
- * @property {[x: string, y: string]} shortNames
- * @property {Tick[]} xTicks
- * @property {Tick[]} yTicks
+ * @property {{series: {data?: object[]}[]}} series
+ * @property {{xAxis: Axis, yAxis: Axis}} axes
+ * @property {[x: Tick[], y: Tick[]]} ticks
  * @property {import("./axis.js").Knots} knots
  * @property {[x: number, y: number, value: number][] | null} track
  * @property {[left: string, right: string][]} splits
@@ -20,8 +20,6 @@ import { all, need, whenPatched } from "./dom.js";
  * @typedef {{layers: ECharts[], chart: Chart, source: string, grid: Grid, axesLook: string, seriesLook: string}} Drawing
  */
 
-/** The pixels that an axis needs for its whole name. */
-const ROOMY = 150;
 const FONT = getComputedStyle(document.documentElement).fontFamily.replaceAll('"', "'");
 
 /** @type {Map<HTMLElement, Drawing>} */
@@ -73,8 +71,7 @@ function drawAll(plots) {
 }
 
 /**
- * Draws the series and the axes as two charts, one over the other: laying out the
- * axes is half the work of a redraw, and they seldom change.
+ * Draws whichever of a plot's two layers has changed.
  * @param {HTMLElement} plot
  * @param {Grid} grid
  */
@@ -86,28 +83,22 @@ function draw(plot, grid) {
   if (grid.width === 0 || (before?.source === source && !resized)) return;
 
   const chart = /** @type {Chart} */ (JSON.parse(source));
-  const { series, xAxis, yAxis } = chart.option;
-  const axesLook = JSON.stringify([xAxis, yAxis, chart.xTicks, chart.yTicks]);
+  const { series } = chart.series;
+  const axesLook = JSON.stringify([chart.axes, chart.ticks]);
   const seriesLook = JSON.stringify(series.map((one) => ({ ...one, data: null })));
   const layers = before?.layers ?? [newLayer(plot), newLayer(plot)];
   drawings.set(plot, { layers, chart, source, grid, axesLook, seriesLook });
   if (before && resized) for (const layer of layers) layer.resize();
 
   // The styles place the area, so that the handles over it line up exactly.
-  const frame = { animation: false, grid: { ...grid, outerBoundsMode: "none" } };
-  if (resized || before?.seriesLook !== seriesLook) {
-    const unseen = { type: "value", min: 0, max: 1, show: false };
-    const lines = series.map((one) => ({ ...one, silent: true, clip: false, emphasis: { disabled: true } }));
-    layers[0].setOption({ ...frame, xAxis: unseen, yAxis: unseen, series: lines }, { notMerge: true });
-  } else {
-    layers[0].setOption({ series: series.map(({ data }) => ({ data: data ?? [] })) });
-  }
+  const place = { grid: { ...grid, outerBoundsMode: "none" } };
+  if (resized || before?.seriesLook !== seriesLook)
+    layers[0].setOption({ ...chart.series, ...place }, { notMerge: true });
+  else layers[0].setOption({ series: series.map(({ data }) => ({ data })) });
   if (resized || before?.axesLook !== axesLook) {
-    const axes = {
-      xAxis: labelled({ ...xAxis[0], ...(grid.width < ROOMY && { name: chart.shortNames[0] }) }, chart.xTicks),
-      yAxis: labelled({ ...yAxis[0], ...(grid.height < ROOMY && { name: chart.shortNames[1] }) }, chart.yTicks),
-    };
-    layers[1].setOption({ ...frame, ...axes, textStyle: { fontFamily: FONT } }, { notMerge: true });
+    nameTicks(chart.axes.xAxis, chart.ticks[0]);
+    nameTicks(chart.axes.yAxis, chart.ticks[1]);
+    layers[1].setOption({ ...chart.axes, ...place, textStyle: { fontFamily: FONT } }, { notMerge: true });
   }
 }
 
@@ -123,23 +114,13 @@ function newLayer(plot) {
 }
 
 /**
- * Every axis runs from 0 to 1; the server says what to call its places.
- * @param {{name?: string, axisLabel?: object}} axis
+ * Every axis runs from 0 to 1, and the server says what to call its places. Only a
+ * function can tell ECharts so, and JSON holds none.
+ * @param {Axis} axis
  * @param {Tick[]} ticks
- * @returns {object}
  */
-function labelled(axis, ticks) {
-  const labels = new Map(ticks.map(({ at, label }) => [at, label]));
-  const customValues = [...labels.keys()];
-  const formatter = (/** @type {number} */ at) => labels.get(at) ?? "";
-  return {
-    ...axis,
-    silent: true,
-    nameTextStyle: { color: "var(--muted)" },
-    nameMoveOverlap: false,
-    axisLabel: { ...axis.axisLabel, fontSize: 11, margin: 7, customValues, formatter },
-    axisTick: { show: true, length: 4, customValues },
-  };
+function nameTicks(axis, ticks) {
+  axis.axisLabel.formatter = (place) => ticks.find(({ at }) => at === place)?.label ?? "";
 }
 
 /**

@@ -13,7 +13,7 @@ export function enableSweep() {
     timer = 0;
   };
   on("pointerdown", ".plot", stop);
-  on("keydown", ".handle, input", stop);
+  on("keydown", "[role=slider], input", stop);
   on("click", "[data-sweep]", (button) => {
     if (timer) return stop();
     const plot = need(/** @type {HTMLElement} */ (button.closest("form")), ".plot[data-drags]", HTMLElement);

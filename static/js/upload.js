@@ -58,7 +58,6 @@ export function enableUpload() {
     clearTimeout(typing);
     save(form);
   });
-  acceptDrops(form);
 }
 
 /**
@@ -74,26 +73,20 @@ function showMode(form, mode) {
   }
 }
 
-/** @param {HTMLFormElement} form */
-function acceptDrops(form) {
-  document.addEventListener("dragover", (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    form.classList.add("dropping");
-  });
-  document.addEventListener("dragleave", () => form.classList.remove("dropping"));
-  document.addEventListener("drop", (event) => {
-    form.classList.remove("dropping");
-    const files = event.dataTransfer?.files;
-    if (!files?.length) return;
-    event.preventDefault();
-    const list = /** @type {Element} */ (event.target).closest(".list");
-    if (files.length > 1)
-      return complain(form, "Drop one file at a time. For a file of each class, choose “Two lists”.");
-    if (!list) showMode(form, "file");
-    need(list ?? form, "[type=file]", HTMLInputElement).files = files;
-    startAfresh(form);
-  });
+/**
+ * Takes dropped files as if they had been chosen.
+ * @param {File[]} files
+ * @param {Element} target where they were dropped
+ */
+export function takeFiles(files, target) {
+  const form = need(document, "#upload", HTMLFormElement);
+  if (files.length > 1) return complain(form, "Drop one file at a time. For a file of each class, choose “Two lists”.");
+  const list = target.closest("#upload .list");
+  if (!list) showMode(form, "file");
+  const chosen = new DataTransfer();
+  chosen.items.add(files[0]);
+  need(list ?? form, "[type=file]", HTMLInputElement).files = chosen.files;
+  startAfresh(form);
 }
 
 /**

@@ -6,12 +6,8 @@
 package charts
 
 import (
-	"encoding/json"
 	"math"
 	"strconv"
-
-	echarts "github.com/go-echarts/go-echarts/v2/charts"
-	"github.com/go-echarts/go-echarts/v2/opts"
 )
 
 // Paint names a colour or a fill of the site's palette.
@@ -128,70 +124,10 @@ func (p *Plot) AddGuide(f func(x float64) float64) {
 	})
 }
 
-// JSON returns the plot for the page's script: go-echarts' option, as data and
-// never through its renderer, and what go-echarts has no fields for.
-func (p *Plot) JSON() (string, error) {
-	axisLine := &opts.AxisLine{Show: opts.Bool(true), OnZero: opts.Bool(false), LineStyle: &opts.LineStyle{Color: Faint.CSS()}}
-	label := &opts.AxisLabel{Show: opts.Bool(true), Color: "var(--muted)", HideOverlap: opts.Bool(true), ShowMinLabel: opts.Bool(true), ShowMaxLabel: opts.Bool(true)}
-	noGrid := &opts.SplitLine{Show: opts.Bool(false)}
-	chart := echarts.NewLine()
-	chart.SetGlobalOptions(
-		echarts.WithAnimation(false),
-		echarts.WithXAxisOpts(opts.XAxis{
-			Type: "value", Min: 0, Max: 1, Name: p.X.Name, NameLocation: "middle", NameGap: 26, AxisLine: axisLine, AxisLabel: label, SplitLine: noGrid,
-		}),
-		echarts.WithYAxisOpts(opts.YAxis{
-			Type: "value", Min: 0, Max: 1, Name: p.Y.Name, NameLocation: "middle", NameGap: 38, AxisLine: axisLine, AxisLabel: label, SplitLine: noGrid,
-		}),
-	)
-	add := func(s Series) {
-		chart.AddSeries("", nil, s.style()...)
-		chart.MultiSeries[len(chart.MultiSeries)-1].Data = s.Points // pairs are a third the size of opts.LineData
-	}
-	splits := [][2]string{}
-	for _, s := range p.Series {
-		if s.Split == nil {
-			add(s)
-			continue
-		}
-		// The script clips each fill to its side of the threshold.
-		add(Series{Points: s.Points, Fill: s.Split[0]})
-		s.Fill = s.Split[1]
-		add(s)
-		splits = append(splits, [2]string{s.Split[0].CSS(), s.Split[1].CSS()})
-	}
-	chart.Validate()
-	option := chart.JSON()
-	for _, unused := range []string{"title", "legend", "tooltip", "toolbox", "color"} {
-		delete(option, unused) // even hidden, each costs time in every redraw
-	}
-	text, err := json.Marshal(map[string]any{
-		"option": option, "xTicks": p.X.Ticks, "yTicks": p.Y.Ticks, "knots": p.X.Knots, "shortNames": [2]string{p.X.shortName(), p.Y.shortName()},
-		"track": p.Track, "splits": splits,
-	})
-	return string(text), err
-}
-
 // Width returns the width of the series' line, in pixels.
 func (s Series) Width() float32 {
 	if s.Thin {
 		return 1.25
 	}
 	return 2.25
-}
-
-func (s Series) style() []echarts.SeriesOpts {
-	line := opts.LineStyle{Color: s.Line.CSS(), Width: s.Width(), Type: "solid"}
-	if s.Dashed {
-		line.Type = "dashed"
-	}
-	style := []echarts.SeriesOpts{
-		echarts.WithLineChartOpts(opts.LineChart{ShowSymbol: opts.Bool(s.Dots), Symbol: "circle", SymbolSize: 7}),
-		echarts.WithLineStyleOpts(line),
-		echarts.WithItemStyleOpts(opts.ItemStyle{Color: s.Line.CSS()}),
-	}
-	if s.Fill != "" {
-		style = append(style, echarts.WithAreaStyleOpts(opts.AreaStyle{Color: s.Fill.CSS(), Opacity: opts.Float(1)}))
-	}
-	return style
 }

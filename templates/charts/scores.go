@@ -37,9 +37,9 @@ func Scores(s *report.Scene, axis ScoreAxis) *Plot {
 	return p
 }
 
-// AgainstThreshold plots measures of the confusion matrix along the score axis,
+// againstThreshold plots measures of the confusion matrix along the score axis,
 // in the colours of [Nth].
-func AgainstThreshold(s *report.Scene, axis ScoreAxis, y Axis, measures ...func(metrics.Counts) metrics.Value) *Plot {
+func againstThreshold(s *report.Scene, axis ScoreAxis, y Axis, measures ...func(metrics.Counts) metrics.Value) *Plot {
 	const steps = 300
 	p := &Plot{X: axis.Axis, Y: y}
 	for i, measure := range measures {
@@ -51,16 +51,31 @@ func AgainstThreshold(s *report.Scene, axis ScoreAxis, y Axis, measures ...func(
 	return p
 }
 
-// Cost plots the cost of the mistakes against the threshold.
+// Rates plots precision, recall and, if asked, F-beta against the threshold.
+func Rates(s *report.Scene, axis ScoreAxis, withFBeta bool) *Plot {
+	measures := []func(metrics.Counts) metrics.Value{metrics.Counts.Precision, metrics.Counts.Recall}
+	if withFBeta {
+		measures = append(measures, func(c metrics.Counts) metrics.Value { return c.FBeta(s.Point.Beta) })
+	}
+	return againstThreshold(s, axis, Unit("Rate"), measures...)
+}
+
+// Cost plots the cost of the mistakes against the threshold, with a dot at the least.
+// It leaves out costs far above that, which would flatten the part that matters.
 func Cost(s *report.Scene, axis ScoreAxis) *Plot {
-	cost := func(c metrics.Counts) metrics.Value {
-		return metrics.Value(c.Cost(s.View.Goal.CostFP, s.View.Goal.CostFN))
-	}
-	var highest metrics.Value
-	for _, cut := range s.Focus.Curve() {
-		highest = max(highest, cost(cut.Counts))
-	}
-	return AgainstThreshold(s, axis, UpTo("Cost", float64(highest)), cost)
+	cheapest, all := s.Cheapest(), s.Point.Counts
+	least := s.Cost(cheapest.Counts)
+	flagNone, flagAll := s.Cost(metrics.Counts{FN: all.Positives()}), s.Cost(metrics.Counts{FP: all.Negatives()})
+	y := UpTo("Cost", min(flagNone+flagAll, max(2.5*least, min(flagNone, flagAll, 10*least), min(flagNone, flagAll)/10)))
+	_, top := y.Ends()
+	p := againstThreshold(s, axis, y, func(c metrics.Counts) metrics.Value {
+		if cost := s.Cost(c); cost <= top {
+			return metrics.Value(cost)
+		}
+		return metrics.Undefined()
+	})
+	p.Add(Series{Line: Ink, Dots: true}, 1, func(int) (x, y float64) { return cheapest.Threshold, least })
+	return p
 }
 
 // Calibration plots what the scores promised against what happened.

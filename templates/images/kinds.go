@@ -22,7 +22,12 @@ func (p *pen) heading(s *report.Scene, headline, subtitle string) box {
 	p.text(margin, margin+20, flushLeft, 24, bold, ink, shorten(title, 24, bold, room-measure(headline, 24, bold)-margin))
 	p.text(p.width-margin, margin+20, flushRight, 24, bold, charts.Curve, headline)
 	p.text(margin, margin+48, flushLeft, 17, regular, muted, shorten(subtitle, 17, regular, room))
-	return box{margin, margin + 66, p.width - margin, p.height - margin/2}
+	top := float64(margin + 48)
+	for _, caveat := range s.Caveats() {
+		top += 22
+		p.text(margin, top, flushLeft, 15, bold, ink, shorten(p.legibleWords(caveat.String()), 15, bold, room))
+	}
+	return box{margin, top + 18, p.width - margin, p.height - margin/2}
 }
 
 func aucHeadline(s *report.Scene) string { return "AUC " + number.Rate(s.Focus.Summary().AUC) }

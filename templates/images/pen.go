@@ -167,6 +167,15 @@ func (p *pen) legible(name, fallback string) string {
 	return name
 }
 
+// legibleWords leaves out the words that would show as boxes.
+func (p *pen) legibleWords(text string) string {
+	words := strings.Fields(text)
+	for i, word := range words {
+		words[i] = p.legible(word, "…")
+	}
+	return strings.Join(words, " ")
+}
+
 func shorten(text string, size float64, w weight, room float64) string {
 	for runes := []rune(text); len(runes) > 1 && measure(text, size, w) > room; {
 		runes = runes[:len(runes)-1]
@@ -177,8 +186,7 @@ func shorten(text string, size float64, w weight, room float64) string {
 
 func (p *pen) wrap(text string, size, room float64) []string {
 	var lines []string
-	for word := range strings.FieldsSeq(text) {
-		word = p.legible(word, "…")
+	for word := range strings.FieldsSeq(p.legibleWords(text)) {
 		if last := len(lines) - 1; last >= 0 && measure(lines[last]+" "+word, size, regular) <= room {
 			lines[last] += " " + word
 		} else {

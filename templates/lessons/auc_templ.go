@@ -509,7 +509,7 @@ func stepsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "steps-plot", Square: true, Text: fmt.Sprintf("The ROC curve after %d steps, with a trapezoid under each. Their area is %s.", step, number.Rate(area))}, stepsPlot(cuts[:step+1])).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "plot", Square: true, Text: fmt.Sprintf("The ROC curve after %d steps, with a trapezoid under each. Their area is %s.", step, number.Rate(area))}, stepsPlot(cuts[:step+1])).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -617,13 +617,13 @@ func crossingFigure(q *query.Reader) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Cursor{ID: "crossing-line", Param: "fpr", Axis: plot.X, Value: limit}.Draw().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Cursor{ID: "line", Param: "fpr", Axis: plot.X, Value: limit}.Draw().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "crossing-plot", Square: true, Param: "fpr", Text: "Two ROC curves that cross. Model A is higher at low false positive rates, and Model B at high ones."}, plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "plot", Square: true, Param: "fpr", Text: "Two ROC curves that cross. Model A is higher at low false positive rates, and Model B at high ones."}, plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -150,7 +150,7 @@ func countsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = stage.Matrix("counts-matrix", c, words).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = stage.Matrix("matrix", c, words).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -183,7 +183,7 @@ func countsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = stage.AllMetrics("counts-metrics", c, 2).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = stage.AllMetrics("metrics", c, 2).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -176,13 +176,13 @@ func tossFigure(q *query.Reader) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Cursor{ID: "toss-handle", Param: "k", Axis: plot.X, Value: float64(heads), Label: "Heads", Text: itoa(heads) + " heads, p " + number.PValue(p)}.Draw().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Cursor{ID: "handle", Param: "k", Axis: plot.X, Value: float64(heads), Label: "Heads", Text: itoa(heads) + " heads, p " + number.PValue(p)}.Draw().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "toss-plot", Param: "k", Whole: true, Text: "The chance of each number of heads for a fair coin: a hump around half. " + rejectionRule(test)}, &plot.Plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "plot", Param: "k", Whole: true, Text: "The chance of each number of heads for a fair coin: a hump around half. " + rejectionRule(test)}, &plot.Plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -499,7 +499,7 @@ func powerFigure(q *query.Reader) templ.Component {
 		}
 		plot := twoCoins(test, bias)
 		plot.AddCriticalLines()
-		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "power-plot", Text: twoCoinsText(test, bias)}, &plot.Plot).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "plot", Text: twoCoinsText(test, bias)}, &plot.Plot).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -695,13 +695,13 @@ func tradeErrorsFigure(q *query.Reader) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Marker("trade-marker", curve.At(test.Type1(), test.Power(bias)), true).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Marker("marker", curve.At(test.Type1(), test.Power(bias)), true).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "trade-curve", Square: true, Param: "critical", Text: "The test’s ROC curve: power against the Type I rate, for every critical value."}, curve).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "curve", Square: true, Param: "critical", Text: "The test’s ROC curve: power against the Type I rate, for every critical value."}, curve).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -810,13 +810,13 @@ func sizeFigure(q *query.Reader) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Cursor{ID: "size-handle", Param: "size_n", Axis: plot.X, Value: float64(tosses), Label: "Tosses", Text: itoa(tosses) + " tosses, Type II rate " + number.Chance(test.Type2(bias))}.Draw().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Cursor{ID: "handle", Param: "size_n", Axis: plot.X, Value: float64(tosses), Label: "Tosses", Text: itoa(tosses) + " tosses, Type II rate " + number.Chance(test.Type2(bias))}.Draw().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "size-plot", Param: "size_n", Whole: true, Least: 1, Text: "As the tosses grow, a biased coin’s Type II rate falls towards 0, while the Type I rate stays under α."}, plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "plot", Param: "size_n", Whole: true, Least: 1, Text: "As the tosses grow, a biased coin’s Type II rate falls towards 0, while the Type I rate stays under α."}, plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -912,7 +912,7 @@ func experimentsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = stage.Matrix("experiments-matrix", c, words).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = stage.Matrix("matrix", c, words).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

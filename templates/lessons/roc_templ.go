@@ -320,7 +320,7 @@ func radarFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = stage.Matrix("radar-matrix", c, radarWords).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = stage.Matrix("matrix", c, radarWords).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -459,7 +459,7 @@ func sweepFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = t.Curve("roc", charts.ROC, curveSoFar(t), "The ROC curve, drawn from (0, 0) as far as FPR "+number.Rate(t.Point.FPR())+" and TPR "+number.Rate(t.Point.Recall())+".").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = t.Curve("roc", charts.ROC, func(*report.Scene) *charts.Plot { return curveSoFar(t) }, "The ROC curve, drawn from (0, 0) as far as FPR "+number.Rate(t.Point.FPR())+" and TPR "+number.Rate(t.Point.Recall())+".").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

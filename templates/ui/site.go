@@ -15,6 +15,8 @@ import (
 type Site struct {
 	Origin string // such as https://wiki.example
 	Prefix string // such as /tools/roclab; empty at the root
+	// Saves means that a file may be uploaded.
+	Saves bool
 }
 
 type siteKey struct{}
@@ -46,15 +48,4 @@ func (s Site) IsLocal() bool {
 	}
 	address, err := netip.ParseAddr(u.Hostname())
 	return err == nil && (address.IsLoopback() || address.IsUnspecified()) || strings.HasSuffix("."+u.Hostname(), ".localhost")
-}
-
-type scopeKey struct{}
-
-// ID returns an element's id within the live form around it, so that two figures
-// can share a page.
-func ID(ctx context.Context, name string) string {
-	if scope, _ := ctx.Value(scopeKey{}).(string); scope != "" {
-		return scope + "-" + name
-	}
-	return name
 }

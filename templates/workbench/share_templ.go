@@ -28,7 +28,7 @@ var (
 // Shared returns the view as a wiki would hold it.
 func (b *Bench) Shared(imageKind string) share.Shared {
 	v := b.Link()
-	v.Panels, v.Theme = nil, ""
+	v.Panels, v.Theme, v.Filter = nil, "", ""
 	return share.Shared{
 		Title: b.Title(), Link: query.Link("/d/"+b.ID, v.Query()), Embed: b.figureRoute("/embed/d/" + b.ID),
 		Image: b.imageRoute(imageKind, "png"), Height: b.embedHeight(), NarrowHeight: b.embedHeight(),
@@ -109,6 +109,10 @@ func (b *Bench) Share() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</div>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rejected(b.Q).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -1,0 +1,64 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/roclab/roclab/internal/message"
+)
+
+var (
+	ranksPairs = message.Define("finding.one_model", "{{quote .model}} ranks a random positive above a random negative {{percent .auc}} of the time: that is its AUC.")
+	leadsBy    = message.Define("finding.leader", "{{quote .first}} ranks best, with an AUC of {{rate .auc}} to {{rate .next}} for {{quote .second}}.")
+	noLeader   = message.Define("finding.no_leader", "{{quote .first}} and {{quote .second}} share the highest AUC, {{rate .auc}}.")
+	leadIsReal = message.Define("finding.real", "A gap that large is unlikely to be chance.")
+	leadIsLuck = message.Define("finding.chance", "That gap could be chance.")
+
+	recallRange = message.Define("finding.recall", "It catches {{percent .recall}} of the positives here. Over all cases like these, the true share is likely {{percent .low}} to {{percent .high}}.")
+	outOfReach  = message.Define("finding.unreachable", "A precision of {{exact .target}} is out of reach: this is the nearest.")
+)
+
+// Leader says which model ranks best, and whether its lead over the next is beyond chance.
+func (s *Scene) Leader(pairs []Comparison) message.Message {
+	if len(s.Models) == 1 {
+		return ranksPairs.With("model", s.Focus.Name, "auc", s.Focus.Summary().AUC)
+	}
+	ranked := slices.Clone(s.Models)
+	slices.SortStableFunc(ranked, func(a, b *Model) int { return cmp.Compare(b.Summary().AUC, a.Summary().AUC) })
+	first, second := ranked[0].Name, ranked[1].Name
+	auc, next := ranked[0].Summary().AUC, ranked[1].Summary().AUC
+	if auc == next {
+		return noLeader.With("first", first, "second", second, "auc", auc)
+	}
+	lead := leadsBy.With("first", first, "second", second, "auc", auc, "next", next)
+	for _, c := range pairs {
+		// A test on only the rows that both have may favour the other.
+		tested := c.A == first && c.B == second && c.Difference > 0 || c.A == second && c.B == first && c.Difference < 0
+		if tested && c.Significant() {
+			return message.Sentences(lead, leadIsReal.With())
+		} else if tested && c.PHolm.Defined() {
+			return message.Sentences(lead, leadIsLuck.With())
+		}
+	}
+	return lead
+}
+
+// Certainty says how far the recall could be off.
+func (s *Scene) Certainty() message.Message {
+	interval := s.Point.Intervals().Recall
+	if interval == nil {
+		return WhyNoIntervals
+	}
+	return recallRange.With("recall", s.Point.Recall(), "low", interval[0], "high", interval[1])
+}
+
+// Caveats lists what a picture of the scene must say, so as not to mislead away from its page.
+func (s *Scene) Caveats() (caveats []message.Message) {
+	if filter := Filter(s.Data); !filter.IsZero() {
+		caveats = append(caveats, filter)
+	}
+	if s.Shortfall() != nil {
+		caveats = append(caveats, outOfReach.With("target", s.View.Goal.Target))
+	}
+	return caveats
+}

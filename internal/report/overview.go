@@ -1,0 +1,58 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/table"
+)
+
+var (
+	sizes = message.DefineCounted("overview.sizes", "1 {{if .weighted}}row{{else}}case{{end}}: {{count .positives}} positive, {{count .negatives}} negative.",
+		"{{count .n}} {{if .weighted}}rows{{else}}cases{{end}}: {{count .positives}} positive, {{count .negatives}} negative.")
+	positiveMeans = message.Define("overview.positive", "Positive means {{quote .positive}} in column {{quote .label}}.")
+	scoresFrom    = message.Define("overview.scores", "Scores are from {{quote .column}}.")
+	weightedBy    = message.Define("overview.weight", "Weighted by {{quote .column}}.")
+	levelsAre     = message.Define("overview.levels", "Scores count up from 1 through {{list .levels}}.")
+	filteredTo    = message.Define("overview.filter", "{{count .kept}} of {{count .all}} rows, where {{all .conditions}}.")
+)
+
+// Overview says in a line what the dataset holds.
+func Overview(d *dataset.Dataset) message.Message {
+	parts := []message.Message{sizes.With("n", d.Rows(), "weighted", d.Weighted(), "positives", d.Size[dataset.Positive], "negatives", d.Size[dataset.Negative])}
+	if d.Label != "" {
+		parts = append(parts, positiveMeans.With("positive", d.Positive, "label", d.Label))
+	}
+	if d.Label != "" && len(d.Chosen.Scores) == 1 {
+		parts = append(parts, scoresFrom.With("column", d.Models[0].Column))
+	}
+	if slices.ContainsFunc(d.Models, func(m dataset.Model) bool { return m.Lowest > 0 }) {
+		parts = append(parts, levelsAre.With("levels", d.Chosen.Levels))
+	}
+	if d.Weighted() {
+		parts = append(parts, weightedBy.With("column", d.Weight))
+	}
+	return message.Sentences(parts...)
+}
+
+// Filter says which rows the numbers are of. It is zero if they are of all.
+func Filter(d *dataset.Dataset) message.Message {
+	var conditions []string
+	for _, text := range d.Table.Reading.Where {
+		conditions = append(conditions, table.CleanName(text))
+	}
+	for _, c := range d.Conditions {
+		conditions = append(conditions, c.Words().String())
+	}
+	if len(conditions) == 0 {
+		return message.Message{}
+	}
+	return filteredTo.With("kept", d.FileRows()-d.Filtered, "all", d.FileRows(), "conditions", conditions)
+}
+
+// describe is the overview, after the filter if there is one.
+func describe(d *dataset.Dataset) string {
+	return strings.TrimSpace(Filter(d).String() + " " + Overview(d).String())
+}

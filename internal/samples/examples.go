@@ -1,0 +1,49 @@
+package samples
+
+import (
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/static"
+)
+
+// Example is a sample, opened on a question.
+type Example struct {
+	ID string
+	// Query is the view that answers the question.
+	Query           string
+	Question, About message.Message
+	// File is the name under which it can be downloaded, if it can.
+	File string
+	CSV  func() string
+}
+
+// Examples lists those that show what roclab can do.
+var Examples = []Example{
+	{
+		ID: Fraud, Query: "where=split%3Dtest&best=budget&target=150&axis=logit&tab=cut", File: "fraud.csv", CSV: FraudCSV,
+		Question: message.Define("example.fraud", "If only 150 payments can be reviewed, how much of the fraud is caught?").With(),
+		About:    message.Define("example.fraud.about", "20,000 synthetic card payments, with ids, dates, countries and amounts to filter by.").With(),
+	},
+	{
+		ID: Tumours, Query: "tab=models", File: "tumours.csv", CSV: func() string { return static.TumoursCSV },
+		Question: message.Define("example.tumours", "Is the full model really better than the simple ones, or just lucky?").With(),
+		About:    message.Define("example.tumours.about", "569 real diagnoses of breast tumours, scored by three models.").With(),
+	},
+	{
+		ID: Crossing, Query: "partial_fpr=0.1&tab=models",
+		Question: message.Define("example.crossing", "Two models have nearly the same AUC. Which is better when false alarms are dear?").With(),
+		About:    message.Define("example.crossing.about", "2,000 synthetic cases, and two ROC curves that cross.").With(),
+	},
+}
+
+// Route returns the link that opens the example.
+func (e Example) Route() string { return "/d/" + e.ID + "?" + e.Query }
+
+// FindExample returns the example that is made from a dataset, if any.
+func FindExample(id string) *Example {
+	for i := range Examples {
+		if Examples[i].ID == id {
+			return &Examples[i]
+		}
+	}
+	return nil
+}
