@@ -22,7 +22,7 @@ generate:
 	go run ./internal/gatherlicences
 
 # docs/performance.md says what each benchmark measures, and what the peers need.
-BENCH ?= Eval|Upload|Drag|Hall|Paint
+BENCH ?= Eval|Upload|Filter|Drag|Hall|Paint
 bench: browser
 	go test -tags browser -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 30m ./e2e
 
@@ -36,6 +36,7 @@ fuzz:
 
 browser: node_modules
 	@.ci/install browser
+	@.ci/install firefox
 
 node_modules: package-lock.json
 	@.ci/install npm

@@ -22,7 +22,7 @@ func BenchmarkUpload(b *testing.B) {
 		browser.waitFor("#preview")
 		start := time.Now()
 		browser.click(saveButton)
-		browser.waitFor("#threshold-roc svg path")
+		browser.waitFor("[data-plot=roc] svg path")
 		eval[bool](browser, afterPaint+`new Promise((done) => afterPaint(() => done(true)))`)
 		took = append(took, millisecondsSince(start))
 	}

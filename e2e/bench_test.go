@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -114,17 +115,17 @@ func BenchmarkPeers(b *testing.B) {
 type dragger struct {
 	connection net.Conn
 	replies    *bufio.Reader
-	id         string
+	id, state  string
 }
 
-func newDragger(s *server, id string) *dragger {
+func newDragger(s *server, id, state string) *dragger {
 	connection := must(net.Dial("tcp", strings.TrimPrefix(s.url, "http://")))
 	s.t.Cleanup(func() { connection.Close() })
-	return &dragger{connection, bufio.NewReaderSize(connection, 32<<10), id}
+	return &dragger{connection, bufio.NewReaderSize(connection, 32<<10), id, url.QueryEscape(state)}
 }
 
 func (d *dragger) drag() bool {
-	_, err := fmt.Fprintf(d.connection, "GET /live/d/%s/moved?_state=threshold%%3D0.5&threshold=0.%03d HTTP/1.1\r\nHost: bench\r\nAccept-Encoding: gzip\r\n\r\n", d.id, rand.IntN(1000))
+	_, err := fmt.Fprintf(d.connection, "GET /live/d/%s/moved?_state=%s&threshold=0.%03d HTTP/1.1\r\nHost: bench\r\nAccept-Encoding: gzip\r\n\r\n", d.id, d.state, rand.IntN(1000))
 	if err != nil {
 		return false
 	}
@@ -146,18 +147,21 @@ func (s *server) saveFile(path string) string {
 func BenchmarkDrag(b *testing.B) {
 	s := serve(b)
 	for name, rows := range map[string]int{"1k": 1000, "10M": 10_000_000} {
-		d := newDragger(s, s.saveFile(benchFile(b, rows)))
-		took := make([]float64, 10_000)
-		for i := range took {
-			start := time.Now()
-			if !d.drag() {
-				b.Fatal("a drag failed")
-			}
-			took[i] = millisecondsSince(start)
-		}
-		b.ReportMetric(percentile(took, 0.5), name+"-p50-ms")
-		b.ReportMetric(percentile(took, 0.99), name+"-p99-ms")
+		newDragger(s, s.saveFile(benchFile(b, rows)), "").measure(b, name)
 	}
+}
+
+func (d *dragger) measure(b *testing.B, name string) {
+	took := make([]float64, 10_000)
+	for i := range took {
+		start := time.Now()
+		if !d.drag() {
+			b.Fatal("a drag failed")
+		}
+		took[i] = millisecondsSince(start)
+	}
+	b.ReportMetric(percentile(took, 0.5), name+"-p50-ms")
+	b.ReportMetric(percentile(took, 0.99), name+"-p99-ms")
 }
 
 // hall has clients drag 20 times a second for ten seconds. Each wait counts from
@@ -169,7 +173,7 @@ func hall(b *testing.B, s *server, id string, clients int) {
 	var all sync.WaitGroup
 	start := time.Now().Add(time.Second)
 	for c := range clients {
-		d := newDragger(s, id)
+		d := newDragger(s, id, "")
 		all.Go(func() {
 			for i := range each {
 				due := start.Add(time.Duration(i)*interval + interval*time.Duration(c)/time.Duration(clients))
@@ -206,4 +210,39 @@ func BenchmarkHall(b *testing.B) {
 		done.Store(true)
 		uploaders.Wait()
 	})
+}
+
+// tableFile writes synthetic payments, with columns to filter by.
+func tableFile(rows int) string {
+	var file strings.Builder
+	random, start := rand.New(rand.NewPCG(7, 7)), time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	file.WriteString("id,day,country,amount,label,score\n")
+	for i := range rows {
+		label := random.IntN(10) / 9
+		fmt.Fprintf(&file, "P%d,%s,C%d,%.2f,%d,%v\n", i, start.AddDate(0, 0, random.IntN(365)).Format(time.DateOnly), random.IntN(30),
+			math.Exp(4+random.NormFloat64()), label, 1/(1+math.Exp(1-1.5*float64(label)-random.NormFloat64())))
+	}
+	return file.String()
+}
+
+// BenchmarkFilter asks for the page under filters that it has not seen, each of which
+// leaves nearly all of a million rows, and then drags with and without one.
+func BenchmarkFilter(b *testing.B) {
+	s := serve(b)
+	id := s.save(tableFile(1_000_000), "keep=*").ID
+	var took []float64
+	for i := range 30 {
+		for _, where := range []string{"country!=C%d", "amount>0.%02d", "day>=2026-01-%02d"} {
+			start := time.Now()
+			s.get("/live/d/"+id+"?where="+url.QueryEscape(fmt.Sprintf(where, i+1))).want(b, 200, "1,000,000")
+			took = append(took, millisecondsSince(start))
+		}
+	}
+	b.ReportMetric(percentile(took, 0.5), "new-p50-ms")
+	b.ReportMetric(percentile(took, 0.95), "new-p95-ms")
+	b.ReportMetric(percentile(took, 1), "new-max-ms")
+	for name, state := range map[string]string{"plain": "", "filtered": "where=amount>20&where=country!=C1", "best": "best=mcc"} {
+		s.get("/d/"+id+"?"+state).want(b, 200)
+		newDragger(s, id, state).measure(b, name)
+	}
 }

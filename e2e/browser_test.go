@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"os"
@@ -11,12 +12,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 )
@@ -24,6 +21,7 @@ import (
 // tab is a new browser's only page. Any console error fails the test, unless it
 // was expected; under our Content-Security-Policy, a request to another host is one.
 type tab struct {
+	driver
 	t        testing.TB
 	ctx      context.Context
 	expected []string
@@ -32,88 +30,50 @@ type tab struct {
 	offset spot
 }
 
+// driver is what a test of the main flows needs from a browser.
+type driver interface {
+	navigate(link string)
+	reload()
+	resize(width, height int64)
+	evaluate(script string) (json.RawMessage, error)
+	mouse(kind input.DispatchMouseEventType, at spot)
+	press(keys string)
+	insert(text string)
+	paste()
+	attach(name, path string)
+}
+
+// inEachBrowser runs a test in Chromium and in Firefox, each with a server of its own.
+func inEachBrowser(t *testing.T, test func(t *testing.T, s *server, b *tab), expectedErrors ...string) {
+	t.Run("Chromium", func(t *testing.T) { test(t, serve(t), newTab(t, expectedErrors...)) })
+	t.Run("Firefox", func(t *testing.T) { test(t, serve(t), newFirefoxTab(t, expectedErrors...)) })
+}
+
+func (b *tab) complain(consoleError string) {
+	if !slices.ContainsFunc(b.expected, func(text string) bool { return strings.Contains(consoleError, text) }) {
+		b.t.Errorf("console: %s", consoleError)
+	}
+}
+
 type spot struct{ X, Y float64 }
-
-func newTab(t testing.TB, expectedErrors ...string) *tab {
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.WindowSize(1280, 800),
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("hide-scrollbars", false),
-		// Frames stay in the page's process, where this connection can look into them.
-		chromedp.Flag("disable-site-isolation-trials", true),
-		chromedp.Flag("disable-features", "Translate,IsolateSandboxedIframes"),
-		// A name other than localhost makes a page what it is on an intranet: not secure.
-		chromedp.Flag("host-resolver-rules", "MAP intranet.test 127.0.0.1"),
-	)
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox)
-	}
-	if path := os.Getenv("ROCLAB_TEST_BROWSER"); path != "" {
-		options = append(options, chromedp.ExecPath(path))
-	}
-	ctx, stopClock := context.WithTimeout(context.Background(), 8*time.Minute)
-	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
-	ctx, stopTab := chromedp.NewContext(ctx)
-	b := &tab{t: t, ctx: ctx, expected: expectedErrors}
-	b.resize(1280, 800)
-	b.prefer("light")
-
-	console, heard := chromedp.Console(ctx), make(chan struct{})
-	go func() {
-		defer close(heard)
-		for m, err := range console {
-			bad := err == nil && (m.Type == chromedp.ConsoleError || m.Type == chromedp.ConsoleException)
-			if bad && !slices.ContainsFunc(b.expected, func(text string) bool { return strings.Contains(m.Text+m.URL, text) }) {
-				t.Errorf("console: %s (%s)", m.Text, m.URL)
-			}
-		}
-	}()
-	t.Cleanup(func() { stopTab(); stopBrowser(); stopClock(); <-heard })
-	return b
-}
-
-func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
-	b.t.Helper()
-	check(b.t, chromedp.Do(b.ctx, actions...))
-}
-
-func send[P, R any](b *tab, command cdp.Command[P, R], parameters P) R {
-	b.t.Helper()
-	result, err := chromedp.Call(b.ctx, command, parameters)
-	check(b.t, err)
-	return result
-}
-
-func (b *tab) resize(width, height int64) { b.do(chromedp.EmulateViewport(width, height)) }
-
-func (b *tab) prefer(scheme string) {
-	send(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
-		{Name: "prefers-color-scheme", Value: scheme}, {Name: "prefers-reduced-motion", Value: "reduce"},
-	}})
-}
 
 func (b *tab) open(link string) *tab {
 	b.t.Helper()
 	b.frame, b.offset = 0, spot{}
-	b.do(chromedp.Navigate(link))
+	b.navigate(link)
 	return b
-}
-
-// enterFrame moves into the page's first iframe.
-func (b *tab) enterFrame() {
-	b.frame, b.offset = 0, spot{}
-	corner := b.spotIn("iframe", 0, 0)
-	child := send(b, page.GetFrameTree, cdp.Empty{}).FrameTree.ChildFrames[0].Frame.ID
-	b.frame, b.offset = send(b, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: child}).ExecutionContextID, corner
 }
 
 // find is document.querySelector, where "a >> text" also asks for that text.
 const find = `const find = (q) => { const [css, text] = q.split(" >> ");
 	return [...document.querySelectorAll(css)].find((e) => !text || e.textContent.includes(text)); };`
 
-func try[T any](b *tab, script string, arguments ...any) (T, error) {
-	inFrame := func(p *runtime.EvaluateParams) { p.ContextID = b.frame }
-	return chromedp.Run(b.ctx, chromedp.Evaluate[T]("{"+find+fmt.Sprintf(script, arguments...)+"}", inFrame, chromedp.EvalAwaitPromise))
+func try[T any](b *tab, script string, arguments ...any) (value T, err error) {
+	text, err := b.evaluate("{" + find + fmt.Sprintf(script, arguments...) + "}")
+	if err == nil {
+		err = json.Unmarshal(text, &value)
+	}
+	return value, err
 }
 
 func eval[T any](b *tab, script string, arguments ...any) T {
@@ -154,17 +114,9 @@ func (b *tab) wantMetrics(pairs ...string) {
 func (b *tab) spotIn(selector string, across, down float64) spot {
 	b.t.Helper()
 	b.waitFor(selector)
-	at := eval[spot](b, `const e = find(%q); e.scrollIntoView({block: "nearest"}); const r = e.getBoundingClientRect();
+	at := eval[spot](b, `const e = find(%q); e.scrollIntoView({block: "nearest", behavior: "instant"}); const r = e.getBoundingClientRect();
 		({X: r.left + r.width * %v, Y: r.top + r.height * %v})`, selector, across, down)
 	return spot{at.X + b.offset.X, at.Y + b.offset.Y}
-}
-
-func (b *tab) mouse(kind input.DispatchMouseEventType, at spot) {
-	event := input.DispatchMouseEventParams{Type: kind, X: at.X, Y: at.Y, Button: input.MouseButtonLeft, Buttons: 1, ClickCount: 1}
-	if kind == chromedp.MouseReleased {
-		event.Buttons = 0
-	}
-	send(b, input.DispatchMouseEvent, event)
 }
 
 func (b *tab) click(selector string) {
@@ -193,24 +145,11 @@ func (b *tab) drag(grip, within string, across, down float64) {
 	b.mouse(chromedp.MouseReleased, to)
 }
 
-func (b *tab) swipe(from, to spot) {
-	touch := func(kind input.DispatchTouchEventType, points ...*input.TouchPoint) {
-		send(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: append([]*input.TouchPoint{}, points...)})
-	}
-	touch("touchStart", &input.TouchPoint{X: from.X, Y: from.Y})
-	for _, at := range between(from, to) {
-		touch("touchMove", &input.TouchPoint{X: at.X, Y: at.Y})
-	}
-	touch("touchEnd")
-}
-
-func (b *tab) press(keys string) { b.do(chromedp.KeyEvent(keys)) }
-
 func (b *tab) fill(selector, text string) {
 	b.t.Helper()
 	b.waitFor(selector)
 	eval[bool](b, `const e = find(%q); e.focus(); e.select(); true`, selector)
-	send(b, input.InsertText, input.InsertTextParams{Text: text})
+	b.insert(text)
 }
 
 func (b *tab) choose(selector, value string) {
@@ -220,17 +159,18 @@ func (b *tab) choose(selector, value string) {
 		for (const type of ["input", "change"]) e.dispatchEvent(new Event(type, {bubbles: true})); true`, selector, value)
 }
 
-func (b *tab) attach(name, path string) {
-	b.do(chromedp.SetUploadFiles(chromedp.CSS("[name="+name+"]"), []string{must(filepath.Abs(path))}))
-}
-
 // copied presses a button, and returns what pasting then gives.
 func (b *tab) copied(button string) string {
 	b.t.Helper()
 	b.click(button)
+	return b.clipboard()
+}
+
+func (b *tab) clipboard() string {
+	b.t.Helper()
 	b.waitFor("[data-copied]")
 	eval[bool](b, `const box = document.createElement("textarea"); box.id = "pasted"; (find("dialog") ?? document.body).append(box); box.focus(); true`)
-	send(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Commands: []string{"paste"}})
+	b.paste()
 	b.until(`find("#pasted").value`)
 	return eval[string](b, `const box = find("#pasted"); box.remove(); find("[data-copied]")?.removeAttribute("data-copied"); box.value`)
 }

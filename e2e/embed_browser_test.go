@@ -126,7 +126,7 @@ func TestTheShareDialogWarnsOfALocalLink(t *testing.T) {
 
 func TestEmbedsFitTheSizeThatWeSuggest(t *testing.T) {
 	s, b := serve(t), newTab(t)
-	routes := []string{"/d/demo?n=1000000"}
+	routes := []string{"/d/demo?n=1000000", "/d/sample-fraud?where=split%3Dtest&where=country%3DDE|FR", "/d/demo?pos_mean=0.35&pos_sd=0.13&best=min_precision&target=0.99"}
 	for _, panels := range []string{"scores", "roc", "matrix", "metrics", "roc,pr", "pr,matrix", "scores,roc,pr,matrix,metrics"} {
 		routes = append(routes, "/d/sample-tumours?panels="+panels)
 	}

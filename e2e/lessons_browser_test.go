@@ -38,7 +38,7 @@ func TestEveryFigureWorksAndKeepsItsStateInTheLink(t *testing.T) {
 		"roc":     {{"radar", click("Aircraft!"), "Blip 2 of 20"}, {"sweep", click("Sweep from"), "FPR 1.000 and TPR 1.000"}},
 		"auc": {
 			{"pairs", click("Draw 1,000"), "1,001"}, {"steps", slideToEnd("step"), "0.780"},
-			{"crossing", func() { b.drag("#crossing-line", "#crossing .area", 0.6, 0.5) }, "Model B catches more"}, {"rare", func() { b.fill("[name=share]", "1%") }, "0.040"},
+			{"crossing", func() { b.drag("#crossing-line", "#crossing .area", 0.6, 0.5) }, "Model B catches more"}, {"rare", func() { b.fill("[name=share]", "1%") }, "0.0395"},
 		},
 		"errors": {
 			{"toss", func() { b.click("#toss .handle"); b.press(kb.ArrowRight) }, "Reject H₀"},

@@ -1,5 +1,5 @@
 // Package e2e tests the real binary, through HTTP, its command line and, with the
-// build tag browser, Chromium.
+// build tag browser, Chromium and Firefox.
 package e2e
 
 import (

@@ -66,7 +66,7 @@ func TestFormsWorkWithoutJavaScript(t *testing.T) {
 	page = s.submit(page.Find("#bench"), "Update", "target", "80%")
 	wantText(t, page, ".sentence", "catches 80% of positives, with 2 false alarms")
 	page = s.submit(page.Find("#bench"), "Update", "beta", "much")
-	wantText(t, page, "#field-beta-message", `not "much"`)
+	wantText(t, page, "#bench-field-beta-message", `not "much"`)
 	wantText(t, page, ".sentence", "catches 80%")
 
 	page = s.submit(parse(s.get("/learn/errors")).Find("#toss"), "15 of 100")
@@ -107,7 +107,7 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 		}
 		return pages[link]
 	}
-	for _, route := range append(lessonRoutes, "", "/upload", "/learn", "/learn/glossary", "/d/sample-tumours?tab=export", "/d/demo?tab=models", "/d/demo/share", "/embed/d/demo") {
+	for _, route := range append(lessonRoutes, "", "/upload", "/examples", "/learn", "/learn/glossary", "/d/sample-tumours?tab=export", "/d/demo?tab=certainty", "/d/demo?tab=models", "/d/demo/share", "/embed/d/demo") {
 		parse(fetch(prefix + route)).Find("[href], [src], [action], [property$=image], [property$=url]").Each(func(_ int, element *goquery.Selection) {
 			link := element.AttrOr("href", "") + element.AttrOr("src", "") + element.AttrOr("action", "") + element.AttrOr("content", "")
 			link, anchor, _ := strings.Cut(strings.TrimPrefix(link, "https://wiki.example"), "#")

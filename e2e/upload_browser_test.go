@@ -4,9 +4,6 @@ package e2e
 
 import (
 	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"strings"
 	"testing"
 )
@@ -14,33 +11,34 @@ import (
 const saveButton = "button >> Save and open"
 
 func TestUploadingAnswersQuestionsInPlace(t *testing.T) {
-	s := serve(t)
-	b := newTab(t, "status of 422", "status of 404").open(s.url + "/upload")
-	rows := strings.Repeat("Good;0,2;0,3;Nord\nPoor;0,8;0,1;Süd\n", 600)
-	b.attach("file", writeFile(t, "trial.csv", "outcome;<img src=x> score;b_score;region\n"+rows+"Poor;<0,01;0,5;Nord\n"))
-	b.waitFor("#question >> Which label is the positive one")
-	b.wantAccessible()
-	b.choose("[name=positive]", "Poor")
-	b.until(`!find("#question")`)
-	b.choose("[name=group]", "region")
-	b.waitFor("th[data-role=group]")
-	b.click("input[value=b_score]")
-	b.until(`document.querySelectorAll("th[data-role=score]").length === 1`)
-	b.click(saveButton)
-	b.waitFor("#question >> Line 1202")
-	b.click("button >> Skip such rows")
-	b.waitFor(`.notice >> Skipped 1 row with an unreadable value in "<img src=x> score" (line 1202)`)
-	b.wantMetrics("auc", "1.000", "tp", "600")
-	b.click("button >> How sure")
-	b.waitFor("th >> Süd")
-	link := b.address()
+	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
+		b.open(s.url + "/upload")
+		rows := strings.Repeat("Good;0,2;0,3;Nord\nPoor;0,8;0,1;Süd\n", 600)
+		b.attach("file", writeFile(t, "trial.csv", "outcome;<img src=x> score;b_score;region\n"+rows+"Poor;<0,01;0,5;Nord\n"))
+		b.waitFor("#question >> Which label is the positive one")
+		b.wantAccessible()
+		b.choose("[name=positive]", "Poor")
+		b.until(`!find("#question")`)
+		b.choose("[name=group]", "region")
+		b.waitFor("th[data-role=group]")
+		b.click("[name=score][value=b_score]")
+		b.until(`document.querySelectorAll("th[data-role=score]").length === 1`)
+		b.click(saveButton)
+		b.waitFor("#question >> Line 1202")
+		b.click("button >> Skip such rows")
+		b.waitFor(`.notice >> Skipped 1 row with an unreadable value in "<img src=x> score" (line 1202)`)
+		b.wantMetrics("auc", "1.000", "tp", "600")
+		b.click("button >> How sure")
+		b.waitFor("th >> Süd")
+		link := b.address()
 
-	b.open(s.url + "/upload")
-	b.click("#uploads a >> Delete")
-	b.click("button >> Delete for good")
-	b.click("a >> Back to uploads")
-	b.until(`find("#uploads") && !find("#uploads li")`)
-	b.open(link.String()).waitFor("h1 >> Not here")
+		b.open(s.url + "/upload")
+		b.click("#uploads a >> Delete")
+		b.click("button >> Delete for good")
+		b.click("a >> Back to uploads")
+		b.until(`find("#uploads") && !find("#uploads li")`)
+		b.open(link.String()).waitFor("h1 >> Not here")
+	}, "status of 422", "status of 404")
 }
 
 func TestAPreviewsGuessIsHeldToTheWholeFile(t *testing.T) {
@@ -86,15 +84,14 @@ func TestPastingDroppingAndTwoFiles(t *testing.T) {
 
 func TestALongUploadShowsProgressAndCanBeCancelled(t *testing.T) {
 	s := serve(t)
-	stalling, forward := make(chan struct{}), httputil.NewSingleHostReverseProxy(must(url.Parse(s.url)))
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	stalling := make(chan struct{})
+	slow := s.through(func(_ http.ResponseWriter, r *http.Request) bool {
 		if r.URL.Path == "/datasets" {
 			<-stalling
 		}
-		forward.ServeHTTP(w, r)
-	}))
-	t.Cleanup(proxy.Close)
-	b := newTab(t).open(proxy.URL + "/upload")
+		return false
+	})
+	b := newTab(t).open(slow + "/upload")
 	b.attach("file", writeFile(t, "long.csv", syntheticRows(3_000_000)))
 	b.waitFor("#preview")
 	b.click(saveButton)
@@ -107,4 +104,28 @@ func TestALongUploadShowsProgressAndCanBeCancelled(t *testing.T) {
 	if listed, _, _ := roclab("", "datasets", "list", "--db", s.db); strings.Count(listed, "long.csv") != 1 {
 		t.Errorf("saved:\n%s", listed)
 	}
+}
+
+func TestAFileCanBeDroppedOnAnyPageThatMayUpload(t *testing.T) {
+	const drop = `const dataTransfer = new DataTransfer(); dataTransfer.items.add(new File([%q], "dropped.csv"));
+		const event = new DragEvent("drop", {bubbles: true, cancelable: true}); Object.defineProperty(event, "dataTransfer", {value: dataTransfer});
+		!find("h1").dispatchEvent(event)`
+	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
+		for _, route := range []string{"/", "/learn/roc", "/examples"} {
+			title := b.open(s.url + route).text("h1")
+			eval[bool](b, drop, readCase("ten.csv"))
+			b.waitFor("#preview")
+			eval[bool](b, "history.back(); true")
+			b.waitFor("h1 >> " + title)
+			eval[bool](b, drop, readCase("ten.csv"))
+			b.waitFor("#preview")
+			b.click(saveButton)
+			b.wantMetrics("auc", "0.700")
+		}
+		for _, link := range []string{s.url + "/embed/d/demo", withReleasedStore(t, "--read-only").start().url} {
+			if b.open(link).waitFor("h1"); eval[bool](b, drop, "") {
+				t.Errorf("%s took a file", link)
+			}
+		}
+	})
 }

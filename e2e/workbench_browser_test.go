@@ -5,23 +5,21 @@ package e2e
 import (
 	"fmt"
 	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
 const (
 	handle     = "[role=slider][aria-label=Threshold]"
-	scoresArea = "#threshold-scores .area"
+	scoresArea = "[data-plot=scores] .area"
+	rocPoint   = "[data-plot=roc] .marker"
+	rocArea    = "[data-plot=roc] .area"
 )
 
 // In ten.csv the positives score 0.95, 0.8, 0.7, 0.5 and 0.2; the negatives 0.85,
@@ -29,48 +27,49 @@ const (
 func tenCases(s *server) string { return "/d/" + s.save(readCase("ten.csv"), "").ID }
 
 func TestMovingTheThreshold(t *testing.T) {
-	s := serve(t)
-	b := newTab(t).open(s.url + tenCases(s))
-	b.wantMetrics("auc", "0.700", "tp", "3", "fp", "1")
-	b.waitFor(".tie-note >> 2 cases sit exactly on the threshold, predicted negative")
-	b.click("button >> Count as positive")
-	b.wantMetrics("tp", "4", "fp", "2")
+	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
+		b.open(s.url + tenCases(s))
+		b.wantMetrics("auc", "0.700", "tp", "3", "fp", "1")
+		b.waitFor(".tie-note >> 2 cases sit exactly on the threshold, predicted negative")
+		b.click("button >> Count as positive")
+		b.wantMetrics("tp", "4", "fp", "2")
 
-	b.drag(handle, scoresArea, 0.75, 0.5)
-	b.wantMetrics("tp", "2", "fp", "1", "fn", "3", "tn", "4", "precision", "0.667")
-	b.until(`location.search === "?threshold=0.75&ties=positive"`)
-	b.do(chromedp.Reload())
-	b.wantMetrics("tp", "2")
+		b.drag(handle, scoresArea, 0.75, 0.5)
+		b.wantMetrics("tp", "2", "fp", "1", "fn", "3", "tn", "4", "precision", "0.667")
+		b.until(`location.search === "?threshold=0.75&ties=positive"`)
+		b.reload()
+		b.wantMetrics("tp", "2")
 
-	b.click(handle)
-	for _, step := range [][3]string{
-		{kb.ArrowRight, "0.76", "2"}, {kb.PageDown + kb.ArrowLeft, "0.65", "3"}, {kb.Home, "0", "5"}, {kb.End, "1", "0"},
-	} {
-		b.press(step[0])
-		b.until(`location.search.includes("threshold=%s&")`, step[1])
-		b.wantMetrics("tp", step[2])
-	}
-	b.wantMetrics("precision", "undefined")
+		b.click(handle)
+		for _, step := range [][3]string{
+			{kb.ArrowRight, "0.76", "2"}, {kb.PageDown + kb.ArrowLeft, "0.65", "3"}, {kb.Home, "0", "5"}, {kb.End, "1", "0"},
+		} {
+			b.press(step[0])
+			b.until(`location.search.includes("threshold=%s&")`, step[1])
+			b.wantMetrics("tp", step[2])
+		}
+		b.wantMetrics("precision", "undefined")
 
-	b.drag("#threshold-roc-marker", "#threshold-roc .area", 0.42, 0.18)
-	b.wantMetrics("fpr", "0.400", "recall", "0.800")
-	b.fill("[name=threshold]", "nine")
-	b.waitFor(`#field-threshold-message >> not "nine"`)
-	b.wantMetrics("recall", "0.800")
-	b.fill("[name=threshold]", "0,9")
-	b.click("button >> F0.5")
-	b.wantMetrics("tp", "1", "f_beta", "0.556") // 1.25 / (1.25 + 0.25 × 4)
+		b.drag(rocPoint, rocArea, 0.42, 0.18)
+		b.wantMetrics("fpr", "0.400", "recall", "0.800")
+		b.fill("[name=threshold]", "nine")
+		b.waitFor(`.field-message >> not "nine"`)
+		b.wantMetrics("recall", "0.800")
+		b.fill("[name=threshold]", "0,9")
+		b.click("summary >> All metrics")
+		b.click("button >> F0.5")
+		b.wantMetrics("tp", "1", "f_beta", "0.556") // 1.25 / (1.25 + 0.25 × 4)
 
-	// Pointing at precision dims every region but TP and FP.
-	over := b.spotIn("[data-metric=precision]", 0.5, 0.5)
-	send(b, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: chromedp.MouseMoved, X: over.X, Y: over.Y})
-	b.until(`["tp", "fp", "fn", "tn"].map((c) => getComputedStyle(find('[fill="url(#fill-' + c + ')"]')).opacity).join() === "1,1,0.1,0.1"`)
+		// Pointing at precision dims every region but TP and FP.
+		over := b.spotIn("[data-metric=precision]", 0.5, 0.5)
+		b.mouse(chromedp.MouseMoved, over)
+		b.until(`["tp", "fp", "fn", "tn"].map((c) => getComputedStyle(find('[fill="url(#fill-' + c + ')"]')).opacity).join() === "1,1,0.1,0.1"`)
+	})
 }
 
 func TestAFingerDragsSidewaysAndScrollsUpright(t *testing.T) {
 	s := serve(t)
-	b := newTab(t)
-	b.do(chromedp.EmulateViewport(375, 812, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	b := newPhone(t)
 	b.open(s.url + tenCases(s))
 	b.swipe(b.spotIn(handle, 0.5, 0.5), b.spotIn(scoresArea, 1.03, 0.5))
 	b.wantMetrics("tp", "0", "fp", "0")
@@ -83,46 +82,42 @@ func TestAFingerDragsSidewaysAndScrollsUpright(t *testing.T) {
 }
 
 func TestShapingTheData(t *testing.T) {
-	b := newTab(t).open(serve(t).url)
-	for _, selector := range []string{scoresArea, "#threshold-roc", "#matrix", "#metrics"} {
-		if !eval[bool](b, `find(%q).getBoundingClientRect().bottom <= 800`, selector) {
-			t.Errorf("%s is out of view at 1280×800", selector)
-		}
-	}
-	b.click("button >> Perfect")
-	b.wantMetrics("auc", "1.000")
-	b.click("button >> Backwards")
-	b.click("button >> Read it the other way")
-	b.waitFor(".notice >> Lower scores mean positive")
-	b.click("button >> Rare positives")
-	b.waitFor("[aria-pressed=true] >> Scale per class")
-	b.click("button >> Coin flip")
-	b.wantMetrics("auc", "0.500")
-	b.click("button >> Shape the data")
-	b.drag("[data-param=pos_mean]", "[data-param=pos_mean]", 1, 0.5)
-	b.until(`location.search.includes("pos_mean=1&") && find("[data-metric=auc]").textContent > "0.97"`)
-	b.choose("[name=shape]", "Two humps")
-	b.click("button >> Random sample")
-	b.until(`location.search.includes("shape=bimodal&seed=1")`)
+	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
+		b.open(s.url)
+		b.click("button >> Perfect")
+		b.wantMetrics("auc", "1.000")
+		b.click("button >> Backwards")
+		b.click("button >> Read it the other way")
+		b.waitFor(".notice >> Lower scores mean positive")
+		b.click("button >> Rare positives")
+		b.waitFor("[aria-pressed=true] >> Scale per class")
+		b.click("button >> Coin flip")
+		b.wantMetrics("auc", "0.500")
+		b.click("button >> Shape the data")
+		b.drag("[data-param=pos_mean]", "[data-param=pos_mean]", 1, 0.5)
+		b.until(`location.search.includes("pos_mean=1&") && find("[data-metric=auc]").textContent > "0.97"`)
+		b.choose("[name=shape]", "Two humps")
+		b.click("button >> Random sample")
+		b.until(`location.search.includes("shape=bimodal&seed=1")`)
 
-	shown, link := b.text("#metrics"), b.copied("button >> Copy link")
-	if got := newTab(t).open(link).text("#metrics"); got != shown {
-		t.Errorf("another browser shows\n%s\nnot\n%s", got, shown)
-	}
+		shown, link := b.text(".metrics"), b.copied("button >> Copy link")
+		if got := newTab(t).open(link).text(".metrics"); got != shown {
+			t.Errorf("another browser shows\n%s\nnot\n%s", got, shown)
+		}
+	})
 }
 
 func TestALateReplyNeverOverwritesANewerOne(t *testing.T) {
 	s := serve(t)
 	var drags atomic.Int32
-	release, forward := make(chan struct{}), httputil.NewSingleHostReverseProxy(must(url.Parse(s.url)))
-	slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	release := make(chan struct{})
+	slow := s.through(func(_ http.ResponseWriter, r *http.Request) bool {
 		if strings.HasSuffix(r.URL.Path, "/moved") && drags.Add(1) == 1 {
 			<-release
 		}
-		forward.ServeHTTP(w, r)
-	}))
-	t.Cleanup(slow.Close)
-	b := newTab(t).open(slow.URL + tenCases(s))
+		return false
+	})
+	b := newTab(t).open(slow + tenCases(s))
 	b.drag(handle, scoresArea, 0.9, 0.5)
 	b.drag(handle, scoresArea, 0.25, 0.5)
 	b.waitFor("[data-stale]")
@@ -152,37 +147,39 @@ func TestNumbersGoStaleAndRecoverWhenTheServerGoesAwayMidDrag(t *testing.T) {
 }
 
 func TestFromWhichModelToACopiedRule(t *testing.T) {
-	b := newTab(t).open(serve(t).url + "/d/sample-tumours?threshold=0.123")
-	b.click("button >> Which model?")
-	b.waitFor("td >> full_model ranks better")
-	b.click("#tool button >> full_model")
-	b.until(`location.search.includes("model=full_model&threshold=0.5")`)
-	b.click("button >> Where do I cut?")
-	b.click("button >> At least this recall")
-	b.fill("[name=target]", "95%")
-	b.until(`location.search.includes("target=0.95")`)
+	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
+		b.open(s.url + "/d/sample-tumours?threshold=0.123")
+		b.click("button >> Which model?")
+		b.waitFor("th >> full_model ranks better")
+		b.click(".tool button >> full_model")
+		b.until(`location.search.includes("model=full_model&threshold=0.5")`)
+		b.click("button >> Where do I cut?")
+		b.click("button >> At least this recall")
+		b.fill("[name=target]", "95%")
+		b.until(`location.search.includes("target=0.95")`)
 
-	var threshold float64
-	must(fmt.Sscanf(b.copied("[aria-label='Copy Python']"), `flagged = df["full_model"] > %g`, &threshold))
-	flagged := map[string]int{}
-	for _, line := range strings.Fields(string(must(os.ReadFile("../static/samples/tumours.csv"))))[1:] {
-		if cells := strings.Split(line, ","); must(strconv.ParseFloat(cells[3], 64)) > threshold {
-			flagged[cells[0]]++
+		var threshold float64
+		must(fmt.Sscanf(b.copied("[aria-label='Copy Python']"), `flagged = df["full_model"] > %g`, &threshold))
+		flagged := map[string]int{}
+		for _, line := range strings.Fields(string(must(os.ReadFile("../static/samples/tumours.csv"))))[1:] {
+			if cells := strings.Split(line, ","); must(strconv.ParseFloat(cells[3], 64)) > threshold {
+				flagged[cells[0]]++
+			}
 		}
-	}
-	if b.wantMetrics("tp", strconv.Itoa(flagged["1"]), "fp", strconv.Itoa(flagged["0"])); flagged["1"] < 202 {
-		t.Errorf("%d of 212 is under 95%%", flagged["1"])
-	}
+		if b.wantMetrics("tp", strconv.Itoa(flagged["1"]), "fp", strconv.Itoa(flagged["0"])); flagged["1"] < 202 {
+			t.Errorf("%d of 212 is under 95%%", flagged["1"])
+		}
 
-	b.click("button >> Run 200 resamples")
-	b.waitFor(".answer >> Over 200 resamples (seed 1)")
-	b.fill("[name=prevalence]", "1%")
-	b.waitFor("dt >> Alerts per 10,000")
-	b.click("button >> More views")
-	b.drag("#threshold-gain-marker", "#threshold-gain .area", 1, 0)
-	b.waitFor("#views-readout >> recall 1.000, FPR 1.000")
-	b.drag("#threshold-cost-line", "#threshold-cost .area", 1.02, 0.5)
-	b.waitFor("#views-readout >> cost 212.")
+		b.click("button >> Run 200 resamples")
+		b.waitFor(".answer >> Over 200 resamples (seed 1)")
+		b.fill("[name=prevalence]", "1%")
+		b.waitFor("dt >> Alerts per 10,000")
+		b.click("button >> Other curves?")
+		b.drag("[data-plot=gain] .marker", "[data-plot=gain] .area", 1, 0)
+		b.wantMetrics("recall", "1.000", "fpr", "1.000")
+		b.drag("[data-plot=cost] .cursor", "[data-plot=cost] .area", 1.02, 0.5)
+		b.waitFor(".finding >> cost 212.")
+	})
 }
 
 func TestABootstrapShowsProgressAndCanBeCancelled(t *testing.T) {
@@ -194,22 +191,37 @@ func TestABootstrapShowsProgressAndCanBeCancelled(t *testing.T) {
 	eventually(t, "the server stops", func() bool { return strings.Contains(s.get("/metrics").body, "roclab_long_jobs 0") })
 }
 
-func TestEveryPageIsAccessible(t *testing.T) {
-	s := serve(t)
-	d := "/d/" + s.save(readCase("weighted.csv"), "group=site&name="+strings.Repeat("long", 30)).ID
-	b := newTab(t, "status of 400", "status of 404")
-	for _, look := range []struct {
-		width  int64
-		scheme string
-	}{{1280, "light"}, {375, "dark"}} {
-		b.resize(look.width, 800)
-		b.prefer(look.scheme)
-		for _, route := range append(lessonRoutes,
-			"/?shaping=true&beta=x&pos_mean=0.2", "/d/sample-tumours?tab=cut&best=cost&prevalence=0.01&bootstrap=20", "/d/sample-tumours?tab=models",
-			"/d/sample-tumours?tab=views", d+"?tab=certainty", d+"?tab=export", d+"/share", d+"/delete", "/embed"+d, "/embed/learn/errors",
-			"/upload", "/learn", "/learn/glossary", "/d/gone", "/embed/d/gone",
-		) {
-			b.open(s.url + route).wantAccessible()
+func TestTheROCPointMovesByKeyboard(t *testing.T) {
+	inEachBrowser(t, func(_ *testing.T, s *server, b *tab) {
+		b.open(s.url + tenCases(s)).click(rocPoint)
+		b.until(`document.activeElement === find(%q)`, rocPoint)
+		for _, step := range [][3]string{
+			{kb.ArrowRight, "4", "2"}, {kb.ArrowUp + kb.ArrowUp, "4", "4"}, {kb.ArrowLeft, "4", "3"}, {kb.End, "5", "5"}, {kb.Home, "0", "0"}, {kb.PageUp, "1", "0"},
+		} {
+			b.press(step[0])
+			b.wantMetrics("tp", step[1], "fp", step[2])
 		}
+	})
+}
+
+func TestAFingerDragsTheROCPointInAnyDirection(t *testing.T) {
+	s := serve(t)
+	b := newPhone(t).open(s.url + tenCases(s))
+	b.swipe(b.spotIn(rocPoint, 0.5, 0.5), b.spotIn(rocArea, 0.2, 0.8)) // straight down
+	b.wantMetrics("recall", "0.200", "fpr", "0.200")
+	b.swipe(b.spotIn(rocPoint, 0.5, 0.5), b.spotIn(rocArea, 0.2, 0.4))
+	b.wantMetrics("recall", "0.600", "fpr", "0.200")
+	b.swipe(b.spotIn(rocPoint, 0.5, 0.5), b.spotIn(rocArea, 1, 0))
+	if b.wantMetrics("recall", "1.000", "fpr", "1.000"); eval[int](b, "scrollY") != 0 {
+		t.Error("the page scrolled")
 	}
+}
+
+func TestTheArrowKeysMoveAlongTheTabs(t *testing.T) {
+	b := newTab(t).open(serve(t).url)
+	b.click("[role=tab] >> What if?")
+	b.press(kb.ArrowRight + kb.ArrowRight)
+	b.until(`document.activeElement === find("[aria-selected=true] >> Which model?")`)
+	b.press(kb.ArrowLeft + kb.ArrowLeft + kb.ArrowLeft)
+	b.waitFor("a >> thresholds.csv")
 }

@@ -133,3 +133,14 @@ func TestAProbabilityComesIntoFocusBeforeAnAmount(t *testing.T) {
 		t.Errorf("the focus is %s, of %v", s.Focus.Name, s.Data.ModelNames())
 	}
 }
+
+func TestADragNeverRepeatsASearch(t *testing.T) {
+	s := sceneOf(t, "score", "best=mcc")
+	for _, view := range []string{"best=mcc&threshold=0.3", "best=mcc&threshold=0.6&beta=3&cost_fn=9"} {
+		dragged := s.Scene(param.Parse(query.Read(view), param.Viewing).View)
+		dragged.Suggest(dragged.Focus)
+	}
+	if searches := s.Focus.found.Len(); searches != 1 {
+		t.Errorf("it searched %d times", searches)
+	}
+}

@@ -28,7 +28,7 @@ export function patch(html, isAhead = () => false) {
 function patchElement(element, next, isAhead) {
   const param =
     element.getAttribute("data-param") ?? (next.matches("input, select") ? next.getAttribute("name") : null);
-  if (next.hasAttribute("data-keep") || (param && isAhead(param))) return;
+  if (param && isAhead(param)) return;
   if (element instanceof HTMLDetailsElement && element.open) next.setAttribute("open", "");
 
   // A control can differ from its HTML; anything else that is equal needs no work.
@@ -43,7 +43,7 @@ function patchElement(element, next, isAhead) {
   const isDraft = element.matches("[data-draft] *");
   const chosen =
     element instanceof HTMLSelectElement && next instanceof HTMLSelectElement ? (isDraft ? element : next).value : "";
-  patchChildren(element, next, isAhead);
+  if (!next.hasAttribute("data-keep")) patchChildren(element, next, isAhead);
 
   if (element instanceof HTMLSelectElement) element.value = chosen;
   if (element instanceof HTMLInputElement && !isDraft) {

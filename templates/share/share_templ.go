@@ -78,16 +78,16 @@ func (s Shared) snippets() templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = ui.Copyable("share-link", "Link", link, 1).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Copyable("link", "Link", link, 1).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Copyable("share-iframe", "Live embed (iframe)", s.Iframe(ctx, EmbedWidth), 2).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Copyable("iframe", "Live embed (iframe)", s.Iframe(ctx, EmbedWidth), 2).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if s.Image != "" {
-			templ_7745c5c3_Err = ui.Copyable("share-markdown", "Markdown image", "[!["+report.EscapeMarkdown(s.Title)+"]("+image+")]("+link+")", 1).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Copyable("markdown", "Markdown image", "[!["+report.EscapeMarkdown(s.Title)+"]("+image+")]("+link+")", 1).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -95,24 +95,24 @@ func (s Shared) snippets() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Copyable("share-mediawiki", "MediaWiki", "["+link+" "+image+"&ext=.png]", 1).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Copyable("mediawiki", "MediaWiki", "["+link+" "+image+"&ext=.png]", 1).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Copyable("share-confluence", "Confluence wiki markup", "[!"+image+"!|"+link+"]", 1).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Copyable("confluence", "Confluence wiki markup", "[!"+image+"!|"+link+"]", 1).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = ui.Copyable("share-markdown", "Markdown", "["+report.EscapeMarkdown(s.Title)+"]("+link+")", 1).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Copyable("markdown", "Markdown", "["+report.EscapeMarkdown(s.Title)+"]("+link+")", 1).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Copyable("share-mediawiki", "MediaWiki", "["+link+" "+wikiText(s.Title)+"]", 1).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Copyable("mediawiki", "MediaWiki", "["+link+" "+wikiText(s.Title)+"]", 1).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Copyable("share-confluence", "Confluence wiki markup", "["+wikiText(s.Title)+"|"+link+"]", 1).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Copyable("confluence", "Confluence wiki markup", "["+wikiText(s.Title)+"|"+link+"]", 1).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

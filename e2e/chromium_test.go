@@ -1,0 +1,137 @@
+//go:build browser
+
+package e2e
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+)
+
+// chromium drives a tab through the DevTools protocol, which can do more than a [driver] must.
+type chromium struct{ b *tab }
+
+func newTab(t testing.TB, expectedErrors ...string) *tab {
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.WindowSize(1280, 800),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("hide-scrollbars", false),
+		// Frames stay in the page's process, where this connection can look into them.
+		chromedp.Flag("disable-site-isolation-trials", true),
+		chromedp.Flag("disable-features", "Translate,IsolateSandboxedIframes"),
+		// A name other than localhost makes a page what it is on an intranet: not secure.
+		chromedp.Flag("host-resolver-rules", "MAP intranet.test 127.0.0.1"),
+	)
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox)
+	}
+	if path := os.Getenv("ROCLAB_TEST_BROWSER"); path != "" {
+		options = append(options, chromedp.ExecPath(path))
+	}
+	ctx, stopClock := context.WithTimeout(context.Background(), 8*time.Minute)
+	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
+	ctx, stopTab := chromedp.NewContext(ctx)
+	b := &tab{t: t, ctx: ctx, expected: expectedErrors}
+	b.driver = chromium{b}
+	b.resize(1280, 800)
+	b.prefer("light")
+
+	console, heard := chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(heard)
+		for m, err := range console {
+			if err == nil && (m.Type == chromedp.ConsoleError || m.Type == chromedp.ConsoleException) {
+				b.complain(m.Text + " " + m.URL)
+			}
+		}
+	}()
+	t.Cleanup(func() { stopTab(); stopBrowser(); stopClock(); <-heard })
+	return b
+}
+
+func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	check(b.t, chromedp.Do(b.ctx, actions...))
+}
+
+func send[P, R any](b *tab, command cdp.Command[P, R], parameters P) R {
+	b.t.Helper()
+	result, err := chromedp.Call(b.ctx, command, parameters)
+	check(b.t, err)
+	return result
+}
+
+func (c chromium) navigate(link string) { c.b.do(chromedp.Navigate(link)) }
+
+func (c chromium) reload() { c.b.do(chromedp.Reload()) }
+
+func (c chromium) resize(width, height int64) { c.b.do(chromedp.EmulateViewport(width, height)) }
+
+func (c chromium) evaluate(script string) (json.RawMessage, error) {
+	inFrame := func(p *runtime.EvaluateParams) { p.ContextID = c.b.frame }
+	return chromedp.Run(c.b.ctx, chromedp.Evaluate[json.RawMessage](script, inFrame, chromedp.EvalAwaitPromise))
+}
+
+func (c chromium) mouse(kind input.DispatchMouseEventType, at spot) {
+	event := input.DispatchMouseEventParams{Type: kind, X: at.X, Y: at.Y, Button: input.MouseButtonLeft, Buttons: 1, ClickCount: 1}
+	if kind == chromedp.MouseReleased {
+		event.Buttons = 0
+	}
+	send(c.b, input.DispatchMouseEvent, event)
+}
+
+func (c chromium) press(keys string) { c.b.do(chromedp.KeyEvent(keys)) }
+
+func (c chromium) insert(text string) {
+	send(c.b, input.InsertText, input.InsertTextParams{Text: text})
+}
+
+func (c chromium) paste() {
+	send(c.b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Commands: []string{"paste"}})
+}
+
+func (c chromium) attach(name, path string) {
+	c.b.do(chromedp.SetUploadFiles(chromedp.CSS("[name="+name+"]"), []string{must(filepath.Abs(path))}))
+}
+
+// newPhone has a finger instead of a mouse.
+func newPhone(t testing.TB) *tab {
+	b := newTab(t)
+	b.do(chromedp.EmulateViewport(375, 667, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	return b
+}
+
+func (b *tab) prefer(scheme string) {
+	send(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
+		{Name: "prefers-color-scheme", Value: scheme}, {Name: "prefers-reduced-motion", Value: "reduce"},
+	}})
+}
+
+// enterFrame moves into the page's first iframe.
+func (b *tab) enterFrame() {
+	b.frame, b.offset = 0, spot{}
+	corner := b.spotIn("iframe", 0, 0)
+	child := send(b, page.GetFrameTree, cdp.Empty{}).FrameTree.ChildFrames[0].Frame.ID
+	b.frame, b.offset = send(b, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: child}).ExecutionContextID, corner
+}
+
+func (b *tab) swipe(from, to spot) {
+	touch := func(kind input.DispatchTouchEventType, points ...*input.TouchPoint) {
+		send(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: append([]*input.TouchPoint{}, points...)})
+	}
+	touch("touchStart", &input.TouchPoint{X: from.X, Y: from.Y})
+	for _, at := range between(from, to) {
+		touch("touchMove", &input.TouchPoint{X: at.X, Y: at.Y})
+	}
+	touch("touchEnd")
+}

@@ -1,0 +1,130 @@
+//go:build browser
+
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+)
+
+const fraudExample = "/d/sample-fraud?where=split%3Dtest&best=budget&target=150&axis=logit"
+
+// wantInView checks, without scrolling, that all of each element is in the window and
+// that nothing lies over its middle.
+func (b *tab) wantInView(selectors ...string) {
+	b.t.Helper()
+	for _, selector := range selectors {
+		b.waitFor(selector)
+		if !eval[bool](b, `const e = find(%q), r = e.getBoundingClientRect();
+			r.height > 0 && r.top >= 0 && r.left >= 0 && r.bottom <= innerHeight && r.right <= innerWidth &&
+			e.contains(document.elementFromPoint(r.left + r.width / 2, r.top + r.height / 2))`, selector) {
+			b.t.Errorf("%s is out of view at %s", selector, b.address())
+		}
+	}
+}
+
+func TestTheStageStaysInViewBesideEveryTool(t *testing.T) {
+	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
+		for _, route := range []string{"/", fraudExample, "/d/sample-tumours?lower=1", tenCases(s)} {
+			b.open(s.url + route).waitFor("[role=tab]")
+			for _, name := range eval[[]string](b, `[...document.querySelectorAll("[role=tab]")].map((tab) => tab.textContent)`) {
+				b.click("[role=tab] >> " + name)
+				b.waitFor("[aria-selected=true] >> " + name)
+				b.wantInView(".tool > :first-child")
+				eval[int](b, `find(".tool").scrollTop = 10000`)
+				b.wantInView("[data-plot=scores]", handle, "[data-plot=roc]", ".sentence", ".matrix", ".readout .metrics", ".tabs", ".tool")
+			}
+			if size := eval[[2]float64](b, `const r = find(%q).getBoundingClientRect(); [r.width, r.height]`, rocArea); size[0] < 320 || size[0] != size[1] {
+				t.Errorf("%s: the ROC plot is %v px", route, size)
+			}
+		}
+	})
+}
+
+func TestAPhoneShowsTheHandleTheCurveAndTheSentenceTogether(t *testing.T) {
+	s, b := serve(t), newPhone(t)
+	for _, route := range []string{"/", fraudExample, tenCases(s)} {
+		before := b.open(s.url + route).text(".sentence")
+		b.swipe(b.spotIn(handle, 0.5, 0.5), b.spotIn(scoresArea, 0.25, 0.5))
+		b.until(`find(".sentence").textContent !== %q`, before)
+		b.wantInView(handle, "[data-plot=roc]", ".sentence")
+		b.spotIn(".tool > :last-child", 0, 0)
+		b.wantInView(".sentence")
+	}
+}
+
+func TestNothingJumpsDuringADrag(t *testing.T) {
+	const places = `[".plot", ".matrix", ".metrics", ".tabs"].map((q) => JSON.stringify(find(q).getBoundingClientRect())).join("\n")`
+	s, b := serve(t), newTab(t)
+	for _, width := range []int64{1280, 375} {
+		b.resize(width, 800)
+		for _, route := range []string{"/", fraudExample, tenCases(s)} {
+			before := eval[string](b.open(s.url+route), places)
+			for _, across := range []float64{0, 0.25, 0.5, 0.75, 1} {
+				b.drag(handle, scoresArea, across, 0.5)
+				if b.settle(); eval[string](b, places) != before {
+					t.Errorf("%s at %d px moved from\n%s\nto\n%s", b.address(), width, before, eval[string](b, places))
+				}
+			}
+		}
+	}
+}
+
+func TestAFirstVisitSaysWhatToTryAndLeadsOn(t *testing.T) {
+	s := serve(t)
+	b := newTab(t).open(s.url)
+	b.wantInView(".invitation p >> the threshold", "a >> Learn the ideas", "a >> Use your scores", "a >> Open an example")
+	const shown = `[...document.querySelectorAll(".metrics [data-metric]")].filter((e) => e.checkVisibility())`
+	if leading := eval[string](b, shown+`.map((e) => e.dataset.metric).sort().join()`); leading != "f1,fpr,precision,recall" {
+		t.Errorf("%s lead", leading)
+	}
+	b.click("summary >> All metrics")
+	b.click("button >> Coin flip")
+	b.wantMetrics("auc", "0.500")
+	b.until(shown + `.length === 12`)
+
+	b.click("a >> Open an example")
+	b.click("h2 a >> how much of the fraud")
+	b.waitFor(".invitation >> how much of the fraud")
+	b.wantMetrics("auc", "0.931", "fpr", "0.00719") // scikit-learn's, and 47 of 6,538
+}
+
+func TestEveryPageIsAccessible(t *testing.T) {
+	s := serve(t)
+	d := "/d/" + s.save(readCase("weighted.csv"), "group=site&name="+strings.Repeat("long", 30)).ID
+	b := newTab(t, "status of 400", "status of 404", "status of 422")
+	workbench := []string{
+		"/", "/?shaping=true&beta=x&pos_mean=0.2&threshold=x&ties=x", "/d/sample-tumours?tab=cut&best=cost&prevalence=0.01&bootstrap=20", "/d/sample-tumours?tab=models&partial_fpr=0.1",
+		"/d/sample-tumours?tab=views", d + "?tab=certainty", d + "?tab=export", fraudExample + "&tab=data&_filter=day", fraudExample + "&_filter=country&tab=certainty&group=country",
+		"/d/sample-fraud?where=country%3DXX", "/examples",
+	}
+	others := append(lessonRoutes, d+"/share", d+"/delete", "/embed"+d, "/embed"+fraudExample, "/embed/learn/errors", "/upload", "/learn", "/learn/glossary", "/d/gone", "/embed/d/gone")
+	for _, look := range []struct {
+		width  int64
+		scheme string
+		routes []string
+	}{{1280, "light", append(others, workbench...)}, {320, "dark", append(others, workbench...)}, {1280, "dark", workbench}, {375, "light", workbench}} {
+		b.resize(look.width, 800)
+		b.prefer(look.scheme)
+		for _, route := range look.routes {
+			b.open(s.url + route).wantAccessible()
+		}
+	}
+}
+
+func TestPrintFitsThePaper(t *testing.T) {
+	const a4 = 688 // pixels, within the margins
+	s, b := serve(t), newTab(t)
+	for _, tab := range []string{"cut", "models", "certainty", "views", "data", "export"} {
+		b.prefer("dark")
+		b.resize(1280, 800)
+		b.open(s.url + fraudExample + "&group=country&partial_fpr=0.1&tab=" + tab).waitFor(".canvas svg")
+		send(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+		b.do(chromedp.EmulateViewport(a4, 1000))
+		b.until(`[...document.querySelectorAll("main *")].every((e) => !e.checkVisibility() || e.closest("svg *") || e.getBoundingClientRect().right <= %d.5)`, a4)
+		b.until(`find("[data-metric=mcc]").checkVisibility() && find(".address").checkVisibility()`)
+	}
+}

@@ -1,0 +1,26 @@
+package samples
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/roclab/roclab/internal/param"
+)
+
+// Links name the fraud example, so not a byte of it may change.
+func TestTheFraudExampleIsAsReleased(t *testing.T) {
+	if sum := fmt.Sprintf("%x", sha256.Sum256([]byte(FraudCSV()))); sum != "93afa02d4ca206fb3227bf00e7f61976d3714864eb299e6e07b68fc71ff89eb0" {
+		t.Errorf("its hash is %s", sum)
+	}
+	a := Get(Fraud)
+	for i, want := range []float64{0.9499113550338472, 0.8961026288435346} { // by scikit-learn
+		if got := float64(a.Scene(param.View{}).Models[i].Summary().AUC); math.Abs(got-want) > 1e-12 {
+			t.Errorf("model %d has AUC %v, want %v", i, got, want)
+		}
+	}
+	if len(a.Data.Table.Columns) != 9 || len(a.Data.Notes) > 0 {
+		t.Errorf("it has the columns %q and the notes %v", a.Data.Table.Names(), a.Data.Notes)
+	}
+}
