@@ -14,14 +14,15 @@ func TestADeletedDatasetIsGoneEverywhereAtOnce(t *testing.T) {
 	s.get(image, "If-None-Match", tag).want(t, 304)
 	s.get(image+"1", "If-None-Match", tag).want(t, 200)
 
-	route := "/api/v1/datasets/" + d.ID
+	route, drag := "/api/v1/datasets/"+d.ID, "/live/d/"+d.ID+"/moved?threshold=0.3"
+	s.get(drag).want(t, 200)
 	s.call("DELETE", route, "").want(t, 403, "Bearer")
 	s.call("DELETE", route, "", "Authorization", "Bearer "+d.ID).want(t, 403)
 	s.call("DELETE", "/api/v1/datasets/sample-tumours", "", "Authorization", "Bearer x").want(t, 403)
 	s.call("DELETE", route, "", "Authorization", "Bearer "+d.Token).want(t, 204)
 	for gone, contentType := range map[string]string{
 		image: "image/png", "/d/" + d.ID + "/chart/summary.svg": "image/svg", "/d/" + d.ID: "text/html", "/embed/d/" + d.ID: "text/html",
-		route + "/point": "application/problem+json", "/d/" + d.ID + "/thresholds.csv": "application/problem+json",
+		drag: "application/problem+json", route + "/point": "application/problem+json", "/d/" + d.ID + "/thresholds.csv": "application/problem+json",
 	} {
 		if got := s.get(gone, "If-None-Match", tag).want(t, 404).header.Get("Content-Type"); !strings.HasPrefix(got, contentType) {
 			t.Errorf("%s is %s", gone, got)

@@ -124,8 +124,8 @@ func newDragger(s *server, id, state string) *dragger {
 	return &dragger{connection, bufio.NewReaderSize(connection, 32<<10), id, url.QueryEscape(state)}
 }
 
-func (d *dragger) drag() bool {
-	_, err := fmt.Fprintf(d.connection, "GET /live/d/%s/moved?_state=%s&threshold=0.%03d HTTP/1.1\r\nHost: bench\r\nAccept-Encoding: gzip\r\n\r\n", d.id, d.state, rand.IntN(1000))
+func (d *dragger) drag(threshold float64) bool {
+	_, err := fmt.Fprintf(d.connection, "GET /live/d/%s/moved?_state=%s&threshold=%v HTTP/1.1\r\nHost: bench\r\nAccept-Encoding: gzip\r\n\r\n", d.id, d.state, threshold)
 	if err != nil {
 		return false
 	}
@@ -155,7 +155,7 @@ func (d *dragger) measure(b *testing.B, name string) {
 	took := make([]float64, 10_000)
 	for i := range took {
 		start := time.Now()
-		if !d.drag() {
+		if !d.drag(rand.Float64()) { // which no cache has seen
 			b.Fatal("a drag failed")
 		}
 		took[i] = millisecondsSince(start)
@@ -177,7 +177,7 @@ func hall(b *testing.B, s *server, id string, clients int) {
 		all.Go(func() {
 			for i := range each {
 				due := start.Add(time.Duration(i)*interval + interval*time.Duration(c)/time.Duration(clients))
-				if time.Sleep(time.Until(due)); !d.drag() {
+				if time.Sleep(time.Until(due)); !d.drag(float64(rand.IntN(1000)) / 1000) { // as a pointer lands on them
 					failures.Add(1)
 				}
 				took[c*each+i] = millisecondsSince(due)

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 
 	"github.com/a-h/templ"
@@ -11,6 +12,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates/columns"
+	"github.com/roclab/roclab/templates/ui"
 	"github.com/roclab/roclab/templates/workbench"
 )
 
@@ -77,22 +79,35 @@ func (h *Handlers) BenchPage(page func(*workbench.Bench) templ.Component) echo.H
 
 // BenchPart serves the live form of such a page anew.
 func (h *Handlers) BenchPart(part func(*workbench.Bench) templ.Component) echo.HandlerFunc {
-	return servePart(h.warmBench, part)
+	return func(c echo.Context) error {
+		b, err := h.warmBench(c)
+		if err != nil {
+			return err
+		}
+		return render(c, http.StatusOK, part(b))
+	}
 }
 
 // BenchMoved serves what a drag changes. It makes no pass over the rows, and so
 // never waits for a core.
 func (h *Handlers) BenchMoved(part func(*workbench.Bench) templ.Component) echo.HandlerFunc {
-	return servePart(h.bench, part)
-}
-
-func servePart(find func(echo.Context) (*workbench.Bench, error), part func(*workbench.Bench) templ.Component) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		b, err := find(c)
+		ctx, id, q := c.Request().Context(), datasetID(c), parameters(c)
+		s, err := h.scene(c, id, q)
 		if err != nil {
 			return err
 		}
-		return render(c, http.StatusOK, part(b))
+		if q.Err() != nil || len(s.View.Repeated) > 0 { // the reply then says more than the view does
+			return render(c, http.StatusOK, part(workbench.NewBench(id, s, q)))
+		}
+		html, err := h.Catalog.Reply(ctx, id, fmt.Sprint(c.Path(), ui.SiteOf(ctx), s.View.Query()), func() ([]byte, error) {
+			html, err := templ.ToGoHTML(ctx, part(workbench.NewBench(id, s, q)))
+			return []byte(html), err
+		})
+		if err != nil {
+			return err
+		}
+		return send(c, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, html)
 	}
 }
 

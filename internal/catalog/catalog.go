@@ -40,16 +40,19 @@ type Catalog struct {
 	gates admit.Gates
 	// Separate caches keep a moving slider from pushing out the saved datasets, and
 	// many filters from pushing out the columns that they are made from.
-	ranked, generated, tables *cache
-	deletions                 atomic.Int64
+	ranked, generated, tables, replies *cache
+	deletions                          atomic.Int64
 	// opened is the file of roclab open, which is in no store.
 	opened map[string]*dataset.Source
 }
 
 // New makes a catalog that keeps about cacheBytes of columns and ranked datasets in memory.
 func New(s *store.Store, gates admit.Gates, cacheBytes int64) *Catalog {
-	forGenerated, forTables := cacheBytes/16, cacheBytes/4
-	return &Catalog{store: s, gates: gates, ranked: newCache(cacheBytes - forGenerated - forTables), generated: newCache(forGenerated), tables: newCache(forTables)}
+	forGenerated, forTables, forReplies := cacheBytes/16, cacheBytes/4, cacheBytes/64
+	return &Catalog{
+		store: s, gates: gates, ranked: newCache(cacheBytes - forGenerated - forTables - forReplies),
+		generated: newCache(forGenerated), tables: newCache(forTables), replies: newCache(forReplies),
+	}
 }
 
 func (c *Catalog) now() *moment { return &moment{time.Now(), c.deletions.Load()} }
@@ -161,6 +164,7 @@ func (c *Catalog) confirm(ctx context.Context, id string, e *entry) error {
 func (c *Catalog) forget(id string) {
 	c.ranked.removeAll(id + "/")
 	c.tables.removeAll(id + "/")
+	c.replies.removeAll(id + "/")
 }
 
 // Deletable returns the name of a dataset that its token could delete. It does not
@@ -193,7 +197,9 @@ func (c *Catalog) Delete(ctx context.Context, id, token string) error {
 func (c *Catalog) Writable() error { return c.store.Writable() }
 
 // CachedBytes returns the memory that the cached datasets hold.
-func (c *Catalog) CachedBytes() int64 { return c.ranked.size() + c.tables.size() + c.generated.size() }
+func (c *Catalog) CachedBytes() int64 {
+	return c.ranked.size() + c.tables.size() + c.generated.size() + c.replies.size()
+}
 
 // Loads returns how many times a table's header or a column has been read from the store.
 func (c *Catalog) Loads() int64 { return c.tables.loads.Load() }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
-	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates/columns"
@@ -24,8 +23,11 @@ type Bench struct {
 	*stage.Threshold
 	ID string
 
-	tool   *panel
-	filter *columns.Filter
+	// state is the page's query, and shared the one to give away, which leaves the
+	// filter's editor closed.
+	state, shared string
+	tool          *panel
+	filter        *columns.Filter
 	// pairs is the tests between the models, for the panels that need them.
 	pairs []report.Comparison
 }
@@ -34,6 +36,12 @@ type Bench struct {
 func NewBench(id string, s *report.Scene, q *query.Reader) *Bench {
 	b := &Bench{Threshold: stage.NewThreshold(s, q, "threshold"), ID: id, filter: &columns.Filter{Q: q, View: s.View, Data: s.Data}}
 	b.openTool()
+	v := b.Link()
+	b.state = v.Query()
+	if b.shared = b.state; v.Filter != "" {
+		v.Filter = ""
+		b.shared = v.Query()
+	}
 	b.Picture = func(kind string) string {
 		switch kind {
 		case "roc", "pr":
@@ -63,19 +71,15 @@ func (b *Bench) Moved() templ.Component { return ui.Moved(b.Form()) }
 // EmbedMoved is all that a drag fetches of [Bench.EmbedForm].
 func (b *Bench) EmbedMoved() templ.Component { return ui.Moved(b.EmbedForm()) }
 
-func benchForm(id string, v param.View) ui.Form {
-	return ui.Form{ID: "bench", Class: "bench", Page: "/d/" + id, Live: "/live/d/" + id, State: v.Query(), Moves: true}
+func benchForm(id, state string) ui.Form {
+	return ui.Form{ID: "bench", Class: "bench", Page: "/d/" + id, Live: "/live/d/" + id, State: state, Moves: true}
 }
 
 // Here returns the page's own address.
-func (b *Bench) Here() string { return query.Link("/d/"+b.ID, b.Link().Query()) }
+func (b *Bench) Here() string { return query.Link("/d/"+b.ID, b.state) }
 
-// route returns a link to give away, which leaves the filter's editor closed.
-func (b *Bench) route(suffix string) string {
-	v := b.Link()
-	v.Filter = ""
-	return query.Link("/d/"+b.ID+suffix, v.Query())
-}
+// route returns a link to give away.
+func (b *Bench) route(suffix string) string { return query.Link("/d/"+b.ID+suffix, b.shared) }
 
 // figureRoute returns a route that shows the figure without the page's tools.
 func (b *Bench) figureRoute(path string) string { return query.Link(path, b.Link().Figure().Query()) }

@@ -118,7 +118,7 @@ func (b *Bench) Share() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = share.Form(ui.Form{ID: "share", Class: "share", Page: route, Live: "/live" + route, State: b.Link().Query() + "&image=" + image, Private: true}, b.Shared(image)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = share.Form(ui.Form{ID: "share", Class: "share", Page: route, Live: "/live" + route, State: b.shared + "&image=" + image, Private: true}, b.Shared(image)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
