@@ -42,7 +42,7 @@ func BenchmarkPaint(b *testing.B) {
 		eval[bool](browser, afterPaint+`window.took = []; let moved = 0;
 			addEventListener("pointermove", (event) => { moved = event.timeStamp; }, true);
 			document.addEventListener("patched", () => { const since = moved; afterPaint(() => took.push(performance.now() - since)); }); true`)
-		for i := range 120 {
+		for i := range 240 {
 			browser.mouse(chromedp.MouseMoved, spot{left.X + (right.X-left.X)*float64(i%40)/40, left.Y})
 			time.Sleep(time.Duration(90+i%17) * time.Millisecond) // so that moves fall anywhere within a frame
 		}

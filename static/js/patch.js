@@ -26,30 +26,51 @@ export function patch(html, isAhead = () => false) {
  * @param {IsAhead} isAhead
  */
 function patchElement(element, next, isAhead) {
-  const param =
-    element.getAttribute("data-param") ?? (next.matches("input, select") ? next.getAttribute("name") : null);
-  if (param && isAhead(param)) return;
+  if (isHeld(element, isAhead)) return;
   if (element instanceof HTMLDetailsElement && element.open) next.setAttribute("open", "");
-
-  // A control can differ from its HTML; anything else that is equal needs no work.
-  if (element.isEqualNode(next) && !element.matches("input, select, :has(input, select)")) return;
-
-  for (const name of element.getAttributeNames()) {
-    if (!next.hasAttribute(name)) element.removeAttribute(name);
+  if (element.isEqualNode(next)) {
+    for (const control of element.querySelectorAll("input, select")) {
+      if (!isHeld(control, isAhead)) resetControl(control);
+    }
+  } else {
+    for (const name of element.getAttributeNames()) {
+      if (!next.hasAttribute(name)) element.removeAttribute(name);
+    }
+    for (const { name, value } of next.attributes) {
+      if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+    }
+    if (!next.hasAttribute("data-keep")) patchChildren(element, next, isAhead);
   }
-  for (const { name, value } of next.attributes) {
-    if (element.getAttribute(name) !== value) element.setAttribute(name, value);
-  }
-  const isDraft = element.matches("[data-draft] *");
-  const chosen =
-    element instanceof HTMLSelectElement && next instanceof HTMLSelectElement ? (isDraft ? element : next).value : "";
-  if (!next.hasAttribute("data-keep")) patchChildren(element, next, isAhead);
+  resetControl(element);
+}
 
-  if (element instanceof HTMLSelectElement) element.value = chosen;
-  if (element instanceof HTMLInputElement && !isDraft) {
-    element.checked = element.defaultChecked;
-    const beingTyped = element.type === "text" && element === document.activeElement;
-    if (!beingTyped && element.hasAttribute("value")) element.value = element.defaultValue;
+/**
+ * @param {Element} element
+ * @param {IsAhead} isAhead
+ * @returns {boolean} whether it shows a change that the HTML does not know of
+ */
+function isHeld(element, isAhead) {
+  const isControl = element instanceof HTMLInputElement || element instanceof HTMLSelectElement;
+  const param = element.getAttribute("data-param") ?? (isControl ? element.name : "");
+  return param !== "" && isAhead(param);
+}
+
+/**
+ * Makes a control hold what its HTML says, unless it is being filled in.
+ * @param {Element} control
+ */
+function resetControl(control) {
+  if (control instanceof HTMLSelectElement && !control.closest("[data-draft]")) {
+    const chosen = Math.max(
+      [...control.options].findLastIndex((option) => option.defaultSelected),
+      0,
+    );
+    if (control.selectedIndex !== chosen) control.selectedIndex = chosen;
+  } else if (control instanceof HTMLInputElement && !control.closest("[data-draft]")) {
+    if (control.checked !== control.defaultChecked) control.checked = control.defaultChecked;
+    const beingTyped = control.type === "text" && control === document.activeElement;
+    const differs = control.hasAttribute("value") && control.value !== control.defaultValue;
+    if (differs && !beingTyped) control.value = control.defaultValue;
   }
 }
 

@@ -15,6 +15,7 @@ import { all, need, whenPatched } from "./dom.js";
  * @property {(option: object, settings?: object) => void} setOption
  * @property {() => void} resize
  * @property {() => void} dispose
+ * @property {() => {animation: {stop: () => void}}} getZr
  *
  * @typedef {{left: number, top: number, width: number, height: number}} Grid
  * @typedef {{layers: ECharts[], chart: Chart, source: string, grid: Grid, axesLook: string, seriesLook: string}} Drawing
@@ -100,6 +101,8 @@ function draw(plot, grid) {
     nameTicks(chart.axes.yAxis, chart.ticks[1]);
     layers[1].setOption({ ...chart.axes, ...place, textStyle: { fontFamily: FONT } }, { notMerge: true });
   }
+  // It has drawn already, but would go on asking for frames, and keep the browser busy.
+  for (const layer of layers) layer.getZr().animation.stop();
 }
 
 /**
