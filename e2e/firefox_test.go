@@ -63,7 +63,7 @@ func startFirefox(t testing.TB) (address string) {
 func newFirefoxTab(t testing.TB, expectedErrors ...string) *tab {
 	ctx, stopClock := context.WithTimeout(context.Background(), 8*time.Minute)
 	t.Cleanup(stopClock)
-	socket, _, err := websocket.Dial(ctx, startFirefox(t)+"/session", nil)
+	socket, _, err := websocket.Dial(ctx, startFirefox(t)+"/session", nil) //nolint:bodyclose // the socket owns it
 	check(t, err)
 	t.Cleanup(func() { _ = socket.CloseNow() })
 	socket.SetReadLimit(-1)

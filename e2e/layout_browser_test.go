@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -26,9 +27,24 @@ func (b *tab) wantInView(selectors ...string) {
 	}
 }
 
+// manyNotices saves a long name, and sixteen models that each lack a score.
+func manyNotices(s *server) string {
+	var file strings.Builder
+	file.WriteString("label" + strings.Repeat(",score", 16))
+	for row := range 40 {
+		fmt.Fprintf(&file, "\n%d", row%2)
+		for model := range 16 {
+			if file.WriteByte(','); model != row {
+				fmt.Fprint(&file, (row*(model+3))%17)
+			}
+		}
+	}
+	return "/d/" + s.save(file.String(), "missing=each&name="+strings.Repeat("long+", 30)).ID
+}
+
 func TestTheStageStaysInViewBesideEveryTool(t *testing.T) {
 	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
-		for _, route := range []string{"/", fraudExample, "/d/sample-tumours?lower=1", tenCases(s)} {
+		for _, route := range []string{"/", fraudExample, "/d/sample-tumours?lower=1", tenCases(s), manyNotices(s)} {
 			b.open(s.url + route).waitFor("[role=tab]")
 			for _, name := range eval[[]string](b, `[...document.querySelectorAll("[role=tab]")].map((tab) => tab.textContent)`) {
 				b.click("[role=tab] >> " + name)
@@ -52,7 +68,7 @@ func TestAPhoneShowsTheHandleTheCurveAndTheSentenceTogether(t *testing.T) {
 		b.until(`find(".sentence").textContent !== %q`, before)
 		b.wantInView(handle, "[data-plot=roc]", ".sentence")
 		b.spotIn(".tool > :last-child", 0, 0)
-		b.wantInView(".sentence")
+		b.wantInView(handle, scoresArea, ".sentence")
 	}
 }
 

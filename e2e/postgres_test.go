@@ -51,7 +51,7 @@ func TestTheReleasedStoreOpensWholeOnPostgreSQL(t *testing.T) {
 }
 
 func copyTable(t *testing.T, from *sql.DB, to *pgx.Conn, table string) {
-	rows, err := from.Query("SELECT * FROM " + table)
+	rows, err := from.Query("SELECT * FROM " + table) //nolint:sqlclosecheck // it misses the defer, since a closure holds rows
 	check(t, err)
 	defer rows.Close()
 	columns := must(rows.Columns())

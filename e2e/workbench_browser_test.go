@@ -27,7 +27,7 @@ const (
 func tenCases(s *server) string { return "/d/" + s.save(readCase("ten.csv"), "").ID }
 
 func TestMovingTheThreshold(t *testing.T) {
-	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
+	inEachBrowser(t, func(_ *testing.T, s *server, b *tab) {
 		b.open(s.url + tenCases(s))
 		b.wantMetrics("auc", "0.700", "tp", "3", "fp", "1")
 		b.waitFor(".tie-note >> 2 cases sit exactly on the threshold, predicted negative")

@@ -185,3 +185,12 @@ func TestReleasedLinksOpenTheSameTools(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFiltersEditorAsksTheOrderOfDatesFirst(t *testing.T) {
+	s := serve(t)
+	id := s.save("label,score,day\n1,0.9,01/02/2026\n0,0.1,02/02/2026\n1,0.2,03/01/2026\n0,0.3,03/01/2026\n", "keep=*").ID
+	page := parse(s.get("/d/" + id + "?_filter=day"))
+	wantText(t, page, ".filter-editor", "the day or the month first?")
+	wantText(t, s.submit(page.Find("#bench"), "Day, month"), ".filter-editor", "from 2026-01-03 to 2026-02-02")
+	wantText(t, s.submit(page.Find("#bench"), "Month, day"), ".filter-editor", "from 2026-01-02 to 2026-03-01")
+}

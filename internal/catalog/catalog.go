@@ -137,7 +137,7 @@ func analyse(ctx context.Context, source *dataset.Source, choice param.Choice) (
 	d, err := dataset.Derive(ctx, source, choice)
 	if p := problem.From(err); p != nil && p.Status() < http.StatusInternalServerError && p.Code != problem.NotFound {
 		if param.Find(param.Read, p.Parameter) != nil {
-			p.And(onlyAtUpload.With())
+			p = p.And(onlyAtUpload.With())
 		}
 		return nil, &Unsettled{d, p}
 	} else if err != nil {

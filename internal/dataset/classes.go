@@ -59,7 +59,7 @@ func (d *deriving) askPositive(all roles.Labels) error {
 	if err != nil {
 		return err
 	}
-	if question.And(restNegative.With()); d.positive == "" && len(lines) > 0 {
+	if question = question.And(restNegative.With()); d.positive == "" && len(lines) > 0 {
 		question.Line = lines.Of(all[2].Row)
 		return question.And(thirdLabel.With("label", d.Labels[2], "line", question.Line))
 	}

@@ -36,6 +36,8 @@ func without(list []string, i int) []string { return slices.Concat(list[:i], lis
 // Facet is what one column offers to filter by.
 type Facet struct {
 	table.Info
+	// Question, if any, must be answered before it offers anything.
+	Question *problem.Error
 	// Values lists them all, if they are few.
 	Values []FacetValue
 	// Operators is empty if choosing among Values says all that can be said.
@@ -69,6 +71,10 @@ func NewFacet(ctx context.Context, t *table.Table, column string, where []string
 	}
 	c = c.InOrder(order)
 	f := &Facet{Info: c.Info}
+	if c.EitherOrder {
+		f.Question = problem.From(c.AskOrder())
+		return f, nil
+	}
 	own, others := ownCondition(t, c.Info, where)
 	among, err := t.Select(ctx, others, order)
 	if err != nil && problem.From(err) == nil { // the page itself reports a bad filter

@@ -218,7 +218,7 @@ func (d *deriving) badCell(c *table.Column, row int, class uint8, why message.De
 	if c.At(row).Flaw == table.EitherMark {
 		p = table.AskMark(place, shown, at)
 	}
-	if p.At(at.Line, name); ownFile {
+	if p = p.At(at.Line, name); ownFile {
 		return InSide(int(class), p)
 	}
 	return p

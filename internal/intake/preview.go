@@ -37,7 +37,7 @@ type PreviewColumn struct {
 // its format needs the end.
 func Inspect(ctx context.Context, r io.Reader, o Options) (v *Preview, err error) {
 	err = o.open(ctx, r, func(f *opened, question error) error {
-		v = &Preview{Encoding: f.File.Encoding, Sheets: f.Sheets, Sheet: f.File.Sheet, TwoLists: f.guess.TwoLists}
+		v = &Preview{Encoding: f.Encoding, Sheets: f.Sheets, Sheet: f.Sheet, TwoLists: f.guess.TwoLists}
 		top := &dataset.Dataset{Source: &dataset.Source{Table: f.top, Roles: f.guess.Roles}, Chosen: f.guess.Roles}
 		if question == nil && !v.TwoLists {
 			top, question = dataset.Derive(ctx, top.Source, param.Choice{})

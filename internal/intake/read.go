@@ -48,7 +48,7 @@ func (f *opened) read(ctx context.Context) (*Upload, error) {
 	}
 	u.Table = request.Into.Finish()
 	dropped := u.Table.Reading.Dropped
-	u.Table.Reading = f.File.Reading()
+	u.Table.Reading = f.Reading()
 	u.Table.Reading.Dropped = dropped
 	return u, g.Confirm(u.Table)
 }

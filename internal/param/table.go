@@ -55,7 +55,7 @@ var table = []Parameter{
 		texts("COLUMN", func(o *Options) *[]string { return &o.Scores })),
 	define(Choose, "level", "Order of the scores", "The values of a text score, least positive first.",
 		texts("VALUE", func(o *Options) *[]string { return &o.Levels })),
-	define(Choose, "model_column", "Model names are in", "The column that names each row's model, in a file that stacks several.",
+	define(Choose, "model_column", "Model column", "The column that names each row's model, in a file that stacks several.",
 		text("COLUMN", func(o *Options) *string { return &o.ModelColumn })),
 	define(Choose, "weight", "Weight", "The column that says how much each row counts, or none.",
 		text("COLUMN", func(o *Options) *string { return &o.Weight })),

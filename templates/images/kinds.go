@@ -93,11 +93,8 @@ func drawSummary(p *pen, s *report.Scene) {
 	for i, d := range shown {
 		x := left + (foot.right-left)*(float64(i)+0.5)/float64(len(shown))
 		p.text(x, foot.top+56, centred, labelSize, regular, muted, report.MetricName(d, s.Point.Beta))
-		value, size := d.Of(s.Point.Counts, s.Point.Beta), 28.0
-		if !value.Defined() {
-			size = 18
-		}
-		p.text(x, foot.top+90, centred, size, bold, ink, number.Rate(value))
+		value, room := number.Rate(d.Of(s.Point.Counts, s.Point.Beta)), 0.8*(foot.right-left)/float64(len(shown))
+		p.text(x, foot.top+90, centred, min(28, room/measure(value, 1, bold)), bold, ink, value)
 	}
 }
 

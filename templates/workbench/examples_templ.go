@@ -46,7 +46,7 @@ func Examples(scenes []*report.Scene) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"examples\"><header><h1>Examples</h1><p>Each opens on a question. Change anything: a link keeps your view, and the data stays as it is.</p></header><ul>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"examples\"><header><h1>Examples</h1><p>Each opens on a question. Change anything: the link keeps your view.</p></header><ul>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

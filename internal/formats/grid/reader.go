@@ -119,7 +119,7 @@ func (r *Reader) judge(batch *table.Batch, row Row, fits bool) (isData bool, err
 		return false, err
 	}
 	known := r.Key > 0 && r.Known(row.cell(r.Key-1))
-	if isComment(row) && !(len(row.Cells) > 1 && len(row.Cells) >= len(r.columns) && (known || r.Key == 0 && row.hasNumber())) {
+	if isComment(row) && !r.looksLikeData(row, known) {
 		return false, nil
 	}
 	if !fits {
@@ -196,4 +196,9 @@ func (r *Reader) mayHaveSlipped(row Row) bool {
 		textBefore = textBefore || split || i != r.Key-1 && c.texts
 	}
 	return false
+}
+
+// looksLikeData tells a row whose first cell starts with # from a comment.
+func (r *Reader) looksLikeData(row Row, known bool) bool {
+	return len(row.Cells) > 1 && len(row.Cells) >= len(r.columns) && (known || r.Key == 0 && row.hasNumber())
 }

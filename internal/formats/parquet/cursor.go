@@ -63,7 +63,7 @@ func (c *cursor) dictionaryIsPlain() bool {
 	var header format.PageHeader
 	err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(bufio.NewReader(start))).Decode(&header)
 	encoding := header.DictionaryPageHeader.V.Encoding
-	return chunk.NumValues == 0 || err == nil && (encoding == format.Plain || encoding == format.PlainDictionary)
+	return chunk.NumValues == 0 || err == nil && (encoding == format.Plain || encoding == format.PlainDictionary) //nolint:staticcheck // files are still written with it
 }
 
 func (c *cursor) close() {
