@@ -79,6 +79,10 @@ func TestNothingJumpsDuringADrag(t *testing.T) {
 		b.resize(width, 800)
 		for _, route := range []string{"/", fraudExample, tenCases(s)} {
 			before := eval[string](b.open(s.url+route), places)
+			b.fill("[name=threshold]", "x")
+			if b.waitFor(".field-message"); eval[string](b, places) != before {
+				t.Errorf("%s at %d px moved for a message", route, width)
+			}
 			for _, across := range []float64{0, 0.25, 0.5, 0.75, 1} {
 				b.drag(handle, scoresArea, across, 0.5)
 				if b.settle(); eval[string](b, places) != before {

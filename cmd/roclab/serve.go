@@ -26,7 +26,7 @@ type serveCommand struct {
 	ReadOnly       bool       `env:"ROCLAB_READ_ONLY" help:"Refuse to save or delete."`
 	MaxUpload      byteSize   `env:"ROCLAB_MAX_UPLOAD" default:"1GiB" help:"The largest file, after decompression."`
 	MaxStore       byteSize   `env:"ROCLAB_MAX_STORE" placeholder:"SIZE" help:"The most that all saved datasets may take. By default, no limit."`
-	CacheMemory    byteSize   `env:"ROCLAB_CACHE_MEMORY" default:"1GiB" help:"Memory for ranked datasets."`
+	CacheMemory    byteSize   `env:"ROCLAB_CACHE_MEMORY" default:"1GiB" help:"Memory for loaded columns and ranked datasets."`
 	WorkMemory     byteSize   `env:"ROCLAB_WORK_MEMORY" default:"1GiB" help:"Memory for uploads and loads under way."`
 	LogLevel       slog.Level `env:"ROCLAB_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
 	LogJSON        bool       `env:"ROCLAB_LOG_JSON" help:"Write logs as JSON."`
