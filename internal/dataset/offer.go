@@ -177,6 +177,3 @@ func (o *Offer) RoleOf(position int) string {
 	}
 	return ""
 }
-
-// SkipsInvalid reports whether rows that cannot be read are skipped.
-func (o *Offer) SkipsInvalid() bool { return o.chosen.SkipInvalid }
