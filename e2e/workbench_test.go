@@ -194,3 +194,20 @@ func TestTheFiltersEditorAsksTheOrderOfDatesFirst(t *testing.T) {
 	wantText(t, s.submit(page.Find("#bench"), "Day, month"), ".filter-editor", "from 2026-01-03 to 2026-02-02")
 	wantText(t, s.submit(page.Find("#bench"), "Month, day"), ".filter-editor", "from 2026-01-02 to 2026-03-01")
 }
+
+func TestEveryValueThatTheEditorOffersGivesTheRowsThatItCounts(t *testing.T) {
+	s, file := serve(t), "label;score;count;share;flag;town\n"
+	for _, cells := range []string{"NA;5%;TRUE;NA", "1.234;12,5%;false;Ｎｏｒｔｈ", "7,5;;null;"} {
+		file += "1;0,9;" + cells + "\n0;0,1;" + cells + "\n"
+	}
+	id := s.save(file, "label=label&score=score&keep=*").ID
+	for _, column := range []string{"count", "share", "flag", "town"} {
+		values := parse(s.get("/d/" + id + "?_filter=" + column)).Find(".filter-editor .chip")
+		if values.Length() != 3 {
+			t.Errorf("%s offers %q", column, values.Text())
+		}
+		values.Each(func(_ int, value *goquery.Selection) {
+			wantText(t, parse(s.get("/d/"+id+"?"+value.AttrOr("value", ""))), ".filters", value.Find("small").Text()+" of 6 rows")
+		})
+	}
+}

@@ -82,7 +82,7 @@ func NewFacet(ctx context.Context, t *table.Table, column string, where []string
 	}
 	counts, all := c.Tally(tallied, among)
 	if all && len(counts) <= few {
-		f.offerValues(counts, own, others)
+		f.offerValues(c, counts, own, others)
 	}
 	if least, greatest := c.Ends(); least.Type != table.Blank && len(counts) > 2 {
 		f.Least, f.Greatest = least.String(), greatest.String()
@@ -103,16 +103,20 @@ func ownCondition(t *table.Table, c table.Info, where []string) (own table.Condi
 	return table.Condition{Column: c.Name, Position: c.Position, Operator: table.Is}, where
 }
 
-func (f *Facet) offerValues(counts []table.Count, own table.Condition, others []string) {
+func (f *Facet) offerValues(c *table.Column, counts []table.Count, own table.Condition, others []string) {
 	slices.SortFunc(counts, func(a, b table.Count) int {
 		return cmp.Or(cmp.Compare(a.Type-1, b.Type-1), cmp.Compare(a.Number, b.Number), cmp.Compare(table.Fold(a.Text), table.Fold(b.Text))) // blank wraps to last
 	})
 	for _, count := range counts {
-		text, toggled := count.String(), own
+		// A condition knows nothing of the file's notation, in which 1.234 may be thousands.
+		text, toggled := c.Key(count.Value), own
+		if c.Type == table.Text && count.Type != table.Blank {
+			text = count.String()
+		}
 		toggled.Values = slices.DeleteFunc(slices.Clone(own.Values), func(given string) bool {
 			return given == text || !f.Exact && table.Fold(given) == table.Fold(text)
 		})
-		v := FacetValue{Name: table.ValueName(text), Rows: count.Rows, On: len(toggled.Values) < len(own.Values), Toggled: others}
+		v := FacetValue{Name: table.ValueName(count.String()), Rows: count.Rows, On: len(toggled.Values) < len(own.Values), Toggled: others}
 		if !v.On {
 			toggled.Values = append(toggled.Values, text)
 		}
