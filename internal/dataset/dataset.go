@@ -105,6 +105,14 @@ func (s *Source) FileRows() int {
 	return s.Table.Rows + s.Table.Reading.Filtered + s.Table.Reading.Dropped.Total()
 }
 
+// KeptRows returns how many rows the filter leaves.
+func (d *Dataset) KeptRows() int { return d.FileRows() - d.Filtered }
+
+// HasLevels reports whether some model's scores are words in a given order.
+func (d *Dataset) HasLevels() bool {
+	return slices.ContainsFunc(d.Models, func(m Model) bool { return m.Lowest > 0 })
+}
+
 // Weighted reports whether the cases have weights.
 func (d *Dataset) Weighted() bool { return d.Weight != "" }
 

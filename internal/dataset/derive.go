@@ -78,11 +78,7 @@ func Derive(ctx context.Context, source *Source, choice param.Choice) (*Dataset,
 }
 
 func (d *deriving) column(position int) (*table.Column, error) {
-	c, err := d.Table.Column(d.ctx, position)
-	if err != nil {
-		return nil, err
-	}
-	return c.InOrder(d.Chosen.Dates), nil
+	return d.Table.ColumnInOrder(d.ctx, position, d.Chosen.Dates)
 }
 
 func (d *deriving) load() (err error) {

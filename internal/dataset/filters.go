@@ -65,11 +65,10 @@ func NewFacet(ctx context.Context, t *table.Table, column string, where []string
 	if err != nil {
 		return nil, err
 	}
-	c, err := t.Column(ctx, position)
+	c, err := t.ColumnInOrder(ctx, position, order)
 	if err != nil {
 		return nil, err
 	}
-	c = c.InOrder(order)
 	f := &Facet{Info: c.Info}
 	if c.EitherOrder {
 		f.Question = problem.From(c.AskOrder())

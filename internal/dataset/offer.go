@@ -142,7 +142,7 @@ func (o *Offer) offerLevels(d *Dataset) {
 		}
 		o.Levels = withAll(o.Levels, o.Order...)
 		o.Order = append(o.Order, make([]string, max(0, len(o.Levels)-len(o.Order)))...)
-	case o.Asks("level"), slices.ContainsFunc(d.Models, func(m Model) bool { return m.Lowest > 0 }):
+	case o.Asks("level"), d.HasLevels():
 		o.Levels, o.Order = withAll(nil, o.chosen.Levels...), o.chosen.Levels
 	}
 }

@@ -23,11 +23,10 @@ var (
 // stackLists makes a row of each cell in a file's two lists. An empty cell is only
 // the end of the shorter one.
 func stackLists(u *Upload) (*Upload, error) {
-	cells, _ := u.Table.Held()
 	lists := &roles.Lists{}
 	var pieces [2]table.Piece
 	for class, position := range u.Roles.Scores {
-		c := cells[slices.IndexFunc(cells, func(c *table.Column) bool { return c.Position == position })]
+		c := u.Table.HeldAt(position)
 		if c.Doubt != nil {
 			return nil, c.Doubt.Problem(u.Table.Reading, c.Name)
 		}

@@ -40,8 +40,8 @@ func (f *opened) read(ctx context.Context) (*Upload, error) {
 		known := g.KnownLabels()
 		request.Known, request.Spellings = func(text string) bool { return known.Has(roles.Canonical(text)) }, f.spellings(known)
 	}
-	if f.Rows*len(request.Into.Specs()) > table.MaxCells {
-		return nil, tooManyCells.With("columns", len(request.Into.Specs()), "most", table.MaxCells).Ask("keep")
+	if err := checkCells(f.Rows, len(request.Into.Specs())); err != nil {
+		return nil, err
 	}
 	if err := f.Read(ctx, request); err != nil {
 		return nil, err
@@ -131,6 +131,13 @@ func (f *opened) spellings(known roles.Labels) (spellings []string) {
 	return spellings
 }
 
+func checkCells(rows, columns int) error {
+	if rows*columns > table.MaxCells {
+		return tooManyCells.With("columns", columns, "most", table.MaxCells).Ask("keep")
+	}
+	return nil
+}
+
 // limits refuses a table as soon as it grows past a limit, or past the memory at hand.
 func (f *opened) limits() func(*table.Builder) error {
 	var held int64
@@ -141,11 +148,11 @@ func (f *opened) limits() func(*table.Builder) error {
 				scores += b.Rows() - b.Blanks(i)
 			}
 		}
-		switch {
-		case scores > dataset.MaxScores:
+		if scores > dataset.MaxScores {
 			return dataset.TooManyScores()
-		case b.Rows()*len(b.Specs()) > table.MaxCells:
-			return tooManyCells.With("columns", len(b.Specs()), "most", table.MaxCells).Ask("keep")
+		}
+		if err := checkCells(b.Rows(), len(b.Specs())); err != nil {
+			return err
 		}
 		// Cells are held in slabs and then joined, and scores are sorted as well.
 		more := 2*b.Bytes() + 8*int64(scores) - held

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/roclab/roclab/internal/dataset"
@@ -28,7 +27,7 @@ func Overview(d *dataset.Dataset) message.Message {
 	if d.Label != "" && len(d.Chosen.Scores) == 1 {
 		parts = append(parts, scoresFrom.With("column", d.Models[0].Column))
 	}
-	if slices.ContainsFunc(d.Models, func(m dataset.Model) bool { return m.Lowest > 0 }) {
+	if d.HasLevels() {
 		parts = append(parts, levelsAre.With("levels", d.Chosen.Levels))
 	}
 	if d.Weighted() {
@@ -49,7 +48,7 @@ func Filter(d *dataset.Dataset) message.Message {
 	if len(conditions) == 0 {
 		return message.Message{}
 	}
-	return filteredTo.With("kept", d.FileRows()-d.Filtered, "all", d.FileRows(), "conditions", conditions)
+	return filteredTo.With("kept", d.KeptRows(), "all", d.FileRows(), "conditions", conditions)
 }
 
 // describe is the overview, after the filter if there is one.

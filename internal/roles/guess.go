@@ -230,17 +230,14 @@ func (g *Guess) Merit(err error) int {
 
 // Confirm holds the guess to the whole table, which is in memory.
 func (g *Guess) Confirm(t *table.Table) error {
-	columns, lines := t.Held()
-	at := func(position int) *table.Column {
-		return columns[slices.IndexFunc(columns, func(c *table.Column) bool { return c.Position == position })]
-	}
+	_, lines := t.Held()
 	isCase := func(row int) bool { // and not a footer
 		return !slices.ContainsFunc(append([]int{g.Label}, g.Scores...), func(position int) bool {
-			return position != 0 && at(position).At(row).Type == table.Blank
+			return position != 0 && t.HeldAt(position).At(row).Type == table.Blank
 		})
 	}
 	for _, w := range g.watches {
-		cells := at(w.column.Position)
+		cells := t.HeldAt(w.column.Position)
 		isNew := func(v table.Value) bool {
 			return !table.SaysMissing(v.String()) && !w.column.values.Has(Canonical(v.String()))
 		}

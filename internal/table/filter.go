@@ -52,11 +52,11 @@ func (t *Table) Select(ctx context.Context, where []string, order DateOrder) (*S
 		if err != nil {
 			return nil, err
 		}
-		c, err := t.Column(ctx, condition.Position)
+		c, err := t.ColumnInOrder(ctx, condition.Position, order)
 		if err != nil {
 			return nil, err
 		}
-		f := filter{Condition: condition, column: c.InOrder(order), reading: t.Reading}
+		f := filter{Condition: condition, column: c, reading: t.Reading}
 		if err := f.prepare(order); err != nil {
 			return nil, err
 		}

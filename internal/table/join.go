@@ -15,14 +15,11 @@ func Join(columns []Info, pieces ...Piece) (joined *Table, ends []int, err error
 	const rowsAtOnce = 1 << 14
 	specs, sources := make([]Spec, len(columns)), make([][]*Column, len(pieces))
 	for p, piece := range pieces {
-		held, _ := piece.Table.Held()
 		sources[p] = make([]*Column, len(columns))
 		for i, position := range piece.Positions {
 			specs[i].Info = Info{Name: columns[i].Name, Position: columns[i].Position, Unnamed: columns[i].Unnamed, Doubt: columns[i].Doubt}
-			for _, c := range held {
-				if c.Position == position {
-					sources[p][i], specs[i].Floats = c, max(specs[i].Floats, c.floatType)
-				}
+			if c := piece.Table.HeldAt(position); c != nil {
+				sources[p][i], specs[i].Floats = c, max(specs[i].Floats, c.floatType)
 			}
 		}
 	}

@@ -64,7 +64,14 @@ type inMemory struct {
 }
 
 func (m *inMemory) Column(_ context.Context, position int) (*Column, error) {
-	return m.columns[slices.IndexFunc(m.columns, func(c *Column) bool { return c.Position == position })], nil
+	return m.at(position), nil
+}
+
+func (m *inMemory) at(position int) *Column {
+	if i := slices.IndexFunc(m.columns, func(c *Column) bool { return c.Position == position }); i >= 0 {
+		return m.columns[i]
+	}
+	return nil
 }
 
 func (m *inMemory) Lines(context.Context) (Lines, error) { return m.lines, nil }
@@ -73,6 +80,18 @@ func (m *inMemory) Lines(context.Context) (Lines, error) { return m.lines, nil }
 func (t *Table) Held() ([]*Column, Lines) {
 	m := t.Cells.(*inMemory)
 	return m.columns, m.lines
+}
+
+// HeldAt returns the column at a position of a table that [New] made, or nil.
+func (t *Table) HeldAt(position int) *Column { return t.Cells.(*inMemory).at(position) }
+
+// ColumnInOrder loads a column, with any dates that wait for an order read in this one.
+func (t *Table) ColumnInOrder(ctx context.Context, position int, order DateOrder) (*Column, error) {
+	c, err := t.Column(ctx, position)
+	if err != nil {
+		return nil, err
+	}
+	return c.InOrder(order), nil
 }
 
 // Only returns a table in memory with just some of its columns.

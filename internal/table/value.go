@@ -118,13 +118,13 @@ func (v Value) Float() (x float64, ok bool) {
 	return v.Number, v.Type == Number && v.Flaw == NoFlaw
 }
 
-// mostExactDigits is how many digits of any whole number a float64 holds.
-const mostExactDigits = 15
+// MostExactDigits is how many digits of any whole number a float64 holds.
+const MostExactDigits = 15
 
 // isCode spots digits that would not survive as a number: a leading zero, or too many.
 func isCode(text string) bool {
 	digits := strings.TrimPrefix(text, "-")
-	return len(digits) > 1 && (digits[0] == '0' || len(digits) > mostExactDigits) && IsDigits(digits)
+	return len(digits) > 1 && (digits[0] == '0' || len(digits) > MostExactDigits) && IsDigits(digits)
 }
 
 // IsDigits reports whether a text is digits and nothing else.

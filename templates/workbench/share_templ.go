@@ -10,8 +10,6 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"strings"
-
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/templates/share"
@@ -38,16 +36,16 @@ func (b *Bench) Shared(imageKind string) share.Shared {
 // togglePanel returns the list of panels with one added or removed. The last
 // one stays.
 func (b *Bench) togglePanel(toggled param.Panel) string {
-	var names []string
+	var shown []param.Panel
 	for _, panel := range param.AllPanels {
 		if b.shows(panel) != (panel == toggled) {
-			names = append(names, string(panel))
+			shown = append(shown, panel)
 		}
 	}
-	if len(names) == 0 {
+	if len(shown) == 0 {
 		return string(toggled)
 	}
-	return strings.Join(names, ",")
+	return param.JoinPanels(shown)
 }
 
 // Share is the share form for this view.

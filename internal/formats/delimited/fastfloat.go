@@ -6,13 +6,13 @@ import (
 	"math"
 	"math/bits"
 	"strconv"
+
+	"github.com/roclab/roclab/internal/table"
 )
 
 const (
 	mostDigits = 19 // fit in a uint64
 	mostPlaces = 27 // 5²⁷ does too
-	// A whole number with more digits, or a leading zero, is kept as text.
-	mostExactDigits = 15
 )
 
 var powersOfTen = [...]uint64{1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
@@ -61,7 +61,8 @@ func parseDecimal(text []byte, start int, mark byte) (value float64, end int, am
 			significant-- // a leading zero, as in 0.00123
 		}
 	}
-	if whole+places == 0 || at == first+whole && whole > 1 && (text[first] == '0' || whole > mostExactDigits) && text[at]|0x20 != 'e' {
+	// A whole number with too many digits, or a leading zero, is kept as text.
+	if whole+places == 0 || at == first+whole && whole > 1 && (text[first] == '0' || whole > table.MostExactDigits) && text[at]|0x20 != 'e' {
 		return 0, 0, false, false
 	}
 	if text[at]|0x20 == 'e' {
