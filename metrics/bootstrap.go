@@ -25,7 +25,7 @@ type Replicate struct {
 // It calls progress, unless nil, after each round. Weighted rankings are refused,
 // since a weight may or may not be a number of cases.
 func (r *Ranking) Bootstrap(ctx context.Context, g Goal, ties Ties, rounds int, seed uint64, progress func(done int)) ([]Replicate, error) {
-	if r.weighted() {
+	if r.Weighted() {
 		return nil, errors.New("metrics: a weighted ranking cannot be resampled")
 	}
 	random := rand.NewPCG(seed, 0)
@@ -37,6 +37,9 @@ func (r *Ranking) Bootstrap(ctx context.Context, g Goal, ties Ties, rounds int, 
 		}
 		in, out := Ranking{lower: r.lower}, Ranking{lower: r.lower}
 		in.pos, out.pos = pos.draw(random)
+		if g.Aim == BestValue && r.pos.amounts != nil {
+			in.pos.amounts = pos.amountsDrawn(r.pos.amounts)
+		}
 		in.neg, out.neg = neg.draw(random)
 		cut, err := in.Find(g)
 		if err == nil {
@@ -78,6 +81,17 @@ func (s *resampler) draw(random *rand.PCG) (in, out class) {
 		}
 	}
 	return class{scores: s.in}, class{scores: s.out}
+}
+
+// amountsDrawn gives the last draw its cases' amounts.
+func (s *resampler) amountsDrawn(all *class) *class {
+	amounts := make([]float64, 0, len(s.in))
+	for i, times := range s.drawn {
+		for range times {
+			amounts = append(amounts, all.weight(i, i+1))
+		}
+	}
+	return weigh(s.in, amounts)
 }
 
 // Spread describes a statistic over a bootstrap's replicates.

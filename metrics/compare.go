@@ -7,6 +7,9 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/roclab/roclab/internal/holm"
+	"github.com/roclab/roclab/internal/radix"
 )
 
 // Model is one model's scores for a comparison. Every model lists the same
@@ -82,23 +85,23 @@ func CompareUnpaired(a, b *Ranking) Comparison {
 type placements struct{ pos, neg []uint32 }
 
 func place(m Model) (placements, error) {
-	pos, posErr := sortScores(m.Positives, true)
-	neg, negErr := sortScores(m.Negatives, true)
+	pos, posErr := radix.Sort(m.Positives, true)
+	neg, negErr := radix.Sort(m.Negatives, true)
 	if err := errors.Join(posErr, negErr); err != nil {
 		return placements{}, err
 	}
 	return placements{
-		pos: placeAmong(pos, neg.scores, m.LowerIsPositive),
-		neg: placeAmong(neg, pos.scores, !m.LowerIsPositive),
+		pos: placeAmong(pos, neg.Scores, m.LowerIsPositive),
+		neg: placeAmong(neg, pos.Scores, !m.LowerIsPositive),
 	}, nil
 }
 
 // placeAmong gives each case twice the number of others below it (or above
 // it), plus the number equal to it.
-func placeAmong(cases run, others []float64, countAbove bool) []uint32 {
-	placed := make([]uint32, len(cases.scores))
+func placeAmong(cases radix.Run, others []float64, countAbove bool) []uint32 {
+	placed := make([]uint32, len(cases.Scores))
 	below, upTo := 0, 0
-	for i, score := range cases.scores {
+	for i, score := range cases.Scores {
 		for below < len(others) && others[below] < score {
 			below++
 		}
@@ -109,7 +112,7 @@ func placeAmong(cases run, others []float64, countAbove bool) []uint32 {
 		if countAbove {
 			twice = 2*len(others) - twice
 		}
-		placed[cases.rows[i]] = uint32(twice)
+		placed[cases.Rows[i]] = uint32(twice)
 	}
 	return placed
 }
@@ -151,9 +154,8 @@ func CorrectByHolm(comparisons []Comparison) {
 		}
 	}
 	slices.SortStableFunc(tested, func(a, b *Comparison) int { return cmp.Compare(a.P, b.P) })
-	var floor Value
-	for rank, c := range tested {
-		floor = max(floor, min(1, c.P*Value(len(tested)-rank)))
-		c.PHolm = floor
+	next := holm.Steps(len(tested))
+	for _, c := range tested {
+		c.PHolm = Value(next(float64(c.P)))
 	}
 }

@@ -9,7 +9,7 @@ import (
 // Aim names what a threshold is chosen for.
 type Aim string
 
-// The aims of a [Goal]. The last four need a target.
+// The aims of a [Goal]. Those from MinRecall to BudgetShare need a target.
 const (
 	BestYouden   Aim = "youden"        // the highest recall − FPR
 	BestFBeta    Aim = "f_beta"        // the highest F-beta
@@ -20,6 +20,8 @@ const (
 	MinPrecision Aim = "min_precision" // the most TP at this precision or more
 	MaxFPR       Aim = "max_fpr"       // the most TP at this FPR or less
 	Budget       Aim = "budget"        // the most TP with at most this many cases flagged
+	BudgetShare  Aim = "budget_share"  // the most TP with at most this share of the cases flagged
+	BestValue    Aim = "value"         // the highest [NetValue], for a ranking with amounts
 )
 
 // Goal is an aim with the numbers that it needs.
@@ -28,6 +30,7 @@ type Goal struct {
 	Target         float64
 	Beta           float64
 	CostFP, CostFN float64
+	CostReview     float64
 }
 
 // ErrUnreachable means that no cut meets a goal's target.
@@ -40,6 +43,9 @@ const rounding = 1e-15
 // it flags the fewest. If none meets the target, Find returns the cut that
 // comes nearest, with [ErrUnreachable].
 func (r *Ranking) Find(g Goal) (Cut, error) {
+	if g.Aim == BestValue {
+		return r.findValue(g.CostReview)
+	}
 	merit, shortfall, err := g.judges(r.Totals())
 	if err != nil {
 		return Cut{}, err
@@ -100,6 +106,8 @@ func (g Goal) judges(positives, negatives float64) (merit, shortfall func(Counts
 		return Counts.Recall, func(c Counts) Value { return c.FPR() - target }, nil
 	case Budget:
 		return Counts.Recall, func(c Counts) Value { return ratio(c.Flagged()-g.Target, c.Total()) }, nil
+	case BudgetShare:
+		return Counts.Recall, func(c Counts) Value { return c.FlaggedShare() - target }, nil
 	}
 	return nil, nil, fmt.Errorf("metrics: unknown aim %q", g.Aim)
 }

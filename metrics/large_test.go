@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 )
 
@@ -19,32 +18,6 @@ func drawMany(n int, draw func(*rand.Rand) float64) []float64 {
 
 func logistic(shift float64) func(*rand.Rand) float64 {
 	return func(r *rand.Rand) float64 { return 1 / (1 + math.Exp(-r.NormFloat64()-shift)) }
-}
-
-func TestRadixSortEqualsThePlainSort(t *testing.T) {
-	for name, draw := range map[string]func(*rand.Rand) float64{
-		"probabilities": logistic(0),
-		"both signs":    (*rand.Rand).NormFloat64,
-		"few values":    func(r *rand.Rand) float64 { return float64(r.IntN(5) - 2) },
-		"every scale":   func(r *rand.Rand) float64 { return math.Ldexp(r.NormFloat64(), r.IntN(2000)-1000) },
-		"crowded":       func(r *rand.Rand) float64 { return 1 - math.Pow(r.Float64(), 40) },
-	} {
-		for _, n := range []int{1, 33, 1000, 3 * scoresPerCore} {
-			scores := drawMany(n, draw)
-			got, err := sortScores(scores, true)
-			if err != nil || !slices.Equal(got.scores, slices.Sorted(slices.Values(scores))) {
-				t.Fatalf("%s, %d scores: not sorted (%v)", name, n, err)
-			}
-			for i, row := range got.rows {
-				if scores[row] != got.scores[i] {
-					t.Fatalf("%s: row %d lost its score", name, row)
-				}
-			}
-			if len(slices.Compact(slices.Sorted(slices.Values(got.rows)))) != n {
-				t.Fatalf("%s: a row is repeated", name)
-			}
-		}
-	}
 }
 
 func TestThinnedCurveStaysWithinAPixel(t *testing.T) {

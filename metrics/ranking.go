@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"sort"
+
+	"github.com/roclab/roclab/internal/radix"
 )
 
 // Ties says where a score equal to the threshold goes.
@@ -30,60 +32,95 @@ type Ranking struct {
 type class struct {
 	scores       []float64
 	below, above []float64
+	// amounts, unless nil, is the same scores weighted by their amounts.
+	amounts *class
 }
 
 // Rank sorts copies of the two classes' scores. Higher scores mean positive;
 // see [Ranking.Reversed]. Scores must be finite. One class may be empty, which
 // leaves the statistics that need both undefined.
 func Rank(positives, negatives []float64) (*Ranking, error) {
-	pos, posErr := sortScores(positives, false)
-	neg, negErr := sortScores(negatives, false)
-	if err := errors.Join(posErr, negErr); err != nil {
-		return nil, err
-	}
-	return &Ranking{pos: class{scores: pos.scores}, neg: class{scores: neg.scores}}, nil
+	return RankCases(Cases{Scores: positives}, Cases{Scores: negatives})
 }
 
 // RankWeighted is [Rank] with a weight for each score. Weights must be finite
 // and not negative. A case of weight zero is left out.
 func RankWeighted(positives, positiveWeights, negatives, negativeWeights []float64) (*Ranking, error) {
-	pos, posErr := weightedClass(positives, positiveWeights)
-	neg, negErr := weightedClass(negatives, negativeWeights)
+	return rankCases(Cases{Scores: positives, Weights: positiveWeights}, Cases{Scores: negatives, Weights: negativeWeights}, true)
+}
+
+// Cases is one class's scores. Unless nil, Weights and Amounts have an entry for
+// each, which is finite and not negative.
+type Cases struct {
+	Scores, Weights []float64
+	// Amounts is money or the like. A weighted case's amount counts as often as it does.
+	Amounts []float64
+}
+
+// RankCases is [Rank] for cases that may have weights, amounts or both.
+func RankCases(positives, negatives Cases) (*Ranking, error) {
+	return rankCases(positives, negatives, positives.Weights != nil || negatives.Weights != nil)
+}
+
+func rankCases(positives, negatives Cases, weighted bool) (*Ranking, error) {
+	priced := positives.Amounts != nil || negatives.Amounts != nil
+	pos, posErr := newClass(positives, weighted, priced)
+	neg, negErr := newClass(negatives, weighted, priced)
 	if err := errors.Join(posErr, negErr); err != nil {
 		return nil, err
 	}
 	return &Ranking{pos: pos, neg: neg}, nil
 }
 
-func weightedClass(scores, weights []float64) (class, error) {
-	if len(scores) != len(weights) {
-		return class{}, fmt.Errorf("metrics: %d scores but %d weights", len(scores), len(weights))
+func newClass(cases Cases, weighted, priced bool) (class, error) {
+	sorted, err := radix.Sort(cases.Scores, weighted || priced)
+	var weights, amounts []float64
+	if weighted && err == nil {
+		weights, err = inOrder("weight", cases.Weights, sorted.Rows)
 	}
-	sorted, err := sortScores(scores, true)
+	if priced && err == nil {
+		amounts, err = inOrder("amount", cases.Amounts, sorted.Rows)
+	}
 	if err != nil {
 		return class{}, err
 	}
-	inOrder := make([]float64, len(weights))
-	for i, row := range sorted.rows {
-		w := weights[row]
-		if !(w >= 0) || math.IsInf(w, 1) {
-			return class{}, fmt.Errorf("metrics: weight %v is negative or not finite", w)
-		}
-		inOrder[i] = w
-	}
-	return weigh(sorted.scores, inOrder), nil
-}
-
-// weigh builds a class from sorted scores and their weights, overwriting both.
-func weigh(scores, weights []float64) class {
-	n := 0
-	for i, w := range weights {
-		if w > 0 {
-			scores[n], weights[n] = scores[i], w
+	c := class{scores: sorted.Scores}
+	if weighted {
+		n := 0
+		for i, w := range weights {
+			if w == 0 {
+				continue
+			}
+			if c.scores[n], weights[n] = c.scores[i], w; priced {
+				amounts[n] = w * amounts[i]
+			}
 			n++
 		}
+		c = *weigh(c.scores[:n], weights)
 	}
-	c := class{scores: scores[:n], below: make([]float64, n+1), above: make([]float64, n+1)}
+	if priced {
+		c.amounts = weigh(c.scores, amounts)
+	}
+	return c, nil
+}
+
+func inOrder(what string, values []float64, rows []uint32) ([]float64, error) {
+	if len(rows) != len(values) {
+		return nil, fmt.Errorf("metrics: %d scores but %d %ss", len(rows), len(values), what)
+	}
+	ordered := make([]float64, len(values))
+	for i, row := range rows {
+		if ordered[i] = values[row]; !(ordered[i] >= 0) || math.IsInf(ordered[i], 1) {
+			return nil, fmt.Errorf("metrics: %s %v is negative or not finite", what, ordered[i])
+		}
+	}
+	return ordered, nil
+}
+
+// weigh builds a class from sorted scores and their weights.
+func weigh(scores, weights []float64) *class {
+	n := len(scores)
+	c := &class{scores: scores, below: make([]float64, n+1), above: make([]float64, n+1)}
 	var up, down compensatedSum
 	for i := range n {
 		c.below[i+1] = up.add(weights[i])
@@ -139,7 +176,8 @@ func (r *Ranking) Reversed() *Ranking {
 // LowerIsPositive reports whether scores below the threshold are the flagged ones.
 func (r *Ranking) LowerIsPositive() bool { return r.lower }
 
-func (r *Ranking) weighted() bool { return r.pos.below != nil }
+// Weighted reports whether the cases have weights.
+func (r *Ranking) Weighted() bool { return r.pos.below != nil }
 
 // Totals returns the size, or the weight, of each class.
 func (r *Ranking) Totals() (positives, negatives float64) {
@@ -152,6 +190,14 @@ func (r *Ranking) Totals() (positives, negatives float64) {
 func (r *Ranking) Counts(threshold float64, ties Ties) Counts {
 	tiesGoBelow := (ties == TiesPositive) == r.lower
 	return r.countsAt(r.pos.search(threshold, tiesGoBelow), r.neg.search(threshold, tiesGoBelow))
+}
+
+// Flags reports whether a threshold flags a score.
+func (r *Ranking) Flags(score, threshold float64, ties Ties) bool {
+	if score == threshold {
+		return ties == TiesPositive
+	}
+	return score < threshold == r.lower
 }
 
 // countsAt cuts the positives before index i and the negatives before index j.

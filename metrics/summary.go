@@ -43,7 +43,7 @@ func (r *Ranking) summary() (s Summary, variance float64) {
 	}
 	p, n := r.Totals()
 	s = Summary{AUC: min(1, ratio(area, p*n)), AveragePrecision: min(1, ratio(precisionSum, p))}
-	if !r.weighted() && p > 1 && n > 1 {
+	if !r.Weighted() && p > 1 && n > 1 {
 		wrong := (p*n - area) / (p * n)
 		variance = max(0, (posSquares/(p*n*n)-wrong*wrong)/(p-1)+(negSquares/(n*p*p)-wrong*wrong)/(n-1))
 		if lowest, highest := r.Range(); lowest == highest {

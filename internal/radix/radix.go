@@ -1,4 +1,7 @@
-package metrics
+// Package radix sorts scores by most-significant-digit radix. Each pass spreads
+// only the range of keys that it was given, so scores that crowd near 0 or 1
+// take no more passes than evenly spread ones. It is internal to the application.
+package radix
 
 import (
 	"errors"
@@ -12,10 +15,6 @@ import (
 	"github.com/roclab/roclab/internal/bulk"
 )
 
-// This file sorts scores by most-significant-digit radix. Each pass spreads
-// only the range of keys that it was given, so scores that crowd near 0 or 1
-// take no more passes than evenly spread ones.
-
 const (
 	firstPassBits  = 11 // few enough output streams to stay in the cache
 	laterPassBits  = 14
@@ -25,17 +24,17 @@ const (
 
 var errNotFinite = errors.New("metrics: a score is NaN or infinite")
 
-// run is some scores and, unless nil, the row that each came from.
-type run struct {
-	scores []float64
-	rows   []uint32
+// Run is some scores and, unless nil, the row that each came from.
+type Run struct {
+	Scores []float64
+	Rows   []uint32
 }
 
-func (r run) slice(from, to int) run {
-	if r.rows == nil {
-		return run{scores: r.scores[from:to]}
+func (r Run) slice(from, to int) Run {
+	if r.Rows == nil {
+		return Run{Scores: r.Scores[from:to]}
 	}
-	return run{r.scores[from:to], r.rows[from:to]}
+	return Run{r.Scores[from:to], r.Rows[from:to]}
 }
 
 // sortKey maps a float to an integer of the same order.
@@ -74,28 +73,29 @@ func (d digit) count(scores []float64, sizes []uint32) {
 }
 
 // scatter moves src to dst, advancing each bucket's next free place.
-func (d digit) scatter(src, dst run, next []uint32) {
-	for i, score := range src.scores {
+func (d digit) scatter(src, dst Run, next []uint32) {
+	for i, score := range src.Scores {
 		place := &next[d.of(score)]
-		dst.scores[*place] = score
-		if src.rows != nil {
-			dst.rows[*place] = src.rows[i]
+		dst.Scores[*place] = score
+		if src.Rows != nil {
+			dst.Rows[*place] = src.Rows[i]
 		}
 		*place++
 	}
 }
 
-// sortScores returns a sorted copy of scores, with their rows if asked.
-func sortScores(scores []float64, withRows bool) (run, error) {
+// Sort returns a sorted copy of scores, with their rows if asked. Equal scores keep
+// their order, except that −0 may pass 0.
+func Sort(scores []float64, withRows bool) (Run, error) {
 	n := len(scores)
 	if uint64(n) > math.MaxInt32 {
-		return run{}, errors.New("metrics: a class holds at most 2³¹−1 scores")
+		return Run{}, errors.New("metrics: a class holds at most 2³¹−1 scores")
 	}
-	src, dst := run{scores: scores}, run{scores: bulk.Make[float64](n)}
+	src, dst := Run{Scores: scores}, Run{Scores: bulk.Make[float64](n)}
 	if withRows {
-		src.rows, dst.rows = make([]uint32, n), make([]uint32, n)
-		for i := range src.rows {
-			src.rows[i] = uint32(i)
+		src.Rows, dst.Rows = make([]uint32, n), make([]uint32, n)
+		for i := range src.Rows {
+			src.Rows[i] = uint32(i)
 		}
 	}
 	if n == 0 {
@@ -104,7 +104,7 @@ func sortScores(scores []float64, withRows bool) (run, error) {
 	workers := max(1, min(runtime.GOMAXPROCS(0), runtime.NumCPU(), n/scoresPerCore))
 	ends, err := firstPass(src, dst, workers)
 	if err != nil {
-		return run{}, err
+		return Run{}, err
 	}
 	var taken atomic.Int64
 	inParallel(workers, func(int) {
@@ -117,11 +117,11 @@ func sortScores(scores []float64, withRows bool) (run, error) {
 }
 
 // firstPass spreads src over dst's buckets, and returns their bounds.
-func firstPass(src, dst run, workers int) ([]uint32, error) {
-	n := len(src.scores)
-	share := func(w int) run { return src.slice(n*w/workers, n*(w+1)/workers) }
+func firstPass(src, dst Run, workers int) ([]uint32, error) {
+	n := len(src.Scores)
+	share := func(w int) Run { return src.slice(n*w/workers, n*(w+1)/workers) }
 	lows, highs := make([]uint64, workers), make([]uint64, workers)
-	inParallel(workers, func(w int) { lows[w], highs[w] = keyRange(share(w).scores) })
+	inParallel(workers, func(w int) { lows[w], highs[w] = keyRange(share(w).Scores) })
 	low, high := slices.Min(lows), slices.Max(highs)
 	if low < sortKey(-math.MaxFloat64) || high > sortKey(math.MaxFloat64) {
 		return nil, errNotFinite
@@ -131,7 +131,7 @@ func firstPass(src, dst run, workers int) ([]uint32, error) {
 	next := make([][]uint32, workers)
 	inParallel(workers, func(w int) {
 		next[w] = make([]uint32, d.buckets)
-		d.count(share(w).scores, next[w])
+		d.count(share(w).Scores, next[w])
 	})
 	bounds := make([]uint32, d.buckets+1)
 	var place uint32
@@ -156,34 +156,34 @@ func inParallel(workers int, work func(worker int)) {
 
 // sorter holds the buffers that one goroutine reuses from bucket to bucket.
 type sorter struct {
-	scratch run
+	scratch Run
 	next    [][]uint32 // by depth
 }
 
-func (s *sorter) sort(r run, depth int) {
-	if len(r.scores) <= insertionLimit {
+func (s *sorter) sort(r Run, depth int) {
+	if len(r.Scores) <= insertionLimit {
 		insertionSort(r)
 		return
 	}
-	low, high := keyRange(r.scores)
+	low, high := keyRange(r.Scores)
 	if low == high {
 		return
 	}
-	d := newDigit(low, high, min(laterPassBits, bits.Len(uint(len(r.scores)))+1))
+	d := newDigit(low, high, min(laterPassBits, bits.Len(uint(len(r.Scores)))+1))
 	if depth == len(s.next) {
 		s.next = append(s.next, nil)
 	}
 	next := slices.Grow(s.next[depth][:0], d.buckets)[:d.buckets]
 	s.next[depth] = next
 	clear(next)
-	d.count(r.scores, next)
+	d.count(r.Scores, next)
 	var place, largest uint32
 	for b, size := range next {
 		next[b], place, largest = place, place+size, max(largest, size)
 	}
-	s.scratch.scores = append(s.scratch.scores[:0], r.scores...)
-	if r.rows != nil {
-		s.scratch.rows = append(s.scratch.rows[:0], r.rows...)
+	s.scratch.Scores = append(s.scratch.Scores[:0], r.Scores...)
+	if r.Rows != nil {
+		s.scratch.Rows = append(s.scratch.Rows[:0], r.Rows...)
 	}
 	d.scatter(s.scratch, r, next)
 
@@ -200,8 +200,8 @@ func (s *sorter) sort(r run, depth int) {
 	insertionSort(r)
 }
 
-func insertionSort(r run) {
-	scores := r.scores
+func insertionSort(r Run) {
+	scores := r.Scores
 	for i := 1; i < len(scores); i++ {
 		score := scores[i]
 		if score >= scores[i-1] {
@@ -212,10 +212,10 @@ func insertionSort(r run) {
 			scores[j] = scores[j-1]
 		}
 		scores[j] = score
-		if r.rows != nil {
-			row := r.rows[i]
-			copy(r.rows[j+1:i+1], r.rows[j:i])
-			r.rows[j] = row
+		if r.Rows != nil {
+			row := r.Rows[i]
+			copy(r.Rows[j+1:i+1], r.Rows[j:i])
+			r.Rows[j] = row
 		}
 	}
 }
