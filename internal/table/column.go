@@ -73,6 +73,11 @@ func (c *Column) AllNumbers() bool {
 	return c.floatType == Number && c.Missing == 0 && c.values.size() == 1
 }
 
+// SeldomRepeats reports whether it is a text in which most cells differ.
+func (c *Column) SeldomRepeats() bool {
+	return c.Type == Text && !c.EitherOrder && 2*c.values.size() > c.Rows()-c.Missing+2
+}
+
 // At returns a cell.
 func (c *Column) At(row int) Value {
 	if code, coded := c.code(row); coded {
@@ -92,6 +97,15 @@ func (c *Column) Key(v Value) string {
 		return Fold(v.String())
 	}
 	return v.plain()
+}
+
+// Spelling returns the text that selects a value in a condition. That knows nothing of the
+// file's notation, in which 1.234 may be thousands.
+func (c *Column) Spelling(v Value) string {
+	if c.Type == Text && v.Type != Blank {
+		return v.String()
+	}
+	return c.Key(v)
 }
 
 // Numbers returns a number for each row, or NaN. A column of floats gives its own,

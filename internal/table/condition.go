@@ -97,8 +97,11 @@ var (
 	isOneOf   = message.Define("where.is", "{{.column}} = {{any .values}}")
 	isNoneOf  = message.Define("where.is_not", "{{.column}} ≠ {{commas .values}}")
 	compares  = message.Define("where.compares", "{{.column}} {{.sign}} {{.value}}")
-	blankCell = message.Define("where.blank", "(blank)")
+	blankCell = message.Define("where.blank", BlankName)
 )
+
+// BlankName names the group of blank cells.
+const BlankName = "(blank)"
 
 // Sign writes the operator as people do.
 func (o Operator) Sign() string {

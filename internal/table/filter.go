@@ -100,6 +100,8 @@ func (f *filter) prepare(order DateOrder) error {
 		switch {
 		case c.EitherOrder && (isDate || f.Operator.Orders()):
 			return c.AskOrder()
+		case !f.Operator.Orders() && (isDate && c.Type == Text || c.Type == Boolean) && c.Holds(func(v Value) bool { return c.Key(v) == a.key }):
+			// Among mixed cells, one that is written just so is the one meant.
 		case isDate && (c.Type == Date || c.Type == Text && !isNumber):
 			a.of, a.first, a.last = Date, first, last
 		case isNumber && c.Doubt != nil:

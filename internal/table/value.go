@@ -108,6 +108,19 @@ func (v Value) plain() string {
 	return Fold(v.Text)
 }
 
+// JSON returns nil, a float64, a bool or a string.
+func (v Value) JSON() any {
+	switch {
+	case v.Type == Blank:
+		return nil
+	case v.Type == Boolean:
+		return v.Number != 0
+	case v.Type == Number && v.Flaw == NoFlaw:
+		return v.Number
+	}
+	return v.String()
+}
+
 // Float returns the number that the cell holds. Digits that were kept as text, as
 // 007 is, give theirs.
 func (v Value) Float() (x float64, ok bool) {

@@ -1,0 +1,311 @@
+package table
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/metrics"
+)
+
+// MostValues is how many of a column's values get a bin of their own.
+const MostValues = 100
+
+// Bin is some of a column's cells.
+type Bin struct {
+	Name string
+	// Where selects exactly its cells. It is nil for the rarest values, which share a bin.
+	Where []Condition
+	// Words says what its cells are, as in "country is BR".
+	Words message.Message
+	// Start is the first moment of a period, and otherwise NaN.
+	Start float64
+}
+
+// Bins divides some rows by one column. None of them is empty.
+type Bins struct {
+	// Slicing has the period or the edges that were used, if any.
+	Slicing
+	All []Bin
+	// Of has the bin of each row that was divided, among all the table's.
+	Of []uint16
+}
+
+var (
+	binIs      = message.Define("bin.is", "{{.column}} is {{.value}}")
+	binIsBlank = message.Define("bin.blank", "{{.column}} is blank")
+	binIsRare  = message.Define("bin.rare", "{{.column}} has one of its rarest values")
+	binIsIn    = message.Define("bin.period", "{{.column}} is in {{.period}}")
+	binBelow   = message.Define("bin.below", "{{.column}} is below {{exact .high}}")
+	binFrom    = message.Define("bin.from", "{{.column}} is {{exact .low}} or more")
+	binBetween = message.Define("bin.between", "{{.column}} is from {{exact .low}} to below {{exact .high}}")
+
+	tooManyPeriods = problem.Define(problem.BadParameter, "slice.too_many_periods",
+		"By {{.period}}, column {{quote .column}} gives more than the limit of {{count .most}} groups. Choose a longer period, or filter the dates.")
+)
+
+// Bin divides some rows: numbers and dates by their size, and other cells by their value.
+func (t *Table) Bin(ctx context.Context, s Slicing, rows []uint32, order DateOrder) (*Bins, error) {
+	c, err := t.ColumnInOrder(ctx, s.Position, order)
+	if err == nil {
+		err = s.suits(c)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if c.Doubt != nil && c.Type == Number {
+		return nil, c.Doubt.Problem(t.Reading, c.Name)
+	}
+	b := &binning{Bins: &Bins{Slicing: s, Of: make([]uint16, t.Rows)}, column: c}
+	measured, others := b.measure(rows)
+	switch {
+	case len(measured) == 0:
+	case c.Type == Date:
+		err = b.byPeriod(measured)
+	default:
+		b.byNumber(measured)
+	}
+	b.byValue(others)
+	return b.Bins, err
+}
+
+type binning struct {
+	*Bins
+	column *Column
+	// sizes has each row's number or date, or NaN.
+	sizes []float64
+}
+
+func (b *binning) test(o Operator, value string) Condition {
+	return Condition{b.Column, b.Position, o, []string{value}}
+}
+
+// measure parts the rows that have a number or a date, as their column does, from the others.
+func (b *binning) measure(rows []uint32) (measured, others []uint32) {
+	c := b.column
+	if c.Type != Number && c.Type != Date {
+		return nil, rows
+	}
+	as := alternative{of: c.Type}
+	b.sizes = c.Numbers(func(v Value) float64 {
+		if x, ok := as.measure(v); ok {
+			return x
+		}
+		return math.NaN()
+	})
+	if c.floatType == Number && c.Type == Date { // those are stray numbers, which Numbers leaves as they are
+		b.sizes = slices.Clone(b.sizes)
+		for row, x := range c.floats {
+			if !math.IsNaN(x) {
+				b.sizes[row] = math.NaN()
+			}
+		}
+	}
+	if !slices.ContainsFunc(b.sizes, math.IsNaN) {
+		return rows, nil
+	}
+	for _, row := range rows {
+		if math.IsNaN(b.sizes[row]) {
+			others = append(others, row)
+		} else {
+			measured = append(measured, row)
+		}
+	}
+	return measured, others
+}
+
+// fill puts each row in the last bin that starts at or below it, and drops those left empty.
+func (b *binning) fill(rows []uint32, starts []float64, bins []Bin) {
+	filled := make([]bool, len(bins))
+	for _, row := range rows {
+		bin, x := 0, b.sizes[row]
+		for n := len(starts); n > 1; n -= n / 2 {
+			if starts[bin+n/2] <= x {
+				bin += n / 2
+			}
+		}
+		b.Of[row], filled[bin] = uint16(bin), true
+	}
+	renumbered := make([]uint16, len(bins))
+	for i, bin := range bins {
+		if renumbered[i] = uint16(len(b.All)); filled[i] {
+			b.All = append(b.All, bin)
+		}
+	}
+	for i := 0; i < len(rows) && len(b.All) < len(bins); i++ {
+		b.Of[rows[i]] = renumbered[b.Of[rows[i]]]
+	}
+}
+
+func (b *binning) byPeriod(rows []uint32) error {
+	const usual, most = 24, 1000
+	days := map[int64]bool{}
+	for _, row := range rows {
+		if day := int64(math.Floor(b.sizes[row] / microsecondsInDay)); !days[day] {
+			days[day] = true
+		}
+	}
+	inOrder, chosen := slices.Sorted(maps.Keys(days)), b.Period != ""
+	for _, period := range Periods {
+		if chosen && period != b.Period {
+			continue
+		}
+		var starts []float64
+		var bins []Bin
+		var end time.Time
+		for _, day := range inOrder {
+			if t := timeOf(float64(day) * microsecondsInDay); len(bins) <= most && (bins == nil || !t.Before(end)) {
+				var bin Bin
+				bin, end = b.periodBin(period, t)
+				starts, bins = append(starts, bin.Start), append(bins, bin)
+			}
+		}
+		switch b.Period = period; {
+		case len(bins) > usual && !chosen && period != Year:
+		case len(bins) <= most:
+			b.fill(rows, starts, bins)
+			return nil
+		}
+	}
+	return tooManyPeriods.With("period", b.Period, "column", b.Column, "most", most).At(0, b.Column).Ask("slice")
+}
+
+func (b *binning) periodBin(period Period, t time.Time) (Bin, time.Time) {
+	name, start, end := period.around(t)
+	bin := Bin{Name: name, Words: binIs.With("column", b.Column, "value", name), Start: DateOf(start).Number}
+	if bin.Where = []Condition{b.test(Is, name)}; period != Day {
+		bin.Words = binIsIn.With("column", b.Column, "period", name)
+		bin.Where = []Condition{b.test(AtLeast, start.Format(time.DateOnly)), b.test(AtMost, end.AddDate(0, 0, -1).Format(time.DateOnly))}
+	}
+	return bin, end
+}
+
+func (b *binning) byNumber(rows []uint32) {
+	var bins []Bin
+	if values := b.fewNumbers(rows); b.Edges == nil && values != nil {
+		for _, x := range values {
+			bins = append(bins, b.valueBin(number.Exact(x), number.Exact(x)))
+		}
+		b.fill(rows, values, bins)
+		return
+	}
+	if b.Edges == nil {
+		b.Edges = b.roundEdges(rows)
+	}
+	starts := append([]float64{math.Inf(-1)}, b.Edges...)
+	for i, low := range starts {
+		from, bin := number.Exact(low), Bin{Start: math.NaN()}
+		if i == len(b.Edges) {
+			bin.Name, bin.Words, bin.Where = "≥ "+from, binFrom.With("column", b.Column, "low", low), []Condition{b.test(AtLeast, from)}
+		} else if high, to := b.Edges[i], number.Exact(b.Edges[i]); i == 0 {
+			bin.Name, bin.Words, bin.Where = "< "+to, binBelow.With("column", b.Column, "high", high), []Condition{b.test(Below, to)}
+		} else {
+			bin.Name, bin.Words = from+" to < "+to, binBetween.With("column", b.Column, "low", low, "high", high)
+			bin.Where = []Condition{b.test(AtLeast, from), b.test(Below, to)}
+		}
+		bins = append(bins, bin)
+	}
+	b.fill(rows, starts, bins)
+}
+
+// fewNumbers lists the different numbers in order, unless they are too many for a bin each.
+func (b *binning) fewNumbers(rows []uint32) (values []float64) {
+	const few = 12
+	for _, row := range rows {
+		if x := b.sizes[row]; !slices.Contains(values, x) {
+			if values = append(values, x); len(values) > few {
+				return nil
+			}
+		}
+	}
+	slices.Sort(values)
+	return values
+}
+
+// roundEdges finds short decimals that part the rows into about five bins of equal size.
+func (b *binning) roundEdges(rows []uint32) (edges []float64) {
+	const bins, slack, sampled, goldenRatio = 5, 0.04, 10_000, math.Phi - 1
+	sample := make([]float64, min(len(rows), sampled))
+	for i := range sample {
+		at := i
+		if len(rows) > sampled { // unlike even steps, these follow no cycle that the rows may have
+			_, share := math.Modf(float64(i) * goldenRatio)
+			at = int(share * float64(len(rows)))
+		}
+		sample[i] = b.sizes[rows[at]]
+	}
+	slices.Sort(sample)
+	whole := !slices.ContainsFunc(sample, func(x float64) bool { return x != math.Trunc(x) })
+	quantile := func(share float64) float64 { return sample[int(share*float64(len(sample)))] }
+	for i, last := 1.0, sample[0]; i < bins; i++ {
+		low, high := quantile(i/bins-slack), quantile(i/bins+slack)
+		if high <= last { // one value fills this bin too, so the edge goes just above it
+			above, _ := slices.BinarySearch(sample, math.Nextafter(high, math.Inf(1)))
+			if above == len(sample) || high < last {
+				continue
+			}
+			high = sample[above]
+		}
+		edge, ok := metrics.ShortestBetween(max(low, last), math.Nextafter(high, math.Inf(1)))
+		if !ok || whole && edge != math.Trunc(edge) {
+			edge = high
+		}
+		edges, last = append(edges, edge), edge
+	}
+	if edges == nil {
+		return sample[:1]
+	}
+	return edges
+}
+
+func (b *binning) valueBin(name, value string) Bin {
+	return Bin{name, []Condition{b.test(Is, value)}, binIs.With("column", b.Column, "value", name), math.NaN()}
+}
+
+// byValue gives a bin to each value in the order met, then one to the rarest, and one to the blanks.
+func (b *binning) byValue(rows []uint32) {
+	values := b.column.Categories()
+	var sizes []int
+	for _, row := range rows {
+		value := values.Of(int(row))
+		for value >= len(sizes) {
+			sizes = append(sizes, 0)
+		}
+		sizes[value]++
+	}
+	var named, blank []int
+	for value, size := range sizes {
+		if size > 0 && b.column.Key(values.First[value]) == "" {
+			blank = append(blank, value)
+		} else if size > 0 {
+			named = append(named, value)
+		}
+	}
+	slices.SortStableFunc(named, func(i, j int) int { return cmp.Compare(sizes[j], sizes[i]) })
+	named, rare := named[:min(len(named), MostValues)], named[min(len(named), MostValues):]
+	slices.Sort(named)
+	binOf := make([]uint16, len(sizes))
+	add := func(bin Bin, members ...int) {
+		for _, value := range members {
+			binOf[value] = uint16(len(b.All))
+		}
+		if len(members) > 0 {
+			b.All = append(b.All, bin)
+		}
+	}
+	for _, value := range named {
+		v := values.First[value]
+		add(b.valueBin(CleanName(v.String()), b.column.Spelling(v)), value)
+	}
+	add(Bin{"(other)", nil, binIsRare.With("column", b.Column), math.NaN()}, rare...)
+	add(Bin{BlankName, []Condition{b.test(Is, "")}, binIsBlank.With("column", b.Column), math.NaN()}, blank...)
+	for _, row := range rows {
+		b.Of[row] = binOf[values.Of(int(row))]
+	}
+}
