@@ -22,7 +22,7 @@ generate:
 	go run ./internal/gatherlicences
 
 # docs/performance.md says what each benchmark measures, and what the peers need.
-BENCH ?= Eval|Upload|Filter|Drag|Hall|Paint
+BENCH ?= Eval|Upload|Filter|Inquiry|Drag|Hall|Paint
 bench: browser
 	go test -tags browser -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 30m ./e2e
 

@@ -246,3 +246,58 @@ func BenchmarkFilter(b *testing.B) {
 		newDragger(s, id, state).measure(b, name)
 	}
 }
+
+// wideFile writes synthetic payments with 20 columns: an id, a label, a score, two dates, five
+// numbers, and ten categories of 2 to 100 values. One pair of those hides a weak spot.
+func wideFile(rows int) string {
+	var file strings.Builder
+	random, start := rand.New(rand.NewPCG(7, 7)), time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	file.WriteString("id,day,opened,amount,n1,n2,n3,n4,c2,c3,c4,c5,c8,c12,c20,c30,c50,c100,label,score\n")
+	for i := range rows {
+		fmt.Fprintf(&file, "P%d,%s,%s,%.2f,%d,%d,%.3f,%.4f,", i, start.AddDate(0, 0, random.IntN(365)).Format(time.DateOnly), start.Add(-time.Duration(random.IntN(1e8))*time.Second).Format(time.DateTime),
+			math.Exp(4+random.NormFloat64()), random.IntN(10), 18+random.IntN(70), random.NormFloat64(), 100*random.ExpFloat64())
+		label, signal := random.IntN(10)/9, 0.5
+		for _, values := range []int{2, 3, 4, 5, 8, 12, 20, 30, 50, 100} {
+			value := random.IntN(values)
+			if fmt.Fprintf(&file, "v%d,", value); value > 0 && (values == 3 || values == 30) {
+				signal = 1.5
+			}
+		}
+		fmt.Fprintf(&file, "%d,%v\n", label, 1/(1+math.Exp(1-signal*float64(label)-random.NormFloat64())))
+	}
+	return file.String()
+}
+
+// BenchmarkInquiry times each tool on a million rows. Every round has a new filter, which leaves nearly
+// all rows, so that no result is cached. The first is after a restart, and so loads its columns too.
+func BenchmarkInquiry(b *testing.B) {
+	s := serve(b)
+	id := s.save(wideFile(1_000_000), "label=label&score=score&keep=*").ID
+	api := "/api/v1/datasets/" + id
+	for _, tool := range []struct{ name, route, says string }{
+		{"slices", "/live/d/" + id + "?tab=slices&slice=c30&slice=day&slice=amount", "Largest gap"},
+		{"cases", api + "/cases?cell=fp&offset=5000", `"c100"`}, {"cases-tn", api + "/cases?cell=tn&offset=500000", `"c100"`},
+		{"weak-spots", api + "/weak-spots?", "c3 is v0 and c30 is v0"},
+	} {
+		s.kill()
+		s.start()
+		var took []float64
+		for i := range 10 {
+			view := fmt.Sprint("&where=c100!%3Dv", i)
+			s.get("/d/"+id+"?"+view).want(b, 200)
+			start := time.Now()
+			s.get(tool.route+view).want(b, 200, tool.says)
+			took = append(took, millisecondsSince(start))
+		}
+		b.ReportMetric(took[0], tool.name+"-first-ms")
+		b.ReportMetric(percentile(took[1:], 0.5), tool.name+"-p50-ms")
+		b.ReportMetric(percentile(took[1:], 1), tool.name+"-max-ms")
+	}
+	const state = "amount=amount&slice=c30&slice=day&slice=amount&tab="
+	for name, id := range map[string]string{"1M": id, "10k": s.save(wideFile(10_000), "label=label&score=score&keep=*").ID} {
+		for _, tab := range []string{"slices", "cases"} {
+			s.get("/d/"+id+"?"+state+tab).want(b, 200)
+			newDragger(s, id, state+tab).measure(b, "drag-"+tab+"-"+name)
+		}
+	}
+}

@@ -50,6 +50,7 @@ func TestReferenceCases(t *testing.T) {
 	for _, c := range decode[[]struct {
 		Why, File, Query, Get string
 		Status                int
+		With                  map[string]string
 		Expect                any
 		Warns                 []string
 	}](readCase("cases.json")) {
@@ -58,6 +59,8 @@ func TestReferenceCases(t *testing.T) {
 			r = s.get(strings.Replace(c.Get, "{id}", s.save(readCase(c.File), c.Query).ID, 1))
 		} else if c.Get != "" {
 			r = s.get(c.Get)
+		} else if c.With != nil {
+			r = s.evaluate(c.Query, "file", readCase(c.File), "baseline", readCase(c.With["baseline"]))
 		} else {
 			// This is the type that curl --data-binary sends.
 			r = s.call("POST", "/api/v1/evaluate?"+c.Query, readCase(c.File), "Content-Type", "application/x-www-form-urlencoded")

@@ -44,7 +44,7 @@ func manyNotices(s *server) string {
 
 func TestTheStageStaysInViewBesideEveryTool(t *testing.T) {
 	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
-		for _, route := range []string{"/", fraudExample, "/d/sample-tumours?lower=1", tenCases(s), manyNotices(s)} {
+		for _, route := range []string{"/", fraudExample + "&amount=amount", "/d/sample-tumours?lower=1", tenCases(s), manyNotices(s)} {
 			b.open(s.url + route).waitFor("[role=tab]")
 			for _, name := range eval[[]string](b, `[...document.querySelectorAll("[role=tab]")].map((tab) => tab.textContent)`) {
 				b.click("[role=tab] >> " + name)
@@ -119,7 +119,10 @@ func TestEveryPageIsAccessible(t *testing.T) {
 	workbench := []string{
 		"/", "/?shaping=true&beta=x&pos_mean=0.2&threshold=x&ties=x", "/d/sample-tumours?tab=cut&best=cost&prevalence=0.01&bootstrap=20", "/d/sample-tumours?tab=models&partial_fpr=0.1",
 		"/d/sample-tumours?tab=views", d + "?tab=certainty", d + "?tab=export", fraudExample + "&tab=data&_filter=day", fraudExample + "&_filter=country&tab=certainty&group=country",
-		"/d/sample-fraud?where=country%3DXX", "/examples",
+		"/d/sample-fraud?where=country%3DXX", "/examples", fraudExample + "&tab=baseline&baseline=gone&require=x",
+	}
+	for _, tab := range []string{"cut", "slices&slice=nowhere", "cases", "baseline"} {
+		workbench = append(workbench, "/d/sample-fraud?"+everyInquiry+"&tab="+tab)
 	}
 	others := append(lessonRoutes, d+"/share", d+"/delete", "/embed"+d, "/embed"+fraudExample, "/embed/learn/errors", "/upload", "/learn", "/learn/glossary", "/d/gone", "/embed/d/gone")
 	for _, look := range []struct {
@@ -130,21 +133,26 @@ func TestEveryPageIsAccessible(t *testing.T) {
 		b.resize(look.width, 800)
 		b.prefer(look.scheme)
 		for _, route := range look.routes {
-			b.open(s.url + route).wantAccessible()
+			b.open(s.url + route).until(`[...document.querySelectorAll(".job .result")].every((result) => result.firstChild)`)
+			b.wantAccessible()
 		}
 	}
 }
 
-func TestPrintFitsThePaper(t *testing.T) {
+func (b *tab) wantToFitPaper() {
 	const a4 = 688 // pixels, within the margins
+	send(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+	b.do(chromedp.EmulateViewport(a4, 1000))
+	b.until(`[...document.querySelectorAll("main *")].every((e) => !e.checkVisibility() || e.closest("svg *") || e.getBoundingClientRect().right <= %d.5)`, a4)
+}
+
+func TestPrintFitsThePaper(t *testing.T) {
 	s, b := serve(t), newTab(t)
-	for _, tab := range []string{"cut", "models", "certainty", "views", "data", "export"} {
+	for _, tab := range tabsOf(parse(s.get(fraudExample))) {
 		b.prefer("dark")
 		b.resize(1280, 800)
-		b.open(s.url + fraudExample + "&group=country&partial_fpr=0.1&tab=" + tab).waitFor(".canvas svg")
-		send(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
-		b.do(chromedp.EmulateViewport(a4, 1000))
-		b.until(`[...document.querySelectorAll("main *")].every((e) => !e.checkVisibility() || e.closest("svg *") || e.getBoundingClientRect().right <= %d.5)`, a4)
+		b.open(s.url + "/d/sample-fraud?group=country&partial_fpr=0.1&" + everyInquiry + "&tab=" + tab).waitFor(".canvas svg")
+		b.wantToFitPaper()
 		b.until(`find("[data-metric=mcc]").checkVisibility() && find(".address").checkVisibility()`)
 	}
 }

@@ -216,7 +216,7 @@ func TestAFailedBootstrapCanBeTriedAgain(t *testing.T) {
 		return fails
 	})
 	b := newTab(t, "status of 502").open(site + "/d/sample-tumours?best=mcc&bootstrap=20")
-	b.waitFor("[data-bootstrap] .bad >> 502")
+	b.waitFor("[data-job] .bad >> 502")
 	b.click("button >> Try again")
 	b.waitFor(".answer >> Over 20 resamples")
 }

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"os"
 	"os/exec"
@@ -197,6 +198,18 @@ type saved struct {
 func (s *server) save(file, options string) saved {
 	s.t.Helper()
 	return decode[saved](s.call("POST", "/api/v1/datasets?"+options, file).want(s.t, http.StatusCreated).body)
+}
+
+// evaluate sends field, file, field, file … as a form.
+func (s *server) evaluate(options string, files ...string) reply {
+	s.t.Helper()
+	var body strings.Builder
+	form := multipart.NewWriter(&body)
+	for pair := range slices.Chunk(files, 2) {
+		must(io.WriteString(must(form.CreateFormFile(pair[0], pair[0]+".csv")), pair[1]))
+	}
+	check(s.t, form.Close())
+	return s.call("POST", "/api/v1/evaluate?"+options, body.String(), "Content-Type", form.FormDataContentType())
 }
 
 func (d saved) report() string { return "/api/v1/datasets/" + d.ID + "/report" }

@@ -13,6 +13,9 @@ import (
 // coinFlip asks for a precision that scores which know nothing cannot give.
 const coinFlip = "pos_mean=0.5&pos_sd=0.14&neg_mean=0.5&neg_sd=0.14&best=min_precision&target=0.9"
 
+const everyInquiry = "where=day>%3D2026-04-01&amount=amount&best=value&cost_review=10&tune=day<2026-04-01&slice=day&slice=country&slice=amount" +
+	"&baseline=sample-fraud&require=recall>0.5&require=value>0&cell=fp&offset=50"
+
 func tabsOf(page *goquery.Document) []string {
 	return page.Find("[role=tab]").Map(func(_ int, tab *goquery.Selection) string {
 		return must(url.ParseQuery(tab.AttrOr("value", ""))).Get("tab")
@@ -21,7 +24,10 @@ func tabsOf(page *goquery.Document) []string {
 
 func TestWhatADragFetchesTurnsEveryViewIntoTheFreshOne(t *testing.T) {
 	s := serve(t)
-	for _, view := range []string{"/d/demo?" + coinFlip, "/d/sample-fraud?where=split%3Dtest&group=country&best=cost&prevalence=0.01&bootstrap=9", "/d/sample-ten-cases?lower=1"} {
+	for _, view := range []string{
+		"/d/demo?" + coinFlip, "/d/sample-fraud?where=split%3Dtest&group=country&best=cost&prevalence=0.01&bootstrap=9", "/d/sample-ten-cases?lower=1",
+		"/d/sample-fraud?" + everyInquiry,
+	} {
 		routes := []string{"/embed" + view + "&panels=scores,roc,pr,matrix,metrics", "/embed" + view + "&panels=roc"}
 		for _, tab := range tabsOf(parse(s.get(view))) {
 			routes = append(routes, view+"&tab="+tab)
@@ -56,7 +62,7 @@ func TestTwoFiguresCanShareAPage(t *testing.T) {
 		pages = append(pages, s.get(route).body+s.get("/live"+route+"/share").body)
 	}
 	for _, tab := range tabsOf(parse(s.get("/d/sample-fraud"))) {
-		view := "/d/sample-fraud?_filter=amount&group=country&best=cost&tab=" + tab
+		view := "/d/sample-fraud?_filter=amount&group=country&" + everyInquiry + "&tab=" + tab
 		pages = append(pages, s.get(view).body+s.get("/live/embed"+view).body+s.get("/live/d/sample-fraud/share").body)
 	}
 	for _, page := range pages {
@@ -75,7 +81,7 @@ func TestDownloadsShowWhatThePageShowsWhenATargetIsOutOfReach(t *testing.T) {
 	s := serve(t)
 	page := parse(s.get("/?"+coinFlip+"&tab=export").want(t, 200, "No threshold gives"))
 	downloads := page.Find("a[download]").Map(func(_ int, link *goquery.Selection) string { return link.AttrOr("href", "") })
-	if len(downloads) != 10 {
+	if len(downloads) != 12 {
 		t.Fatalf("the downloads are %q", downloads)
 	}
 	for _, link := range append(downloads, "/embed/d/demo?"+coinFlip) {

@@ -28,7 +28,7 @@ func (h *Handlers) Examples(c echo.Context) error {
 func ExampleFile(c echo.Context) error {
 	for _, e := range samples.Examples {
 		if e.CSV != nil && e.File == c.Param("file") {
-			return send(c, http.StatusOK, "text/csv; charset=utf-8", []byte(e.CSV()))
+			return send(c, http.StatusOK, csvType, []byte(e.CSV()))
 		}
 	}
 	return noSuchPage()

@@ -55,20 +55,7 @@ func (h *Handlers) scene(c echo.Context, id string, q *query.Reader) (*report.Sc
 }
 
 func (h *Handlers) sceneOf(ctx context.Context, id string, q *query.Reader, view param.View) (*report.Scene, error) {
-	a, err := h.Catalog.Open(ctx, id, view)
-	if err != nil {
-		return nil, err
-	}
-	view.NameModels(q, a.Data.ModelNames())
-	if view.Threshold.Defined() {
-		return a.Scene(view), nil
-	}
-	var s *report.Scene
-	err = h.Gates.Cores.Compute(ctx, a.Scores(), func() error {
-		s = a.Scene(view) // it may have to search for its threshold
-		return nil
-	})
-	return s, err
+	return h.Catalog.Supply(id, view).Open(ctx, q, view)
 }
 
 // strictScene is scene for programs, to which a bad parameter is an error.

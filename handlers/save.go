@@ -74,7 +74,7 @@ func (h *Handlers) SaveFromForm(c echo.Context) error {
 		return sendSaved(c, s)
 	case err == nil:
 		c.Response().Header().Set("Roclab-Delete-Token", s.DeleteToken)
-		return redirect(c, "/d/"+s.ID)
+		return redirect(c, h.uploadPage(u).Onward()+s.ID)
 	case p == nil:
 		return err
 	default:

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"net/http"
+	"net/url"
 
 	"github.com/labstack/echo/v4"
 
@@ -12,7 +13,7 @@ import (
 
 // Upload serves the upload page.
 func (h *Handlers) Upload(c echo.Context) error {
-	return render(c, http.StatusOK, h.uploadPage(&incoming{}).Page())
+	return render(c, http.StatusOK, h.uploadPage(&incoming{fields: url.Values{param.BaselineForField: {parameters(c).Text(param.BaselineForField)}}}).Page())
 }
 
 func (h *Handlers) uploadPage(u *incoming) upload.Upload {
@@ -23,7 +24,7 @@ func (h *Handlers) uploadPage(u *incoming) upload.Upload {
 		}
 	}
 	return upload.Upload{
-		Options: u.options, Pasted: pasted, DeleteToken: u.deleteToken(),
+		Options: u.options, Pasted: pasted, DeleteToken: u.deleteToken(), BaselineFor: u.fields.Get(param.BaselineForField),
 		MaxBytes: h.MaxUpload, ReadOnly: problem.From(h.Catalog.Writable()),
 	}
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/table"
 )
 
@@ -30,6 +31,7 @@ var (
 	optionTooLate = problem.Define(problem.BadParameter, "upload.late_option", "{{.parameter}} came after a large file, which had been read by then. Put it in the query, or before the file.")
 	givenTwice    = problem.Define(problem.BadParameter, "upload.twice", "Scores were given in two ways at once. Send one table, or one list for each class, and clear the rest.")
 	nothingSent   = problem.Define(problem.Empty, "upload.nothing", "No scores were sent. Choose a file that is not empty, or paste some scores. From a script, send the file as the body or as the field \"file\".")
+	twoBaselines  = problem.Define(problem.BadParameter, "upload.two_baselines", "Two baselines were given. Send one file, or one saved dataset’s id.")
 	oneList       = problem.Define(problem.OneClass, "upload.one_list", "Only one class has scores. A ROC curve needs both: fill in the positives and the negatives.")
 )
 
@@ -51,18 +53,23 @@ var sourceClasses = map[string]int{
 	"positives": dataset.Positive, "positives_file": dataset.Positive, "negatives": dataset.Negative, "negatives_file": dataset.Negative,
 }
 
-const bothClasses = 2
+const (
+	bothClasses = 2
+	// baselineField holds a second file, where the first is to be reported on.
+	baselineField = "baseline"
+)
 
 // incoming is a request's files and fields, as far as they have been read.
 type incoming struct {
 	scopes                        param.Scope
 	previewOnly, previewOnFailure bool
 
-	fields  url.Values
-	options param.Options
-	sources map[string]*part
-	byClass [3]*part
-	preview *intake.Preview
+	fields   url.Values
+	options  param.Options
+	sources  map[string]*part
+	byClass  [3]*part
+	baseline *part
+	preview  *intake.Preview
 
 	maxBytes int64
 	reserve  func(bytes int64) error
@@ -124,7 +131,7 @@ func (u *incoming) read(ctx context.Context, body *bufio.Reader, contentType str
 	if err == nil {
 		err = u.parseOptions()
 	}
-	for _, s := range u.byClass {
+	for _, s := range u.parts() {
 		if err == nil && s != nil && s.whole {
 			err = u.readSource(ctx, s, bytes.NewReader(s.head))
 		}
@@ -134,6 +141,8 @@ func (u *incoming) read(ctx context.Context, body *bufio.Reader, contentType str
 	}
 	return u.result()
 }
+
+func (u *incoming) parts() []*part { return append(u.byClass[:], u.baseline) }
 
 func (u *incoming) parseOptions() error {
 	q := query.NewReader(u.fields)
@@ -163,6 +172,8 @@ func (u *incoming) takeParts(ctx context.Context, parts *multipart.Reader) error
 		name := field.FormName()
 		if _, isSource := sourceClasses[name]; isSource {
 			err = u.takeSource(ctx, name, field.FileName(), field)
+		} else if name == baselineField && u.scopes&param.Report != 0 {
+			err = u.takeBaseline(ctx, field)
 		} else {
 			err = u.takeField(name, field)
 		}
@@ -178,8 +189,8 @@ func (u *incoming) takeField(name string, r io.Reader) error {
 	if err != nil {
 		return brokenOff()
 	}
-	streamed := slices.ContainsFunc(u.byClass[:], func(s *part) bool { return s != nil && !s.whole })
-	if streamed && len(value) > 0 && name != "name" && param.Find(u.scopes&param.Saving, name) != nil {
+	streamed := slices.ContainsFunc(u.parts(), func(s *part) bool { return s != nil && !s.whole })
+	if streamed && len(value) > 0 && name != "name" && param.Find(param.Saving|param.Reach, name) != nil && param.Find(u.scopes, name) != nil {
 		return optionTooLate.With("parameter", name).Ask(name)
 	}
 	u.fields.Add(name, string(value))
@@ -199,19 +210,45 @@ func (u *incoming) takeSource(ctx context.Context, name, filename string, r io.R
 	if u.byClass[s.class] != nil || u.byClass[bothClasses] != nil || s.class == bothClasses && len(u.sources) > 1 {
 		return givenTwice.With().Ask(name)
 	}
-	if u.byClass[s.class] = s; s.whole {
+	u.byClass[s.class] = s
+	return u.streamIfLarge(ctx, s, r)
+}
+
+// takeBaseline takes a file, or else the id of a saved dataset.
+func (u *incoming) takeBaseline(ctx context.Context, field *multipart.Part) error {
+	head, err := io.ReadAll(io.LimitReader(field, heldBytes))
+	switch {
+	case err != nil:
+		return brokenOff()
+	case field.FileName() == "" && len(head) < fieldBytes && !bytes.ContainsAny(head, "\r\n[{"):
+		u.fields.Add(baselineField, string(head))
+		return nil
+	case u.baseline != nil || u.fields.Get(baselineField) != "":
+		return twoBaselines.With().Ask(baselineField)
+	}
+	u.baseline = &part{filename: field.FileName(), head: head, whole: len(head) < heldBytes}
+	return u.streamIfLarge(ctx, u.baseline, field)
+}
+
+func (u *incoming) streamIfLarge(ctx context.Context, s *part, rest io.Reader) error {
+	if s.whole {
 		return nil
 	}
 	if err := u.parseOptions(); err != nil {
 		return err
 	}
-	return u.readSource(ctx, s, io.MultiReader(bytes.NewReader(head), r))
+	return u.readSource(ctx, s, io.MultiReader(bytes.NewReader(s.head), rest))
 }
 
 func (u *incoming) readSource(ctx context.Context, s *part, r io.Reader) (err error) {
 	switch {
 	case u.previewOnly:
 		u.preview, err = intake.Inspect(ctx, r, u.forReading())
+	case s == u.baseline:
+		o := u.forReading().ForBaseline()
+		o.Name = s.filename
+		s.data, err = intake.Read(ctx, r, o)
+		return report.InBaseline(err)
 	case s.class == bothClasses:
 		s.data, err = intake.Read(ctx, r, u.forReading())
 	default:

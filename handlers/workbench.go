@@ -63,7 +63,10 @@ func (h *Handlers) workspace(c echo.Context) (*workbench.Bench, *workbench.Unset
 		return nil, nil, err
 	}
 	b := workbench.NewBench(id, s, q)
-	return b, nil, h.Gates.Cores.Compute(ctx, max(s.Scores(), s.Data.Table.Rows), func() error { return b.Prepare(ctx) })
+	if err := b.Load(ctx); err != nil {
+		return nil, nil, err
+	}
+	return b, nil, h.Gates.Cores.Compute(ctx, max(s.Pass(), s.Data.Table.Rows), func() error { return b.Prepare(ctx) })
 }
 
 // BenchPage serves a page that shows a view without the tools.
@@ -88,8 +91,8 @@ func (h *Handlers) BenchPart(part func(*workbench.Bench) templ.Component) echo.H
 	}
 }
 
-// BenchMoved serves what a drag changes. It makes no pass over the rows, and so
-// never waits for a core.
+// BenchMoved serves what a drag changes. It makes no pass over rows that the page
+// has passed over, and so does not wait for a core.
 func (h *Handlers) BenchMoved(part func(*workbench.Bench) templ.Component) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		ctx, id, q := c.Request().Context(), datasetID(c), parameters(c)
@@ -97,13 +100,21 @@ func (h *Handlers) BenchMoved(part func(*workbench.Bench) templ.Component) echo.
 		if err != nil {
 			return err
 		}
-		if q.Err() != nil || len(s.View.Repeated) > 0 { // the reply then says more than the view does
-			return render(c, http.StatusOK, part(workbench.NewBench(id, s, q)))
-		}
-		html, err := h.Catalog.Reply(ctx, id, fmt.Sprint(c.Path(), ui.SiteOf(ctx), s.View.Query()), func() ([]byte, error) {
-			html, err := templ.ToGoHTML(ctx, part(workbench.NewBench(id, s, q)))
+		draw := func() ([]byte, error) {
+			b := workbench.NewBench(id, s, q)
+			if err := b.Load(ctx); err != nil {
+				return nil, err
+			}
+			html, err := templ.ToGoHTML(ctx, part(b))
 			return []byte(html), err
-		})
+		}
+		var html []byte
+		// Such a reply says more than the view does, or rests on a dataset that may be deleted.
+		if q.Err() != nil || len(s.View.Repeated) > 0 || s.View.Baseline != "" {
+			html, err = draw()
+		} else {
+			html, err = h.Catalog.Reply(ctx, id, fmt.Sprint(c.Path(), ui.SiteOf(ctx), s.View.Query()), draw)
+		}
 		if err != nil {
 			return err
 		}
@@ -131,7 +142,7 @@ func (h *Handlers) warmBench(c echo.Context) (*workbench.Bench, error) {
 // warm makes the passes over the rows that a scene's picture needs, when there is
 // a core for them.
 func (h *Handlers) warm(c echo.Context, s *report.Scene) error {
-	return h.Gates.Cores.Compute(c.Request().Context(), s.Scores(), func() error {
+	return h.Gates.Cores.Compute(c.Request().Context(), s.Pass(), func() error {
 		s.Warm(s.Focus)
 		return nil
 	})

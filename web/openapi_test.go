@@ -76,6 +76,10 @@ func TestRepliesMatchTheDescription(t *testing.T) {
 	}{
 		{"post", "/evaluate", "group=site&prevalence=0.1&partial_fpr=0.5&best=cost&bootstrap=20", 200},
 		{"post", "/evaluate", "weight=w&lower=1", 200},
+		{"post", "/evaluate", "amount=w&best=value&tune=w>0&slice=site&slice=w&cell=fn&weak_spots=true&require=auc>0.5&require=partial_auc>0", 200},
+		{"get", "/datasets/{id}/report", "baseline=sample-fraud-2025&best=mcc", 200},
+		{"get", "/datasets/{id}/cases", "", 200},
+		{"get", "/datasets/{id}/weak-spots", "", 200},
 		{"post", "/evaluate", "label=site", 422},
 		{"post", "/datasets", "", 201},
 		{"get", "/datasets/{id}/report", "", 200},
@@ -85,7 +89,7 @@ func TestRepliesMatchTheDescription(t *testing.T) {
 		{"get", "/coin", "n=5", 200},
 		{"get", "/openapi.json", "", 200},
 	} {
-		reply := call(site, strings.ToUpper(c.method), "/api/v1"+strings.ReplaceAll(c.path, "{id}", "sample-tumours")+"?"+c.query, smallFile)
+		reply := call(site, strings.ToUpper(c.method), "/api/v1"+strings.ReplaceAll(c.path, "{id}", "sample-fraud")+"?"+c.query, smallFile)
 		response := fmt.Sprintf("paths/%s/%s/responses/%d", strings.ReplaceAll(c.path, "/", "~1"), c.method, c.status)
 		if c.status >= http.StatusBadRequest {
 			response = "components/responses/Problem"

@@ -134,7 +134,7 @@ func TestWorkStopsWhenItsClientLeaves(t *testing.T) {
 	// Left to run, this would take minutes.
 	connection := dial(t, address, "GET /live/d/demo/bootstrap?n=1000000&best=mcc&bootstrap=2000 HTTP/1.1\r\nHost: a\r\n\r\n")
 	var progress string
-	for lines := bufio.NewScanner(connection); !strings.Contains(progress, "round") && lines.Scan(); {
+	for lines := bufio.NewScanner(connection); !strings.Contains(progress, `"done"`) && lines.Scan(); {
 		progress = lines.Text()
 	}
 	if gates.Marathons.InUse() != 1 {

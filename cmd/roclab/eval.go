@@ -2,66 +2,94 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
+	"errors"
 	"os"
 	"runtime/debug"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/roclab/roclab/internal/admit"
+	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
 )
 
+// fileScopes is what the commands that read a file have flags for.
+const fileScopes = param.Evaluating | param.Draw
+
 type evalCommand struct {
 	input
-	JSON bool `help:"Print the API's JSON."`
+	outputs
 	kong.Plugins
 }
 
+// unmet ends a run whose report is whole, but breaks a requirement.
+type unmet struct{ report.Requirements }
+
+func (u unmet) Error() string { return u.Finding().String() }
+
 func (c *evalCommand) Run(ctx context.Context) error {
+	if err := c.outputs.check(); err != nil {
+		return err
+	}
 	shown := newProgress(os.Stderr)
-	s, r, err := c.evaluate(ctx, shown)
-	if shown.clear(); err != nil {
+	defer shown.clear()
+	s, err := c.open(ctx, shown)
+	if err != nil {
 		return withFlagAdvice(err)
 	}
-	if c.JSON {
-		out := json.NewEncoder(os.Stdout)
-		out.SetIndent("", "  ")
-		out.SetEscapeHTML(false)
-		return out.Encode(r)
+	requirements, err := c.write(ctx, s, shown)
+	if err == nil && requirements.Unmet() != nil {
+		return unmet{requirements}
 	}
-	_, err = fmt.Print(s.Text(r))
-	return err
+	return withFlagAdvice(err)
 }
 
-func (c *evalCommand) evaluate(ctx context.Context, shown *progress) (*report.Scene, *report.Report, error) {
+func (c *evalCommand) open(ctx context.Context, shown *progress) (*report.Scene, error) {
 	q := readFlags(c.Plugins)
-	options := param.Parse(q, param.Evaluating)
+	options := param.Parse(q, fileScopes)
 	if q.Err() != nil {
-		return nil, nil, q.Err()
+		return nil, q.Err()
 	}
-	file, err := c.read(ctx, intake.OptionsOf(options), shown)
+	reading, showsRows := intake.OptionsOf(options), c.CSV || c.HTML.asked
+	reading.KeepWhatFits = reading.KeepWhatFits || showsRows && len(options.Keep) == 0
+	file, err := c.read(ctx, reading, shown)
 	if err != nil {
-		return nil, nil, err
-	}
-	data, err := file.Dataset(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	if options.NameModels(q, data.ModelNames()); q.Err() != nil {
-		return nil, nil, q.Err()
+		return nil, err
 	}
 	// Ranking is the peak of memory, and needs neither the labels nor the reader's buffers.
-	data.TakeOver()
-	debug.FreeOSMemory()
-	shown.show("Ranking…")
-	a, err := report.Analyse(data)
-	if err != nil {
-		return nil, nil, err
+	ranker := func(file *intake.Upload, needsTable bool) func(context.Context, param.Choice) (*report.Analysis, error) {
+		return report.OfFile(file.Source, admit.Gates{}, func(data *dataset.Dataset) {
+			if !needsTable {
+				data.TakeOver()
+			}
+			debug.FreeOSMemory()
+			shown.show("Ranking…")
+		})
 	}
-	s := a.Scene(options.View)
-	r, err := s.Report(ctx, func(round int) { shown.show("Resampling… %d of %d", round, options.BootstrapRounds) })
-	return s, r, err
+	supply := report.Supply{Analyse: ranker(file, showsRows || options.ReadsMore())}
+	var baseline *report.Analysis
+	supply.Baseline = func(ctx context.Context) (*report.Analysis, error) {
+		if baseline != nil {
+			return baseline, nil
+		}
+		old, err := c.readBaseline(ctx, options, shown)
+		if err == nil {
+			baseline, err = ranker(old, false)(ctx, options.Choice)
+		}
+		return baseline, err
+	}
+	s, err := supply.Open(ctx, q, options.View)
+	if err != nil {
+		return nil, err
+	}
+	return s, q.Err()
+}
+
+func (in input) readBaseline(ctx context.Context, options param.Options, shown *progress) (*intake.Upload, error) {
+	if options.Baseline == "-" && in.File == "-" {
+		return nil, errors.New("standard input can hold the file or its baseline, not both")
+	}
+	return input{File: options.Baseline}.read(ctx, intake.OptionsOf(options).ForBaseline(), shown)
 }

@@ -17,6 +17,7 @@ import (
 
 var flagGroups = map[param.Scope]string{
 	param.Read: "Reading the file", param.Choose: "Choosing columns and rows", param.Point: "The threshold", param.Report: "More numbers",
+	param.Keep: "Choosing columns and rows", param.List: "The cases", param.Show: "The figures",
 }
 
 // flagValues is each value given for a flag. Unlike kong's own lists, it takes -1.
@@ -34,6 +35,9 @@ func (v *flagValues) Decode(ctx *kong.DecodeContext) error {
 func flagsFor(scopes param.Scope) kong.Plugins {
 	var fields []reflect.StructField
 	for p := range param.In(scopes) {
+		if p.Help == "" {
+			continue
+		}
 		help, flagType := p.Help, reflect.TypeFor[flagValues]()
 		if fallback, ok := p.Schema["default"]; ok {
 			help += fmt.Sprintf(" By default, %v.", fallback)
@@ -47,7 +51,7 @@ func flagsFor(scopes param.Scope) kong.Plugins {
 		fields = append(fields, reflect.StructField{
 			Name: "Flag_" + p.Name, Type: flagType,
 			Tag: reflect.StructTag(fmt.Sprintf(`name:%q group:%q placeholder:%q help:%q sep:"none"`,
-				strings.TrimPrefix(param.Flag(p.Name), "--"), flagGroups[p.Scope], p.Placeholder, help)),
+				strings.TrimPrefix(param.Flag(p.Name), "--"), flagGroups[p.Scope&^(param.Draw|param.Reach)], p.Placeholder, help)),
 		})
 	}
 	return kong.Plugins{reflect.New(reflect.StructOf(fields)).Interface()}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/version"
 	"github.com/roclab/roclab/static"
 )
@@ -47,6 +46,9 @@ func main() {
 			err = errors.New("interrupted")
 		}
 		fmt.Fprintln(os.Stderr, "roclab:", err)
+		if errors.As(err, new(unmet)) {
+			os.Exit(3)
+		}
 		os.Exit(1)
 	}
 }
@@ -56,7 +58,7 @@ func run() error {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 
-	parser, err := kong.New(&commands{Eval: evalCommand{Plugins: flagsFor(param.Evaluating)}, Open: openCommand{Plugins: flagsFor(param.Evaluating)}},
+	parser, err := kong.New(&commands{Eval: evalCommand{Plugins: flagsFor(fileScopes)}, Open: openCommand{Plugins: flagsFor(fileScopes)}},
 		kong.Name("roclab"),
 		kong.Description(description),
 		kong.Vars{"version": "roclab " + version.String()},

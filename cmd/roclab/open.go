@@ -20,6 +20,7 @@ import (
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/store"
 	"github.com/roclab/roclab/web"
 )
@@ -35,7 +36,7 @@ type openCommand struct {
 func (c *openCommand) Run(ctx context.Context) error {
 	const memory = 1 << 30
 	shown := newProgress(os.Stderr)
-	file, view, err := c.load(ctx, shown)
+	file, baseline, view, err := c.load(ctx, shown)
 	if shown.clear(); err != nil {
 		return withFlagAdvice(err)
 	}
@@ -48,6 +49,9 @@ func (c *openCommand) Run(ctx context.Context) error {
 	gates := admit.NewGates(memory)
 	held := catalog.New(nothing, gates, memory)
 	id := held.Hold(file)
+	if baseline != nil {
+		view.Baseline = held.Hold(baseline)
+	}
 	site, err := web.New(&handlers.Handlers{Catalog: held, Gates: gates, MaxUpload: source.DefaultMaxBytes}, web.Config{})
 	if err != nil {
 		return err
@@ -70,23 +74,33 @@ func (c *openCommand) Run(ctx context.Context) error {
 }
 
 // load reads every column. The view keeps the filter, so that the page can lift it.
-func (c *openCommand) load(ctx context.Context, shown *progress) (*dataset.Source, param.View, error) {
+func (c *openCommand) load(ctx context.Context, shown *progress) (file, baseline *dataset.Source, view param.View, err error) {
 	q := readFlags(c.Plugins)
-	options := param.Parse(q, param.Evaluating)
+	options := param.Parse(q, fileScopes)
 	if q.Err() != nil {
-		return nil, param.View{}, q.Err()
+		return nil, nil, view, q.Err()
 	}
-	reading := intake.OptionsOf(options)
-	reading.KeepWhatFits = true
-	file, err := c.read(ctx, reading, shown)
-	if err != nil {
-		return nil, param.View{}, err
+	read := func(in input) (*dataset.Source, error) {
+		reading := intake.OptionsOf(options)
+		if in != c.input {
+			reading = reading.ForBaseline()
+		}
+		reading.KeepWhatFits = len(reading.Keep) == 0
+		u, err := in.read(ctx, reading, shown)
+		if err != nil {
+			return nil, err
+		}
+		u.Name, u.Unsaved = cmp.Or(u.Name, "Standard input"), true
+		return u.Source, nil
+	}
+	if file, err = read(c.input); err == nil && options.Baseline != "" {
+		baseline, err = read(input{File: options.Baseline})
+		err = report.InBaseline(err)
 	}
 	for _, note := range options.Repeated {
 		fmt.Fprintln(os.Stderr, "Note:", note.Message)
 	}
-	view := options.View
-	file.Name, file.Unsaved = cmp.Or(file.Name, "Standard input"), true
-	view.Choice, view.Axis = param.Choice{Where: view.Where}, param.LinearAxis
-	return file.Source, view, nil
+	view = options.View
+	view.Choice = param.Choice{Where: view.Where}
+	return file, baseline, view, err
 }

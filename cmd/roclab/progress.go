@@ -39,6 +39,7 @@ func (p *progress) show(format string, args ...any) {
 func (p *progress) clear() {
 	if p.width > 0 {
 		fmt.Fprintf(p.terminal, "\r%*s\r", p.width, "")
+		p.width = 0
 	}
 }
 

@@ -19,7 +19,7 @@ var busy = problem.Define(problem.Busy, "server.busy", "The server is busy with 
 // Patience is how long work waits for room before it is turned away.
 const Patience = 3 * time.Second
 
-// Gate holds a budget of something.
+// Gate holds a budget of something. A nil one lets all work in.
 type Gate struct {
 	room     *semaphore.Weighted
 	capacity int64
@@ -101,6 +101,9 @@ func (g *Gate) Compute(ctx context.Context, scores int, work func() error) error
 
 // Do runs work once there is room for its cost.
 func (g *Gate) Do(ctx context.Context, cost int64, work func() error) error {
+	if g == nil {
+		return work()
+	}
 	pass, err := g.Enter(ctx, cost)
 	if err != nil {
 		return err
@@ -109,11 +112,15 @@ func (g *Gate) Do(ctx context.Context, cost int64, work func() error) error {
 	return work()
 }
 
-// Heavy runs work that passes over some cells and holds some bytes for each, through
-// both gates unless it is light.
-func (g Gates) Heavy(ctx context.Context, cells int, bytesForEach int64, work func() error) error {
+// Hold runs work that holds some bytes for each of some cells, through the gate unless it is light.
+func (g *Gate) Hold(ctx context.Context, cells int, bytesForEach int64, work func() error) error {
 	if cells <= lightScores {
 		return work()
 	}
-	return g.Memory.Do(ctx, int64(cells)*bytesForEach, func() error { return g.Cores.Do(ctx, 1, work) })
+	return g.Do(ctx, int64(cells)*bytesForEach, work)
+}
+
+// Heavy is [Gate.Hold] for work that needs a core too.
+func (g Gates) Heavy(ctx context.Context, cells int, bytesForEach int64, work func() error) error {
+	return g.Memory.Hold(ctx, cells, bytesForEach, func() error { return g.Cores.Compute(ctx, cells, work) })
 }

@@ -10,10 +10,11 @@ import (
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"golang.org/x/sync/singleflight"
+
+	"github.com/roclab/roclab/internal/report"
 )
 
-// sized knows the memory that it holds, which never changes.
-type sized interface{ Bytes() int64 }
+type sized = report.Sized
 
 // cache keeps the most recently used entries within a budget of bytes. The newest
 // always stays, or a dataset larger than the budget would load for every drag.

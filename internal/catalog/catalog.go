@@ -4,7 +4,6 @@ package catalog
 
 import (
 	"context"
-	"net/http"
 	"sync/atomic"
 	"time"
 
@@ -42,7 +41,7 @@ type Catalog struct {
 	// many filters from pushing out the columns that they are made from.
 	ranked, generated, tables, replies *cache
 	deletions                          atomic.Int64
-	// opened is the file of roclab open, which is in no store.
+	// opened is the files of roclab open, which are in no store.
 	opened map[string]*dataset.Source
 }
 
@@ -50,7 +49,7 @@ type Catalog struct {
 func New(s *store.Store, gates admit.Gates, cacheBytes int64) *Catalog {
 	forGenerated, forTables, forReplies := cacheBytes/16, cacheBytes/4, cacheBytes/64
 	return &Catalog{
-		store: s, gates: gates, ranked: newCache(cacheBytes - forGenerated - forTables - forReplies),
+		store: s, gates: gates, opened: map[string]*dataset.Source{}, ranked: newCache(cacheBytes - forGenerated - forTables - forReplies),
 		generated: newCache(forGenerated), tables: newCache(forTables), replies: newCache(forReplies),
 	}
 }
@@ -79,7 +78,8 @@ func (c *Catalog) Open(ctx context.Context, id string, v param.View) (*report.An
 	if id == report.DemoID {
 		return c.generate(ctx, *v.Generator, v.Choice)
 	}
-	e, err := getOrLoad(ctx, c.ranked, id+"/"+v.Choice.Query(), func() (*entry, error) {
+	in, key := c.placeOf(id, v)
+	e, err := getOrLoad(ctx, in, key, func() (*entry, error) {
 		source, err := c.source(ctx, id)
 		if err != nil {
 			return nil, err
@@ -121,7 +121,8 @@ func (c *Catalog) Table(ctx context.Context, id string, v param.View) (*table.Ta
 }
 
 func (c *Catalog) generate(ctx context.Context, p simulate.Params, choice param.Choice) (*report.Analysis, error) {
-	return getOrLoad(ctx, c.generated, param.GeneratorQuery(p)+"&"+choice.Query(), func() (a *report.Analysis, err error) {
+	in, key := c.placeOf(report.DemoID, param.View{Generator: &p, Choice: choice})
+	return getOrLoad(ctx, in, key, func() (a *report.Analysis, err error) {
 		err = c.gates.Cores.Compute(ctx, p.Cases*(1+len(choice.Where)), func() error {
 			source, err := report.Synthesise(p)
 			if err == nil {
@@ -135,7 +136,7 @@ func (c *Catalog) generate(ctx context.Context, p simulate.Params, choice param.
 
 func analyse(ctx context.Context, source *dataset.Source, choice param.Choice) (*report.Analysis, error) {
 	d, err := dataset.Derive(ctx, source, choice)
-	if p := problem.From(err); p != nil && p.Status() < http.StatusInternalServerError && p.Code != problem.NotFound {
+	if p := problem.Mendable(err); p != nil && p.Code != problem.NotFound {
 		if param.Find(param.Read, p.Parameter) != nil {
 			p = p.And(onlyAtUpload.With())
 		}

@@ -29,7 +29,7 @@ func (s *loadedSource) entry() *entry {
 // before the catalog is in use.
 func (c *Catalog) Hold(source *dataset.Source) string {
 	id := store.NewSecret()
-	c.opened = map[string]*dataset.Source{id: source}
+	c.opened[id] = source
 	return id
 }
 

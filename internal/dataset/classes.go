@@ -36,6 +36,8 @@ func (d *deriving) nameClasses() error {
 	switch {
 	case d.Chosen.Lists != nil && len(all) == 1: // checkModels names the class that is lacking
 		return nil
+	case len(all) == 1 && d.oneClassWillDo && (d.positive == "" && all.Plain() || d.positive != "" && d.isLabel(d.positive)):
+		return nil
 	case len(all) == 1:
 		return oneLabel.With("label", d.Labels[0], "column", d.label.Name, "filtered", d.Filtered > 0).At(0, d.label.Name)
 	case d.positive == "" && !all.Plain(), d.positive != "" && d.Size[Positive] == 0:
@@ -48,6 +50,11 @@ func (d *deriving) nameClasses() error {
 		d.Notes = append(d.Notes, problem.Note{Code: "one_against_rest", Message: oneAgainstRest.With("labels", rest.Texts())})
 	}
 	return nil
+}
+
+// isLabel reports whether any row, in the filter or not, has this label.
+func (d *deriving) isLabel(canonical string) bool {
+	return d.label.Holds(func(v table.Value) bool { return roles.Canonical(v.String()) == canonical })
 }
 
 func (d *deriving) askPositive(all roles.Labels) error {

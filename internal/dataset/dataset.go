@@ -48,7 +48,7 @@ type Dataset struct {
 	// Chosen is the source's roles with a view's laid over them.
 	Chosen roles.Roles
 	// These name the columns. Label is empty for two lists.
-	Label, Weight, Group string
+	Label, Weight, Amount, Group string
 	// Positive is the label that counts as positive, and Labels all of them.
 	Positive string
 	Labels   []string
@@ -68,6 +68,9 @@ type Dataset struct {
 	Filtered, Skipped int
 	Skips             table.Skips
 	Notes             []problem.Note
+
+	// classes is [Model.Classes] for the table's rows, under any model.
+	classes []uint8
 }
 
 // Model is one model's cases. Its slices are of one length, and may be shared.
@@ -87,7 +90,10 @@ type Model struct {
 	// nil after [Dataset.TakeOver].
 	Classes []uint8
 	Weights []float64 // nil without weights
-	Groups  []uint8   // indexes into GroupNames; nil without groups
+	Amounts []float64 // nil without amounts
+	// TableRows has each case's row, if models are stacked. Otherwise that is its index.
+	TableRows []uint32
+	Groups    []uint8 // indexes into GroupNames; nil without groups
 
 	Size [2]int
 	// Missing counts the rows with a label but no score of its own.
@@ -99,6 +105,38 @@ func (d *Dataset) Rows() int { return d.Size[Positive] + d.Size[Negative] }
 
 // Rows returns the number of cases that the model uses.
 func (m *Model) Rows() int { return m.Size[Positive] + m.Size[Negative] }
+
+// TableRow returns the row that one of the model's cases is in.
+func (m *Model) TableRow(i int) int {
+	if m.TableRows != nil {
+		return int(m.TableRows[i])
+	}
+	return i
+}
+
+// Used lists the table's rows that any model uses.
+func (d *Dataset) Used() []uint32 {
+	rows := make([]uint32, 0, d.Rows())
+	for row, class := range d.classes {
+		if class <= Positive {
+			rows = append(rows, uint32(row))
+		}
+	}
+	return rows
+}
+
+// RowsSharedWith counts the rows that another choice from the same table uses too.
+func (d *Dataset) RowsSharedWith(other *Dataset) (rows int) {
+	for row, class := range d.classes {
+		if class <= Positive && other.classes[row] <= Positive {
+			rows++
+		}
+	}
+	return rows
+}
+
+// Describing lists the columns that say something about a case.
+func (d *Dataset) Describing() []table.Info { return d.Chosen.Describing(d.Table, d.Roles) }
 
 // FileRows returns how many rows there were before any filter.
 func (s *Source) FileRows() int {
@@ -128,10 +166,13 @@ func (d *Dataset) ModelNames() []string {
 // Bytes returns the memory that the models hold. It counts columns that they share
 // with the table, since they keep those alive.
 func (d *Dataset) Bytes() (bytes int64) {
+	if d.Chosen.ModelColumn != 0 {
+		bytes = int64(len(d.classes))
+	}
 	for i, m := range d.Models {
 		bytes += 9 * int64(len(m.Scores))
 		if i == 0 || m.Stacked != "" {
-			bytes += int64(8*len(m.Weights) + len(m.Groups))
+			bytes += int64(8*len(m.Weights) + 8*len(m.Amounts) + 4*len(m.TableRows) + len(m.Groups))
 		}
 	}
 	return bytes

@@ -20,13 +20,14 @@ type deriving struct {
 	label     *table.Column
 	positive  string // canonical; empty if the labels are to be plain
 	labels    []labelKind
-	// numbers holds each score column, then the weights.
-	numbers []*numbers
-	classes []uint8
-	groups  []uint8
+	// numbers holds each score column, then any weights and amounts.
+	numbers          []*numbers
+	weights, amounts *numbers
+	groups           []uint8
 	// gaps means that some row with a label lacks a number.
-	gaps  bool
-	skips []tally
+	gaps           bool
+	skips          []tally
+	oneClassWillDo bool
 }
 
 var (
@@ -51,12 +52,12 @@ func TooManyScores() error { return tooManyScores.With("most", MaxScores) }
 // a problem, the dataset holds no cases, only the roles and labels found so far.
 func Derive(ctx context.Context, source *Source, choice param.Choice) (*Dataset, error) {
 	t := source.Table
-	d := &deriving{Dataset: &Dataset{Source: source, Paired: true}, ctx: ctx}
+	d := &deriving{Dataset: &Dataset{Source: source, Paired: true}, ctx: ctx, oneClassWillDo: choice.OneClassWillDo}
 	var err error
 	if d.Chosen, err = source.Roles.With(t, choice); err != nil {
 		return d.Dataset, err
 	}
-	if d.Weight, d.Group = t.Name(d.Chosen.Weight), t.Name(d.Chosen.Group); d.Chosen.Lists == nil {
+	if d.Weight, d.Amount, d.Group = t.Name(d.Chosen.Weight), t.Name(d.Chosen.Amount), t.Name(d.Chosen.Group); d.Chosen.Lists == nil {
 		d.Label = t.Name(d.Chosen.Label)
 	}
 	d.positive = roles.Canonical(d.Chosen.Positive)
@@ -68,7 +69,7 @@ func Derive(ctx context.Context, source *Source, choice param.Choice) (*Dataset,
 		return d.Dataset, err
 	}
 	d.Conditions, d.Filtered, d.Notes = d.selection.Conditions, t.Reading.Filtered+t.Rows-d.selection.Rows, append(d.Notes, d.selection.Notes...)
-	for _, step := range []func() error{d.load, d.screen, d.countSkips, d.nameClasses, d.findGroups, d.makeModels, d.checkModels} {
+	for _, step := range []func() error{d.load, d.screen, d.countSkips, d.nameClasses, d.countBlankAmounts, d.findGroups, d.makeModels, d.checkModels} {
 		if err := step(); err != nil {
 			d.Models = nil
 			return d.Dataset, err
@@ -93,24 +94,24 @@ func (d *deriving) load() (err error) {
 		return err
 	}
 	for _, position := range d.Chosen.Scores {
-		if err := d.loadNumbers(position, false); err != nil {
+		if _, err := d.loadNumbers(position, asScore); err != nil {
 			return err
 		}
 	}
 	if d.Chosen.Weight != 0 {
-		return d.loadNumbers(d.Chosen.Weight, true)
+		d.weights, err = d.loadNumbers(d.Chosen.Weight, asWeight)
 	}
-	return nil
+	if d.Chosen.Amount != 0 && err == nil {
+		d.amounts, err = d.loadNumbers(d.Chosen.Amount, asAmount)
+	}
+	return err
 }
-
-// BlankGroup names the cases whose group is blank.
-const BlankGroup = "(blank)"
 
 func nameOf(v table.Value) string {
 	if name := table.CleanName(v.String()); v.Type != table.Blank && name != "" {
 		return name
 	}
-	return BlankGroup
+	return table.BlankName
 }
 
 func (d *deriving) findGroups() error {
@@ -155,7 +156,10 @@ func (d *deriving) makeModels() error {
 			m.Name, m.Column = "score", "score"
 		}
 		if d.Weighted() {
-			m.Weights = d.numbers[len(scores)].values
+			m.Weights = d.weights.values
+		}
+		if d.amounts != nil {
+			m.Amounts = d.amounts.values
 		}
 		if d.gaps {
 			m.leaveOutGaps()
@@ -199,6 +203,7 @@ func (d *deriving) checkModels() error {
 		}
 		for class, name := range ClassNames {
 			switch {
+			case d.oneClassWillDo:
 			case d.Size[class] == 0:
 				return noCases.With("class", name)
 			case m.Size[class] == 0:

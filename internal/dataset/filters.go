@@ -107,11 +107,7 @@ func (f *Facet) offerValues(c *table.Column, counts []table.Count, own table.Con
 		return cmp.Or(cmp.Compare(a.Type-1, b.Type-1), cmp.Compare(a.Number, b.Number), cmp.Compare(table.Fold(a.Text), table.Fold(b.Text))) // blank wraps to last
 	})
 	for _, count := range counts {
-		// A condition knows nothing of the file's notation, in which 1.234 may be thousands.
-		text, toggled := c.Key(count.Value), own
-		if c.Type == table.Text && count.Type != table.Blank {
-			text = count.String()
-		}
+		text, toggled := c.Spelling(count.Value), own
 		toggled.Values = slices.DeleteFunc(slices.Clone(own.Values), func(given string) bool {
 			return given == text || !f.Exact && table.Fold(given) == table.Fold(text)
 		})
@@ -124,4 +120,17 @@ func (f *Facet) offerValues(c *table.Column, counts []table.Count, own table.Con
 		}
 		f.Values = append(f.Values, v)
 	}
+}
+
+// AmongTuning places what is said in the rows to choose a threshold on.
+var AmongTuning = message.Define("tune.problem", "In the rows to choose on: {{.problem}}")
+
+// InTuning says that a problem is with the rows to choose on.
+func InTuning(err error) error {
+	if p := problem.From(err); p != nil && p.Parameter == "where" {
+		renamed, _ := p.Calling("tune")
+		own := *renamed
+		err = own.Ask("tune", p.Choices...)
+	}
+	return problem.Within(err, "tune", AmongTuning)
 }

@@ -10,17 +10,25 @@ import (
 	"github.com/roclab/roclab/internal/table"
 )
 
-// numbers is a column of scores or weights, with NaN where a row has none.
+// numbers is a column of scores, weights or amounts, with NaN where a row has none.
 type numbers struct {
 	*table.Column
-	values   []float64
-	isWeight bool
+	values []float64
+	use    use
 	// levels has the spellings of each value of a text score, from lowest up.
 	levels [][]string
 	lowest float64
 	// texts is what a text score holds, if it has few values.
 	texts []string
 }
+
+type use int
+
+const (
+	asScore use = iota
+	asWeight
+	asAmount
+)
 
 // The limits on weights keep their products within a float64.
 const minWeight, maxWeight = 1e-100, 1e100
@@ -36,7 +44,8 @@ var (
 	lacksPercent   = message.Define("cell.no_percent", "has no percent sign, though other values in the column have one."+orSkip)
 	hasPercent     = message.Define("cell.stray_percent", "has a percent sign, though other values in the column are above 1 without one."+orSkip)
 	negativeWeight = message.Define("cell.negative_weight", "is negative, which a weight cannot be."+orSkip)
-	extremeWeight  = message.Define("cell.extreme_weight", "is outside the range of weights, 1e-100 to 1e100."+orSkip)
+	negativeAmount = message.Define("cell.negative_amount", "is negative, which an amount cannot be. Correct it, filter out refunds, or skip such rows.")
+	extremeWeight  = message.Define("cell.extreme_weight", "is outside the range of weights and amounts, 1e-100 to 1e100."+orSkip)
 )
 
 func asNumber(v table.Value) float64 {
@@ -46,29 +55,32 @@ func asNumber(v table.Value) float64 {
 	return math.NaN()
 }
 
-func (d *deriving) loadNumbers(position int, isWeight bool) error {
+func (d *deriving) loadNumbers(position int, use use) (*numbers, error) {
 	c, err := d.column(position)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if c.Doubt != nil {
-		return c.Doubt.Problem(d.Table.Reading, c.Name)
+		return nil, c.Doubt.Problem(d.Table.Reading, c.Name)
 	}
-	n, convert := &numbers{Column: c, isWeight: isWeight}, asNumber
+	n, convert := &numbers{Column: c, use: use}, asNumber
 	switch {
-	case isWeight, c.Type == table.Number:
+	case use == asAmount:
+		convert, err = moneyIn(c)
+	case use == asWeight, c.Type == table.Number:
 	case c.EitherOrder:
-		return c.AskOrder()
+		err = c.AskOrder()
 	case c.Type == table.Date:
 		convert = table.Value.Days
 	default:
-		if convert, err = d.textScore(n); err != nil {
-			return err
-		}
+		convert, err = d.textScore(n)
+	}
+	if err != nil {
+		return nil, err
 	}
 	n.values = c.Numbers(convert)
 	d.numbers = append(d.numbers, n)
-	return nil
+	return n, nil
 }
 
 // textScore finds how a column of text gives scores: by an order, as verdicts, or
@@ -82,16 +94,13 @@ func (d *deriving) textScore(n *numbers) (func(table.Value) float64, error) {
 	for i, level := range d.Chosen.Levels {
 		places[table.Fold(level)] = i
 	}
-	amongLabels := func(l roles.Label) bool {
-		return d.label.Holds(func(v table.Value) bool { return roles.Canonical(v.String()) == l.Canonical })
-	}
 	words := slices.DeleteFunc(slices.Clone(values), func(l roles.Label) bool { return table.SaysMissing(l.Text) })
 	switch {
 	case slices.ContainsFunc(values, func(l roles.Label) bool { _, placed := places[table.Fold(l.Text)]; return placed }):
 		n.levels, n.lowest = make([][]string, len(places)), 1
 		return n.byLevel(func(text string) (int, bool) { place, ok := places[table.Fold(text)]; return place, ok }), nil
 	case hasNumbers || len(words) == 0:
-	case words.Plain(), roles.SaysPrediction(n.Name) && !slices.ContainsFunc(words, func(l roles.Label) bool { return !amongLabels(l) }):
+	case words.Plain(), roles.SaysPrediction(n.Name) && !slices.ContainsFunc(words, func(l roles.Label) bool { return !d.isLabel(l.Canonical) }):
 		n.levels = make([][]string, 2)
 		return n.byLevel(func(text string) (int, bool) {
 			return roles.ClassOf(roles.Canonical(text), d.positive), words.Has(roles.Canonical(text))
@@ -137,7 +146,7 @@ func (n *numbers) byLevel(placeOf func(text string) (int, bool)) func(table.Valu
 
 func (n *numbers) usable(row int) bool {
 	x := n.values[row]
-	return !math.IsNaN(x) && (!n.isWeight || x == 0 || x >= minWeight && x <= maxWeight)
+	return !math.IsNaN(x) && (n.use == asScore || x == 0 || x >= minWeight && x <= maxWeight)
 }
 
 // whyNot says what is wrong with a cell that is neither usable nor missing.
@@ -147,6 +156,8 @@ func (n *numbers) whyNot(row int) message.Definition {
 		return lacksPercent
 	case v.Flaw == table.StrayPercent:
 		return hasPercent
+	case n.values[row] < 0 && n.use == asAmount:
+		return negativeAmount
 	case n.values[row] < 0:
 		return negativeWeight
 	case n.values[row] > 0:

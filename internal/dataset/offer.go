@@ -54,7 +54,9 @@ func NewOffer(d *Dataset, question *problem.Error) *Offer {
 		}
 	}
 	o.offerColumn("group", r.Group, few(2, MaxGroups))
-	o.offerColumn("weight", r.Weight, func(c table.Info) bool { return c.Type == table.Number && !slices.Contains(r.Scores, c.Position) })
+	numeric := func(c table.Info) bool { return c.Type == table.Number && !slices.Contains(r.Scores, c.Position) }
+	o.offerColumn("amount", r.Amount, func(c table.Info) bool { return numeric(c) || c.Type == table.Text && roles.SaysAmount(c.Name) })
+	o.offerColumn("weight", r.Weight, numeric)
 	o.offerColumn("model_column", r.ModelColumn, func(c table.Info) bool {
 		return c.Position == r.Stack || c.Type == table.Text && few(2, roles.MaxModels)(c)
 	})
@@ -172,6 +174,8 @@ func (o *Offer) RoleOf(position int) string {
 		return "model_column"
 	case position == r.Weight:
 		return "weight"
+	case position == r.Amount:
+		return "amount"
 	case position == r.Group:
 		return "group"
 	}

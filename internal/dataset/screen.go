@@ -60,7 +60,7 @@ func AmongSide(class int, why message.Message) message.Message {
 func (d *deriving) screen() error {
 	d.classes = bulk.Make[uint8](d.Table.Rows)
 	for _, n := range d.numbers {
-		for row := 0; row < len(d.classes) && (n.isWeight || !n.AllNumbers()); row++ {
+		for row := 0; row < len(d.classes) && (n.use != asScore || !n.AllNumbers()); row++ {
 			if !n.usable(row) {
 				d.classes[row] = unscored
 			}
@@ -150,15 +150,15 @@ func (d *deriving) screenGaps(row int, kind *labelKind) (class uint8, err error)
 	scored, weighed := false, true
 	for _, n := range d.numbers {
 		if n.usable(row) {
-			scored = scored || !n.isWeight
+			scored = scored || n.use == asScore
 			continue
 		}
 		v := n.At(row)
-		missing := v.Type == table.Blank || v.Type == table.Text && table.SaysMissing(v.Text)
+		missing := isMissing(v)
 		if !missing && kind.class != leftOut && (!d.Chosen.SkipInvalid || v.Flaw == table.EitherMark) {
 			return 0, d.badNumber(n, row, kind.class)
 		}
-		reasons, weighed = append(reasons, reason{column: n.Column, unreadable: !missing}), weighed && !n.isWeight
+		reasons, weighed = append(reasons, reason{column: n.Column, unreadable: !missing}), weighed && n.use == asScore
 	}
 	if class = leftOut; kind.class != leftOut {
 		if d.gaps, class = true, unscored; d.Chosen.MissingEach && scored && weighed {
@@ -173,6 +173,10 @@ func (d *deriving) screenGaps(row int, kind *labelKind) (class uint8, err error)
 		d.count(why, row)
 	}
 	return class, nil
+}
+
+func isMissing(v table.Value) bool {
+	return v.Type == table.Blank || v.Type == table.Text && table.SaysMissing(v.Text)
 }
 
 func (d *deriving) count(why reason, row int) {

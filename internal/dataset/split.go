@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/bulk"
+	"github.com/roclab/roclab/internal/table"
 )
 
 // ByClass parts some of a model's values by class.
@@ -33,8 +34,8 @@ func (m *Model) partInto(negatives, values []float64) ByClass[float64] {
 // TakeOver gives up the table, for a dataset that is its only user, so that ranking
 // holds each score twice and not three times.
 func (d *Dataset) TakeOver() {
-	d.Table.Cells = nil
-	if d.Weighted() || d.Group != "" || !d.SameCases() {
+	d.Table.Cells, d.classes = nil, nil
+	if d.Weighted() || d.Amount != "" || d.Group != "" || !d.SameCases() {
 		return
 	}
 	for i := range d.Models {
@@ -49,24 +50,35 @@ func (d *Dataset) SameCases() bool {
 	return d.Paired && !slices.ContainsFunc(d.Models[1:], func(m Model) bool { return !slices.Equal(m.Classes, d.Models[0].Classes) })
 }
 
-// ByGroup is [Model.ByClass] within each of n groups.
-func (m *Model) ByGroup(values []float64, n int) []ByClass[float64] {
+// ByGroup is [Model.ByClass] within each of n groups, given the group of each case.
+func ByGroup[G uint8 | uint16](m *Model, values []float64, groups []G, n int) []ByClass[float64] {
 	sizes, parts := make([][2]int, n), make([]ByClass[float64], n)
-	classes := m.Classes[:len(values)]
-	for i, class := range classes {
+	if values == nil {
+		return parts
+	}
+	for i, class := range m.Classes {
 		if class <= Positive {
-			sizes[m.Groups[i]][class]++
+			sizes[groups[i]][class]++
 		}
 	}
 	for group, size := range sizes {
 		parts[group] = ByClass[float64]{make([]float64, 0, size[Negative]), make([]float64, 0, size[Positive])}
 	}
-	for i, class := range classes {
-		if part := &parts[m.Groups[i]]; class <= Positive {
-			part[class] = append(part[class], values[i])
+	for i, class := range m.Classes {
+		if class <= Positive {
+			part := &parts[groups[i]][class]
+			*part = append(*part, values[i])
 		}
 	}
 	return parts
+}
+
+// BinsOf returns the bin of each of the model's cases.
+func (m *Model) BinsOf(bins *table.Bins) []uint16 {
+	if m.TableRows == nil {
+		return bins.Of
+	}
+	return gather(bins.Of, m.TableRows)
 }
 
 // SharedWith is [Model.ByClass] for the cases that a paired model uses too.

@@ -130,6 +130,7 @@ func (d *deriving) matchBy(id *table.Column, rows [][]uint32) (matched [][]uint3
 // only returns the model on some of its rows.
 func (m Model) only(rows []uint32) Model {
 	m.Scores, m.Classes, m.Weights, m.Groups = gather(m.Scores, rows), gather(m.Classes, rows), gather(m.Weights, rows), gather(m.Groups, rows)
+	m.Amounts, m.TableRows = gather(m.Amounts, rows), rows
 	m.Size, m.Missing = [2]int{}, 0
 	for i, class := range m.Classes {
 		if class <= Positive {

@@ -23,11 +23,22 @@ type Options struct {
 	Choice param.Choice
 	// KeepWhatFits keeps every column, or the first ones of a file that has too many.
 	KeepWhatFits bool
+	// Tune and Slices name more columns to read.
+	Tune, Slices []string
 }
 
 // OptionsOf takes the parameters that concern a file.
 func OptionsOf(o param.Options) Options {
-	return Options{Options: source.Options{Reading: o.Reading, Order: table.DateOrder(o.Dates)}, Choice: o.Choice}
+	return Options{
+		Options: source.Options{Reading: o.Reading, Order: table.DateOrder(o.Dates)}, Choice: o.Choice,
+		KeepWhatFits: o.ReadsAll() && len(o.Keep) == 0, Tune: o.Tune, Slices: o.Slices,
+	}
+}
+
+// ForBaseline returns the options for a file that is only to be compared with.
+func (o Options) ForBaseline() Options {
+	o.Name, o.Keep, o.KeepWhatFits, o.Tune, o.Slices = "", nil, false, nil, nil
+	return o
 }
 
 // Upload is a file that has been read.

@@ -14,7 +14,7 @@ import (
 )
 
 // roomForRoles is how many columns may have a role.
-const roomForRoles = roles.MaxModels + 5
+const roomForRoles = roles.MaxModels + 6
 
 var (
 	firstColumns = message.Define("keep.first_columns", "Of the {{count .all}} columns, only the first {{.kept}} and those with a role were read.")
@@ -26,15 +26,15 @@ var (
 func (f *opened) read(ctx context.Context) (*Upload, error) {
 	g := f.guess
 	u := &Upload{Source: &dataset.Source{Name: table.CleanName(f.Name), Roles: g.Roles}, where: f.Choice.Where}
-	var filtered []int
+	var named []int
 	var err error
 	if !g.TwoLists { // whose rows are not cases, so that their other cells describe none
-		if u.kept, filtered, err = f.asked(); err != nil {
+		if u.kept, named, err = f.asked(); err != nil {
 			return nil, err
 		}
 	}
 	request := source.Request{Key: g.Label, Uneven: g.TwoLists, SkipInvalid: g.SkipInvalid}
-	request.Into = table.NewBuilder(f.wanted(slices.Concat(u.kept, filtered)))
+	request.Into = table.NewBuilder(f.wanted(slices.Concat(u.kept, named)))
 	request.Into.Grew = f.limits()
 	if g.Label != 0 {
 		known := g.KnownLabels()
@@ -53,8 +53,8 @@ func (f *opened) read(ctx context.Context) (*Upload, error) {
 	return u, g.Confirm(u.Table)
 }
 
-// asked returns the columns that are to be kept, and those that the filter reads.
-func (f *opened) asked() (kept, filtered []int, err error) {
+// asked returns the columns that are to be kept, and those that the view names.
+func (f *opened) asked() (kept, named []int, err error) {
 	all := slices.Contains(f.Keep, param.Everything) || f.KeepWhatFits
 	for _, c := range f.top.Columns {
 		if all && (!c.Unnamed || c.Missing < f.top.Rows || !f.Complete) || f.guess.Has(c.Position) {
@@ -84,9 +84,23 @@ func (f *opened) asked() (kept, filtered []int, err error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		filtered = append(filtered, condition.Position)
+		named = append(named, condition.Position)
 	}
-	return kept, filtered, nil
+	for _, text := range f.Tune {
+		condition, err := f.top.ParseCondition(text)
+		if err != nil {
+			return nil, nil, dataset.InTuning(err)
+		}
+		named = append(named, condition.Position)
+	}
+	for _, text := range f.Slices {
+		slicing, err := f.top.ParseSlicing(text)
+		if err != nil {
+			return nil, nil, err
+		}
+		named = append(named, slicing.Position)
+	}
+	return kept, named, nil
 }
 
 // usual lists the columns without a role that are kept unless the user says not, as

@@ -328,7 +328,7 @@ func TestNamesAreDecoded(t *testing.T) {
 func TestGroupsAndWeightsStayWithTheirRows(t *testing.T) {
 	d, err := read("site,label,score,w\nNA,0,0.1,2\nEU,1,0.9,3\n,1,0.8,4\nEU,0,,9\nNA,1,0.7,5\n", "group=site&weight=w")
 	check(t, err)
-	if got := fmt.Sprint(d.GroupNames, d.Models[0].ByGroup(d.Models[0].Weights, 3)); got != "[NA EU (blank)] [[[2] [5]] [[] [3]] [[] [4]]]" {
+	if got := fmt.Sprint(d.GroupNames, dataset.ByGroup(&d.Models[0], d.Models[0].Weights, d.Models[0].Groups, 3)); got != "[NA EU (blank)] [[[2] [5]] [[] [3]] [[] [4]]]" {
 		t.Error(got)
 	}
 	var many strings.Builder

@@ -39,6 +39,7 @@ func init() {
 		"commas": func(items any) string { return strings.Join(texts(items), ", ") },
 		"each":   func(items any) string { return strings.Join(texts(items), " ") },
 		"count":  numeric(number.Count), "exact": numeric(number.Exact), "rate": numeric(number.Rate), "percent": numeric(number.Percent),
+		"amount": numeric(number.Amount), "share": numeric(number.ExactPercent),
 		"bytes": numeric(func(x float64) string { return number.Bytes(int64(x)) }),
 	}
 }

@@ -130,6 +130,26 @@ func Count[T ~int | ~int64 | ~float64](n T) string {
 	return whole
 }
 
+// Amount writes money or the like, to the cent until it reaches a hundred.
+func Amount[T ~float64](amount T) string {
+	switch x := float64(amount); {
+	case x < 0:
+		return "−" + Amount(-x)
+	case x >= 99.995:
+		return Count(math.Round(x))
+	case x >= 0.01 && x != math.Trunc(x):
+		return strconv.FormatFloat(x, 'f', 2, 64)
+	default:
+		return Count(x)
+	}
+}
+
+// Points writes a difference between two shares, in percentage points.
+func Points[T ~float64](gap T) string { return strings.TrimSuffix(Percent(gap), "%") }
+
+// ExactPercent writes a share that someone chose, as in 0.25%.
+func ExactPercent(share float64) string { return Short(100*share, 14) + "%" }
+
 // Expected writes an expected number of cases, with a decimal only while it is small.
 func Expected(n float64) string {
 	if n >= 100 {

@@ -2,12 +2,14 @@ package param
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/metrics"
 )
@@ -48,6 +50,20 @@ func texts(placeholder string, field func(*Options) *[]string) kind {
 		read:  func(q *query.Reader, name string, o *Options) { *field(o) = q.All(name) },
 		write: func(o *Options, _ bool) []string { return *field(o) },
 	}
+}
+
+// atMost limits a list, each entry of which costs work.
+func atMost(most int, list kind) kind {
+	read := list.read
+	list.Schema["maxItems"] = most
+	list.read = func(q *query.Reader, name string, o *Options) {
+		if given := len(q.All(name)); given > most {
+			q.Blame(name, tooOften.With("parameter", name, "n", given, "most", most))
+		} else {
+			read(q, name, o)
+		}
+	}
+	return list
 }
 
 func toggle(field func(*Options) *bool) kind {
@@ -111,7 +127,7 @@ func whole(low, high, fallback int, field func(*Options) *int) kind {
 		Schema: schema{"type": "integer", "minimum": low, "maximum": high, "default": fallback}, Placeholder: "N",
 		read: func(q *query.Reader, name string, o *Options) { *field(o) = q.Int(name, fallback, low, high) },
 		write: func(o *Options, spellOut bool) []string {
-			return valueIf(spellOut || *field(o) != fallback, strconv.Itoa(*field(o)))
+			return valueIf(spellOut || *field(o) != fallback && *field(o) >= low, strconv.Itoa(*field(o)))
 		},
 	}
 }
@@ -161,16 +177,30 @@ var (
 			return valueIf(needed, number.Exact(o.Goal.Target))
 		})
 
+	baseline = custom(kind{Schema: schema{"type": "string"}, Placeholder: "FILE"},
+		func(q *query.Reader, name string, o *Options) {
+			if o.Baseline = q.Text(name); datasetLink.MatchString(o.Baseline) {
+				o.Baseline = datasetLink.FindStringSubmatch(o.Baseline)[1]
+			}
+		},
+		func(o *Options) []string { return valueIf(o.Baseline != "", o.Baseline) })
+
 	panels = custom(kind{Schema: schema{"type": "string"}, Placeholder: "LIST", Repeats: true}, readPanels,
 		func(o *Options) []string { return valueIf(len(o.Panels) > 0, JoinPanels(o.Panels)) })
 )
 
 var (
+	datasetLink = regexp.MustCompile(`^https?://[^?#]*/d/([^/?#]+)`)
+
+	tooOften      = problem.Define(problem.BadParameter, "parameter.too_often", "{{.parameter}} was given {{count .n}} times, and the limit is {{.most}}. Give fewer.")
 	givenWithBest = message.Define("must.target", "given with best={{.aim}}: {{.range}}")
 	somePanels    = message.Define("must.panels", "a list of {{all .panels}}")
 )
 
 func readTarget(q *query.Reader, name string, o *Options) {
+	if o.Goal.Aim == metrics.Budget && number.Read(q.Text(name)).Percent {
+		o.Goal.Aim = metrics.BudgetShare
+	}
 	usual, needed := UsualTarget(o.Goal.Aim)
 	if !needed {
 		return

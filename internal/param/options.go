@@ -31,9 +31,12 @@ type Choice struct {
 	Label, Positive            string
 	Scores, Levels             []string
 	Weight, Group, ModelColumn string
+	Amount                     string
 	Where                      []string
 	Missing, Dates             string
 	SkipInvalid                bool
+	// OneClassWillDo is for a caller that wants only counts or cases. No link sets it.
+	OneClassWillDo bool
 }
 
 // View is everything that a link says about a dataset.
@@ -52,10 +55,32 @@ type View struct {
 	BootstrapRounds        int
 	BootstrapSeed          uint64
 
+	// Tune selects the rows on which the goal's threshold is found.
+	Tune []string
+	Inquiry
+	Listing
+
 	Display
 	// Repeated warns of single options that were given more than once.
 	Repeated []problem.Note
 }
+
+// Inquiry is what a report is to look into, beyond its usual numbers.
+type Inquiry struct {
+	Slices    []string
+	WeakSpots bool
+	Baseline  string
+	Require   []string
+}
+
+// Listing is a page of cases. Without a cell, it is of all four.
+type Listing struct {
+	Cell          Cell
+	Limit, Offset int
+}
+
+// Cell is a cell of the confusion matrix.
+type Cell string
 
 // Display is the part of a view that changes no number.
 type Display struct {
@@ -64,6 +89,8 @@ type Display struct {
 	Shaping bool    // the generator's controls are open
 	Tab     string  // the open tool
 	Filter  string  // the column whose filter is being edited
+	Split   string  // the column whose rows are being parted for tuning
+	Rate    string  // what the slices' plots show
 	Panels  []Panel // for an embed; empty means the usual ones
 	Theme   string  // "light", "dark", or empty to follow the system
 }
@@ -100,6 +127,11 @@ const (
 	MatrixPanel  Panel = "matrix"
 	MetricsPanel Panel = "metrics"
 
+	TP Cell = "tp"
+	FP Cell = "fp"
+	FN Cell = "fn"
+	TN Cell = "tn"
+
 	// None takes away a role that a column was saved with.
 	None = "none"
 	// Everything is the value of keep that keeps every column.
@@ -121,8 +153,15 @@ var DefaultGenerator = simulate.Params{
 // for an embed, an image or a download.
 func (v View) Figure() View {
 	v.Shaping, v.Tab, v.Filter, v.BootstrapRounds, v.BootstrapSeed = false, "", "", 0, 1
+	v.Split, v.Rate, v.Inquiry, v.Listing = "", "", Inquiry{}, Listing{}
 	return v
 }
+
+// ReadsAll reports whether the view looks at columns that it does not name.
+func (v View) ReadsAll() bool { return v.WeakSpots || v.Cell != "" }
+
+// ReadsMore reports whether the view needs its table after that has been ranked.
+func (v View) ReadsMore() bool { return v.ReadsAll() || len(v.Tune)+len(v.Slices) > 0 }
 
 // UsualTarget returns the target that a form starts with, if the aim needs one.
 func UsualTarget(aim metrics.Aim) (target float64, needed bool) {
@@ -130,4 +169,4 @@ func UsualTarget(aim metrics.Aim) (target float64, needed bool) {
 	return target, needed
 }
 
-var usualTargets = map[metrics.Aim]float64{metrics.MinRecall: 0.9, metrics.MinPrecision: 0.9, metrics.MaxFPR: 0.05, metrics.Budget: 100}
+var usualTargets = map[metrics.Aim]float64{metrics.MinRecall: 0.9, metrics.MinPrecision: 0.9, metrics.MaxFPR: 0.05, metrics.Budget: 100, metrics.BudgetShare: 0.01}

@@ -23,16 +23,19 @@ const (
 	Choose                     // a dataset from a table
 	Point                      // the threshold, and the numbers at it
 	Report                     // the report's other numbers
+	List                       // a page of cases
 	Show                       // how a page looks
 	Theme                      // the part of that which every page has
 	Coin                       // the coin test
+	Draw                       // the part of Show that a report's figures have
+	Reach                      // those beyond Saving that make more of a file's columns be read
 
 	// Viewing is what a link to a dataset may say.
-	Viewing = Choose | Point | Report | Show
+	Viewing = Choose | Point | Report | List | Show
 	// Saving is what may come with a file that is to be stored.
 	Saving = Read | Keep | Choose
 	// Evaluating is what may come with a file that is to be reported on.
-	Evaluating = Read | Choose | Point | Report
+	Evaluating = Read | Keep | Choose | Point | Report | List
 )
 
 // Parameter is one entry of the table.
@@ -97,11 +100,15 @@ func (v View) Value(name string) string {
 // equal to it was not moved by the user, and does not override the finder.
 const FoundField = "_found"
 
+// BaselineForField tells the upload page that its file is the baseline of a view: an id, then its query.
+const BaselineForField = "_baseline_for"
+
 var (
-	repeated = message.Define("option.repeated", "{{.option}} takes one value, but was given {{list .values}}. Only {{quote .last}} is used.")
-	someCost = message.Define("must.some_cost", "above 0 when a false alarm costs nothing")
-	aGoal    = message.Define("must.goal", "given for a bootstrap, to say how each round finds its threshold")
-	aModel   = message.Define("must.model", "one of the models, which are {{list .models}}")
+	repeated    = message.Define("option.repeated", "{{.option}} takes one value, but was given {{list .values}}. Only {{quote .last}} is used.")
+	someCost    = message.Define("must.some_cost", "above 0 when a false alarm costs nothing")
+	aGoal       = message.Define("must.goal", "given for a bootstrap, to say how each round finds its threshold")
+	aGoalToTune = message.Define("must.tuned_goal", "given when there are rows to choose on, to say what the threshold is chosen for")
+	aModel      = message.Define("must.model", "one of the models, which are {{list .models}}")
 )
 
 // Parse reads the parameters of some scopes. Bad ones are noted in q.
@@ -129,6 +136,10 @@ func Parse(q *query.Reader, scopes Scope) Options {
 	if o.BootstrapRounds > 0 && o.Goal.Aim == "" {
 		q.Reject("best", aGoal.With())
 		o.BootstrapRounds = 0
+	}
+	if len(o.Tune) > 0 && o.Goal.Aim == "" && !o.Threshold.Defined() {
+		q.Reject("best", aGoalToTune.With())
+		o.Tune = nil
 	}
 	return o
 }

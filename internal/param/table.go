@@ -1,6 +1,8 @@
 package param
 
 import (
+	"math"
+
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/hypothesis"
@@ -15,6 +17,8 @@ var (
 	costs   = query.Range{High: 1e12}
 )
 
+const mostSlices, mostRules = 32, 100
+
 // table lists every parameter, in the order that links give them. One that reads
 // another's value comes after it.
 var table = []Parameter{
@@ -26,7 +30,7 @@ var table = []Parameter{
 		text("NAME", func(o *Options) *string { return &o.Encoding })),
 	define(Read, "decimal", "Decimal mark", "The decimal mark, where 1,234 could be either.",
 		choice(func(o *Options) *string { return &o.Decimal }, "", "point", "comma")),
-	define(Keep, "keep", "Keep", "A column to store besides those with a role; * for all.",
+	define(Keep, "keep", "Keep", "A column to keep besides those with a role; * for all. Where nothing is stored, cases and weak spots take all unless this is given.",
 		texts("COLUMN", func(o *Options) *[]string { return &o.Keep })),
 	define(Keep, "_keep_usual", "Also keep ids, categories, dates and numbers, to filter by", "",
 		toggle(func(o *Options) *bool { return &o.KeepUsual })),
@@ -59,7 +63,9 @@ var table = []Parameter{
 		text("COLUMN", func(o *Options) *string { return &o.ModelColumn })),
 	define(Choose, "weight", "Weight", "The column that says how much each row counts, or none.",
 		text("COLUMN", func(o *Options) *string { return &o.Weight })),
-	define(Choose, "group", "Group by", "A column to slice by, or none.",
+	define(Choose, "amount", "Amount", "A column of money or the like, to sum in each cell of the matrix, or none.",
+		text("COLUMN", func(o *Options) *string { return &o.Amount })),
+	define(Choose, "group", "Group by", "A column whose values are groups, or none.",
 		text("COLUMN", func(o *Options) *string { return &o.Group })),
 	define(Choose, "where", "Filter", "Use only the rows that meet this condition, such as split=test, country=DE|FR or day<2026-04-01.",
 		texts("CONDITION", func(o *Options) *[]string { return &o.Where })),
@@ -81,12 +87,16 @@ var table = []Parameter{
 		numeric(BetaRange, 2, func(o *Options) *float64 { return &o.Goal.Beta })),
 	define(Point, "best", "Goal", "Find the threshold for this goal.",
 		choice(func(o *Options) *metrics.Aim { return &o.Goal.Aim }, "", metrics.BestYouden, metrics.BestFBeta, metrics.BestAccuracy,
-			metrics.BestMCC, metrics.LeastCost, metrics.MinRecall, metrics.MinPrecision, metrics.MaxFPR, metrics.Budget)),
-	define(Point, "target", "Target", "The rate, or the number of cases, that the last four goals need.", target),
+			metrics.BestMCC, metrics.LeastCost, metrics.MinRecall, metrics.MinPrecision, metrics.MaxFPR, metrics.Budget, metrics.BudgetShare, metrics.BestValue)),
+	define(Point, "target", "Target", "The rate for min_recall, min_precision and max_fpr, or the cases to flag for a budget: a number, or a share such as 0.5%.", target),
 	define(Point, "cost_fp", "Cost of a false alarm", "What a false alarm costs.",
 		numeric(costs, 1, func(o *Options) *float64 { return &o.Goal.CostFP })),
 	define(Point, "cost_fn", "Cost of a miss", "What a miss costs.",
 		numeric(costs, 1, func(o *Options) *float64 { return &o.Goal.CostFN })),
+	define(Point, "cost_review", "Cost of a review", "What each flagged case costs, in the amount's unit.",
+		numeric(costs, 0, func(o *Options) *float64 { return &o.Goal.CostReview })),
+	define(Point|Reach, "tune", "Rows to choose on", "Find best's threshold on the rows that meet this condition, whatever where says.",
+		texts("CONDITION", func(o *Options) *[]string { return &o.Tune })),
 	define(Point, "prevalence", "Positive share in production", "Also give precision and NPV where this share is positive.",
 		numeric(query.OpenUnit, 0, func(o *Options) *float64 { return &o.Prevalence })),
 	define(Report, "partial_fpr", "FPR limit for partial AUC", "Also give the standardised partial AUC up to this FPR.",
@@ -94,10 +104,24 @@ var table = []Parameter{
 	define(Report, "bootstrap", "Resamples", "Test the focus model's threshold on this many resamples. It needs best.",
 		whole(0, 2000, 0, func(o *Options) *int { return &o.BootstrapRounds })),
 	define(Report, "bootstrap_seed", "Seed", "The bootstrap's seed.", bootstrapSeed),
+	define(Report|Reach, "slice", "Slice by", "A column to break the numbers down by, such as country, day:month or amount:100|1000.",
+		atMost(mostSlices, texts("COLUMN", func(o *Options) *[]string { return &o.Slices }))),
+	define(Report|Reach, "weak_spots", "Weak spots", "Search the other columns for where the focus model errs more than chance explains.",
+		toggle(func(o *Options) *bool { return &o.WeakSpots })),
+	define(Report, "baseline", "Baseline", "What to compare with, read with the same options: a saved dataset's id, or on the command line a file.", baseline),
+	define(Report, "require", "Requirement", "A rule for the focus model, such as auc>=0.9, recall>0.8 or auc_difference>=-0.01.",
+		atMost(mostRules, texts("RULE", func(o *Options) *[]string { return &o.Require }))),
 
-	define(Show, "axis", "Axis", "How the distributions lay out scores.",
+	define(List|Reach, "cell", "Cell", "List the focus model's cases in this cell of the matrix, the most confident first.",
+		choice(func(o *Options) *Cell { return &o.Cell }, "", TP, FP, FN, TN)),
+	define(List, "limit", "Cases on a page", "How many cases to list.",
+		whole(1, 1000, 50, func(o *Options) *int { return &o.Limit })),
+	define(List, "offset", "Cases to pass over", "How many cases to pass over first.",
+		whole(0, math.MaxInt32, 0, func(o *Options) *int { return &o.Offset })),
+
+	define(Show|Draw, "axis", "Axis", "How the distributions lay out scores.",
 		choice(func(o *Options) *Axis { return &o.Axis }, LinearAxis, LinearAxis, LogAxis, LogitAxis, RankAxis)),
-	define(Show, "scale", "Scale", "Whether the distributions show cases, or shares of each class.",
+	define(Show|Draw, "scale", "Scale", "Whether the distributions show cases, or shares of each class.",
 		choice(func(o *Options) *Scale { return &o.Scale }, "", ByCases, ByClass)),
 	define(Show, "shaping", "Shape the data", "Whether the generator's controls are open.",
 		toggle(func(o *Options) *bool { return &o.Shaping })),
@@ -105,6 +129,10 @@ var table = []Parameter{
 		text("TAB", func(o *Options) *string { return &o.Tab })),
 	define(Show, "_filter", "Filter by", "",
 		text("COLUMN", func(o *Options) *string { return &o.Filter })),
+	define(Show, "_split", "Part the rows by", "",
+		text("COLUMN", func(o *Options) *string { return &o.Split })),
+	define(Show|Draw, "rate", "Rate to plot", "The rate that the slices' plots show.",
+		choice(func(o *Options) *string { return &o.Rate }, "", "recall", "fpr", "flagged", "precision")),
 	define(Show, "panels", "Panels", "The parts of an embed.", panels),
 	define(Show|Theme, "theme", "Theme", "The colour scheme.", theme),
 

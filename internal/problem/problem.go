@@ -135,6 +135,27 @@ func From(err error) *Error {
 	return p
 }
 
+// Mendable is [From] for a problem that another choice could mend, and not the server's own.
+func Mendable(err error) *Error {
+	if p := From(err); p != nil && p.Status() < http.StatusInternalServerError {
+		return p
+	}
+	return nil
+}
+
+// Within says that a problem is in what one parameter names. Where has the argument problem.
+func Within(err error, parameter string, where message.Definition) error {
+	p := Mendable(err)
+	if p == nil {
+		return err
+	}
+	within := *p
+	if within.Message = where.With("problem", p.Message); p.Parameter != parameter {
+		within.Ask(parameter) // the choices were another option's
+	}
+	return &within
+}
+
 // Is reports whether err is a problem with this code.
 func Is(err error, code Code) bool {
 	p := From(err)

@@ -65,9 +65,9 @@ func (r *Reader) Unclaimed() []*problem.Error {
 }
 
 // Blame notes a problem that a parameter's value led to.
-func (r *Reader) Blame(name string, p *problem.Error) {
+func (r *Reader) Blame(name string, p *problem.Error, choices ...string) {
 	blamed := *p
-	r.problems = append(r.problems, blamed.Ask(name))
+	r.problems = append(r.problems, blamed.Ask(name, choices...))
 }
 
 // Typed returns what was typed for a parameter, and whether anything was, if only nothing.

@@ -5,7 +5,9 @@ package report
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -36,6 +38,8 @@ type Model struct {
 	Curve       func() []metrics.Cut
 	found       *lru.Cache[metrics.Goal, func() finding]
 	partial     *lru.Cache[float64, func() metrics.Value]
+	// reported means that the passes for a report have been made.
+	reported atomic.Bool
 }
 
 // Group is one slice of a model's cases.
@@ -56,26 +60,45 @@ func Analyse(data *dataset.Dataset) (*Analysis, error) {
 	a := &Analysis{Data: data, comparisons: recent[uint32, compared]()}
 	for i := range data.Models {
 		m := &data.Models[i]
-		ranking, err := rank(m, m.ByClass(m.Scores), m.ByClass(m.Weights))
+		ranking, err := rank(m.ByClass(m.Scores), m.ByClass(m.Weights), m.ByClass(m.Amounts))
+		var groups [2][]Group
+		if m.Groups != nil && err == nil {
+			groups, err = rankGroups(m, m.Groups, data.GroupNames)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("ranking a model: %w", err)
 		}
-		var groups, reversed []Group
-		if m.Groups != nil {
-			weights := m.ByGroup(m.Weights, len(data.GroupNames))
-			for g, scores := range m.ByGroup(m.Scores, len(data.GroupNames)) {
-				r, err := rank(m, scores, weights[g])
-				if err != nil {
-					return nil, fmt.Errorf("ranking a group: %w", err)
-				}
-				name, size := data.GroupNames[g], [2]int{len(scores[dataset.Negative]), len(scores[dataset.Positive])}
-				groups = append(groups, Group{name, size, r, sync.OnceValue(r.Summary)})
-				reversed = append(reversed, Group{name, size, r.Reversed(), sync.OnceValue(r.Reversed().Summary)})
-			}
-		}
-		a.models = append(a.models, [2]*Model{newModel(m, ranking, groups), newModel(m, ranking.Reversed(), reversed)})
+		a.models = append(a.models, [2]*Model{newModel(m, ranking, groups[0]), newModel(m, ranking.Reversed(), groups[1])})
 	}
 	return a, nil
+}
+
+// rankGroups ranks a model within each group, in both directions.
+func rankGroups[G uint8 | uint16](m *dataset.Model, of []G, names []string) (groups [2][]Group, err error) {
+	weights, amounts := dataset.ByGroup(m, m.Weights, of, len(names)), dataset.ByGroup(m, m.Amounts, of, len(names))
+	for g, scores := range dataset.ByGroup(m, m.Scores, of, len(names)) {
+		ranking, err := rank(scores, weights[g], amounts[g])
+		if err != nil {
+			return groups, err
+		}
+		for i, r := range []*metrics.Ranking{ranking, ranking.Reversed()} {
+			groups[i] = append(groups[i], Group{names[g], [2]int{len(scores[dataset.Negative]), len(scores[dataset.Positive])}, r, sync.OnceValue(r.Summary)})
+		}
+	}
+	return groups, nil
+}
+
+// direction is the index of a ranking among its two.
+func direction(lowerIsPositive bool) int {
+	if lowerIsPositive {
+		return 1
+	}
+	return 0
+}
+
+// model finds a model that the dataset has.
+func (a *Analysis) model(name string, lowerIsPositive bool) *Model {
+	return a.models[slices.IndexFunc(a.models, func(m [2]*Model) bool { return m[0].Name == name })][direction(lowerIsPositive)]
 }
 
 // AnalyseWhole ranks a source that is in memory, as its owner chose it.
@@ -93,12 +116,11 @@ func recent[K comparable, V any]() *lru.Cache[K, func() V] {
 }
 
 // rank ranks some of a model's cases.
-func rank(m *dataset.Model, scores, weights dataset.ByClass[float64]) (*metrics.Ranking, error) {
-	const pos, neg = dataset.Positive, dataset.Negative
-	if m.Weights != nil {
-		return metrics.RankWeighted(scores[pos], weights[pos], scores[neg], weights[neg])
+func rank(scores, weights, amounts dataset.ByClass[float64]) (*metrics.Ranking, error) {
+	cases := func(class int) metrics.Cases {
+		return metrics.Cases{Scores: scores[class], Weights: weights[class], Amounts: amounts[class]}
 	}
-	return metrics.Rank(scores[pos], scores[neg])
+	return metrics.RankCases(cases(dataset.Positive), cases(dataset.Negative))
 }
 
 func newModel(cases *dataset.Model, r *metrics.Ranking, groups []Group) *Model {
@@ -117,6 +139,9 @@ func (m *Model) Find(goal metrics.Goal) (metrics.Cut, error) {
 	}
 	if goal.Aim != metrics.LeastCost {
 		goal.CostFP, goal.CostFN = 0, 0
+	}
+	if goal.Aim != metrics.BestValue {
+		goal.CostReview = 0
 	}
 	f := remember(m.found, goal, func() finding {
 		cut, err := m.Ranking.Find(goal)
@@ -153,12 +178,20 @@ func (a *Analysis) Scores() (scores int) {
 // Bytes estimates the memory that the analysis holds.
 func (a *Analysis) Bytes() int64 {
 	const curves = 128 << 10 // for each model
-	ranked := int64(8)
-	if a.Data.Weighted() {
-		ranked = 24
-	}
+	ranked := a.rankedBytes()
 	if a.Data.Group != "" {
 		ranked *= 2
 	}
 	return a.Data.Bytes() + int64(a.Scores())*ranked + int64(len(a.models))*curves
+}
+
+// rankedBytes is what a ranking holds for each case.
+func (a *Analysis) rankedBytes() int64 {
+	bytes := int64(8)
+	for _, column := range []string{a.Data.Weight, a.Data.Amount} {
+		if column != "" {
+			bytes += 16
+		}
+	}
+	return bytes
 }

@@ -25,13 +25,18 @@ type Bootstrap struct {
 var WhyNoBootstrap = problem.Define(problem.BadParameter, "bootstrap.weighted",
 	"A bootstrap resamples cases, and a weighted row is not one case. Choose no weight to run one.")
 
-// Bootstrap runs the rounds that the view asks for.
-func (s *Scene) Bootstrap(ctx context.Context, progress func(round int)) (*Bootstrap, error) {
+// Bootstrap runs the rounds that the view asks for, on the rows that the threshold is found on.
+func (s *Scene) Bootstrap(ctx context.Context, progress Progress) (*Bootstrap, error) {
 	v := s.View
 	if s.Data.Weighted() {
 		return nil, WhyNoBootstrap.With().Ask("bootstrap")
 	}
-	replicates, err := s.Focus.Bootstrap(ctx, v.Goal, v.Ties, v.BootstrapRounds, v.BootstrapSeed, progress)
+	var replicates []metrics.Replicate
+	m := s.chooser(s.Focus)
+	err := s.supply.Gates.Marathons.Compute(ctx, m.Cases.Rows()*v.BootstrapRounds, func() (err error) {
+		replicates, err = m.Bootstrap(ctx, v.Goal, v.Ties, v.BootstrapRounds, v.BootstrapSeed, func(round int) { progress.report(float64(round) / float64(v.BootstrapRounds)) })
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -76,16 +81,16 @@ var (
 		"Over {{.rounds}} (seed {{.seed}}), the median threshold was {{exact .median}}, and 95% lay from {{exact .low}} to {{exact .high}}.")
 )
 
-// Sentence says how far the threshold moved.
-func (b *Bootstrap) Sentence() string {
+// Finding says how far the threshold moved.
+func (b *Bootstrap) Finding() message.Message {
 	rounds, t := allRounds.With("n", b.Rounds), b.Threshold
 	if b.Reached == 0 {
-		return neverReached.With("n", b.Rounds).String()
+		return neverReached.With("n", b.Rounds)
 	}
 	if b.Reached < b.Rounds {
 		rounds = roundsThat.With("reached", b.Reached, "rounds", rounds)
 	}
-	return spreadOver.With("rounds", rounds, "seed", b.Seed, "median", t.Median, "low", t.Low, "high", t.High).String()
+	return spreadOver.With("rounds", rounds, "seed", b.Seed, "median", t.Median, "low", t.Low, "high", t.High)
 }
 
 // SpreadText writes the range that holds 95% of the rounds.

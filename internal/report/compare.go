@@ -27,7 +27,9 @@ var (
 )
 
 // Significant reports whether the difference is beyond chance at the 5% level.
-func (c Comparison) Significant() bool { return c.PHolm <= 0.05 }
+func (c Comparison) Significant() bool { return c.PHolm <= significance }
+
+const significance = 0.05
 
 // Verdict says what the test found.
 func (c Comparison) Verdict() message.Message {
@@ -117,7 +119,7 @@ func compareOnShared(a, b *Model) (metrics.Comparison, error) {
 		if compared = append(compared, m.on(scores)); own.Weights == nil {
 			continue
 		}
-		r, err := rank(own, scores, own.SharedWith(other, own.Weights))
+		r, err := rank(scores, own.SharedWith(other, own.Weights), dataset.ByClass[float64]{})
 		if err != nil {
 			return metrics.Comparison{}, err
 		}

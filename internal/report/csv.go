@@ -46,10 +46,10 @@ func (s *Scene) WriteThresholds(ctx context.Context, w io.Writer) error {
 	return out.Flush()
 }
 
-// spreadsheetText keeps a name from being run as a formula. It always quotes,
+// spreadsheetText keeps a text from being run as a formula. It always quotes,
 // so that a spreadsheet that splits on semicolons cannot start a cell inside it.
 func spreadsheetText(name string) string {
-	if strings.IndexAny(name, "=+-@＝＋－＠") == 0 {
+	if strings.IndexAny(strings.TrimSpace(name), "=+-@＝＋－＠") == 0 {
 		name = "'" + name
 	}
 	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`

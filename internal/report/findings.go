@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/roclab/roclab/internal/message"
 )
@@ -61,4 +62,34 @@ func (s *Scene) Caveats() (caveats []message.Message) {
 		caveats = append(caveats, outOfReach.With("target", s.View.Goal.Target))
 	}
 	return caveats
+}
+
+// Lead says what the threshold does, and how it was chosen.
+func (s *Scene) Lead() string {
+	return strings.Join(strings.Fields(s.Point.Sentence()+" "+s.Money(s.Point).String()+" "+s.Goal().String()), " ")
+}
+
+// Findings says in a sentence or two each what a report found, the verdict first.
+func (s *Scene) Findings(r *Report) (findings []string) {
+	focus := r.Of(s.Focus)
+	add := func(m message.Message) { findings = append(findings, m.String()) }
+	if len(r.Requirements) > 0 {
+		add(r.Requirements.Finding())
+	}
+	add(s.Leader(r.Comparisons))
+	if findings = append(findings, s.Lead()); focus.TunedOn != nil {
+		add(focus.TunedOn.HeldUp(focus.Point))
+	}
+	if then := r.Baseline.Of(focus.Name); then != nil {
+		add(then.Finding())
+	}
+	if w := r.WeakSpots; w != nil {
+		if add(w.Finding()); len(w.Spots) > 0 {
+			findings[len(findings)-1] += " " + w.Spots[0].Finding
+		}
+	}
+	for _, slice := range focus.Slices {
+		add(slice.Finding(s.Rate()))
+	}
+	return findings
 }

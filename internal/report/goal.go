@@ -2,6 +2,7 @@ package report
 
 import (
 	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -15,9 +16,12 @@ var (
 		metrics.MinRecall:    message.Define("goal.min_recall", "the fewest false alarms at a recall of at least {{exact .target}}"),
 		metrics.MinPrecision: message.Define("goal.min_precision", "the most positives caught at a precision of at least {{exact .target}}"),
 		metrics.MaxFPR:       message.Define("goal.max_fpr", "the most positives caught at an FPR of at most {{exact .target}}"),
-		metrics.Budget:       message.Define("goal.budget", "the most positives caught with at most {{count .target}} cases flagged"),
+		metrics.Budget:       message.Define("goal.budget", "the most positives caught with at most {{count .target}} {{if .weight}}of the weight in {{quote .weight}}{{else}}cases{{end}} flagged"),
+		metrics.BudgetShare:  message.Define("goal.budget_share", "the most positives caught with at most {{share .target}} of {{if .weight}}the weight in {{quote .weight}}{{else}}the cases{{end}} flagged"),
+		metrics.BestValue:    message.Define("goal.value", "the most {{quote .amount}} caught, less {{exact .review}} for each review"),
 	}
 	chosenFor = message.Define("goal.chosen", "The threshold was chosen on this data, for {{.goal}}.")
+	tunedFor  = message.Define("goal.tuned", "The threshold was chosen on the {{count .rows}} rows where {{all .conditions}}, for {{.goal}}.")
 	setByHand = message.Define("goal.by_hand", "The threshold was set by hand. For {{.goal}}, it would be {{exact .threshold}}.")
 	prices    = message.Define("goal.costs", "A false alarm costs {{exact .fp}}, and a miss {{exact .fn}}.")
 )
@@ -33,15 +37,35 @@ func (s *Scene) Goal() message.Message {
 	var parts []message.Message
 	g := s.View.Goal
 	if g.Aim != "" {
-		goal := goals[g.Aim].With("beta", g.Beta, "target", g.Target)
-		if found := s.Suggest(s.Focus).Threshold; found == s.Point.Threshold {
-			parts = append(parts, chosenFor.With("goal", goal))
-		} else {
+		goal := goals[g.Aim].With("beta", g.Beta, "target", g.Target, "weight", s.Data.Weight, "amount", s.Data.Amount, "review", g.CostReview)
+		if found := s.Suggest(s.Focus).Threshold; found != s.Point.Threshold {
 			parts = append(parts, setByHand.With("goal", goal, "threshold", found))
+		} else if s.tuning != nil {
+			parts = append(parts, tunedFor.With("rows", s.chooser(s.Focus).Cases.Rows(), "conditions", conditionsOf(s.tuning.Data), "goal", goal))
+		} else {
+			parts = append(parts, chosenFor.With("goal", goal))
 		}
 	}
 	if s.hasCosts() {
 		parts = append(parts, prices.With("fp", g.CostFP, "fn", g.CostFN))
 	}
 	return message.Sentences(parts...)
+}
+
+var (
+	budgetOfWeight = message.Define("goal.budget_of_weight",
+		"The budget counts the weight in {{quote .column}}, not rows. If that is money and the budget is of cases, choose it as the amount instead of the weight.")
+	budgetUnderOne = message.Define("goal.budget_under_one", "A budget of {{exact .target}} cases flags nothing. For a share of the cases, write {{share .target}}.")
+)
+
+// budgetNotes says what a budget counts, where that may not be what was meant.
+func (s *Scene) budgetNotes() []problem.Note {
+	switch g := s.View.Goal; {
+	case g.Aim != metrics.Budget && g.Aim != metrics.BudgetShare:
+	case s.Data.Weighted():
+		return []problem.Note{{Code: "budget_of_weight", Message: budgetOfWeight.With("column", s.Data.Weight)}}
+	case g.Aim == metrics.Budget && g.Target > 0 && g.Target < 1:
+		return []problem.Note{{Code: "budget_under_one", Message: budgetUnderOne.With("target", g.Target)}}
+	}
+	return nil
 }

@@ -38,20 +38,24 @@ func Overview(d *dataset.Dataset) message.Message {
 
 // Filter says which rows the numbers are of. It is zero if they are of all.
 func Filter(d *dataset.Dataset) message.Message {
-	var conditions []string
-	for _, text := range d.Table.Reading.Where {
-		conditions = append(conditions, table.CleanName(text))
-	}
-	for _, c := range d.Conditions {
-		conditions = append(conditions, c.Words().String())
-	}
+	conditions := conditionsOf(d)
 	if len(conditions) == 0 {
 		return message.Message{}
 	}
 	return filteredTo.With("kept", d.KeptRows(), "all", d.FileRows(), "conditions", conditions)
 }
 
-// describe is the overview, after the filter if there is one.
-func describe(d *dataset.Dataset) string {
+func conditionsOf(d *dataset.Dataset) (conditions []string) {
+	for _, text := range d.Table.Reading.Where {
+		conditions = append(conditions, table.CleanName(text))
+	}
+	for _, c := range d.Conditions {
+		conditions = append(conditions, c.Words().String())
+	}
+	return conditions
+}
+
+// Describe is the overview, after the filter if there is one.
+func Describe(d *dataset.Dataset) string {
 	return strings.TrimSpace(Filter(d).String() + " " + Overview(d).String())
 }

@@ -1,10 +1,6 @@
 package report
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
-
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/metrics"
@@ -15,6 +11,10 @@ type Point struct {
 	Threshold float64
 	metrics.Counts
 	Beta float64
+	// Amounts is nil without an amount column.
+	Amounts *metrics.Counts
+	// Value is the amount caught less the reviews. It is undefined unless those have a price.
+	Value metrics.Value
 
 	weighted   bool
 	prevalence float64
@@ -22,8 +22,18 @@ type Point struct {
 
 // pointOf returns a ranking's point at a threshold, under the scene's view.
 func (s *Scene) pointOf(r *metrics.Ranking, threshold float64) Point {
-	return Point{threshold, r.Counts(threshold, s.View.Ties), s.View.Goal.Beta, s.Data.Weighted(), s.View.Prevalence}
+	v := &s.View
+	p := Point{Threshold: threshold, Counts: r.Counts(threshold, v.Ties), Beta: v.Goal.Beta, Value: metrics.Undefined(), weighted: r.Weighted(), prevalence: v.Prevalence}
+	if amounts, ok := r.Amounts(threshold, v.Ties); ok {
+		if p.Amounts = new(amounts); v.Goal.Aim == metrics.BestValue || v.Goal.CostReview > 0 {
+			p.Value = metrics.Value(metrics.NetValue(p.Counts, amounts, v.Goal.CostReview))
+		}
+	}
+	return p
 }
+
+// PointAt returns the focus model's point at another threshold.
+func (s *Scene) PointAt(threshold float64) Point { return s.pointOf(s.Focus.Ranking, threshold) }
 
 // Intervals holds Wilson's intervals. Each is nil with weights, or if its rate is
 // undefined.
@@ -64,21 +74,37 @@ func (p Point) MarshalJSON() ([]byte, error) {
 			"alerts_per_10000": metrics.Value(c.Flagged()), "misses_per_10000": metrics.Value(c.FN),
 		}
 	}
-	fields := []any{"threshold", p.Threshold, "tp", p.TP, "fp", p.FP, "fn", p.FN, "tn", p.TN}
+	fields := object{"threshold", p.Threshold, "tp", p.TP, "fp", p.FP, "fn", p.FN, "tn", p.TN}
 	for _, d := range metrics.Definitions() {
 		fields = append(fields, d.Key, d.Of(p.Counts, p.Beta))
 	}
 	fields = append(fields, "intervals", p.Intervals(), "at_prevalence", atPrevalence)
 
-	var object bytes.Buffer
-	for i := 0; i < len(fields); i += 2 {
-		value, err := json.Marshal(fields[i+1])
-		if err != nil {
-			return nil, err
-		}
-		fmt.Fprintf(&object, ",%q:%s", fields[i], value)
+	if a := p.Amounts; a != nil {
+		fields = append(fields, "amounts", object{"tp", a.TP, "fp", a.FP, "fn", a.FN, "tn", a.TN})
 	}
-	return fmt.Appendf(nil, "{%s}", object.Bytes()[1:]), nil
+	if p.Value.Defined() {
+		fields = append(fields, "value", p.Value)
+	}
+	return fields.MarshalJSON()
+}
+
+var (
+	money    = message.Define("point.money", "In {{quote .column}}, it catches {{amount .caught}} ({{percent .share}} of what is at stake), misses {{amount .missed}}, and wrongly holds {{amount .held}}.")
+	netValue = message.Define("point.value", "After {{amount .reviews}} for reviews, that leaves {{amount .value}}.")
+)
+
+// Money says what a point does to the amounts. It is zero if there are none.
+func (s *Scene) Money(p Point) message.Message {
+	a := p.Amounts
+	if a == nil {
+		return message.Message{}
+	}
+	sums := money.With("column", s.Data.Amount, "caught", a.TP, "share", a.Recall(), "missed", a.FN, "held", a.FP)
+	if !p.Value.Defined() {
+		return sums
+	}
+	return message.Sentences(sums, netValue.With("reviews", a.TP-float64(p.Value), "value", p.Value))
 }
 
 var flags = message.DefineCounted("point.sentence",

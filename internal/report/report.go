@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/roclab/roclab/internal/dataset"
@@ -20,6 +21,7 @@ type Report struct {
 	Label       string        `json:"label"`
 	Positive    string        `json:"positive"`
 	Weight      string        `json:"weight,omitempty"`
+	Amount      string        `json:"amount,omitempty"`
 	Group       string        `json:"group,omitempty"`
 	Format      string        `json:"format,omitempty"`
 	Credit      string        `json:"credit,omitempty"`
@@ -28,6 +30,20 @@ type Report struct {
 	Models      []ModelReport `json:"models"`
 	Comparisons []Comparison  `json:"comparisons"`
 	Bootstrap   *Bootstrap    `json:"bootstrap,omitempty"`
+
+	Baseline     *Baseline    `json:"baseline,omitempty"`
+	Requirements Requirements `json:"requirements,omitempty"`
+	WeakSpots    *WeakSpots   `json:"weak_spots,omitempty"`
+	Cases        *Cases       `json:"cases,omitempty"`
+}
+
+// Progress, unless nil, is told what share of a long job is done.
+type Progress func(done float64)
+
+func (p Progress) report(done float64) {
+	if p != nil {
+		p(done)
+	}
 }
 
 // Skip counts the rows that were left out for one reason.
@@ -58,6 +74,8 @@ type ModelReport struct {
 	Point            Point             `json:"point"`
 	Rule             Rule              `json:"rule"`
 	Groups           []GroupReport     `json:"groups"`
+	TunedOn          *TunedOn          `json:"tuned_on,omitempty"`
+	Slices           []*Slice          `json:"slices,omitempty"`
 }
 
 // GroupReport is one group at its model's threshold.
@@ -70,8 +88,8 @@ type GroupReport struct {
 	Point       Point             `json:"point"`
 }
 
-// Report works out every model. If the view asks for a bootstrap, it runs that too.
-func (s *Scene) Report(ctx context.Context, progress func(round int)) (*Report, error) {
+// Report works out every model. It runs the long jobs that the view asks for too.
+func (s *Scene) Report(ctx context.Context, progress Progress) (*Report, error) {
 	if err := s.Shortfall(); err != nil {
 		return nil, err
 	}
@@ -80,7 +98,7 @@ func (s *Scene) Report(ctx context.Context, progress func(round int)) (*Report, 
 
 // PageReport is the report of what a page shows. It names the focus model, leaves the
 // others their own thresholds, and gives the nearest one if a target is out of reach.
-func (s *Scene) PageReport(ctx context.Context, progress func(round int)) (*Report, error) {
+func (s *Scene) PageReport(ctx context.Context, progress Progress) (*Report, error) {
 	shown := *s
 	shown.ownThresholds = true
 	r, err := shown.report(ctx, progress)
@@ -90,33 +108,90 @@ func (s *Scene) PageReport(ctx context.Context, progress func(round int)) (*Repo
 	return r, err
 }
 
-func (s *Scene) report(ctx context.Context, progress func(round int)) (*Report, error) {
-	d := s.Data
-	r := &Report{
-		Name: d.Name, Rows: d.Rows(), Positives: d.Size[dataset.Positive], Negatives: d.Size[dataset.Negative],
-		Skipped: d.Skipped, SkippedRows: []Skip{}, Filtered: d.Filtered, Warnings: []Warning{},
-		Label: d.Label, Positive: d.Positive, Weight: d.Weight, Group: d.Group, Format: d.Table.Reading.Format.String(), Credit: d.Credit,
+func (s *Scene) report(ctx context.Context, progress Progress) (*Report, error) {
+	r, err := s.reportOn(ctx, s.Models)
+	if err == nil {
+		err = s.supply.Gates.Cores.Compute(ctx, s.Scores()*(len(s.Models)-1), func() (err error) {
+			r.Comparisons, err = s.Comparisons()
+			return err
+		})
 	}
-	for _, m := range s.Models {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		r.Models = append(r.Models, s.ModelReport(m))
+	if err == nil && s.View.Cell != "" {
+		r.Cases, err = s.Cases(ctx, s.View.Listing)
 	}
-	for _, skip := range d.Skips {
-		r.SkippedRows = append(r.SkippedRows, Skip{skip.Reason.String(), skip.Count, skip.Lines})
+	if err == nil && s.View.WeakSpots {
+		r.WeakSpots, err = s.WeakSpots(ctx, progress)
 	}
-	for _, note := range s.Warnings(s.Models...) {
-		r.Warnings = append(r.Warnings, Warning{note.Code, note.Message.String()})
-	}
-	var err error
-	if r.Comparisons, err = s.Comparisons(); err == nil && s.View.BootstrapRounds > 0 {
+	if err == nil && s.View.BootstrapRounds > 0 {
 		r.Bootstrap, err = s.Bootstrap(ctx, progress)
 	}
 	return r, err
 }
 
-// ModelReport works out one model.
+// FocusReport is of the focus model alone, without the long jobs. It is quick at another threshold.
+func (s *Scene) FocusReport(ctx context.Context) (*Report, error) {
+	return s.reportOn(ctx, []*Model{s.Focus})
+}
+
+func (s *Scene) reportOn(ctx context.Context, models []*Model) (r *Report, err error) {
+	d := s.Data
+	r = &Report{
+		Name: d.Name, Rows: d.Rows(), Positives: d.Size[dataset.Positive], Negatives: d.Size[dataset.Negative],
+		Skipped: d.Skipped, SkippedRows: []Skip{}, Filtered: d.Filtered, Warnings: []Warning{},
+		Label: d.Label, Positive: d.Positive, Weight: d.Weight, Amount: d.Amount, Group: d.Group, Format: d.Table.Reading.Format.String(), Credit: d.Credit,
+	}
+	for _, skip := range d.Skips {
+		r.SkippedRows = append(r.SkippedRows, Skip{skip.Reason.String(), skip.Count, skip.Lines})
+	}
+	for _, m := range models {
+		one, err := s.Measure(ctx, m)
+		if err == nil {
+			one.Slices, err = s.Slices(ctx, m, one.Point.Threshold)
+		}
+		if err != nil {
+			return nil, err
+		}
+		r.Models = append(r.Models, one)
+	}
+	notes := s.Warnings(models...)
+	if r.Baseline, err = s.Baseline(ctx, models...); err != nil {
+		return nil, err
+	} else if r.Baseline != nil {
+		notes = append(notes, r.Baseline.Notes...)
+	}
+	for _, note := range notes {
+		r.Warnings = append(r.Warnings, Warning{note.Code, note.Message.String()})
+	}
+	for _, rule := range s.View.Require {
+		requirement, err := Require(rule, r.Of(s.Focus), r.Baseline)
+		if err != nil {
+			return nil, err
+		}
+		r.Requirements = append(r.Requirements, requirement)
+	}
+	return r, nil
+}
+
+// Of returns the part of a model that the report is on.
+func (r *Report) Of(m *Model) ModelReport {
+	return r.Models[slices.IndexFunc(r.Models, func(one ModelReport) bool { return one.Name == m.Name })]
+}
+
+// Measure is [Scene.ModelReport], when there is a core for any passes that it has yet to make.
+func (s *Scene) Measure(ctx context.Context, m *Model) (one ModelReport, err error) {
+	pass := s.Pass()
+	if m.reported.Load() && m == s.Focus {
+		pass = 0
+	}
+	err = s.supply.Gates.Cores.Compute(ctx, pass, func() error {
+		one = s.ModelReport(m)
+		m.reported.Store(true)
+		return ctx.Err()
+	})
+	return one, err
+}
+
+// ModelReport works out one model, but for its slices.
 func (s *Scene) ModelReport(m *Model) ModelReport {
 	var both sync.WaitGroup
 	both.Go(func() { m.Calibration() })
@@ -127,7 +202,7 @@ func (s *Scene) ModelReport(m *Model) ModelReport {
 		Name: m.Name, Lower: m.LowerIsPositive(), Rows: m.Cases.Rows(), Missing: m.Cases.Missing,
 		AUC: summary.AUC, AUCInterval: summary.AUCInterval, AveragePrecision: summary.AveragePrecision,
 		PartialAUC: m.PartialAUC(s.View.PartialFPR), Brier: m.Calibration().Brier, LogLoss: m.Calibration().LogLoss,
-		Point: s.pointOf(m.Ranking, threshold), Rule: s.Rule(m, threshold), Groups: s.GroupReports(m, threshold),
+		Point: s.pointOf(m.Ranking, threshold), Rule: s.Rule(m, threshold), Groups: s.GroupReports(m, threshold), TunedOn: s.TunedOn(m, threshold),
 	}
 }
 
@@ -135,9 +210,11 @@ func (s *Scene) ModelReport(m *Model) ModelReport {
 func (s *Scene) GroupReports(m *Model, threshold float64) []GroupReport {
 	groups := []GroupReport{}
 	for _, g := range m.Groups {
-		groups = append(groups, GroupReport{
-			g.Name, g.Size[dataset.Positive], g.Size[dataset.Negative], g.Summary().AUC, g.Summary().AUCInterval, s.pointOf(g.Ranking, threshold),
-		})
+		groups = append(groups, s.groupReport(g, threshold))
 	}
 	return groups
+}
+
+func (s *Scene) groupReport(g Group, threshold float64) GroupReport {
+	return GroupReport{g.Name, g.Size[dataset.Positive], g.Size[dataset.Negative], g.Summary().AUC, g.Summary().AUCInterval, s.pointOf(g.Ranking, threshold)}
 }

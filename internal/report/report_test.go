@@ -97,7 +97,11 @@ func TestNamesStayTextInRulesAndMarkdown(t *testing.T) {
 	if got := s.Rule(s.Focus, s.Point.Threshold); got != want {
 		t.Errorf("got %+v", got)
 	}
-	if markdown := s.Markdown("link"); !strings.Contains(markdown, `### \[a\](b)`) || !strings.Contains(markdown, `| a"\|\<b\>\\ |`) {
+	r, err := s.FocusReport(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if markdown := s.Markdown(r, "link"); !strings.Contains(markdown, `### \[a\](b)`) || !strings.Contains(markdown, `| a"\|\<b\>\\ |`) {
 		t.Error(markdown)
 	}
 }

@@ -64,7 +64,7 @@ func sqlQuoted(mark, text string) string {
 func (s *Scene) flaggedLevels(m *Model, threshold float64) (texts []string) {
 	for i, spellings := range m.Cases.Levels {
 		score := m.Cases.Lowest + float64(i)
-		if score == threshold && s.View.Ties == metrics.TiesPositive || score != threshold && score < threshold == m.LowerIsPositive() {
+		if m.Flags(score, threshold, s.View.Ties) {
 			texts = append(texts, spellings...)
 		}
 	}

@@ -21,22 +21,31 @@ type Scene struct {
 	Point  Point
 	// ownThresholds keeps the view's threshold to the focus model, as a page does.
 	ownThresholds bool
+	supply        Supply
+	tuning        *tuning
 }
 
-// Scene applies a view that was parsed for this analysis's models.
-func (a *Analysis) Scene(v param.View) *Scene {
-	s := &Scene{Analysis: a, View: v, Models: make([]*Model, len(a.models))}
-	for i, directions := range a.models {
-		m := directions[0]
-		if slices.Contains(v.Lower, m.Name) {
-			m = directions[1]
-		}
-		if s.Models[i] = m; i == a.Data.Focus && v.Model == "" || m.Name == v.Model {
+// Scene applies a view that was parsed for this analysis's models, and needs no other rows.
+func (a *Analysis) Scene(v param.View) *Scene { return (&Scene{Analysis: a, View: v}).apply() }
+
+func (s *Scene) apply() *Scene {
+	s.Models = make([]*Model, len(s.models))
+	for i, directions := range s.models {
+		m := directions[direction(slices.Contains(s.View.Lower, directions[0].Name))]
+		if s.Models[i] = m; i == s.Data.Focus && s.View.Model == "" || m.Name == s.View.Model {
 			s.Focus = m
 		}
 	}
 	s.Point = s.pointOf(s.Focus.Ranking, s.threshold(s.Focus))
 	return s
+}
+
+// Pass returns how many scores a pass over the scene's rows takes in.
+func (s *Scene) Pass() int {
+	if s.tuning != nil {
+		return s.Scores() + s.tuning.Scores()
+	}
+	return s.Scores()
 }
 
 func (s *Scene) threshold(m *Model) float64 {
@@ -54,6 +63,11 @@ func (s *Scene) threshold(m *Model) float64 {
 
 // Finding reports whether the finder, not the user, set the threshold.
 func (s *Scene) Finding() bool { return s.View.Goal.Aim != "" && !s.View.Threshold.Defined() }
+
+// FoundHere reports whether the threshold was searched for among the rows shown.
+func (s *Scene) FoundHere() bool {
+	return !s.View.Threshold.Defined() && s.tuning == nil && (s.View.Goal.Aim != "" || !s.Focus.InUnitRange())
+}
 
 // PerClass reports whether each class's distribution is scaled to its own size.
 func (s *Scene) PerClass() bool {
@@ -82,10 +96,11 @@ type Suggestion struct {
 var unreachable = problem.Define(problem.UnreachableTarget, "finder.unreachable", "No threshold gives {{quote .model}} a precision of {{exact .target}}. "+
 	"The nearest is {{rate .nearest}}, at threshold {{exact .threshold}}. Lower the target, or try another model.")
 
-// Suggest finds the threshold for the view's goal, which must have an aim.
-func (s *Scene) Suggest(m *Model) Suggestion { return s.suggest(m, s.View.Goal) }
+// Suggest finds the threshold for the view's goal, which must have an aim. Its point is on
+// the rows that it was found on.
+func (s *Scene) Suggest(m *Model) Suggestion { return s.suggest(s.chooser(m), s.View.Goal) }
 
-// Cheapest finds the focus model's threshold of least cost, whatever the goal.
+// Cheapest finds the focus model's threshold of least cost on the rows shown, whatever the goal.
 func (s *Scene) Cheapest() Point {
 	goal := s.View.Goal
 	goal.Aim, goal.Target = metrics.LeastCost, 0

@@ -47,10 +47,7 @@ func (s *Scene) Warnings(models ...*Model) (notes []problem.Note) {
 	warn := func(code string, text message.Message) {
 		notes = append(notes, problem.Note{Code: code, Message: text})
 	}
-	if len(s.Data.Skips) > 0 {
-		warn("skipped_rows", describeSkips(s.Data))
-	}
-	notes = slices.Concat(notes, s.Data.Notes, s.View.Repeated)
+	notes = slices.Concat(readingNotes(s.Data), s.View.Repeated, s.tuningNotes(), s.budgetNotes())
 	for _, m := range models {
 		if auc := m.Summary().AUC; auc < 0.5-1e-12 {
 			warn(BelowChance, belowChance.With("model", m.Name, "auc", auc, "reversed", m.LowerIsPositive()))
@@ -76,6 +73,24 @@ func (s *Scene) Warnings(models ...*Model) (notes []problem.Note) {
 		}
 		if fewest < FewCases {
 			warn("small_class", smallClass.With("n", fewest, "class", name))
+		}
+	}
+	return notes
+}
+
+func readingNotes(d *dataset.Dataset) []problem.Note {
+	if len(d.Skips) == 0 {
+		return d.Notes
+	}
+	return append([]problem.Note{{Code: "skipped_rows", Message: describeSkips(d)}}, d.Notes...)
+}
+
+// notesOf gives what reading another dataset found, and reading the scene's own did not.
+func (s *Scene) notesOf(other *dataset.Dataset, where message.Definition) (notes []problem.Note) {
+	own := readingNotes(s.Data)
+	for _, note := range readingNotes(other) {
+		if !slices.ContainsFunc(own, func(known problem.Note) bool { return known.Message.Equal(note.Message) }) {
+			notes = append(notes, problem.Note{Code: note.Code, Message: where.With("problem", note.Message)})
 		}
 	}
 	return notes

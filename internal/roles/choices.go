@@ -77,3 +77,21 @@ func InUsualOrder(values []string) (ordered []string, usual bool) {
 	}
 	return values, false
 }
+
+// Describing lists the columns that say something about a case: not its truth, a model's
+// output or an id. Saved is the roles that the table came with.
+func (r Roles) Describing(t *table.Table, saved Roles) []table.Info {
+	return slices.DeleteFunc(slices.Clone(t.Columns), func(info table.Info) bool {
+		c := &column{Info: info, words: words(info.Name)}
+		isOutput := slices.Contains(slices.Concat(r.Scores, saved.Scores), c.Position) || !c.isDate() && (c.saysScore() || c.saysPrediction())
+		for _, family := range saved.Families {
+			isOutput = isOutput || slices.ContainsFunc(family, func(m Member) bool { return m.Position == c.Position })
+		}
+		// A shop's id, which few values share among many rows, is a category like any other.
+		isID := c.saysID() && !c.isDate() && (c.Distinct == 0 || 2*c.Distinct > t.Rows)
+		return c.Position == r.Label || c.Position == saved.Label || c.Position == r.ModelColumn || isOutput || isID || c.Missing == t.Rows
+	})
+}
+
+// SaysAmount reports whether a column is named as money.
+func SaysAmount(name string) bool { return amountWords.in(words(name)) }

@@ -88,7 +88,7 @@ func (g *Guess) where(keep func(*column) bool) []*column {
 
 // takeTwoLists recognises a table that is only a list of each class's scores.
 func (g *Guess) takeTwoLists() bool {
-	if len(g.Scores) > 0 || g.Weight != 0 || g.Group != 0 || g.ModelColumn != 0 {
+	if len(g.Scores) > 0 || g.Weight != 0 || g.Amount != 0 || g.Group != 0 || g.ModelColumn != 0 {
 		return false
 	}
 	lists := make([]*column, 2)
@@ -120,7 +120,7 @@ func (g *Guess) guessLabel() error {
 		return c.couldBeLabels() && !c.saysPrediction() && !c.saysScore() && !c.saysBookkeeping() && !c.saysStack()
 	})
 	twoValued := filter(possible, func(c *column) bool { return len(c.values) == 2 })
-	constant := filter(possible, func(c *column) bool { return len(c.values) == 1 })
+	constant := filter(possible, func(c *column) bool { return len(c.values) == 1 && !splitValues.in(words(c.values[0].Text)) })
 
 	for strength := len(truthWords); strength > 0; strength-- {
 		named := filter(possible, func(c *column) bool { return c.truthStrength() == strength })

@@ -62,6 +62,8 @@ var (
 	timeEndings = vocab("at on")
 	stackNames  = []string{"model", "models", "model id", "model name", "model type", "model version", "classifier", "classifier name", "algorithm", "estimator", "learner", "模型"}
 	weightWords = vocab("weight weights count counts n freq frequency")
+	amountWords = vocab("amount amt value price cost total revenue loss balance exposure usd eur gbp betrag montant importe 金额*")
+	splitValues = vocab("train training validation")
 	totalWords  = vocab("total totals sum subtotal summe gesamt 合计 总计")
 	listWords   = [2]vocabulary{vocab("negative negatives neg 负* 阴性*"), vocab("positive positives pos 正* 阳性*")}
 	listFillers = vocab("score scores class case cases sample samples value values")

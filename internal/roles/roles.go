@@ -23,6 +23,7 @@ type Roles struct {
 	Scores      []int    `json:"scores"`
 	Levels      []string `json:"levels,omitempty"`
 	Weight      int      `json:"weight,omitempty"`
+	Amount      int      `json:"amount,omitempty"`
 	Group       int      `json:"group,omitempty"`
 	ModelColumn int      `json:"model_column,omitempty"`
 	MissingEach bool     `json:"missing_each,omitempty"`
@@ -65,7 +66,7 @@ type Remark struct {
 
 // Has reports whether a column has a role.
 func (r Roles) Has(position int) bool {
-	return position == r.Label || position == r.Weight || position == r.Group || position == r.ModelColumn || slices.Contains(r.Scores, position)
+	return position == r.Label || position == r.Weight || position == r.Amount || position == r.Group || position == r.ModelColumn || slices.Contains(r.Scores, position)
 }
 
 var (
@@ -89,7 +90,9 @@ func (r Roles) With(t *table.Table, c param.Choice) (Roles, error) {
 	for _, role := range []struct {
 		option, wanted string
 		position       *int
-	}{{"label", c.Label, &r.Label}, {"weight", c.Weight, &r.Weight}, {"group", c.Group, &r.Group}, {"model_column", c.ModelColumn, &r.ModelColumn}} {
+	}{
+		{"label", c.Label, &r.Label}, {"weight", c.Weight, &r.Weight}, {"amount", c.Amount, &r.Amount}, {"group", c.Group, &r.Group}, {"model_column", c.ModelColumn, &r.ModelColumn},
+	} {
 		if role.wanted == "" {
 			continue
 		}

@@ -14,12 +14,14 @@ type Example struct {
 	// File is the name under which it can be downloaded, if it can.
 	File string
 	CSV  func() string
+	// Baseline is a sample to compare it with, if there is one.
+	Baseline string
 }
 
 // Examples lists those that show what roclab can do.
 var Examples = []Example{
 	{
-		ID: Fraud, Query: "where=split%3Dtest&best=budget&target=150&axis=logit&tab=cut", File: "fraud.csv", CSV: FraudCSV,
+		ID: Fraud, Query: "where=split%3Dtest&best=budget&target=150&axis=logit&tab=cut", File: "fraud.csv", CSV: FraudCSV, Baseline: EarlierFraud,
 		Question: message.Define("example.fraud", "If only 150 payments can be reviewed, how much of the fraud is caught?").With(),
 		About:    message.Define("example.fraud.about", "20,000 synthetic card payments, with ids, dates, countries and amounts to filter by.").With(),
 	},

@@ -13,31 +13,33 @@ import (
 )
 
 // FraudCSV returns half a year of synthetic card payments.
-var FraudCSV = sync.OnceValue(func() string {
-	const payments, days = 20_000, 181
-	d, start := dice{rand.NewPCG(2026, 1)}, time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
+var FraudCSV = sync.OnceValue(func() string { return payments(2026, time.January, 181, 100_001) })
+
+// earlierFraudCSV returns the half year before, in which nothing is planted.
+var earlierFraudCSV = sync.OnceValue(func() string { return payments(2025, time.July, 184, 80_001) })
+
+func payments(year int, firstMonth time.Month, days, firstID int) string {
+	const payments = 20_000
+	d, start := dice{rand.NewPCG(uint64(year), 1)}, time.Date(year, firstMonth, 1, 0, 0, 0, 0, time.UTC)
 	var csv strings.Builder
 	csv.WriteString("payment_id,day,split,country,channel,amount,is_fraud,new_model,old_model\n")
 	for i := range payments {
 		day := start.AddDate(0, 0, i*days/payments)
-		fmt.Fprintf(&csv, "P%06d,%s,%s\n", 100_001+i, day.Format(time.DateOnly), d.payment(day.Month()))
+		fmt.Fprintf(&csv, "P%06d,%s,%s\n", firstID+i, day.Format(time.DateOnly), d.payment(day.Month()))
 	}
 	return csv.String()
-})
+}
 
-// payment plants two things to find: the new model misses fraud on the app in Brazil,
-// and both models weaken in June.
+// payment plants two things to find from January to June: the new model misses fraud on the
+// app in Brazil, and both models weaken in June.
 func (d dice) payment(month time.Month) string {
 	country := d.pick("US", "US", "US", "GB", "GB", "DE", "DE", "FR", "BR", "BR")
 	channel := d.pick("web", "web", "app", "app", "store")
-	split := map[time.Month]string{time.April: "validation", time.May: "test", time.June: "test"}[month]
-	if split == "" {
-		split = "train"
-	}
+	split := [...]string{"train", "train", "train", "validation", "test", "test"}[(month-1)%6]
 	fraud, size, newSignal, oldSignal := 0, 3.6, 0.0, 0.0
 	if d.uniform() < map[string]float64{"web": 0.04, "app": 0.035, "store": 0.01}[channel] {
 		fraud, size, newSignal, oldSignal = 1, 4.5, 2.7, 1.9
-		if country == "BR" && channel == "app" {
+		if country == "BR" && channel == "app" && month <= time.June {
 			newSignal = 1.2
 		}
 		if month == time.June {
@@ -62,7 +64,13 @@ func (d dice) normal() float64 { return math.Sqrt2 * math.Erfinv(2*d.uniform()-1
 
 func (d dice) pick(choices ...string) string { return choices[int(d.uniform()*float64(len(choices)))] }
 
-func fraud() (*dataset.Source, error) {
-	return read(FraudCSV(), param.Choice{Label: "is_fraud", Scores: []string{"new_model", "old_model"}}, "Card payments",
+func fraud() (*dataset.Source, error) { return readPayments(FraudCSV(), "Card payments") }
+
+func earlierFraud() (*dataset.Source, error) {
+	return readPayments(earlierFraudCSV(), "Card payments, late 2025")
+}
+
+func readPayments(csv, name string) (*dataset.Source, error) {
+	return read(csv, param.Choice{Label: "is_fraud", Scores: []string{"new_model", "old_model"}}, name,
 		"Synthetic data: the payments, the fraud and both models’ scores are generated, and describe nobody.")
 }

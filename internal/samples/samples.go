@@ -19,15 +19,16 @@ import (
 
 // The samples' ids.
 const (
-	Tumours  = "sample-tumours"
-	Fraud    = "sample-fraud"
-	TenCases = "sample-ten-cases"
-	Crossing = "sample-crossing"
-	Coins    = "sample-coins"
+	Tumours      = "sample-tumours"
+	Fraud        = "sample-fraud"
+	EarlierFraud = "sample-fraud-2025"
+	TenCases     = "sample-ten-cases"
+	Crossing     = "sample-crossing"
+	Coins        = "sample-coins"
 )
 
 var all = map[string]func() *dataset.Source{
-	Tumours: once(tumours), Fraud: once(fraud), TenCases: once(tenCases), Crossing: once(crossing), Coins: once(coins),
+	Tumours: once(tumours), Fraud: once(fraud), EarlierFraud: once(earlierFraud), TenCases: once(tenCases), Crossing: once(crossing), Coins: once(coins),
 }
 
 // Find returns the sample with this id, if there is one.

@@ -1,4 +1,5 @@
 import { positionOf, valueNear } from "./axis.js";
+import { cellUnder } from "./cases.js";
 import { channelOf } from "./channel.js";
 import { all, need, on } from "./dom.js";
 import { chartOf, shade } from "./plots.js";
@@ -19,6 +20,13 @@ const KEY_STEPS = {
   Home: -1,
   End: 1,
 };
+
+let dragging = false;
+
+/** @returns {boolean} */
+export function isDragging() {
+  return dragging;
+}
 
 export function enableDragging() {
   on("pointerdown", ".plot[data-drags]", startDrag);
@@ -94,8 +102,10 @@ function startDrag(plot, down) {
   const grip = /** @type {Element} */ (down.target).closest(".handle, .marker")?.getBoundingClientRect();
   const offsetX = grip ? down.clientX - (grip.left + grip.right) / 2 : 0;
   const offsetY = grip ? down.clientY - (grip.top + grip.bottom) / 2 : 0;
-  // A finger may be starting to scroll, so it moves nothing until it shows otherwise.
-  let following = down.pointerType !== "touch" || grip !== undefined;
+  // A finger may be starting to scroll, and a click on a region asks for its cases: neither moves anything yet.
+  const cell = grip || /** @type {Element} */ (down.target).closest(".cursor") ? undefined : cellUnder(plot, down);
+  let following = (down.pointerType !== "touch" && !cell) || grip !== undefined;
+  dragging = true;
   const finished = new AbortController();
   const { signal } = finished;
 
@@ -106,12 +116,16 @@ function startDrag(plot, down) {
   };
   /** @param {PointerEvent} event */
   const end = (event) => {
-    if (event.type === "pointerup" && !following) follow(plot, event.clientX, event.clientY);
     finished.abort();
+    dragging = false;
+    if (event.type !== "pointerup" || following) return;
+    if (cell) cell.click();
+    else follow(plot, event.clientX, event.clientY);
   };
   plot.addEventListener("pointermove", move, { signal });
-  plot.addEventListener("pointerup", end, { signal });
-  plot.addEventListener("pointercancel", end, { signal });
+  // The plot may be gone by then.
+  addEventListener("pointerup", end, { signal });
+  addEventListener("pointercancel", end, { signal });
   plot.setPointerCapture(down.pointerId);
 
   down.preventDefault();

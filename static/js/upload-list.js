@@ -1,8 +1,9 @@
-import { all, need } from "./dom.js";
+import { all, need, whenPatched } from "./dom.js";
 
 /** @typedef {{id: string, name: string, token: string, time: number}} Upload */
 
 const KEY = "roclab.uploads";
+const LATEST_OFFERED = 8;
 
 /** @returns {Upload[]} */
 function stored() {
@@ -40,6 +41,9 @@ export function enableUploadList() {
     showList(list);
     addEventListener("pageshow", () => showList(list));
   }
+  whenPatched(() => {
+    for (const row of all("[data-baselines-for]:empty")) offerBaselines(row);
+  });
   for (const form of all("#delete")) {
     // A private link holds its token after the #, which browsers send to no server.
     const known = location.hash.slice(1) || stored().find(({ id }) => id === form.dataset.id)?.token;
@@ -48,6 +52,15 @@ export function enableUploadList() {
   for (const note of all("[data-deleted]")) {
     const kept = stored().filter(({ id }) => id !== note.dataset.deleted);
     store(kept);
+  }
+}
+
+/** @param {HTMLElement} row */
+function offerBaselines(row) {
+  const others = stored().filter(({ id }) => id !== row.dataset.baselinesFor);
+  for (const { id, name } of others.slice(0, LATEST_OFFERED)) {
+    const chip = { className: "chip", name: "_set", value: `baseline=${id}`, textContent: name };
+    row.append(Object.assign(document.createElement("button"), chip));
   }
 }
 

@@ -10,7 +10,18 @@ const HEAD_BYTES = 4 << 20;
  * The page shows a guess for each of these, but sends only the user's own answers:
  * the server holds its guesses to the whole file, and takes answers on trust.
  */
-const GUESSED = ["sheet", "encoding", "label", "positive", "score", "weight", "group", "model_column", "missing"];
+const GUESSED = [
+  "sheet",
+  "encoding",
+  "label",
+  "positive",
+  "score",
+  "weight",
+  "amount",
+  "group",
+  "model_column",
+  "missing",
+];
 
 /** These are saved as the page shows them. A preview gets them only once they are touched. */
 const OFFERED = ["keep", "level"];
@@ -178,7 +189,7 @@ async function save(form) {
   const saved = /** @type {{id: string, name: string, delete_token: string}} */ (JSON.parse(reply.responseText));
   const kept = rememberUpload({ id: saved.id, name: saved.name, token: saved.delete_token, time: Date.now() });
   if (!kept) prompt("This browser cannot keep the token that deletes this upload. Copy it now:", saved.delete_token);
-  location.assign(need(document, "#uploads", HTMLElement).dataset.base + saved.id);
+  location.assign(form.dataset.onward + saved.id);
 }
 
 /**

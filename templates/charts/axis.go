@@ -127,8 +127,8 @@ func Unit(name string) Axis { return Axis{name, unit.Knots, unit.Ticks} }
 // UpTo returns an axis from 0 to a round number that is at least top.
 func UpTo(name string, top float64) Axis { return Linear(name, 0, roundUp(top)) }
 
-// percentUpTo is [UpTo] for shares.
-func percentUpTo(name string, top float64) Axis {
+// PercentUpTo is [UpTo] for shares.
+func PercentUpTo(name string, top float64) Axis {
 	return linear(name, 0, roundUp(top), func(share float64) string { return tickLabel(tidy(100*share)) + "%" })
 }
 

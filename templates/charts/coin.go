@@ -24,7 +24,7 @@ func NewCoins(test hypothesis.Test, reach float64, biases ...float64) *Coins {
 		tallest = max(tallest, hypothesis.Chance(tosses, min(int((n+1)*bias), tosses), bias))
 	}
 	c := &Coins{test: test, from: max(0, int(low-spread)), to: min(tosses, int(math.Ceil(high+spread)))}
-	c.X, c.Y = Linear("Heads", float64(c.from)-0.5, float64(c.to)+0.5), percentUpTo("Chance", tallest)
+	c.X, c.Y = Linear("Heads", float64(c.from)-0.5, float64(c.to)+0.5), PercentUpTo("Chance", tallest)
 	if c.to-c.from < 4 {
 		c.X.Ticks = nil
 		for heads := c.from; heads <= c.to; heads++ {

@@ -96,6 +96,15 @@ func (k CurveKind) Plot(s *report.Scene) *Plot {
 	return p
 }
 
+// Marked is [CurveKind.Plot] with the threshold's marker.
+func (k CurveKind) Marked(s *report.Scene) *Plot {
+	p := k.Plot(s)
+	if at, defined := k.Marker(s.Point.Counts); defined {
+		p.Marker = &at
+	}
+	return p
+}
+
 // Overlay draws every model's curve, in the colours of [Nth].
 func (k CurveKind) Overlay(s *report.Scene) *Plot {
 	p := k.Frame(s.Point.Counts)

@@ -68,6 +68,8 @@ type Plot struct {
 	Series []Series
 	// Track lists places that a marker can be dragged to, each with its value.
 	Track [][3]float64
+	// Marker, unless nil, is drawn in images. A page lays its own over the plot.
+	Marker *Point
 }
 
 // At places a pair of values.

@@ -22,7 +22,7 @@ func Scores(s *report.Scene, axis ScoreAxis) *Plot {
 	p := &Plot{X: axis.Axis}
 	switch {
 	case s.PerClass():
-		p.Y = percentUpTo("Share of its class", tallest)
+		p.Y = PercentUpTo("Share of its class", tallest)
 	case s.Data.Weighted():
 		p.Y = UpTo("Weight", tallest)
 	default:

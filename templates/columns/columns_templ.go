@@ -23,7 +23,7 @@ import (
 )
 
 var choiceNames = map[string]map[string]string{
-	"group": {param.None: "None"}, "weight": {param.None: "None"}, "model_column": {param.None: "Not stacked"},
+	"group": {param.None: "None"}, "weight": {param.None: "None"}, "amount": {param.None: "None"}, "model_column": {param.None: "Not stacked"},
 	"missing": {"all": "is skipped for all models", param.MissingEach: "is skipped for that model"},
 	"dates":   {"dmy": "Day, month, year", "mdy": "Month, day, year"},
 	"decimal": {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"},

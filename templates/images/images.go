@@ -18,6 +18,7 @@ import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/templates/charts"
 )
 
 // The limits on an image's sides, in pixels.
@@ -78,6 +79,17 @@ func (s Spec) ContentType() string {
 func Draw(spec Spec, s *report.Scene) ([]byte, error) {
 	l := layouts[spec.Kind]
 	return render(spec, l.width, l.height, s.Data.Name+". "+s.Point.Sentence(), func(p *pen) { l.draw(p, s) })
+}
+
+// Figure returns the image of a plot alone. Unless cut is NaN, a line stands at that position.
+func Figure(spec Spec, title string, plot *charts.Plot, cut float64) ([]byte, error) {
+	const finer = 1.15 // its text is sized for a whole image
+	return render(spec, finer*float64(spec.Width), finer*float64(spec.Height), title, func(p *pen) {
+		area := plotArea(box{0, 4, p.width, p.height}, spec.Width == spec.Height)
+		if p.plot(area, plot, cut); !math.IsNaN(cut) {
+			p.line(ink, 2.5, area.at(charts.Point{cut}), area.at(charts.Point{cut, 1}))
+		}
+	})
 }
 
 // Message returns an image that says why there is no chart.

@@ -35,12 +35,7 @@ func aucHeadline(s *report.Scene) string { return "AUC " + number.Rate(s.Focus.S
 func atThreshold(s *report.Scene) string { return "At threshold " + number.Exact(s.Point.Threshold) }
 
 func (p *pen) curve(b box, s *report.Scene, kind charts.CurveKind) {
-	area := plotArea(b, true)
-	p.plot(area, kind.Plot(s), 0)
-	if at, defined := kind.Marker(s.Point.Counts); defined {
-		p.disc(card, area.at(at), 9.5)
-		p.disc(ink, area.at(at), 7)
-	}
+	p.plot(plotArea(b, true), kind.Marked(s), 0)
 }
 
 func drawROC(p *pen, s *report.Scene) {
@@ -87,7 +82,7 @@ func drawSummary(p *pen, s *report.Scene) {
 	p.curve(box{divide, b.top, b.right, foot.top - 8}, s, charts.ROC)
 
 	const matrixWidth = 420
-	p.matrix(box{foot.left, foot.top, foot.left + matrixWidth, foot.bottom}, s.Point.Counts)
+	p.matrix(box{foot.left, foot.top, foot.left + matrixWidth, foot.bottom}, s.Point)
 	left := foot.left + matrixWidth + margin
 	shown := metrics.Definitions()[:6]
 	for i, d := range shown {
@@ -98,7 +93,7 @@ func drawSummary(p *pen, s *report.Scene) {
 	}
 }
 
-func (p *pen) matrix(b box, c metrics.Counts) {
+func (p *pen) matrix(b box, c report.Point) {
 	const gap = 4
 	width, height := (b.right-b.left-gap)/2, (b.bottom-b.top-gap)/2
 	for i, cell := range []struct {
@@ -109,6 +104,9 @@ func (p *pen) matrix(b box, c metrics.Counts) {
 		left, top := b.left+float64(i%2)*(width+gap), b.top+float64(i/2)*(height+gap)
 		p.cells(cell.paint, 0.25, box{left, top, left + width, top + height})
 		p.text(left+width/2, top+30, centred, 24, bold, ink, number.Count(cell.count))
-		p.text(left+width/2, top+50, centred, 14, regular, ink, cell.name)
+		if a := c.Amounts; a != nil {
+			cell.name += " · " + number.Amount([...]float64{a.TP, a.FN, a.FP, a.TN}[i])
+		}
+		p.text(left+width/2, top+50, centred, min(14, (width-gap)/measure(cell.name, 1, regular)), regular, ink, cell.name)
 	}
 }

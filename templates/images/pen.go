@@ -25,6 +25,8 @@ const (
 var palette = map[charts.Paint][2]uint32{
 	card: {0xffffff, 0x1b1f28}, muted: {0x565d69, 0xa9b1be}, ink: {0x14181f, 0xeef0f4}, charts.Faint: {0x8b909a, 0x77808f},
 	charts.Positive: {0xc4372b, 0xff8574}, charts.Negative: {0x1f66c1, 0x74aeff}, charts.Curve: {0x6440b8, 0xb9a0ff},
+	"series-1": {0x0d7f5f, 0x4fd1a5}, "series-2": {0xa86400, 0xf2b544}, "series-3": {0xb8368f, 0xf58fd3}, "series-4": {0x0b7f91, 0x5fd3e3},
+	"series-5": {0x6f7a10, 0xc3d14e}, "series-6": {0x7a5238, 0xd2a787}, "series-7": {0x4a5260, 0xc5ccd8},
 }
 
 // pen draws in the layout's units, from the top left.

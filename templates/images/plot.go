@@ -38,7 +38,10 @@ func (p *pen) plot(area box, plot *charts.Plot, cut float64) {
 		}
 		p.stroke(p.colour(s.Line, 1), 1.15*float64(s.Width()), s.Dashed, p.path(points))
 	}
-	p.axes(area, plot)
+	if p.axes(area, plot); plot.Marker != nil {
+		p.disc(card, area.at(*plot.Marker), 9.5)
+		p.disc(ink, area.at(*plot.Marker), 7)
+	}
 }
 
 func (p *pen) axes(area box, plot *charts.Plot) {

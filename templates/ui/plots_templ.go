@@ -795,4 +795,12 @@ func DashedKey(paint charts.Paint, label string) templ.Component {
 	})
 }
 
+// SeriesKey is the key of the i-th of several curves.
+func SeriesKey(i int, label string) templ.Component {
+	if i >= charts.SeriesPaints {
+		return DashedKey(charts.Nth(i), label)
+	}
+	return Key(charts.Nth(i), label)
+}
+
 var _ = templruntime.GeneratedTemplate

@@ -218,7 +218,7 @@ func (u Upload) Review() templ.Component {
 	})
 }
 
-var roleNames = map[string]string{"label": "label", "score": "score", "weight": "weight", "group": "group", "model_column": "model"}
+var roleNames = map[string]string{"label": "label", "score": "score", "weight": "weight", "amount": "amount", "group": "group", "model_column": "model"}
 
 func previewTable(v *intake.Preview) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {

@@ -2,6 +2,7 @@ package upload
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -23,6 +24,8 @@ type Upload struct {
 	// DeleteToken is made with the page, since without JavaScript or cookies
 	// there is no later chance to hand one over in private.
 	DeleteToken string
+	// BaselineFor is the view, if any, that the file is to be the baseline of.
+	BaselineFor string
 	MaxBytes    int64
 	ReadOnly    *problem.Error
 }
@@ -33,6 +36,17 @@ func (u *Upload) Show(v *intake.Preview, p *problem.Error) {
 	if u.Preview, u.Problem = v, p; v != nil && p != nil {
 		v.Ask(p)
 	}
+}
+
+// Onward returns the route that follows a save, but for the new id at its end.
+func (u Upload) Onward() string {
+	id, view, _ := strings.Cut(u.BaselineFor, "?")
+	if id == "" {
+		return "/d/"
+	}
+	values := query.Parse(view)
+	values.Del("baseline")
+	return "/d/" + url.PathEscape(id) + "?" + strings.TrimPrefix(values.Encode()+"&baseline=", "&")
 }
 
 func (u Upload) question() *problem.Error {
@@ -57,7 +71,7 @@ func (u Upload) asks(option string) bool { return u.askedOption() == option }
 // picks lists the controls that are about the file, not its columns. Without a
 // preview, any question gets one.
 func (u Upload) picks() (picks []dataset.Pick) {
-	columnOptions := []string{"label", "positive", "score", "level", "weight", "group", "model_column", "keep"}
+	columnOptions := []string{"label", "positive", "score", "level", "weight", "amount", "group", "model_column", "keep"}
 	v := cmp.Or(u.Preview, &intake.Preview{})
 	if len(v.Sheets) > 1 {
 		picks = append(picks, dataset.Pick{Option: "sheet", Value: v.Sheet, Choices: v.Sheets, Clears: columnOptions})

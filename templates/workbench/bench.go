@@ -9,6 +9,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/query"
@@ -30,6 +31,13 @@ type Bench struct {
 	filter        *columns.Filter
 	// pairs is the tests between the models, for the panels that need them.
 	pairs []report.Comparison
+	// These are what the open tool has loaded.
+	parting  *dataset.Parting
+	slices   []attempted[*report.Slice]
+	cases    *report.Cases
+	baseline attempted[*report.Baseline]
+	rules    []attempted[report.Requirement]
+	summary  attempted[*report.Report]
 }
 
 // NewBench prepares a scene of the dataset with this id.
@@ -38,8 +46,8 @@ func NewBench(id string, s *report.Scene, q *query.Reader) *Bench {
 	b.openTool()
 	v := b.Link()
 	b.state = v.Query()
-	if b.shared = b.state; v.Filter != "" {
-		v.Filter = ""
+	if b.shared = b.state; v.Filter+v.Split != "" {
+		v.Filter, v.Split = "", ""
 		b.shared = v.Query()
 	}
 	b.Picture = func(kind string) string {
@@ -54,11 +62,19 @@ func NewBench(id string, s *report.Scene, q *query.Reader) *Bench {
 	return b
 }
 
-// Prepare makes the passes over the rows that the stage and the open tool need.
+// Load fetches what the open tool shows. It must not be called from within a gate.
+func (b *Bench) Load(ctx context.Context) error {
+	if b.tool.loads == nil {
+		return nil
+	}
+	return b.tool.loads(ctx, b)
+}
+
+// Prepare makes the passes over the rows that the stage and the loaded tool need.
 // Rendering then costs the same at any size.
 func (b *Bench) Prepare(ctx context.Context) error {
 	if b.Warm(b.Focus); b.tool.needs != nil {
-		if err := b.tool.needs(b); err != nil {
+		if err := b.tool.needs(ctx, b); err != nil {
 			return err
 		}
 	}

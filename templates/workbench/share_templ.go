@@ -26,7 +26,7 @@ var (
 // Shared returns the view as a wiki would hold it.
 func (b *Bench) Shared(imageKind string) share.Shared {
 	v := b.Link()
-	v.Panels, v.Theme, v.Filter = nil, "", ""
+	v.Panels, v.Theme, v.Filter, v.Split = nil, "", "", ""
 	return share.Shared{
 		Title: b.Title(), Link: query.Link("/d/"+b.ID, v.Query()), Embed: b.figureRoute("/embed/d/" + b.ID),
 		Image: b.imageRoute(imageKind, "png"), Height: b.embedHeight(), NarrowHeight: b.embedHeight(),

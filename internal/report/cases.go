@@ -1,0 +1,189 @@
+package report
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"iter"
+	"slices"
+	"sort"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/radix"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// Cell is a cell of the matrix, as the cases in it.
+type Cell struct {
+	Key param.Cell
+	// Name is as in "False alarms".
+	Name    message.Message
+	class   uint8
+	flagged bool
+	holds   message.Definition
+}
+
+func cell(key param.Cell, class uint8, flagged bool, name, one, many string) Cell {
+	code := "cell." + string(key)
+	return Cell{key, message.Define(code+".name", name).With(), class, flagged, message.DefineCounted(code+".holds", one, many)}
+}
+
+// Cells lists the four, the mistakes first.
+var Cells = []Cell{
+	cell(param.FN, dataset.Positive, false, "Misses", "1 positive was missed.", "{{count .n}} positives were missed. Those that looked most negative come first."),
+	cell(param.FP, dataset.Negative, true, "False alarms", "1 negative was flagged.", "{{count .n}} negatives were flagged. Those that looked most positive come first."),
+	cell(param.TP, dataset.Positive, true, "Caught", "1 positive was caught.", "{{count .n}} positives were caught. Those that looked most positive come first."),
+	cell(param.TN, dataset.Negative, false, "Rightly left", "1 negative was rightly left.", "{{count .n}} negatives were rightly left. Those that looked most negative come first."),
+}
+
+// CellOf returns the cell with a key.
+func CellOf(key param.Cell) Cell {
+	return Cells[slices.IndexFunc(Cells, func(c Cell) bool { return c.Key == key })]
+}
+
+// Cases is a page of the focus model's cases.
+type Cases struct {
+	Total int    `json:"total"`
+	Cases []Case `json:"cases"`
+
+	Listing param.Listing `json:"-"`
+	Columns []table.Info  `json:"-"`
+}
+
+// Finding says what a cell holds.
+func (c *Cases) Finding() message.Message { return CellOf(c.Listing.Cell).holds.With("n", c.Total) }
+
+// Case is one row. Its Line is 0 if the table has none.
+type Case struct {
+	Line   int
+	Score  float64
+	Cell   param.Cell
+	Values []table.Value
+
+	row     int
+	columns []table.Info
+}
+
+// MarshalJSON gives each value its JSON type, in file order.
+func (c Case) MarshalJSON() ([]byte, error) {
+	var columns object
+	for i, v := range c.Values {
+		columns = append(columns, c.columns[i].Name, v.JSON())
+	}
+	var line any
+	if c.Line > 0 {
+		line = c.Line
+	}
+	return object{"line", line, "score", c.Score, "cell", c.Cell, "columns", columns}.MarshalJSON()
+}
+
+// inOrder is one class's cases by rising score, and by row among equals.
+type inOrder radix.Run
+
+func (o *inOrder) Bytes() int64 { return 12 * int64(len(o.Scores)) }
+
+// inFileOrder yields the indexes of a model's cases. Pairing may have put a stacked model's in another.
+func inFileOrder(m *dataset.Model) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		var order []int
+		if !slices.IsSorted(m.TableRows) {
+			for i := range m.TableRows {
+				order = append(order, i)
+			}
+			slices.SortFunc(order, func(a, b int) int { return m.TableRow(a) - m.TableRow(b) })
+		}
+		for i := range m.Classes {
+			if order != nil {
+				i = order[i]
+			}
+			if m.Classes[i] <= dataset.Positive && !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+func sortClass(m *dataset.Model, class uint8) (*inOrder, error) {
+	scores, rows := make([]float64, 0, m.Size[class]), make([]uint32, 0, m.Size[class])
+	for i := range inFileOrder(m) {
+		if m.Classes[i] == class {
+			scores, rows = append(scores, m.Scores[i]+0), append(rows, uint32(m.TableRow(i))) // adding 0 turns −0 into 0
+		}
+	}
+	sorted, err := radix.Sort(scores, true)
+	for i, at := range sorted.Rows {
+		sorted.Rows[i] = rows[at]
+	}
+	return (*inOrder)(&sorted), err
+}
+
+// fromTop returns the index of the n-th highest score. Equal ones still go by row.
+func (o *inOrder) fromTop(n int) int {
+	mirrored := len(o.Scores) - 1 - n
+	score := o.Scores[mirrored]
+	first, end := sort.SearchFloat64s(o.Scores, score), sort.Search(len(o.Scores), func(i int) bool { return o.Scores[i] > score })
+	return first + end - 1 - mirrored
+}
+
+// listed yields a listing's cases from its offset on, without their lines and values.
+func (s *Scene) listed(ctx context.Context, l param.Listing) (cases iter.Seq[Case], total int, err error) {
+	m := s.Focus.Cases
+	flags := func(score float64) bool { return s.Focus.Flags(score, s.Point.Threshold, s.View.Ties) }
+	if l.Cell == "" {
+		return func(yield func(Case) bool) {
+			passed := 0
+			for i := range inFileOrder(m) {
+				key := [2]map[bool]param.Cell{dataset.Negative: negativeCells, dataset.Positive: positiveCells}[m.Classes[i]]
+				if passed++; passed > l.Offset && !yield(Case{Score: m.Scores[i], Cell: key[flags(m.Scores[i])], row: m.TableRow(i)}) {
+					return
+				}
+			}
+		}, m.Rows(), nil
+	}
+	c := CellOf(l.Cell)
+	sorted, err := keep(ctx, s, fmt.Sprintf("order %q %d", m.Name, c.class), m.Size[c.class], 32, func() (*inOrder, error) { return sortClass(m, c.class) })
+	if err != nil {
+		return nil, 0, err
+	}
+	place := func(n int) int { return n }
+	if c.flagged != s.Focus.LowerIsPositive() {
+		place = sorted.fromTop
+	}
+	total = sort.Search(len(sorted.Scores), func(n int) bool { return flags(sorted.Scores[place(n)]) != c.flagged })
+	return func(yield func(Case) bool) {
+		for n := l.Offset; n < total; n++ {
+			if i := place(n); !yield(Case{Score: sorted.Scores[i], Cell: c.Key, row: int(sorted.Rows[i])}) {
+				return
+			}
+		}
+	}, total, nil
+}
+
+var negativeCells, positiveCells = map[bool]param.Cell{true: param.FP, false: param.TN}, map[bool]param.Cell{true: param.TP, false: param.FN}
+
+// Cases lists a page, in logarithmic time once its class is sorted.
+func (s *Scene) Cases(ctx context.Context, l param.Listing) (*Cases, error) {
+	listed, total, err := s.listed(ctx, l)
+	if err != nil {
+		return nil, err
+	}
+	t := s.Data.Table
+	page := &Cases{Total: total, Cases: []Case{}, Listing: l, Columns: t.Columns}
+	var rows []int
+	for c := range listed {
+		if page.Cases, rows = append(page.Cases, c), append(rows, c.row); len(rows) == l.Limit {
+			break
+		}
+	}
+	// The columns may have to be loaded, one at a time. A drag seldom changes the page.
+	excerpt, err := keep(ctx, s, fmt.Sprintf("rows %x", sha256.Sum256(fmt.Append(nil, rows))), t.Rows, 32, func() (*table.Excerpt, error) {
+		return t.Excerpt(ctx, rows, s.Data.Chosen.Dates)
+	})
+	for i := 0; err == nil && i < len(rows); i++ {
+		c := &page.Cases[i]
+		c.Line, c.Values, c.columns = excerpt.Lines[i], excerpt.Rows[i], t.Columns
+	}
+	return page, err
+}

@@ -1,0 +1,163 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// sideBySide sets one threshold's effects on two sets of rows beside each other.
+func sideBySide(headings [2]string, a, b Point) [][]string {
+	rows := [][]string{{"At " + number.Exact(a.Threshold), headings[0], headings[1]}}
+	add := func(name string, cell func(Point) string) { rows = append(rows, []string{name, cell(a), cell(b)}) }
+	add("Cases", func(p Point) string { return number.Count(p.Total()) })
+	add("Positives", func(p Point) string { return number.Count(p.Positives()) })
+	add("Flagged", func(p Point) string { return number.Count(p.Flagged()) })
+	for _, r := range Rates {
+		add(r.Name.String(), func(p Point) string { return number.Rate(r.Value(p.Counts)) })
+	}
+	for _, sum := range sums(a)[:min(len(sums(a)), len(sums(b)))] {
+		add(sum.name, func(p Point) string { return number.Amount(sum.of(p)) })
+	}
+	return rows
+}
+
+// Section sets a threshold where it was chosen beside a point that it is judged at.
+func (t *TunedOn) Section(here Point) Section {
+	return Section{Title: "Chosen there, judged here", Says: []message.Message{t.HeldUp(here)}, Rows: sideBySide([2]string{"Where chosen", "Here"}, t.Point, here)}
+}
+
+var (
+	comparedWith = message.Define("baseline.test", "The change is {{rate .difference}} (95% interval {{.interval}}; p {{.p}}, by DeLong’s unpaired test).")
+	shiftedBy    = message.Define("baseline.shift", "At any one threshold, the shares flagged differ by at most {{rate .ks}} (Kolmogorov–Smirnov).")
+)
+
+// Test gives the figures behind [BaselineModel.Finding].
+func (m *BaselineModel) Test() message.Message {
+	shift := shiftedBy.With("ks", m.KS)
+	if !m.P.Defined() {
+		return shift
+	}
+	p := number.PValue(m.P)
+	if p[0] != '<' {
+		p = "= " + p
+	}
+	return message.Sentences(comparedWith.With("difference", m.Difference, "interval", IntervalText(m.Interval), "p", p), shift)
+}
+
+// BaselineSection compares the focus model with its baseline.
+func (s *Scene) BaselineSection(b *Baseline, then *BaselineModel) Section {
+	t := Section{Title: "Against " + cmp.Or(b.Name, "the baseline"), Says: []message.Message{then.Finding(), then.Test()}, Of: then}
+	if then.OldThreshold != nil {
+		t.Says = append(t.Says, then.OldThreshold.Finding())
+	}
+	t.Rows = sideBySide([2]string{"Baseline", "Now"}, then.Point, s.Point)
+	return t
+}
+
+// Verdict words whether a rule is met.
+func (r Requirement) Verdict() string { return map[bool]string{true: "met", false: "NOT MET"}[r.Met] }
+
+// Section lists each rule with its verdict.
+func (r Requirements) Section() Section {
+	t := Section{Title: "Requirements", Says: []message.Message{r.Finding()}, Rows: [][]string{{"Rule", "Verdict", "Value"}}, Words: 2, Of: r}
+	for _, one := range r {
+		t.Rows = append(t.Rows, []string{table.CleanName(one.Rule), one.Verdict(), one.Shown()})
+	}
+	return t
+}
+
+func (w *WeakSpots) section() Section {
+	const shown = 10
+	t := Section{Title: "Weak spots", Says: []message.Message{w.Finding()}}
+	for i, spot := range w.Spots[:min(len(w.Spots), shown)] {
+		if i == 0 {
+			t.Rows = [][]string{{"The strongest evidence first", "p (Holm)"}}
+		}
+		t.Rows = append(t.Rows, []string{spot.Finding, number.PValue(spot.PHolm)})
+	}
+	return t
+}
+
+// TooSmallMark goes with a rate that rests on too few cases.
+const TooSmallMark = "†"
+
+// WhyMarked explains [TooSmallMark].
+var WhyMarked = message.Define("slice.marked", TooSmallMark+" Fewer than "+strconv.Itoa(FewCases)+" cases: too small to say, and left out of the gaps.").With()
+
+var (
+	largestGaps = message.Define("slice.gaps", "The largest gap between groups is {{all .gaps}}.")
+	gapIn       = message.Define("slice.gap", "{{rate .size}} in {{.rate}} ({{.highest}} over {{.lowest}})")
+)
+
+// LargestGaps words the gaps in the three rates that show whether groups are treated alike.
+func (s *Slice) LargestGaps() message.Message {
+	var gaps []message.Message
+	for _, r := range FairRates {
+		if gap := s.Gaps[r.Key]; gap != nil {
+			gaps = append(gaps, gapIn.With("size", gap.Size, "rate", r.Noun, "highest", gap.Highest, "lowest", gap.Lowest))
+		}
+	}
+	if gaps == nil {
+		return s.Finding(Rates[2])
+	}
+	return largestGaps.With("gaps", gaps)
+}
+
+func (s *Slice) section(model string) Section {
+	t := Section{Title: model + " by " + s.Column, Says: []message.Message{s.LargestGaps()}, Rows: [][]string{{"Group", "Positives", "Negatives", "AUC"}}, Of: s}
+	for _, r := range Rates {
+		t.Rows[0] = append(t.Rows[0], r.Name.String())
+	}
+	for _, g := range s.Groups {
+		row := []string{g.Name, number.Count(g.Point.Positives()), number.Count(g.Point.Negatives()), number.Rate(g.AUC)}
+		for _, r := range Rates {
+			cell := number.Rate(r.Value(g.Point.Counts))
+			if r.TooSmall(g.GroupReport) {
+				cell = TooSmallMark + cell
+			}
+			row = append(row, cell)
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	if slices.ContainsFunc(s.Groups, func(g SliceGroup) bool { return len(g.TooSmall) > 0 }) {
+		t.Says = append(t.Says, WhyMarked)
+	}
+	return t
+}
+
+var casesShown = message.Define("cases.shown", "These are {{count .first}} to {{count .last}}.")
+
+// CasesSection lists a page of one cell. The label is left out, since the cell tells it.
+func (s *Scene) CasesSection(c *Cases) Section {
+	t := Section{Title: CellOf(c.Listing.Cell).Name.String(), Says: []message.Message{c.Finding()}, Of: c}
+	if len(c.Cases) == 0 {
+		return t
+	}
+	if len(c.Cases) < c.Total {
+		t.Says[0] = message.Sentences(t.Says[0], casesShown.With("first", c.Listing.Offset+1, "last", c.Listing.Offset+len(c.Cases)))
+	}
+	t.Rows = make([][]string, 1+len(c.Cases))
+	add := func(name string, cell func(Case) string) {
+		t.Rows[0] = append(t.Rows[0], name)
+		for i, one := range c.Cases {
+			t.Rows[i+1] = append(t.Rows[i+1], cell(one))
+		}
+	}
+	add("Score", func(c Case) string { return number.Short(c.Score, 6) })
+	for at, column := range c.Columns {
+		isScore := (column.Name == s.Focus.Cases.Column || len(s.Data.Chosen.Scores) == 1 && column.Position == s.Data.Chosen.Scores[0]) && column.Type == table.Number
+		if !isScore && (column.Position != s.Data.Chosen.Label || len(s.Data.Labels) > 2) {
+			add(column.Name, func(c Case) string { return table.CleanName(c.Values[at].String()) })
+		}
+	}
+	if c.Cases[0].Line > 0 {
+		add(map[bool]string{false: "Line", true: "Row"}[s.Data.Table.Reading.ByRow], func(c Case) string { return strconv.Itoa(c.Line) })
+	}
+	t.Words = len(t.Rows[0])
+	return t
+}

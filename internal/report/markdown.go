@@ -1,0 +1,61 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+var markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$#!@]")
+
+// EscapeMarkdown keeps a user's text from being read as markup.
+func EscapeMarkdown(text string) string { return markdownSyntax.ReplaceAllString(text, `\$0`) }
+
+// Markdown lays a report out for a wiki or a pull request, with a link back unless that is empty.
+// Under a verdict on requirements, the table of all numbers is folded away.
+func (s *Scene) Markdown(r *Report, link string) string {
+	var out strings.Builder
+	title, gated := EscapeMarkdown(cmp.Or(r.Name, "Scores")), len(r.Requirements) > 0
+	if gated {
+		title = map[bool]string{true: "✅ ", false: "❌ "}[r.Requirements.Unmet() == nil] + title
+	}
+	fmt.Fprintf(&out, "### %s\n\n%s\n\n%s\n", title, EscapeMarkdown(Describe(s.Data)), EscapeMarkdown(s.Lead()))
+	for _, t := range s.Sections(r) {
+		_, isAll := t.Of.([]ModelReport)
+		if gated && isAll {
+			out.WriteString("\n<details><summary>All the numbers</summary>\n")
+		}
+		if t.Title != "" {
+			fmt.Fprintf(&out, "\n#### %s\n", EscapeMarkdown(t.Title))
+		}
+		for _, sentence := range t.Says {
+			fmt.Fprintf(&out, "\n%s\n", EscapeMarkdown(sentence.String()))
+		}
+		if writePipes(&out, t); gated && isAll {
+			out.WriteString("\n</details>\n")
+		}
+	}
+	for _, warning := range r.Warnings {
+		fmt.Fprintf(&out, "\nNote: %s\n", EscapeMarkdown(warning.Message))
+	}
+	if link != "" {
+		fmt.Fprintf(&out, "\n[Open in roclab](%s)\n", link)
+	}
+	return out.String()
+}
+
+func writePipes(out *strings.Builder, t Section) {
+	for i, row := range t.Rows {
+		if i == 0 {
+			out.WriteByte('\n')
+		}
+		for _, cell := range row {
+			out.WriteString("| " + EscapeMarkdown(strings.TrimSpace(cell)) + " ")
+		}
+		if out.WriteString("|\n"); i == 0 {
+			words := max(1, t.Words)
+			out.WriteString(strings.Repeat("|---", words) + strings.Repeat("|--:", len(row)-words) + "|\n")
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/metrics"
+)
+
+// Rate is a share of some cases, by which groups are compared.
+type Rate struct {
+	Key string
+	// Name heads a column, and Noun stands in a sentence. Of says what it is a share of.
+	Name, Noun, Of message.Message
+	Value          func(metrics.Counts) metrics.Value
+	// Trials is what the rate divides by.
+	hits, Trials func(metrics.Counts) float64
+}
+
+func rate(key, name, noun, of string, value func(metrics.Counts) metrics.Value, hits, trials func(metrics.Counts) float64) Rate {
+	words := func(part, text string) message.Message { return message.Define("rate."+key+"."+part, text).With() }
+	return Rate{key, words("name", name), words("noun", noun), words("of", of), value, hits, trials}
+}
+
+func caught(c metrics.Counts) float64 { return c.TP }
+
+// FairRates are those that show whether a threshold treats groups alike.
+var FairRates = Rates[:3]
+
+// Rates lists them all.
+var Rates = []Rate{
+	rate("recall", "Recall", "recall", "positives", metrics.Counts.Recall, caught, metrics.Counts.Positives),
+	rate("fpr", "FPR", "FPR", "negatives", metrics.Counts.FPR, func(c metrics.Counts) float64 { return c.FP }, metrics.Counts.Negatives),
+	rate("flagged", "Share flagged", "the share flagged", "cases", metrics.Counts.FlaggedShare, metrics.Counts.Flagged, metrics.Counts.Total),
+	rate("precision", "Precision", "precision", "flagged cases", metrics.Counts.Precision, caught, metrics.Counts.Flagged),
+}
+
+// Rate returns the one that the view plots.
+func (s *Scene) Rate() Rate {
+	return Rates[max(0, slices.IndexFunc(Rates, func(r Rate) bool { return r.Key == s.View.Rate }))]
+}
+
+// Interval is Wilson's, or nil with weights.
+func (r Rate) Interval(p Point) *metrics.Interval {
+	if p.weighted {
+		return nil
+	}
+	return metrics.Wilson(r.hits(p.Counts), r.Trials(p.Counts))
+}
+
+// cases returns how many of a group's cases the rate rests on. With weights it counts
+// rows, and for precision all of them, since only their weight is known to be flagged.
+func (r Rate) cases(g GroupReport) float64 {
+	if !g.Point.weighted {
+		return r.Trials(g.Point.Counts)
+	}
+	return r.Trials(metrics.Counts{TP: float64(g.Positives), FP: float64(g.Negatives)})
+}
+
+// TooSmall reports whether a group has too few cases to tell its rate.
+func (r Rate) TooSmall(g GroupReport) bool {
+	return r.cases(g) < FewCases || !r.Value(g.Point.Counts).Defined()
+}

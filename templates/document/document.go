@@ -1,0 +1,35 @@
+// Package document is the report as one HTML file, which needs no server, script or network. It
+// is the application's own, not a library.
+package document
+
+import (
+	"bytes"
+	"context"
+
+	"github.com/a-h/templ"
+
+	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/templates/charts"
+	"github.com/roclab/roclab/templates/images"
+)
+
+// Document is a scene with all its numbers worked out.
+type Document struct {
+	*report.Scene
+	numbers *report.Report
+	link    string
+}
+
+// New works out what the page shows, and searches for weak spots where it can. The link back may be empty.
+func New(ctx context.Context, shown *report.Scene, link string, progress report.Progress) (*Document, error) {
+	s := *shown
+	s.View.WeakSpots = !s.Data.Weighted() && len(s.Data.Describing()) > 0
+	numbers, err := s.PageReport(ctx, progress)
+	return &Document{&s, numbers, link}, err
+}
+
+// figure draws a plot in SVG, within the page.
+func figure(title string, width, height int, plot *charts.Plot, cut float64) templ.Component {
+	svg, err := images.Figure(images.Spec{Format: "svg", Width: width, Height: height}, title, plot, cut)
+	return templ.Raw(string(svg[max(0, bytes.Index(svg, []byte("<svg"))):]), err)
+}
