@@ -56,7 +56,7 @@ func TestTheCommandLineWritesThePagesReport(t *testing.T) {
 	if exit != 0 || strings.TrimSpace(page.Text()) != strings.TrimSpace(served.Text()) {
 		t.Errorf("exit %d, %s\nwritten: %s\nserved: %s", exit, stderr, page.Find("main").Text(), served.Find("main").Text())
 	}
-	if page.Find("script, link, img, [src], [href], form").Length() > 0 || page.Find("svg[role=img]").Length() != 5 {
+	if page.Find("script, link, img, [src], [href], form").Length() > 0 || page.Find("svg[role=img]").Length() != 6 {
 		t.Error("it needs something else, or lacks a figure")
 	}
 	for _, text := range []string{"191 of 600 rows, where split = test", "chosen on the 200 rows where split = val", "Fisher’s exact test", "Nothing stands out", "T0180"} {

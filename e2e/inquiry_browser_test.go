@@ -31,7 +31,7 @@ func TestFromTheFraudExampleThroughATunedThresholdAndAWeakSpotToItsRows(t *testi
 		threshold := b.text("[name=threshold]")
 
 		b.click("[role=tab] >> Where does it fail?")
-		b.waitFor(".spots li >> Misses 93% of positives where country is BR and channel is app, against 27% elsewhere (30 cases)")
+		b.waitFor(".spots li >> Misses 93.3% of positives where country is BR and channel is app, against 27% elsewhere (30 cases)")
 		b.waitFor(".job a[href$='/learn/errors#two-errors']")
 		b.click(".spots button")
 		b.waitFor("[data-panel=cases] .finding >> 28 positives were missed")
@@ -85,7 +85,7 @@ func TestWeakSpotsAreFoundAgainWhenADragEndsAndCanBeCancelled(t *testing.T) {
 		return false
 	})
 	b := newTab(t).open(site + "/d/sample-fraud?best=f_beta&axis=logit&tab=slices")
-	before := b.text(".spots li")
+	before := b.text(".spots p")
 	from, to := b.spotIn(handle, 0.5, 0.5), b.spotIn(scoresArea, 0.5, 0.5)
 	b.mouse(chromedp.MousePressed, from)
 	for _, at := range between(from, to) {
@@ -97,7 +97,7 @@ func TestWeakSpotsAreFoundAgainWhenADragEndsAndCanBeCancelled(t *testing.T) {
 		t.Errorf("%d searches before the drag ended", searches.Load())
 	}
 	b.mouse(chromedp.MouseReleased, to)
-	if after := b.text(".result:not([inert]) .spots li"); after == before || searches.Load() != 2 {
+	if after := b.text(".result:not([inert]) .spots p"); after == before || searches.Load() != 2 {
 		t.Errorf("after %d searches: %s", searches.Load(), after)
 	}
 

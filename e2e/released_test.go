@@ -108,6 +108,6 @@ func TestAnOldDatasetFiltersByWhatItHasAndSaysWhatItLacks(t *testing.T) {
 	if south.AUC != whole.Groups[1].AUC || len(south.Groups) != 1 {
 		t.Errorf("filtered to south: %+v, of %+v", south, whole)
 	}
-	s.get(old.report()+"?weight=none").want(t, 200, `"auc_ci":[`)
+	s.get(old.report()+"?weight=none&slice=site&cell=fp&weak_spots=true").want(t, 200, `"auc_ci":[`, `"where":["site=south"]`, `"line":null`, `"weak_spots":{"tested":`)
 	s.get(old.report()+"?where=split%3Dtest").want(t, 422, "no_such_column", "earlier roclab")
 }

@@ -30,7 +30,7 @@ type unmet struct{ report.Requirements }
 func (u unmet) Error() string { return u.Finding().String() }
 
 func (c *evalCommand) Run(ctx context.Context) error {
-	if err := c.outputs.check(); err != nil {
+	if err := c.check(); err != nil {
 		return err
 	}
 	shown := newProgress(os.Stderr)

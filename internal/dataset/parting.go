@@ -41,6 +41,12 @@ func (d *Dataset) NewParting(ctx context.Context, column string, tune, where []s
 	if err != nil {
 		return nil, err
 	}
+	isOwn := func(text string) bool {
+		c, err := t.ParseCondition(text)
+		return err == nil && c.Position == position
+	}
+	// A choice here replaces one by another column.
+	tune = slices.DeleteFunc(slices.Clone(tune), func(text string) bool { return !isOwn(text) })
 	if p = (&Parting{Column: column}); t.At(position).Type != table.Date {
 		if p.Tune, err = NewFacet(ctx, t, column, tune, order); err == nil {
 			p.Judge, err = NewFacet(ctx, t, column, where, order)
@@ -56,10 +62,7 @@ func (d *Dataset) NewParting(ctx context.Context, column string, tune, where []s
 		return nil, err
 	}
 	replacing := func(conditions []string, o table.Operator, start float64) []string {
-		others := slices.DeleteFunc(slices.Clone(conditions), func(text string) bool {
-			c, err := t.ParseCondition(text)
-			return err == nil && c.Position == position
-		})
+		others := slices.DeleteFunc(slices.Clone(conditions), isOwn)
 		return append(others, table.Condition{Column: column, Operator: o, Values: []string{table.Value{Type: table.Date, Number: start}.String()}}.String())
 	}
 	for _, bin := range bins.All[1:] {

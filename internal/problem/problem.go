@@ -151,7 +151,7 @@ func Within(err error, parameter string, where message.Definition) error {
 	}
 	within := *p
 	if within.Message = where.With("problem", p.Message); p.Parameter != parameter {
-		within.Ask(parameter) // the choices were another option's
+		within.Parameter, within.Choices = parameter, nil // the choices were another option's
 	}
 	return &within
 }

@@ -5,9 +5,12 @@ package report
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -76,16 +79,23 @@ func Analyse(data *dataset.Dataset) (*Analysis, error) {
 // rankGroups ranks a model within each group, in both directions.
 func rankGroups[G uint8 | uint16](m *dataset.Model, of []G, names []string) (groups [2][]Group, err error) {
 	weights, amounts := dataset.ByGroup(m, m.Weights, of, len(names)), dataset.ByGroup(m, m.Amounts, of, len(names))
+	groups = [2][]Group{make([]Group, len(names)), make([]Group, len(names))}
+	var all errgroup.Group
+	all.SetLimit(runtime.GOMAXPROCS(0))
 	for g, scores := range dataset.ByGroup(m, m.Scores, of, len(names)) {
-		ranking, err := rank(scores, weights[g], amounts[g])
-		if err != nil {
-			return groups, err
-		}
-		for i, r := range []*metrics.Ranking{ranking, ranking.Reversed()} {
-			groups[i] = append(groups[i], Group{names[g], [2]int{len(scores[dataset.Negative]), len(scores[dataset.Positive])}, r, sync.OnceValue(r.Summary)})
-		}
+		all.Go(func() error {
+			ranking, err := rank(scores, weights[g], amounts[g])
+			if err != nil {
+				return err
+			}
+			for i, r := range []*metrics.Ranking{ranking, ranking.Reversed()} {
+				groups[i][g] = Group{names[g], [2]int{len(scores[dataset.Negative]), len(scores[dataset.Positive])}, r, sync.OnceValue(r.Summary)}
+			}
+			groups[0][g].Summary()
+			return nil
+		})
 	}
-	return groups, nil
+	return groups, all.Wait()
 }
 
 // direction is the index of a ranking among its two.

@@ -37,7 +37,7 @@ type Report struct {
 	Cases        *Cases       `json:"cases,omitempty"`
 }
 
-// Progress, unless nil, is told what share of a long job is done.
+// Progress is told what share of a long job is done. It may be nil.
 type Progress func(done float64)
 
 func (p Progress) report(done float64) {

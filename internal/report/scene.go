@@ -1,6 +1,7 @@
 package report
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"sync"
@@ -139,4 +140,17 @@ func (s *Scene) Warm(m *Model) {
 		s.Suggest(m)
 	}
 	others.Wait()
+}
+
+// WarmAll is [Scene.Warm] for every model, and for the focus model's baseline if any, when there is a core.
+func (s *Scene) WarmAll(ctx context.Context, baseline *Baseline) error {
+	return s.supply.Gates.Cores.Compute(ctx, s.Pass(), func() error {
+		for _, m := range s.Models {
+			s.Warm(m)
+		}
+		if then := baseline.Of(s.Focus.Name); then != nil {
+			then.Then.Curve()
+		}
+		return nil
+	})
 }

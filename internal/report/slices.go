@@ -102,9 +102,6 @@ func (s *Scene) rankSlice(ctx context.Context, m *Model, slicing table.Slicing) 
 		names[i] = bin.Name
 	}
 	groups, err := rankGroups(m.Cases, m.Cases.BinsOf(bins), names)
-	for _, g := range groups[direction(m.LowerIsPositive())] {
-		g.Summary()
-	}
 	return &sliced{bins.Slicing, bins.All, groups, int64(m.Cases.Rows())*s.rankedBytes() + int64(len(names))*groupBytes}, err
 }
 

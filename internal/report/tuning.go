@@ -49,7 +49,6 @@ func (s *Scene) openTuning(ctx context.Context, q *query.Reader) error {
 	}
 	if p := problem.Mendable(dataset.InTuning(err)); p != nil {
 		q.Blame("tune", p, p.Choices...)
-		s.View.Tune = nil
 		return nil
 	} else if err != nil {
 		return err

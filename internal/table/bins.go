@@ -126,9 +126,11 @@ func (b *binning) fill(rows []uint32, starts []float64, bins []Bin) {
 	for _, row := range rows {
 		bin, x := 0, b.sizes[row]
 		for n := len(starts); n > 1; n -= n / 2 {
+			reached := 0 // as arithmetic, since no processor could predict a branch
 			if starts[bin+n/2] <= x {
-				bin += n / 2
+				reached = 1
 			}
+			bin += n / 2 & -reached
 		}
 		b.Of[row], filled[bin] = uint16(bin), true
 	}
@@ -146,9 +148,10 @@ func (b *binning) fill(rows []uint32, starts []float64, bins []Bin) {
 func (b *binning) byPeriod(rows []uint32) error {
 	const usual, most = 24, 1000
 	days := map[int64]bool{}
+	recent := slices.Repeat([]int64{math.MinInt64}, 4096) // spares most rows the map
 	for _, row := range rows {
-		if day := int64(math.Floor(b.sizes[row] / microsecondsInDay)); !days[day] {
-			days[day] = true
+		if day := int64(math.Floor(b.sizes[row] / microsecondsInDay)); recent[day&4095] != day {
+			recent[day&4095], days[day] = day, true
 		}
 	}
 	inOrder, chosen := slices.Sorted(maps.Keys(days)), b.Period != ""

@@ -26,11 +26,11 @@ var (
 
 // ParseSlicing reads country, day:month or amount:100|1000. The longest name that fits wins.
 func (t *Table) ParseSlicing(text string) (s Slicing, err error) {
-	name, how := text, ""
+	var how string
 	if s.Position, err = t.Find("slice", text); err != nil && strings.Contains(text, ":") {
 		colon := strings.LastIndex(text, ":")
-		name, how = text[:colon], strings.TrimSpace(text[colon+1:])
-		s.Position, err = t.Find("slice", name)
+		how = strings.TrimSpace(text[colon+1:])
+		s.Position, err = t.Find("slice", text[:colon])
 	}
 	if s.Column = t.Name(s.Position); err != nil || how == "" {
 		return s, err

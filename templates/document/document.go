@@ -25,11 +25,17 @@ func New(ctx context.Context, shown *report.Scene, link string, progress report.
 	s := *shown
 	s.View.WeakSpots = !s.Data.Weighted() && len(s.Data.Describing()) > 0
 	numbers, err := s.PageReport(ctx, progress)
-	return &Document{&s, numbers, link}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Document{&s, numbers, link}, s.WarmAll(ctx, numbers.Baseline)
 }
 
+// The widths of a figure. All are as tall as the square one.
+const wide, square = 560, 360
+
 // figure draws a plot in SVG, within the page.
-func figure(title string, width, height int, plot *charts.Plot, cut float64) templ.Component {
-	svg, err := images.Figure(images.Spec{Format: "svg", Width: width, Height: height}, title, plot, cut)
+func figure(title string, width int, plot *charts.Plot, cut float64) templ.Component {
+	svg, err := images.Figure(images.Spec{Format: "svg", Width: width, Height: square}, title, plot, cut)
 	return templ.Raw(string(svg[max(0, bytes.Index(svg, []byte("<svg"))):]), err)
 }
