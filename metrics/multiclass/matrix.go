@@ -1,0 +1,110 @@
+// Package multiclass judges a classifier of many classes, or of many labels. Classes are
+// numbered from 0. An average leaves out the classes for which its metric is undefined.
+package multiclass
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/roclab/roclab/metrics"
+)
+
+// Matrix counts cases, with the truth in rows and the prediction in columns.
+type Matrix [][]float64
+
+// NewMatrix returns an empty matrix of k classes.
+func NewMatrix(k int) Matrix { return slices.Collect(slices.Chunk(make([]float64, k*k), k)) }
+
+// Margins returns each class's true cases and its predicted ones, and their total.
+func (m Matrix) Margins() (cases, predicted []float64, total float64) {
+	cases, predicted = make([]float64, len(m)), make([]float64, len(m))
+	for truth, row := range m {
+		for class, n := range row {
+			cases[truth], predicted[class], total = cases[truth]+n, predicted[class]+n, total+n
+		}
+	}
+	return cases, predicted, total
+}
+
+// AgainstRest returns the two-class matrix of each class against all the others.
+func (m Matrix) AgainstRest() []metrics.Counts {
+	cases, predicted, total := m.Margins()
+	each := make([]metrics.Counts, len(m))
+	for k := range m {
+		right := m[k][k]
+		each[k] = metrics.Counts{TP: right, FP: predicted[k] - right, FN: cases[k] - right, TN: total - cases[k] - predicted[k] + right}
+	}
+	return each
+}
+
+// Agreement is what the whole matrix says.
+type Agreement struct {
+	Accuracy metrics.Value `json:"accuracy"`
+	// BalancedAccuracy is the mean recall.
+	BalancedAccuracy metrics.Value `json:"balanced_accuracy"`
+	// MCC is Gorodkin's (2004) form, and Kappa is Cohen's (1960).
+	MCC   metrics.Value `json:"mcc"`
+	Kappa metrics.Value `json:"kappa"`
+}
+
+// Agreement sums the matrix up.
+func (m Matrix) Agreement() Agreement {
+	each := m.AgainstRest()
+	pooled := Pool(each)
+	total, right := pooled.Positives(), pooled.TP
+	var byChance, caseSquares, predictedSquares float64
+	for _, c := range each {
+		byChance, caseSquares, predictedSquares = byChance+c.Positives()*c.Flagged(), caseSquares+c.Positives()*c.Positives(), predictedSquares+c.Flagged()*c.Flagged()
+	}
+	// Where a denominator is 0 its numerator is too, which leaves the ratio undefined.
+	beyondChance, most := right*total-byChance, total*total
+	return Agreement{
+		Accuracy: pooled.Recall(), BalancedAccuracy: Macro(each, metrics.Counts.Recall),
+		MCC:   metrics.Value(max(-1, min(1, beyondChance/(math.Sqrt(most-caseSquares)*math.Sqrt(most-predictedSquares))))),
+		Kappa: metrics.Value(beyondChance / (most - byChance)),
+	}
+}
+
+// Confusion is one kind of mistake.
+type Confusion struct {
+	Truth, Predicted int
+	Cases            float64
+}
+
+// Confusions lists the mistakes that were made, the commonest first.
+func (m Matrix) Confusions() (all []Confusion) {
+	for truth, row := range m {
+		for class, n := range row {
+			if n > 0 && class != truth {
+				all = append(all, Confusion{truth, class, n})
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Confusion) int { return cmp.Compare(b.Cases, a.Cases) })
+	return all
+}
+
+// Pool adds up two-class matrices. A metric of the sum is its micro average.
+func Pool(each []metrics.Counts) (sum metrics.Counts) {
+	for _, c := range each {
+		sum = metrics.Counts{TP: sum.TP + c.TP, FP: sum.FP + c.FP, FN: sum.FN + c.FN, TN: sum.TN + c.TN}
+	}
+	return sum
+}
+
+// Macro is the plain mean of a metric over classes or labels.
+func Macro[T any](each []T, metric func(T) metrics.Value) metrics.Value {
+	return Weighted(each, metric, func(T) float64 { return 1 })
+}
+
+// Weighted is [Macro] with a weight for each, usually its number of cases.
+func Weighted[T any](each []T, metric func(T) metrics.Value, weight func(T) float64) metrics.Value {
+	var sum, weights metrics.Value
+	for _, one := range each {
+		if value, w := metric(one), metrics.Value(weight(one)); value.Defined() {
+			sum, weights = sum+w*value, weights+w
+		}
+	}
+	return sum / weights
+}
