@@ -40,6 +40,8 @@ func TestEveryFigureWorksAndKeepsItsStateInTheLink(t *testing.T) {
 			{"pairs", click("Draw 1,000"), "1,001"}, {"steps", slideToEnd("step"), "0.780"},
 			{"crossing", func() { b.drag("#crossing-line", "#crossing .area", 0.6, 0.5) }, "Model B catches more"}, {"rare", func() { b.fill("[name=share]", "1%") }, "0.0395"},
 		},
+		// Dog: 184 of 18 + 184 + 50. With 400 foxes, 180 + 184 + 120 of 800 are right.
+		"many-classes": {{"rest", click("Dog"), "0.730"}, {"averages", slideToEnd("foxes"), "0.605"}},
 		"errors": {
 			{"toss", func() { b.click("#toss .handle"); b.press(kb.ArrowRight) }, "Reject H₀"},
 			{"power", func() { b.fill("[name=p1]", "0.7") }, "0.9790"},

@@ -14,7 +14,7 @@ func parse(r reply) *goquery.Document {
 	return must(goquery.NewDocumentFromReader(strings.NewReader(r.body)))
 }
 
-var lessonRoutes = []string{"/learn/confusion-matrix", "/learn/precision-recall", "/learn/f-score", "/learn/roc", "/learn/auc", "/learn/errors"}
+var lessonRoutes = []string{"/learn/confusion-matrix", "/learn/precision-recall", "/learn/f-score", "/learn/roc", "/learn/auc", "/learn/errors", "/learn/many-classes"}
 
 // post sends a multipart form of name, value, name, value … A name that starts
 // with @ is a file.

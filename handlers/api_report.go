@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -40,7 +41,7 @@ func (h *Handlers) PageReport(c echo.Context) error {
 // Point serves the focus model's numbers at the threshold.
 func (h *Handlers) Point(c echo.Context) error {
 	return answer(c, h.countingScene, func(s *report.Scene, _ context.Context, _ report.Progress) (report.Point, error) {
-		return s.Point, s.Shortfall()
+		return s.Point, cmp.Or(s.ForTwo("/point"), s.Shortfall())
 	})
 }
 
@@ -57,7 +58,7 @@ func (h *Handlers) Cases(c echo.Context) error {
 // WeakSpots serves where the focus model errs more than chance explains.
 func (h *Handlers) WeakSpots(c echo.Context) error {
 	return answer(c, h.strictScene, func(s *report.Scene, ctx context.Context, _ report.Progress) (*report.WeakSpots, error) {
-		if err := s.Shortfall(); err != nil {
+		if err := cmp.Or(s.ForTwo("/weak-spots"), s.Shortfall()); err != nil {
 			return nil, err
 		}
 		return s.WeakSpots(ctx, nil)
@@ -94,7 +95,7 @@ func (h *Handlers) fileScene(ctx context.Context, u *incoming, file *intake.Uplo
 	const bytesForEach = 40
 	view, q, gates := u.options.View, query.NewReader(u.fields), admit.Gates{Cores: h.Gates.Cores, Marathons: h.Gates.Marathons}
 	if view.ReadsMore() {
-		if err := u.reserve(int64(file.Table.Rows) * int64(bytesForEach*len(file.Roles.Scores)+4*len(file.Table.Columns))); err != nil {
+		if err := u.reserve(int64(file.Table.Rows) * int64(bytesForEach*max(len(file.Roles.Scores), len(file.Roles.Classes))+4*len(file.Table.Columns))); err != nil {
 			return nil, err
 		}
 	}

@@ -20,6 +20,9 @@ func attach(c echo.Context, contentType, filename string) {
 // Thresholds streams thresholds.csv.
 func (h *Handlers) Thresholds(c echo.Context) error {
 	s, err := h.strictScene(c)
+	if err == nil && s.IsMultiClass() {
+		err = s.ForTwo("thresholds.csv")
+	}
 	if err != nil {
 		return err
 	}
@@ -35,7 +38,7 @@ func (h *Handlers) CasesFile(c echo.Context) error {
 		return err
 	}
 	attach(c, csvType, "cases.csv")
-	return s.WriteCases(c.Request().Context(), c.Response(), s.View.Cell)
+	return s.WriteCases(c.Request().Context(), c.Response())
 }
 
 // Document serves report.html.

@@ -22,6 +22,9 @@ func (h *Handlers) Job(run func(*workbench.Bench, context.Context, report.Progre
 	}
 	return func(c echo.Context) error {
 		b, err := h.bench(c)
+		if err == nil {
+			err = b.ForTwo("This job")
+		}
 		if err != nil {
 			return err
 		}

@@ -66,7 +66,7 @@ func sendSaved(c echo.Context, s saved) error {
 // SaveFromForm saves what the upload page sends. The page's script asks for
 // JSON, and gets any question as the part of the page that asks it.
 func (h *Handlers) SaveFromForm(c echo.Context) error {
-	u := &incoming{scopes: param.Saving, previewOnFailure: true}
+	u := &incoming{scopes: param.Saving, previewOnFailure: true, usualTask: param.AutoTask}
 	scripted := strings.HasPrefix(c.Request().Header.Get(echo.HeaderAccept), echo.MIMEApplicationJSON)
 	s, err := h.save(c, u)
 	switch p := problem.From(err); {

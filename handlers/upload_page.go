@@ -25,14 +25,14 @@ func (h *Handlers) uploadPage(u *incoming) upload.Upload {
 	}
 	return upload.Upload{
 		Options: u.options, Pasted: pasted, DeleteToken: u.deleteToken(), BaselineFor: u.fields.Get(param.BaselineForField),
-		MaxBytes: h.MaxUpload, ReadOnly: problem.From(h.Catalog.Writable()),
+		HasTruth: u.truth != nil, MaxBytes: h.MaxUpload, ReadOnly: problem.From(h.Catalog.Writable()),
 	}
 }
 
 // Preview shows what would be read from the top of a file. A question or a fault
 // in the file is its ordinary answer, not a failure.
 func (h *Handlers) Preview(c echo.Context) error {
-	u := &incoming{scopes: param.Saving, previewOnly: true}
+	u := &incoming{scopes: param.Saving, previewOnly: true, usualTask: param.AutoTask}
 	err := h.withUpload(c, u, nil)
 	page := h.uploadPage(u)
 	if page.Show(u.preview, problem.From(err)); err != nil && page.Problem == nil {

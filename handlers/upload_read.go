@@ -32,6 +32,8 @@ var (
 	givenTwice    = problem.Define(problem.BadParameter, "upload.twice", "Scores were given in two ways at once. Send one table, or one list for each class, and clear the rest.")
 	nothingSent   = problem.Define(problem.Empty, "upload.nothing", "No scores were sent. Choose a file that is not empty, or paste some scores. From a script, send the file as the body or as the field \"file\".")
 	twoBaselines  = problem.Define(problem.BadParameter, "upload.two_baselines", "Two baselines were given. Send one file, or one saved dataset’s id.")
+	twoTruths     = problem.Define(problem.BadParameter, "upload.two_truths", "Two files of true labels were given. Send one.")
+	truthTooLate  = problem.Define(problem.BadParameter, "upload.late_truth", "The truth came after a large file that seemed to have labels of its own, and had been read by then. Send the truth first.")
 	oneList       = problem.Define(problem.OneClass, "upload.one_list", "Only one class has scores. A ROC curve needs both: fill in the positives and the negatives.")
 )
 
@@ -57,30 +59,29 @@ const (
 	bothClasses = 2
 	// baselineField holds a second file, where the first is to be reported on.
 	baselineField = "baseline"
+	// truthField holds the labels, where they are in a file of their own.
+	truthField = "truth"
 )
 
 // incoming is a request's files and fields, as far as they have been read.
 type incoming struct {
 	scopes                        param.Scope
 	previewOnly, previewOnFailure bool
+	// usualTask is taken unless the request names one.
+	usualTask param.Task
 
-	fields   url.Values
-	options  param.Options
-	sources  map[string]*part
-	byClass  [3]*part
-	baseline *part
-	preview  *intake.Preview
+	fields          url.Values
+	options         param.Options
+	sources         map[string]*part
+	byClass         [3]*part
+	baseline, truth *part
+	labels          *table.Table // the truth, once read
+	// cleanUp removes the temporary files.
+	cleanUp []func()
+	preview *intake.Preview
 
 	maxBytes int64
 	reserve  func(bytes int64) error
-}
-
-type part struct {
-	class    int
-	filename string
-	head     []byte
-	whole    bool // head is all of it, and it is not yet read
-	data     *intake.Upload
 }
 
 // withUpload reads the dataset that a request carries, and calls use while its
@@ -95,6 +96,11 @@ func (h *Handlers) withUpload(c echo.Context, u *incoming, use func(*intake.Uplo
 		return err
 	}
 	defer pass.Leave()
+	defer func() {
+		for _, remove := range u.cleanUp {
+			remove()
+		}
+	}()
 	u.fields, u.sources = query.Parse(request.URL.RawQuery), map[string]*part{}
 	u.maxBytes, u.reserve = h.MaxUpload, func(bytes int64) error { return pass.Grow(ctx, bytes) }
 
@@ -112,7 +118,13 @@ func (h *Handlers) withUpload(c echo.Context, u *incoming, use func(*intake.Uplo
 		}
 	}
 	if main := u.byClass[bothClasses]; main != nil && u.previewOnFailure {
-		u.preview, _ = intake.Inspect(ctx, bytes.NewReader(main.head), u.forReading()) // the question stands without one
+		var top io.Reader = bytes.NewReader(main.head)
+		if main.waiting != nil {
+			top = main.reader()
+		}
+		if u.truth == nil || u.labels != nil && main.waiting != nil { // a join needs every row
+			u.preview, _ = intake.Inspect(ctx, top, u.forReading()) // the question stands without one
+		}
 	}
 	return err
 }
@@ -132,8 +144,8 @@ func (u *incoming) read(ctx context.Context, body *bufio.Reader, contentType str
 		err = u.parseOptions()
 	}
 	for _, s := range u.parts() {
-		if err == nil && s != nil && s.whole {
-			err = u.readSource(ctx, s, bytes.NewReader(s.head))
+		if err == nil && s != nil && s.waiting != nil {
+			err = u.readSource(ctx, s, s.reader())
 		}
 	}
 	if err != nil {
@@ -142,7 +154,10 @@ func (u *incoming) read(ctx context.Context, body *bufio.Reader, contentType str
 	return u.result()
 }
 
-func (u *incoming) parts() []*part { return append(u.byClass[:], u.baseline) }
+// parts has the truth first, since the others are joined to it.
+func (u *incoming) parts() []*part {
+	return slices.Concat([]*part{u.truth}, u.byClass[:], []*part{u.baseline})
+}
 
 func (u *incoming) parseOptions() error {
 	q := query.NewReader(u.fields)
@@ -152,96 +167,14 @@ func (u *incoming) parseOptions() error {
 
 func (u *incoming) forReading() intake.Options {
 	o := intake.OptionsOf(u.options)
-	o.MaxBytes, o.Reserve = u.maxBytes, u.reserve
+	o.MaxBytes, o.Reserve, o.Truth, o.Choice.Task = u.maxBytes, u.reserve, u.labels, cmp.Or(o.Choice.Task, u.usualTask)
 	return o
-}
-
-func brokenOff() error {
-	return uploadBroken.With()
-}
-
-func (u *incoming) takeParts(ctx context.Context, parts *multipart.Reader) error {
-	const mostParts = 200 + table.MaxColumns
-	for range mostParts {
-		field, err := parts.NextPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the closing boundary is missing
-			return nil
-		} else if err != nil {
-			return brokenOff()
-		}
-		name := field.FormName()
-		if _, isSource := sourceClasses[name]; isSource {
-			err = u.takeSource(ctx, name, field.FileName(), field)
-		} else if name == baselineField && u.scopes&param.Report != 0 {
-			err = u.takeBaseline(ctx, field)
-		} else {
-			err = u.takeField(name, field)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return tooManyFields.With("most", mostParts)
-}
-
-func (u *incoming) takeField(name string, r io.Reader) error {
-	value, err := io.ReadAll(io.LimitReader(r, fieldBytes))
-	if err != nil {
-		return brokenOff()
-	}
-	streamed := slices.ContainsFunc(u.parts(), func(s *part) bool { return s != nil && !s.whole })
-	if streamed && len(value) > 0 && name != "name" && param.Find(param.Saving|param.Reach, name) != nil && param.Find(u.scopes, name) != nil {
-		return optionTooLate.With("parameter", name).Ask(name)
-	}
-	u.fields.Add(name, string(value))
-	return nil
-}
-
-func (u *incoming) takeSource(ctx context.Context, name, filename string, r io.Reader) error {
-	head, err := io.ReadAll(io.LimitReader(r, heldBytes))
-	if err != nil {
-		return brokenOff()
-	}
-	s := &part{class: sourceClasses[name], filename: filename, head: head, whole: len(head) < heldBytes}
-	if s.whole && filename == "" && len(bytes.TrimSpace(head)) == 0 {
-		return nil // a box left blank
-	}
-	u.sources[name] = s
-	if u.byClass[s.class] != nil || u.byClass[bothClasses] != nil || s.class == bothClasses && len(u.sources) > 1 {
-		return givenTwice.With().Ask(name)
-	}
-	u.byClass[s.class] = s
-	return u.streamIfLarge(ctx, s, r)
-}
-
-// takeBaseline takes a file, or else the id of a saved dataset.
-func (u *incoming) takeBaseline(ctx context.Context, field *multipart.Part) error {
-	head, err := io.ReadAll(io.LimitReader(field, heldBytes))
-	switch {
-	case err != nil:
-		return brokenOff()
-	case field.FileName() == "" && len(head) < fieldBytes && !bytes.ContainsAny(head, "\r\n[{"):
-		u.fields.Add(baselineField, string(head))
-		return nil
-	case u.baseline != nil || u.fields.Get(baselineField) != "":
-		return twoBaselines.With().Ask(baselineField)
-	}
-	u.baseline = &part{filename: field.FileName(), head: head, whole: len(head) < heldBytes}
-	return u.streamIfLarge(ctx, u.baseline, field)
-}
-
-func (u *incoming) streamIfLarge(ctx context.Context, s *part, rest io.Reader) error {
-	if s.whole {
-		return nil
-	}
-	if err := u.parseOptions(); err != nil {
-		return err
-	}
-	return u.readSource(ctx, s, io.MultiReader(bytes.NewReader(s.head), rest))
 }
 
 func (u *incoming) readSource(ctx context.Context, s *part, r io.Reader) (err error) {
 	switch {
+	case s == u.truth:
+		u.labels, err = intake.ReadTruth(ctx, r, u.forReading())
 	case u.previewOnly:
 		u.preview, err = intake.Inspect(ctx, r, u.forReading())
 	case s == u.baseline:

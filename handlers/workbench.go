@@ -143,7 +143,7 @@ func (h *Handlers) warmBench(c echo.Context) (*workbench.Bench, error) {
 // a core for them.
 func (h *Handlers) warm(c echo.Context, s *report.Scene) error {
 	return h.Gates.Cores.Compute(c.Request().Context(), s.Pass(), func() error {
-		s.Warm(s.Focus)
+		s.WarmStage()
 		return nil
 	})
 }

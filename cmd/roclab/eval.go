@@ -52,6 +52,9 @@ func (c *evalCommand) open(ctx context.Context, shown *progress) (*report.Scene,
 	if q.Err() != nil {
 		return nil, q.Err()
 	}
+	if options.Task == "" && !c.JSON {
+		options.Task = param.AutoTask
+	}
 	reading, showsRows := intake.OptionsOf(options), c.CSV || c.HTML.asked
 	reading.KeepWhatFits = reading.KeepWhatFits || showsRows && len(options.Keep) == 0
 	file, err := c.read(ctx, reading, shown)
@@ -91,5 +94,5 @@ func (in input) readBaseline(ctx context.Context, options param.Options, shown *
 	if options.Baseline == "-" && in.File == "-" {
 		return nil, errors.New("standard input can hold the file or its baseline, not both")
 	}
-	return input{File: options.Baseline}.read(ctx, intake.OptionsOf(options).ForBaseline(), shown)
+	return input{File: options.Baseline, Truth: in.Truth}.read(ctx, intake.OptionsOf(options).ForBaseline(), shown)
 }

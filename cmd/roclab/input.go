@@ -3,27 +3,40 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/intake"
+	"github.com/roclab/roclab/internal/table"
 )
 
 // input is the file, or the two files, that a command reads.
 type input struct {
-	File      string `arg:"" help:"The file, or - for standard input."`
+	File      string `arg:"" help:"The file; a folder of part files, as Spark writes; or - for standard input."`
+	Truth     string `group:"Reading the file" placeholder:"FILE" help:"A file of the true labels, to join to the scores."`
 	Negatives string `group:"Reading the file" placeholder:"FILE" help:"A file of the negatives' scores. The first file then holds the positives'."`
 }
 
-func (in input) read(ctx context.Context, o intake.Options, shown *progress) (*intake.Upload, error) {
+func (in input) read(ctx context.Context, o intake.Options, shown *progress) (u *intake.Upload, err error) {
+	if in.Truth != "" {
+		if o.Truth, err = in.readTruth(ctx, o, shown); err != nil {
+			return nil, err
+		}
+	}
 	if in.File != "-" {
 		o.Name = cmp.Or(o.Name, filepath.Base(in.File))
 	}
 	if in.Negatives == "" {
+		if parts := partsIn(in.File); parts != nil {
+			shown.show("Reading %d parts…", len(parts))
+			return intake.ReadParts(ctx, parts, o)
+		}
 		return withFile(in.File, shown, func(r io.Reader, size int64) (*intake.Upload, error) {
 			o.Size = size
 			return intake.Read(ctx, r, o)
@@ -31,7 +44,6 @@ func (in input) read(ctx context.Context, o intake.Options, shown *progress) (*i
 	}
 	var sides [2]*intake.Upload
 	for class, path := range [2]string{dataset.Negative: in.Negatives, dataset.Positive: in.File} {
-		var err error
 		sides[class], err = withFile(path, shown, func(r io.Reader, _ int64) (*intake.Upload, error) { return intake.ReadSide(ctx, r, class, o) })
 		if err != nil {
 			return nil, err
@@ -40,7 +52,28 @@ func (in input) read(ctx context.Context, o intake.Options, shown *progress) (*i
 	return intake.Join(sides)
 }
 
-func withFile(path string, shown *progress, read func(io.Reader, int64) (*intake.Upload, error)) (*intake.Upload, error) {
+func (in input) readTruth(ctx context.Context, o intake.Options, shown *progress) (*table.Table, error) {
+	if in.Truth == "-" && in.File == "-" {
+		return nil, errors.New("standard input can hold the scores or the truth, not both")
+	}
+	return withFile(in.Truth, shown, func(r io.Reader, _ int64) (*table.Table, error) { return intake.ReadTruth(ctx, r, o) })
+}
+
+// partsIn lists a folder's part files, in order. Spark's marks and checksums start otherwise.
+func partsIn(folder string) (parts []intake.Part) {
+	entries, _ := os.ReadDir(folder) // a file has none
+	for _, entry := range entries {
+		if entry.IsDir() && strings.Contains(entry.Name(), "=") { // its column would be lost
+			return nil
+		}
+		if name := entry.Name(); strings.HasPrefix(name, "part") && !entry.IsDir() {
+			parts = append(parts, intake.Part{Name: name, Open: func() (io.ReadCloser, error) { return os.Open(filepath.Join(folder, name)) }})
+		}
+	}
+	return parts
+}
+
+func withFile[T any](path string, shown *progress, read func(io.Reader, int64) (*T, error)) (*T, error) {
 	file := os.Stdin
 	if path != "-" {
 		var err error
@@ -54,7 +87,7 @@ func withFile(path string, shown *progress, read func(io.Reader, int64) (*intake
 	case err != nil:
 		return nil, err
 	case info.IsDir():
-		return nil, fmt.Errorf("%s is a folder: name a file in it", path)
+		return nil, fmt.Errorf("%s is a folder, but not one of part files alone: name a file or a partition in it", path)
 	case info.Size() > source.DefaultMaxBytes:
 		return nil, source.TooLarge(source.DefaultMaxBytes)
 	}

@@ -80,6 +80,7 @@ func (c *openCommand) load(ctx context.Context, shown *progress) (file, baseline
 	if q.Err() != nil {
 		return nil, nil, view, q.Err()
 	}
+	options.Task = cmp.Or(options.Task, param.AutoTask)
 	read := func(in input) (*dataset.Source, error) {
 		reading := intake.OptionsOf(options)
 		if in != c.input {
@@ -94,7 +95,7 @@ func (c *openCommand) load(ctx context.Context, shown *progress) (file, baseline
 		return u.Source, nil
 	}
 	if file, err = read(c.input); err == nil && options.Baseline != "" {
-		baseline, err = read(input{File: options.Baseline})
+		baseline, err = read(input{File: options.Baseline, Truth: c.Truth})
 		err = report.InBaseline(err)
 	}
 	for _, note := range options.Repeated {

@@ -94,7 +94,7 @@ func (o outputs) write(ctx context.Context, s *report.Scene, shown *progress) (r
 		out.SetEscapeHTML(false)
 		err = out.Encode(r)
 	case o.CSV:
-		err = s.WriteCases(ctx, os.Stdout, s.View.Cell)
+		err = s.WriteCases(ctx, os.Stdout)
 	case o.printing() == 0:
 		_, err = io.WriteString(os.Stdout, s.Text(r))
 	}

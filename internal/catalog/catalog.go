@@ -89,7 +89,7 @@ func (c *Catalog) Open(ctx context.Context, id string, v param.View) (*report.An
 			return nil, err
 		}
 		const bytesForEach = 3 * 8 // as stored, sorted, and room to sort in
-		cells := source.Table.Rows * (max(len(source.Roles.Scores), len(v.Scores)) + len(v.Where))
+		cells := source.Table.Rows * (max(len(source.Roles.Scores), len(source.Roles.Classes), len(v.Scores), 1) + len(v.Where))
 		return e, c.gates.Heavy(ctx, cells, bytesForEach, func() (err error) {
 			e.Analysis, err = analyse(ctx, source.Source, v.Choice)
 			return err

@@ -54,6 +54,8 @@ type Dataset struct {
 	Labels   []string
 
 	Models []Model
+	// Many is nil unless there are many classes.
+	Many *Many
 	// Focus is the index of the model to show first.
 	Focus int
 	// Paired means that the models list the same cases in the same order.
@@ -84,6 +86,8 @@ type Model struct {
 	Lowest float64
 	// InDays means that the column holds dates, scored as days since 1970.
 	InDays bool
+	// Verdict is nil unless the column holds the confidence in one.
+	Verdict *Verdict
 
 	Scores []float64
 	// Classes is Negative or Positive for each case that it uses, and more for others. It is
@@ -151,6 +155,9 @@ func (d *Dataset) HasLevels() bool {
 	return slices.ContainsFunc(d.Models, func(m Model) bool { return m.Lowest > 0 })
 }
 
+// IsMany reports whether there are many classes or many labels.
+func (d *Dataset) IsMany() bool { return d.Chosen.Task != "" }
+
 // Weighted reports whether the cases have weights.
 func (d *Dataset) Weighted() bool { return d.Weight != "" }
 
@@ -168,6 +175,9 @@ func (d *Dataset) ModelNames() []string {
 func (d *Dataset) Bytes() (bytes int64) {
 	if d.Chosen.ModelColumn != 0 {
 		bytes = int64(len(d.classes))
+	}
+	if d.Many != nil {
+		bytes = int64(len(d.classes)) * int64(4+8*len(d.Many.Scores))
 	}
 	for i, m := range d.Models {
 		bytes += 9 * int64(len(m.Scores))

@@ -20,10 +20,10 @@ type deriving struct {
 	label     *table.Column
 	positive  string // canonical; empty if the labels are to be plain
 	labels    []labelKind
-	// numbers holds each score column, then any weights and amounts.
-	numbers          []*numbers
-	weights, amounts *numbers
-	groups           []uint8
+	// numbers holds each score column, then any verdict, weights and amounts.
+	numbers                   []*numbers
+	weights, amounts, verdict *numbers
+	groups                    []uint8
 	// gaps means that some row with a label lacks a number.
 	gaps           bool
 	skips          []tally
@@ -54,7 +54,12 @@ func Derive(ctx context.Context, source *Source, choice param.Choice) (*Dataset,
 	t := source.Table
 	d := &deriving{Dataset: &Dataset{Source: source, Paired: true}, ctx: ctx, oneClassWillDo: choice.OneClassWillDo}
 	var err error
-	if d.Chosen, err = source.Roles.With(t, choice); err != nil {
+	d.Chosen, err = source.Roles.With(t, choice)
+	asksForMany := choice.Positive == "" && source.Roles.Task == "" && (choice.Task == param.MultiClass || choice.Task == param.MultiLabel)
+	if asksForMany || d.IsMany() && len(choice.Scores)+len(choice.Levels) > 0 {
+		err = d.reguess(choice)
+	}
+	if err != nil {
 		return d.Dataset, err
 	}
 	if d.Weight, d.Amount, d.Group = t.Name(d.Chosen.Weight), t.Name(d.Chosen.Amount), t.Name(d.Chosen.Group); d.Chosen.Lists == nil {
@@ -69,7 +74,11 @@ func Derive(ctx context.Context, source *Source, choice param.Choice) (*Dataset,
 		return d.Dataset, err
 	}
 	d.Conditions, d.Filtered, d.Notes = d.selection.Conditions, t.Reading.Filtered+t.Rows-d.selection.Rows, append(d.Notes, d.selection.Notes...)
-	for _, step := range []func() error{d.load, d.screen, d.countSkips, d.nameClasses, d.countBlankAmounts, d.findGroups, d.makeModels, d.checkModels} {
+	steps := []func() error{d.load, d.screen, d.countSkips, d.nameClasses, d.countBlankAmounts, d.findGroups, d.makeModels, d.checkModels}
+	if d.IsMany() {
+		steps = []func() error{d.deriveMany}
+	}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			d.Models = nil
 			return d.Dataset, err
@@ -98,7 +107,10 @@ func (d *deriving) load() (err error) {
 			return err
 		}
 	}
-	if d.Chosen.Weight != 0 {
+	if d.Chosen.Verdict != 0 {
+		d.verdict, err = d.loadNumbers(d.Chosen.Verdict, asVerdict)
+	}
+	if d.Chosen.Weight != 0 && err == nil {
 		d.weights, err = d.loadNumbers(d.Chosen.Weight, asWeight)
 	}
 	if d.Chosen.Amount != 0 && err == nil {
@@ -149,7 +161,7 @@ func (d *deriving) findGroups() error {
 }
 
 func (d *deriving) makeModels() error {
-	scores := d.numbers[:len(d.Chosen.Scores)]
+	scores := d.numbers[:max(len(d.Chosen.Scores), 1)] // with none, the verdict is the score
 	for i, n := range scores {
 		m := Model{Name: n.Name, Column: n.Name, Levels: n.levels, Lowest: n.lowest, InDays: n.Type == table.Date, Scores: n.values, Classes: d.classes, Groups: d.groups, Size: d.Size}
 		if len(scores) == 1 && n.Unnamed {
@@ -160,6 +172,11 @@ func (d *deriving) makeModels() error {
 		}
 		if d.amounts != nil {
 			m.Amounts = d.amounts.values
+		}
+		if d.verdict != nil && n != d.verdict {
+			if err := m.applyVerdict(d.verdict); err != nil {
+				return err
+			}
 		}
 		if d.gaps {
 			m.leaveOutGaps()

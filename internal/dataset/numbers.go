@@ -26,6 +26,8 @@ type use int
 
 const (
 	asScore use = iota
+	asClassScore
+	asVerdict
 	asWeight
 	asAmount
 )
@@ -67,7 +69,9 @@ func (d *deriving) loadNumbers(position int, use use) (*numbers, error) {
 	switch {
 	case use == asAmount:
 		convert, err = moneyIn(c)
-	case use == asWeight, c.Type == table.Number:
+	case use == asVerdict:
+		convert = d.verdicts(n)
+	case use == asWeight, use == asClassScore, c.Type == table.Number:
 	case c.EitherOrder:
 		err = c.AskOrder()
 	case c.Type == table.Date:
@@ -78,7 +82,11 @@ func (d *deriving) loadNumbers(position int, use use) (*numbers, error) {
 	if err != nil {
 		return nil, err
 	}
-	n.values = c.Numbers(convert)
+	if use == asVerdict {
+		n.values = c.Converted(convert)
+	} else {
+		n.values = c.Numbers(convert)
+	}
 	d.numbers = append(d.numbers, n)
 	return n, nil
 }
@@ -146,7 +154,7 @@ func (n *numbers) byLevel(placeOf func(text string) (int, bool)) func(table.Valu
 
 func (n *numbers) usable(row int) bool {
 	x := n.values[row]
-	return !math.IsNaN(x) && (n.use == asScore || x == 0 || x >= minWeight && x <= maxWeight)
+	return !math.IsNaN(x) && (n.use < asWeight || x == 0 || x >= minWeight && x <= maxWeight)
 }
 
 // whyNot says what is wrong with a cell that is neither usable nor missing.
@@ -162,6 +170,8 @@ func (n *numbers) whyNot(row int) message.Definition {
 		return negativeWeight
 	case n.values[row] > 0:
 		return extremeWeight
+	case n.use == asVerdict:
+		return notALabel
 	case n.lowest > 0:
 		return notALevel
 	}

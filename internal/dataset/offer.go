@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/roclab/roclab/internal/param"
@@ -21,6 +22,10 @@ type Offer struct {
 	// Levels lists the values of a text score, and Order has them as chosen or
 	// suggested, with an empty place for each that has none yet.
 	Levels, Order []string
+	// Many means that the scores are those of many classes or labels, and not for ticking.
+	Many bool
+	// OfClasses means that the levels name columns of scores.
+	OfClasses bool
 
 	chosen roles.Roles
 }
@@ -45,6 +50,21 @@ func NewOffer(d *Dataset, question *problem.Error) *Offer {
 		o.Ticked = append(o.Ticked, t.Name(position))
 	}
 	o.Scores = withAll(o.Scores, o.Ticked...)
+	if r.Task != "" || d.Roles.Task != "" || len(d.Labels) > 2 || o.Asks("task") || o.Asks("label") {
+		o.add("task", string(cmp.Or(r.Task, param.Binary)), []string{string(param.Binary), string(param.MultiClass), string(param.MultiLabel)}, "label", "positive", "score", "level", "verdict")
+	}
+	if r.Task != "" || r.Verdict != 0 || r.Suspect != 0 {
+		o.offerColumn("verdict", r.Verdict, func(c table.Info) bool {
+			return c.Position == r.Suspect || roles.SaysPrediction(c.Name) && !r.Has(c.Position)
+		})
+	}
+	if o.Many = r.Task != "" && !o.Asks("score"); o.Many {
+		if r.Label != 0 {
+			o.offerLabel(&Dataset{})
+		}
+		o.offerLevels(d)
+		return o
+	}
 	if r.Lists == nil {
 		o.offerLabel(d)
 	}
@@ -106,8 +126,9 @@ func (o *Offer) add(option, value string, choices []string, clears ...string) {
 func (o *Offer) offerLabel(d *Dataset) {
 	label := o.Table.Name(o.chosen.Label)
 	o.add("label", label, roles.LabelChoices(o.Table), "positive")
-	likely := o.Picks[0].Choices
-	o.Picks[0].Others = withAll(likely, o.Table.Names()...)[len(likely):]
+	pick := &o.Picks[len(o.Picks)-1]
+	likely := pick.Choices
+	pick.Others = withAll(likely, o.Table.Names()...)[len(likely):]
 	positive := d.Positive
 	if positive == "" {
 		positive = table.CleanName(o.chosen.Positive)
@@ -142,8 +163,13 @@ func (o *Offer) offerLevels(d *Dataset) {
 		if ordered, usual := roles.InUsualOrder(o.Levels); usual && len(o.Order) == 0 {
 			o.Order = ordered
 		}
+		if o.OfClasses = roles.AsksClasses(o.Question); o.OfClasses && len(o.chosen.Levels) == 0 {
+			o.Order, o.Many = o.Levels, true
+		}
 		o.Levels = withAll(o.Levels, o.Order...)
 		o.Order = append(o.Order, make([]string, max(0, len(o.Levels)-len(o.Order)))...)
+	case o.chosen.ByPlace && o.chosen.Task == param.MultiClass && d.Many != nil && o.chosen.Label != 0 && len(d.Many.Names) <= MaxGroups:
+		o.Levels, o.Order, o.OfClasses = d.Many.Names, d.Many.Names, true
 	case o.Asks("level"), d.HasLevels():
 		o.Levels, o.Order = withAll(nil, o.chosen.Levels...), o.chosen.Levels
 	}
@@ -166,9 +192,11 @@ func withAll(list []string, values ...string) []string {
 // RoleOf returns the option that gives a column its role, if it has one.
 func (o *Offer) RoleOf(position int) string {
 	switch r := o.chosen; {
-	case position == r.Label:
+	case position == r.Label, r.IsClassTruth(position):
 		return "label"
-	case slices.Contains(r.Scores, position):
+	case position == r.Verdict:
+		return "verdict"
+	case r.IsScore(position):
 		return "score"
 	case position == r.ModelColumn:
 		return "model_column"

@@ -53,11 +53,7 @@ func (d *Dataset) NewParting(ctx context.Context, column string, tune, where []s
 		}
 		return p, err
 	}
-	rows := make([]uint32, t.Rows)
-	for row := range rows {
-		rows[row] = uint32(row)
-	}
-	bins, err := t.Bin(ctx, table.Slicing{Column: column, Position: position}, rows, order)
+	bins, err := t.Bin(ctx, table.Slicing{Column: column, Position: position}, table.FirstRows(t.Rows), order)
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func (m *Model) partInto(negatives, values []float64) ByClass[float64] {
 // holds each score twice and not three times.
 func (d *Dataset) TakeOver() {
 	d.Table.Cells, d.classes = nil, nil
-	if d.Weighted() || d.Amount != "" || d.Group != "" || !d.SameCases() {
+	if d.IsMany() || d.Weighted() || d.Amount != "" || d.Group != "" || !d.SameCases() {
 		return
 	}
 	for i := range d.Models {
@@ -78,7 +78,7 @@ func (m *Model) BinsOf(bins *table.Bins) []uint16 {
 	if m.TableRows == nil {
 		return bins.Of
 	}
-	return gather(bins.Of, m.TableRows)
+	return table.Picked(bins.Of, m.TableRows)
 }
 
 // SharedWith is [Model.ByClass] for the cases that a paired model uses too.

@@ -129,8 +129,8 @@ func (d *deriving) matchBy(id *table.Column, rows [][]uint32) (matched [][]uint3
 
 // only returns the model on some of its rows.
 func (m Model) only(rows []uint32) Model {
-	m.Scores, m.Classes, m.Weights, m.Groups = gather(m.Scores, rows), gather(m.Classes, rows), gather(m.Weights, rows), gather(m.Groups, rows)
-	m.Amounts, m.TableRows = gather(m.Amounts, rows), rows
+	m.Scores, m.Classes, m.Weights, m.Groups = table.Picked(m.Scores, rows), table.Picked(m.Classes, rows), table.Picked(m.Weights, rows), table.Picked(m.Groups, rows)
+	m.Amounts, m.TableRows = table.Picked(m.Amounts, rows), rows
 	m.Size, m.Missing = [2]int{}, 0
 	for i, class := range m.Classes {
 		if class <= Positive {
@@ -140,15 +140,4 @@ func (m Model) only(rows []uint32) Model {
 		}
 	}
 	return m
-}
-
-func gather[T any](values []T, rows []uint32) []T {
-	if values == nil {
-		return nil
-	}
-	gathered := make([]T, len(rows))
-	for i, row := range rows {
-		gathered[i] = values[row]
-	}
-	return gathered
 }

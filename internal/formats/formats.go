@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/roclab/roclab/internal/formats/npy"
 	"github.com/roclab/roclab/internal/formats/parquet"
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/formats/xlsx"
@@ -28,6 +29,7 @@ type opener func(ctx context.Context, r io.Reader, o source.Options, use func(*s
 var known = []format{
 	{"PK\x03\x04", spooled(xlsx.Limit, xlsx.Open)},
 	{"PAR1\x15", spooled(nil, parquet.Open)},
+	{"\x93NUMPY", spooled(nil, npy.Open)},
 
 	refused("\xd0\xcf\x11\xe0", "xls", "This is an old Excel .xls file, or a workbook with a password. Save it as .xlsx without a password, or as CSV."),
 	refused("\x89PNG", "png", "This is a PNG picture, not a table of scores. Export the scores themselves as CSV."),
@@ -37,7 +39,6 @@ var known = []format{
 	refused("BZh9", "bzip2", "This file is compressed with bzip2. Decompress it, or use gzip."),
 	refused("\xfd7zXZ", "xz", "This file is compressed with xz. Decompress it, or use gzip."),
 	refused("7z\xbc\xaf", "7z", "This is a 7-Zip archive. Unpack it, and send the table inside."),
-	refused("\x93NUMPY", "npy", "This is a NumPy .npy file. Save it as text with numpy.savetxt."),
 	refused("ARROW1", "arrow", "This is a Feather or Arrow file. "+acceptedFormats),
 	refused("SQLite format", "sqlite", "This is a SQLite database. Export a query's result as CSV."),
 	refused("{\\rtf", "rtf", "This is a rich text document. Save it as plain text or CSV."),
@@ -92,19 +93,29 @@ func peek(r io.Reader, n int) ([]byte, io.Reader, error) {
 // spooled serves formats that keep their index at the end, and so cannot be streamed.
 func spooled(limit func(context.Context, io.Reader) io.Reader, open func(context.Context, *io.SectionReader, source.Options, func(*source.File) error) error) opener {
 	return func(ctx context.Context, r io.Reader, o source.Options, use func(*source.File) error) error {
-		file, err := os.CreateTemp("", "roclab-")
-		if err != nil {
-			return fmt.Errorf("making a temporary file: %w", err)
-		}
-		defer os.Remove(file.Name())
-		defer file.Close()
 		if limit != nil {
 			r = limit(ctx, r)
 		}
-		size, err := io.Copy(file, r)
+		file, remove, err := Spool(r)
 		if err != nil {
 			return err
 		}
-		return open(ctx, io.NewSectionReader(file, 0, size), o, use)
+		defer remove()
+		return open(ctx, file, o, use)
 	}
+}
+
+// Spool copies all of r to a temporary file.
+func Spool(r io.Reader) (copied *io.SectionReader, remove func(), err error) {
+	file, err := os.CreateTemp("", "roclab-")
+	if err != nil {
+		return nil, nil, fmt.Errorf("making a temporary file: %w", err)
+	}
+	remove = func() { _, _ = file.Close(), os.Remove(file.Name()) }
+	size, err := io.Copy(file, r)
+	if err != nil {
+		remove()
+		return nil, nil, err
+	}
+	return io.NewSectionReader(file, 0, size), remove, nil
 }

@@ -25,6 +25,11 @@ type Options struct {
 	KeepWhatFits bool
 	// Tune and Slices name more columns to read.
 	Tune, Slices []string
+	// Truth, unless nil, is the file that holds the labels.
+	Truth *table.Table
+
+	// onlyTop means that the rest of the file is not to be read.
+	onlyTop bool
 }
 
 // OptionsOf takes the parameters that concern a file.
@@ -62,6 +67,9 @@ type opened struct {
 	specs []table.Spec
 	top   *table.Table
 	guess *roles.Guess
+	// whole, unless nil, is all of the table, and joined says how it met its truth.
+	whole  *table.Table
+	joined *Joining
 }
 
 func (o Options) open(ctx context.Context, r io.Reader, use func(*opened, error) error) error {
@@ -75,6 +83,15 @@ func (o Options) open(ctx context.Context, r io.Reader, use func(*opened, error)
 		file, err := o.guess(f)
 		if file == nil {
 			return err
+		}
+		if nests := file.nestsToUnfold(err); nests != nil || o.Truth != nil {
+			t, failure := file.everything(ctx, nests)
+			if failure != nil {
+				return failure
+			}
+			if file, err = o.inMemory(ctx, *f, t); file == nil {
+				return err
+			}
 		}
 		return use(file, err)
 	})
@@ -96,10 +113,16 @@ func Read(ctx context.Context, r io.Reader, o Options) (u *Upload, err error) {
 		if question != nil {
 			return question
 		}
-		if u, err = f.read(ctx); err == nil && f.guess.TwoLists {
-			u, err = stackLists(u)
-		}
+		u, err = f.upload(ctx)
 		return err
 	})
+	return u, err
+}
+
+func (f *opened) upload(ctx context.Context) (*Upload, error) {
+	u, err := f.read(ctx)
+	if err == nil && f.guess.TwoLists {
+		return stackLists(u)
+	}
 	return u, err
 }

@@ -14,9 +14,10 @@ import (
 )
 
 var (
-	twoLists     = message.Define("format.two_lists", "two lists")
-	noScores     = problem.Define(problem.Empty, "list.empty", "there are no scores. Give one number a line.")
-	otherColumns = problem.Define(problem.ChooseScore, "list.other_columns",
+	twoLists         = message.Define("format.two_lists", "two lists")
+	noScores         = problem.Define(problem.Empty, "list.empty", "there are no scores. Give one number a line.")
+	listsNeedNoTruth = problem.Define(problem.BadParameter, "list.truth", "A list for each class says the truth already. Leave out the truth file, or give the scores as one table.")
+	otherColumns     = problem.Define(problem.ChooseScore, "list.other_columns",
 		"The positives have the score columns {{list .positives}}, but the negatives have {{list .negatives}}. Give both the same columns.")
 )
 
@@ -60,6 +61,9 @@ func labelled(u *Upload, columns []table.Info, pieces [2]table.Piece, reading ta
 // ReadSide reads a file that holds the scores of one class. [Join] puts it
 // together with the other class's.
 func ReadSide(ctx context.Context, r io.Reader, class int, o Options) (*Upload, error) {
+	if o.Truth != nil {
+		return nil, listsNeedNoTruth.With().Ask("truth")
+	}
 	o.OneList, o.Choice.Label, o.Choice.Positive = true, "", ""
 	u, err := Read(ctx, r, o)
 	if err == nil {

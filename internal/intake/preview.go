@@ -22,6 +22,10 @@ type Preview struct {
 	Columns  []PreviewColumn
 	Lines    []int // of the rows shown
 	Notes    []problem.Note
+	// Join is nil unless the truth is in another file.
+	Join *Joining
+	// Hidden counts the columns of classes that are not shown.
+	Hidden int
 }
 
 // PreviewColumn is one column's first cells.
@@ -36,8 +40,9 @@ type PreviewColumn struct {
 // Inspect reads only the top of a file, so r may be just its first megabytes unless
 // its format needs the end.
 func Inspect(ctx context.Context, r io.Reader, o Options) (v *Preview, err error) {
+	o.onlyTop = o.Truth == nil // a join needs every id
 	err = o.open(ctx, r, func(f *opened, question error) error {
-		v = &Preview{Encoding: f.Encoding, Sheets: f.Sheets, Sheet: f.Sheet, TwoLists: f.guess.TwoLists}
+		v = &Preview{Encoding: f.Encoding, Sheets: f.Sheets, Sheet: f.Sheet, TwoLists: f.guess.TwoLists, Join: f.joined}
 		top := &dataset.Dataset{Source: &dataset.Source{Table: f.top, Roles: f.guess.Roles}, Chosen: f.guess.Roles}
 		if question == nil && !v.TwoLists {
 			top, question = dataset.Derive(ctx, top.Source, param.Choice{})
@@ -54,7 +59,8 @@ func Inspect(ctx context.Context, r io.Reader, o Options) (v *Preview, err error
 }
 
 func (v *Preview) show(f *opened) {
-	const rowsShown = 6
+	const rowsShown, classesShown = 6, 24
+	classColumns := 0
 	columns, lines := f.top.Held()
 	for row := range min(f.top.Rows, rowsShown) {
 		v.Lines = append(v.Lines, lines.Of(row))
@@ -66,6 +72,12 @@ func (v *Preview) show(f *opened) {
 	for _, c := range columns {
 		if c.Unnamed && c.Missing == f.top.Rows {
 			continue
+		}
+		if f.guess.Task != "" && (f.guess.IsScore(c.Position) || f.guess.IsClassTruth(c.Position)) {
+			if classColumns++; classColumns > classesShown {
+				v.Hidden++
+				continue
+			}
 		}
 		shown := PreviewColumn{Info: c.Info, Role: v.RoleOf(c.Position), Kept: f.guess.Has(c.Position) || slices.Contains(kept, c.Position)}
 		for row := range v.Lines {

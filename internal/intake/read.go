@@ -14,7 +14,7 @@ import (
 )
 
 // roomForRoles is how many columns may have a role.
-const roomForRoles = roles.MaxModels + 6
+const roomForRoles = roles.MaxModels + 7
 
 var (
 	firstColumns = message.Define("keep.first_columns", "Of the {{count .all}} columns, only the first {{.kept}} and those with a role were read.")
@@ -34,29 +34,53 @@ func (f *opened) read(ctx context.Context) (*Upload, error) {
 		}
 	}
 	request := source.Request{Key: g.Label, Uneven: g.TwoLists, SkipInvalid: g.SkipInvalid}
-	request.Into = table.NewBuilder(f.wanted(slices.Concat(u.kept, named)))
-	request.Into.Grew = f.limits()
 	if g.Label != 0 {
 		known := g.KnownLabels()
 		request.Known, request.Spellings = func(text string) bool { return known.Has(roles.Canonical(text)) }, f.spellings(known)
 	}
-	if err := checkCells(f.Rows, len(request.Into.Specs())); err != nil {
+	if u.Table, err = f.fetch(ctx, f.wanted(slices.Concat(u.kept, named)), request); err != nil {
 		return nil, err
 	}
+	err = g.Confirm(u.Table)
+	u.Roles = g.Roles
+	return u, err
+}
+
+// fetch reads some columns, from the file or from the table that it has become.
+func (f *opened) fetch(ctx context.Context, specs []table.Spec, request source.Request) (*table.Table, error) {
+	if f.whole != nil {
+		t := f.whole.Only(func(c table.Info) bool {
+			return slices.ContainsFunc(specs, func(s table.Spec) bool { return s.Position == c.Position })
+		})
+		t.Reading.Notes = slices.Concat(t.Reading.Notes, f.Notes)
+		return t, nil
+	}
+	if err := checkCells(f.Rows, len(specs)); err != nil {
+		return nil, err
+	}
+	request.Into = table.NewBuilder(specs)
+	request.Into.Grew = f.limits(specs)
 	if err := f.Read(ctx, request); err != nil {
 		return nil, err
 	}
-	u.Table = request.Into.Finish()
-	dropped := u.Table.Reading.Dropped
-	u.Table.Reading = f.Reading()
-	u.Table.Reading.Dropped = dropped
-	return u, g.Confirm(u.Table)
+	t := request.Into.Finish()
+	dropped := t.Reading.Dropped
+	t.Reading = f.Reading()
+	t.Reading.Dropped = dropped
+	return t, nil
 }
 
 // asked returns the columns that are to be kept, and those that the view names.
 func (f *opened) asked() (kept, named []int, err error) {
+	// The columns of many classes are kept for their role, and have a limit of their own.
+	isClass := func(position int) bool {
+		return f.guess.Task != "" && f.guess.IsScore(position) || f.guess.IsClassTruth(position)
+	}
 	all := slices.Contains(f.Keep, param.Everything) || f.KeepWhatFits
 	for _, c := range f.top.Columns {
+		if isClass(c.Position) || slices.Contains(f.Lists, c.Name) {
+			continue
+		}
 		if all && (!c.Unnamed || c.Missing < f.top.Rows || !f.Complete) || f.guess.Has(c.Position) {
 			kept = append(kept, c.Position)
 		}
@@ -121,7 +145,7 @@ func (f *opened) wanted(more []int) (specs []table.Spec) {
 		switch position := spec.Position; {
 		case !g.Needs(position) && !slices.Contains(more, position):
 			continue
-		case position == g.Label, position == g.Group, position == g.ModelColumn, g.Watches(position):
+		case position == g.Label, position == g.Verdict, position == g.Suspect, g.IsClassTruth(position), position == g.Group, position == g.ModelColumn, g.Watches(position):
 			spec.Floats = table.Blank // so that values show as they were written
 		case g.Has(position) && g.HoldsNumbers(position) && len(g.Levels) == 0:
 			spec.Floats = table.Number
@@ -153,14 +177,18 @@ func checkCells(rows, columns int) error {
 }
 
 // limits refuses a table as soon as it grows past a limit, or past the memory at hand.
-func (f *opened) limits() func(*table.Builder) error {
+func (f *opened) limits(specs []table.Spec) func(*table.Builder) error {
 	var held int64
+	var scoreColumns []int
+	for i, spec := range specs {
+		if f.guess != nil && f.guess.IsScore(spec.Position) {
+			scoreColumns = append(scoreColumns, i)
+		}
+	}
 	return func(b *table.Builder) error {
 		scores := 0
-		for i, spec := range b.Specs() {
-			if slices.Contains(f.guess.Scores, spec.Position) {
-				scores += b.Rows() - b.Blanks(i)
-			}
+		for _, i := range scoreColumns {
+			scores += b.Rows() - b.Blanks(i)
 		}
 		if scores > dataset.MaxScores {
 			return dataset.TooManyScores()

@@ -3,6 +3,7 @@ package message
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -125,7 +126,7 @@ func join(items []string, conjunction Definition) string {
 
 // Sentences says several messages, one after another.
 func Sentences(parts ...Message) Message {
-	if len(parts) == 1 {
+	if parts = slices.DeleteFunc(slices.Clone(parts), Message.IsZero); len(parts) == 1 {
 		return parts[0]
 	}
 	return sentences.With("sentences", parts)

@@ -21,6 +21,8 @@ type Reading struct {
 	Name, Sheet       string
 	Encoding, Decimal string
 	Keep              []string
+	// On is the column that joins a truth file.
+	On string
 	// KeepUsual keeps what the upload page would tick, where it showed no preview.
 	KeepUsual bool
 }
@@ -28,6 +30,8 @@ type Reading struct {
 // Choice says how a table becomes a dataset. What it leaves empty is guessed from
 // a file, or is as it was saved.
 type Choice struct {
+	Task                       Task
+	Verdict                    string
 	Label, Positive            string
 	Scores, Levels             []string
 	Weight, Group, ModelColumn string
@@ -45,9 +49,11 @@ type View struct {
 	Choice
 
 	Threshold metrics.Value // undefined unless the link fixes it
-	Ties      metrics.Ties
-	Model     string
-	Lower     []string
+	// Thresholds has those of many labels that are set one by one.
+	Thresholds map[string]float64
+	Ties       metrics.Ties
+	Model      string
+	Lower      []string
 	// Goal has an empty Aim unless a threshold is to be found. Its Beta and costs
 	// serve the metrics and charts either way.
 	Goal                   metrics.Goal
@@ -75,9 +81,14 @@ type Inquiry struct {
 
 // Listing is a page of cases. Without a cell, it is of all four.
 type Listing struct {
-	Cell          Cell
-	Limit, Offset int
+	Cell Cell
+	// Actual and Predicted name a cell of many classes.
+	Actual, Predicted string
+	Limit, Offset     int
 }
+
+// Task is what kind of classifier the scores are from. With a file, an empty one is binary.
+type Task string
 
 // Cell is a cell of the confusion matrix.
 type Cell string
@@ -89,6 +100,10 @@ type Display struct {
 	Shaping bool    // the generator's controls are open
 	Tab     string  // the open tool
 	Filter  string  // the column whose filter is being edited
+	Shares  string  // what a heat map is divided by
+	Around  string  // the class that a large matrix is shown around
+	Sort    string  // what many classes are listed by
+	From    int     // how many of them are passed over
 	Split   string  // the column whose rows are being parted for tuning
 	Rate    string  // what the slices' plots show
 	Panels  []Panel // for an embed; empty means the usual ones
@@ -127,6 +142,11 @@ const (
 	MatrixPanel  Panel = "matrix"
 	MetricsPanel Panel = "metrics"
 
+	Binary     Task = "binary"
+	MultiClass Task = "multiclass"
+	MultiLabel Task = "multilabel"
+	AutoTask   Task = "auto"
+
 	TP Cell = "tp"
 	FP Cell = "fp"
 	FN Cell = "fn"
@@ -153,12 +173,15 @@ var DefaultGenerator = simulate.Params{
 // for an embed, an image or a download.
 func (v View) Figure() View {
 	v.Shaping, v.Tab, v.Filter, v.BootstrapRounds, v.BootstrapSeed = false, "", "", 0, 1
-	v.Split, v.Rate, v.Inquiry, v.Listing = "", "", Inquiry{}, Listing{}
+	v.Split, v.Rate, v.From, v.Inquiry, v.Listing = "", "", 0, Inquiry{}, Listing{}
 	return v
 }
 
 // ReadsAll reports whether the view looks at columns that it does not name.
-func (v View) ReadsAll() bool { return v.WeakSpots || v.Cell != "" }
+func (v View) ReadsAll() bool { return v.WeakSpots || v.Lists() }
+
+// Lists reports whether some cases are asked for.
+func (l Listing) Lists() bool { return l.Cell != "" || l.Actual+l.Predicted != "" }
 
 // ReadsMore reports whether the view needs its table after that has been ranked.
 func (v View) ReadsMore() bool { return v.ReadsAll() || len(v.Tune)+len(v.Slices) > 0 }

@@ -24,6 +24,7 @@ const (
 	Empty             Code = "empty"
 	Unreadable        Code = "unreadable"
 	BadValue          Code = "bad_value"
+	DuplicateID       Code = "duplicate_id"
 	OneClass          Code = "one_class"
 	NoSuchColumn      Code = "no_such_column"
 	ChooseLabel       Code = "choose_label"

@@ -126,6 +126,17 @@ func (r *Reader) All(name string) []string {
 	return slices.DeleteFunc(slices.Clone(r.values[name]), func(v string) bool { return v == "" })
 }
 
+// Starting gives what was typed in each box whose name has a prefix, by the rest of its name.
+func (r *Reader) Starting(prefix string) map[string]string {
+	typed := map[string]string{}
+	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(r.values)), maps.Keys(r.emptied)) {
+		if rest, ok := strings.CutPrefix(name, prefix); ok {
+			typed[rest] = r.Text(name)
+		}
+	}
+	return typed
+}
+
 // Range is the numbers that a parameter accepts.
 type Range struct {
 	Low, High float64

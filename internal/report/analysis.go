@@ -26,6 +26,9 @@ type Analysis struct {
 
 	models      [][2]*Model // as given, and reversed
 	comparisons *lru.Cache[uint32, func() compared]
+	// classes is nil unless there are many, and pooled is of many labels' scores as one list.
+	classes *Many
+	pooled  metrics.Summary
 }
 
 // Model is one model's ranking, in one direction.
@@ -73,7 +76,13 @@ func Analyse(data *dataset.Dataset) (*Analysis, error) {
 		}
 		a.models = append(a.models, [2]*Model{newModel(m, ranking, groups[0]), newModel(m, ranking.Reversed(), groups[1])})
 	}
-	return a, nil
+	var err error
+	if data.Many != nil {
+		a.classes, err = analyseClasses(data.Many)
+	} else if data.IsMany() {
+		err = a.analyseLabels()
+	}
+	return a, err
 }
 
 // rankGroups ranks a model within each group, in both directions.
@@ -192,7 +201,13 @@ func (a *Analysis) Bytes() int64 {
 	if a.Data.Group != "" {
 		ranked *= 2
 	}
-	return a.Data.Bytes() + int64(a.Scores())*ranked + int64(len(a.models))*curves
+	bytes := a.Data.Bytes() + int64(a.Scores())*ranked + int64(len(a.models))*curves
+	if a.classes != nil {
+		const cut, cell = 48, 32
+		k := int64(len(a.classes.Names))
+		bytes += min(k*curves, 2*cut*int64(a.Scores())) + k*k*cell
+	}
+	return bytes
 }
 
 // rankedBytes is what a ranking holds for each case.

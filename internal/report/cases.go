@@ -13,6 +13,7 @@ import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/radix"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/metrics"
 )
 
 // Cell is a cell of the matrix, as the cases in it.
@@ -50,17 +51,18 @@ type Cases struct {
 
 	Listing param.Listing `json:"-"`
 	Columns []table.Info  `json:"-"`
+	// Finding says what the cell holds.
+	Finding message.Message `json:"-"`
 }
-
-// Finding says what a cell holds.
-func (c *Cases) Finding() message.Message { return CellOf(c.Listing.Cell).holds.With("n", c.Total) }
 
 // Case is one row. Its Line is 0 if the table has none.
 type Case struct {
-	Line   int
-	Score  float64
-	Cell   param.Cell
-	Values []table.Value
+	Line  int
+	Score float64
+	// Among many classes it has those two, and no cell.
+	Actual, Predicted string
+	Cell              param.Cell
+	Values            []table.Value
 
 	row     int
 	columns []table.Info
@@ -75,6 +77,9 @@ func (c Case) MarshalJSON() ([]byte, error) {
 	var line any
 	if c.Line > 0 {
 		line = c.Line
+	}
+	if c.Cell == "" {
+		return object{"line", line, "score", metrics.Value(c.Score), "actual", c.Actual, "predicted", c.Predicted, "columns", columns}.MarshalJSON()
 	}
 	return object{"line", line, "score", c.Score, "cell", c.Cell, "columns", columns}.MarshalJSON()
 }
@@ -105,10 +110,11 @@ func inFileOrder(m *dataset.Model) iter.Seq[int] {
 	}
 }
 
-func sortClass(m *dataset.Model, class uint8) (*inOrder, error) {
-	scores, rows := make([]float64, 0, m.Size[class]), make([]uint32, 0, m.Size[class])
+func sortCases(m *dataset.Model, wanted func(i int) bool) (*inOrder, error) {
+	var scores []float64
+	var rows []uint32
 	for i := range inFileOrder(m) {
-		if m.Classes[i] == class {
+		if wanted(i) {
 			scores, rows = append(scores, m.Scores[i]+0), append(rows, uint32(m.TableRow(i))) // adding 0 turns −0 into 0
 		}
 	}
@@ -131,19 +137,30 @@ func (o *inOrder) fromTop(n int) int {
 func (s *Scene) listed(ctx context.Context, l param.Listing) (cases iter.Seq[Case], total int, err error) {
 	m := s.Focus.Cases
 	flags := func(score float64) bool { return s.Focus.Flags(score, s.Point.Threshold, s.View.Ties) }
-	if l.Cell == "" {
+	if !l.Lists() {
+		at := func(i int) Case {
+			key := [2]map[bool]param.Cell{dataset.Negative: negativeCells, dataset.Positive: positiveCells}[m.Classes[i]]
+			return Case{Score: m.Scores[i], Cell: key[flags(m.Scores[i])], row: m.TableRow(i)}
+		}
+		if s.IsMultiClass() {
+			at = s.classCase
+		}
 		return func(yield func(Case) bool) {
 			passed := 0
 			for i := range inFileOrder(m) {
-				key := [2]map[bool]param.Cell{dataset.Negative: negativeCells, dataset.Positive: positiveCells}[m.Classes[i]]
-				if passed++; passed > l.Offset && !yield(Case{Score: m.Scores[i], Cell: key[flags(m.Scores[i])], row: m.TableRow(i)}) {
+				if passed++; passed > l.Offset && !yield(at(i)) {
 					return
 				}
 			}
 		}, m.Rows(), nil
 	}
+	if s.IsMultiClass() {
+		return s.listedByClass(ctx, l)
+	}
 	c := CellOf(l.Cell)
-	sorted, err := keep(ctx, s, fmt.Sprintf("order %q %d", m.Name, c.class), m.Size[c.class], 32, func() (*inOrder, error) { return sortClass(m, c.class) })
+	sorted, err := keep(ctx, s, fmt.Sprintf("order %q %d", m.Name, c.class), m.Size[c.class], 32, func() (*inOrder, error) {
+		return sortCases(m, func(i int) bool { return m.Classes[i] == c.class })
+	})
 	if err != nil {
 		return nil, 0, err
 	}
@@ -169,8 +186,17 @@ func (s *Scene) Cases(ctx context.Context, l param.Listing) (*Cases, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := s.Data.Table
+	t, r := s.Data.Table, s.Data.Chosen
+	if len(r.Classes) > MostInMatrix { // too many to read, and slow to load
+		t = new(*t)
+		t.Columns = slices.DeleteFunc(slices.Clone(t.Columns), func(c table.Info) bool { return r.IsScore(c.Position) || r.IsClassTruth(c.Position) })
+	}
 	page := &Cases{Total: total, Cases: []Case{}, Listing: l, Columns: t.Columns}
+	if s.IsMultiClass() {
+		page.Finding = s.classCasesFinding(page)
+	} else if l.Lists() {
+		page.Finding = CellOf(l.Cell).holds.With("n", total)
+	}
 	var rows []int
 	for c := range listed {
 		if page.Cases, rows = append(page.Cases, c), append(rows, c.row); len(rows) == l.Limit {

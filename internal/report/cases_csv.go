@@ -5,19 +5,21 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/roclab/roclab/internal/number"
-	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/table"
 )
 
-// WriteCases streams all the cases of a cell, or without one every case in file order.
-func (s *Scene) WriteCases(ctx context.Context, w io.Writer, cell param.Cell) error {
-	listed, total, err := s.listed(ctx, param.Listing{Cell: cell})
+// WriteCases streams all the cases of the view's cell, or without one every case in file order.
+func (s *Scene) WriteCases(ctx context.Context, w io.Writer) error {
+	l := s.View.Listing
+	l.Offset = 0
+	listed, total, err := s.listed(ctx, l)
 	if err != nil {
 		return err
 	}
@@ -37,7 +39,12 @@ func (s *Scene) WriteCases(ctx context.Context, w io.Writer, cell param.Cell) er
 				if line = append(line, '\n'); len(lines) > 0 {
 					line = strconv.AppendInt(line, int64(lines.Of(c.row)), 10)
 				}
-				line = append(line, ","+number.Exact(c.Score)+","+string(c.Cell)...)
+				if line = append(line, ','); !math.IsNaN(c.Score) {
+					line = append(line, number.Exact(c.Score)...)
+				}
+				if line = append(line, ","+string(c.Cell)...); c.Cell == "" {
+					line = append(line, spreadsheetText(c.Actual)+","+spreadsheetText(c.Predicted)...)
+				}
 				for _, column := range columns {
 					line = append(append(line, ','), spreadsheetCell(column.At(c.row))...)
 				}
@@ -52,9 +59,12 @@ func (s *Scene) WriteCases(ctx context.Context, w io.Writer, cell param.Cell) er
 	})
 }
 
-// casesHeader loads the columns that follow the file's own three, and names them apart from those.
+// casesHeader loads the columns that follow the file's own, and names them apart from those.
 func (s *Scene) casesHeader(ctx context.Context) (header []byte, columns []*table.Column, err error) {
 	own, t := []string{"line", "score", "cell"}, s.Data.Table
+	if s.IsMultiClass() {
+		own = []string{"line", "score", "actual", "predicted"}
+	}
 	header = []byte(strings.Join(own, ","))
 	beyondASCII := func(text string) bool {
 		return strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
@@ -62,7 +72,7 @@ func (s *Scene) casesHeader(ctx context.Context) (header []byte, columns []*tabl
 	marked := false
 	for _, info := range t.Columns {
 		name := info.Name
-		if name == "score" && name == s.Focus.Cases.Column && info.Type == table.Number {
+		if name == "score" && name == s.Focus.Cases.Column && info.Type == table.Number && s.Focus.Cases.Verdict == nil {
 			continue
 		}
 		for slices.Contains(own, name) || name != info.Name && slices.Contains(t.Names(), name) {

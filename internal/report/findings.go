@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/metrics"
 )
 
 var (
@@ -16,7 +17,7 @@ var (
 	leadIsLuck = message.Define("finding.chance", "That gap could be chance.")
 
 	recallRange = message.Define("finding.recall", "It catches {{percent .recall}} of the positives here. Over all cases like these, the true share is likely {{percent .low}} to {{percent .high}}.")
-	outOfReach  = message.Define("finding.unreachable", "A precision of {{exact .target}} is out of reach: this is the nearest.")
+	outOfReach  = message.Define("finding.unreachable", "{{if .answers}}An accuracy{{else}}A precision{{end}} of {{exact .target}} is out of reach: this is the nearest.")
 )
 
 // Leader says which model ranks best, and whether its lead over the next is beyond chance.
@@ -44,6 +45,18 @@ func (s *Scene) Leader(pairs []Comparison) message.Message {
 	return lead
 }
 
+// Headline is the one number that a title gives, with its key and its name.
+func (s *Scene) Headline() (key, name string, value metrics.Value) {
+	switch {
+	case s.IsMultiClass():
+		f := s.Many.Figures[0]
+		return f.Key, f.Name.String(), f.Value
+	case s.IsMultiLabel():
+		return "macro.auc", "Macro AUC", s.Many.Macro("auc")
+	}
+	return "auc", "AUC", s.Focus.Summary().AUC
+}
+
 // Certainty says how far the recall could be off.
 func (s *Scene) Certainty() message.Message {
 	interval := s.Point.Intervals().Recall
@@ -59,28 +72,36 @@ func (s *Scene) Caveats() (caveats []message.Message) {
 		caveats = append(caveats, filter)
 	}
 	if s.Shortfall() != nil {
-		caveats = append(caveats, outOfReach.With("target", s.View.Goal.Target))
+		caveats = append(caveats, outOfReach.With("answers", s.IsMultiClass(), "target", s.View.Goal.Target))
 	}
 	return caveats
 }
 
 // Lead says what the threshold does, and how it was chosen.
 func (s *Scene) Lead() string {
-	return strings.Join(strings.Fields(s.Point.Sentence()+" "+s.Money(s.Point).String()+" "+s.Goal().String()), " ")
+	if s.IsMultiClass() {
+		return message.Sentences(s.Accuracy(), s.Goal()).String()
+	}
+	return strings.Join(strings.Fields(s.Sentence()+" "+s.Money(s.Point).String()+" "+s.Goal().String()), " ")
 }
 
 // Findings says in a sentence or two each what a report found, the verdict first.
 func (s *Scene) Findings(r *Report) (findings []string) {
-	focus := r.Of(s.Focus)
 	add := func(m message.Message) { findings = append(findings, m.String()) }
 	if len(r.Requirements) > 0 {
 		add(r.Requirements.Finding())
 	}
-	add(s.Leader(r.Comparisons))
-	if findings = append(findings, s.Lead()); focus.TunedOn != nil {
-		add(focus.TunedOn.HeldUp(focus.Point))
+	if s.Many != nil {
+		for _, finding := range s.manyFindings() {
+			add(finding)
+		}
+	} else {
+		add(s.Leader(r.Comparisons))
+		if findings = append(findings, s.Lead()); s.tuning != nil {
+			add(r.Of(s.Focus).TunedOn.HeldUp(s.Point))
+		}
 	}
-	if then := r.Baseline.Of(focus.Name); then != nil {
+	if then := r.Baseline.Of(s.Focus.Name); then != nil {
 		add(then.Finding())
 	}
 	if w := r.WeakSpots; w != nil {
@@ -88,7 +109,7 @@ func (s *Scene) Findings(r *Report) (findings []string) {
 			findings[len(findings)-1] += " " + w.Spots[0].Finding
 		}
 	}
-	for _, slice := range focus.Slices {
+	for _, slice := range r.Slices {
 		add(slice.Finding(s.Rate()))
 	}
 	return findings

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/metrics"
@@ -14,7 +17,7 @@ var (
 		metrics.BestMCC:      message.Define("goal.mcc", "the highest MCC"),
 		metrics.LeastCost:    message.Define("goal.cost", "the least cost"),
 		metrics.MinRecall:    message.Define("goal.min_recall", "the fewest false alarms at a recall of at least {{exact .target}}"),
-		metrics.MinPrecision: message.Define("goal.min_precision", "the most positives caught at a precision of at least {{exact .target}}"),
+		metrics.MinPrecision: message.Define("goal.min_precision", "the most {{if .answers}}right answers at an accuracy{{else}}positives caught at a precision{{end}} of at least {{exact .target}}"),
 		metrics.MaxFPR:       message.Define("goal.max_fpr", "the most positives caught at an FPR of at most {{exact .target}}"),
 		metrics.Budget:       message.Define("goal.budget", "the most positives caught with at most {{count .target}} {{if .weight}}of the weight in {{quote .weight}}{{else}}cases{{end}} flagged"),
 		metrics.BudgetShare:  message.Define("goal.budget_share", "the most positives caught with at most {{share .target}} of {{if .weight}}the weight in {{quote .weight}}{{else}}the cases{{end}} flagged"),
@@ -37,8 +40,10 @@ func (s *Scene) Goal() message.Message {
 	var parts []message.Message
 	g := s.View.Goal
 	if g.Aim != "" {
-		goal := goals[g.Aim].With("beta", g.Beta, "target", g.Target, "weight", s.Data.Weight, "amount", s.Data.Amount, "review", g.CostReview)
-		if found := s.Suggest(s.Focus).Threshold; found != s.Point.Threshold {
+		goal := goals[g.Aim].With("answers", s.IsMultiClass(), "beta", g.Beta, "target", g.Target, "weight", s.Data.Weight, "amount", s.Data.Amount, "review", g.CostReview)
+		if s.IsMultiLabel() {
+			parts = append(parts, s.labelsGoal(goal))
+		} else if found := s.Suggest(s.Focus).Threshold; found != s.Point.Threshold {
 			parts = append(parts, setByHand.With("goal", goal, "threshold", found))
 		} else if s.tuning != nil {
 			parts = append(parts, tunedFor.With("rows", s.chooser(s.Focus).Cases.Rows(), "conditions", conditionsOf(s.tuning.Data), "goal", goal))
@@ -50,6 +55,20 @@ func (s *Scene) Goal() message.Message {
 		parts = append(parts, prices.With("fp", g.CostFP, "fn", g.CostFN))
 	}
 	return message.Sentences(parts...)
+}
+
+var eachChosen = message.Define("goal.each_label", "Each label’s threshold was chosen on {{if .conditions}}the rows where {{all .conditions}}{{else}}this data{{end}}, for {{.goal}}"+
+	"{{if .own}}; but it was set by hand for {{list .own}}{{end}}.")
+
+func (s *Scene) labelsGoal(goal message.Message) message.Message {
+	if !s.Finding() {
+		return message.Message{}
+	}
+	var conditions []string
+	if s.tuning != nil {
+		conditions = conditionsOf(s.tuning.Data)
+	}
+	return eachChosen.With("conditions", conditions, "goal", goal, "own", slices.Sorted(maps.Keys(s.View.Thresholds)))
 }
 
 var (

@@ -97,25 +97,31 @@ var (
 // LargestGaps words the gaps in the three rates that show whether groups are treated alike.
 func (s *Slice) LargestGaps() message.Message {
 	var gaps []message.Message
-	for _, r := range FairRates {
-		if gap := s.Gaps[r.Key]; gap != nil {
+	for _, r := range s.FairRates() {
+		if gap := s.Gap(r); gap != nil {
 			gaps = append(gaps, gapIn.With("size", gap.Size, "rate", r.Noun, "highest", gap.Highest, "lowest", gap.Lowest))
 		}
 	}
 	if gaps == nil {
-		return s.Finding(Rates[2])
+		return s.Finding(s.FairRates()[len(s.FairRates())-1])
 	}
 	return largestGaps.With("gaps", gaps)
 }
 
 func (s *Slice) section(model string) Section {
 	t := Section{Title: model + " by " + s.Column, Says: []message.Message{s.LargestGaps()}, Rows: [][]string{{"Group", "Positives", "Negatives", "AUC"}}, Of: s}
-	for _, r := range Rates {
+	if s.OfMany {
+		t.Title, t.Rows[0] = "By "+s.Column, []string{"Group", "Cases"}
+	}
+	for _, r := range s.Rates {
 		t.Rows[0] = append(t.Rows[0], r.Name.String())
 	}
 	for _, g := range s.Groups {
 		row := []string{g.Name, number.Count(g.Point.Positives()), number.Count(g.Point.Negatives()), number.Rate(g.AUC)}
-		for _, r := range Rates {
+		if s.OfMany {
+			row = []string{g.Name, number.Count(s.Cases(g))}
+		}
+		for _, r := range s.Rates {
 			cell := number.Rate(r.Value(g.Point.Counts))
 			if r.TooSmall(g.GroupReport) {
 				cell = TooSmallMark + cell
@@ -134,7 +140,10 @@ var casesShown = message.Define("cases.shown", "These are {{count .first}} to {{
 
 // CasesSection lists a page of one cell. The label is left out, since the cell tells it.
 func (s *Scene) CasesSection(c *Cases) Section {
-	t := Section{Title: CellOf(c.Listing.Cell).Name.String(), Says: []message.Message{c.Finding()}, Of: c}
+	t := Section{Title: "Cases", Says: []message.Message{c.Finding}, Of: c}
+	if !s.IsMultiClass() {
+		t.Title = CellOf(c.Listing.Cell).Name.String()
+	}
 	if len(c.Cases) == 0 {
 		return t
 	}
@@ -148,10 +157,18 @@ func (s *Scene) CasesSection(c *Cases) Section {
 			t.Rows[i+1] = append(t.Rows[i+1], cell(one))
 		}
 	}
-	add("Score", func(c Case) string { return number.Short(c.Score, 6) })
+	r := s.Data.Chosen
+	if !s.IsMultiClass() {
+		add("Score", func(c Case) string { return number.Short(c.Score, 6) })
+	} else {
+		add("Truth", func(c Case) string { return c.Actual })
+		if add("Predicted", func(c Case) string { return c.Predicted }); s.Data.Many.HasConfidence {
+			add("Confidence", func(c Case) string { return number.Short(c.Score, 6) })
+		}
+	}
 	for at, column := range c.Columns {
-		isScore := (column.Name == s.Focus.Cases.Column || len(s.Data.Chosen.Scores) == 1 && column.Position == s.Data.Chosen.Scores[0]) && column.Type == table.Number
-		if !isScore && (column.Position != s.Data.Chosen.Label || len(s.Data.Labels) > 2) {
+		isScore := (column.Name == s.Focus.Cases.Column || len(r.Scores) == 1 && column.Position == r.Scores[0]) && column.Type == table.Number && s.Focus.Cases.Verdict == nil
+		if !isScore && (column.Position != r.Label || len(s.Data.Labels) > 2) && (!s.IsMultiClass() || !r.Has(column.Position)) {
 			add(column.Name, func(c Case) string { return table.CleanName(c.Values[at].String()) })
 		}
 	}

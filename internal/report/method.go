@@ -21,7 +21,9 @@ func (s *Scene) Method(r *Report) []message.Message {
 	if goal := s.Goal(); goal.String() != "" {
 		method = append(method, goal)
 	}
-	if !s.Data.Weighted() {
+	if s.Many != nil {
+		method = append(method, s.manyMethod())
+	} else if !s.Data.Weighted() {
 		if method = append(method, methodIntervals); len(r.Comparisons) > 0 {
 			method = append(method, methodPairs.With("test", s.TestName()))
 		}

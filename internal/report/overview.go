@@ -20,6 +20,9 @@ var (
 
 // Overview says in a line what the dataset holds.
 func Overview(d *dataset.Dataset) message.Message {
+	if d.IsMany() {
+		return overviewOfMany(d)
+	}
 	parts := []message.Message{sizes.With("n", d.Rows(), "weighted", d.Weighted(), "positives", d.Size[dataset.Positive], "negatives", d.Size[dataset.Negative])}
 	if d.Label != "" {
 		parts = append(parts, positiveMeans.With("positive", d.Positive, "label", d.Label))
@@ -27,11 +30,41 @@ func Overview(d *dataset.Dataset) message.Message {
 	if d.Label != "" && len(d.Chosen.Scores) == 1 {
 		parts = append(parts, scoresFrom.With("column", d.Models[0].Column))
 	}
+	if d.Label != "" && d.Chosen.Verdict != 0 {
+		parts = append(parts, verdictIn.With("column", d.Table.Name(d.Chosen.Verdict), "scores", len(d.Chosen.Scores) > 0))
+	}
 	if d.HasLevels() {
 		parts = append(parts, levelsAre.With("levels", d.Chosen.Levels))
 	}
 	if d.Weighted() {
 		parts = append(parts, weightedBy.With("column", d.Weight))
+	}
+	return message.Sentences(parts...)
+}
+
+var (
+	verdictIn  = message.Define("overview.verdict", "{{if .scores}}They are the confidence in{{else}}Predictions are from{{end}} {{quote .column}}.")
+	inClasses  = message.Define("overview.classes", "{{count .rows}} cases, {{if .labels}}with {{count .k}} labels{{else}}in {{count .k}} classes{{end}}.{{if .truth}} The truth is in {{quote .truth}}.{{end}}")
+	namedAfter = message.Define("overview.by_name", "Scores are from {{quote .first}} and the like.")
+	byPlace    = message.Define("overview.by_place", "Scores are matched by place: {{quote .first}} is {{quote .firstClass}}, and so on to {{quote .last}}, which is {{quote .lastClass}}.")
+)
+
+func overviewOfMany(d *dataset.Dataset) message.Message {
+	r, names := d.Chosen, d.ModelNames()
+	if d.Many != nil {
+		names = d.Many.Names
+	}
+	parts := []message.Message{inClasses.With("rows", d.Rows(), "labels", d.Many == nil, "k", len(names), "truth", d.Label)}
+	switch last := len(r.Classes) - 1; {
+	case last >= 0 && r.ByPlace:
+		parts = append(parts, byPlace.With("first", d.Table.Name(r.Classes[0].Score), "firstClass", names[0], "last", d.Table.Name(r.Classes[last].Score), "lastClass", names[last]))
+	case last >= 0:
+		parts = append(parts, namedAfter.With("first", d.Table.Name(r.Classes[0].Score)))
+	case len(r.Scores) > 0:
+		parts = append(parts, scoresFrom.With("column", d.Table.Name(r.Scores[0])))
+	}
+	if r.Verdict != 0 {
+		parts = append(parts, verdictIn.With("column", d.Table.Name(r.Verdict), "scores", len(r.Scores) > 0))
 	}
 	return message.Sentences(parts...)
 }

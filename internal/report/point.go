@@ -17,6 +17,7 @@ type Point struct {
 	Value metrics.Value
 
 	weighted   bool
+	pooled     bool // over many labels
 	prevalence float64
 }
 

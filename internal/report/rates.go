@@ -24,10 +24,7 @@ func rate(key, name, noun, of string, value func(metrics.Counts) metrics.Value, 
 
 func caught(c metrics.Counts) float64 { return c.TP }
 
-// FairRates are those that show whether a threshold treats groups alike.
-var FairRates = Rates[:3]
-
-// Rates lists them all.
+// Rates lists those of two classes.
 var Rates = []Rate{
 	rate("recall", "Recall", "recall", "positives", metrics.Counts.Recall, caught, metrics.Counts.Positives),
 	rate("fpr", "FPR", "FPR", "negatives", metrics.Counts.FPR, func(c metrics.Counts) float64 { return c.FP }, metrics.Counts.Negatives),
@@ -35,14 +32,32 @@ var Rates = []Rate{
 	rate("precision", "Precision", "precision", "flagged cases", metrics.Counts.Precision, caught, metrics.Counts.Flagged),
 }
 
-// Rate returns the one that the view plots.
-func (s *Scene) Rate() Rate {
-	return Rates[max(0, slices.IndexFunc(Rates, func(r Rate) bool { return r.Key == s.View.Rate }))]
+// classRates are those of many classes, whose positives are the right predictions.
+var classRates = []Rate{
+	rate("accuracy", "Accuracy", "accuracy", "cases", metrics.Counts.Prevalence, metrics.Counts.Positives, metrics.Counts.Total),
+	rate("coverage", "Coverage", "coverage", "cases", metrics.Counts.FlaggedShare, metrics.Counts.Flagged, metrics.Counts.Total),
+	rate("answered_accuracy", "Accuracy of answers", "the accuracy of answers", "answered cases", metrics.Counts.Precision, caught, metrics.Counts.Flagged),
 }
 
-// Interval is Wilson's, or nil with weights.
+// Rates lists those by which the scene's groups are compared.
+func (s *Scene) Rates() []Rate {
+	switch {
+	case !s.IsMultiClass():
+		return Rates
+	case s.Data.Many.HasConfidence:
+		return classRates
+	}
+	return classRates[:1]
+}
+
+// Rate returns the one that the view plots.
+func (s *Scene) Rate() Rate {
+	return s.Rates()[max(0, slices.IndexFunc(s.Rates(), func(r Rate) bool { return r.Key == s.View.Rate }))]
+}
+
+// Interval is Wilson's, or nil where the counts are not of independent cases.
 func (r Rate) Interval(p Point) *metrics.Interval {
-	if p.weighted {
+	if p.weighted || p.pooled {
 		return nil
 	}
 	return metrics.Wilson(r.hits(p.Counts), r.Trials(p.Counts))

@@ -1,25 +1,29 @@
 package report
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 	"sync"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/metrics"
 )
 
 // Report is every number about a scene, as the API gives it.
 type Report struct {
 	Name        string        `json:"name"`
+	Task        param.Task    `json:"task"`
 	Rows        int           `json:"rows"`
-	Positives   int           `json:"positives"`
-	Negatives   int           `json:"negatives"`
+	Positives   *int          `json:"positives,omitempty"`
+	Negatives   *int          `json:"negatives,omitempty"`
 	Skipped     int           `json:"skipped"`
 	SkippedRows []Skip        `json:"skipped_rows"`
 	Filtered    int           `json:"filtered"`
 	Label       string        `json:"label"`
-	Positive    string        `json:"positive"`
+	Positive    *string       `json:"positive,omitempty"`
 	Weight      string        `json:"weight,omitempty"`
 	Amount      string        `json:"amount,omitempty"`
 	Group       string        `json:"group,omitempty"`
@@ -27,14 +31,20 @@ type Report struct {
 	Credit      string        `json:"credit,omitempty"`
 	Focus       string        `json:"focus,omitempty"`
 	Warnings    []Warning     `json:"warnings"`
-	Models      []ModelReport `json:"models"`
-	Comparisons []Comparison  `json:"comparisons"`
+	Models      []ModelReport `json:"models,omitzero"`
+	Comparisons []Comparison  `json:"comparisons,omitzero"`
 	Bootstrap   *Bootstrap    `json:"bootstrap,omitempty"`
+
+	MultiClass json.Marshaler `json:"multiclass,omitempty"`
+	MultiLabel json.Marshaler `json:"multilabel,omitempty"`
 
 	Baseline     *Baseline    `json:"baseline,omitempty"`
 	Requirements Requirements `json:"requirements,omitempty"`
 	WeakSpots    *WeakSpots   `json:"weak_spots,omitempty"`
 	Cases        *Cases       `json:"cases,omitempty"`
+
+	// Slices is those of the focus model, or of many classes or labels.
+	Slices []*Slice `json:"-"`
 }
 
 // Progress is told what share of a long job is done. It may be nil.
@@ -100,9 +110,9 @@ func (s *Scene) Report(ctx context.Context, progress Progress) (*Report, error) 
 // others their own thresholds, and gives the nearest one if a target is out of reach.
 func (s *Scene) PageReport(ctx context.Context, progress Progress) (*Report, error) {
 	shown := *s
-	shown.ownThresholds = true
+	shown.ownThresholds = s.Many == nil
 	r, err := shown.report(ctx, progress)
-	if err == nil {
+	if err == nil && s.Many == nil {
 		r.Focus = s.Focus.Name
 	}
 	return r, err
@@ -110,13 +120,13 @@ func (s *Scene) PageReport(ctx context.Context, progress Progress) (*Report, err
 
 func (s *Scene) report(ctx context.Context, progress Progress) (*Report, error) {
 	r, err := s.reportOn(ctx, s.Models)
-	if err == nil {
+	if err == nil && s.Many == nil {
 		err = s.supply.Gates.Cores.Compute(ctx, s.Scores()*(len(s.Models)-1), func() (err error) {
 			r.Comparisons, err = s.Comparisons()
 			return err
 		})
 	}
-	if err == nil && s.View.Cell != "" {
+	if err == nil && s.View.Lists() {
 		r.Cases, err = s.Cases(ctx, s.View.Listing)
 	}
 	if err == nil && s.View.WeakSpots {
@@ -136,22 +146,21 @@ func (s *Scene) FocusReport(ctx context.Context) (*Report, error) {
 func (s *Scene) reportOn(ctx context.Context, models []*Model) (r *Report, err error) {
 	d := s.Data
 	r = &Report{
-		Name: d.Name, Rows: d.Rows(), Positives: d.Size[dataset.Positive], Negatives: d.Size[dataset.Negative],
+		Name: d.Name, Task: cmp.Or(d.Chosen.Task, param.Binary), Rows: d.Rows(),
 		Skipped: d.Skipped, SkippedRows: []Skip{}, Filtered: d.Filtered, Warnings: []Warning{},
-		Label: d.Label, Positive: d.Positive, Weight: d.Weight, Amount: d.Amount, Group: d.Group, Format: d.Table.Reading.Format.String(), Credit: d.Credit,
+		Label: d.Label, Weight: d.Weight, Amount: d.Amount, Group: d.Group, Format: d.Table.Reading.Format.String(), Credit: d.Credit,
 	}
 	for _, skip := range d.Skips {
 		r.SkippedRows = append(r.SkippedRows, Skip{skip.Reason.String(), skip.Count, skip.Lines})
 	}
-	for _, m := range models {
-		one, err := s.Measure(ctx, m)
-		if err == nil {
-			one.Slices, err = s.Slices(ctx, m, one.Point.Threshold)
-		}
-		if err != nil {
-			return nil, err
-		}
-		r.Models = append(r.Models, one)
+	var judged any
+	if s.Many != nil {
+		judged, err = s.reportMany(ctx, r)
+	} else {
+		judged, err = s.reportModels(ctx, r, models)
+	}
+	if err != nil {
+		return nil, err
 	}
 	notes := s.Warnings(models...)
 	if r.Baseline, err = s.Baseline(ctx, models...); err != nil {
@@ -163,13 +172,40 @@ func (s *Scene) reportOn(ctx context.Context, models []*Model) (r *Report, err e
 		r.Warnings = append(r.Warnings, Warning{note.Code, note.Message.String()})
 	}
 	for _, rule := range s.View.Require {
-		requirement, err := Require(rule, r.Of(s.Focus), r.Baseline)
+		requirement, err := require(rule, judged, r.Baseline.Of(s.Focus.Name), r.Baseline != nil)
 		if err != nil {
 			return nil, err
 		}
 		r.Requirements = append(r.Requirements, requirement)
 	}
 	return r, nil
+}
+
+// reportModels fills in the models, and returns the part that rules speak of. So does reportMany.
+func (s *Scene) reportModels(ctx context.Context, r *Report, models []*Model) (judged any, err error) {
+	d := s.Data
+	r.Positives, r.Negatives, r.Positive = new(d.Size[dataset.Positive]), new(d.Size[dataset.Negative]), new(d.Positive)
+	for _, m := range models {
+		one, err := s.Measure(ctx, m)
+		if err == nil {
+			one.Slices, err = s.Slices(ctx, m, one.Point.Threshold)
+		}
+		if err != nil {
+			return nil, err
+		}
+		r.Models = append(r.Models, one)
+	}
+	r.Slices = r.Of(s.Focus).Slices
+	return r.Of(s.Focus), nil
+}
+
+func (s *Scene) reportMany(ctx context.Context, r *Report) (judged any, err error) {
+	if r.Slices, err = s.Slices(ctx, s.Focus, s.Point.Threshold); s.IsMultiClass() {
+		r.MultiClass = s.manyReport(r.Slices)
+	} else {
+		r.MultiLabel = s.manyReport(r.Slices)
+	}
+	return s.manyReport(nil), err
 }
 
 // Of returns the part of a model that the report is on.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"math"
 	"regexp"
@@ -38,12 +39,12 @@ func (r Requirement) Shown() string {
 type Requirements []Requirement
 
 var (
-	rulePattern = regexp.MustCompile(`^\s*([\w.]+)\s*(>=|<=|==|!=|>|<|=)(.+)$`)
+	rulePattern = regexp.MustCompile(`^\s*([^<>=!]*[^<>=!\s])\s*(>=|<=|==|!=|>|<|=)(.+)$`)
 	plainSigns  = strings.NewReplacer("≥", ">=", "≤", "<=", "≠", "!=")
 
 	notARule = problem.Define(problem.BadParameter, "require.form",
 		"{{.parameter}} must be a name, one of >= > <= < = !=, and a number, such as auc>=0.9; not {{quote .given}}. In a shell, put it in quotation marks.")
-	noSuchNumber  = problem.Define(problem.BadParameter, "require.unknown", "The rule {{quote .rule}} names no number of the report. Name one as its JSON does: auc, recall, fpr, tp, auc_ci.low, amounts.fn, auc_difference and so on.")
+	noSuchNumber  = problem.Define(problem.BadParameter, "require.unknown", "The rule {{quote .rule}} names no number of the report. Name one as its JSON does: auc, recall, fpr, tp, auc_ci.low, amounts.fn, auc_difference and so on; with many classes, accuracy, macro.f1 or classes.NAME.recall.")
 	needsBaseline = problem.Define(problem.BadParameter, "require.baseline", "The rule {{quote .rule}} needs a baseline to compare with. Give one, or drop the rule.")
 
 	allMet   = message.DefineCounted("require.met", "The requirement is met.", "All {{.n}} requirements are met.")
@@ -52,22 +53,26 @@ var (
 
 // Require holds a model to a rule. Its baseline is nil if the view has none.
 func Require(rule string, m ModelReport, baseline *Baseline) (Requirement, error) {
+	return require(rule, m, baseline.Of(m.Name), baseline != nil)
+}
+
+func require(rule string, judged any, then *BaselineModel, hasBaseline bool) (Requirement, error) {
 	parts := rulePattern.FindStringSubmatch(plainSigns.Replace(rule))
 	if parts == nil {
 		parts = make([]string, 4)
 	}
-	name, operator := strings.TrimPrefix(strings.ToLower(parts[1]), "point."), parts[2]
+	name, operator := shortName(parts[1]), parts[2]
 	bound, ok := number.Typed(parts[3])
 	if !ok {
 		return Requirement{}, notARule.With("parameter", "require", "given", rule).Ask("require")
 	}
-	numbers, err := numbersOf(m, baseline.Of(m.Name))
+	numbers, err := numbersOf(judged, then)
 	if err != nil {
 		return Requirement{}, err
 	}
 	value, known := numbers[name]
 	switch {
-	case baseline == nil && (name == "auc_difference" || strings.HasPrefix(name, "baseline.")):
+	case !hasBaseline && (name == "auc_difference" || strings.HasPrefix(name, "baseline.")):
 		return Requirement{}, needsBaseline.With("rule", rule).Ask("require")
 	case !known:
 		names := slices.SortedFunc(maps.Keys(numbers), func(a, b string) int { return cmp.Or(strings.Count(a, ".")-strings.Count(b, "."), cmp.Compare(a, b)) })
@@ -82,19 +87,33 @@ func Require(rule string, m ModelReport, baseline *Baseline) (Requirement, error
 	return Requirement{rule, value, met && value.Defined(), bound}, nil
 }
 
+var needless = regexp.MustCompile(`^\.?(?:multiclass\.|multilabel\.)?(?:point\.)?`)
+
+// shortName drops the parts of a number's name that go without saying.
+func shortName(path string) string {
+	path = needless.ReplaceAllString(strings.ToLower(path), "")
+	if strings.HasPrefix(path, "labels.") {
+		path = strings.Replace(path, ".point.", ".", 1)
+	}
+	return path
+}
+
 // numbersOf names each number as the JSON does, so that a new one needs no entry here.
-func numbersOf(m ModelReport, then *BaselineModel) (map[string]metrics.Value, error) {
+func numbersOf(judged any, then *BaselineModel) (map[string]metrics.Value, error) {
 	numbers := map[string]metrics.Value{"auc_difference": metrics.Undefined()}
-	m.Groups, m.Slices = []GroupReport{}, nil
-	text, err := json.Marshal(object{"", m, "baseline", then})
+	if m, isModel := judged.(ModelReport); isModel {
+		m.Groups, m.Slices = []GroupReport{}, nil
+		judged = m
+	}
+	text, err := json.Marshal(object{"", judged, "baseline", then})
 	var tree map[string]any
 	if err == nil {
 		err = json.Unmarshal(text, &tree)
 	}
 	var walk func(path string, node any)
 	walk = func(path string, node any) {
-		path = strings.TrimPrefix(strings.TrimPrefix(path, "."), "point.")
-		isInterval := strings.HasSuffix(path, "ci") || strings.Contains(path, "intervals.")
+		path = shortName(path)
+		isInterval := strings.HasSuffix(path, "ci") && !strings.HasPrefix(path, "thresholds.") || strings.Contains(path, "intervals.")
 		switch node := node.(type) {
 		case float64:
 			numbers[path] = metrics.Value(node)
@@ -105,6 +124,11 @@ func numbersOf(m ModelReport, then *BaselineModel) (map[string]metrics.Value, er
 		case []any:
 			if isInterval {
 				walk(path, map[string]any{"low": node[0], "high": node[1]})
+			}
+			for _, item := range node {
+				if class, isNamed := item.(map[string]any); isNamed {
+					walk(fmt.Sprint(path, ".", class["name"]), class)
+				}
 			}
 		case nil:
 			if isInterval && !strings.HasSuffix(path, ".low") && !strings.HasSuffix(path, ".high") {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/metrics"
 )
@@ -32,16 +33,14 @@ func (s *Scene) Operator(m *Model) string {
 // Rule writes the test for a model, quoting its names and values for each language.
 func (s *Scene) Rule(m *Model, threshold float64) Rule {
 	c, operator := m.Cases, s.Operator(m)
-	// Go's escapes are Python's too.
-	python, sql := "df["+strconv.Quote(c.Column)+"]", sqlQuoted(`"`, c.Column)
+	python, sql := columnInCode(c.Column)
+	if v := c.Verdict; v != nil {
+		inPython, inSQL := amongInCode(v.Column, v.Positive)
+		python, sql = python+".where("+inPython+", 1 - "+python+")", "(CASE WHEN "+inSQL+" THEN "+sql+" ELSE 1 - "+sql+" END)"
+	}
 	switch bound := number.Exact(threshold); {
 	case c.Levels != nil:
-		var inPython, inSQL []string
-		for _, text := range s.flaggedLevels(m, threshold) {
-			inPython, inSQL = append(inPython, strconv.Quote(text)), append(inSQL, sqlQuoted("'", text))
-		}
-		python += ".astype(str).isin([" + strings.Join(inPython, ", ") + "])"
-		sql += " IN (" + cmp.Or(strings.Join(inSQL, ", "), "NULL") + ")"
+		python, sql = amongInCode(c.Column, s.flaggedLevels(m, threshold))
 	case c.InDays:
 		date := table.DateAfter(threshold).String()
 		python, sql = "pd.to_datetime("+python+") "+operator+" "+strconv.Quote(date), sql+" "+operator+" "+sqlQuoted("'", date)
@@ -54,6 +53,21 @@ func (s *Scene) Rule(m *Model, threshold float64) Rule {
 		sql = sqlQuoted(`"`, column) + " = " + sqlQuoted("'", c.Stacked) + " AND " + sql
 	}
 	return Rule{Operator: operator, Python: "flagged = " + python, SQL: "CASE WHEN " + sql + " THEN 1 ELSE 0 END"}
+}
+
+// columnInCode names a column as its own file does. Go's escapes are Python's too.
+func columnInCode(name string) (python, sql string) {
+	name = strings.TrimSuffix(name, roles.Predicted)
+	return "df[" + strconv.Quote(name) + "]", sqlQuoted(`"`, name)
+}
+
+func amongInCode(column string, texts []string) (python, sql string) {
+	var inPython, inSQL []string
+	for _, text := range texts {
+		inPython, inSQL = append(inPython, strconv.Quote(text)), append(inSQL, sqlQuoted("'", text))
+	}
+	python, sql = columnInCode(column)
+	return python + ".astype(str).isin([" + strings.Join(inPython, ", ") + "])", sql + " IN (" + cmp.Or(strings.Join(inSQL, ", "), "NULL") + ")"
 }
 
 func sqlQuoted(mark, text string) string {

@@ -20,6 +20,8 @@ type Scene struct {
 	Models []*Model
 	Focus  *Model
 	Point  Point
+	// Many is nil for two classes.
+	Many *Many
 	// ownThresholds keeps the view's threshold to the focus model, as a page does.
 	ownThresholds bool
 	supply        Supply
@@ -38,6 +40,9 @@ func (s *Scene) apply() *Scene {
 		}
 	}
 	s.Point = s.pointOf(s.Focus.Ranking, s.threshold(s.Focus))
+	if s.Many = s.classes; s.IsMultiLabel() {
+		s.Many = s.labels()
+	}
 	return s
 }
 
@@ -50,16 +55,34 @@ func (s *Scene) Pass() int {
 }
 
 func (s *Scene) threshold(m *Model) float64 {
-	switch {
+	switch own, isSet := s.View.Thresholds[m.Name]; {
+	case isSet:
+		return own
 	case s.View.Threshold.Defined() && (m == s.Focus || !s.ownThresholds):
 		return float64(s.View.Threshold)
-	case s.View.Goal.Aim != "":
+	case s.View.Goal.Aim != "" && s.canChoose(m):
 		return s.Suggest(m).Threshold
-	case m.InUnitRange():
+	case m.InUnitRange() || s.IsMultiClass() || !s.canChoose(m):
 		return 0.5
 	}
 	cut, _ := m.Find(metrics.Goal{Aim: metrics.BestYouden}) // it has no target to miss
 	return m.Threshold(cut, s.View.Ties)
+}
+
+// canChoose is false for one of many labels that lacks a class, where no threshold is better than another.
+func (s *Scene) canChoose(m *Model) bool {
+	return !s.IsMultiLabel() || !slices.Contains(s.chooser(m).Cases.Size[:], 0)
+}
+
+// Sentence says what the threshold does.
+func (s *Scene) Sentence() string {
+	switch {
+	case s.IsMultiClass():
+		return s.abstaining().String()
+	case s.IsMultiLabel():
+		return s.labelling().String()
+	}
+	return s.Point.Sentence()
 }
 
 // Finding reports whether the finder, not the user, set the threshold.
@@ -81,7 +104,7 @@ func (s *Scene) PerClass() bool {
 // find it.
 func (s *Scene) Link() param.View {
 	v := s.View
-	if !s.Finding() {
+	if !s.Finding() && !s.IsMultiLabel() {
 		v.Threshold = metrics.Value(s.Point.Threshold)
 	}
 	return v
@@ -94,7 +117,7 @@ type Suggestion struct {
 	Shortfall *problem.Error
 }
 
-var unreachable = problem.Define(problem.UnreachableTarget, "finder.unreachable", "No threshold gives {{quote .model}} a precision of {{exact .target}}. "+
+var unreachable = problem.Define(problem.UnreachableTarget, "finder.unreachable", "No threshold gives {{if .answers}}the answers an accuracy{{else}}{{quote .model}} a precision{{end}} of {{exact .target}}. "+
 	"The nearest is {{rate .nearest}}, at threshold {{exact .threshold}}. Lower the target, or try another model.")
 
 // Suggest finds the threshold for the view's goal, which must have an aim. Its point is on
@@ -115,7 +138,7 @@ func (s *Scene) suggest(m *Model, goal metrics.Goal) Suggestion {
 	cut, err := m.Find(goal)
 	found := Suggestion{Point: s.pointOf(m.Ranking, m.Threshold(cut, s.View.Ties))}
 	if errors.Is(err, metrics.ErrUnreachable) { // of valid targets, only a precision can be out of reach
-		found.Shortfall = unreachable.With("model", m.Name, "target", goal.Target, "nearest", cut.Precision(), "threshold", found.Threshold).Ask("target")
+		found.Shortfall = unreachable.With("answers", s.IsMultiClass(), "model", m.Name, "target", goal.Target, "nearest", cut.Precision(), "threshold", found.Threshold).Ask("target")
 	}
 	return found
 }
@@ -123,7 +146,7 @@ func (s *Scene) suggest(m *Model, goal metrics.Goal) Suggestion {
 // Shortfall returns a problem if the threshold in use was to meet a target and
 // could not.
 func (s *Scene) Shortfall() error {
-	if s.Finding() {
+	if s.Finding() && !s.IsMultiLabel() { // one label's shortfall is only a warning
 		if short := s.Suggest(s.Focus).Shortfall; short != nil {
 			return short
 		}
@@ -136,10 +159,19 @@ func (s *Scene) Shortfall() error {
 func (s *Scene) Warm(m *Model) {
 	var others sync.WaitGroup
 	others.Go(func() { m.Curve() })
-	if m.Summary(); s.View.Goal.Aim != "" {
+	if m.Summary(); s.View.Goal.Aim != "" && s.canChoose(m) {
 		s.Suggest(m)
 	}
 	others.Wait()
+}
+
+// WarmStage is [Scene.Warm] for the focus model, or for each of many labels.
+func (s *Scene) WarmStage() {
+	for _, m := range s.Models {
+		if m == s.Focus || s.IsMultiLabel() {
+			s.Warm(m)
+		}
+	}
 }
 
 // WarmAll is [Scene.Warm] for every model, and for the focus model's baseline if any, when there is a core.

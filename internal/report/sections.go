@@ -138,10 +138,28 @@ func (s *Scene) bootstrapSection(b *Bootstrap) Section {
 
 // Sections lays a report out. Beyond its usual numbers, it is of the focus model.
 func (s *Scene) Sections(r *Report) (sections []Section) {
-	focus := r.Of(s.Focus)
 	if len(r.Requirements) > 0 {
 		sections = append(sections, r.Requirements.Section())
 	}
+	if s.Many != nil {
+		sections = append(sections, s.manySections()...)
+	} else {
+		sections = append(sections, s.modelSections(r)...)
+	}
+	for _, slice := range r.Slices {
+		sections = append(sections, slice.section(s.Focus.Name))
+	}
+	if r.Bootstrap != nil {
+		sections = append(sections, s.bootstrapSection(r.Bootstrap))
+	}
+	if r.Cases != nil {
+		sections = append(sections, s.CasesSection(r.Cases))
+	}
+	return sections
+}
+
+func (s *Scene) modelSections(r *Report) (sections []Section) {
+	focus := r.Of(s.Focus)
 	if then := r.Baseline.Of(focus.Name); then != nil {
 		sections = append(sections, s.BaselineSection(r.Baseline, then))
 	}
@@ -159,15 +177,6 @@ func (s *Scene) Sections(r *Report) (sections []Section) {
 		if len(m.Groups) > 0 {
 			sections = append(sections, groupSection(m, r.Group))
 		}
-	}
-	for _, slice := range focus.Slices {
-		sections = append(sections, slice.section(focus.Name))
-	}
-	if r.Bootstrap != nil {
-		sections = append(sections, s.bootstrapSection(r.Bootstrap))
-	}
-	if r.Cases != nil {
-		sections = append(sections, s.CasesSection(r.Cases))
 	}
 	return sections
 }

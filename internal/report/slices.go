@@ -12,14 +12,19 @@ import (
 
 // Slice is a model's groups by one column, at its threshold.
 type Slice struct {
-	Column string       `json:"column"`
-	Groups []SliceGroup `json:"groups"`
-	// Gaps has the key of each rate. It is nil unless two groups are large enough.
-	Gaps map[string]*Gap `json:"gaps"`
+	Column  string
+	Groups  []SliceGroup
+	Rates   []Rate
+	Slicing table.Slicing
+	Overall Point
+	// OfMany means that it is of many classes, or pools many labels.
+	OfMany bool
 
-	Slicing table.Slicing `json:"-"`
-	Overall Point         `json:"-"`
+	labels int
 }
+
+// FairRates are those that show whether a threshold treats groups alike.
+func (s *Slice) FairRates() []Rate { return s.Rates[:min(3, len(s.Rates))] }
 
 // SliceGroup is a group, with the filter that selects exactly its rows.
 type SliceGroup struct {
@@ -68,27 +73,47 @@ func (s *Scene) Slice(ctx context.Context, m *Model, threshold float64, text str
 	if err != nil {
 		return nil, err
 	}
+	if s.IsMultiLabel() {
+		return s.sliceLabels(ctx, slicing)
+	}
 	ranked, err := keep(ctx, s, fmt.Sprintf("slice %q %q", m.Name, slicing), s.Data.Table.Rows, 16+2*s.rankedBytes(), func() (*sliced, error) { return s.rankSlice(ctx, m, slicing) })
 	if err != nil {
 		return nil, err
 	}
-	slice := &Slice{Column: slicing.Column, Gaps: map[string]*Gap{}, Slicing: ranked.slicing, Overall: s.pointOf(m.Ranking, threshold)}
+	slice := s.newSlice(slicing, ranked.slicing, s.pointOf(m.Ranking, threshold))
 	for i, g := range ranked.groups[direction(m.LowerIsPositive())] {
-		if g.Size == [2]int{} { // only other models have its rows
-			continue
+		if g.Size != [2]int{} { // or only other models have its rows
+			slice.add(s, s.groupReport(g, threshold), ranked.bins[i])
 		}
-		group := SliceGroup{s.groupReport(g, threshold), s.narrowed(ranked.bins[i]), []string{}, ranked.bins[i].Start}
-		for _, r := range Rates {
-			if r.TooSmall(group.GroupReport) {
-				group.TooSmall = append(group.TooSmall, r.Key)
-			}
-		}
-		slice.Groups = append(slice.Groups, group)
-	}
-	for _, r := range Rates {
-		slice.Gaps[r.Key] = slice.gap(r)
 	}
 	return slice, nil
+}
+
+func (s *Scene) newSlice(asked, made table.Slicing, overall Point) *Slice {
+	slice := &Slice{Column: asked.Column, Rates: s.Rates(), Slicing: made, Overall: overall, OfMany: s.Many != nil}
+	if s.IsMultiLabel() {
+		slice.labels = len(s.Models)
+	}
+	return slice
+}
+
+func (s *Slice) add(scene *Scene, g GroupReport, bin table.Bin) {
+	group := SliceGroup{g, scene.narrowed(bin), []string{}, bin.Start}
+	for _, r := range s.Rates {
+		if r.TooSmall(g) {
+			group.TooSmall = append(group.TooSmall, r.Key)
+		}
+	}
+	s.Groups = append(s.Groups, group)
+}
+
+// Gaps has the key of each rate.
+func (s *Slice) Gaps() map[string]*Gap {
+	gaps := map[string]*Gap{}
+	for _, r := range s.Rates {
+		gaps[r.Key] = s.Gap(r)
+	}
+	return gaps
 }
 
 func (s *Scene) rankSlice(ctx context.Context, m *Model, slicing table.Slicing) (*sliced, error) {
@@ -121,7 +146,8 @@ func (s *Scene) narrowed(bins ...table.Bin) []string {
 	return where
 }
 
-func (s *Slice) gap(r Rate) *Gap {
+// Gap is nil unless two groups are large enough.
+func (s *Slice) Gap(r Rate) *Gap {
 	gap, compared := &Gap{}, 0
 	for _, g := range s.Groups {
 		if r.TooSmall(g.GroupReport) {
@@ -148,7 +174,7 @@ var (
 
 // Finding says how far a rate differs between the groups.
 func (s *Slice) Finding(r Rate) message.Message {
-	gap := s.Gaps[r.Key]
+	gap := s.Gap(r)
 	if gap == nil {
 		return noGap.With("column", s.Column, "few", FewCases, "cases", r.Of, "rate", r.Noun)
 	}

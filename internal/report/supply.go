@@ -30,7 +30,7 @@ type Supply struct {
 // OfFile ranks rows of a file whose roles are settled. Prepare, unless nil, is given each dataset first.
 func OfFile(file *dataset.Source, gates admit.Gates, prepare func(*dataset.Dataset)) func(context.Context, param.Choice) (*Analysis, error) {
 	return func(ctx context.Context, choice param.Choice) (a *Analysis, err error) {
-		err = gates.Cores.Compute(ctx, file.Table.Rows*len(file.Roles.Scores), func() error {
+		err = gates.Cores.Compute(ctx, file.Table.Rows*max(len(file.Roles.Scores), len(file.Roles.Classes), 1), func() error {
 			data, err := dataset.Derive(ctx, file, param.Choice{Where: choice.Where})
 			if err != nil {
 				return err
@@ -53,7 +53,9 @@ func (supply Supply) Open(ctx context.Context, q *query.Reader, v param.View) (s
 	if err != nil {
 		return nil, err
 	}
-	v.NameModels(q, a.Data.ModelNames())
+	if v.NameModels(q, a.Data.ModelNames()); a.Data.IsMany() && v.Goal.Aim == metrics.BestValue {
+		q.Blame("best", dataset.OnlyForTwo.With("parameter", "best=value"))
+	}
 	if v.Goal.Aim == metrics.BestValue && a.Data.Amount == "" {
 		if q.Previous().Get("best") != string(metrics.BestValue) { // or the form has just taken it away
 			q.Reject("amount", anAmount.With())
@@ -61,6 +63,7 @@ func (supply Supply) Open(ctx context.Context, q *query.Reader, v param.View) (s
 		v.Goal.Aim, v.Tune, v.BootstrapRounds = "", nil, 0
 	}
 	s = &Scene{Analysis: a, View: v, supply: supply}
+	s.fitTask(q)
 	if err := s.openTuning(ctx, q); err != nil {
 		return nil, err
 	}

@@ -20,7 +20,12 @@ func (s *Scene) Text(r *Report) string {
 		}
 		writeColumns(&out, t)
 	}
-	if s.View.Goal.Aim != "" {
+	if s.IsMultiLabel() {
+		thresholds, _ := s.Thresholds().MarshalJSON() // they are finite
+		fmt.Fprintf(&out, "\n%s\nThresholds: %s\n", s.Lead(), thresholds)
+	} else if s.View.Goal.Aim != "" && s.IsMultiClass() {
+		fmt.Fprintf(&out, "\n%s\n", s.Goal())
+	} else if s.View.Goal.Aim != "" {
 		rule := s.Rule(s.Focus, s.Point.Threshold)
 		fmt.Fprintf(&out, "\n%s\nPython: %s\nSQL:    %s\n", s.Goal(), rule.Python, rule.SQL)
 	}

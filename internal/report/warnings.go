@@ -7,6 +7,7 @@ import (
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 )
 
@@ -48,19 +49,20 @@ func (s *Scene) Warnings(models ...*Model) (notes []problem.Note) {
 		notes = append(notes, problem.Note{Code: code, Message: text})
 	}
 	notes = slices.Concat(readingNotes(s.Data), s.View.Repeated, s.tuningNotes(), s.budgetNotes())
+	if s.Many != nil {
+		return slices.Concat(notes, s.Many.notes(), s.shortfalls(s.Models))
+	}
+	// Reading a confidence the other way would only hide the real fault.
+	isConfidence := slices.ContainsFunc(notes, func(n problem.Note) bool { return n.Code == roles.ConfidenceScores })
 	for _, m := range models {
-		if auc := m.Summary().AUC; auc < 0.5-1e-12 {
+		if auc := m.Summary().AUC; auc < 0.5-1e-12 && !isConfidence {
 			warn(BelowChance, belowChance.With("model", m.Name, "auc", auc, "reversed", m.LowerIsPositive()))
 		}
 		lowest, highest := m.Range()
 		if between, _ := m.RangeWithin(lowest, highest); math.IsInf(between, 1) && (lowest == 0 || lowest == -1) && highest == 1 {
 			warn("hard_predictions", hardPredictions.With("model", m.Name))
 		}
-		if s.Finding() {
-			if short := s.Suggest(m).Shortfall; short != nil {
-				warn(Unreachable, short.Message)
-			}
-		}
+		notes = append(notes, s.shortfalls([]*Model{m})...)
 	}
 	if s.Data.Weighted() {
 		warn(Weighted, WhyNoIntervals)
@@ -73,6 +75,17 @@ func (s *Scene) Warnings(models ...*Model) (notes []problem.Note) {
 		}
 		if fewest < FewCases {
 			warn("small_class", smallClass.With("n", fewest, "class", name))
+		}
+	}
+	return notes
+}
+
+func (s *Scene) shortfalls(models []*Model) (notes []problem.Note) {
+	for _, m := range models {
+		if _, isSet := s.View.Thresholds[m.Name]; s.Finding() && !isSet && s.canChoose(m) {
+			if short := s.Suggest(m).Shortfall; short != nil {
+				notes = append(notes, problem.Note{Code: Unreachable, Message: short.Message})
+			}
 		}
 	}
 	return notes

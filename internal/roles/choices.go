@@ -83,7 +83,8 @@ func InUsualOrder(values []string) (ordered []string, usual bool) {
 func (r Roles) Describing(t *table.Table, saved Roles) []table.Info {
 	return slices.DeleteFunc(slices.Clone(t.Columns), func(info table.Info) bool {
 		c := &column{Info: info, words: words(info.Name)}
-		isOutput := slices.Contains(slices.Concat(r.Scores, saved.Scores), c.Position) || !c.isDate() && (c.saysScore() || c.saysPrediction())
+		isOutput := r.IsScore(c.Position) || saved.IsScore(c.Position) || c.Position == r.Verdict || saved.IsClassTruth(c.Position) || r.IsClassTruth(c.Position) ||
+			!c.isDate() && (c.saysScore() || c.saysPrediction())
 		for _, family := range saved.Families {
 			isOutput = isOutput || slices.ContainsFunc(family, func(m Member) bool { return m.Position == c.Position })
 		}
@@ -92,6 +93,12 @@ func (r Roles) Describing(t *table.Table, saved Roles) []table.Info {
 		return c.Position == r.Label || c.Position == saved.Label || c.Position == r.ModelColumn || isOutput || isID || c.Missing == t.Rows
 	})
 }
+
+// SaysScore reports whether a column is named as a model's scores.
+func SaysScore(name string) bool { return (&column{words: words(name)}).saysScore() }
+
+// SaysID reports whether a column is named as an id.
+func SaysID(name string) bool { return idWords.in(words(name)) }
 
 // SaysAmount reports whether a column is named as money.
 func SaysAmount(name string) bool { return amountWords.in(words(name)) }

@@ -19,7 +19,13 @@ type Top struct {
 	OneClass bool
 	// Lists names the columns that could not be read, for holding a list in each row.
 	Lists []string
+	// TruthFrom, unless 0, is the position from which the columns are a truth file's.
+	TruthFrom int
 }
+
+func (t Top) inTruth(c *column) bool { return t.TruthFrom > 0 && c.Position >= t.TruthFrom }
+
+func (t Top) mayBeTruth(c *column) bool { return t.TruthFrom == 0 || t.inTruth(c) }
 
 // Guess is the roles that a file's top suggests. [Guess.Confirm] holds them to the
 // whole file, so one that the rest contradicts ends in a question, never in a wrong number.
@@ -29,8 +35,11 @@ type Guess struct {
 	TwoLists bool
 
 	top     Top
-	columns []*column // by position, from 0
+	columns []*column
 	watches []watch
+	// manyAsked means that the task is not left to the guess. The others say what the whole file may yet change:
+	// from which number the classes count, and whether a row can have several.
+	manyAsked, numbered, mayBeLabels bool
 }
 
 // watch guards a guess that holds only while a column keeps to the values that
@@ -60,10 +69,17 @@ func NewGuess(top Top, choice param.Choice) (g *Guess, err error) {
 	for _, c := range cells {
 		g.columns = append(g.columns, profile(c))
 	}
-	if g.Roles, err = g.With(top.Table, choice); err != nil {
+	g.Roles, err = g.With(top.Table, choice)
+	if g.manyAsked = choice.Task == param.MultiClass || choice.Task == param.MultiLabel; !top.OneClass && (err == nil || tooManyModels.Is(err) || idleLevels.Is(err)) {
+		if took, question := g.takeMany(choice); took || question != nil {
+			g.noteTheRest(choice)
+			return g, question
+		}
+	}
+	if err != nil {
 		return g, err
 	}
-	if !top.OneClass && g.Label == 0 && !g.takeTwoLists() {
+	if !top.OneClass && g.Label == 0 && (top.TruthFrom > 0 || !g.takeTwoLists()) {
 		err = g.guessLabel()
 	}
 	// A preview shows the scores even while it asks for the label.
@@ -75,15 +91,15 @@ func NewGuess(top Top, choice param.Choice) (g *Guess, err error) {
 }
 
 func (g *Guess) at(position int) *column {
-	if position == 0 {
-		return nil
+	if i := slices.IndexFunc(g.columns, func(c *column) bool { return c.Position == position }); i >= 0 {
+		return g.columns[i]
 	}
-	return g.columns[position-1]
+	return nil
 }
 
 // where lists the columns that have no role yet and pass a test.
 func (g *Guess) where(keep func(*column) bool) []*column {
-	return filter(g.columns, func(c *column) bool { return !g.Has(c.Position) && keep(c) })
+	return filter(g.columns, func(c *column) bool { return keep(c) && !g.Has(c.Position) && !slices.Contains(g.top.Lists, c.Name) })
 }
 
 // takeTwoLists recognises a table that is only a list of each class's scores.
@@ -117,8 +133,12 @@ func (g *Guess) guessLabel() error {
 		return noNumbers.With()
 	}
 	possible := g.where(func(c *column) bool {
-		return c.couldBeLabels() && !c.saysPrediction() && !c.saysScore() && !c.saysBookkeeping() && !c.saysStack()
+		return c.couldBeLabels() && !c.saysPrediction() && !c.saysScore() && !c.saysBookkeeping() && !c.saysStack() && g.top.mayBeTruth(c)
 	})
+	if len(possible) == 1 && g.top.TruthFrom > 0 {
+		g.Label = possible[0].Position
+		return nil
+	}
 	twoValued := filter(possible, func(c *column) bool { return len(c.values) == 2 })
 	constant := filter(possible, func(c *column) bool { return len(c.values) == 1 && !splitValues.in(words(c.values[0].Text)) })
 
@@ -179,7 +199,7 @@ func (g *Guess) noteTheRest(choice param.Choice) {
 
 // Needs reports whether a column must be read, to derive a dataset or to confirm the guess.
 func (g *Guess) Needs(position int) bool {
-	return g.Has(position) || g.Watches(position) || g.ModelColumn != 0 && slices.Contains(g.IDs, position)
+	return g.Has(position) || g.Watches(position) || position == g.Suspect || g.ModelColumn != 0 && slices.Contains(g.IDs, position)
 }
 
 // Watches reports whether a column is read only to see which values it has.
@@ -193,11 +213,19 @@ func (g *Guess) HoldsNumbers(position int) bool {
 	return c.mostlyNumeric() || c.empty()
 }
 
+// HasScores reports whether the guess found graded scores, and if it is to be strict, by their names.
+func (g *Guess) HasScores(strict bool) bool {
+	return len(g.Classes) > 0 || slices.ContainsFunc(g.Scores, func(position int) bool {
+		c := g.at(position)
+		return c.mostlyNumeric() && !g.isHard(c) && (!strict || c.saysScore())
+	})
+}
+
 // Usual reports whether a column is kept unless the user says not: ids, categories,
 // dates and numbers are, and free text is not.
 func (g *Guess) Usual(position int) bool {
 	c := g.at(position)
-	return !c.isFreeText() && (!c.empty() || !g.top.Complete && !c.Unnamed)
+	return !c.isFreeText() && !slices.Contains(g.top.Lists, c.Name) && (!c.empty() || !g.top.Complete && !c.Unnamed)
 }
 
 // KnownLabels lists the labels that the top showed or that are to be expected.
@@ -230,6 +258,7 @@ func (g *Guess) Merit(err error) int {
 
 // Confirm holds the guess to the whole table, which is in memory.
 func (g *Guess) Confirm(t *table.Table) error {
+	g.confirmMany(t)
 	_, lines := t.Held()
 	isCase := func(row int) bool { // and not a footer
 		return !slices.ContainsFunc(append([]int{g.Label}, g.Scores...), func(position int) bool {

@@ -31,6 +31,16 @@ type Roles struct {
 
 	Dates table.DateOrder `json:"dates,omitempty"`
 
+	// Task is empty for two classes. For many, Classes has each one's columns, unless there are only
+	// verdicts; Scores then has at most the confidence in those.
+	Task    param.Task `json:"task,omitempty"`
+	Classes []Class    `json:"classes,omitempty"`
+	// ByPlace means that the scores were matched to the classes by their order.
+	ByPlace bool `json:"by_place,omitempty"`
+	Verdict int  `json:"verdict,omitempty"`
+	// Suspect looks like the verdict that the score is the confidence in.
+	Suspect int `json:"suspect,omitempty"`
+
 	// Focus is the score to show first, if not the first.
 	Focus int `json:"focus,omitempty"`
 	// IDs may tell which rows of stacked models are one case.
@@ -66,7 +76,18 @@ type Remark struct {
 
 // Has reports whether a column has a role.
 func (r Roles) Has(position int) bool {
-	return position == r.Label || position == r.Weight || position == r.Amount || position == r.Group || position == r.ModelColumn || slices.Contains(r.Scores, position)
+	return position == r.Label || position == r.Weight || position == r.Amount || position == r.Group || position == r.ModelColumn || position == r.Verdict ||
+		r.IsScore(position) || r.IsClassTruth(position)
+}
+
+// IsScore reports whether a column is a model's scores, or a class's.
+func (r Roles) IsScore(position int) bool {
+	return slices.Contains(r.Scores, position) || slices.ContainsFunc(r.Classes, func(c Class) bool { return c.Score == position })
+}
+
+// IsClassTruth reports whether a column is the truth of one class or label among many.
+func (r Roles) IsClassTruth(position int) bool {
+	return len(r.Classes) > 0 && r.Classes[0].Truth != 0 && slices.ContainsFunc(r.Classes, func(c Class) bool { return c.Truth == position })
 }
 
 var (
@@ -92,6 +113,7 @@ func (r Roles) With(t *table.Table, c param.Choice) (Roles, error) {
 		position       *int
 	}{
 		{"label", c.Label, &r.Label}, {"weight", c.Weight, &r.Weight}, {"amount", c.Amount, &r.Amount}, {"group", c.Group, &r.Group}, {"model_column", c.ModelColumn, &r.ModelColumn},
+		{"verdict", c.Verdict, &r.Verdict},
 	} {
 		if role.wanted == "" {
 			continue
@@ -109,6 +131,11 @@ func (r Roles) With(t *table.Table, c param.Choice) (Roles, error) {
 	r.Positive, r.Dates, r.SkipInvalid = cmp.Or(c.Positive, r.Positive), cmp.Or(table.DateOrder(c.Dates), r.Dates), c.SkipInvalid || r.SkipInvalid
 	if c.Missing != "" {
 		r.MissingEach = c.Missing == param.MissingEach
+	}
+	if r.Task != "" {
+		if err := r.narrow(c); err != nil || r.Task != "" {
+			return r, err
+		}
 	}
 	err := r.takeScores(t, c, before)
 	if err == nil {
@@ -140,6 +167,7 @@ func (r *Roles) takeScores(t *table.Table, c param.Choice, before Roles) error {
 	if len(c.Scores) > 0 && !slices.Equal(r.Scores, before.Scores) {
 		r.Focus = 0
 		r.forget("score")
+		r.forget("verdict")
 	}
 	for _, family := range r.Families {
 		at := slices.IndexFunc(r.Scores, func(position int) bool {

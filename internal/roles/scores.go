@@ -18,11 +18,11 @@ var (
 	onlyIDs      = message.Define("roles.score_none", "No column but the label and ids holds numbers.")
 	turnsGraded  = message.Define("roles.score_graded", "Column {{quote .column}} starts as 0/1 predictions, but holds other values further down.")
 	tooManyFit   = message.Define("roles.score_many", "Too many columns could be scores to take them all.")
-	maybeInLists = message.Define("roles.score_lists", "They may be in {{list .columns}}, which roclab passed over for holding a list in each row. "+
-		"If so, export the positive class’s probability as a column of its own.")
+	maybeInLists = message.Define("roles.score_lists", "They may be in {{list .columns}}, whose lists roclab could not read as scores. "+
+		"If so, give each row a list of numbers of one length, or a column for each class.")
 	unusedScore = message.Define("roles.unused_score", "Not taken as a model, for holding no numbers: {{list .columns}}.")
 	confidence  = message.Define("roles.confidence", "Column {{quote .score}} looks like the confidence in {{quote .verdict}}, whichever class that is. "+
-		"If so, these numbers mean nothing: export the positive class’s probability instead.")
+		"If so, these numbers mean nothing until that column is chosen as the predicted label, the verdict.")
 )
 
 func (g *Guess) guessScores() error {
@@ -30,7 +30,7 @@ func (g *Guess) guessScores() error {
 		return nil
 	}
 	named := g.where(func(c *column) bool {
-		return (c.saysScore() || c.saysPrediction()) && !c.saysBookkeeping() && (c.numeric > 0 || c.empty() && !g.top.Complete)
+		return !g.top.inTruth(c) && (c.saysScore() || c.saysPrediction()) && !c.saysBookkeeping() && (c.numeric > 0 || c.empty() && !g.top.Complete)
 	})
 	numeric := g.numericColumns()
 	graded := func(c *column) bool { return !g.isHard(c) }
@@ -47,6 +47,8 @@ func (g *Guess) guessScores() error {
 		scores = ordered
 	case slices.ContainsFunc(named, graded):
 		scores = filter(named, graded)
+	case g.Verdict != 0 && !slices.ContainsFunc(numeric, (*column).looksLikeProbability): // the verdicts are all there is
+		return nil
 	case len(g.top.Lists) > 0:
 		return g.askScore(maybeInLists.With("columns", g.top.Lists))
 	case slices.ContainsFunc(named, (*column).saysScore):
@@ -83,7 +85,7 @@ func (g *Guess) guessScores() error {
 // numericColumns lists those that could be scores for no better reason than their numbers.
 func (g *Guess) numericColumns() []*column {
 	numeric := g.where(func(c *column) bool {
-		return c.mostlyNumeric() && !c.saysBookkeeping() && !c.looksLikeTime() && (c.Type == table.Number || c.texts > 0) &&
+		return !g.top.inTruth(c) && c.mostlyNumeric() && !c.saysBookkeeping() && !c.looksLikeTime() && (c.Type == table.Number || c.texts > 0) &&
 			(!c.saysWeight() || len(c.words) == 1) && (c.truthStrength() == 0 && !c.saysStack() || c.fractional())
 	})
 	unindexed := filter(numeric, func(c *column) bool { return !c.isIndex(g.top.HasHeader) })
@@ -102,26 +104,35 @@ func (g *Guess) notePassedOver(scores, named, unreadable []*column) {
 	for _, c := range verdicts {
 		g.watches = append(g.watches, watch{c, g.askScore(turnsGraded.With("column", c.Name))})
 	}
-	if len(verdicts) == 1 && len(scores) == 1 && isConfidence(scores[0], verdicts[0]) {
-		g.Remarks = append(g.Remarks, remark("score", "confidence_scores", confidence.With("score", scores[0].Name, "verdict", verdicts[0].Name)))
+	label := g.at(g.Label)
+	suspects := g.where(func(c *column) bool {
+		amongLabels := label != nil && !slices.ContainsFunc(c.values, func(v Label) bool { return !label.values.Has(v.Canonical) })
+		return len(scores) == 1 && unused(c) && (c.saysPrediction() || c.truthStrength() > 0 && amongLabels) && isConfidence(scores[0], g.top.HeldAt(c.Position))
+	})
+	if len(suspects) == 1 && g.Verdict == 0 {
+		g.Suspect = suspects[0].Position
+		g.Remarks = append(g.Remarks, remark("verdict", ConfidenceScores, confidence.With("score", scores[0].Name, "verdict", suspects[0].Name)))
 	}
 }
+
+// ConfidenceScores is the code of the warning that a score looks like the confidence in a verdict.
+const ConfidenceScores = "confidence_scores"
 
 // isConfidence spots a score that says how sure the verdict is, whichever way it
 // goes, as PyCaret and Hugging Face write it. Such a score never falls below a half,
 // and no threshold on it gives the verdicts.
-func isConfidence(scores, verdicts *column) bool {
+func isConfidence(scores *column, verdicts *table.Column) bool {
 	const enoughRows = 10
-	if len(verdicts.values) != 2 || scores.Rows() < enoughRows {
+	if verdicts.Distinct != 2 || scores.Rows() < enoughRows {
 		return false
 	}
-	lowest, highest := [2]float64{1, 1}, [2]float64{}
+	lowest, highest, first := [2]float64{1, 1}, [2]float64{}, verdicts.Key(verdicts.At(0))
 	for i, score := range scores.numbers {
 		if score < 0.5 || score > 1 {
 			return false
 		}
-		if gap := math.Abs(verdicts.numbers[i] - verdicts.numbers[0]); !math.IsNaN(score + gap) {
-			side := int(min(1, gap))
+		if verdict := verdicts.Key(verdicts.At(i)); !math.IsNaN(score) && verdict != "" {
+			side := map[bool]int{true: 1}[verdict != first]
 			lowest[side], highest[side] = min(lowest[side], score), max(highest[side], score)
 		}
 	}

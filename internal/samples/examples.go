@@ -31,6 +31,11 @@ var Examples = []Example{
 		About:    message.Define("example.tumours.about", "569 real diagnoses of breast tumours, scored by three models.").With(),
 	},
 	{
+		ID: Tickets, Query: "threshold=0.6", File: "tickets.csv", CSV: TicketsCSV,
+		Question: message.Define("example.tickets", "Which teams does the router mix up, and when should it leave a ticket to a person?").With(),
+		About:    message.Define("example.tickets.about", "3,000 synthetic support tickets, each for one of six teams.").With(),
+	},
+	{
 		ID: Crossing, Query: "partial_fpr=0.1&tab=models",
 		Question: message.Define("example.crossing", "Two models have nearly the same AUC. Which is better when false alarms are dear?").With(),
 		About:    message.Define("example.crossing.about", "2,000 synthetic cases, and two ROC curves that cross.").With(),

@@ -24,11 +24,12 @@ const (
 	EarlierFraud = "sample-fraud-2025"
 	TenCases     = "sample-ten-cases"
 	Crossing     = "sample-crossing"
+	Tickets      = "sample-tickets"
 	Coins        = "sample-coins"
 )
 
 var all = map[string]func() *dataset.Source{
-	Tumours: once(tumours), Fraud: once(fraud), EarlierFraud: once(earlierFraud), TenCases: once(tenCases), Crossing: once(crossing), Coins: once(coins),
+	Tumours: once(tumours), Fraud: once(fraud), EarlierFraud: once(earlierFraud), TenCases: once(tenCases), Crossing: once(crossing), Coins: once(coins), Tickets: once(tickets),
 }
 
 // Find returns the sample with this id, if there is one.

@@ -11,15 +11,11 @@ import (
 
 func binAll(t *testing.T, table *Table, slice string) (*Bins, error) {
 	t.Helper()
-	rows := make([]uint32, table.Rows)
-	for row := range rows {
-		rows[row] = uint32(row)
-	}
 	s, err := table.ParseSlicing(slice)
 	if err != nil {
 		return nil, err
 	}
-	return table.Bin(t.Context(), s, rows, "")
+	return table.Bin(t.Context(), s, FirstRows(table.Rows), "")
 }
 
 func counting(n int, format string) string {

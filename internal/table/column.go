@@ -130,6 +130,23 @@ func (c *Column) Numbers(convert func(Value) float64) []float64 {
 	return numbers
 }
 
+// Converted is [Column.Numbers] that converts numbers too.
+func (c *Column) Converted(convert func(Value) float64) []float64 {
+	if c.floats == nil {
+		return c.Numbers(convert)
+	}
+	values, numbers := c.Categories(), make([]float64, c.Rows())
+	var converted []float64
+	for row := range numbers {
+		value := values.Of(row)
+		if value == len(converted) {
+			converted = append(converted, convert(c.At(row)))
+		}
+		numbers[row] = converted[value]
+	}
+	return numbers
+}
+
 // Holds reports whether any cell passes a test. It tries each value once, and of
 // the floats only the first.
 func (c *Column) Holds(test func(Value) bool) bool {
@@ -167,6 +184,16 @@ func (c *Column) InOrder(order DateOrder) *Column {
 func Floats(info Info, numbers []float64) *Column {
 	info.Type = Number
 	return &Column{Info: info, floats: numbers, floatType: Number}
+}
+
+// FloatsWithGaps is [Floats] where NaN or an infinity is a blank. It takes over the numbers.
+func FloatsWithGaps(info Info, numbers []float64) *Column {
+	for row, x := range numbers {
+		if !(math.Abs(x) <= math.MaxFloat64) {
+			numbers[row], info.Missing = carrying(0), info.Missing+1
+		}
+	}
+	return Floats(info, numbers)
 }
 
 // Words makes a column of texts, from each row's index among up to 255 of them.

@@ -16,6 +16,8 @@ import (
 // The limits on what a table keeps.
 const (
 	MaxColumns = 200
+	// MaxClasses limits the columns of scores that many classes or labels have, besides those.
+	MaxClasses = 1000
 	MaxCells   = 200_000_000
 )
 

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -15,6 +17,31 @@ type Matrix [][]float64
 
 // NewMatrix returns an empty matrix of k classes.
 func NewMatrix(k int) Matrix { return slices.Collect(slices.Chunk(make([]float64, k*k), k)) }
+
+// Count fills a matrix of k classes. A case whose truth is negative is left out.
+func Count(k int, truth, predicted []int16) Matrix {
+	m := NewMatrix(k)
+	for i, class := range truth {
+		if class >= 0 {
+			m[class][predicted[i]]++
+		}
+	}
+	return m
+}
+
+// RowShare is a cell's share of its true class: on the diagonal, the recall.
+func (m Matrix) RowShare(truth, predicted int) metrics.Value {
+	return metrics.Value(m[truth][predicted] / floats.Sum(m[truth]))
+}
+
+// ColumnShare is a cell's share of its predicted class: on the diagonal, the precision.
+func (m Matrix) ColumnShare(truth, predicted int) metrics.Value {
+	var sum float64
+	for _, row := range m {
+		sum += row[predicted]
+	}
+	return metrics.Value(m[truth][predicted] / sum)
+}
 
 // Margins returns each class's true cases and its predicted ones, and their total.
 func (m Matrix) Margins() (cases, predicted []float64, total float64) {

@@ -13,6 +13,9 @@ const HEAD_BYTES = 4 << 20;
 const GUESSED = [
   "sheet",
   "encoding",
+  "on",
+  "task",
+  "verdict",
   "label",
   "positive",
   "score",
@@ -60,6 +63,12 @@ export function enableUpload() {
     if (noneTicked) cancelTransfer();
     else if (form.dataset.showing !== "lists") preview(form, cleared);
   });
+  on("click", "[data-swap]", () => {
+    const [scores, truth] = ["file", "truth"].map((name) => need(form, `[name=${name}]`, HTMLInputElement).files?.[0]);
+    putFile(form, "[name=file]", truth);
+    putFile(form, "[name=truth]", scores);
+    startAfresh(form);
+  });
   on("click", "[data-skip]", () => {
     need(form, "[name=skip_invalid]", HTMLInputElement).checked = true;
     save(form);
@@ -91,13 +100,37 @@ function showMode(form, mode) {
  */
 export function takeFiles(files, target) {
   const form = need(document, "#upload", HTMLFormElement);
-  if (files.length > 1) return complain(form, "Drop one file at a time. For a file of each class, choose “Two lists”.");
   const list = target.closest("#upload .list");
+  if (files.length > (list ? 1 : 2))
+    return complain(form, "Drop one file, or the scores and their truth. For a file of each class, choose “Two lists”.");
   if (!list) showMode(form, "file");
-  const chosen = new DataTransfer();
-  chosen.items.add(files[0]);
-  need(list ?? form, "[type=file]", HTMLInputElement).files = chosen.files;
+  if (list || target.closest("#upload .truth") && files.length === 1) putFile(list ?? form, list ? "[type=file]" : "[name=truth]", files[0]);
+  else {
+    const [scores, truth] = files.toSorted((a, b) => truthLikeness(a) - truthLikeness(b) || b.size - a.size);
+    putFile(form, "[name=file]", scores);
+    putFile(form, "[name=truth]", truth);
+  }
   startAfresh(form);
+}
+
+/**
+ * A guess from a file's name. The page shows it, and can swap the two.
+ * @param {File} file
+ * @returns {number}
+ */
+function truthLikeness({ name }) {
+  return Number(/tru(e|th)|label|solution|gold|answer|target|^y[._]/i.test(name)) - Number(/pred|prob|score|sub|output/i.test(name)) * 2;
+}
+
+/**
+ * @param {Element} within
+ * @param {string} selector
+ * @param {File | undefined} file
+ */
+function putFile(within, selector, file) {
+  const chosen = new DataTransfer();
+  if (file) chosen.items.add(file);
+  need(within, selector, HTMLInputElement).files = chosen.files;
 }
 
 /**
@@ -112,18 +145,18 @@ function startAfresh(form) {
 }
 
 /**
- * Returns the form's fields with the options first, as a streamed file needs.
+ * Returns the form's fields with the options first and then any truth, as a streamed file needs.
  * @param {HTMLFormElement} form
  * @returns {[string, FormDataEntryValue][]}
  */
 function fieldsOf(form) {
-  const isSource = (/** @type {string} */ name) => Number(form.querySelector(`[data-source] [name=${name}]`) !== null);
+  const place = (/** @type {string} */ name) => (name === "truth" ? 1 : form.querySelector(`[data-source] [name=${name}]`) ? 2 : 0);
   return [...new FormData(form)]
     .filter(
       ([name, value]) => !["delete_token", KEEP_USUAL].includes(name) && (value instanceof File ? value.name : value),
     )
     .filter(([name]) => !GUESSED.includes(name) || answered.has(name))
-    .sort(([a], [b]) => isSource(a) - isSource(b));
+    .sort(([a], [b]) => place(a) - place(b));
 }
 
 /**
@@ -136,6 +169,7 @@ async function preview(form, dropped = [], whole = false) {
   cancelTransfer();
   const body = new FormData();
   let cut = false;
+  whole ||= fieldsOf(form).some(([name]) => name === "truth"); // a join needs every id
   if (!answered.has("keep")) body.append(KEEP_USUAL, "true");
   for (const [name, value] of fieldsOf(form)) {
     if (dropped.includes(name) || (OFFERED.includes(name) && !answered.has(name))) continue;

@@ -9,7 +9,9 @@ import (
 
 // CurveKind is a plot of one measure against another as the threshold sweeps.
 type CurveKind struct {
-	Key  string
+	Key string
+	// Area is what the area under it is, if it has a name.
+	Area report.ClassMetric
 	x, y func(metrics.Counts) metrics.Value
 	// axes depends only on the class sizes, so placing a marker is cheap.
 	axes   func(c metrics.Counts) (x, y Axis)
@@ -30,7 +32,7 @@ func unitAxes(x, y string) func(metrics.Counts) (Axis, Axis) {
 // The kinds of curve.
 var (
 	ROC = CurveKind{
-		Key: "roc", x: metrics.Counts.FPR, y: metrics.Counts.Recall, chance: onDiagonal, shaded: true,
+		Key: "roc", Area: report.AUCMetric, x: metrics.Counts.FPR, y: metrics.Counts.Recall, chance: onDiagonal, shaded: true,
 		axes: unitAxes("False positive rate (FPR)", "True positive rate (TPR)"),
 	}
 	LogROC = CurveKind{
@@ -41,7 +43,7 @@ var (
 		},
 	}
 	PrecisionRecall = CurveKind{
-		Key: "pr", x: metrics.Counts.Recall, y: metrics.Counts.Precision, shaded: true, stepped: true,
+		Key: "pr", Area: report.AveragePrecisionMetric, x: metrics.Counts.Recall, y: metrics.Counts.Precision, shaded: true, stepped: true,
 		axes:   unitAxes("Recall", "Precision"),
 		chance: func(c metrics.Counts, _ float64) float64 { return float64(c.Prevalence()) },
 	}

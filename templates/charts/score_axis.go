@@ -80,7 +80,7 @@ func linearScoreAxis(s *report.Scene) ScoreAxis {
 	if high <= highest {
 		high = tidy(high + width)
 	}
-	return ScoreAxis{Linear("Score", low, high), param.LinearAxis, width}
+	return ScoreAxis{Linear(map[bool]string{false: "Score", true: "Confidence"}[s.IsMultiClass()], low, high), param.LinearAxis, width}
 }
 
 func logitAxis(m *report.Model) Axis {

@@ -23,7 +23,7 @@ type Document struct {
 // New works out what the page shows, and searches for weak spots where it can. The link back may be empty.
 func New(ctx context.Context, shown *report.Scene, link string, progress report.Progress) (*Document, error) {
 	s := *shown
-	s.View.WeakSpots = !s.Data.Weighted() && len(s.Data.Describing()) > 0
+	s.View.WeakSpots = s.Many == nil && !s.Data.Weighted() && len(s.Data.Describing()) > 0
 	numbers, err := s.PageReport(ctx, progress)
 	if err != nil {
 		return nil, err

@@ -46,7 +46,7 @@ func (s Slice) axis() charts.Axis {
 }
 
 func (s Slice) opens(g report.SliceGroup) bool {
-	return s.Open != nil && g.Where != nil && g.Point.Positives() > 0 && g.Point.Negatives() > 0
+	return s.Open != nil && g.Where != nil && (s.OfMany || g.Point.Positives() > 0 && g.Point.Negatives() > 0)
 }
 
 func place(axis charts.Axis, value float64) string {
@@ -499,7 +499,7 @@ func (s Slice) Gaps() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, r := range report.FairRates {
+		for _, r := range s.FairRates() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "<tr><th scope=\"row\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -517,7 +517,7 @@ func (s Slice) Gaps() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if gap := s.Slice.Gaps[r.Key]; gap != nil {
+			if gap := s.Gap(r); gap != nil {
 				templ_7745c5c3_Err = ui.Cells(number.Points(gap.Size), gap.Highest, gap.Lowest).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -10,12 +10,14 @@ import (
 	"image/png"
 	"math"
 	"regexp"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates/charts"
@@ -27,15 +29,57 @@ const (
 	maxSide = 3000
 )
 
-// layout is a kind of image, designed at a size. A larger image scales it up; one
+// Kind is a kind of image, designed at a size. A larger image scales it up; one
 // of another shape gives the charts the room left over.
-type layout struct {
+type Kind struct {
+	Key, Name     string
 	width, height float64
-	draw          func(*pen, *report.Scene)
+	// These draw it for two classes, many classes and many labels. Each is nil if there is no such image.
+	two, classes, labels func(*pen, *report.Scene)
 }
 
-var layouts = map[string]layout{
-	"roc": {600, 660, drawROC}, "pr": {600, 660, drawPR}, "scores": {900, 520, drawScores}, "summary": {1200, 630, drawSummary},
+var (
+	eachROC, eachPR = drawClassCurves(charts.ROC, "AUC"), drawClassCurves(charts.PrecisionRecall, "AP")
+
+	kinds = []Kind{
+		{"summary", "Summary", 1200, 630, drawSummary, drawManySummary, drawManySummary},
+		{"roc", "ROC curve", 600, 660, drawROC, eachROC, eachROC},
+		{"pr", "Precision–recall", 600, 660, drawPR, eachPR, eachPR},
+		{"scores", "Scores", 900, 520, drawScores, drawAbstaining, nil},
+		{"matrix", "Matrix", 720, 600, drawMatrix, drawHeatMap, drawLabels},
+	}
+
+	noSuchImage = problem.Define(problem.NotFound, "image.none", "This dataset has no {{.kind}} image. It has {{all .kinds}}.")
+)
+
+func (k Kind) drawer(s *report.Scene) func(*pen, *report.Scene) {
+	switch {
+	case s.Many == nil:
+		return k.two
+	case s.IsMultiLabel():
+		return k.labels
+	case k.Key == "scores" && !s.Data.Many.HasConfidence, (k.Key == "roc" || k.Key == "pr") && !s.Many.HasScores():
+		return nil
+	}
+	return k.classes
+}
+
+// KindsFor lists the images that a scene has.
+func KindsFor(s *report.Scene) []Kind {
+	return slices.DeleteFunc(slices.Clone(kinds), func(k Kind) bool { return k.drawer(s) == nil })
+}
+
+// Keys is [KindsFor] as links name them.
+func Keys(s *report.Scene) (keys []string) {
+	for _, k := range KindsFor(s) {
+		keys = append(keys, k.Key)
+	}
+	return keys
+}
+
+func kindOf(key string) (Kind, bool) {
+	at := slices.IndexFunc(kinds, func(k Kind) bool { return k.Key == key })
+	return kinds[max(at, 0)], at >= 0
 }
 
 // Spec is which image to draw.
@@ -48,7 +92,7 @@ type Spec struct {
 // ParseSpec reads an image's size and theme. It reports false for a kind or a
 // format that does not exist.
 func ParseSpec(kind, format string, q *query.Reader) (Spec, bool) {
-	l, ok := layouts[kind]
+	l, ok := kindOf(kind)
 	if !ok || format != "svg" && format != "png" {
 		return Spec{}, false
 	}
@@ -77,8 +121,12 @@ func (s Spec) ContentType() string {
 
 // Draw returns the image of a scene.
 func Draw(spec Spec, s *report.Scene) ([]byte, error) {
-	l := layouts[spec.Kind]
-	return render(spec, l.width, l.height, s.Data.Name+". "+s.Point.Sentence(), func(p *pen) { l.draw(p, s) })
+	k, _ := kindOf(spec.Kind)
+	draw := k.drawer(s)
+	if draw == nil {
+		return nil, noSuchImage.With("kind", spec.Kind, "kinds", Keys(s))
+	}
+	return render(spec, k.width, k.height, s.Data.Name+". "+s.Sentence(), func(p *pen) { draw(p, s) })
 }
 
 // Figure returns the image of a plot alone. Unless cut is NaN, a line stands at that position.

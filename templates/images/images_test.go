@@ -33,7 +33,8 @@ func draw(t *testing.T, model, kind, format, options string) []byte {
 
 func TestNamesStayTextInSVG(t *testing.T) {
 	const name = `<a>&$1 模型`
-	for kind := range layouts {
+	for _, k := range kinds {
+		kind := k.Key
 		var svg struct {
 			Width int      `xml:"width,attr"`
 			Texts []string `xml:"g>text"`

@@ -15,7 +15,7 @@ const margin = 24
 // heading writes the title and a line under it, and returns the room left.
 func (p *pen) heading(s *report.Scene, headline, subtitle string) box {
 	title := p.legible(s.Data.Name, "Scores")
-	if len(s.Models) > 1 {
+	if len(s.Models) > 1 && s.Many == nil {
 		title += " · " + p.legible(s.Focus.Name, "Model "+strconv.Itoa(slices.Index(s.Models, s.Focus)+1))
 	}
 	room := p.width - 2*margin
@@ -30,7 +30,10 @@ func (p *pen) heading(s *report.Scene, headline, subtitle string) box {
 	return box{margin, top + 18, p.width - margin, p.height - margin/2}
 }
 
-func aucHeadline(s *report.Scene) string { return "AUC " + number.Rate(s.Focus.Summary().AUC) }
+func headline(s *report.Scene) string {
+	_, name, value := s.Headline()
+	return name + " " + number.Rate(value)
+}
 
 func atThreshold(s *report.Scene) string { return "At threshold " + number.Exact(s.Point.Threshold) }
 
@@ -40,7 +43,7 @@ func (p *pen) curve(b box, s *report.Scene, kind charts.CurveKind) {
 
 func drawROC(p *pen, s *report.Scene) {
 	subtitle := atThreshold(s) + ": TPR " + number.Rate(s.Point.Recall()) + ", FPR " + number.Rate(s.Point.FPR())
-	p.curve(p.heading(s, aucHeadline(s), subtitle), s, charts.ROC)
+	p.curve(p.heading(s, headline(s), subtitle), s, charts.ROC)
 }
 
 func drawPR(p *pen, s *report.Scene) {
@@ -49,7 +52,7 @@ func drawPR(p *pen, s *report.Scene) {
 }
 
 func drawScores(p *pen, s *report.Scene) {
-	p.scores(p.heading(s, aucHeadline(s), s.Point.Sentence()), s)
+	p.scores(p.heading(s, headline(s), s.Point.Sentence()), s)
 }
 
 func (p *pen) scores(b box, s *report.Scene) {
@@ -62,10 +65,15 @@ func (p *pen) scores(b box, s *report.Scene) {
 		p.text(x+22, b.top+15, flushLeft, labelSize, regular, muted, key.name)
 		x += 42 + measure(key.name, labelSize, regular)
 	}
+	axis := charts.NewScoreAxis(s)
+	p.atThreshold(b, s, axis, charts.Scores(s, axis))
+}
+
+// atThreshold draws a plot over the scores, below a legend, with the threshold's line.
+func (p *pen) atThreshold(b box, s *report.Scene, axis charts.ScoreAxis, plot *charts.Plot) {
 	b.top += 48
-	area, axis := plotArea(b, false), charts.NewScoreAxis(s)
-	cut := axis.Position(s.Point.Threshold)
-	p.plot(area, charts.Scores(s, axis), cut)
+	area, cut := plotArea(b, false), axis.Position(s.Point.Threshold)
+	p.plot(area, plot, cut)
 
 	foot, label := area.at(charts.Point{cut}), "Threshold "+number.Exact(s.Point.Threshold)
 	p.line(ink, 2.5, foot, point{foot.x, area.top - 4})
@@ -75,7 +83,7 @@ func (p *pen) scores(b box, s *report.Scene) {
 
 func drawSummary(p *pen, s *report.Scene) {
 	const footHeight = 140
-	b := p.heading(s, aucHeadline(s), s.Point.Sentence())
+	b := p.heading(s, headline(s), s.Point.Sentence())
 	foot := box{b.left, b.bottom - footHeight, b.right, b.bottom - margin/2}
 	divide := b.right - min(foot.top-b.top+20, (b.right-b.left)*0.36)
 	p.scores(box{b.left, b.top, divide - margin, foot.top - 8}, s)
@@ -93,6 +101,12 @@ func drawSummary(p *pen, s *report.Scene) {
 	}
 }
 
+func drawMatrix(p *pen, s *report.Scene) {
+	b := p.heading(s, atThreshold(s), s.Sentence())
+	b.bottom -= margin / 2
+	p.matrix(b, s.Point)
+}
+
 func (p *pen) matrix(b box, c report.Point) {
 	const gap = 4
 	width, height := (b.right-b.left-gap)/2, (b.bottom-b.top-gap)/2
@@ -103,10 +117,11 @@ func (p *pen) matrix(b box, c report.Point) {
 	}{{charts.TP, "TP: caught", c.TP}, {charts.FN, "FN: missed", c.FN}, {charts.FP, "FP: false alarms", c.FP}, {charts.TN, "TN: rightly left", c.TN}} {
 		left, top := b.left+float64(i%2)*(width+gap), b.top+float64(i/2)*(height+gap)
 		p.cells(cell.paint, 0.25, box{left, top, left + width, top + height})
-		p.text(left+width/2, top+30, centred, 24, bold, ink, number.Count(cell.count))
+		size, middle := min(2, height/62, width/180), top+height/2
+		p.text(left+width/2, middle-size, centred, 24*size, bold, ink, number.Count(cell.count))
 		if a := c.Amounts; a != nil {
 			cell.name += " · " + number.Amount([...]float64{a.TP, a.FN, a.FP, a.TN}[i])
 		}
-		p.text(left+width/2, top+50, centred, min(14, (width-gap)/measure(cell.name, 1, regular)), regular, ink, cell.name)
+		p.text(left+width/2, middle+19*size, centred, min(14*size, (width-gap)/measure(cell.name, 1, regular)), regular, ink, cell.name)
 	}
 }

@@ -60,12 +60,15 @@ func (p *pen) axes(area box, plot *charts.Plot) {
 		p.text(at.x-9, at.y+5, flushRight, labelSize, regular, muted, tick.Label)
 	}
 	p.text((area.left+area.right)/2, area.bottom+45, centred, labelSize+1, regular, muted, plot.X.Name)
+	p.upright(point{area.left - 52, (area.top + area.bottom) / 2}, centred, labelSize+1, muted, plot.Y.Name)
+}
 
-	pivot := p.place(point{area.left - 52, (area.top + area.bottom) / 2})
+// upright writes from the bottom up.
+func (p *pen) upright(at point, anchor, size float64, paint charts.Paint, text string) {
 	p.canvas.Push()
-	p.canvas.Translate(pivot)
+	p.canvas.Translate(p.place(at))
 	p.canvas.Rotate(math.Pi / 2)
-	p.text(0, p.height, centred, labelSize+1, regular, muted, plot.Y.Name)
+	p.text(0, p.height, anchor, size, regular, paint, text)
 	p.canvas.Pop()
 }
 

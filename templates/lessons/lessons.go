@@ -37,7 +37,7 @@ type figure struct {
 
 // path lists the lessons in the order that they are read.
 func path() []*Lesson {
-	return []*Lesson{confusionLesson(), precisionLesson(), fScoreLesson(), rocLesson(), aucLesson(), errorsLesson()}
+	return []*Lesson{confusionLesson(), precisionLesson(), fScoreLesson(), rocLesson(), aucLesson(), errorsLesson(), manyClassesLesson()}
 }
 
 // Find returns the lesson at /learn/{slug}.

@@ -48,7 +48,7 @@ func Index() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"lesson\"><header><h1>Learn what a threshold does</h1><p class=\"lead\">Six short lessons, from four counts to hypothesis tests. Each has things to try and questions to check yourself. You need only fractions.</p></header><ol class=\"path\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"lesson\"><header><h1>Learn what a threshold does</h1><p class=\"lead\">Short lessons, from four counts to hypothesis tests. Each has things to try and questions to check yourself. You need only fractions.</p></header><ol class=\"path\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -137,7 +137,7 @@ func Index() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: "Learn", Section: "/learn", Link: "/learn", Description: "Six short lessons on precision, recall, ROC curves and Type I and II errors."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: "Learn", Section: "/learn", Link: "/learn", Description: "Short lessons on precision, recall, ROC curves and Type I and II errors."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -582,7 +582,7 @@ func tradeFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = t.Sentence().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = t.Says().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

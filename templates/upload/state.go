@@ -26,6 +26,7 @@ type Upload struct {
 	DeleteToken string
 	// BaselineFor is the view, if any, that the file is to be the baseline of.
 	BaselineFor string
+	HasTruth    bool
 	MaxBytes    int64
 	ReadOnly    *problem.Error
 }
@@ -71,7 +72,7 @@ func (u Upload) asks(option string) bool { return u.askedOption() == option }
 // picks lists the controls that are about the file, not its columns. Without a
 // preview, any question gets one.
 func (u Upload) picks() (picks []dataset.Pick) {
-	columnOptions := []string{"label", "positive", "score", "level", "weight", "amount", "group", "model_column", "keep"}
+	columnOptions := []string{"task", "verdict", "label", "positive", "score", "level", "weight", "amount", "group", "model_column", "keep"}
 	v := cmp.Or(u.Preview, &intake.Preview{})
 	if len(v.Sheets) > 1 {
 		picks = append(picks, dataset.Pick{Option: "sheet", Value: v.Sheet, Choices: v.Sheets, Clears: columnOptions})
@@ -85,6 +86,9 @@ func (u Upload) picks() (picks []dataset.Pick) {
 			pick.Choices = append([]string{pick.Value}, pick.Choices...)
 		}
 		picks = append(picks, pick)
+	}
+	if v.Join != nil {
+		picks = append(picks, dataset.Pick{Option: "on", Value: v.Join.On, Choices: v.Join.Choices, Clears: columnOptions})
 	}
 	if u.Options.Decimal != "" || u.asks("decimal") {
 		picks = append(picks, dataset.Pick{Option: "decimal", Value: u.Options.Decimal, Choices: []string{"point", "comma"}})

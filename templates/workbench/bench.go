@@ -73,7 +73,7 @@ func (b *Bench) Load(ctx context.Context) error {
 // Prepare makes the passes over the rows that the stage and the loaded tool need.
 // Rendering then costs the same at any size.
 func (b *Bench) Prepare(ctx context.Context) error {
-	if b.Warm(b.Focus); b.tool.needs != nil {
+	if b.WarmStage(); b.tool.needs != nil {
 		if err := b.tool.needs(ctx, b); err != nil {
 			return err
 		}
@@ -106,17 +106,26 @@ func (b *Bench) imageRoute(kind, format string) string {
 	return query.Link("/d/"+b.ID+"/chart/"+kind+"."+format, v.Query())
 }
 
-// Title names the view by its dataset and its AUC.
-func (b *Bench) Title() string {
-	name := b.Data.Name
-	if len(b.Models) > 1 {
-		name += ", " + b.Focus.Name
+// name adds the focus model to the dataset's name, if it has rivals.
+func (b *Bench) name(separator string) string {
+	if len(b.Models) > 1 && b.Many == nil {
+		return b.Data.Name + separator + b.Focus.Name
 	}
-	return name + ": AUC " + number.Rate(b.Focus.Summary().AUC)
+	return b.Data.Name
+}
+
+// Title names the view by its dataset and its headline.
+func (b *Bench) Title() string {
+	_, name, value := b.Headline()
+	return b.name(", ") + ": " + name + " " + number.Rate(value)
 }
 
 func (b *Bench) page() ui.Page {
-	description := "At threshold " + number.Exact(b.Point.Threshold) + ". " + b.Point.Sentence() + " " + message.Sentences(b.Caveats()...).String()
+	description := "At threshold " + number.Exact(b.Point.Threshold) + ". " + b.Sentence()
+	if b.Many != nil {
+		description = b.Lead()
+	}
+	description += " " + message.Sentences(b.Caveats()...).String()
 	return ui.Page{
 		Title: b.Title(), Description: strings.TrimSpace(description),
 		Section: "/", Theme: b.View.Theme, Charts: true, Private: b.ID != report.DemoID,

@@ -141,6 +141,9 @@ func (b *Bench) dataTool() templ.Component {
 
 // roleClears returns what else a change of role leaves behind.
 func roleClears(option string) []string {
+	if option == "task" || option == "verdict" {
+		return strings.Fields("model thresholds " + modelClears)
+	}
 	if option == "score" || option == "level" || option == "model_column" {
 		return strings.Fields("model " + modelClears)
 	}
@@ -171,7 +174,7 @@ func roleControls(o *dataset.Offer, v param.View) templ.Component {
 		var templ_7745c5c3_Var8 string
 		templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.ID(ctx, "role-choices")).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_data.templ`, Line: 43, Col: 37}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_data.templ`, Line: 46, Col: 37}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 		if templ_7745c5c3_Err != nil {

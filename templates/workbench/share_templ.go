@@ -12,16 +12,38 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/templates/images"
 	"github.com/roclab/roclab/templates/share"
 	"github.com/roclab/roclab/templates/ui"
 )
 
-var (
-	imageKinds = ui.Choices("summary", "Summary", "roc", "ROC curve", "pr", "Precision–recall", "scores", "Scores")
-	panelNames = map[param.Panel]string{
+func (b *Bench) imageKinds() (kinds []ui.Option) {
+	for _, kind := range images.KindsFor(b.Scene) {
+		kinds = append(kinds, ui.Option{Value: kind.Key, Label: kind.Name})
+	}
+	return kinds
+}
+
+// panelNames leaves out the panels that the dataset's embed lacks.
+func (b *Bench) panelNames() map[param.Panel]string {
+	names := map[param.Panel]string{
 		param.ScoresPanel: "Scores", param.ROCPanel: "ROC", param.PRPanel: "Precision–recall", param.MatrixPanel: "Matrix", param.MetricsPanel: "Metrics",
 	}
-)
+	if b.Many == nil {
+		return names
+	}
+	delete(names, param.ScoresPanel)
+	if b.IsMultiLabel() {
+		names[param.MatrixPanel] = "Labels"
+	} else if b.Data.Many.HasConfidence {
+		names[param.ScoresPanel] = "Abstaining"
+	}
+	if !b.Many.HasScores() {
+		delete(names, param.ROCPanel)
+		delete(names, param.PRPanel)
+	}
+	return names
+}
 
 // Shared returns the view as a wiki would hold it.
 func (b *Bench) Shared(imageKind string) share.Shared {
@@ -66,7 +88,7 @@ func (b *Bench) Share() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		image := query.Choice(b.Q, "image", "summary", "summary", "roc", "pr", "scores")
+		image := query.Choice(b.Q, "image", "summary", images.Keys(b.Scene)...)
 		route := "/d/" + b.ID + "/share"
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -85,9 +107,11 @@ func (b *Bench) Share() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, panel := range param.AllPanels {
-				templ_7745c5c3_Err = ui.Toggle(panelNames[panel], b.shows(panel), "panels", b.togglePanel(panel)).Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
+				if name, offered := b.panelNames()[panel]; offered {
+					templ_7745c5c3_Err = ui.Toggle(name, b.shows(panel), "panels", b.togglePanel(panel)).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
 				}
 			}
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</div><div class=\"row\">")
@@ -98,7 +122,7 @@ func (b *Bench) Share() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Field{Q: b.Q, Name: "image", Label: "Image", Value: image}.Select(imageKinds...).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Field{Q: b.Q, Name: "image", Label: "Image", Value: image}.Select(b.imageKinds()...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -88,7 +88,7 @@ func (b *Bench) stage() templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			if len(b.Models) > 1 {
-				templ_7745c5c3_Err = b.modelField().Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = b.modelField("Model", modelClears).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -132,7 +132,7 @@ func (b *Bench) stage() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = b.Sentence().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = b.Says().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -344,7 +344,7 @@ func (b *Bench) stage() templ.Component {
 	})
 }
 
-func (b *Bench) modelField() templ.Component {
+func (b *Bench) modelField(label, clears string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -361,16 +361,19 @@ func (b *Bench) modelField() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		var models []ui.Option
-		for _, m := range b.Models {
-			models = append(models, ui.Option{Value: m.Name, Label: m.Name})
-		}
-		templ_7745c5c3_Err = b.field("model").Showing(b.Focus.Name).Clearing(modelClears).Select(models...).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = b.field("model").Called(label).Showing(b.Focus.Name).Clearing(clears).Select(named(b.Data.ModelNames())...).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		return nil
 	})
+}
+
+func named(names []string) (options []ui.Option) {
+	for _, name := range names {
+		options = append(options, ui.Option{Value: name, Label: name})
+	}
+	return options
 }
 
 var axisNames = map[param.Axis]string{param.LinearAxis: "Linear", param.LogAxis: "Log", param.LogitAxis: "Log-odds", param.RankAxis: "Rank"}

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"math"
@@ -27,7 +28,9 @@ func cellOf(t library.Type, logical format.LogicalTypeValue) func(library.Value)
 	case *format.DecimalType:
 		return func(v library.Value) table.Value { return decimal(unscaled(v), int(logical.Scale)) }
 	case *format.Float16Type:
-		return func(v library.Value) table.Value { return table.NumberOf(halfFloat(v.ByteArray())) }
+		return func(v library.Value) table.Value {
+			return table.NumberOf(source.HalfFloat(binary.LittleEndian.Uint16(v.ByteArray())))
+		}
 	case *format.DateType:
 		return func(v library.Value) table.Value {
 			return table.DateOf(time.Unix(secondsInDay*int64(v.Int32()), 0).UTC())
@@ -124,17 +127,4 @@ func decimal(digits *big.Int, scale int) table.Value {
 	}
 	x, _ := new(big.Rat).SetFrac(digits, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)).Float64()
 	return table.NumberOf(x)
-}
-
-func halfFloat(b []byte) float64 {
-	sign, exponent, fraction := 1-2*float64(b[1]>>7), int(b[1]>>2&31), float64(int(b[1]&3)<<8|int(b[0]))
-	switch {
-	case exponent == 31 && fraction != 0:
-		return math.NaN()
-	case exponent == 31:
-		return math.Inf(int(sign))
-	case exponent == 0:
-		return sign * math.Ldexp(fraction, -24)
-	}
-	return sign * math.Ldexp(1024+fraction, exponent-25)
 }

@@ -16,11 +16,11 @@ import (
 // cursor walks one column through the row groups.
 type cursor struct {
 	leaf
-	file   *file
-	opened int // row groups
-	reader library.ColumnChunkValueReader
-	left   int64 // in the open group
-	buffer []library.Value
+	file           *file
+	opened         int // row groups
+	reader         library.ColumnChunkValueReader
+	left           int64 // in the open group
+	buffer, unread []library.Value
 }
 
 func (f *file) cursor(l leaf) *cursor {
@@ -32,12 +32,8 @@ func (f *file) cursor(l leaf) *cursor {
 func (c *cursor) take(n int, use func(library.Value)) (err error) {
 	defer source.RecoverAsDamaged(&err, parquetFile)
 	for n > 0 {
-		for c.left == 0 {
-			if c.close(); !c.dictionaryIsPlain() {
-				return source.Damaged(parquetFile)
-			}
-			group := c.file.RowGroups()[c.opened]
-			c.reader, c.left, c.opened = library.NewColumnChunkValueReader(group.ColumnChunks()[c.index]), group.NumRows(), c.opened+1
+		if c.left == 0 && !c.nextGroup() {
+			return source.Damaged(parquetFile)
 		}
 		read, err := c.reader.ReadValues(c.buffer[:min(int64(n), c.left, int64(len(c.buffer)))])
 		if read == 0 || err != nil && !errors.Is(err, io.EOF) {
@@ -53,6 +49,18 @@ func (c *cursor) take(n int, use func(library.Value)) (err error) {
 		}
 	}
 	return nil
+}
+
+// nextGroup opens the next row group that has rows, unless it is damaged.
+func (c *cursor) nextGroup() bool {
+	for c.left == 0 {
+		if c.close(); !c.dictionaryIsPlain() {
+			return false
+		}
+		group := c.file.RowGroups()[c.opened]
+		c.reader, c.left, c.opened = library.NewColumnChunkValueReader(group.ColumnChunks()[c.index]), group.NumRows(), c.opened+1
+	}
+	return true
 }
 
 // dictionaryIsPlain checks the next chunk's dictionary, if it has one. No checksum

@@ -1,4 +1,4 @@
-// Package parquet reads the flat columns of a Parquet file. It is internal to the
+// Package parquet reads the columns and lists of a Parquet file. It is internal to the
 // application.
 package parquet
 
@@ -21,7 +21,7 @@ var (
 	parquetFile = message.Define("file.parquet", "Parquet file")
 )
 
-// leaf is a column that has one value for each row.
+// leaf is a column as the file stores it.
 type leaf struct {
 	index int
 	cell  func(library.Value) table.Value
@@ -30,6 +30,7 @@ type leaf struct {
 type file struct {
 	*library.File
 	leaves  []leaf
+	lists   []list
 	options source.Options
 }
 
@@ -56,14 +57,30 @@ func open(bytes *io.SectionReader, o source.Options) (_ *source.File, err error)
 	}
 	for _, path := range f.Schema().Columns() {
 		column, _ := f.Schema().Lookup(path...)
-		if column.MaxRepetitionLevel == 0 && !f.isSparkVector(path[:len(path)-1]) {
-			opened.Names = append(opened.Names, strings.Join(path, "."))
-			f.leaves = append(f.leaves, leaf{column.ColumnIndex, cellOf(column.Node.Type(), elements[column.ColumnIndex].LogicalType.Value)})
-		} else if !slices.Contains(opened.Lists, path[0]) {
-			opened.Lists = append(opened.Lists, path[0])
+		l := leaf{column.ColumnIndex, cellOf(column.Node.Type(), elements[column.ColumnIndex].LogicalType.Value)}
+		if at := f.listAt(path); at > 0 {
+			f.addToList(path, at, l, column.MaxRepetitionLevel)
+		} else {
+			opened.Names, f.leaves = append(opened.Names, strings.Join(path, ".")), append(f.leaves, l)
 		}
 	}
+	for _, l := range f.lists {
+		opened.Names, opened.Lists = append(opened.Names, l.name), append(opened.Lists, table.CleanName(l.name))
+	}
 	return opened, f.readTop(opened)
+}
+
+// listAt returns how much of a leaf's path names the list that it is in, or 0.
+func (f *file) listAt(path []string) int {
+	column := f.Root()
+	for at, part := range path {
+		if column = column.Column(part); column.Repeated() {
+			return max(at, 1)
+		} else if at < len(path)-1 && f.isSparkVector(path[:at+1]) {
+			return at + 1
+		}
+	}
+	return 0
 }
 
 // isSparkVector spots the struct around a Spark vector's values, whose other fields
@@ -103,7 +120,7 @@ func (f *file) check(elements []format.SchemaElement) error {
 func (f *file) readTop(opened *source.File) error {
 	const cellBytes, longestShown = 8, 1024
 	for rows := 0; rows < opened.Rows && !f.options.TopIsFull(rows, rows*len(f.leaves)*cellBytes); rows++ {
-		opened.Top = append(opened.Top, source.Row{Line: rows + 1, Cells: make([]table.Value, len(f.leaves))})
+		opened.Top = append(opened.Top, source.Row{Line: rows + 1, Cells: make([]table.Value, len(opened.Names))})
 	}
 	opened.Complete = len(opened.Top) == opened.Rows
 	for i, l := range f.leaves {
@@ -116,6 +133,16 @@ func (f *file) readTop(opened *source.File) error {
 		})
 		if c.close(); err != nil {
 			return err
+		}
+	}
+	for i, l := range f.lists {
+		c := f.listCursor(l)
+		defer c.close()
+		for _, row := range opened.Top {
+			var err error
+			if row.Cells[len(f.leaves)+i], err = c.next(); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -131,10 +158,15 @@ func (l leaf) convert(v library.Value) table.Value {
 func (f *file) read(ctx context.Context, request source.Request) error {
 	const rowsAtOnce, shortText = 1 << 14, 64
 	var cursors []*cursor
+	var lists []listCursor // which come last
 	for _, spec := range request.Into.Specs() {
-		c := f.cursor(f.leaves[spec.Position-1])
-		defer c.close()
-		cursors = append(cursors, c)
+		if at := spec.Position - 1 - len(f.leaves); at >= 0 {
+			lists = append(lists, f.listCursor(f.lists[at]))
+			defer lists[len(lists)-1].close()
+		} else {
+			cursors = append(cursors, f.cursor(f.leaves[spec.Position-1]))
+			defer cursors[len(cursors)-1].close()
+		}
 	}
 	// A dictionary can repeat a long text in every row of a tiny file.
 	done, textLeft := 0, f.options.Limit()
@@ -155,6 +187,15 @@ func (f *file) read(ctx context.Context, request source.Request) error {
 			} else if err != nil {
 				return false, err
 			}
+		}
+		for i := 0; i < len(lists)*rows; i++ {
+			cell, err := lists[i/rows].next()
+			if textLeft -= int64(len(cell.Text)); textLeft < 0 {
+				return false, source.TooLarge(f.options.Limit())
+			} else if err != nil {
+				return false, err
+			}
+			batch.Vectors[len(cursors)+i/rows].Add(cell)
 		}
 		batch.EndRows(done+1, rows)
 		if done += rows; done == rows {

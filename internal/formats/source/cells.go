@@ -1,6 +1,7 @@
 package source
 
 import (
+	"math"
 	"strings"
 	"unicode"
 
@@ -48,4 +49,18 @@ var whichEncoding = problem.Define(problem.Unreadable, "encoding.unknown", "{{if
 // NotUTF8 asks about a text that is needed and cannot be read. Line 0 is the header.
 func NotUTF8(line int) error {
 	return whichEncoding.With("line", line).At(line, "").Ask("encoding", Encodings...)
+}
+
+// HalfFloat reads IEEE 754's 16 bits.
+func HalfFloat(bits uint16) float64 {
+	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
+	switch {
+	case exponent == 31 && fraction != 0:
+		return math.NaN()
+	case exponent == 31:
+		return math.Inf(int(sign))
+	case exponent == 0:
+		return sign * math.Ldexp(fraction, -24)
+	}
+	return sign * math.Ldexp(1024+fraction, exponent-25)
 }

@@ -62,7 +62,7 @@ type File struct {
 	Encoding string
 	Sheets   []string
 	Sheet    string
-	// Lists names the columns that were passed over for holding a list in each row.
+	// Lists names the last columns, which hold a list in each row and are read only if it is needed.
 	Lists []string
 
 	// Read gives every row, the top too. It may be called once, and may add to Notes.

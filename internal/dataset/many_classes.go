@@ -1,0 +1,140 @@
+package dataset
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// classNames numbers the classes. If they have no scores to name them, it takes each as it is met.
+type classNames struct {
+	*deriving
+	names []string
+	index map[string]int16
+	open  bool
+}
+
+func (n *classNames) key(text string) string {
+	if n.open {
+		return roles.Canonical(text)
+	}
+	return roles.Loosely(roles.Canonical(text))
+}
+
+func (n *classNames) of(c *table.Column, row int) (int16, error) {
+	text := c.At(row).String()
+	class, known := n.index[n.key(text)]
+	switch {
+	case roles.IsNoLabel(text) && !known:
+		return 0, n.badCell(c, row, leftOut, notALabel)
+	case known && c.Type == table.Text && c.Position == n.Chosen.Label:
+		n.names[class] = table.CleanName(text) // as the labels spell it
+	case known:
+	case !n.open:
+		lines, err := n.Table.Lines(n.ctx)
+		return 0, cmp.Or[error](err, classLacksScores.With("place", n.Table.Reading.Place(lines.Of(row)), "class", text, "column", c.Name, "classes", n.names).At(lines.Of(row), c.Name))
+	case len(n.names) == table.MaxClasses:
+		return 0, roles.TooManyClasses(len(n.names) + 1)
+	default:
+		class = int16(len(n.names))
+		n.index[n.key(text)], n.names = class, append(n.names, table.CleanName(text))
+	}
+	return class, nil
+}
+
+// sort puts classes that were taken as met in order: numbers by size, then words.
+func (n *classNames) sort(codes ...[]int16) {
+	sorted := slices.SortedFunc(slices.Values(n.names), func(a, b string) int {
+		if x, y := number.Read(a), number.Read(b); x.Valid() && y.Valid() {
+			return cmp.Compare(x.Value(), y.Value())
+		} else if x.Valid() != y.Valid() {
+			return map[bool]int{true: -1, false: 1}[x.Valid()]
+		}
+		return cmp.Compare(a, b)
+	})
+	moved := make([]int16, len(sorted))
+	for i, name := range n.names {
+		moved[i] = int16(slices.Index(sorted, name))
+	}
+	for _, column := range codes {
+		for row, class := range column {
+			if n.classes[row] != leftOut {
+				column[row] = moved[class]
+			}
+		}
+	}
+	n.names = sorted
+}
+
+func (d *deriving) makeClasses(truths [][]int16) (err error) {
+	r, many := d.Chosen, &Many{}
+	names := &classNames{deriving: d, index: map[string]int16{}, open: len(r.Classes) == 0}
+	for i, class := range r.Classes {
+		names.index[names.key(class.Name)], names.names = int16(i), append(names.names, table.CleanName(class.Name))
+	}
+	if truths != nil {
+		many.Truth, err = d.fromOneHot(truths)
+	} else {
+		many.Truth, err = d.codes(r.Label, names.of)
+	}
+	if r.Verdict != 0 && err == nil {
+		many.Predicted, err = d.codes(r.Verdict, names.of)
+	}
+	if err != nil {
+		return err
+	}
+	scores, err := d.loadScores(append(d.classScores(), r.Scores...))
+	if err != nil {
+		return err
+	}
+	m := Model{Name: Confidence, Column: Confidence, Classes: d.classes}
+	switch many.HasConfidence = len(scores) > 0; {
+	case !names.open:
+		var highest []int16
+		many.Scores = scores[:len(r.Classes)]
+		if highest, m.Scores = many.Scores.Predict(); r.Verdict == 0 {
+			many.Predicted = highest
+		}
+	case many.HasConfidence:
+		m.Scores = scores[0]
+	default:
+		m.Scores = slices.Repeat([]float64{1}, len(d.classes))
+	}
+	if names.open {
+		names.sort(many.Truth, many.Predicted)
+	}
+	for row, class := range d.classes {
+		if class == leftOut {
+			many.Truth[row] = -1
+			continue
+		}
+		if many.Truth[row] == many.Predicted[row] {
+			d.classes[row] = Positive
+		}
+		m.Size[d.classes[row]]++
+	}
+	many.Names = names.names
+	d.Many, d.Models, d.Size = many, []Model{m}, m.Size
+	return nil
+}
+
+func (d *deriving) fromOneHot(truths [][]int16) ([]int16, error) {
+	classes, ones := make([]int16, len(d.classes)), make([]int16, len(d.classes))
+	for class, truth := range truths {
+		for row, is := range truth {
+			if is == 1 {
+				classes[row], ones[row] = int16(class), ones[row]+1
+			}
+		}
+	}
+	for row, n := range ones {
+		if n != 1 && d.classes[row] != leftOut {
+			lines, err := d.Table.Lines(d.ctx)
+			return nil, cmp.Or[error](err, notOneHot.With("place", d.Table.Reading.Place(lines.Of(row)), "n", n).At(lines.Of(row), "").Ask("task", "multilabel"))
+		}
+	}
+	return classes, nil
+}

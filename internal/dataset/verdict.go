@@ -1,0 +1,46 @@
+package dataset
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// Verdict says that a model's scores are made from its confidence in a predicted label.
+type Verdict struct {
+	Column string
+	// Positive has each spelling of the positive verdict.
+	Positive []string
+}
+
+var notAConfidence = problem.Define(problem.BadValue, "verdict.range",
+	"With a verdict, {{quote .column}} must be the confidence in it, from 0 to 1, but it holds {{exact .score}}. Leave out the verdict if the score is the positive class’s already.")
+
+// verdicts scores a predicted label 1 if it is the positive one, and 0 if it is another label.
+func (d *deriving) verdicts(n *numbers) func(table.Value) float64 {
+	n.levels = make([][]string, 2)
+	return n.byLevel(func(text string) (int, bool) {
+		label := roles.Canonical(text)
+		if number, unnamed := strings.CutPrefix(label, "label_"); unnamed && !d.isLabel(label) { // as Hugging Face writes 0 and 1
+			label = number
+		}
+		return roles.ClassOf(label, d.positive), !table.SaysMissing(text) && (d.isLabel(label) || roles.IsPlain(label) && (d.positive == "" || roles.IsPlain(d.positive)))
+	})
+}
+
+// applyVerdict turns the confidence in a negative verdict into 1 − s.
+func (m *Model) applyVerdict(verdict *numbers) error {
+	m.Scores, m.Verdict = slices.Clone(m.Scores), &Verdict{verdict.Name, verdict.levels[Positive]}
+	for row, score := range m.Scores {
+		if m.Classes[row] <= Positive && (score < 0 || score > 1) {
+			return notAConfidence.With("column", m.Column, "score", score).At(0, m.Column).Ask("verdict")
+		}
+		if verdict.values[row] == Negative {
+			m.Scores[row] = 1 - score
+		}
+	}
+	return nil
+}

@@ -1,0 +1,125 @@
+package parquet
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	library "github.com/parquet-go/parquet-go"
+
+	"github.com/roclab/roclab/internal/formats/source"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// list is a column that holds a list in each row. It is read as text, as a CSV export has it.
+type list struct {
+	name string
+	// fields has the leaves that matter: the values, and any labels, or a Spark vector's size and indices.
+	fields map[string]leaf
+}
+
+const valuesField = "values"
+
+// addToList notes a leaf under the list at a path. Any but the fields that a list of scores has spoils it.
+func (f *file) addToList(path []string, at int, l leaf, repeats int) {
+	name := strings.Join(path[:at], ".")
+	if n := len(f.lists); n == 0 || f.lists[n-1].name != name {
+		f.lists = append(f.lists, list{name, map[string]leaf{}})
+	}
+	wrappers := []string{"list", "element", "item", "array", "bag", "array_element"}
+	field := strings.Join(slices.DeleteFunc(slices.Clone(path[at:]), func(part string) bool { return slices.Contains(wrappers, part) }), ".")
+	if field = cmp.Or(field, valuesField); field == "score" {
+		field = valuesField
+	}
+	if repeats > 1 {
+		field = "nested"
+	}
+	f.lists[len(f.lists)-1].fields[field] = l
+}
+
+// listCursor walks a list's leaves together.
+type listCursor map[string]*cursor
+
+func (f *file) listCursor(l list) listCursor {
+	c := listCursor{}
+	for _, field := range []string{valuesField, "label", "size", "indices"} {
+		if leaf, ok := l.fields[field]; ok {
+			c[field] = f.cursor(leaf)
+		}
+	}
+	return c
+}
+
+func (c listCursor) close() {
+	for _, one := range c {
+		one.close()
+	}
+}
+
+// next writes a row's list. One that could not be scores, or is too long to be, is only hinted at.
+func (c listCursor) next() (table.Value, error) {
+	fields := map[string][]table.Value{}
+	for field, one := range c {
+		err := one.takeRow(func(v library.Value) {
+			if len(fields[field]) <= table.MaxClasses {
+				fields[field] = append(fields[field], one.convert(v))
+			}
+		})
+		if err != nil {
+			return table.Value{}, err
+		}
+	}
+	values, labels, size := fields[valuesField], fields["label"], fields["size"]
+	if len(size) == 1 && size[0].Type == table.Number { // a sparse vector
+		dense := slices.Repeat([]table.Value{table.NumberOf(0)}, int(min(max(size[0].Number, 0), table.MaxClasses+1)))
+		for i, index := range fields["indices"] {
+			if at := int(index.Number); index.Type == table.Number && at >= 0 && at < len(dense) && i < len(values) {
+				dense[at] = values[i]
+			}
+		}
+		values = dense
+	}
+	switch {
+	case len(values) == 1 && values[0].Type == table.Blank:
+		return table.Value{}, nil
+	case len(values) == 0 || len(values) > table.MaxClasses || labels != nil && len(labels) != len(values):
+		return table.TextOf("[…]"), nil
+	}
+	items := make([]string, len(values))
+	for i, v := range values {
+		if items[i] = cmp.Or(table.CleanName(v.String()), "null"); labels != nil {
+			items[i] = `{"label": ` + strconv.Quote(table.CleanName(labels[i].String())) + `, "score": ` + items[i] + "}"
+		}
+	}
+	return table.TextOf("[" + strings.Join(items, ", ") + "]"), nil
+}
+
+// takeRow passes on the values of the next row, however many it has.
+func (c *cursor) takeRow(use func(library.Value)) (err error) {
+	defer source.RecoverAsDamaged(&err, parquetFile)
+	if c.left == 0 && !c.nextGroup() {
+		return source.Damaged(parquetFile)
+	}
+	c.left--
+	for first := true; ; first = false {
+		if len(c.unread) == 0 {
+			read, err := c.reader.ReadValues(c.buffer)
+			if c.unread = c.buffer[:read]; err != nil && !errors.Is(err, io.EOF) || read == 0 && (first || c.left > 0) {
+				return source.Damaged(parquetFile)
+			} else if read == 0 {
+				return nil
+			}
+		}
+		if !first && c.unread[0].RepetitionLevel() == 0 {
+			if c.left == 0 {
+				return source.Damaged(parquetFile)
+			}
+			return nil
+		}
+		use(c.unread[0])
+		c.unread = c.unread[1:]
+	}
+}

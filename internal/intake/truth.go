@@ -1,0 +1,214 @@
+package intake
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// ByRow is the value of on that joins two files by position.
+const ByRow = "row"
+
+var (
+	inTruth  = message.Define("truth.problem", "In the truth file: {{.problem}}")
+	joinedTo = message.Define("format.joined", "{{.scores}}, joined {{if .on}}on {{quote .on}}{{else}}by position{{end}} to the truth in {{.truth}}")
+
+	whichID = problem.Define(problem.BadParameter, "truth.which_id",
+		"Which column tells which rows of the two files belong together? {{if .n}}More than one could.{{else}}They share no id.{{end}} Choose {{quote .row}} to join them by position.")
+	otherLength = problem.Define(problem.BadValue, "truth.length",
+		"The scores have {{count .scores}} rows and the truth has {{count .truth}}, so they cannot be joined by position. Check that they are of the same cases, and that a header was not taken for a row.")
+	repeatedID = problem.Define(problem.DuplicateID, "truth.repeated", "{{.place}} repeats the {{quote .column}} {{quote .id}}, so there is no telling which row is meant. "+
+		"In all, {{count .n}} of its rows repeat an id. Keep one row for each, or join on another column.")
+	noneMatch = problem.Define(problem.Empty, "truth.no_match", "No {{quote .column}} is in both files: the scores start with {{quote .ours}}, and the truth with {{quote .theirs}}. Write the ids alike.")
+	matched   = message.Define("truth.matched", "{{count .n}} rows matched{{if .on}} on {{quote .on}}{{else}} by position{{end}}{{if .on}}, and none is repeated{{end}}.")
+	unmatched = message.Define("truth.unmatched", "Left out for having no partner: {{count .scores}} of the scores’ rows, and {{count .truth}} of the truth’s{{if .example}}, such as {{quote .example}}{{end}}.")
+	noPartner = message.Define("skip.no_partner", "no partner in the truth file")
+)
+
+// InTruth says that a problem is with the truth file.
+func InTruth(err error) error { return problem.Within(err, "truth", inTruth) }
+
+// ReadTruth reads all of a file that holds the labels for another's scores.
+func ReadTruth(ctx context.Context, r io.Reader, o Options) (*table.Table, error) {
+	o.Sheet, o.Size = "", 0
+	t, err := o.readWhole(ctx, r)
+	return t, InTruth(err)
+}
+
+// joint is two files as one table, whose truth's columns start at a position.
+type joint struct {
+	*table.Table
+	truthFrom int
+	Joining
+}
+
+// Joining says how a file met its truth.
+type Joining struct {
+	Summary message.Message
+	// On is the column that was used, or [ByRow], and Choices those that could be.
+	On      string
+	Choices []string
+}
+
+func joinTruth(scores, truth *table.Table, on string) (*joint, error) {
+	ours, theirs, err := findIDs(scores, truth, on)
+	if err != nil {
+		return nil, err
+	}
+	own, lines := scores.Held()
+	others, _ := truth.Held()
+	own, others = slices.Clone(own), slices.DeleteFunc(slices.Clone(others), func(c *table.Column) bool { return c == theirs })
+	rows, reading, id := scores.Rows, scores.Reading, ""
+	if ours == nil && scores.Rows != truth.Rows {
+		return nil, otherLength.With("scores", scores.Rows, "truth", truth.Rows).Ask("truth")
+	} else if ours != nil {
+		left, right, err := match(scores, truth, ours, theirs, &reading)
+		if err != nil {
+			return nil, err
+		}
+		for side, columns := range [][]*table.Column{own, others} {
+			for i := 0; i < len(columns) && (side == 1 || len(left) < scores.Rows); i++ {
+				columns[i] = columns[i].Pick([][]uint32{left, right}[side])
+			}
+		}
+		rows, lines, id = len(left), lines.Pick(left), ours.Name
+	}
+	reading.Format = joinedTo.With("scores", reading.Format, "on", id, "truth", truth.Reading.Format)
+	for _, skip := range truth.Reading.Dropped {
+		reading.Dropped.Add(inTruth.With("problem", skip.Reason), skip.Count, skip.Lines...)
+	}
+	own = nameApart(own, others, id)
+	return &joint{renumbered(rows, lines, reading, append(own, others...)), len(own) + 1,
+		Joining{matched.With("n", rows, "on", id), cmp.Or(id, ByRow), append(sharedColumns(scores, truth), ByRow)}}, nil
+}
+
+func sharedColumns(scores, truth *table.Table) (shared []string) {
+	for _, c := range scores.Columns {
+		if _, err := truth.Find("on", c.Name); err == nil && !c.Unnamed && !table.IsDigits(c.Name) {
+			shared = append(shared, c.Name)
+		}
+	}
+	return shared
+}
+
+// findIDs gives nil columns for a join by position.
+func findIDs(scores, truth *table.Table, on string) (ours, theirs *table.Column, err error) {
+	shared := sharedColumns(scores, truth)
+	named := slices.DeleteFunc(slices.Clone(shared), func(name string) bool { return !roles.SaysID(name) })
+	if len(named) == 0 {
+		named = slices.DeleteFunc(slices.Clone(shared), func(name string) bool {
+			position, _ := truth.Find("on", name)
+			return !truth.HeldAt(position).SeldomRepeats()
+		})
+	}
+	switch {
+	case strings.EqualFold(on, ByRow):
+		return nil, nil, nil
+	case on == "" && len(named) != 1:
+		return nil, nil, whichID.With("n", len(named), "row", ByRow).Ask("on", append(shared, ByRow)...)
+	case on == "":
+		on = named[0]
+	}
+	here, err := scores.Find("on", on)
+	if err != nil {
+		return nil, nil, problem.From(err).Ask("on", append(shared, ByRow)...)
+	}
+	there, err := truth.Find("on", on)
+	if err != nil {
+		return nil, nil, problem.From(InTruth(err)).Ask("on", append(shared, ByRow)...)
+	}
+	return scores.HeldAt(here), truth.HeldAt(there), nil
+}
+
+// idOf keeps case, in which two ids may differ, but not how a number was written.
+func idOf(v table.Value) string {
+	if v.Type == table.Number && v.Flaw == table.NoFlaw {
+		v.Text = ""
+	} else if v.Type == table.Blank {
+		return ""
+	}
+	return v.String()
+}
+
+func rowsByID(t *table.Table, id *table.Column) (map[string]uint32, error) {
+	rows, repeats, first := make(map[string]uint32, t.Rows), 0, 0
+	for row := range t.Rows {
+		key := idOf(id.At(row))
+		if _, met := rows[key]; met {
+			repeats, first = repeats+1, cmp.Or(first, row)
+		} else if key != "" {
+			rows[key] = uint32(row)
+		}
+	}
+	if _, lines := t.Held(); repeats > 0 {
+		return nil, repeatedID.With("place", t.Reading.Place(lines.Of(first)), "column", id.Name, "id", id.At(first).String(), "n", repeats).At(lines.Of(first), id.Name)
+	}
+	return rows, nil
+}
+
+// match pairs the rows, in the order of the scores.
+func match(scores, truth *table.Table, ours, theirs *table.Column, reading *table.Reading) (left, right []uint32, err error) {
+	if _, err := rowsByID(scores, ours); err != nil {
+		return nil, nil, err
+	}
+	partners, err := rowsByID(truth, theirs)
+	if err != nil {
+		return nil, nil, InTruth(err)
+	}
+	_, lines := scores.Held()
+	reading.Dropped = slices.Clone(reading.Dropped)
+	var example string
+	for row := range scores.Rows {
+		if partner, found := partners[idOf(ours.At(row))]; found {
+			left, right = append(left, uint32(row)), append(right, partner)
+		} else {
+			example = cmp.Or(example, ours.At(row).String())
+			reading.Dropped.Add(noPartner.With(), 1, lines.Of(row))
+		}
+	}
+	if len(left) == 0 {
+		return nil, nil, noneMatch.With("column", ours.Name, "ours", ours.At(0).String(), "theirs", theirs.At(0).String()).Ask("on")
+	}
+	if len(left) < max(scores.Rows, truth.Rows) {
+		reading.Notes = append(slices.Clone(reading.Notes), problem.Note{
+			Code: "unmatched_rows", Message: unmatched.With("scores", scores.Rows-len(left), "truth", truth.Rows-len(left), "example", example),
+		})
+	}
+	return left, right, nil
+}
+
+// nameApart names the truth's unnamed columns, and returns the scores' with none that the truth has too:
+// a copy is dropped, and any other is the prediction of its namesake.
+func nameApart(own, truth []*table.Column, id string) (apart []*table.Column) {
+	for i, c := range truth {
+		if c.Unnamed && len(truth) == 1 {
+			truth[i] = c.As("label", 0)
+		} else if c.Unnamed {
+			truth[i] = c.As("label "+strconv.Itoa(i+1), 0)
+		}
+	}
+	onlyOne := len(own) == 1 || len(own) == 2 && id != ""
+	for _, c := range own {
+		at := slices.IndexFunc(truth, func(other *table.Column) bool { return strings.EqualFold(other.Name, c.Name) })
+		if at < 0 {
+			apart = append(apart, c)
+			continue
+		}
+		same := !onlyOne
+		for row := 0; row < c.Rows() && same; row++ {
+			same = idOf(c.At(row)) == idOf(truth[at].At(row))
+		}
+		if !same {
+			apart = append(apart, c.As(c.Name+roles.Predicted, 0))
+		}
+	}
+	return apart
+}

@@ -1,0 +1,97 @@
+package roles
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/roclab/roclab/internal/table"
+)
+
+// stem is a name without the words that say which of the truth and the score it is.
+func (c *column) stem() string {
+	own := slices.DeleteFunc(slices.Clone(c.words), func(word string) bool {
+		one := []string{word}
+		return scoreWords.in(one) || predictionWords.in(one) || slices.ContainsFunc(truthWords, func(v vocabulary) bool { return v.in(one) }) || word == "is"
+	})
+	return strings.Join(own, " ")
+}
+
+// couldBeScores lists the columns that were given as scores, or else those that could be some class's.
+func (g *Guess) couldBeScores() (columns []*column) {
+	for _, position := range g.Scores {
+		columns = append(columns, g.at(position))
+	}
+	if columns != nil {
+		return columns
+	}
+	return g.where(func(c *column) bool {
+		return c.mostlyNumeric() && !g.top.inTruth(c) && (!c.saysBookkeeping() || c.looksLikeProbability())
+	})
+}
+
+// pairLabels pairs each column of 0 and 1 with its scores: by name, or else by place if those have
+// no names of their own. It gives none unless there are two pairs.
+func (g *Guess) pairLabels() (pairs []Class, byPlace bool) {
+	truths := filter(g.columns, func(c *column) bool {
+		return !c.empty() && len(c.values) <= 2 && c.values.Plain() && !c.saysScore() && !c.saysPrediction() && g.top.mayBeTruth(c) && !slices.Contains(g.Scores, c.Position)
+	})
+	scores := filter(g.couldBeScores(), func(c *column) bool { return !slices.Contains(truths, c) })
+	if len(truths) < 2 {
+		return nil, false
+	}
+	byStem := map[string][]*column{}
+	for _, c := range scores {
+		if !c.Unnamed && (c.saysScore() || c.saysPrediction() || c.fractional()) {
+			byStem[c.stem()] = append(byStem[c.stem()], c)
+		}
+	}
+	for _, truth := range truths {
+		partners := byStem[truth.stem()]
+		if graded := filter(partners, (*column).fractional); len(graded) > 0 {
+			partners = graded
+		}
+		// In "label 1" the 1 is a place, which the scores may count from 0.
+		if len(partners) == 1 && truth.stem() != "" && !table.IsDigits(truth.stem()) {
+			pairs = append(pairs, Class{truth.Name, partners[0].Position, truth.Position})
+		}
+	}
+	if len(pairs) >= 2 {
+		return pairs, false
+	}
+	for _, run := range g.runsIn(scores) {
+		own := truths
+		if len(own) != len(run) { // other columns may be 0 and 1 too
+			own = slices.Concat(slices.DeleteFunc(numberedRuns(truths), func(r []*column) bool { return len(r) != len(run) })...)
+		}
+		isMeant := len(g.Scores) > 0 && g.manyAsked || g.top.TruthFrom > 0 || run[0].saysScore() && len(numberedRuns(own)) == 1
+		if pairs = nil; len(own) == len(run) && isMeant {
+			for i, truth := range own {
+				pairs = append(pairs, Class{truth.Name, run[i].Position, truth.Position})
+			}
+			return pairs, true
+		}
+	}
+	return nil, false
+}
+
+// runsIn lists the sets of columns that only their order tells apart.
+func (g *Guess) runsIn(scores []*column) [][]*column {
+	if len(g.Scores) > 1 {
+		return [][]*column{scores}
+	}
+	return numberedRuns(scores)
+}
+
+// numberedRuns groups the columns whose names differ only in a number at the end.
+func numberedRuns(columns []*column) (runs [][]*column) {
+	at := map[string]int{}
+	for _, c := range columns {
+		if prefix := strings.TrimRight(c.Name, "0123456789"); prefix != c.Name {
+			if _, met := at[prefix]; !met {
+				at[prefix], runs = len(runs), append(runs, nil)
+			}
+			runs[at[prefix]] = append(runs[at[prefix]], c)
+		}
+	}
+	return slices.DeleteFunc(runs, func(run []*column) bool { return len(run) < 2 })
+}
