@@ -30,8 +30,8 @@ FUZZTIME ?= 2m
 fuzz:
 	go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./internal/number
 	go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./internal/formats/delimited
-	for target in AnyFile FastPath; do \
-		go test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) ./internal/intake || exit; \
+	for target in AnyFile FastPath Lists; do \
+		go test -run '^$$' -fuzz $$target -fuzzminimizetime 2s -fuzztime $(FUZZTIME) ./internal/intake || exit; \
 	done
 
 browser: node_modules

@@ -91,18 +91,43 @@ func BenchmarkEval(b *testing.B) {
 	})
 }
 
-func BenchmarkPeers(b *testing.B) {
-	path, python := benchFile(b, 10_000_000), cmp.Or(os.Getenv("PYTHON"), "python3")
-	want := runEval(b, path).auc
-	peer := func(command ...string) func() measured {
+var python = cmp.Or(os.Getenv("PYTHON"), "python3")
+
+// agreeing runs a peer that prints its seconds and its AUC.
+func agreeing(b *testing.B, want float64, command ...string) func() measured {
+	return func() measured {
+		out, m := runMeasured(b, command...)
+		if must(fmt.Sscan(out, &m.seconds, &m.auc)); math.Abs(m.auc-want) > 1e-9 {
+			b.Errorf("%v gives AUC %v, and roclab %v", command, m.auc, want)
+		}
+		return m
+	}
+}
+
+func BenchmarkClasses(b *testing.B) {
+	folder := b.TempDir()
+	runMeasured(b, python, "peers/classes.py", "make", folder)
+	ten, thousand, truth := filepath.Join(folder, "ten.csv"), filepath.Join(folder, "thousand.npy"), filepath.Join(folder, "truth.npy")
+	ours := func(arguments ...string) func() measured {
 		return func() measured {
-			out, m := runMeasured(b, append(command, path)...)
-			if must(fmt.Sscan(out, &m.seconds, &m.auc)); math.Abs(m.auc-want) > 1e-9 {
-				b.Errorf("%v gives AUC %v, and roclab %v", command, m.auc, want)
-			}
+			out, m := runMeasured(b, append([]string{binary, "eval", "--json", "--task", "multiclass"}, arguments...)...)
+			m.auc = decode[struct {
+				Multiclass struct{ Macro struct{ AUC float64 } }
+			}](out).Multiclass.Macro.AUC
 			return m
 		}
 	}
+	ofTen, ofThousand := ours(ten), ours(thousand, "--truth", truth, "--on", "row")
+	takeTurns(b, 3, map[string]func() measured{
+		"10-roclab": ofTen, "10-sklearn": agreeing(b, ofTen().auc, python, "peers/classes.py", ten),
+		"1000-roclab": ofThousand, "1000-sklearn": agreeing(b, ofThousand().auc, python, "peers/classes.py", thousand, truth),
+	})
+}
+
+func BenchmarkPeers(b *testing.B) {
+	path := benchFile(b, 10_000_000)
+	want := runEval(b, path).auc
+	peer := func(command ...string) func() measured { return agreeing(b, want, append(command, path)...) }
 	takeTurns(b, 5, map[string]func() measured{
 		"roclab": func() measured { return runEval(b, path) },
 		"numpy":  peer(python, "peers/peers.py", "numpy"), "sklearn": peer(python, "peers/peers.py", "sklearn"),

@@ -60,7 +60,11 @@ func TestReferenceCases(t *testing.T) {
 		} else if c.Get != "" {
 			r = s.get(c.Get)
 		} else if c.With != nil {
-			r = s.evaluate(c.Query, "file", readCase(c.File), "baseline", readCase(c.With["baseline"]))
+			files := []string{"file", readCase(c.File)}
+			for field, name := range c.With {
+				files = append(files, field, readCase(name))
+			}
+			r = s.evaluate(c.Query, files...)
 		} else {
 			// This is the type that curl --data-binary sends.
 			r = s.call("POST", "/api/v1/evaluate?"+c.Query, readCase(c.File), "Content-Type", "application/x-www-form-urlencoded")

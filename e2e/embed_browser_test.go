@@ -130,6 +130,9 @@ func TestEmbedsFitTheSizeThatWeSuggest(t *testing.T) {
 	for _, panels := range []string{"scores", "roc", "matrix", "metrics", "roc,pr", "pr,matrix", "scores,roc,pr,matrix,metrics"} {
 		routes = append(routes, "/d/sample-tumours?panels="+panels)
 	}
+	for _, many := range []string{tickets, "/d/" + s.save(readCase("comments.csv"), "task=auto").ID, "/d/" + s.save(manyClassRows(1, 600, 30), "task=auto").ID} {
+		routes = append(routes, many, many+"?panels=scores,roc,pr,matrix,metrics", many+"?panels=roc", many+"?panels=matrix")
+	}
 	for _, lesson := range lessonRoutes {
 		parse(s.get(lesson)).Find(".figure").Each(func(_ int, figure *goquery.Selection) {
 			routes = append(routes, lesson+"?figure="+figure.AttrOr("id", ""))

@@ -124,7 +124,10 @@ func TestEveryPageIsAccessible(t *testing.T) {
 	for _, tab := range []string{"cut", "slices&slice=nowhere", "cases", "baseline"} {
 		workbench = append(workbench, "/d/sample-fraud?"+everyInquiry+"&tab="+tab)
 	}
-	others := append(lessonRoutes, d+"/share", d+"/delete", "/embed"+d, "/embed"+fraudExample, "/embed/learn/errors", "/upload", "/learn", "/learn/glossary", "/d/gone", "/embed/d/gone")
+	labels := "/d/" + s.save(readCase("comments.csv"), "task=auto&keep=*").ID
+	workbench = append(workbench, tickets, tickets+"?tab=cases&best=min_precision&target=0.9", tickets+"?tab=slices&slice=channel", labels+"?best=youden", labels+"?tab=cases",
+		"/d/"+s.save(manyClassRows(1, 600, 30), "task=auto").ID+"?tab=data")
+	others := append(lessonRoutes, "/embed"+tickets, "/embed"+labels, d+"/share", d+"/delete", "/embed"+d, "/embed"+fraudExample, "/embed/learn/errors", "/upload", "/learn", "/learn/glossary", "/d/gone", "/embed/d/gone")
 	for _, look := range []struct {
 		width  int64
 		scheme string

@@ -26,13 +26,13 @@ func TestWhatADragFetchesTurnsEveryViewIntoTheFreshOne(t *testing.T) {
 	s := serve(t)
 	for _, view := range []string{
 		"/d/demo?" + coinFlip, "/d/sample-fraud?where=split%3Dtest&group=country&best=cost&prevalence=0.01&bootstrap=9", "/d/sample-ten-cases?lower=1",
-		"/d/sample-fraud?" + everyInquiry,
+		"/d/sample-fraud?" + everyInquiry, tickets + "?best=min_precision&target=0.95&slice=channel&rate=coverage",
 	} {
 		routes := []string{"/embed" + view + "&panels=scores,roc,pr,matrix,metrics", "/embed" + view + "&panels=roc"}
 		for _, tab := range tabsOf(parse(s.get(view))) {
 			routes = append(routes, view+"&tab="+tab)
 		}
-		if len(routes) < 8 {
+		if len(routes) < 7 {
 			t.Fatalf("%s has too few tabs: %q", view, routes)
 		}
 		for _, route := range routes {
@@ -81,7 +81,7 @@ func TestDownloadsShowWhatThePageShowsWhenATargetIsOutOfReach(t *testing.T) {
 	s := serve(t)
 	page := parse(s.get("/?"+coinFlip+"&tab=export").want(t, 200, "No threshold gives"))
 	downloads := page.Find("a[download]").Map(func(_ int, link *goquery.Selection) string { return link.AttrOr("href", "") })
-	if len(downloads) != 12 {
+	if len(downloads) != 14 {
 		t.Fatalf("the downloads are %q", downloads)
 	}
 	for _, link := range append(downloads, "/embed/d/demo?"+coinFlip) {

@@ -80,6 +80,8 @@ func TestRepliesMatchTheDescription(t *testing.T) {
 		{"get", "/datasets/{id}/report", "baseline=sample-fraud-2025&best=mcc", 200},
 		{"get", "/datasets/{id}/cases", "", 200},
 		{"get", "/datasets/{id}/weak-spots", "", 200},
+		{"post", "/evaluate", "task=multilabel&slice=site&cell=fn", 200},
+		{"get", "/datasets/sample-tickets/report", "slice=channel&actual=*", 200},
 		{"post", "/evaluate", "label=site", 422},
 		{"post", "/datasets", "", 201},
 		{"get", "/datasets/{id}/report", "", 200},
@@ -89,8 +91,12 @@ func TestRepliesMatchTheDescription(t *testing.T) {
 		{"get", "/coin", "n=5", 200},
 		{"get", "/openapi.json", "", 200},
 	} {
-		reply := call(site, strings.ToUpper(c.method), "/api/v1"+strings.ReplaceAll(c.path, "{id}", "sample-fraud")+"?"+c.query, smallFile)
-		response := fmt.Sprintf("paths/%s/%s/responses/%d", strings.ReplaceAll(c.path, "/", "~1"), c.method, c.status)
+		file := smallFile
+		if strings.Contains(c.query, "multilabel") {
+			file = "a,b,a_score,b_score,site\n1,1,0.9,0.2,x\n0,1,0.3,0.8,y\n0,0,0.4,0.1,x\n"
+		}
+		reply := call(site, strings.ToUpper(c.method), "/api/v1"+strings.ReplaceAll(c.path, "{id}", "sample-fraud")+"?"+c.query, file)
+		response := fmt.Sprintf("paths/%s/%s/responses/%d", strings.NewReplacer("/", "~1", "sample-tickets", "{id}").Replace(c.path), c.method, c.status)
 		if c.status >= http.StatusBadRequest {
 			response = "components/responses/Problem"
 		}
@@ -109,7 +115,7 @@ func TestEveryDescribedParameterIsRead(t *testing.T) {
 				if p.Ref != "" {
 					p = description.Components.Parameters[strings.TrimPrefix(p.Ref, "#/components/parameters/")]
 				}
-				if p.In != "query" || p.Name == "name" || p.Name == "sheet" { // any title will do, and text has no sheets
+				if p.In != "query" || slices.Contains([]string{"name", "sheet", "on", "actual", "predicted"}, p.Name) { // any text will do for two classes in one CSV
 					continue
 				}
 				target := "/api/v1" + strings.ReplaceAll(path, "{id}", "demo") + "?best=budget&target=1&" + p.Name + "=nonsense"

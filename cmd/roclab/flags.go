@@ -13,6 +13,7 @@ import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/roles"
 )
 
 var flagGroups = map[param.Scope]string{
@@ -94,8 +95,15 @@ func withFlagAdvice(err error) error {
 		}
 		answers = append(answers, flag+" "+choice)
 	}
+	if roles.AsksClasses(p) && len(p.Choices) <= mostChoices {
+		return fmt.Errorf("%w\nIn that order, answer with %s", err, strings.Join(answers, " "))
+	}
 	if len(p.Choices) > mostChoices {
 		answers = append(answers, "another")
 	}
-	return fmt.Errorf("%w\nAnswer with %s", err, message.Either(answers))
+	advice := message.Either(answers)
+	if p.Code == problem.ChooseLabel {
+		advice += "\nIf the labels are in another file, name it with --truth."
+	}
+	return fmt.Errorf("%w\nAnswer with %s", err, advice)
 }

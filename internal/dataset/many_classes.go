@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 )
@@ -116,6 +118,9 @@ func (d *deriving) makeClasses(truths [][]int16) (err error) {
 		}
 		m.Size[d.classes[row]]++
 	}
+	if r.ByPlace && m.Rows() >= 2*len(names.names)+10 && fallEverywhere(many.Scores) {
+		d.Notes = append(d.Notes, problem.Note{Code: "sorted_scores", Message: sortedScores.With()})
+	}
 	many.Names = names.names
 	d.Many, d.Models, d.Size = many, []Model{m}, m.Size
 	return nil
@@ -137,4 +142,18 @@ func (d *deriving) fromOneHot(truths [][]int16) ([]int16, error) {
 		}
 	}
 	return classes, nil
+}
+
+var sortedScores = message.Define("many.sorted", "Every row’s scores fall from the first to the last. If they were sorted, their place no longer tells their class, "+
+	"and these numbers mean nothing: save each score with its label, or unsorted.")
+
+func fallEverywhere(scores [][]float64) bool {
+	for class := 1; class < len(scores); class++ {
+		for row, score := range scores[class] {
+			if score > scores[class-1][row] {
+				return false
+			}
+		}
+	}
+	return true
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 )
 
@@ -148,4 +149,36 @@ func BenchmarkRead(b *testing.B) {
 			}
 		})
 	}
+}
+
+func FuzzListsArraysAndJoinsGiveADatasetOrAProblem(f *testing.F) {
+	cases := func(name string) string { return fixture(f, "../../e2e/testdata/cases/"+name) }
+	for _, pair := range [][2]string{
+		{cases("scores.npy"), cases("y.npy")}, {cases("proba.npy")[:400], ""}, {cases("top-k.jsonl")[:900], ""}, {cases("array.csv")[:300], ""},
+		{cases("submission.csv"), cases("solution.csv")}, {cases("animals.csv")[:400], ""}, {cases("comments.csv")[:400], ""}, {cases("verdicts.csv")[:200], ""},
+		{"y,labels,scores\na,\"['b', 'a']\",\"[0.7, 0.3]\"\nb,\"['b', 'a']\",[0.6 0.4]\n", ""},
+	} {
+		f.Add(pair[0], pair[1])
+	}
+	f.Fuzz(func(t *testing.T, text, truth string) {
+		o := limitedTo(1 << 20)
+		o.Choice.Task = []param.Task{param.AutoTask, param.MultiClass, param.MultiLabel}[len(text)%3]
+		var err error
+		if truth != "" {
+			if o.Truth, err = ReadTruth(t.Context(), strings.NewReader(truth), o); !strings.HasPrefix(truth, "id") {
+				o.On = ByRow
+			}
+		}
+		var u *Upload
+		if err == nil {
+			_, _ = Inspect(t.Context(), strings.NewReader(text), o) // it must not panic
+			u, err = Read(t.Context(), strings.NewReader(text), o)
+		}
+		if err == nil {
+			_, err = u.ToStore(t.Context())
+		}
+		if err != nil && problem.From(err) == nil {
+			t.Fatal(err)
+		}
+	})
 }

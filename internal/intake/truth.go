@@ -22,14 +22,14 @@ var (
 	joinedTo = message.Define("format.joined", "{{.scores}}, joined {{if .on}}on {{quote .on}}{{else}}by position{{end}} to the truth in {{.truth}}")
 
 	whichID = problem.Define(problem.BadParameter, "truth.which_id",
-		"Which column tells which rows of the two files belong together? {{if .n}}More than one could.{{else}}They share no id.{{end}} Choose {{quote .row}} to join them by position.")
+		"Which column tells which rows of the two files belong together? {{if .n}}More than one could.{{else}}They share no id.{{end}} If their rows are in the same order, join on {{quote .row}}.")
 	otherLength = problem.Define(problem.BadValue, "truth.length",
 		"The scores have {{count .scores}} rows and the truth has {{count .truth}}, so they cannot be joined by position. Check that they are of the same cases, and that a header was not taken for a row.")
 	repeatedID = problem.Define(problem.DuplicateID, "truth.repeated", "{{.place}} repeats the {{quote .column}} {{quote .id}}, so there is no telling which row is meant. "+
 		"In all, {{count .n}} of its rows repeat an id. Keep one row for each, or join on another column.")
 	noneMatch = problem.Define(problem.Empty, "truth.no_match", "No {{quote .column}} is in both files: the scores start with {{quote .ours}}, and the truth with {{quote .theirs}}. Write the ids alike.")
 	matched   = message.Define("truth.matched", "{{count .n}} rows matched{{if .on}} on {{quote .on}}{{else}} by position{{end}}{{if .on}}, and none is repeated{{end}}.")
-	unmatched = message.Define("truth.unmatched", "Left out for having no partner: {{count .scores}} of the scores’ rows, and {{count .truth}} of the truth’s{{if .example}}, such as {{quote .example}}{{end}}.")
+	unmatched = message.Define("truth.unmatched", "Left out for having no partner: {{count .scores}} of the scores’ rows{{if .example}} (first {{quote .example}}){{end}}, and {{count .truth}} of the truth’s.")
 	noPartner = message.Define("skip.no_partner", "no partner in the truth file")
 )
 

@@ -31,7 +31,11 @@ func (o Options) readWhole(ctx context.Context, r io.Reader) (t *table.Table, er
 }
 
 func (f *opened) everything(ctx context.Context, nests []nest) (t *table.Table, err error) {
-	f.Lists = slices.DeleteFunc(f.Lists, func(name string) bool { return slices.ContainsFunc(nests, func(n nest) bool { return n.name == name }) })
+	f.Lists = slices.DeleteFunc(f.Lists, func(name string) bool {
+		return slices.ContainsFunc(nests, func(n nest) bool {
+			return slices.ContainsFunc(n.positions, func(position int) bool { return f.top.Name(position) == name })
+		})
+	})
 	isRead := func(c table.Info) bool { return !slices.Contains(f.Lists, c.Name) }
 	if f.onlyTop {
 		t = f.top.Only(isRead)
@@ -45,7 +49,7 @@ func (f *opened) everything(ctx context.Context, nests []nest) (t *table.Table, 
 func (f *opened) nestsToUnfold(question error) []nest {
 	nests := nestsIn(f.top)
 	needed := func(n nest) bool {
-		return n.spread || problem.Is(question, problem.NoSuchColumn) || len(f.Choice.Scores) == 0 && !f.guess.HasScores(roles.SaysScore(n.name))
+		return n.spread || n.parallel || problem.Is(question, problem.NoSuchColumn) || len(f.Choice.Scores) == 0 && !f.guess.HasScores(roles.SaysScore(n.name))
 	}
 	if f.Truth == nil && !slices.ContainsFunc(nests, needed) {
 		return nil

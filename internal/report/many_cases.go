@@ -29,7 +29,10 @@ func (s *Scene) listedByClass(ctx context.Context, l param.Listing) (iter.Seq[Ca
 		return nil, 0, err
 	}
 	return func(yield func(Case) bool) {
-		for n := l.Offset; n < len(sorted.Scores) && yield(s.classCase(int(sorted.Rows[sorted.fromTop(n)]))); n++ {
+		for n := l.Offset; n < len(sorted.Scores); n++ {
+			if !yield(s.classCase(int(sorted.Rows[sorted.fromTop(n)]))) {
+				return
+			}
 		}
 	}, len(sorted.Scores), nil
 }

@@ -83,7 +83,7 @@ func (s *Scene) abstention() any {
 	return object{"threshold", s.Point.Threshold, "coverage", s.Point.FlaggedShare(), "accuracy", s.Point.Precision()}
 }
 
-// AnyClass, as the true class of a listing, asks for every mistake.
+// AnyClass is the true class of a listing that asks for every mistake.
 const AnyClass = "*"
 
 var aClass = message.Define("must.class", "one of the classes, which are {{list .classes}}")
@@ -107,8 +107,8 @@ func (s *Scene) nameClasses(q *query.Reader) {
 
 var (
 	abstains = message.DefineCounted("classes.abstain",
-		"Answers {{count .answered}} of {{count .total}} ({{percent .coverage}}), and is right about {{percent .accuracy}} of those, with 1 mistake.",
-		"Answers {{count .answered}} of {{count .total}} ({{percent .coverage}}), and is right about {{percent .accuracy}} of those, with {{count .n}} mistakes.")
+		"Answers {{count .answered}} of {{count .total}} ({{percent .coverage}}), and gets {{percent .accuracy}} of those right, with 1 mistake.",
+		"Answers {{count .answered}} of {{count .total}} ({{percent .coverage}}), and gets {{percent .accuracy}} of those right, with {{count .n}} mistakes.")
 	answersNone = message.Define("classes.answers_none", "Answers none of the {{count .total}}: no prediction is that confident.")
 	getsRight   = message.Define("classes.accuracy", "Gets {{count .right}} of {{count .total}} right: an accuracy of {{percent .accuracy}}.")
 	takenFor    = message.DefineCounted("classes.confusion", "{{quote .truth}} is taken for {{quote .predicted}} once: {{percent .share}} of its cases.",

@@ -10,7 +10,7 @@ const MostInMatrix = 12
 
 var (
 	truthInRows = message.Define("classes.matrix", "Rows are the true class, and columns the prediction.").With()
-	someOfAll   = message.Define("classes.window", "Of the {{count .all}} classes, these {{.n}} are {{if .around}}{{quote .around}} and those that it is confused with{{else}}the most confused{{end}}.")
+	someOfAll   = message.Define("classes.window", "The table has {{.n}} of the {{count .all}} classes: {{if .around}}{{quote .around}} and those that it is most confused with{{else}}the most confused{{end}}.")
 	aboveThat   = message.Define("classes.above", "If it answers only where its confidence {{.operator}} {{exact .threshold}}:")
 
 	// HowAveraged explains the averages.
@@ -48,7 +48,8 @@ func (s *Scene) wholeSections() []Section {
 		for _, predicted := range window {
 			row = append(row, number.Count(w.Matrix[truth][predicted]))
 		}
-		matrix.Rows[0], matrix.Rows = append(matrix.Rows[0], w.Names[truth]), append(matrix.Rows, row)
+		matrix.Rows = append(matrix.Rows, row)
+		matrix.Rows[0] = append(matrix.Rows[0], w.Names[truth])
 	}
 	for _, c := range w.Commonest(mostConfusions) {
 		matrix.Says = append(matrix.Says, w.InWords(c))

@@ -28,7 +28,9 @@ func (g *Guess) keepPositivesProbability(scores []*column) ([]*column, error) {
 		}
 		g.Families = append(g.Families, members)
 		kept := g.at(positivesColumn(members, Canonical(g.Positive)))
-		if kept == nil {
+		if isProba := g.top.TruthFrom > 0 && len(family) == 2 && family[0].Unnamed && g.Positive == ""; isProba && g.at(g.Label).values.Plain() {
+			kept = family[1] // predict_proba's order
+		} else if kept == nil {
 			if g.Positive != "" || g.at(g.Label).values.Plain() {
 				return nil, g.askScore(unnamedClasses.With("columns", namesOf(family)))
 			}

@@ -70,7 +70,7 @@ func (g *Guess) takeMany(choice param.Choice) (took bool, err error) {
 		return false, TooManyClasses(len(g.Classes))
 	}
 	if g.Positive != "" {
-		return true, g.narrow(param.Choice{Positive: g.Positive})
+		return true, g.narrow(g.top.Table, param.Choice{Positive: g.Positive})
 	}
 	return true, nil
 }
@@ -115,7 +115,7 @@ func (g *Guess) NumberClasses(labels *table.Column) {
 }
 
 // narrow turns many classes or labels into the one that a choice names against the rest, if it does.
-func (r *Roles) narrow(c param.Choice) error {
+func (r *Roles) narrow(t *table.Table, c param.Choice) error {
 	hasTruths := len(r.Classes) > 0 && r.Classes[0].Truth != 0
 	switch {
 	case c.Positive != "" || c.Task == param.Binary || hasTruths && r.Label != 0:
@@ -138,7 +138,7 @@ func (r *Roles) narrow(c param.Choice) error {
 	if at < 0 && hasTruths && r.Label == 0 {
 		var names []string
 		for _, class := range classes {
-			names = append(names, class.Name)
+			names = append(names, t.Name(class.Truth))
 		}
 		return whichOfMany.With().Ask("label", names...)
 	}

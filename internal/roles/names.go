@@ -137,3 +137,6 @@ func SaysPrediction(name string) bool { return predictionWords.in(words(name)) }
 func (c *column) saysID() bool { return idWords.in(c.words) || c.Unnamed && c.Position == 1 }
 
 func (c *column) saysStack() bool { return slices.Contains(stackNames, strings.Join(c.words, " ")) }
+
+// SaysTruth reports whether a column is named as the true labels.
+func SaysTruth(name string) bool { return (&column{words: words(name)}).truthStrength() > 0 }

@@ -1,6 +1,7 @@
 package roles
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -56,7 +57,7 @@ func (g *Guess) pairLabels() (pairs []Class, byPlace bool) {
 		}
 	}
 	if len(pairs) >= 2 {
-		return pairs, false
+		return withoutFrame(pairs), false
 	}
 	for _, run := range g.runsIn(scores) {
 		own := truths
@@ -68,10 +69,25 @@ func (g *Guess) pairLabels() (pairs []Class, byPlace bool) {
 			for i, truth := range own {
 				pairs = append(pairs, Class{truth.Name, run[i].Position, truth.Position})
 			}
-			return pairs, true
+			return withoutFrame(pairs), true
 		}
 	}
 	return nil, false
+}
+
+var truthFrame = regexp.MustCompile(`(?i)^(?:y_true|true|truth|actual|label|labels|target|gt|y)[_.](.+)$|^(.+)_(?:true|truth|actual|label|gt)$`)
+
+// withoutFrame calls true_cat and true_dog cat and dog, if all are named so.
+func withoutFrame(pairs []Class) []Class {
+	short := slices.Clone(pairs)
+	for i, pair := range pairs {
+		parts := truthFrame.FindStringSubmatch(pair.Name)
+		if parts == nil || slices.ContainsFunc(short[:i], func(c Class) bool { return c.Name == parts[1]+parts[2] }) {
+			return pairs
+		}
+		short[i].Name = parts[1] + parts[2]
+	}
+	return short
 }
 
 // runsIn lists the sets of columns that only their order tells apart.

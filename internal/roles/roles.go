@@ -133,7 +133,7 @@ func (r Roles) With(t *table.Table, c param.Choice) (Roles, error) {
 		r.MissingEach = c.Missing == param.MissingEach
 	}
 	if r.Task != "" {
-		if err := r.narrow(c); err != nil || r.Task != "" {
+		if err := r.narrow(t, c); err != nil || r.Task != "" {
 			return r, err
 		}
 	}

@@ -30,3 +30,9 @@ func TestTheEarlierPaymentsAreAsReleased(t *testing.T) {
 		t.Errorf("its hash is %s", sum)
 	}
 }
+
+func TestTheTicketsAreAsReleased(t *testing.T) {
+	if sum := fmt.Sprintf("%x", sha256.Sum256([]byte(TicketsCSV()))); sum != "38aae5149956ff7f7b1579e11277467fab11ab3e0037850da41704d0d09f1e23" {
+		t.Errorf("its hash is %s", sum)
+	}
+}

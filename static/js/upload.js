@@ -102,9 +102,13 @@ export function takeFiles(files, target) {
   const form = need(document, "#upload", HTMLFormElement);
   const list = target.closest("#upload .list");
   if (files.length > (list ? 1 : 2))
-    return complain(form, "Drop one file, or the scores and their truth. For a file of each class, choose “Two lists”.");
+    return complain(
+      form,
+      "Drop one file, or the scores and their truth. For a file of each class, choose “Two lists”.",
+    );
   if (!list) showMode(form, "file");
-  if (list || target.closest("#upload .truth") && files.length === 1) putFile(list ?? form, list ? "[type=file]" : "[name=truth]", files[0]);
+  if (list || (target.closest("#upload .truth") && files.length === 1))
+    putFile(list ?? form, list ? "[type=file]" : "[name=truth]", files[0]);
   else {
     const [scores, truth] = files.toSorted((a, b) => truthLikeness(a) - truthLikeness(b) || b.size - a.size);
     putFile(form, "[name=file]", scores);
@@ -119,7 +123,10 @@ export function takeFiles(files, target) {
  * @returns {number}
  */
 function truthLikeness({ name }) {
-  return Number(/tru(e|th)|label|solution|gold|answer|target|^y[._]/i.test(name)) - Number(/pred|prob|score|sub|output/i.test(name)) * 2;
+  return (
+    Number(/tru(e|th)|label|solution|gold|answer|target|^y[._]/i.test(name)) -
+    Number(/pred|prob|score|sub|output/i.test(name)) * 2
+  );
 }
 
 /**
@@ -150,7 +157,8 @@ function startAfresh(form) {
  * @returns {[string, FormDataEntryValue][]}
  */
 function fieldsOf(form) {
-  const place = (/** @type {string} */ name) => (name === "truth" ? 1 : form.querySelector(`[data-source] [name=${name}]`) ? 2 : 0);
+  const place = (/** @type {string} */ name) =>
+    name === "truth" ? 1 : form.querySelector(`[data-source] [name=${name}]`) ? 2 : 0;
   return [...new FormData(form)]
     .filter(
       ([name, value]) => !["delete_token", KEEP_USUAL].includes(name) && (value instanceof File ? value.name : value),

@@ -98,7 +98,7 @@ func manyClassesProse(p *Page) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<h2 id=\"averages\">Macro and micro</h2><p>To get one number, you must decide who gets a vote.</p><ul><li>The <dfn>macro average</dfn> works out each class’s score, then takes their plain mean. Each <em>class</em> has one vote, however rare it is.</li><li>The <dfn>micro average</dfn> adds up the counts first, then works out one score. Each <em>case</em> has one vote, so the common classes decide.</li></ul><p>This model is good with pets and poor with foxes. Before you move the slider, guess: if foxes become rare, which average will rise?</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<h2 id=\"macro-micro\">Macro and micro</h2><p>To get one number, you must decide who gets a vote.</p><ul><li>The <dfn>macro average</dfn> works out each class’s score, then takes their plain mean. Each <em>class</em> has one vote, however rare it is.</li><li>The <dfn>micro average</dfn> adds up the counts first, then works out one score. Each <em>case</em> has one vote, so the common classes decide.</li></ul><p>This model is good with pets and poor with foxes. Before you move the slider, guess: if foxes become rare, which average will rise?</p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

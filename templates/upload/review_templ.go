@@ -116,7 +116,7 @@ func (u Upload) Review() templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if u.HasTruth && u.question() != nil {
+		if u.HasTruth && u.question() != nil && !u.asks("on") {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<p class=\"hint with-script\">Is each file in the other’s place? <button type=\"button\" class=\"link\" data-swap>Swap them</button></p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -82,6 +83,11 @@ type fit struct {
 	even, headed bool
 }
 
+var numberList = regexp.MustCompile(`^\[[-+\d.e,\s]+[\s,][-+\d.e\s]+\]$`)
+
+// isNumeric counts a list of numbers as one, or the spaces within it would pass for the separator.
+func isNumeric(cell string) bool { return source.IsNumber(cell) || numberList.MatchString(cell) }
+
 // tableFit rewards rows that divide and hold numbers, an even width, a header
 // of that width, and cells that are whole numbers rather than pieces of some.
 func tableFit(rows [][]string) (f fit) {
@@ -89,7 +95,7 @@ func tableFit(rows [][]string) (f fit) {
 	var numbers, cells float64
 	divided := 0
 	for _, r := range rows {
-		if n := grid.Count(r, source.IsNumber); n > 0 && len(r) > 1 {
+		if n := grid.Count(r, isNumeric); n > 0 && len(r) > 1 {
 			widths = append(widths, len(r))
 			numbers, cells = numbers+float64(n), cells+float64(grid.Count(r, grid.IsFilled))
 		}
@@ -101,7 +107,7 @@ func tableFit(rows [][]string) (f fit) {
 	width, times := grid.Mode(widths)
 	f.merit = (float64(len(widths))+float64(times)/2)/float64(len(rows)) + 0.3*numbers/cells
 	hasHeader := func(fits func(r []string) bool) bool {
-		return slices.ContainsFunc(rows, func(r []string) bool { return len(r) > 1 && !slices.ContainsFunc(r, source.IsNumber) && fits(r) })
+		return slices.ContainsFunc(rows, func(r []string) bool { return len(r) > 1 && !slices.ContainsFunc(r, isNumeric) && fits(r) })
 	}
 	f.headed = hasHeader(func(r []string) bool { return len(r) == width })
 	if f.headed || hasHeader(func(r []string) bool { return len(r) == width-1 || len(r) == width+1 && r[0] == "#" }) {

@@ -90,7 +90,9 @@ func (c listCursor) next() (table.Value, error) {
 	}
 	items := make([]string, len(values))
 	for i, v := range values {
-		if items[i] = cmp.Or(table.CleanName(v.String()), "null"); labels != nil {
+		if items[i] = cmp.Or(table.CleanName(v.String()), "null"); labels == nil && v.Type == table.Text {
+			items[i] = strconv.Quote(items[i])
+		} else if labels != nil {
 			items[i] = `{"label": ` + strconv.Quote(table.CleanName(labels[i].String())) + `, "score": ` + items[i] + "}"
 		}
 	}
