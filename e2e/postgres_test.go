@@ -4,6 +4,9 @@ package e2e
 
 import (
 	"database/sql"
+	"os"
+	"regexp"
+	"strings"
 	"sync"
 	"testing"
 
@@ -65,4 +68,25 @@ func copyTable(t *testing.T, from *sql.DB, to *pgx.Conn, table string) {
 		}
 		return values, rows.Scan(pointers...)
 	})))
+}
+
+func TestTheDocumentedGroupByGivesTheReportOfTheRawRows(t *testing.T) {
+	documented := regexp.MustCompile(`(?s)\\copy \((SELECT.*?GROUP BY.*?)\) TO`).FindStringSubmatch(string(must(os.ReadFile("../docs/files.md"))))[1]
+	db := must(pgx.Connect(t.Context(), pgtest.New(t)))
+	defer db.Close(t.Context())
+	must(db.Exec(t.Context(), `SELECT setseed(0.15); CREATE TABLE predictions AS
+		SELECT i % 7 = 0 AS label, CASE WHEN i % 997 > 0 THEN round((0.01 + 0.7 * random() + 0.25 * (i % 7 = 0)::int)::numeric, 3)::float8 END AS score,
+			(ARRAY['DE', 'FR', 'BR'])[1 + i % 3] AS country FROM generate_series(1, 200000) AS i`))
+	export := func(query string) string {
+		var csv strings.Builder
+		must(db.PgConn().CopyTo(t.Context(), &csv, "COPY ("+query+") TO STDOUT CSV HEADER"))
+		return csv.String()
+	}
+	s, grouped := serve(t), export(documented)
+	if rows := strings.Count(grouped, "\n"); rows > 5000 {
+		t.Fatalf("the query gives %d rows", rows)
+	}
+	const options = "label=label&score=score&best=f_beta&calibration=true&where=country!=FR&group=country&partial_fpr=0.1"
+	byCountry := func(query string) string { return export(query + " ORDER BY country") }
+	wantSameCases(t, s.evaluate(options+"&counts=n", "file", byCountry(documented)), s.evaluate(options, "file", byCountry("SELECT * FROM predictions")))
 }

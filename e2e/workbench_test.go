@@ -81,7 +81,7 @@ func TestDownloadsShowWhatThePageShowsWhenATargetIsOutOfReach(t *testing.T) {
 	s := serve(t)
 	page := parse(s.get("/?"+coinFlip+"&tab=export").want(t, 200, "No threshold gives"))
 	downloads := page.Find("a[download]").Map(func(_ int, link *goquery.Selection) string { return link.AttrOr("href", "") })
-	if len(downloads) != 14 {
+	if len(downloads) != 4+15*3 {
 		t.Fatalf("the downloads are %q", downloads)
 	}
 	for _, link := range append(downloads, "/embed/d/demo?"+coinFlip) {
@@ -89,6 +89,8 @@ func TestDownloadsShowWhatThePageShowsWhenATargetIsOutOfReach(t *testing.T) {
 		switch {
 		case strings.Contains(link, ".json"):
 			r.want(t, 200, `"unreachable_target"`, `"threshold":`+page.Find("[name=threshold]").AttrOr("value", "")+",")
+		case strings.Contains(link, "figure.svg"): // whose methods say it
+			s.get("/d/demo/paper/methods.txt?"+coinFlip).want(t, 200, "the nearest cut-off was taken")
 		case strings.Contains(link, ".svg"), strings.Contains(link, "/embed"):
 			r.want(t, 200, "A precision of 0.9 is out of reach")
 		}

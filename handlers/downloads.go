@@ -28,7 +28,7 @@ func (h *Handlers) Thresholds(c echo.Context) error {
 	}
 	ctx := c.Request().Context()
 	attach(c, csvType, "thresholds.csv")
-	return h.Gates.Marathons.Compute(ctx, s.Data.Rows(), func() error { return s.WriteThresholds(ctx, c.Response()) })
+	return h.Gates.Marathons.Compute(ctx, s.Focus.Cases.Entries(), func() error { return s.WriteThresholds(ctx, c.Response()) })
 }
 
 // CasesFile streams cases.csv.

@@ -85,7 +85,7 @@ func sendProblem(c echo.Context, p *problem.Error) error {
 	// A picture is what a wiki's page can show. It is small, whatever was asked
 	// for, because it is drawn without waiting for a core.
 	if spec, ok := imageSpec(c, parameters(c)); ok && p.Code != problem.Busy {
-		spec.Width, spec.Height = 600, 315
+		spec.Width, spec.Height, spec.Millimetres = 600, 315, 0
 		image, err := images.Message(spec, ui.ProblemTitle(p), p.Error())
 		if err != nil {
 			return err

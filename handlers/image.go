@@ -18,7 +18,7 @@ func imageSpec(c echo.Context, q *query.Reader) (images.Spec, bool) {
 	return images.ParseSpec(kind, format, q)
 }
 
-// Image serves a chart as SVG or PNG.
+// Image serves a chart as SVG, PNG or PDF.
 func (h *Handlers) Image(c echo.Context) error {
 	q := parameters(c)
 	spec, ok := imageSpec(c, q)
@@ -33,16 +33,16 @@ func (h *Handlers) Image(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	tag := fmt.Sprintf(`"%.12x"`, sha256.Sum256(fmt.Appendln(nil, version.String(), datasetID(c), spec, s.Link().Figure().Query())))
+	subject, err := images.Load(c.Request().Context(), spec, s)
+	if err != nil {
+		return err
+	}
+	tag := fmt.Sprintf(`"%.12x"`, sha256.Sum256(fmt.Appendln(nil, version.String(), datasetID(c), spec, images.View(spec.Kind, s.Link()).Query())))
 	if strings.Contains(c.Request().Header.Get("If-None-Match"), tag) {
 		c.Response().Header().Set("ETag", tag)
 		return c.NoContent(http.StatusNotModified)
 	}
-	var image []byte
-	err = h.Gates.Cores.Do(c.Request().Context(), 1, func() error {
-		image, err = images.Draw(spec, s)
-		return err
-	})
+	image, err := images.Draw(c.Request().Context(), h.Gates, spec, subject)
 	if err != nil {
 		return err
 	}

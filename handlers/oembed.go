@@ -12,6 +12,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/templates/calculators"
 	"github.com/roclab/roclab/templates/lessons"
 	"github.com/roclab/roclab/templates/share"
 	"github.com/roclab/roclab/templates/ui"
@@ -21,10 +22,10 @@ import (
 var (
 	aLink       = message.Define("must.link", "the link to describe")
 	onlyJSON    = problem.Define(problem.NotImplemented, "oembed.format", "Only format=json is offered.")
-	foreignLink = problem.Define(problem.NotFound, "oembed.foreign", "url must be a workbench or lesson link that starts with {{.site}}/.")
+	foreignLink = problem.Define(problem.NotFound, "oembed.foreign", "url must be a link to a workbench, a lesson or a 2×2 table that starts with {{.site}}/.")
 )
 
-var embeddablePath = regexp.MustCompile(`^(?:/embed)?/(d|learn)/([^/]+)/?$`)
+var embeddablePath = regexp.MustCompile(`^(?:/embed)?/(?:(d|learn)/([^/]+)|counts)/?$`)
 
 // OEmbed describes one of this site's own links. It never fetches anything.
 func (h *Handlers) OEmbed(c echo.Context) error {
@@ -70,6 +71,10 @@ func (h *Handlers) sharedAt(c echo.Context, link *url.URL) (share.Shared, error)
 	parts := embeddablePath.FindStringSubmatch(path)
 	if _, host, _ := strings.Cut(site.Origin, "://"); !strings.EqualFold(link.Host, host) || !underPrefix || parts == nil {
 		return share.Shared{}, notOurs
+	}
+	if parts[1] == "" {
+		table := calculators.NewCounts(link.RawQuery)
+		return table.Shared(), table.Q.Err()
 	}
 	q := query.Read(link.RawQuery)
 	if parts[1] == "learn" {

@@ -3,6 +3,7 @@ package metrics
 import (
 	"context"
 	"errors"
+	"math"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -17,17 +18,25 @@ type Replicate struct {
 	OutOfBag  Counts // on the cases that the resample left out
 }
 
+// MostResampled limits the cases of a counted ranking that a bootstrap takes.
+const MostResampled = 5_000_000
+
 // Bootstrap shows how much a chosen threshold owes to luck. Each round draws
 // each class again with replacement, finds the goal's threshold there, and
 // tries it on the cases not drawn. A round that cannot reach the target gives
 // no replicate. The same seed gives the same result.
 //
 // It calls progress, unless nil, after each round. Weighted rankings are refused,
-// since a weight may or may not be a number of cases.
+// since a weight may or may not be a number of cases. A counted one is written
+// out case by case, and is refused beyond [MostResampled] cases.
 func (r *Ranking) Bootstrap(ctx context.Context, g Goal, ties Ties, rounds int, seed uint64, progress func(done int)) ([]Replicate, error) {
 	if r.Weighted() {
 		return nil, errors.New("metrics: a weighted ranking cannot be resampled")
 	}
+	if p, n := r.Totals(); r.counted && p+n > MostResampled {
+		return nil, errors.New("metrics: too many counted cases to resample")
+	}
+	r = &Ranking{pos: r.pos.repeated(), neg: r.neg.repeated(), lower: r.lower}
 	random := rand.NewPCG(seed, 0)
 	pos, neg := newResampler(r.pos.scores), newResampler(r.neg.scores)
 	var replicates []Replicate
@@ -98,13 +107,19 @@ func (s *resampler) amountsDrawn(all *class) *class {
 type Spread struct {
 	Mean   Value `json:"mean"`
 	Median Value `json:"median"`
-	Low    Value `json:"low"`  // the 2.5th percentile
+	Low    Value `json:"low"`  // the 2.5th percentile, at the usual level
 	High   Value `json:"high"` // the 97.5th
 }
 
 // SpreadOf summarises a statistic over the replicates for which it is defined.
 // Its percentiles are values that occurred, never interpolated ones.
 func SpreadOf(replicates []Replicate, statistic func(Replicate) Value) Spread {
+	return Confidence{}.Spread(replicates, statistic)
+}
+
+// Spread is [SpreadOf] at any level.
+func (c Confidence) Spread(replicates []Replicate, statistic func(Replicate) Value) Spread {
+	tail := math.Round(c.tail()*1e12) / 1e12 // or 1 − 0.95 would be just over 0.05, and take the next value
 	var values []float64
 	for _, replicate := range replicates {
 		if v := statistic(replicate); v.Defined() {
@@ -120,5 +135,5 @@ func SpreadOf(replicates []Replicate, statistic func(Replicate) Value) Spread {
 		mean += v / float64(len(values))
 	}
 	percentile := func(p float64) Value { return Value(stat.Quantile(p, stat.Empirical, values, nil)) }
-	return Spread{Value(mean), percentile(0.5), percentile(0.025), percentile(0.975)}
+	return Spread{Value(mean), percentile(0.5), percentile(tail), percentile(1 - tail)}
 }

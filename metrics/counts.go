@@ -120,3 +120,33 @@ func FScore(precision, recall, beta float64) Value {
 	}
 	return Counts{TP: 1, FP: 1/precision - 1, FN: 1/recall - 1}.FBeta(beta)
 }
+
+// LRPositive is the likelihood ratio of a flag: how many times it multiplies the odds of being positive.
+func (c Counts) LRPositive() Value { return ratio(float64(c.Recall()), float64(c.FPR())) }
+
+// LRNegative is the likelihood ratio of being left alone.
+func (c Counts) LRNegative() Value { return ratio(float64(c.FNR()), float64(c.Specificity())) }
+
+// OddsRatio is the diagnostic odds ratio.
+func (c Counts) OddsRatio() Value { return ratio(c.TP*c.TN, c.FP*c.FN) }
+
+// Kappa is Cohen's (1960) agreement of prediction and truth, beyond chance.
+func (c Counts) Kappa() Value {
+	return ratio(2*(c.TP*c.TN-c.FP*c.FN), c.Flagged()*c.Negatives()+c.Positives()*(c.FN+c.TN))
+}
+
+// NetBenefit is that of Vickers and Elkin (2006), for one who would act at this risk. It is undefined unless 0 ≤ risk < 1.
+func (c Counts) NetBenefit(risk float64) Value {
+	if !(risk >= 0 && risk < 1) {
+		return Undefined()
+	}
+	return ratio(c.TP-c.FP*risk/(1-risk), c.Total())
+}
+
+// Rounded gives whole counts with the same total, if that is whole, rounding the positives first.
+func (c Counts) Rounded() Counts {
+	positives, tp := math.Round(c.Positives()), math.Round(c.TP)
+	negatives := math.Round(c.Total()) - positives
+	fp := min(math.Round(c.FP), negatives)
+	return Counts{TP: tp, FP: fp, FN: positives - tp, TN: negatives - fp}
+}

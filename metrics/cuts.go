@@ -76,11 +76,13 @@ const (
 	curveKeptWhole = 1000  // cases
 	curveStep      = 0.003 // of FPR + recall
 	curveGrowth    = 1.03  // of TP or FP
+	missShrinkage  = 0.9   // of FN
 )
 
 // Curve returns about a thousand of the cuts, for drawing. The ROC line through
 // them is within 0.0011 of the true one. Near the origin it keeps a cut for
-// every 3% that TP or FP grows, as a logarithmic FPR axis and precision need.
+// every 3% that TP or FP grows, as a logarithmic FPR axis and precision need, and
+// at the other end one for every 10% that FN shrinks, as a DET curve does.
 func (r *Ranking) Curve() []Cut {
 	keepAll := len(r.pos.scores)+len(r.neg.scores) <= curveKeptWhole
 	positives, negatives := r.Totals()
@@ -89,7 +91,7 @@ func (r *Ranking) Curve() []Cut {
 	var kept, previous Cut
 	for cut := range r.Cuts() {
 		far := keepAll || (cut.TP-kept.TP)*perTP+(cut.FP-kept.FP)*perFP > curveStep ||
-			cut.FP > kept.FP*curveGrowth || cut.TP > kept.TP*curveGrowth
+			cut.FP > kept.FP*curveGrowth || cut.TP > kept.TP*curveGrowth || cut.FN < kept.FN*missShrinkage
 		switch {
 		case curve == nil:
 			curve, kept = append(curve, cut), cut

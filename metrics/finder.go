@@ -15,6 +15,7 @@ const (
 	BestFBeta    Aim = "f_beta"        // the highest F-beta
 	BestAccuracy Aim = "accuracy"      // the highest accuracy
 	BestMCC      Aim = "mcc"           // the highest MCC, of cuts that have one
+	EqualErrors  Aim = "eer"           // the least |FPR − FNR|
 	LeastCost    Aim = "cost"          // the lowest CostFP·FP + CostFN·FN
 	MinRecall    Aim = "min_recall"    // the fewest FP at this recall or more, then the most TP
 	MinPrecision Aim = "min_precision" // the most TP at this precision or more
@@ -91,6 +92,8 @@ func (g Goal) judges(positives, negatives float64) (merit, shortfall func(Counts
 		return Counts.Accuracy, none, nil
 	case BestMCC:
 		return Counts.MCC, none, nil
+	case EqualErrors:
+		return func(c Counts) Value { return -Value(math.Abs(float64(c.FPR() - c.FNR()))) }, none, nil
 	case LeastCost:
 		// The cheaper of flagging all and flagging none bounds the best cost.
 		scale := min(g.CostFP*negatives, g.CostFN*positives)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/roclab/roclab/internal/radix"
@@ -24,6 +25,8 @@ const (
 type Ranking struct {
 	pos, neg class
 	lower    bool
+	// counted means that the weights are numbers of cases.
+	counted bool
 }
 
 // class is one class's scores in ascending order. With weights, below[i] and
@@ -60,6 +63,19 @@ type Cases struct {
 // RankCases is [Rank] for cases that may have weights, amounts or both.
 func RankCases(positives, negatives Cases) (*Ranking, error) {
 	return rankCases(positives, negatives, positives.Weights != nil || negatives.Weights != nil)
+}
+
+// RankCounted is [RankCases] where each weight is a whole number of cases. Everything is then as if
+// the scores were repeated, intervals and tests too.
+func RankCounted(positives, negatives Cases) (*Ranking, error) {
+	if slices.ContainsFunc(slices.Concat(positives.Weights, negatives.Weights), func(n float64) bool { return n != math.Trunc(n) }) {
+		return nil, errors.New("metrics: a count is not whole")
+	}
+	r, err := rankCases(positives, negatives, true)
+	if err == nil {
+		r.counted = true
+	}
+	return r, err
 }
 
 func rankCases(positives, negatives Cases, weighted bool) (*Ranking, error) {
@@ -170,14 +186,14 @@ func (c *class) weight(from, to int) float64 {
 // Reversed returns the ranking in which the other end of the scale means
 // positive. It shares r's memory and costs nothing.
 func (r *Ranking) Reversed() *Ranking {
-	return &Ranking{pos: r.pos, neg: r.neg, lower: !r.lower}
+	return &Ranking{pos: r.pos, neg: r.neg, lower: !r.lower, counted: r.counted}
 }
 
 // LowerIsPositive reports whether scores below the threshold are the flagged ones.
 func (r *Ranking) LowerIsPositive() bool { return r.lower }
 
-// Weighted reports whether the cases have weights.
-func (r *Ranking) Weighted() bool { return r.pos.below != nil }
+// Weighted reports whether the cases have weights that are not counts.
+func (r *Ranking) Weighted() bool { return r.pos.below != nil && !r.counted }
 
 // Totals returns the size, or the weight, of each class.
 func (r *Ranking) Totals() (positives, negatives float64) {
@@ -242,4 +258,22 @@ func (r *Ranking) RangeWithin(low, high float64) (lowest, highest float64) {
 func (r *Ranking) InUnitRange() bool {
 	lowest, highest := r.Range()
 	return lowest >= 0 && highest <= 1
+}
+
+// repeated writes a counted class out, case by case.
+func (c *class) repeated() class {
+	if c.below == nil {
+		return *c
+	}
+	var scores, amounts []float64
+	for i, score := range c.scores {
+		n := c.weight(i, i+1)
+		if scores = append(scores, slices.Repeat([]float64{score}, int(n))...); c.amounts != nil {
+			amounts = append(amounts, slices.Repeat([]float64{c.amounts.weight(i, i+1) / n}, int(n))...)
+		}
+	}
+	if c.amounts == nil {
+		return class{scores: scores}
+	}
+	return class{scores: scores, amounts: weigh(scores, amounts)}
 }

@@ -17,17 +17,29 @@ type Summary struct {
 	// AveragePrecision is the sum over cuts of precision times the gain in
 	// recall: steps, as in scikit-learn, not trapezoids.
 	AveragePrecision Value
+	// KS is the largest |TPR − FPR|, and EER the rate at which the ROC polyline has FPR = FNR.
+	KS, EER Value
+	// P is Mann and Whitney's (1947) two-sided test of an AUC of 0.5, corrected for ties and
+	// not for continuity. It is undefined with weights, or if every score is the same.
+	P Value
+
+	// variance is the AUC's, where it has an interval.
+	variance float64
+}
+
+// AUCIntervalAt is AUCInterval at any level.
+func (s Summary) AUCIntervalAt(c Confidence) *Interval {
+	if s.AUCInterval == nil {
+		return nil
+	}
+	return around(float64(s.AUC), c.Z()*math.Sqrt(s.variance)).clip(0, 1)
 }
 
 // Summary merges the two classes once.
 func (r *Ranking) Summary() Summary {
-	s, _ := r.summary()
-	return s
-}
-
-// summary also gives the variance of the AUC, where it has an interval.
-func (r *Ranking) summary() (s Summary, variance float64) {
-	var area, precisionSum, posSquares, negSquares, lastTP, lastFP float64
+	var area, precisionSum, posSquares, negSquares, lastTP, lastFP, widestGap, sharedTies float64
+	p, n := r.Totals()
+	eer := Undefined()
 	for cut := range r.corners() {
 		newTP, newFP := cut.TP-lastTP, cut.FP-lastFP
 		// DeLong's variance is that of the pairs which each case ranks wrongly.
@@ -38,20 +50,46 @@ func (r *Ranking) summary() (s Summary, variance float64) {
 			negativesAhead := cut.FP - newFP/2
 			posSquares += newTP * negativesAhead * negativesAhead
 			precisionSum += newTP * float64(cut.Precision())
+			sharedTies += 3 * newTP * newFP * (newTP + newFP)
+		}
+		if gap := math.Abs(cut.TP*n - cut.FP*p); gap > widestGap {
+			widestGap = gap
+		}
+		if past := cut.FP*p - cut.FN*n; past >= 0 && !eer.Defined() {
+			eer = ratio(cut.FP-newFP*past/(newFP*p+newTP*n), n)
 		}
 		lastTP, lastFP = cut.TP, cut.FP
 	}
-	p, n := r.Totals()
-	s = Summary{AUC: min(1, ratio(area, p*n)), AveragePrecision: min(1, ratio(precisionSum, p))}
-	if !r.Weighted() && p > 1 && n > 1 {
-		wrong := (p*n - area) / (p * n)
-		variance = max(0, (posSquares/(p*n*n)-wrong*wrong)/(p-1)+(negSquares/(n*p*p)-wrong*wrong)/(n-1))
-		if lowest, highest := r.Range(); lowest == highest {
-			variance = 0 // the two terms above cancel only up to rounding
-		}
-		s.AUCInterval = normalInterval(float64(s.AUC), math.Sqrt(variance)).clip(0, 1)
+	s := Summary{AUC: min(1, ratio(area, p*n)), AveragePrecision: min(1, ratio(precisionSum, p)), KS: ratio(widestGap, p*n), EER: eer, P: Undefined()}
+	if r.Weighted() {
+		return s
 	}
-	return s, variance
+	lowest, highest := r.Range()
+	if all := p + n; lowest < highest {
+		untied := all*all*all - r.pos.tieCubes() - r.neg.tieCubes() - sharedTies
+		s.P = twoSided(ratio(area-p*n/2, math.Sqrt(p*n*untied/(12*all*(all-1)))))
+	}
+	if p > 1 && n > 1 {
+		if wrong := (p*n - area) / (p * n); lowest < highest { // or the two terms cancel only up to rounding
+			s.variance = max(0, (posSquares/(p*n*n)-wrong*wrong)/(p-1)+(negSquares/(n*p*p)-wrong*wrong)/(n-1))
+		}
+		s.AUCInterval = around(float64(s.AUC), Confidence{}.Z()*math.Sqrt(s.variance)).clip(0, 1)
+	}
+	return s
+}
+
+func twoSided(z Value) Value { return Value(math.Erfc(math.Abs(float64(z)) / math.Sqrt2)) }
+
+// tieCubes sums the cube of the size of each run of equal scores.
+func (c *class) tieCubes() (sum float64) {
+	start := 0
+	for i := 1; i <= len(c.scores); i++ {
+		if i == len(c.scores) || c.scores[i] != c.scores[start] {
+			size := c.weight(start, i)
+			sum, start = sum+size*size*size, i
+		}
+	}
+	return sum
 }
 
 // Outranks scores one pair of cases as AUC does: 1 if the positive is higher, a

@@ -10,13 +10,15 @@ import (
 
 // operationScopes says which parameters each operation reads.
 var operationScopes = map[string]param.Scope{
-	"evaluate":  param.Evaluating,
-	"save":      param.Saving,
-	"report":    param.Generate | param.Choose | param.Point | param.Report | param.List,
-	"point":     param.Generate | param.Choose | param.Point,
-	"cases":     param.Generate | param.Choose | param.Point | param.List,
-	"weakSpots": param.Generate | param.Choose | param.Point,
-	"coin":      param.Coin,
+	"evaluate":   param.Evaluating,
+	"save":       param.Saving,
+	"report":     param.Generate | param.Choose | param.Point | param.Report | param.List,
+	"point":      param.Generate | param.Choose | param.Point,
+	"cases":      param.Generate | param.Choose | param.Point | param.List,
+	"weakSpots":  param.Generate | param.Choose | param.Point,
+	"coin":       param.Coin,
+	"counts":     param.Four,
+	"sampleSize": param.Plan,
 }
 
 // openAPI completes the API's description from the table of parameters. The file

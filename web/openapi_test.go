@@ -89,6 +89,9 @@ func TestRepliesMatchTheDescription(t *testing.T) {
 		{"get", "/datasets/{id}/columns", "", 200},
 		{"delete", "/datasets/{id}", "", 403},
 		{"get", "/coin", "n=5", 200},
+		{"get", "/counts", "tp=1&fp=0&fn=2&tn=3&prevalence=0.1", 200},
+		{"get", "/sample-size", "auc=0.7", 200},
+		{"get", "/datasets/sample-clinic/report", "cutoff=0.3&calibration=true", 200},
 		{"get", "/openapi.json", "", 200},
 	} {
 		file := smallFile
@@ -96,7 +99,7 @@ func TestRepliesMatchTheDescription(t *testing.T) {
 			file = "a,b,a_score,b_score,site\n1,1,0.9,0.2,x\n0,1,0.3,0.8,y\n0,0,0.4,0.1,x\n"
 		}
 		reply := call(site, strings.ToUpper(c.method), "/api/v1"+strings.ReplaceAll(c.path, "{id}", "sample-fraud")+"?"+c.query, file)
-		response := fmt.Sprintf("paths/%s/%s/responses/%d", strings.NewReplacer("/", "~1", "sample-tickets", "{id}").Replace(c.path), c.method, c.status)
+		response := fmt.Sprintf("paths/%s/%s/responses/%d", strings.NewReplacer("/", "~1", "sample-tickets", "{id}", "sample-clinic", "{id}").Replace(c.path), c.method, c.status)
 		if c.status >= http.StatusBadRequest {
 			response = "components/responses/Problem"
 		}
@@ -118,7 +121,7 @@ func TestEveryDescribedParameterIsRead(t *testing.T) {
 				if p.In != "query" || slices.Contains([]string{"name", "sheet", "on", "actual", "predicted"}, p.Name) { // any text will do for two classes in one CSV
 					continue
 				}
-				target := "/api/v1" + strings.ReplaceAll(path, "{id}", "demo") + "?best=budget&target=1&" + p.Name + "=nonsense"
+				target := "/api/v1" + strings.ReplaceAll(path, "{id}", "demo") + "?best=budget&target=1&" + map[string]string{"/counts": "tp=1&fp=1&fn=1&tn=1&"}[path] + p.Name + "=nonsense"
 				if body := call(site, strings.ToUpper(method), target, smallFile).Body.String(); !strings.Contains(body, `"parameter":"`+p.Name+`"`) {
 					t.Errorf("%s %s: %.200s", method, target, body)
 				}

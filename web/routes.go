@@ -3,11 +3,14 @@ package web
 import (
 	"net/http"
 
+	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"github.com/roclab/roclab/handlers"
 	"github.com/roclab/roclab/static"
+	"github.com/roclab/roclab/templates/calculators"
 	"github.com/roclab/roclab/templates/lessons"
+	"github.com/roclab/roclab/templates/paper"
 	"github.com/roclab/roclab/templates/workbench"
 )
 
@@ -37,6 +40,9 @@ type route struct {
 func routes(h *handlers.Handlers, figures http.Handler) []route {
 	const get, post = http.MethodGet, http.MethodPost
 	type bench = workbench.Bench
+	counts := func(part func(*calculators.Counts) templ.Component) echo.HandlerFunc {
+		return handlers.Calculator(calculators.NewCounts, part)
+	}
 	return []route{
 		{get, "/", h.Workbench, 0},
 		{get, "/d/:id", h.Workbench, unlisted},
@@ -46,6 +52,12 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{get, "/d/:id/report.json", h.PageReport, unlisted | shared},
 		{get, "/d/:id/report.html", h.Document, unlisted | shared},
 		{get, "/d/:id/cases.csv", h.CasesFile, unlisted | shared},
+		{get, "/d/:id/paper", h.PaperPage(paper.Page.Whole), unlisted},
+		{get, "/d/:id/paper/:file", h.PaperFile, unlisted | shared},
+		{get, "/counts", counts((*calculators.Counts).Page), 0},
+		{get, "/counts/share", counts((*calculators.Counts).SharePage), unlisted | shared},
+		{get, "/embed/counts", counts((*calculators.Counts).EmbedPage), unlisted},
+		{get, "/sample-size", handlers.Calculator(calculators.NewPlanning, (*calculators.Planning).Page), 0},
 		{get, "/examples", h.Examples, 0},
 		{get, "/embed/d/:id", h.BenchPage((*bench).EmbedPage), unlisted},
 		{get, "/oembed", h.OEmbed, unlisted | shared},
@@ -69,6 +81,11 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{get, "/live/d/:id/weak-spots", h.Job((*bench).FindWeakSpots), unlisted | shared | frequent},
 		{get, "/live/embed/d/:id", h.BenchPart((*bench).EmbedForm), unlisted | shared},
 		{get, "/live/embed/d/:id/moved", h.BenchMoved((*bench).EmbedMoved), unlisted | shared | frequent},
+		{get, "/live/d/:id/paper", h.PaperPage(paper.Page.Form), unlisted | shared},
+		{get, "/live/counts", counts((*calculators.Counts).Form), unlisted | shared},
+		{get, "/live/counts/share", counts((*calculators.Counts).Share), unlisted | shared},
+		{get, "/live/embed/counts", counts((*calculators.Counts).EmbedForm), unlisted | shared},
+		{get, "/live/sample-size", handlers.Calculator(calculators.NewPlanning, (*calculators.Planning).Form), unlisted | shared},
 		{get, "/live/learn/glossary", handlers.GlossarySearch, unlisted | shared},
 		{get, "/live/learn/:lesson/:part", handlers.LessonPart, unlisted | shared},
 
@@ -81,6 +98,8 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{get, "/api/v1/datasets/:id/weak-spots", h.WeakSpots, unlisted | shared},
 		{http.MethodDelete, "/api/v1/datasets/:id", h.DeleteFromAPI, sensitive},
 		{get, "/api/v1/coin", handlers.Coin, shared},
+		{get, "/api/v1/counts", handlers.Counts, shared},
+		{get, "/api/v1/sample-size", handlers.SampleSize, shared},
 		{get, "/api/v1/openapi.json", handlers.Fixed(echo.MIMEApplicationJSON, openAPI()), shared},
 
 		{get, "/static/:version/*", handlers.Asset, shared | frequent},

@@ -71,7 +71,7 @@ func (c *evalCommand) open(ctx context.Context, shown *progress) (*report.Scene,
 			shown.show("Ranking…")
 		})
 	}
-	supply := report.Supply{Analyse: ranker(file, showsRows || options.ReadsMore())}
+	supply := report.Supply{Analyse: ranker(file, showsRows || c.Paper != "" || options.ReadsMore())}
 	var baseline *report.Analysis
 	supply.Baseline = func(ctx context.Context) (*report.Analysis, error) {
 		if baseline != nil {

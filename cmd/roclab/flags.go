@@ -18,7 +18,7 @@ import (
 
 var flagGroups = map[param.Scope]string{
 	param.Read: "Reading the file", param.Choose: "Choosing columns and rows", param.Point: "The threshold", param.Report: "More numbers",
-	param.Keep: "Choosing columns and rows", param.List: "The cases", param.Show: "The figures",
+	param.Keep: "Choosing columns and rows", param.List: "The cases", param.Show: "The figures", param.Print: "A paper",
 }
 
 // flagValues is each value given for a flag. Unlike kong's own lists, it takes -1.
@@ -52,7 +52,7 @@ func flagsFor(scopes param.Scope) kong.Plugins {
 		fields = append(fields, reflect.StructField{
 			Name: "Flag_" + p.Name, Type: flagType,
 			Tag: reflect.StructTag(fmt.Sprintf(`name:%q group:%q placeholder:%q help:%q sep:"none"`,
-				strings.TrimPrefix(param.Flag(p.Name), "--"), flagGroups[p.Scope&^(param.Draw|param.Reach)], p.Placeholder, help)),
+				strings.TrimPrefix(param.Flag(p.Name), "--"), flagGroups[p.Scope&^(param.Draw|param.Reach|param.Four|param.Plan)], p.Placeholder, help)),
 		})
 	}
 	return kong.Plugins{reflect.New(reflect.StructOf(fields)).Interface()}
@@ -84,6 +84,9 @@ func withFlagAdvice(err error) error {
 	flag := param.Flag(p.Parameter)
 	if named, ok := p.Calling(flag); ok {
 		return named
+	}
+	if p.Parameter == "rank_censored" {
+		return fmt.Errorf("%w\nThe flags for those are %s and %s", err, flag, param.Flag("skip_invalid"))
 	}
 	if p.Parameter == "skip_invalid" || len(p.Choices) == 0 {
 		return fmt.Errorf("%w\nThe flag for that is %s", err, flag)

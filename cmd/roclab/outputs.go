@@ -13,8 +13,10 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/roclab/roclab/internal/admit"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates/document"
+	"github.com/roclab/roclab/templates/paper"
 )
 
 // outputs says what eval writes. Text is printed unless something else is.
@@ -23,6 +25,7 @@ type outputs struct {
 	Markdown destination `help:"Print Markdown, as for a pull request; or write it to the .md file that follows."`
 	HTML     destination `help:"Print a report that stands alone, with figures and weak spots; or write it to the .html file that follows."`
 	CSV      bool        `help:"Print the cases as CSV: all those in --cell, or else every one."`
+	Paper    string      `placeholder:"FOLDER" help:"Write a paper's table, figure, methods and scripts into this folder."`
 }
 
 // destination is a switch that may be followed by a file. No file of scores has such a name.
@@ -82,6 +85,11 @@ func (o outputs) write(ctx context.Context, s *report.Scene, shown *progress) (r
 			return nil, err
 		}
 	}
+	if o.Paper != "" {
+		if err := writePaper(ctx, s, o.Paper); err != nil {
+			return nil, err
+		}
+	}
 	if shown.clear(); o.Markdown.asked {
 		if err := o.Markdown.write([]byte(s.Markdown(r, ""))); err != nil {
 			return nil, err
@@ -99,4 +107,24 @@ func (o outputs) write(ctx context.Context, s *report.Scene, shown *progress) (r
 		_, err = io.WriteString(os.Stdout, s.Text(r))
 	}
 	return r.Requirements, err
+}
+
+func writePaper(ctx context.Context, s *report.Scene, folder string) error {
+	p, err := paper.New(ctx, admit.Gates{}, s)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	for _, f := range p.Files() {
+		out, err := os.Create(filepath.Join(folder, f.Name))
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(f.Write(ctx, out), out.Close()); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/roclab/roclab/internal/message"
@@ -52,6 +53,21 @@ func (d *deriving) nameClasses() error {
 	return nil
 }
 
+// takeAffirmed needs no question where the labels are a word and its negation.
+func (d *deriving) takeAffirmed() {
+	var labels roles.Labels
+	if d.positive != "" || d.label.Type != table.Text {
+		return
+	}
+	d.label.Holds(func(v table.Value) bool {
+		if text := v.String(); !table.SaysMissing(text) && !roles.IsNoLabel(text) {
+			labels.Add(text, 0)
+		}
+		return len(labels) > 2
+	})
+	d.positive, _ = labels.Affirmed()
+}
+
 // isLabel reports whether any row, in the filter or not, has this label.
 func (d *deriving) isLabel(canonical string) bool {
 	return d.label.Holds(func(v table.Value) bool { return roles.Canonical(v.String()) == canonical })
@@ -71,4 +87,19 @@ func (d *deriving) askPositive(all roles.Labels) error {
 		return question.And(thirdLabel.With("label", d.Labels[2], "line", question.Line))
 	}
 	return question
+}
+
+// Spellings lists the ways in which the rows in use write each class's label, up to a limit.
+func (d *Dataset) Spellings(ctx context.Context, most int) (spellings ByClass[string], all bool, err error) {
+	labels, err := d.Table.Column(ctx, d.Chosen.Label)
+	for row := 0; err == nil && row < len(d.classes); row++ {
+		if class := d.classes[row]; class <= Positive {
+			if text := labels.At(row).String(); !slices.Contains(spellings[class], text) {
+				if spellings[class] = append(spellings[class], text); len(spellings[class]) > most {
+					return spellings, false, nil
+				}
+			}
+		}
+	}
+	return spellings, err == nil, err
 }

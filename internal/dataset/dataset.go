@@ -34,8 +34,8 @@ type Source struct {
 	Name  string       `json:"name"`
 	Table *table.Table `json:"table"`
 	Roles roles.Roles  `json:"roles"`
-	// Credit says where shipped data is from.
-	Credit string `json:"-"`
+	// Credit says where shipped data is from, and File what its download is called.
+	Credit, File string `json:"-"`
 	// Unsaved marks a file that is served from memory.
 	Unsaved bool `json:"-"`
 	// Generated scores keep the whole 0 to 1 axis.
@@ -48,7 +48,7 @@ type Dataset struct {
 	// Chosen is the source's roles with a view's laid over them.
 	Chosen roles.Roles
 	// These name the columns. Label is empty for two lists.
-	Label, Weight, Amount, Group string
+	Label, Weight, Counts, Amount, Group string
 	// Positive is the label that counts as positive, and Labels all of them.
 	Positive string
 	Labels   []string
@@ -62,7 +62,8 @@ type Dataset struct {
 	Paired     bool
 	GroupNames []string
 
-	// Size counts each class among the rows that any model uses.
+	// Size counts each class among the rows that any model uses. With a column of counts, it and
+	// the other tallies are as if each row were repeated.
 	Size       [2]int
 	Conditions []table.Condition
 	// Filtered counts the rows that the conditions left out, and Skipped those of the
@@ -73,6 +74,9 @@ type Dataset struct {
 
 	// classes is [Model.Classes] for the table's rows, under any model.
 	classes []uint8
+	// counts is nil without such a column, and repeats is how many more cases than rows it makes.
+	counts  []float64
+	repeats int
 }
 
 // Model is one model's cases. Its slices are of one length, and may be shared.
@@ -93,7 +97,7 @@ type Model struct {
 	// Classes is Negative or Positive for each case that it uses, and more for others. It is
 	// nil after [Dataset.TakeOver].
 	Classes []uint8
-	Weights []float64 // nil without weights
+	Weights []float64 // nil without weights or counts
 	Amounts []float64 // nil without amounts
 	// TableRows has each case's row, if models are stacked. Otherwise that is its index.
 	TableRows []uint32
@@ -102,6 +106,13 @@ type Model struct {
 	Size [2]int
 	// Missing counts the rows with a label but no score of its own.
 	Missing int
+	// Counted means that the weights are numbers of cases.
+	Counted bool
+	// Censored has the scores below a limit, and those above one.
+	Censored [2]Censored
+
+	// listed is Size before any counts were applied.
+	listed [2]int
 }
 
 // Rows returns the number of cases.
@@ -120,7 +131,7 @@ func (m *Model) TableRow(i int) int {
 
 // Used lists the table's rows that any model uses.
 func (d *Dataset) Used() []uint32 {
-	rows := make([]uint32, 0, d.Rows())
+	rows := make([]uint32, 0, min(d.Rows(), len(d.classes)))
 	for row, class := range d.classes {
 		if class <= Positive {
 			rows = append(rows, uint32(row))
@@ -133,7 +144,7 @@ func (d *Dataset) Used() []uint32 {
 func (d *Dataset) RowsSharedWith(other *Dataset) (rows int) {
 	for row, class := range d.classes {
 		if class <= Positive && other.classes[row] <= Positive {
-			rows++
+			rows += d.casesIn(row)
 		}
 	}
 	return rows
@@ -143,8 +154,8 @@ func (d *Dataset) RowsSharedWith(other *Dataset) (rows int) {
 func (d *Dataset) Describing() []table.Info { return d.Chosen.Describing(d.Table, d.Roles) }
 
 // FileRows returns how many rows there were before any filter.
-func (s *Source) FileRows() int {
-	return s.Table.Rows + s.Table.Reading.Filtered + s.Table.Reading.Dropped.Total()
+func (d *Dataset) FileRows() int {
+	return d.Table.Rows + d.repeats + d.Table.Reading.Filtered + d.Table.Reading.Dropped.Total()
 }
 
 // KeptRows returns how many rows the filter leaves.

@@ -22,7 +22,7 @@ type deriving struct {
 	labels    []labelKind
 	// numbers holds each score column, then any verdict, weights and amounts.
 	numbers                   []*numbers
-	weights, amounts, verdict *numbers
+	weights, amounts, verdict *numbers // the weights may be counts
 	groups                    []uint8
 	// gaps means that some row with a label lacks a number.
 	gaps           bool
@@ -32,7 +32,7 @@ type deriving struct {
 
 var (
 	tooManyScores = problem.Define(problem.TooLarge, "dataset.too_many_scores", "There are more than the limit of {{count .most}} scores (rows times models). "+
-		"Choose fewer models, or send counts by score and label with a weight column.")
+		"Choose fewer models, or send counts by score and label with a column of counts.")
 	tooManyGroups = problem.Define(problem.TooLarge, "dataset.too_many_groups",
 		"Column {{quote .column}} has more than the limit of {{.most}} groups. Choose a coarser column, or merge the small groups.")
 	noCases     = problem.Define(problem.OneClass, "dataset.no_cases", "There are no {{.class}} cases. A ROC curve needs both positives and negatives: add the other class.")
@@ -65,7 +65,7 @@ func Derive(ctx context.Context, source *Source, choice param.Choice) (*Dataset,
 	if d.Weight, d.Amount, d.Group = t.Name(d.Chosen.Weight), t.Name(d.Chosen.Amount), t.Name(d.Chosen.Group); d.Chosen.Lists == nil {
 		d.Label = t.Name(d.Chosen.Label)
 	}
-	d.positive = roles.Canonical(d.Chosen.Positive)
+	d.Counts, d.positive = t.Name(d.Chosen.Counts), roles.Canonical(d.Chosen.Positive)
 	d.Notes = slices.Clone(t.Reading.Notes)
 	for _, remark := range d.Chosen.Remarks {
 		d.Notes = append(d.Notes, remark.Note)
@@ -74,7 +74,7 @@ func Derive(ctx context.Context, source *Source, choice param.Choice) (*Dataset,
 		return d.Dataset, err
 	}
 	d.Conditions, d.Filtered, d.Notes = d.selection.Conditions, t.Reading.Filtered+t.Rows-d.selection.Rows, append(d.Notes, d.selection.Notes...)
-	steps := []func() error{d.load, d.screen, d.countSkips, d.nameClasses, d.countBlankAmounts, d.findGroups, d.makeModels, d.checkModels}
+	steps := []func() error{d.load, d.screen, d.countSkips, d.nameClasses, d.countBlankAmounts, d.findGroups, d.makeModels, d.countCases, d.noteCensored, d.checkModels}
 	if d.IsMany() {
 		steps = []func() error{d.deriveMany}
 	}
@@ -102,6 +102,7 @@ func (d *deriving) load() (err error) {
 	if d.label, err = d.column(d.Chosen.Label); err != nil {
 		return err
 	}
+	d.takeAffirmed()
 	for _, position := range d.Chosen.Scores {
 		if _, err := d.loadNumbers(position, asScore); err != nil {
 			return err
@@ -112,6 +113,11 @@ func (d *deriving) load() (err error) {
 	}
 	if d.Chosen.Weight != 0 && err == nil {
 		d.weights, err = d.loadNumbers(d.Chosen.Weight, asWeight)
+	}
+	if d.Chosen.Counts != 0 && err == nil {
+		if d.weights, err = d.loadNumbers(d.Chosen.Counts, asCount); err == nil {
+			d.counts = d.weights.values
+		}
 	}
 	if d.Chosen.Amount != 0 && err == nil {
 		d.amounts, err = d.loadNumbers(d.Chosen.Amount, asAmount)
@@ -167,7 +173,7 @@ func (d *deriving) makeModels() error {
 		if len(scores) == 1 && n.Unnamed {
 			m.Name, m.Column = "score", "score"
 		}
-		if d.Weighted() {
+		if m.Censored = n.censored; d.weights != nil {
 			m.Weights = d.weights.values
 		}
 		if d.amounts != nil {

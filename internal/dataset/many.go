@@ -74,7 +74,7 @@ func (d *deriving) reguess(choice param.Choice) error {
 
 func (d *deriving) deriveMany() error {
 	r := d.Chosen
-	for option, position := range map[string]int{"weight": r.Weight, "amount": r.Amount, "group": r.Group, "model_column": r.ModelColumn} {
+	for option, position := range map[string]int{"weight": r.Weight, "counts": r.Counts, "amount": r.Amount, "group": r.Group, "model_column": r.ModelColumn} {
 		if position != 0 {
 			return OnlyForTwo.With("parameter", option).Ask(option, param.None)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
@@ -19,7 +20,8 @@ type numbers struct {
 	levels [][]string
 	lowest float64
 	// texts is what a text score holds, if it has few values.
-	texts []string
+	texts    []string
+	censored [2]Censored
 }
 
 type use int
@@ -29,6 +31,7 @@ const (
 	asClassScore
 	asVerdict
 	asWeight
+	asCount
 	asAmount
 )
 
@@ -47,6 +50,7 @@ var (
 	hasPercent     = message.Define("cell.stray_percent", "has a percent sign, though other values in the column are above 1 without one."+orSkip)
 	negativeWeight = message.Define("cell.negative_weight", "is negative, which a weight cannot be."+orSkip)
 	negativeAmount = message.Define("cell.negative_amount", "is negative, which an amount cannot be. Correct it, filter out refunds, or skip such rows.")
+	notACount      = message.Define("cell.not_count", "is not a whole number of cases, from 0 to 400 trillion. Correct it, choose the column as a weight instead, or skip such rows.")
 	extremeWeight  = message.Define("cell.extreme_weight", "is outside the range of weights and amounts, 1e-100 to 1e100."+orSkip)
 )
 
@@ -71,7 +75,7 @@ func (d *deriving) loadNumbers(position int, use use) (*numbers, error) {
 		convert, err = moneyIn(c)
 	case use == asVerdict:
 		convert = d.verdicts(n)
-	case use == asWeight, use == asClassScore, c.Type == table.Number:
+	case use == asWeight, use == asCount, use == asClassScore, c.Type == table.Number:
 	case c.EitherOrder:
 		err = c.AskOrder()
 	case c.Type == table.Date:
@@ -87,7 +91,9 @@ func (d *deriving) loadNumbers(position int, use use) (*numbers, error) {
 	} else {
 		n.values = c.Numbers(convert)
 	}
-	d.numbers = append(d.numbers, n)
+	if d.numbers = append(d.numbers, n); d.Chosen.RankCensored && n.mayBeCensored() {
+		d.rankCensored(n)
+	}
 	return n, nil
 }
 
@@ -154,7 +160,7 @@ func (n *numbers) byLevel(placeOf func(text string) (int, bool)) func(table.Valu
 
 func (n *numbers) usable(row int) bool {
 	x := n.values[row]
-	return !math.IsNaN(x) && (n.use < asWeight || x == 0 || x >= minWeight && x <= maxWeight)
+	return !math.IsNaN(x) && (n.use < asWeight || x == 0 || x >= minWeight && x <= maxWeight) && (n.use != asCount || x == math.Trunc(x) && x <= param.MostCases)
 }
 
 // whyNot says what is wrong with a cell that is neither usable nor missing.
@@ -164,6 +170,8 @@ func (n *numbers) whyNot(row int) message.Definition {
 		return lacksPercent
 	case v.Flaw == table.StrayPercent:
 		return hasPercent
+	case n.use == asCount:
+		return notACount
 	case n.values[row] < 0 && n.use == asAmount:
 		return negativeAmount
 	case n.values[row] < 0:

@@ -77,6 +77,9 @@ func NewOffer(d *Dataset, question *problem.Error) *Offer {
 	numeric := func(c table.Info) bool { return c.Type == table.Number && !slices.Contains(r.Scores, c.Position) }
 	o.offerColumn("amount", r.Amount, func(c table.Info) bool { return numeric(c) || c.Type == table.Text && roles.SaysAmount(c.Name) })
 	o.offerColumn("weight", r.Weight, numeric)
+	o.offerColumn("counts", r.Counts, func(c table.Info) bool {
+		return numeric(c) && (roles.SaysCount(c.Name) || c.Position == t.Columns[len(t.Columns)-1].Position)
+	})
 	o.offerColumn("model_column", r.ModelColumn, func(c table.Info) bool {
 		return c.Position == r.Stack || c.Type == table.Text && few(2, roles.MaxModels)(c)
 	})
@@ -152,7 +155,7 @@ func (o *Offer) offerColumn(option string, position int, suits func(table.Info) 
 		value = o.Table.Name(position)
 	}
 	if len(choices) > 1 || o.Asks(option) {
-		o.add(option, value, choices)
+		o.add(option, value, choices, map[string][]string{"weight": {"counts"}, "counts": {"weight"}}[option]...)
 	}
 }
 
@@ -202,6 +205,8 @@ func (o *Offer) RoleOf(position int) string {
 		return "model_column"
 	case position == r.Weight:
 		return "weight"
+	case position == r.Counts:
+		return "counts"
 	case position == r.Amount:
 		return "amount"
 	case position == r.Group:

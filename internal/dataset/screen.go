@@ -6,6 +6,7 @@ import (
 
 	"github.com/roclab/roclab/internal/bulk"
 	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
@@ -68,6 +69,11 @@ func (d *deriving) screen() error {
 	}
 	for row, kept := range d.selection.Kept {
 		if !kept {
+			d.classes[row] = leftOut
+		}
+	}
+	for row, cases := range d.counts {
+		if cases == 0 {
 			d.classes[row] = leftOut
 		}
 	}
@@ -165,7 +171,7 @@ func (d *deriving) screenGaps(row int, kind *labelKind) (class uint8, err error)
 			return kind.class, nil
 		}
 	}
-	d.Skipped++
+	d.Skipped += d.casesIn(row)
 	for _, why := range reasons {
 		if d.Chosen.Lists != nil {
 			why.list = kind.class
@@ -184,7 +190,7 @@ func (d *deriving) count(why reason, row int) {
 	if i < 0 {
 		i, d.skips = len(d.skips), append(d.skips, tally{reason: why})
 	}
-	if d.skips[i].count++; d.skips[i].count <= table.LinesKept {
+	if d.skips[i].count += d.casesIn(row); len(d.skips[i].rows) < table.LinesKept {
 		d.skips[i].rows = append(d.skips[i].rows, row)
 	}
 }
@@ -199,6 +205,9 @@ func (d *deriving) heading(c *table.Column, class uint8) (name string, ownFile b
 }
 
 func (d *deriving) badNumber(n *numbers, row int, class uint8) error {
+	if n.mayBeCensored() && number.ReadLimit(n.At(row).Text).Valid() {
+		return d.offerRanking(n, row, class)
+	}
 	err := d.badCell(n.Column, row, class, n.whyNot(row))
 	if p := problem.From(err); problem.Is(err, problem.BadValue) && n.lowest > 0 && len(n.texts) > 0 {
 		choices, _ := roles.InUsualOrder(n.texts)

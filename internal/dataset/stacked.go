@@ -108,7 +108,7 @@ func (d *deriving) pair(rows [][]uint32) error {
 	return nil
 }
 
-// matchBy fails if an id is repeated or absent in a model, or has two labels.
+// matchBy fails if an id is repeated or absent in a model, or has two labels or counts.
 func (d *deriving) matchBy(id *table.Column, rows [][]uint32) (matched [][]uint32, ok bool) {
 	const absent = math.MaxUint32
 	cases, n := id.Categories(), len(rows[0])
@@ -117,7 +117,8 @@ func (d *deriving) matchBy(id *table.Column, rows [][]uint32) (matched [][]uint3
 		inOrder := slices.Repeat([]uint32{absent}, n)
 		for _, row := range own {
 			i, class := cases.Of(int(row)), d.classes[row]
-			if i >= n || inOrder[i] != absent || class != unscored && classes[i] != unscored && class != classes[i] {
+			if i >= n || inOrder[i] != absent || class != unscored && classes[i] != unscored && class != classes[i] ||
+				matched != nil && d.casesIn(int(row)) != d.casesIn(int(matched[0][i])) {
 				return nil, false
 			}
 			inOrder[i], classes[i] = row, min(class, classes[i])

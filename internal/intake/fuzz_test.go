@@ -2,6 +2,7 @@ package intake
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -57,7 +58,8 @@ func everyCell(u *Upload, err error) (all []string) {
 			all = append(all, fmt.Sprintf("%d: %#v", lines.Of(row), c.At(row)))
 		}
 	}
-	return append(all, fmt.Sprint(u.Table.Reading))
+	reading, _ := json.Marshal(u.Table.Reading)
+	return append(all, string(reading))
 }
 
 func FuzzFastPathEqualsPlainPath(f *testing.F) {

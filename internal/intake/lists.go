@@ -97,7 +97,7 @@ func Join(sides [2]*Upload) (*Upload, error) {
 	if !oneEach && !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(others))) {
 		return nil, otherColumns.With("positives", names, "negatives", others)
 	}
-	sameRole := map[int]int{positives.Roles.Weight: negatives.Roles.Weight, positives.Roles.Group: negatives.Roles.Group, positives.Roles.ModelColumn: negatives.Roles.ModelColumn}
+	sameRole := map[int]int{positives.Roles.Weight: negatives.Roles.Weight, positives.Roles.Counts: negatives.Roles.Counts, positives.Roles.Group: negatives.Roles.Group, positives.Roles.ModelColumn: negatives.Roles.ModelColumn}
 	if oneEach {
 		sameRole[positives.Roles.Scores[0]] = negatives.Roles.Scores[0]
 	}

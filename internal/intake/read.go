@@ -41,6 +41,7 @@ func (f *opened) read(ctx context.Context) (*Upload, error) {
 	if u.Table, err = f.fetch(ctx, f.wanted(slices.Concat(u.kept, named)), request); err != nil {
 		return nil, err
 	}
+	u.Table.Reading.Origin = f.origin(u.Table.Columns)
 	err = g.Confirm(u.Table)
 	u.Roles = g.Roles
 	return u, err

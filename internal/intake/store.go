@@ -41,6 +41,10 @@ func (u *Upload) ToStore(ctx context.Context) (*dataset.Source, error) {
 		return nil, err
 	}
 	reading.Where, reading.Filtered, reading.Notes = u.where, d.Filtered, slices.Concat(reading.Notes, selection.Notes)
+	if reading.Origin != nil {
+		reading.Origin = new(*reading.Origin)
+		reading.Origin.Where = u.Table.Typed(selection.Conditions)
+	}
 	s.Table.Reading = reading
 	return &s, nil
 }

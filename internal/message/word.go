@@ -41,6 +41,7 @@ func init() {
 		"each":   func(items any) string { return strings.Join(texts(items), " ") },
 		"count":  numeric(number.Count), "exact": numeric(number.Exact), "rate": numeric(number.Rate), "percent": numeric(number.Percent),
 		"amount": numeric(number.Amount), "share": numeric(number.ExactPercent),
+		"bound": numeric(number.Bound),
 		"bytes": numeric(func(x float64) string { return number.Bytes(int64(x)) }),
 	}
 }

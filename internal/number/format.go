@@ -85,6 +85,25 @@ func Percent[T ~float64](share T) string {
 	return strings.TrimSuffix(text, ".0") + "%"
 }
 
+// Tenths writes a share as a percentage with one decimal and no sign, as a paper's table does.
+func Tenths[T ~float64](share T) string { return fixed(100*float64(share), 1, 100) }
+
+// Thousandths writes three decimals, or more only where those would show 0 or 1 for a value that is not.
+func Thousandths[T ~float64](x T) string { return fixed(float64(x), 3, 1) }
+
+// Ratio writes a likelihood ratio or the like: to two decimals, or one from 10 on, or two digits if it is small.
+func Ratio[T ~float64](x T) string {
+	switch {
+	case x >= 999.95:
+		return Count(math.Round(float64(x)))
+	case x >= 9.995:
+		return fixed(float64(x), 1, 0)
+	case x > 0 && x < 0.095:
+		return Short(x, 2)
+	}
+	return fixed(float64(x), 2, 0)
+}
+
 func fixed(x float64, decimals int, whole float64) string {
 	if math.IsNaN(x) {
 		return Undefined
@@ -128,6 +147,14 @@ func Count[T ~int | ~int64 | ~float64](n T) string {
 		return whole + "." + fraction
 	}
 	return whole
+}
+
+// Bound writes the end of a range, unrounded.
+func Bound(x float64) string {
+	if x < 1 {
+		return Exact(x)
+	}
+	return Count(x)
 }
 
 // Amount writes money or the like, to the cent until it reaches a hundred.

@@ -112,3 +112,25 @@ func typedDecimal(text string) (float64, bool) {
 	r := Read(text)
 	return r.Value(), r.Valid() && (!r.Ambiguous() || !strings.Contains(text, ","))
 }
+
+// Limit is a value that is only known to lie beyond a number, as a laboratory writes <5.
+type Limit struct {
+	Reading
+	Above, OrEqual bool
+}
+
+// ReadLimit reads such a value. Any other text gives one that is not valid.
+func ReadLimit(text string) Limit {
+	text = strings.TrimSpace(text)
+	for _, sign := range limitSigns {
+		if rest, found := strings.CutPrefix(text, sign.text); found {
+			return Limit{Read(rest), sign.above, sign.orEqual}
+		}
+	}
+	return Limit{}
+}
+
+var limitSigns = []struct {
+	text           string
+	above, orEqual bool
+}{{"<=", false, true}, {">=", true, true}, {"≤", false, true}, {"≥", true, true}, {"<", false, false}, {">", true, false}, {"＜", false, false}, {"＞", true, false}}

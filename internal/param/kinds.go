@@ -1,7 +1,6 @@
 package param
 
 import (
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -114,7 +113,7 @@ func numeric[T ~float64](allowed query.Range, fallback T, field func(*Options) *
 			*field(o) = T(q.Float(name, float64(fallback), allowed))
 		},
 		write: func(o *Options, spellOut bool) []string {
-			if value := *field(o); !math.IsNaN(float64(value)) && (spellOut || value != fallback) {
+			if value := *field(o); allowed.Holds(float64(value)) && (spellOut || value != fallback) {
 				return []string{number.Exact(float64(value))}
 			}
 			return nil
@@ -130,6 +129,17 @@ func whole(low, high, fallback int, field func(*Options) *int) kind {
 			return valueIf(spellOut || *field(o) != fallback && *field(o) >= low, strconv.Itoa(*field(o)))
 		},
 	}
+}
+
+// cell is a count of a 2×2 table, which has no default.
+func cell(field func(*metrics.Counts) *float64) kind {
+	return custom(counting,
+		func(q *query.Reader, name string, o *Options) {
+			if *field(&o.Four) = float64(q.Int(name, 0, 0, MostCases)); !q.Has(name) {
+				q.Reject(name, aCount.With())
+			}
+		},
+		func(o *Options) []string { return []string{number.Exact(*field(&o.Four))} })
 }
 
 // custom is a kind with one parameter's own rules.
@@ -165,6 +175,12 @@ var (
 		},
 		func(o *Options) []string { return valueIf(o.Ties == metrics.TiesPositive, "positive") })
 
+	rateInterval = custom(words("wilson", "wilson", "exact"),
+		func(q *query.Reader, name string, o *Options) {
+			o.Confidence.Exact = query.Choice(q, name, "wilson", "wilson", "exact") == "exact"
+		},
+		func(o *Options) []string { return valueIf(o.Confidence.Exact, "exact") })
+
 	theme = custom(words("auto", "auto", "light", "dark"),
 		func(q *query.Reader, name string, o *Options) {
 			o.Theme = strings.TrimPrefix(query.Choice(q, name, "auto", "auto", "light", "dark"), "auto")
@@ -194,6 +210,7 @@ var (
 
 	tooOften      = problem.Define(problem.BadParameter, "parameter.too_often", "{{.parameter}} was given {{count .n}} times, and the limit is {{.most}}. Give fewer.")
 	givenWithBest = message.Define("must.target", "given with best={{.aim}}: {{.range}}")
+	aCount        = message.Define("must.count", "given: all four counts are needed, even a 0")
 	somePanels    = message.Define("must.panels", "a list of {{all .panels}}")
 )
 
@@ -208,6 +225,10 @@ func readTarget(q *query.Reader, name string, o *Options) {
 	allowed := query.Unit
 	if o.Goal.Aim == metrics.Budget {
 		allowed.High = 1e14
+	}
+	if q.Submitted() && q.Previous().Get("best") != q.Text("best") && q.Previous().Get(name) == q.Text(name) && q.Has(RestartField) {
+		o.Goal.Target = usual
+		return
 	}
 	if _, typed := q.Typed(name); !typed {
 		q.Reject(name, givenWithBest.With("aim", o.Goal.Aim, "range", allowed.Describe()))

@@ -14,6 +14,8 @@ type Options struct {
 	Reading
 	View
 	Coin CoinTest
+	Four metrics.Counts
+	Plan StudyPlan
 }
 
 // Reading says how a file becomes a table.
@@ -35,10 +37,10 @@ type Choice struct {
 	Label, Positive            string
 	Scores, Levels             []string
 	Weight, Group, ModelColumn string
-	Amount                     string
+	Amount, Counts             string
 	Where                      []string
 	Missing, Dates             string
-	SkipInvalid                bool
+	SkipInvalid, RankCensored  bool
 	// OneClassWillDo is for a caller that wants only counts or cases. No link sets it.
 	OneClassWillDo bool
 }
@@ -58,8 +60,12 @@ type View struct {
 	// serve the metrics and charts either way.
 	Goal                   metrics.Goal
 	Prevalence, PartialFPR float64 // 0 unless asked for
-	BootstrapRounds        int
-	BootstrapSeed          uint64
+	Confidence             metrics.Confidence
+	// Cutoffs are as they were written: a number, after its model and a colon if it has one.
+	Cutoffs         []string
+	Calibration     bool
+	BootstrapRounds int
+	BootstrapSeed   uint64
 
 	// Tune selects the rows on which the goal's threshold is found.
 	Tune []string
@@ -67,6 +73,7 @@ type View struct {
 	Listing
 
 	Display
+	Paper
 	// Repeated warns of single options that were given more than once.
 	Repeated []problem.Note
 }
@@ -108,6 +115,24 @@ type Display struct {
 	Rate    string  // what the slices' plots show
 	Panels  []Panel // for an embed; empty means the usual ones
 	Theme   string  // "light", "dark", or empty to follow the system
+}
+
+// Paper is how a figure is printed, and what only the authors know.
+type Paper struct {
+	// Millimetres is 0 for an image's usual size.
+	Millimetres float64
+	DPI         int
+	Names       string // of the ROC curve's axes
+	Grey        bool
+	// CutoffsFrom says when the cut-offs that were typed in were fixed.
+	CutoffsFrom string
+}
+
+// StudyPlan is the question that /api/v1/sample-size answers. One of the first three is not 0.
+type StudyPlan struct {
+	AUC, Recall, Specificity float64
+	Power, Alpha, Ratio      float64
+	Margin, Prevalence       float64
 }
 
 // CoinTest is the question that /api/v1/coin answers.
@@ -152,6 +177,11 @@ const (
 	FN Cell = "fn"
 	TN Cell = "tn"
 
+	// RateNames calls the axes TPR and FPR.
+	RateNames = "rates"
+	// InAdvance and AfterLooking are the values of cutoffs_from.
+	InAdvance, AfterLooking = "advance", "data"
+
 	// None takes away a role that a column was saved with.
 	None = "none"
 	// Everything is the value of keep that keeps every column.
@@ -174,7 +204,15 @@ var DefaultGenerator = simulate.Params{
 func (v View) Figure() View {
 	v.Shaping, v.Tab, v.Filter, v.BootstrapRounds, v.BootstrapSeed = false, "", "", 0, 1
 	v.Split, v.Rate, v.From, v.Inquiry, v.Listing = "", "", 0, Inquiry{}, Listing{}
+	v.Cutoffs, v.Calibration, v.Paper = nil, false, Paper{}
 	return v
+}
+
+// ForPaper is [View.Figure] with what a paper adds, and without what only a screen has.
+func (v View) ForPaper() View {
+	kept := v.Figure()
+	kept.Cutoffs, kept.Calibration, kept.Paper, kept.Display = v.Cutoffs, v.Calibration, v.Paper, Display{Theme: v.Theme}
+	return kept
 }
 
 // ReadsAll reports whether the view looks at columns that it does not name.

@@ -27,11 +27,14 @@ const (
 	Show                       // how a page looks
 	Theme                      // the part of that which every page has
 	Coin                       // the coin test
+	Four                       // a 2×2 table
+	Plan                       // the size of a study
+	Print                      // a paper's figure and methods
 	Draw                       // the part of Show that a report's figures have
 	Reach                      // those beyond Saving that make more of a file's columns be read
 
 	// Viewing is what a link to a dataset may say.
-	Viewing = Choose | Point | Report | List | Show
+	Viewing = Choose | Point | Report | List | Show | Print
 	// Saving is what may come with a file that is to be stored.
 	Saving = Read | Keep | Choose
 	// Evaluating is what may come with a file that is to be reported on.
@@ -50,10 +53,7 @@ type Parameter struct {
 }
 
 func define(scope Scope, name, label, help string, k kind) Parameter {
-	code := "label." + name
-	if scope == Coin {
-		code = "label.coin." + name
-	}
+	code := "label." + map[Scope]string{Coin: "coin.", Plan: "plan."}[scope] + name // their names are others' too
 	return Parameter{scope, name, message.Define(code, label).With(), help, k}
 }
 
@@ -90,15 +90,20 @@ func Label(name string) message.Message {
 }
 
 // Value returns what a single parameter is set to, if only by default.
-func (v View) Value(name string) string {
-	p := Find(Generate|Viewing, name)
+func (v View) Value(name string) string { return Find(Generate|Viewing, name).Value(Options{View: v}) }
+
+// Value returns what it is set to, if only by default.
+func (p *Parameter) Value(o Options) string {
 	_, hasDefault := p.Schema["default"]
-	return strings.Join(p.write(&Options{View: v}, hasDefault), "")
+	return strings.Join(p.write(&o, hasDefault), "")
 }
 
 // FoundField is a form's copy of the threshold that the finder chose. A threshold
 // equal to it was not moved by the user, and does not override the finder.
 const FoundField = "_found"
+
+// RestartField is in a form whose goal is a list, which cannot set a target. A new goal then starts with its usual one.
+const RestartField = "_restart"
 
 // BaselineForField tells the upload page that its file is the baseline of a view: an id, then its query.
 const BaselineForField = "_baseline_for"
@@ -165,6 +170,7 @@ func (v *View) NameModels(q *query.Reader, models []string) {
 		}
 	}
 	v.Lower = lower
+	v.nameCutoffs(q, models)
 }
 
 // Query writes some scopes as a link has them. It leaves out defaults, but for

@@ -15,9 +15,14 @@ var BetaRange = query.Range{High: 1e6, AboveLow: true}
 var (
 	spreads = query.Range{Low: simulate.MinSD, High: simulate.MaxSD}
 	costs   = query.Range{High: 1e12}
+	levels  = query.Range{Low: 0.001, High: 0.9999999}
+	chances = query.Range{Low: 1e-6, High: 0.999999}
 )
 
 const mostSlices, mostRules = 32, 100
+
+// MostCases limits what counts may add up to. Whole numbers are exact in a float64 to about twenty times that.
+const MostCases = 400_000_000_000_000
 
 // table lists every parameter, in the order that links give them. One that reads
 // another's value comes after it.
@@ -69,6 +74,8 @@ var table = []Parameter{
 		text("COLUMN", func(o *Options) *string { return &o.ModelColumn })),
 	define(Choose, "weight", "Weight", "The column that says how much each row counts, or none.",
 		text("COLUMN", func(o *Options) *string { return &o.Weight })),
+	define(Choose, "counts", "Cases in each row", "A column of whole numbers, each row standing for that many cases, or none. Unlike a weight, it keeps intervals and tests.",
+		text("COLUMN", func(o *Options) *string { return &o.Counts })),
 	define(Choose, "amount", "Amount", "A column of money or the like, to sum in each cell of the matrix, or none.",
 		text("COLUMN", func(o *Options) *string { return &o.Amount })),
 	define(Choose, "group", "Group by", "A column whose values are groups, or none.",
@@ -81,6 +88,13 @@ var table = []Parameter{
 		choice(func(o *Options) *string { return &o.Dates }, "", "dmy", "mdy")),
 	define(Choose, "skip_invalid", "Skip and count rows that cannot be read", "Skip and count rows that cannot be read.",
 		toggle(func(o *Options) *bool { return &o.SkipInvalid })),
+	define(Choose, "rank_censored", "Rank values such as <5 beyond the measured ones", "Rank a score such as <5 below all the measured ones, and >100 above them.",
+		toggle(func(o *Options) *bool { return &o.RankCensored })),
+
+	define(Four, "tp", "True positives", "The positives that were flagged.", cell(func(c *metrics.Counts) *float64 { return &c.TP })),
+	define(Four, "fp", "False positives", "The negatives that were flagged.", cell(func(c *metrics.Counts) *float64 { return &c.FP })),
+	define(Four, "fn", "False negatives", "The positives that were not flagged.", cell(func(c *metrics.Counts) *float64 { return &c.FN })),
+	define(Four, "tn", "True negatives", "The negatives that were not flagged.", cell(func(c *metrics.Counts) *float64 { return &c.TN })),
 
 	define(Point, "model", "Model", "The model in focus. By default, the first.",
 		text("NAME", func(o *Options) *string { return &o.Model })),
@@ -90,11 +104,11 @@ var table = []Parameter{
 		numeric(query.AnyNumber, metrics.Undefined(), func(o *Options) *metrics.Value { return &o.Threshold })),
 	define(Point, "thresholds", "Thresholds", `With many labels, thresholds for some of them, as JSON: {"toxic":0.3}. They win over threshold and best.`, thresholds),
 	define(Point, "ties", "Ties", "Where a score equal to the threshold goes.", ties),
-	define(Point, "beta", "β", "F-beta's β.",
+	define(Point|Four, "beta", "β", "F-beta's β.",
 		numeric(BetaRange, 2, func(o *Options) *float64 { return &o.Goal.Beta })),
 	define(Point, "best", "Goal", "Find the threshold for this goal.",
 		choice(func(o *Options) *metrics.Aim { return &o.Goal.Aim }, "", metrics.BestYouden, metrics.BestFBeta, metrics.BestAccuracy,
-			metrics.BestMCC, metrics.LeastCost, metrics.MinRecall, metrics.MinPrecision, metrics.MaxFPR, metrics.Budget, metrics.BudgetShare, metrics.BestValue)),
+			metrics.BestMCC, metrics.EqualErrors, metrics.LeastCost, metrics.MinRecall, metrics.MinPrecision, metrics.MaxFPR, metrics.Budget, metrics.BudgetShare, metrics.BestValue)),
 	define(Point, "target", "Target", "The rate for min_recall, min_precision and max_fpr, or the cases to flag for a budget: a number, or a share such as 0.5%.", target),
 	define(Point, "cost_fp", "Cost of a false alarm", "What a false alarm costs.",
 		numeric(costs, 1, func(o *Options) *float64 { return &o.Goal.CostFP })),
@@ -104,8 +118,14 @@ var table = []Parameter{
 		numeric(costs, 0, func(o *Options) *float64 { return &o.Goal.CostReview })),
 	define(Point|Reach, "tune", "Rows to choose on", "Find best's threshold on the rows that meet this condition, whatever where says.",
 		texts("CONDITION", func(o *Options) *[]string { return &o.Tune })),
-	define(Point, "prevalence", "Positive share in production", "Also give precision and NPV where this share is positive.",
+	define(Point|Four, "prevalence", "Positive share in production", "Also give precision and NPV where this share is positive.",
 		numeric(query.OpenUnit, 0, func(o *Options) *float64 { return &o.Prevalence })),
+	define(Point|Four|Plan, "confidence", "Confidence level", "The level of every interval.",
+		numeric(levels, metrics.UsualLevel, func(o *Options) *float64 { return &o.Confidence.Level })),
+	define(Point|Four, "interval", "Intervals of rates", "Wilson's intervals for rates, or Clopper and Pearson's exact ones.", rateInterval),
+	define(Report, "cutoff", "Cut-offs", "A threshold to report on too: 0.2 for every model, or MODEL:0.2 for one.", cutoffs),
+	define(Report, "calibration", "Calibration", "Also fit calibration's intercept and slope.",
+		toggle(func(o *Options) *bool { return &o.Calibration })),
 	define(Report, "partial_fpr", "FPR limit for partial AUC", "Also give the standardised partial AUC up to this FPR.",
 		numeric(query.Range{High: 1, AboveLow: true}, 0, func(o *Options) *float64 { return &o.PartialFPR })),
 	define(Report, "bootstrap", "Resamples", "Test the focus model's threshold on this many resamples. It needs best.",
@@ -154,6 +174,34 @@ var table = []Parameter{
 		whole(0, math.MaxInt16, 0, func(o *Options) *int { return &o.From })),
 	define(Show, "panels", "Panels", "The parts of an embed.", panels),
 	define(Show|Theme, "theme", "Theme", "The colour scheme.", theme),
+
+	define(Print|Draw, "mm", "Width in mm", "The printed width of a figure, in millimetres. For a paper's, 85 by default.",
+		numeric(query.Range{Low: 50, High: 200}, 0, func(o *Options) *float64 { return &o.Millimetres })),
+	define(Print|Draw, "dpi", "Dots per inch", "The resolution of a PNG that has a printed width.",
+		whole(72, 600, 300, func(o *Options) *int { return &o.DPI })),
+	define(Print|Draw, "names", "Axes", "Call the axes of a paper's figure TPR and FPR, not sensitivity and 1 − specificity.",
+		choice(func(o *Options) *string { return &o.Names }, "", "clinical", RateNames)),
+	define(Print|Draw, "grey", "Black and white", "Draw a paper's figure without colour.",
+		toggle(func(o *Options) *bool { return &o.Grey })),
+	define(Print|Draw, "cutoffs_from", "Typed cut-offs were", "For the methods: whether the given cut-offs were fixed in advance, or after a look at the data.",
+		choice(func(o *Options) *string { return &o.CutoffsFrom }, "", InAdvance, AfterLooking)),
+
+	define(Plan, "auc", "Expected AUC", "The AUC that is to be told from 0.5.",
+		numeric(query.Range{Low: 0.5, High: 1, AboveLow: true, BelowHigh: true}, 0, func(o *Options) *float64 { return &o.Plan.AUC })),
+	define(Plan, "power", "Power", "With auc, the chance of finding it.",
+		numeric(chances, 0.8, func(o *Options) *float64 { return &o.Plan.Power })),
+	define(Plan, "alpha", "α", "With auc, the two-sided significance level.",
+		numeric(chances, 0.05, func(o *Options) *float64 { return &o.Plan.Alpha })),
+	define(Plan, "ratio", "Negatives per positive", "With auc, the negatives for each positive.",
+		numeric(query.Range{Low: 0.001, High: 100_000}, 1, func(o *Options) *float64 { return &o.Plan.Ratio })),
+	define(Plan, "recall", "Expected sensitivity", "The sensitivity that is to be estimated.",
+		numeric(chances, 0, func(o *Options) *float64 { return &o.Plan.Recall })),
+	define(Plan, "specificity", "Expected specificity", "The specificity that is to be estimated.",
+		numeric(chances, 0, func(o *Options) *float64 { return &o.Plan.Specificity })),
+	define(Plan, "margin", "Margin", "With recall or specificity, how far each way its interval may reach.",
+		numeric(query.Range{Low: 0.0001, High: 0.5}, 0, func(o *Options) *float64 { return &o.Plan.Margin })),
+	define(Plan, "prevalence", "Prevalence", "With recall or specificity, the share of cases that will be positive.",
+		numeric(chances, 0, func(o *Options) *float64 { return &o.Plan.Prevalence })),
 
 	define(Coin, "n", "Tosses", "The tosses.",
 		whole(1, hypothesis.MaxTosses, 100, func(o *Options) *int { return &o.Coin.Tosses })),

@@ -91,7 +91,7 @@ var (
 	anyNumber   = message.Define("must.number", "a number, such as 0.5")
 	insideRange = message.Define("must.inside", "a number above {{count .low}} and below {{count .high}}")
 	upToRange   = message.Define("must.up_to", "a number above {{count .low}} and at most {{count .high}}")
-	closedRange = message.Define("must.range", "a number from {{count .low}} to {{count .high}}")
+	closedRange = message.Define("must.range", "a number from {{bound .low}} to {{bound .high}}")
 	wholeRange  = message.Define("must.whole", "a whole number from {{count .low}} to {{count .high}}")
 	seedRange   = message.Define("must.seed", "a whole number from 0 to 2⁶⁴−1")
 	oneOf       = message.Define("must.choice", "{{any .choices}}")
@@ -180,7 +180,7 @@ func (r *Reader) Float(name string, fallback float64, allowed Range) float64 {
 		return x
 	}
 	meant := r.Text(name) + "%"
-	if share, ok := number.Typed(meant); ok && allowed.High == 1 && share > 0.01 && allowed.Holds(share) {
+	if share, ok := number.Typed(meant); ok && allowed.High <= 1 && share > 0.01 && allowed.Holds(share) {
 		r.reject(name, allowed.Describe(), meant, []string{meant})
 	} else {
 		r.Reject(name, allowed.Describe())

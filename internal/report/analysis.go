@@ -41,6 +41,7 @@ type Model struct {
 
 	Summary     func() metrics.Summary
 	Calibration func() metrics.Calibration
+	Fit         func() *metrics.CalibrationFit
 	Curve       func() []metrics.Cut
 	found       *lru.Cache[metrics.Goal, func() finding]
 	partial     *lru.Cache[float64, func() metrics.Value]
@@ -66,7 +67,7 @@ func Analyse(data *dataset.Dataset) (*Analysis, error) {
 	a := &Analysis{Data: data, comparisons: recent[uint32, compared]()}
 	for i := range data.Models {
 		m := &data.Models[i]
-		ranking, err := rank(m.ByClass(m.Scores), m.ByClass(m.Weights), m.ByClass(m.Amounts))
+		ranking, err := rank(m, m.ByClass(m.Scores), m.ByClass(m.Weights), m.ByClass(m.Amounts))
 		var groups [2][]Group
 		if m.Groups != nil && err == nil {
 			groups, err = rankGroups(m, m.Groups, data.GroupNames)
@@ -93,12 +94,16 @@ func rankGroups[G uint8 | uint16](m *dataset.Model, of []G, names []string) (gro
 	all.SetLimit(runtime.GOMAXPROCS(0))
 	for g, scores := range dataset.ByGroup(m, m.Scores, of, len(names)) {
 		all.Go(func() error {
-			ranking, err := rank(scores, weights[g], amounts[g])
+			ranking, err := rank(m, scores, weights[g], amounts[g])
 			if err != nil {
 				return err
 			}
+			size := [2]int{len(scores[dataset.Negative]), len(scores[dataset.Positive])}
+			if positives, negatives := ranking.Totals(); m.Counted {
+				size = [2]int{int(negatives), int(positives)}
+			}
 			for i, r := range []*metrics.Ranking{ranking, ranking.Reversed()} {
-				groups[i][g] = Group{names[g], [2]int{len(scores[dataset.Negative]), len(scores[dataset.Positive])}, r, sync.OnceValue(r.Summary)}
+				groups[i][g] = Group{names[g], size, r, sync.OnceValue(r.Summary)}
 			}
 			groups[0][g].Summary()
 			return nil
@@ -135,9 +140,12 @@ func recent[K comparable, V any]() *lru.Cache[K, func() V] {
 }
 
 // rank ranks some of a model's cases.
-func rank(scores, weights, amounts dataset.ByClass[float64]) (*metrics.Ranking, error) {
+func rank(m *dataset.Model, scores, weights, amounts dataset.ByClass[float64]) (*metrics.Ranking, error) {
 	cases := func(class int) metrics.Cases {
 		return metrics.Cases{Scores: scores[class], Weights: weights[class], Amounts: amounts[class]}
+	}
+	if m.Counted {
+		return metrics.RankCounted(cases(dataset.Positive), cases(dataset.Negative))
 	}
 	return metrics.RankCases(cases(dataset.Positive), cases(dataset.Negative))
 }
@@ -145,7 +153,7 @@ func rank(scores, weights, amounts dataset.ByClass[float64]) (*metrics.Ranking, 
 func newModel(cases *dataset.Model, r *metrics.Ranking, groups []Group) *Model {
 	return &Model{
 		Name: cases.Name, Cases: cases, Ranking: r, Groups: groups,
-		Summary: sync.OnceValue(r.Summary), Calibration: sync.OnceValue(r.Calibration), Curve: sync.OnceValue(r.Curve),
+		Summary: sync.OnceValue(r.Summary), Calibration: sync.OnceValue(r.Calibration), Fit: sync.OnceValue(r.FitCalibration), Curve: sync.OnceValue(r.Curve),
 		found: recent[metrics.Goal, finding](), partial: recent[float64, metrics.Value](),
 	}
 }
@@ -189,7 +197,7 @@ func remember[K comparable, V any](cache *lru.Cache[K, func() V], key K, compute
 // Scores returns how many scores the dataset holds: the measure of a pass.
 func (a *Analysis) Scores() (scores int) {
 	for _, m := range a.Data.Models {
-		scores += m.Rows()
+		scores += m.Entries()
 	}
 	return scores
 }
@@ -213,7 +221,7 @@ func (a *Analysis) Bytes() int64 {
 // rankedBytes is what a ranking holds for each case.
 func (a *Analysis) rankedBytes() int64 {
 	bytes := int64(8)
-	for _, column := range []string{a.Data.Weight, a.Data.Amount} {
+	for _, column := range []string{a.Data.Weight, a.Data.Counts, a.Data.Amount} {
 		if column != "" {
 			bytes += 16
 		}

@@ -97,7 +97,7 @@ func (s *Scene) Baseline(ctx context.Context, models ...*Model) (*Baseline, erro
 	if unmatched != nil {
 		b.Notes = append(b.Notes, problem.Note{Code: "baseline_differs", Message: notInBoth.With("models", unmatched)})
 	}
-	if d.Label != s.Data.Label || d.Weight != s.Data.Weight || roles.Canonical(d.Positive) != roles.Canonical(s.Data.Positive) {
+	if d.Label != s.Data.Label || d.Weight != s.Data.Weight || d.Counts != s.Data.Counts || roles.Canonical(d.Positive) != roles.Canonical(s.Data.Positive) {
 		b.Notes = append(b.Notes, problem.Note{Code: "baseline_differs", Message: otherRoles.With("overview", Overview(d))})
 	}
 	return b, nil
@@ -107,7 +107,7 @@ func (s *Scene) against(ctx context.Context, m, then *Model) (BaselineModel, err
 	goal := s.View.Goal
 	hasGoal := goal.Aim != "" && (goal.Aim != metrics.BestValue || then.Cases.Amounts != nil)
 	key := fmt.Sprintf("against %q %q %v %v", s.View.Baseline, m.Name, m.LowerIsPositive(), goal)
-	c, err := keep(ctx, s, key, m.Cases.Rows()+then.Cases.Rows(), 0, func() (change, error) {
+	c, err := keep(ctx, s, key, m.Cases.Entries()+then.Cases.Entries(), 0, func() (change, error) {
 		if then.Summary(); hasGoal {
 			s.suggest(then, goal)
 		}
@@ -117,7 +117,7 @@ func (s *Scene) against(ctx context.Context, m, then *Model) (BaselineModel, err
 		return BaselineModel{}, err
 	}
 	compared := BaselineModel{
-		Name: m.Name, AUC: then.Summary().AUC, Difference: c.Difference, Interval: c.Interval, Z: c.Z, P: c.P, KS: c.shift,
+		Name: m.Name, AUC: then.Summary().AUC, Difference: c.Difference, Interval: c.IntervalAt(s.View.Confidence), Z: c.Z, P: c.P, KS: c.shift,
 		Point: s.pointOf(then.Ranking, s.threshold(m)), Then: then,
 	}
 	if hasGoal {

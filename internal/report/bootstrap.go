@@ -19,11 +19,16 @@ type Bootstrap struct {
 	Threshold metrics.Spread            `json:"threshold"`
 	InBag     map[string]metrics.Spread `json:"in_bag"`
 	OutOfBag  map[string]metrics.Spread `json:"out_of_bag"`
+
+	level string
 }
 
 // WhyNoBootstrap explains why weighted data cannot be resampled.
 var WhyNoBootstrap = problem.Define(problem.BadParameter, "bootstrap.weighted",
 	"A bootstrap resamples cases, and a weighted row is not one case. Choose no weight to run one.")
+
+var tooManyToResample = problem.Define(problem.TooLarge, "bootstrap.counted",
+	"A bootstrap draws case by case, and the counts add up to more than its limit of {{count .most}}. With so many, a threshold owes little to luck.")
 
 // Bootstrap runs the rounds that the view asks for, on the rows that the threshold is found on.
 func (s *Scene) Bootstrap(ctx context.Context, progress Progress) (*Bootstrap, error) {
@@ -33,6 +38,9 @@ func (s *Scene) Bootstrap(ctx context.Context, progress Progress) (*Bootstrap, e
 	}
 	var replicates []metrics.Replicate
 	m := s.chooser(s.Focus)
+	if m.Cases.Counted && m.Cases.Rows() > metrics.MostResampled {
+		return nil, tooManyToResample.With("most", metrics.MostResampled).Ask("bootstrap")
+	}
 	err := s.supply.Gates.Marathons.Compute(ctx, m.Cases.Rows()*v.BootstrapRounds, func() (err error) {
 		replicates, err = m.Bootstrap(ctx, v.Goal, v.Ties, v.BootstrapRounds, v.BootstrapSeed, func(round int) { progress.report(float64(round) / float64(v.BootstrapRounds)) })
 		return err
@@ -41,13 +49,13 @@ func (s *Scene) Bootstrap(ctx context.Context, progress Progress) (*Bootstrap, e
 		return nil, err
 	}
 	b := &Bootstrap{
-		Model: s.Focus.Name, Rounds: v.BootstrapRounds, Seed: v.BootstrapSeed, Reached: len(replicates),
-		Threshold: metrics.SpreadOf(replicates, func(r metrics.Replicate) metrics.Value { return metrics.Value(r.Threshold) }),
+		Model: s.Focus.Name, Rounds: v.BootstrapRounds, Seed: v.BootstrapSeed, Reached: len(replicates), level: s.Point.Level(),
+		Threshold: v.Confidence.Spread(replicates, func(r metrics.Replicate) metrics.Value { return metrics.Value(r.Threshold) }),
 		InBag:     map[string]metrics.Spread{}, OutOfBag: map[string]metrics.Spread{},
 	}
 	for _, d := range s.BootstrapMetrics() {
-		b.InBag[d.Key] = metrics.SpreadOf(replicates, func(r metrics.Replicate) metrics.Value { return d.Of(r.InBag, v.Goal.Beta) })
-		b.OutOfBag[d.Key] = metrics.SpreadOf(replicates, func(r metrics.Replicate) metrics.Value { return d.Of(r.OutOfBag, v.Goal.Beta) })
+		b.InBag[d.Key] = v.Confidence.Spread(replicates, func(r metrics.Replicate) metrics.Value { return d.Of(r.InBag, v.Goal.Beta) })
+		b.OutOfBag[d.Key] = v.Confidence.Spread(replicates, func(r metrics.Replicate) metrics.Value { return d.Of(r.OutOfBag, v.Goal.Beta) })
 	}
 	return b, nil
 }
@@ -57,10 +65,7 @@ func (s *Scene) Bootstrap(ctx context.Context, progress Progress) (*Bootstrap, e
 func (s *Scene) BootstrapMetrics() []metrics.Definition {
 	goal := s.View.Goal
 	var shown []metrics.Definition
-	switch goal.Aim {
-	case metrics.BestYouden:
-		shown = append(shown, metrics.Definition{Key: "youden", Name: "Youden’s J", Of: func(c metrics.Counts, _ float64) metrics.Value { return c.Youden() }})
-	case metrics.LeastCost:
+	if goal.Aim == metrics.LeastCost {
 		shown = append(shown, metrics.Definition{Key: "cost_per_case", Name: "Cost per case", Of: func(c metrics.Counts, _ float64) metrics.Value {
 			return c.CostPerCase(goal.CostFP, goal.CostFN)
 		}})
@@ -78,7 +83,7 @@ var (
 	allRounds    = message.DefineCounted("bootstrap.rounds", "1 resample", "{{count .n}} resamples")
 	roundsThat   = message.Define("bootstrap.reached", "the {{count .reached}} of {{.rounds}} that reached the target")
 	spreadOver   = message.Define("bootstrap.spread",
-		"Over {{.rounds}} (seed {{.seed}}), the median threshold was {{exact .median}}, and 95% lay from {{exact .low}} to {{exact .high}}.")
+		"Over {{.rounds}} (seed {{.seed}}), the median threshold was {{exact .median}}, and {{.level}} lay from {{exact .low}} to {{exact .high}}.")
 )
 
 // Finding says how far the threshold moved.
@@ -90,10 +95,10 @@ func (b *Bootstrap) Finding() message.Message {
 	if b.Reached < b.Rounds {
 		rounds = roundsThat.With("reached", b.Reached, "rounds", rounds)
 	}
-	return spreadOver.With("rounds", rounds, "seed", b.Seed, "median", t.Median, "low", t.Low, "high", t.High)
+	return spreadOver.With("rounds", rounds, "seed", b.Seed, "level", b.level, "median", t.Median, "low", t.Low, "high", t.High)
 }
 
-// SpreadText writes the range that holds 95% of the rounds.
+// SpreadText writes the range that holds most of the rounds.
 func SpreadText(s metrics.Spread) string {
 	if !s.Low.Defined() {
 		return number.Undefined

@@ -152,13 +152,13 @@ func (s *Scene) listed(ctx context.Context, l param.Listing) (cases iter.Seq[Cas
 					return
 				}
 			}
-		}, m.Rows(), nil
+		}, m.Entries(), nil
 	}
 	if s.IsMultiClass() {
 		return s.listedByClass(ctx, l)
 	}
 	c := CellOf(l.Cell)
-	sorted, err := keep(ctx, s, fmt.Sprintf("order %q %d", m.Name, c.class), m.Size[c.class], 32, func() (*inOrder, error) {
+	sorted, err := keep(ctx, s, fmt.Sprintf("order %q %d", m.Name, c.class), m.Listed(int(c.class)), 32, func() (*inOrder, error) {
 		return sortCases(m, func(i int) bool { return m.Classes[i] == c.class })
 	})
 	if err != nil {
@@ -180,6 +180,8 @@ func (s *Scene) listed(ctx context.Context, l param.Listing) (cases iter.Seq[Cas
 
 var negativeCells, positiveCells = map[bool]param.Cell{true: param.FP, false: param.TN}, map[bool]param.Cell{true: param.TP, false: param.FN}
 
+var inRows = message.DefineCounted("cases.in_rows", "They are in 1 row.", "They are in {{count .n}} rows.")
+
 // Cases lists a page, in logarithmic time once its class is sorted.
 func (s *Scene) Cases(ctx context.Context, l param.Listing) (*Cases, error) {
 	listed, total, err := s.listed(ctx, l)
@@ -194,6 +196,10 @@ func (s *Scene) Cases(ctx context.Context, l param.Listing) (*Cases, error) {
 	page := &Cases{Total: total, Cases: []Case{}, Listing: l, Columns: t.Columns}
 	if s.IsMultiClass() {
 		page.Finding = s.classCasesFinding(page)
+	} else if l.Lists() && s.Data.Counts != "" {
+		p := s.Point
+		cases := map[param.Cell]float64{param.TP: p.TP, param.FP: p.FP, param.FN: p.FN, param.TN: p.TN}[l.Cell]
+		page.Finding = message.Sentences(CellOf(l.Cell).holds.With("n", cases), inRows.With("n", total))
 	} else if l.Lists() {
 		page.Finding = CellOf(l.Cell).holds.With("n", total)
 	}

@@ -43,7 +43,7 @@ func (s *Scene) WriteCases(ctx context.Context, w io.Writer) error {
 					line = append(line, number.Exact(c.Score)...)
 				}
 				if line = append(line, ","+string(c.Cell)...); c.Cell == "" {
-					line = append(line, spreadsheetText(c.Actual)+","+spreadsheetText(c.Predicted)...)
+					line = append(line, SpreadsheetText(c.Actual)+","+SpreadsheetText(c.Predicted)...)
 				}
 				for _, column := range columns {
 					line = append(append(line, ','), spreadsheetCell(column.At(c.row))...)
@@ -82,7 +82,7 @@ func (s *Scene) casesHeader(ctx context.Context) (header []byte, columns []*tabl
 		if err != nil {
 			return nil, nil, err
 		}
-		header, columns = append(header, ","+spreadsheetText(name)...), append(columns, c)
+		header, columns = append(header, ","+SpreadsheetText(name)...), append(columns, c)
 		marked = marked || beyondASCII(name) || c.Holds(func(v table.Value) bool { return beyondASCII(v.Text) })
 	}
 	if marked { // or Excel reads it in the local code page
@@ -98,7 +98,7 @@ func spreadsheetCell(v table.Value) string {
 	case bool:
 		return strconv.FormatBool(value)
 	case string:
-		return spreadsheetText(value)
+		return SpreadsheetText(value)
 	}
 	return ""
 }

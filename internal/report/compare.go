@@ -74,7 +74,7 @@ func (s *Scene) Comparisons() ([]Comparison, error) {
 	})
 	comparisons := []Comparison{}
 	for _, t := range found.tests {
-		comparisons = append(comparisons, Comparison{models[t.A].Name, models[t.B].Name, t.Difference, t.Interval, t.Z, t.P, t.PHolm})
+		comparisons = append(comparisons, Comparison{models[t.A].Name, models[t.B].Name, t.Difference, t.IntervalAt(s.View.Confidence), t.Z, t.P, t.PHolm})
 	}
 	return comparisons, found.err
 }
@@ -85,7 +85,7 @@ func (a *Analysis) compare(models []*Model) (tests []metrics.Comparison, err err
 	if sameCases && len(models) > 1 && !a.Data.Weighted() {
 		compared := make([]metrics.Model, len(models))
 		for i, m := range models {
-			compared[i] = m.on(m.Cases.ByClass(m.Cases.Scores))
+			compared[i] = m.on(m.Cases.ByClass(m.Cases.Scores), m.Cases.ByClass(m.Cases.Weights))
 		}
 		return metrics.Compare(compared)
 	}
@@ -105,8 +105,11 @@ func (a *Analysis) compare(models []*Model) (tests []metrics.Comparison, err err
 	return tests, nil
 }
 
-func (m *Model) on(scores dataset.ByClass[float64]) metrics.Model {
-	return metrics.Model{Positives: scores[dataset.Positive], Negatives: scores[dataset.Negative], LowerIsPositive: m.LowerIsPositive()}
+func (m *Model) on(scores, counts dataset.ByClass[float64]) metrics.Model {
+	return metrics.Model{
+		Positives: scores[dataset.Positive], Negatives: scores[dataset.Negative], LowerIsPositive: m.LowerIsPositive(),
+		PositiveCounts: counts[dataset.Positive], NegativeCounts: counts[dataset.Negative],
+	}
 }
 
 // compareOnShared tests two models on the cases that both have a score for.
@@ -115,11 +118,11 @@ func compareOnShared(a, b *Model) (metrics.Comparison, error) {
 	var weighted []*metrics.Ranking
 	for _, pair := range [][2]*Model{{a, b}, {b, a}} {
 		m, own, other := pair[0], pair[0].Cases, pair[1].Cases
-		scores := own.SharedWith(other, own.Scores)
-		if compared = append(compared, m.on(scores)); own.Weights == nil {
+		scores, weights := own.SharedWith(other, own.Scores), own.SharedWith(other, own.Weights)
+		if compared = append(compared, m.on(scores, weights)); !m.Weighted() {
 			continue
 		}
-		r, err := rank(scores, own.SharedWith(other, own.Weights), dataset.ByClass[float64]{})
+		r, err := rank(own, scores, weights, dataset.ByClass[float64]{})
 		if err != nil {
 			return metrics.Comparison{}, err
 		}

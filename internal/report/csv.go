@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
@@ -20,15 +21,18 @@ func (s *Scene) WriteThresholds(ctx context.Context, w io.Writer) error {
 	for _, d := range definitions {
 		line = append(append(line, ','), d.Key...)
 	}
-	name := spreadsheetText(s.Focus.Name)
+	name := SpreadsheetText(s.Focus.Name)
 	for cut := range s.Focus.Cuts() {
-		line = append(line, "\n"+name+","+number.Exact(s.Focus.Threshold(cut, s.View.Ties))...)
+		threshold, risk := s.Focus.Threshold(cut, s.View.Ties), math.NaN()
+		if line = append(line, "\n"+name+","+number.Exact(threshold)...); AreRisks(s.Focus.Ranking) {
+			risk = threshold
+		}
 		for _, count := range [...]float64{cut.TP, cut.FP, cut.FN, cut.TN} {
 			line = strconv.AppendFloat(append(line, ','), count, 'f', -1, 64)
 		}
 		for _, d := range definitions {
 			line = append(line, ',')
-			if value := d.Of(cut.Counts, s.View.Goal.Beta); value.Defined() {
+			if value := d.At(cut.Counts, s.View.Goal.Beta, risk); value.Defined() {
 				line = strconv.AppendFloat(line, float64(value), 'g', -1, 64)
 			}
 		}
@@ -46,11 +50,16 @@ func (s *Scene) WriteThresholds(ctx context.Context, w io.Writer) error {
 	return out.Flush()
 }
 
-// spreadsheetText keeps a text from being run as a formula. It always quotes,
-// so that a spreadsheet that splits on semicolons cannot start a cell inside it.
-func spreadsheetText(name string) string {
-	if strings.IndexAny(strings.TrimSpace(name), "=+-@＝＋－＠") == 0 {
-		name = "'" + name
+// NoFormula keeps a text from being run by a spreadsheet.
+func NoFormula(text string) string {
+	if strings.IndexAny(strings.TrimSpace(text), "=+-@＝＋－＠") == 0 {
+		return "'" + text
 	}
-	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+	return text
+}
+
+// SpreadsheetText is [NoFormula] for CSV. It always quotes, so that a spreadsheet
+// that splits on semicolons cannot start a cell inside it.
+func SpreadsheetText(name string) string {
+	return `"` + strings.ReplaceAll(NoFormula(name), `"`, `""`) + `"`
 }

@@ -59,7 +59,7 @@ func (s *Scene) Headline() (key, name string, value metrics.Value) {
 
 // Certainty says how far the recall could be off.
 func (s *Scene) Certainty() message.Message {
-	interval := s.Point.Intervals().Recall
+	interval := s.Point.Interval(Metric("recall"))
 	if interval == nil {
 		return WhyNoIntervals
 	}

@@ -15,6 +15,7 @@ var (
 		metrics.BestFBeta:    message.Define("goal.f_beta", "the highest F-beta, with β = {{exact .beta}}"),
 		metrics.BestAccuracy: message.Define("goal.accuracy", "the highest accuracy"),
 		metrics.BestMCC:      message.Define("goal.mcc", "the highest MCC"),
+		metrics.EqualErrors:  message.Define("goal.eer", "the least gap between FPR and FNR"),
 		metrics.LeastCost:    message.Define("goal.cost", "the least cost"),
 		metrics.MinRecall:    message.Define("goal.min_recall", "the fewest false alarms at a recall of at least {{exact .target}}"),
 		metrics.MinPrecision: message.Define("goal.min_precision", "the most {{if .answers}}right answers at an accuracy{{else}}positives caught at a precision{{end}} of at least {{exact .target}}"),
@@ -35,18 +36,23 @@ func (s *Scene) hasCosts() bool {
 	return g.Aim == metrics.LeastCost || g.CostFP != 1 || g.CostFN != 1
 }
 
+// GoalOf words what a goal seeks.
+func (s *Scene) GoalOf(g metrics.Goal) message.Message {
+	return goals[g.Aim].With("answers", s.IsMultiClass(), "beta", g.Beta, "target", g.Target, "weight", s.Data.Weight, "amount", s.Data.Amount, "review", g.CostReview)
+}
+
 // Goal says how the threshold was chosen, and what mistakes cost. It may be empty.
 func (s *Scene) Goal() message.Message {
 	var parts []message.Message
 	g := s.View.Goal
 	if g.Aim != "" {
-		goal := goals[g.Aim].With("answers", s.IsMultiClass(), "beta", g.Beta, "target", g.Target, "weight", s.Data.Weight, "amount", s.Data.Amount, "review", g.CostReview)
+		goal := s.GoalOf(g)
 		if s.IsMultiLabel() {
 			parts = append(parts, s.labelsGoal(goal))
 		} else if found := s.Suggest(s.Focus).Threshold; found != s.Point.Threshold {
 			parts = append(parts, setByHand.With("goal", goal, "threshold", found))
 		} else if s.tuning != nil {
-			parts = append(parts, tunedFor.With("rows", s.chooser(s.Focus).Cases.Rows(), "conditions", conditionsOf(s.tuning.Data), "goal", goal))
+			parts = append(parts, tunedFor.With("rows", s.chooser(s.Focus).Cases.Rows(), "conditions", Conditions(s.tuning.Data), "goal", goal))
 		} else {
 			parts = append(parts, chosenFor.With("goal", goal))
 		}
@@ -66,7 +72,7 @@ func (s *Scene) labelsGoal(goal message.Message) message.Message {
 	}
 	var conditions []string
 	if s.tuning != nil {
-		conditions = conditionsOf(s.tuning.Data)
+		conditions = Conditions(s.tuning.Data)
 	}
 	return eachChosen.With("conditions", conditions, "goal", goal, "own", slices.Sorted(maps.Keys(s.View.Thresholds)))
 }

@@ -32,7 +32,7 @@ func (t *TunedOn) Section(here Point) Section {
 }
 
 var (
-	comparedWith = message.Define("baseline.test", "The change is {{rate .difference}} (95% interval {{.interval}}; p {{.p}}, by DeLong’s unpaired test).")
+	comparedWith = message.Define("baseline.test", "The change is {{rate .difference}} ({{.level}} interval {{.interval}}; p {{.p}}, by DeLong’s unpaired test).")
 	shiftedBy    = message.Define("baseline.shift", "At any one threshold, the shares flagged differ by at most {{rate .ks}} (Kolmogorov–Smirnov).")
 )
 
@@ -46,7 +46,7 @@ func (m *BaselineModel) Test() message.Message {
 	if p[0] != '<' {
 		p = "= " + p
 	}
-	return message.Sentences(comparedWith.With("difference", m.Difference, "interval", IntervalText(m.Interval), "p", p), shift)
+	return message.Sentences(comparedWith.With("difference", m.Difference, "level", m.Point.Level(), "interval", IntervalText(m.Interval), "p", p), shift)
 }
 
 // BaselineSection compares the focus model with its baseline.

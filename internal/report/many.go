@@ -162,10 +162,11 @@ func (s *Scene) fitTask(q *query.Reader) {
 		}
 		return given
 	}
-	for _, name := range []string{"lower", "prevalence", "partial_fpr", "bootstrap", "weak_spots", "baseline"} {
+	for _, name := range []string{"lower", "prevalence", "partial_fpr", "bootstrap", "weak_spots", "baseline", "cutoff", "calibration"} {
 		refuse(name, q.Has(name))
 	}
 	v.Lower, v.Prevalence, v.PartialFPR, v.BootstrapRounds, v.WeakSpots, v.Baseline = nil, 0, 0, 0, false, ""
+	v.Cutoffs, v.Calibration = nil, false
 	if s.IsMultiLabel() {
 		v.NameThresholds(q, s.Data.ModelNames())
 		return

@@ -24,7 +24,7 @@ func (p *pooledSlice) Bytes() int64 { return 512 * int64(len(p.bins)) }
 func (s *Scene) sliceLabels(ctx context.Context, slicing table.Slicing) (*Slice, error) {
 	key := fmt.Sprintf("labels %q %v %x", slicing, s.View.Ties, sha256.Sum256(fmt.Appendln(nil, s.Thresholds())))
 	pooled, err := keep(ctx, s, key, s.Scores(), 4, func() (*pooledSlice, error) {
-		bins, err := s.Data.Table.Bin(ctx, slicing, s.Data.Used(), s.Data.Chosen.Dates)
+		bins, err := s.Data.Bin(ctx, slicing, s.Data.Used())
 		if err != nil {
 			return nil, err
 		}

@@ -32,7 +32,7 @@ func (s *Scene) Markdown(r *Report, link string) string {
 		for _, sentence := range t.Says {
 			fmt.Fprintf(&out, "\n%s\n", EscapeMarkdown(sentence.String()))
 		}
-		if writePipes(&out, t); gated && isAll {
+		if out.WriteString(t.Pipes()); gated && isAll {
 			out.WriteString("\n</details>\n")
 		}
 	}
@@ -45,7 +45,9 @@ func (s *Scene) Markdown(r *Report, link string) string {
 	return out.String()
 }
 
-func writePipes(out *strings.Builder, t Section) {
+// Pipes writes the section's table in Markdown, after a blank line.
+func (t Section) Pipes() string {
+	var out strings.Builder
 	for i, row := range t.Rows {
 		if i == 0 {
 			out.WriteByte('\n')
@@ -58,4 +60,5 @@ func writePipes(out *strings.Builder, t Section) {
 			out.WriteString(strings.Repeat("|---", words) + strings.Repeat("|--:", len(row)-words) + "|\n")
 		}
 	}
+	return out.String()
 }

@@ -8,7 +8,7 @@ import (
 var (
 	methodRows      = message.Define("method.rows", "{{if .format}}The file was read as {{.format}}. {{end}}{{count .used}} rows were used; the filter left out {{count .filtered}}, and {{count .skipped}} were skipped.")
 	methodAreas     = message.Define("method.areas", "The AUC is the trapezoid area under the ROC curve, in which a tie counts half. Average precision is summed in steps.").With()
-	methodIntervals = message.Define("method.intervals", "Intervals are 95%: DeLong’s for the AUC, and Wilson’s for rates. They take the cases to be independent.").With()
+	methodIntervals = message.Define("method.intervals", "Intervals are {{.level}}: DeLong’s for the AUC, {{.rates}} for rates, and by the log method for ratios. They take the cases to be independent.")
 	methodPairs     = message.Define("method.pairs", "Models are compared by {{.test}}, two-sided, with Holm’s correction over the pairs.")
 	methodBaseline  = message.Define("method.baseline", "The baseline was read with the same options, and its cases are taken to be other cases. {{.overview}}")
 	methodSpots     = message.Define("method.spots", "For weak spots, each slice of {{list .columns}}, and each pair of slices, was tested against the other rows for a higher miss rate or false-alarm rate, "+
@@ -24,7 +24,7 @@ func (s *Scene) Method(r *Report) []message.Message {
 	if s.Many != nil {
 		method = append(method, s.manyMethod())
 	} else if !s.Data.Weighted() {
-		if method = append(method, methodIntervals); len(r.Comparisons) > 0 {
+		if method = append(method, methodIntervals.With("level", s.Point.Level(), "rates", s.Point.RateMethod())); len(r.Comparisons) > 0 {
 			method = append(method, methodPairs.With("test", s.TestName()))
 		}
 	}

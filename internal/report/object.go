@@ -2,6 +2,8 @@ package report
 
 import (
 	"encoding/json"
+	"errors"
+	"slices"
 )
 
 // object is name, value, name, value … as a JSON object that keeps their order.
@@ -20,4 +22,14 @@ func (o object) MarshalJSON() ([]byte, error) {
 		text = append(text, encoded...)
 	}
 	return append(text, '}'), nil
+}
+
+// after writes a struct's fields, and then the object's.
+func (o object) after(fields any) ([]byte, error) {
+	first, firstErr := json.Marshal(fields)
+	rest, restErr := o.MarshalJSON()
+	if err := errors.Join(firstErr, restErr); err != nil {
+		return nil, err
+	}
+	return slices.Concat(first[:len(first)-1], []byte(","), rest[1:]), nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/table"
 )
 
@@ -14,8 +15,9 @@ var (
 	positiveMeans = message.Define("overview.positive", "Positive means {{quote .positive}} in column {{quote .label}}.")
 	scoresFrom    = message.Define("overview.scores", "Scores are from {{quote .column}}.")
 	weightedBy    = message.Define("overview.weight", "Weighted by {{quote .column}}.")
+	countedBy     = message.Define("overview.counts", "Each row stands for the cases in {{quote .column}}.")
 	levelsAre     = message.Define("overview.levels", "Scores count up from 1 through {{list .levels}}.")
-	filteredTo    = message.Define("overview.filter", "{{count .kept}} of {{count .all}} rows, where {{all .conditions}}.")
+	filteredTo    = message.Define("overview.filter", "{{count .kept}} of {{count .all}} {{if .counted}}cases{{else}}rows{{end}}, where {{all .conditions}}.")
 )
 
 // Overview says in a line what the dataset holds.
@@ -38,6 +40,8 @@ func Overview(d *dataset.Dataset) message.Message {
 	}
 	if d.Weighted() {
 		parts = append(parts, weightedBy.With("column", d.Weight))
+	} else if d.Counts != "" {
+		parts = append(parts, countedBy.With("column", d.Counts))
 	}
 	return message.Sentences(parts...)
 }
@@ -69,16 +73,25 @@ func overviewOfMany(d *dataset.Dataset) message.Message {
 	return message.Sentences(parts...)
 }
 
+// Rows writes a number of a dataset's rows, which are cases if it has counts.
+func Rows(d *dataset.Dataset, n int) string {
+	if d.Counts != "" {
+		return number.Of(n, "case", "cases")
+	}
+	return number.Of(n, "row", "rows")
+}
+
 // Filter says which rows the numbers are of. It is zero if they are of all.
 func Filter(d *dataset.Dataset) message.Message {
-	conditions := conditionsOf(d)
+	conditions := Conditions(d)
 	if len(conditions) == 0 {
 		return message.Message{}
 	}
-	return filteredTo.With("kept", d.KeptRows(), "all", d.FileRows(), "conditions", conditions)
+	return filteredTo.With("kept", d.KeptRows(), "all", d.FileRows(), "counted", d.Counts != "", "conditions", conditions)
 }
 
-func conditionsOf(d *dataset.Dataset) (conditions []string) {
+// Conditions words the filter, with any that was applied before saving.
+func Conditions(d *dataset.Dataset) (conditions []string) {
 	for _, text := range d.Table.Reading.Where {
 		conditions = append(conditions, table.CleanName(text))
 	}

@@ -1,8 +1,12 @@
 package report
 
 import (
+	"cmp"
+	"math"
+
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -19,12 +23,23 @@ type Point struct {
 	weighted   bool
 	pooled     bool // over many labels
 	prevalence float64
+	confidence metrics.Confidence
+	ofRisks    bool
 }
+
+// PointOf returns the point of a 2×2 table, which has no threshold.
+func PointOf(c metrics.Counts, v param.View) Point {
+	return Point{Threshold: math.NaN(), Counts: c, Beta: v.Goal.Beta, Value: metrics.Undefined(), prevalence: v.Prevalence, confidence: v.Confidence}
+}
+
+// AreRisks reports whether a ranking's scores can be probabilities of being positive.
+func AreRisks(r *metrics.Ranking) bool { return r.InUnitRange() && !r.LowerIsPositive() }
 
 // pointOf returns a ranking's point at a threshold, under the scene's view.
 func (s *Scene) pointOf(r *metrics.Ranking, threshold float64) Point {
 	v := &s.View
-	p := Point{Threshold: threshold, Counts: r.Counts(threshold, v.Ties), Beta: v.Goal.Beta, Value: metrics.Undefined(), weighted: r.Weighted(), prevalence: v.Prevalence}
+	p := PointOf(r.Counts(threshold, v.Ties), *v)
+	p.Threshold, p.weighted, p.ofRisks = threshold, r.Weighted(), AreRisks(r)
 	if amounts, ok := r.Amounts(threshold, v.Ties); ok {
 		if p.Amounts = new(amounts); v.Goal.Aim == metrics.BestValue || v.Goal.CostReview > 0 {
 			p.Value = metrics.Value(metrics.NetValue(p.Counts, amounts, v.Goal.CostReview))
@@ -36,26 +51,52 @@ func (s *Scene) pointOf(r *metrics.Ranking, threshold float64) Point {
 // PointAt returns the focus model's point at another threshold.
 func (s *Scene) PointAt(threshold float64) Point { return s.pointOf(s.Focus.Ranking, threshold) }
 
-// Intervals holds Wilson's intervals. Each is nil with weights, or if its rate is
-// undefined.
-type Intervals struct {
-	Precision   *metrics.Interval `json:"precision"`
-	Recall      *metrics.Interval `json:"recall"`
-	Specificity *metrics.Interval `json:"specificity"`
-}
-
-// Of returns the interval for a metric's key, and whether that metric has one.
-func (i Intervals) Of(key string) (interval *metrics.Interval, has bool) {
-	interval, has = map[string]*metrics.Interval{"precision": i.Precision, "recall": i.Recall, "specificity": i.Specificity}[key]
-	return interval, has
-}
-
-// Intervals says how sure the main rates are.
-func (p Point) Intervals() Intervals {
-	if p.weighted {
-		return Intervals{}
+// Of computes a metric.
+func (p Point) Of(d metrics.Definition) metrics.Value {
+	if !p.ofRisks {
+		return d.Of(p.Counts, p.Beta)
 	}
-	return Intervals{metrics.Wilson(p.TP, p.Flagged()), metrics.Wilson(p.TP, p.Positives()), metrics.Wilson(p.TN, p.Negatives())}
+	return d.At(p.Counts, p.Beta, p.Threshold)
+}
+
+// Interval says how sure a metric is. It is nil with weights, or if the metric has none here.
+func (p Point) Interval(d metrics.Definition) *metrics.Interval {
+	if p.weighted || p.pooled || d.Interval == nil {
+		return nil
+	}
+	return d.Interval(p.Counts, p.confidence)
+}
+
+// Level writes the level of its intervals, as in 95%.
+func (p Point) Level() string {
+	return number.ExactPercent(cmp.Or(p.confidence.Level, metrics.UsualLevel))
+}
+
+var rateMethods = map[bool]message.Message{false: message.Define("interval.wilson", "Wilson’s").With(), true: message.Define("interval.exact", "Clopper and Pearson’s").With()}
+
+// RateMethod says whose intervals its rates have.
+func (p Point) RateMethod() message.Message { return rateMethods[p.confidence.Exact] }
+
+// Metric returns the definition with a key that is known to exist.
+func Metric(key string) metrics.Definition {
+	d, _ := metrics.Lookup(key)
+	return d
+}
+
+// Shown writes a metric: a ratio that may be large, or else a rate.
+func Shown[T ~float64](d metrics.Definition, value T) string {
+	if (d.Method == metrics.Simel || d.Method == metrics.Woolf) && value >= 1 {
+		return number.Short(value, 4)
+	}
+	return number.Rate(value)
+}
+
+// ShownInterval writes a metric's interval, which may be absent.
+func ShownInterval(d metrics.Definition, i *metrics.Interval) string {
+	if i == nil {
+		return number.Undefined
+	}
+	return Shown(d, i[0]) + " to " + Shown(d, i[1])
 }
 
 // productionCases is the number of cases that [Point.InProduction] imagines.
@@ -75,11 +116,17 @@ func (p Point) MarshalJSON() ([]byte, error) {
 			"alerts_per_10000": metrics.Value(c.Flagged()), "misses_per_10000": metrics.Value(c.FN),
 		}
 	}
-	fields := object{"threshold", p.Threshold, "tp", p.TP, "fp", p.FP, "fn", p.FN, "tn", p.TN}
-	for _, d := range metrics.Definitions() {
-		fields = append(fields, d.Key, d.Of(p.Counts, p.Beta))
+	fields := object{"tp", p.TP, "fp", p.FP, "fn", p.FN, "tn", p.TN}
+	if !math.IsNaN(p.Threshold) {
+		fields = append(object{"threshold", p.Threshold}, fields...)
 	}
-	fields = append(fields, "intervals", p.Intervals(), "at_prevalence", atPrevalence)
+	var intervals object
+	for _, d := range metrics.Definitions() {
+		if fields = append(fields, d.Key, p.Of(d)); d.Interval != nil {
+			intervals = append(intervals, d.Key, p.Interval(d))
+		}
+	}
+	fields = append(fields, "intervals", intervals, "at_prevalence", atPrevalence)
 
 	if a := p.Amounts; a != nil {
 		fields = append(fields, "amounts", object{"tp", a.TP, "fp", a.FP, "fn", a.FN, "tn", a.TN})

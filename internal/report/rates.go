@@ -55,12 +55,12 @@ func (s *Scene) Rate() Rate {
 	return s.Rates()[max(0, slices.IndexFunc(s.Rates(), func(r Rate) bool { return r.Key == s.View.Rate }))]
 }
 
-// Interval is Wilson's, or nil where the counts are not of independent cases.
+// Interval is nil where the counts are not of independent cases.
 func (r Rate) Interval(p Point) *metrics.Interval {
 	if p.weighted || p.pooled {
 		return nil
 	}
-	return metrics.Wilson(r.hits(p.Counts), r.Trials(p.Counts))
+	return p.confidence.Rate(r.hits(p.Counts), r.Trials(p.Counts))
 }
 
 // cases returns how many of a group's cases the rate rests on. With weights it counts

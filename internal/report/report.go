@@ -25,6 +25,7 @@ type Report struct {
 	Label       string        `json:"label"`
 	Positive    *string       `json:"positive,omitempty"`
 	Weight      string        `json:"weight,omitempty"`
+	Counts      string        `json:"counts,omitempty"`
 	Amount      string        `json:"amount,omitempty"`
 	Group       string        `json:"group,omitempty"`
 	Format      string        `json:"format,omitempty"`
@@ -86,6 +87,21 @@ type ModelReport struct {
 	Groups           []GroupReport     `json:"groups"`
 	TunedOn          *TunedOn          `json:"tuned_on,omitempty"`
 	Slices           []*Slice          `json:"slices,omitempty"`
+	Cutoffs          []Point           `json:"cutoffs"`
+	// Calibration is nil unless it was asked for.
+	Calibration *metrics.CalibrationFit `json:"calibration"`
+
+	summary metrics.Summary
+}
+
+// MarshalJSON adds each number of the whole curve under its key.
+func (m ModelReport) MarshalJSON() ([]byte, error) {
+	type fields ModelReport
+	var curve object
+	for _, d := range metrics.CurveDefinitions() {
+		curve = append(curve, d.Key, d.Of(m.summary))
+	}
+	return curve.after(fields(m))
 }
 
 // GroupReport is one group at its model's threshold.
@@ -109,13 +125,18 @@ func (s *Scene) Report(ctx context.Context, progress Progress) (*Report, error) 
 // PageReport is the report of what a page shows. It names the focus model, leaves the
 // others their own thresholds, and gives the nearest one if a target is out of reach.
 func (s *Scene) PageReport(ctx context.Context, progress Progress) (*Report, error) {
-	shown := *s
-	shown.ownThresholds = s.Many == nil
-	r, err := shown.report(ctx, progress)
+	r, err := s.AsPage().report(ctx, progress)
 	if err == nil && s.Many == nil {
 		r.Focus = s.Focus.Name
 	}
 	return r, err
+}
+
+// AsPage returns the scene with the view's threshold kept to the focus model.
+func (s *Scene) AsPage() *Scene {
+	shown := *s
+	shown.ownThresholds = s.Many == nil
+	return &shown
 }
 
 func (s *Scene) report(ctx context.Context, progress Progress) (*Report, error) {
@@ -148,7 +169,7 @@ func (s *Scene) reportOn(ctx context.Context, models []*Model) (r *Report, err e
 	r = &Report{
 		Name: d.Name, Task: cmp.Or(d.Chosen.Task, param.Binary), Rows: d.Rows(),
 		Skipped: d.Skipped, SkippedRows: []Skip{}, Filtered: d.Filtered, Warnings: []Warning{},
-		Label: d.Label, Weight: d.Weight, Amount: d.Amount, Group: d.Group, Format: d.Table.Reading.Format.String(), Credit: d.Credit,
+		Label: d.Label, Weight: d.Weight, Counts: d.Counts, Amount: d.Amount, Group: d.Group, Format: d.Table.Reading.Format.String(), Credit: d.Credit,
 	}
 	for _, skip := range d.Skips {
 		r.SkippedRows = append(r.SkippedRows, Skip{skip.Reason.String(), skip.Count, skip.Lines})
@@ -216,7 +237,7 @@ func (r *Report) Of(m *Model) ModelReport {
 // Measure is [Scene.ModelReport], when there is a core for any passes that it has yet to make.
 func (s *Scene) Measure(ctx context.Context, m *Model) (one ModelReport, err error) {
 	pass := s.Pass()
-	if m.reported.Load() && m == s.Focus {
+	if m.reported.Load() && m == s.Focus && !s.View.Calibration {
 		pass = 0
 	}
 	err = s.supply.Gates.Cores.Compute(ctx, pass, func() error {
@@ -234,12 +255,31 @@ func (s *Scene) ModelReport(m *Model) ModelReport {
 	summary := m.Summary()
 	both.Wait()
 	threshold := s.threshold(m)
+	var fit *metrics.CalibrationFit
+	if s.View.Calibration {
+		fit = m.Fit()
+	}
 	return ModelReport{
+		summary: summary, Calibration: fit, Cutoffs: s.Cutoffs(m),
 		Name: m.Name, Lower: m.LowerIsPositive(), Rows: m.Cases.Rows(), Missing: m.Cases.Missing,
-		AUC: summary.AUC, AUCInterval: summary.AUCInterval, AveragePrecision: summary.AveragePrecision,
+		AUC: summary.AUC, AUCInterval: s.AUCInterval(m), AveragePrecision: summary.AveragePrecision,
 		PartialAUC: m.PartialAUC(s.View.PartialFPR), Brier: m.Calibration().Brier, LogLoss: m.Calibration().LogLoss,
 		Point: s.pointOf(m.Ranking, threshold), Rule: s.Rule(m, threshold), Groups: s.GroupReports(m, threshold), TunedOn: s.TunedOn(m, threshold),
 	}
+}
+
+// AUCInterval is at the view's level.
+func (s *Scene) AUCInterval(m *Model) *metrics.Interval {
+	return m.Summary().AUCIntervalAt(s.View.Confidence)
+}
+
+// Cutoffs gives a model's point at each of its cut-offs.
+func (s *Scene) Cutoffs(m *Model) []Point {
+	points := []Point{}
+	for _, cutoff := range s.View.CutoffsOf(m.Name) {
+		points = append(points, s.pointOf(m.Ranking, cutoff))
+	}
+	return points
 }
 
 // GroupReports works out a model's groups at a shared threshold.
@@ -252,5 +292,5 @@ func (s *Scene) GroupReports(m *Model, threshold float64) []GroupReport {
 }
 
 func (s *Scene) groupReport(g Group, threshold float64) GroupReport {
-	return GroupReport{g.Name, g.Size[dataset.Positive], g.Size[dataset.Negative], g.Summary().AUC, g.Summary().AUCInterval, s.pointOf(g.Ranking, threshold)}
+	return GroupReport{g.Name, g.Size[dataset.Positive], g.Size[dataset.Negative], g.Summary().AUC, g.Summary().AUCIntervalAt(s.View.Confidence), s.pointOf(g.Ranking, threshold)}
 }

@@ -133,6 +133,8 @@ func numbersOf(judged any, then *BaselineModel) (map[string]metrics.Value, error
 		case nil:
 			if isInterval && !strings.HasSuffix(path, ".low") && !strings.HasSuffix(path, ".high") {
 				walk(path, []any{nil, nil})
+			} else if path == "calibration" {
+				walk(path, map[string]any{"intercept": nil, "slope": nil})
 			} else if path != "baseline" && path != "at_prevalence" {
 				numbers[path] = metrics.Undefined()
 			}

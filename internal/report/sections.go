@@ -1,7 +1,10 @@
 package report
 
 import (
+	"cmp"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
@@ -14,6 +17,14 @@ func IntervalText(i *metrics.Interval) string {
 		return number.Undefined
 	}
 	return number.Range(*i)
+}
+
+// CurveValue writes a number of the whole curve.
+func CurveValue(d metrics.CurveDefinition, s metrics.Summary) string {
+	if strings.HasSuffix(d.Key, "p_value") {
+		return number.PValue(d.Of(s))
+	}
+	return number.Rate(d.Of(s))
 }
 
 // Section is a part of a report, for any layout: some sentences, then a table whose first
@@ -42,9 +53,9 @@ func (s *Scene) modelSection(models []ModelReport) Section {
 			add(name, func(m ModelReport) string { return number.Rate(value(m)) })
 		}
 	}
-	interval := func(of func(ModelReport) *metrics.Interval) {
+	interval := func(of func(ModelReport) string) {
 		if !s.Data.Weighted() {
-			add("  95% interval", func(m ModelReport) string { return IntervalText(of(m)) })
+			add("  "+s.Point.Level()+" interval", of)
 		}
 	}
 	add("Model", func(m ModelReport) string { return m.Name })
@@ -52,11 +63,21 @@ func (s *Scene) modelSection(models []ModelReport) Section {
 		add("Rows", func(m ModelReport) string { return number.Count(m.Rows) })
 	}
 	optional("AUC", func(m ModelReport) metrics.Value { return m.AUC })
-	interval(func(m ModelReport) *metrics.Interval { return m.AUCInterval })
+	interval(func(m ModelReport) string { return IntervalText(m.AUCInterval) })
+	for _, d := range metrics.CurveDefinitions() {
+		if slices.ContainsFunc(models, func(m ModelReport) bool { return d.Of(m.summary).Defined() }) {
+			add(d.Name, func(m ModelReport) string { return CurveValue(d, m.summary) })
+		}
+	}
 	optional("Standardised partial AUC, FPR ≤ "+number.Exact(s.View.PartialFPR), func(m ModelReport) metrics.Value { return m.PartialAUC })
 	optional("Average precision", func(m ModelReport) metrics.Value { return m.AveragePrecision })
 	optional("Brier score", func(m ModelReport) metrics.Value { return m.Brier })
 	optional("Log loss", func(m ModelReport) metrics.Value { return m.LogLoss })
+	fitted := func(m ModelReport) metrics.CalibrationFit {
+		return *cmp.Or(m.Calibration, &metrics.CalibrationFit{Intercept: math.NaN(), Slope: math.NaN()})
+	}
+	optional("Calibration intercept", func(m ModelReport) metrics.Value { return metrics.Value(fitted(m).Intercept) })
+	optional("Calibration slope", func(m ModelReport) metrics.Value { return metrics.Value(fitted(m).Slope) })
 	add("Flagged if score", func(m ModelReport) string { return m.Rule.Operator + " " + number.Exact(m.Point.Threshold) })
 	add("TP", func(m ModelReport) string { return number.Count(m.Point.TP) })
 	add("FP (Type I)", func(m ModelReport) string { return number.Count(m.Point.FP) })
@@ -71,9 +92,12 @@ func (s *Scene) modelSection(models []ModelReport) Section {
 		}
 	}
 	for _, d := range metrics.Definitions() {
-		add(MetricName(d, s.View.Goal.Beta), func(m ModelReport) string { return number.Rate(d.Of(m.Point.Counts, m.Point.Beta)) })
-		if _, has := (Intervals{}).Of(d.Key); has {
-			interval(func(m ModelReport) *metrics.Interval { i, _ := m.Point.Intervals().Of(d.Key); return i })
+		if d.AtRisk != nil {
+			optional(d.Name, func(m ModelReport) metrics.Value { return m.Point.Of(d) })
+			continue
+		}
+		if add(MetricName(d, s.View.Goal.Beta), func(m ModelReport) string { return Shown(d, m.Point.Of(d)) }); d.Interval != nil {
+			interval(func(m ModelReport) string { return ShownInterval(d, m.Point.Interval(d)) })
 		}
 	}
 	if s.View.Prevalence > 0 {
@@ -108,7 +132,7 @@ func sums(p Point) (all []sum) {
 }
 
 func (s *Scene) comparisonSection(pairs []Comparison) Section {
-	t := Section{Title: "Models compared (" + s.TestName().String() + ")", Rows: [][]string{{"Pair", "AUC difference", "95% interval", "p", "p (Holm)"}}, Of: pairs}
+	t := Section{Title: "Models compared (" + s.TestName().String() + ")", Rows: [][]string{{"Pair", "AUC difference", s.Point.Level() + " interval", "p", "p (Holm)"}}, Of: pairs}
 	for _, c := range pairs {
 		t.Rows = append(t.Rows, []string{c.A + " − " + c.B, number.Rate(c.Difference), IntervalText(c.Interval), number.PValue(c.P), number.PValue(c.PHolm)})
 	}
@@ -128,7 +152,7 @@ func groupSection(m ModelReport, column string) Section {
 }
 
 func (s *Scene) bootstrapSection(b *Bootstrap) Section {
-	t := Section{Title: "Bootstrap of " + b.Model, Says: []message.Message{b.Finding()}, Rows: [][]string{{"Metric", "In bag", "Out of bag", "95% of rounds"}}}
+	t := Section{Title: "Bootstrap of " + b.Model, Says: []message.Message{b.Finding()}, Rows: [][]string{{"Metric", "In bag", "Out of bag", b.level + " of rounds"}}}
 	for _, d := range s.BootstrapMetrics() {
 		out := b.OutOfBag[d.Key]
 		t.Rows = append(t.Rows, []string{MetricName(d, s.View.Goal.Beta), number.Rate(b.InBag[d.Key].Mean), number.Rate(out.Mean), SpreadText(out)})
@@ -164,6 +188,9 @@ func (s *Scene) modelSections(r *Report) (sections []Section) {
 		sections = append(sections, s.BaselineSection(r.Baseline, then))
 	}
 	sections = append(sections, s.modelSection(r.Models))
+	if len(s.View.Cutoffs) > 0 {
+		sections = append(sections, s.AccuracyTable().Section())
+	}
 	if focus.TunedOn != nil {
 		sections = append(sections, focus.TunedOn.Section(focus.Point))
 	}

@@ -118,7 +118,7 @@ func (s *Slice) Gaps() map[string]*Gap {
 
 func (s *Scene) rankSlice(ctx context.Context, m *Model, slicing table.Slicing) (*sliced, error) {
 	const groupBytes = 1024
-	bins, err := s.Data.Table.Bin(ctx, slicing, s.Data.Used(), s.Data.Chosen.Dates)
+	bins, err := s.Data.Bin(ctx, slicing, s.Data.Used())
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +127,7 @@ func (s *Scene) rankSlice(ctx context.Context, m *Model, slicing table.Slicing) 
 		names[i] = bin.Name
 	}
 	groups, err := rankGroups(m.Cases, m.Cases.BinsOf(bins), names)
-	return &sliced{bins.Slicing, bins.All, groups, int64(m.Cases.Rows())*s.rankedBytes() + int64(len(names))*groupBytes}, err
+	return &sliced{bins.Slicing, bins.All, groups, int64(m.Cases.Entries())*s.rankedBytes() + int64(len(names))*groupBytes}, err
 }
 
 // narrowed adds some bins to the view's filter. It gives nil for one that no filter selects.

@@ -66,6 +66,14 @@ func (s *Scene) chooser(m *Model) *Model {
 	return s.tuning.model(m.Name, m.LowerIsPositive())
 }
 
+// TuningRows returns the rows to choose on, or nil, and how many of them are shown too.
+func (s *Scene) TuningRows() (rows *dataset.Dataset, shared int) {
+	if s.tuning == nil {
+		return nil, 0
+	}
+	return s.tuning.Data, int(s.tuning.shared)
+}
+
 // TunedOn gives nil unless the view has rows to choose on.
 func (s *Scene) TunedOn(m *Model, threshold float64) *TunedOn {
 	if s.tuning == nil {

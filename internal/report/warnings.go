@@ -24,7 +24,7 @@ const (
 
 // WhyNoIntervals explains the nulls in a weighted report.
 var WhyNoIntervals = message.Define("warning.weighted",
-	"With weights there are no intervals or tests: they depend on whether a weight stands for repeated cases or for importance.").With()
+	"With weights there are no intervals or tests: they depend on whether a weight stands for repeated cases or for importance. If it is for cases, choose the column as the counts.").With()
 
 var (
 	belowChance = message.Define("warning.below_chance", "{{quote .model}} ranks worse than chance (AUC {{rate .auc}}). "+
@@ -38,7 +38,7 @@ var (
 	skipped        = message.Define("warning.skipped", "Skipped {{all .reasons}}.")
 	skippedOverlap = message.DefineCounted("warning.skipped_overlap",
 		"Skipped 1 row, for more than one reason: {{all .reasons}}.", "Skipped {{count .n}} rows, some for more than one reason: {{all .reasons}}.")
-	rowsWith = message.DefineCounted("skip.rows", "1 row with {{.reason}}{{if .lines}} ({{.lines}}){{end}}", "{{count .n}} rows with {{.reason}}{{if .lines}} ({{.lines}}){{end}}")
+	rowsWith = message.DefineCounted("skip.rows", "1 row with {{.reason}}{{if .lines}} ({{.lines}}){{end}}", "{{count .n}} {{if .counted}}cases{{else}}rows{{end}} with {{.reason}}{{if .lines}} ({{.lines}}){{end}}")
 	onLines  = message.DefineCounted("skip.lines", "line {{all .lines}}", "lines {{all .lines}}")
 	firstOn  = message.Define("skip.first_lines", "first on lines {{all .lines}}")
 )
@@ -62,7 +62,7 @@ func (s *Scene) Warnings(models ...*Model) (notes []problem.Note) {
 		if between, _ := m.RangeWithin(lowest, highest); math.IsInf(between, 1) && (lowest == 0 || lowest == -1) && highest == 1 {
 			warn("hard_predictions", hardPredictions.With("model", m.Name))
 		}
-		notes = append(notes, s.shortfalls([]*Model{m})...)
+		notes = slices.Concat(notes, s.shortfalls([]*Model{m}), s.beyondLimits(m))
 	}
 	if s.Data.Weighted() {
 		warn(Weighted, WhyNoIntervals)
@@ -91,6 +91,23 @@ func (s *Scene) shortfalls(models []*Model) (notes []problem.Note) {
 	return notes
 }
 
+var cutBeyondLimit = message.Define("warning.beyond_limit",
+	"The threshold {{exact .threshold}} of {{quote .model}} lies beyond its limit of {{exact .limit}}, so it is not known on which side the unmeasured values really fall.")
+
+func (s *Scene) beyondLimits(m *Model) (notes []problem.Note) {
+	for side, c := range m.Cases.Censored {
+		if c.Cases == 0 {
+			continue
+		}
+		for _, threshold := range append(s.View.CutoffsOf(m.Name), s.threshold(m)) {
+			if threshold != c.Limit && (threshold > c.Limit) == (side == dataset.AboveLimit) {
+				notes = append(notes, problem.Note{Code: "beyond_limit", Message: cutBeyondLimit.With("threshold", threshold, "model", m.Name, "limit", c.Limit)})
+			}
+		}
+	}
+	return notes
+}
+
 func readingNotes(d *dataset.Dataset) []problem.Note {
 	if len(d.Skips) == 0 {
 		return d.Notes
@@ -112,7 +129,7 @@ func (s *Scene) notesOf(other *dataset.Dataset, where message.Definition) (notes
 func describeSkips(d *dataset.Dataset) message.Message {
 	var reasons []message.Message
 	for _, skip := range d.Skips {
-		reasons = append(reasons, rowsWith.With("n", skip.Count, "reason", skip.Reason, "lines", linesOf(skip)))
+		reasons = append(reasons, rowsWith.With("n", skip.Count, "counted", d.Counts != "", "reason", skip.Reason, "lines", linesOf(skip)))
 	}
 	if d.Skips.Total() > d.Skipped {
 		return skippedOverlap.With("n", d.Skipped, "reasons", reasons)
@@ -125,7 +142,7 @@ func linesOf(skip table.Skip) any {
 	switch lines := slices.Compact(slices.Clone(skip.Lines)); {
 	case len(lines) == 0 || lines[0] == 0:
 		return nil
-	case skip.Count > len(skip.Lines):
+	case skip.Count > len(skip.Lines) && len(skip.Lines) == table.LinesKept:
 		return firstOn.With("lines", lines)
 	default:
 		return onLines.With("n", len(lines), "lines", lines)

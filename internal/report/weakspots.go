@@ -118,10 +118,10 @@ func (s *Scene) search(ctx context.Context, columns []table.Info, progress Progr
 		}
 		if cells, err := s.Data.Table.Column(ctx, c.Position); err != nil {
 			return nil, err
-		} else if cells.SeldomRepeats() { // an id by another name, or free text
+		} else if cells.SeldomRepeats() && s.Data.Counts == "" { // an id by another name, or free text
 			continue
 		}
-		bins, err := s.Data.Table.Bin(ctx, table.Slicing{Column: c.Name, Position: c.Position}, used, s.Data.Chosen.Dates)
+		bins, err := s.Data.Bin(ctx, table.Slicing{Column: c.Name, Position: c.Position}, used)
 		if problem.Mendable(err) != nil { // such as dates in an unknown order, which Columns then lacks
 			continue
 		} else if err != nil {
@@ -146,18 +146,25 @@ func (s *Scene) search(ctx context.Context, columns []table.Info, progress Progr
 func (s *Scene) newSearch() *search {
 	w, m := &search{classes: make([]weakspots.Class, 2)}, s.Focus.Cases
 	var right [2][]uint32
+	var counts [2][2][]int // by class, for its mistakes and then the rest
 	for i, class := range m.Classes {
 		if class > dataset.Positive {
 			continue
 		}
+		isRight, cases := 0, 1
 		if s.Focus.Flags(m.Scores[i], s.Point.Threshold, s.View.Ties) == (class == dataset.Positive) {
-			right[class] = append(right[class], uint32(m.TableRow(i)))
+			isRight, right[class] = 1, append(right[class], uint32(m.TableRow(i)))
 		} else {
 			w.rows[class] = append(w.rows[class], uint32(m.TableRow(i)))
 		}
+		if m.Counted {
+			cases = int(m.Weights[i])
+			counts[class][isRight] = append(counts[class][isRight], cases)
+		}
+		w.classes[class].Mistakes += cases * (1 - isRight)
 	}
 	for class := range w.classes {
-		w.classes[class].Tally = weakspots.Tally{Cases: m.Size[class], Mistakes: len(w.rows[class])}
+		w.classes[class].Cases, w.classes[class].Counts = m.Size[class], slices.Concat(counts[class][:]...)
 		w.rows[class] = append(w.rows[class], right[class]...)
 	}
 	return w

@@ -57,7 +57,7 @@ var (
 	bothCouldBe   = message.Define("roles.label_both", "Both {{quote .first}} and {{quote .second}} could be it.")
 	severalBinary = message.Define("roles.label_binary", "More than one column has just two values.")
 	noneLikely    = message.Define("roles.label_none", "No column is named like it or has just two values, and a prediction is never taken for it.")
-	unusedWeight  = message.Define("roles.unused_weight", "Every row counts once. If column {{quote .column}} says how much a row should count, choose it as the weight.")
+	unusedWeight  = message.Define("roles.unused_weight", "Every row counts once. If column {{quote .column}} says how many cases a row stands for, choose it as the counts; if how much a row matters, as the weight.")
 	passedOver    = message.Define("roles.passed_over", "Not read, for holding a list in each row: {{list .columns}}.")
 )
 
@@ -104,13 +104,16 @@ func (g *Guess) where(keep func(*column) bool) []*column {
 
 // takeTwoLists recognises a table that is only a list of each class's scores.
 func (g *Guess) takeTwoLists() bool {
-	if len(g.Scores) > 0 || g.Weight != 0 || g.Amount != 0 || g.Group != 0 || g.ModelColumn != 0 {
+	if len(g.Scores) > 0 || g.Weight != 0 || g.Counts != 0 || g.Amount != 0 || g.Group != 0 || g.ModelColumn != 0 {
 		return false
 	}
 	lists := make([]*column, 2)
 	couldBeLabel := false
 	for _, c := range g.columns {
 		class, isList := c.listClass()
+		if !isList {
+			class, isList = c.headsFieldList(g.columns)
+		}
 		switch {
 		case isList && lists[class] == nil:
 			lists[class] = c
@@ -179,7 +182,7 @@ func (g *Guess) askLabel(why message.Message) *problem.Error {
 // noteTheRest looks among the columns without a role for those that may need one.
 func (g *Guess) noteTheRest(choice param.Choice) {
 	const mostIDs = 3
-	if unused := g.where(func(c *column) bool { return c.mostlyNumeric() && c.saysWeight() }); choice.Weight == "" && len(unused) > 0 {
+	if unused := g.where(func(c *column) bool { return c.mostlyNumeric() && c.saysWeight() }); choice.Weight+choice.Counts == "" && len(unused) > 0 {
 		g.Remarks = append(g.Remarks, remark("weight", "unused_weight", unusedWeight.With("column", unused[0].Name)))
 	}
 	if len(g.top.Lists) > 0 {

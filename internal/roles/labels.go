@@ -92,6 +92,23 @@ func ClassOf(label, positive string) int {
 	return Negative
 }
 
+// Affirmed returns the one of two labels that the other negates, as "not fraud" does "fraud".
+func (s Labels) Affirmed() (canonical string, found bool) {
+	joined := strings.NewReplacer(" ", "", "_", "", "-", "", ".", "").Replace
+	for i := 0; len(s) == 2 && i < 2; i++ {
+		label := s[i].Canonical
+		if class, plain := plainClass(label); plain && class == Negative {
+			continue
+		}
+		if negation, ok := strings.CutSuffix(joined(s[1-i].Canonical), joined(label)); ok && slices.Contains(negations, negation) {
+			return label, true
+		}
+	}
+	return "", false
+}
+
+var negations = vocab("no not non without 非 无 未")
+
 // MaxLabels is how many different labels are offered as choices.
 const MaxLabels = 100
 

@@ -66,6 +66,8 @@ var (
 	splitValues = vocab("train training validation")
 	totalWords  = vocab("total totals sum subtotal summe gesamt 合计 总计")
 	listWords   = [2]vocabulary{vocab("negative negatives neg 负* 阴性*"), vocab("positive positives pos 正* 阳性*")}
+	// fieldLists are other fields' pairs of headings. One of them alone heads no list.
+	fieldLists  = [][2]vocabulary{{vocab("impostor impostors imposter imposters"), vocab("genuine genuines")}, {vocab("control controls"), vocab("case cases")}, {vocab("noise"), vocab("signal")}}
 	listFillers = vocab("score scores class case cases sample samples value values")
 )
 
@@ -113,6 +115,21 @@ func (c *column) listClass() (class int, ok bool) {
 	return 0, false
 }
 
+// headsFieldList is [column.listClass] for a pair of headings such as genuine and impostor.
+func (c *column) headsFieldList(among []*column) (class int, ok bool) {
+	heads := func(c *column, names vocabulary) bool {
+		return names.in(c.words) && !slices.ContainsFunc(c.words, func(w string) bool { return !names.in([]string{w}) && !listFillers.in([]string{w}) })
+	}
+	for _, pair := range fieldLists {
+		for class, names := range pair {
+			if heads(c, names) {
+				return class, slices.ContainsFunc(among, func(other *column) bool { return other != c && heads(other, pair[1-class]) })
+			}
+		}
+	}
+	return 0, false
+}
+
 func (c *column) isFamiliar() bool {
 	_, isList := c.listClass()
 	return isList || c.truthStrength() > 0 || c.saysScore() || c.saysPrediction()
@@ -137,6 +154,9 @@ func SaysPrediction(name string) bool { return predictionWords.in(words(name)) }
 func (c *column) saysID() bool { return idWords.in(c.words) || c.Unnamed && c.Position == 1 }
 
 func (c *column) saysStack() bool { return slices.Contains(stackNames, strings.Join(c.words, " ")) }
+
+// SaysCount reports whether a column is named as a number of cases or a weight.
+func SaysCount(name string) bool { return weightWords.in(words(name)) }
 
 // SaysTruth reports whether a column is named as the true labels.
 func SaysTruth(name string) bool { return (&column{words: words(name)}).truthStrength() > 0 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/table"
 )
 
@@ -13,9 +14,11 @@ type column struct {
 	table.Info
 	words []string
 
-	numbers   []float64 // one for each row; NaN where there is none
-	numeric   int
-	texts     int
+	numbers []float64 // one for each row; NaN where there is none
+	numeric int
+	texts   int
+	// limits counts the texts such as <5.
+	limits    int
 	fractions int
 	values    Labels
 	// spaced counts the spaces in its texts, and letters their length.
@@ -38,6 +41,9 @@ func profile(cells *table.Column) *column {
 			if c.numeric++; x != math.Trunc(x) {
 				c.fractions++
 			}
+		case number.ReadLimit(v.Text).Valid():
+			c.limits++
+			fallthrough
 		default:
 			c.texts, x = c.texts+1, math.NaN()
 			c.spaced, c.letters = c.spaced+strings.Count(v.Text, " "), c.letters+len(v.Text)
@@ -60,7 +66,7 @@ func (c *column) couldBeLabels() bool {
 	return !c.isDate() && (c.fractions == 0 || c.fractions == 1 && c.truthStrength() > 0 && c.numeric > 2)
 }
 
-func (c *column) mostlyNumeric() bool { return c.numeric > 0 && c.numeric >= c.texts }
+func (c *column) mostlyNumeric() bool { return c.numeric > 0 && c.numeric+c.limits >= c.texts-c.limits }
 
 // beyondScores reports whether every number is as large as a date's: 20260301, or
 // seconds since 1970.

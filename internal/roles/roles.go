@@ -19,15 +19,17 @@ const MaxModels = 16
 type Roles struct {
 	Label int `json:"label"`
 	// Positive is empty if the labels are plain.
-	Positive    string   `json:"positive,omitempty"`
-	Scores      []int    `json:"scores"`
-	Levels      []string `json:"levels,omitempty"`
-	Weight      int      `json:"weight,omitempty"`
-	Amount      int      `json:"amount,omitempty"`
-	Group       int      `json:"group,omitempty"`
-	ModelColumn int      `json:"model_column,omitempty"`
-	MissingEach bool     `json:"missing_each,omitempty"`
-	SkipInvalid bool     `json:"skip_invalid,omitempty"`
+	Positive     string   `json:"positive,omitempty"`
+	Scores       []int    `json:"scores"`
+	Levels       []string `json:"levels,omitempty"`
+	Weight       int      `json:"weight,omitempty"`
+	Counts       int      `json:"counts,omitempty"`
+	Amount       int      `json:"amount,omitempty"`
+	Group        int      `json:"group,omitempty"`
+	ModelColumn  int      `json:"model_column,omitempty"`
+	MissingEach  bool     `json:"missing_each,omitempty"`
+	SkipInvalid  bool     `json:"skip_invalid,omitempty"`
+	RankCensored bool     `json:"rank_censored,omitempty"`
 
 	Dates table.DateOrder `json:"dates,omitempty"`
 
@@ -76,7 +78,7 @@ type Remark struct {
 
 // Has reports whether a column has a role.
 func (r Roles) Has(position int) bool {
-	return position == r.Label || position == r.Weight || position == r.Amount || position == r.Group || position == r.ModelColumn || position == r.Verdict ||
+	return position == r.Label || position == r.Weight || position == r.Counts || position == r.Amount || position == r.Group || position == r.ModelColumn || position == r.Verdict ||
 		r.IsScore(position) || r.IsClassTruth(position)
 }
 
@@ -96,8 +98,9 @@ var (
 	tooManyModels = problem.Define(problem.TooLarge, "roles.too_many_models", "{{count .n}} models are more than the limit of {{.most}}. Choose fewer.")
 	notKept       = problem.Define(problem.ChooseScore, "roles.class_not_kept",
 		"The file has a probability for each class, and that of {{quote .positive}} was not kept or is not named for it. Which column should be the score?")
-	idleLevels = problem.Define(problem.BadParameter, "roles.idle_levels", "{{.parameter}} orders a score that is text, but every chosen score holds numbers. Leave it out.")
-	levelTwice = problem.Define(problem.BadParameter, "roles.level_twice", "{{.parameter}} has {{quote .level}} twice. Give each value once.")
+	weightAndCounts = problem.Define(problem.BadParameter, "roles.weight_and_counts", "A row can have a weight or stand for a number of cases, but not both. Choose one of them.")
+	idleLevels      = problem.Define(problem.BadParameter, "roles.idle_levels", "{{.parameter}} orders a score that is text, but every chosen score holds numbers. Leave it out.")
+	levelTwice      = problem.Define(problem.BadParameter, "roles.level_twice", "{{.parameter}} has {{quote .level}} twice. Give each value once.")
 )
 
 // TooManyModels is the refusal of more than [MaxModels].
@@ -113,7 +116,7 @@ func (r Roles) With(t *table.Table, c param.Choice) (Roles, error) {
 		position       *int
 	}{
 		{"label", c.Label, &r.Label}, {"weight", c.Weight, &r.Weight}, {"amount", c.Amount, &r.Amount}, {"group", c.Group, &r.Group}, {"model_column", c.ModelColumn, &r.ModelColumn},
-		{"verdict", c.Verdict, &r.Verdict},
+		{"verdict", c.Verdict, &r.Verdict}, {"counts", c.Counts, &r.Counts},
 	} {
 		if role.wanted == "" {
 			continue
@@ -129,6 +132,16 @@ func (r Roles) With(t *table.Table, c param.Choice) (Roles, error) {
 		r.Positive, r.Families, r.Lists = "", nil, nil
 	}
 	r.Positive, r.Dates, r.SkipInvalid = cmp.Or(c.Positive, r.Positive), cmp.Or(table.DateOrder(c.Dates), r.Dates), c.SkipInvalid || r.SkipInvalid
+	if c.Weight == "" && r.Counts != before.Counts && r.Counts != 0 { // a new one of these two takes the other's place
+		r.Weight = 0
+	} else if c.Counts == "" && r.Weight != before.Weight && r.Weight != 0 {
+		r.Counts = 0
+	}
+	if r.RankCensored = c.RankCensored || r.RankCensored; r.Counts != 0 {
+		if r.forget("weight"); r.Weight != 0 {
+			return r, weightAndCounts.With().Ask("weight", param.None)
+		}
+	}
 	if c.Missing != "" {
 		r.MissingEach = c.Missing == param.MissingEach
 	}

@@ -64,13 +64,13 @@ func (d dice) normal() float64 { return math.Sqrt2 * math.Erfinv(2*d.uniform()-1
 
 func (d dice) pick(choices ...string) string { return choices[int(d.uniform()*float64(len(choices)))] }
 
-func fraud() (*dataset.Source, error) { return readPayments(FraudCSV(), "Card payments") }
+func fraud() (*dataset.Source, error) { return readPayments(FraudCSV(), fraudFile, "Card payments") }
 
 func earlierFraud() (*dataset.Source, error) {
-	return readPayments(earlierFraudCSV(), "Card payments, late 2025")
+	return readPayments(earlierFraudCSV(), "", "Card payments, late 2025")
 }
 
-func readPayments(csv, name string) (*dataset.Source, error) {
-	return read(csv, param.Choice{Label: "is_fraud", Scores: []string{"new_model", "old_model"}}, name,
+func readPayments(csv, file, name string) (*dataset.Source, error) {
+	return read(csv, param.Choice{Label: "is_fraud", Scores: []string{"new_model", "old_model"}}, file, name,
 		"Synthetic data: the payments, the fraud and both models’ scores are generated, and describe nobody.")
 }

@@ -26,10 +26,15 @@ const (
 	Crossing     = "sample-crossing"
 	Tickets      = "sample-tickets"
 	Coins        = "sample-coins"
+	Clinic       = "sample-clinic"
 )
+
+// The names under which they are downloaded.
+const tumoursFile, fraudFile, ticketsFile, clinicFile = "tumours.csv", "fraud.csv", "tickets.csv", "clinic.csv"
 
 var all = map[string]func() *dataset.Source{
 	Tumours: once(tumours), Fraud: once(fraud), EarlierFraud: once(earlierFraud), TenCases: once(tenCases), Crossing: once(crossing), Coins: once(coins), Tickets: once(tickets),
+	Clinic: once(clinic),
 }
 
 // Find returns the sample with this id, if there is one.
@@ -64,19 +69,19 @@ func once[T any](build func() (T, error)) func() T {
 	})
 }
 
-func read(csv string, choice param.Choice, name, credit string) (*dataset.Source, error) {
+func read(csv string, choice param.Choice, file, name, credit string) (*dataset.Source, error) {
 	var o intake.Options
 	o.Choice, o.KeepWhatFits = choice, true
 	u, err := intake.Read(context.Background(), strings.NewReader(csv), o)
 	if err != nil {
 		return nil, err
 	}
-	u.Name, u.Credit = name, credit
+	u.File, u.Name, u.Credit = file, name, credit
 	return u.Source, nil
 }
 
 func tumours() (*dataset.Source, error) {
-	return read(static.TumoursCSV, param.Choice{}, "Breast tumours", "Diagnoses from the Breast Cancer Wisconsin (Diagnostic) data by Wolberg, Street and Mangasarian "+
+	return read(static.TumoursCSV, param.Choice{}, tumoursFile, "Breast tumours", "Diagnoses from the Breast Cancer Wisconsin (Diagnostic) data by Wolberg, Street and Mangasarian "+
 		"(UCI Machine Learning Repository, CC BY 4.0). The scores are roclab’s: ten-fold out-of-fold probabilities from a logistic regression "+
 		"on texture and smoothness, a depth-2 tree, and a logistic regression on all 30 features. For teaching, not for medical use.")
 }

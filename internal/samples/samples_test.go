@@ -36,3 +36,9 @@ func TestTheTicketsAreAsReleased(t *testing.T) {
 		t.Errorf("its hash is %s", sum)
 	}
 }
+
+func TestTheClinicIsAsReleased(t *testing.T) {
+	if sum := fmt.Sprintf("%x", sha256.Sum256([]byte(ClinicCSV()))); sum != "3f548f8854f455a8e5e276e83e4653ddf5b864e43852972b79ba6f092b9b54dc" {
+		t.Errorf("its hash is %s", sum)
+	}
+}

@@ -51,5 +51,5 @@ var TicketsCSV = sync.OnceValue(func() string {
 })
 
 func tickets() (*dataset.Source, error) {
-	return read(TicketsCSV(), param.Choice{Task: param.MultiClass, Label: "team"}, "Support tickets", "Synthetic data: the tickets and the router’s scores are generated.")
+	return read(TicketsCSV(), param.Choice{Task: param.MultiClass, Label: "team"}, ticketsFile, "Support tickets", "Synthetic data: the tickets and the router’s scores are generated.")
 }

@@ -52,6 +52,11 @@ var (
 
 // Bin divides some rows: numbers and dates by their size, and other cells by their value.
 func (t *Table) Bin(ctx context.Context, s Slicing, rows []uint32, order DateOrder) (*Bins, error) {
+	return t.BinCounted(ctx, s, rows, order, nil)
+}
+
+// BinCounted is [Table.Bin] as if each row were repeated by its count, unless those are nil.
+func (t *Table) BinCounted(ctx context.Context, s Slicing, rows []uint32, order DateOrder, counts []float64) (*Bins, error) {
 	c, err := t.ColumnInOrder(ctx, s.Position, order)
 	if err == nil {
 		err = s.suits(c)
@@ -62,7 +67,7 @@ func (t *Table) Bin(ctx context.Context, s Slicing, rows []uint32, order DateOrd
 	if c.Doubt != nil && c.Type == Number {
 		return nil, c.Doubt.Problem(t.Reading, c.Name)
 	}
-	b := &binning{Bins: &Bins{Slicing: s, Of: make([]uint16, t.Rows)}, column: c}
+	b := &binning{Bins: &Bins{Slicing: s, Of: make([]uint16, t.Rows)}, column: c, counts: counts}
 	measured, others := b.measure(rows)
 	switch {
 	case len(measured) == 0:
@@ -79,7 +84,7 @@ type binning struct {
 	*Bins
 	column *Column
 	// sizes has each row's number or date, or NaN.
-	sizes []float64
+	sizes, counts []float64
 }
 
 func (b *binning) test(o Operator, value string) Condition {
@@ -231,9 +236,14 @@ func (b *binning) fewNumbers(rows []uint32) (values []float64) {
 	return values
 }
 
-// roundEdges finds short decimals that part the rows into about five bins of equal size.
-func (b *binning) roundEdges(rows []uint32) (edges []float64) {
-	const bins, slack, sampled, goldenRatio = 5, 0.04, 10_000, math.Phi - 1
+const sampled = 10_000
+
+// sample returns some of the rows' numbers, in order.
+func (b *binning) sample(rows []uint32) []float64 {
+	const goldenRatio = math.Phi - 1
+	if b.counts != nil {
+		return b.sampleCounted(rows)
+	}
 	sample := make([]float64, min(len(rows), sampled))
 	for i := range sample {
 		at := i
@@ -244,6 +254,27 @@ func (b *binning) roundEdges(rows []uint32) (edges []float64) {
 		sample[i] = b.sizes[rows[at]]
 	}
 	slices.Sort(sample)
+	return sample
+}
+
+func (b *binning) sampleCounted(rows []uint32) (sample []float64) {
+	total, passed := 0.0, 0.0
+	for _, row := range rows {
+		total += b.counts[row]
+	}
+	step := max(1, total/sampled)
+	for _, row := range slices.SortedFunc(slices.Values(rows), func(i, j uint32) int { return cmp.Compare(b.sizes[i], b.sizes[j]) }) {
+		for passed += b.counts[row]; (float64(len(sample))+0.5)*step < passed; {
+			sample = append(sample, b.sizes[row])
+		}
+	}
+	return sample
+}
+
+// roundEdges finds short decimals that part the rows into about five bins of equal size.
+func (b *binning) roundEdges(rows []uint32) (edges []float64) {
+	const bins, slack = 5, 0.04
+	sample := b.sample(rows)
 	whole := !slices.ContainsFunc(sample, func(x float64) bool { return x != math.Trunc(x) })
 	quantile := func(share float64) float64 { return sample[int(share*float64(len(sample)))] }
 	for i, last := 1.0, sample[0]; i < bins; i++ {
@@ -280,7 +311,9 @@ func (b *binning) byValue(rows []uint32) {
 		for value >= len(sizes) {
 			sizes = append(sizes, 0)
 		}
-		sizes[value]++
+		if sizes[value]++; b.counts != nil {
+			sizes[value] += int(b.counts[row]) - 1
+		}
 	}
 	var named, blank []int
 	for value, size := range sizes {

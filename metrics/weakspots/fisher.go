@@ -24,7 +24,7 @@ func logChoose(n, k int) float64 {
 // drawn at random from the whole holds this many mistakes or more. Logarithms keep
 // overwhelming evidence in order. A part that is no worse than the whole gets p = 1.
 func logP(part, whole Tally) float64 {
-	if part.Mistakes*whole.Cases <= whole.Mistakes*part.Cases {
+	if part.Rate() <= whole.Rate() {
 		return 0
 	}
 	right := whole.Cases - whole.Mistakes

@@ -19,11 +19,32 @@ type Class struct {
 	Tally
 	// Groups has, for each column, the group of each case.
 	Groups [][]uint16
+	// Counts, unless nil, says how many cases each entry of those stands for. The tally is of cases.
+	Counts []int
+}
+
+// entries returns how many entries there are, and how many of them are mistakes.
+func (c Class) entries() (all, mistakes int) {
+	if c.Counts == nil {
+		return c.Cases, c.Mistakes
+	}
+	for cases := 0; cases < c.Mistakes; mistakes++ {
+		cases += c.Counts[mistakes]
+	}
+	return len(c.Counts), mistakes
+}
+
+func (c Class) count(i int) int {
+	if c.Counts == nil {
+		return 1
+	}
+	return c.Counts[i]
 }
 
 // Meets reports whether any case lies in all of some slices.
 func (c Class) Meets(parts []Slice) bool {
-	for i := range c.Cases {
+	entries, _ := c.entries()
+	for i := range entries {
 		if !slices.ContainsFunc(parts, func(s Slice) bool { return int(c.Groups[s.Column][i]) != s.Group }) {
 			return true
 		}
@@ -63,7 +84,8 @@ func Find(ctx context.Context, columns []Column, classes []Class, progress func(
 	s := search{columns: columns}
 	for _, c := range classes {
 		s.singles = append(s.singles, make([][]single, len(columns)))
-		s.work += c.Cases * len(columns) * (len(columns) + 1) / 2
+		entries, _ := c.entries()
+		s.work += entries * len(columns) * (len(columns) + 1) / 2
 	}
 	done := 0
 	for class, c := range classes {
@@ -75,7 +97,7 @@ func Find(ctx context.Context, columns []Column, classes []Class, progress func(
 				}
 				s.testPairs(class, c, b, a)
 			}
-			if done += c.Cases * (a + 1); progress != nil {
+			if done += len(c.Groups[a]) * (a + 1); progress != nil {
 				progress(float64(done) / float64(s.work))
 			}
 		}
@@ -99,9 +121,10 @@ type search struct {
 
 func (s *search) testSingles(class int, c Class, column int) {
 	tallies := make([]single, s.columns[column].Groups)
+	_, mistakes := c.entries()
 	for i, group := range c.Groups[column] {
-		if tallies[group].Cases++; i < c.Mistakes {
-			tallies[group].Mistakes++
+		if tallies[group].Cases += c.count(i); i < mistakes {
+			tallies[group].Mistakes += c.count(i)
 		}
 	}
 	s.singles[class][column] = tallies
@@ -112,16 +135,17 @@ func (s *search) testSingles(class int, c Class, column int) {
 
 func (s *search) testPairs(class int, c Class, a, b int) {
 	width := s.columns[b].Groups
-	count := func(from, to int) []int32 {
-		cells, second := make([]int32, s.columns[a].Groups*width), c.Groups[b][from:to]
+	count := func(from, to int) []int {
+		cells, second := make([]int, s.columns[a].Groups*width), c.Groups[b][from:to]
 		for i, first := range c.Groups[a][from:to] {
-			cells[int(first)*width+int(second[i])]++
+			cells[int(first)*width+int(second[i])] += c.count(from + i)
 		}
 		return cells
 	}
-	right := count(c.Mistakes, c.Cases)
-	for cell, mistakes := range count(0, c.Mistakes) {
-		s.test(class, c.Tally, Tally{int(mistakes + right[cell]), int(mistakes)}, Slice{a, cell / width}, Slice{b, cell % width})
+	all, wrong := c.entries()
+	right := count(wrong, all)
+	for cell, mistakes := range count(0, wrong) {
+		s.test(class, c.Tally, Tally{mistakes + right[cell], mistakes}, Slice{a, cell / width}, Slice{b, cell % width})
 	}
 }
 

@@ -39,7 +39,7 @@ func draw(seed uint64, cases int, chance func(groups []uint16) float64) []Class 
 				right = append(right, groups)
 			}
 		}
-		classes[class] = Class{Tally{cases, len(wrong)}, make([][]uint16, len(columns))}
+		classes[class] = Class{Tally: Tally{cases, len(wrong)}, Groups: make([][]uint16, len(columns))}
 		for _, groups := range append(wrong, right...) {
 			for i, group := range groups {
 				classes[class].Groups[i] = append(classes[class].Groups[i], group)
@@ -91,7 +91,7 @@ func TestAPlantedSpotComesFirst(t *testing.T) {
 // Of 6 mistakes in 20 cases, one group of 5 holds 4: p is 216/15,504. Two groups are tested.
 func TestHolmCountsEveryTestMade(t *testing.T) {
 	groups := slices.Concat([]uint16{0, 0, 0, 0, 1, 2, 0}, slices.Repeat([]uint16{1}, 13))
-	spots, tested, err := Find(t.Context(), []Column{{4, []bool{false, false, true, false}}}, []Class{{Tally{20, 6}, [][]uint16{groups}}}, nil)
+	spots, tested, err := Find(t.Context(), []Column{{4, []bool{false, false, true, false}}}, []Class{{Tally: Tally{20, 6}, Groups: [][]uint16{groups}}}, nil)
 	if err != nil || tested != 2 || len(spots) != 1 || math.Abs(spots[0].PHolm-2*216.0/15504) > 1e-12 || spots[0].Rest != (Tally{15, 2}) {
 		t.Errorf("%d tests find %+v (%v)", tested, spots, err)
 	}

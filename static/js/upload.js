@@ -20,6 +20,7 @@ const GUESSED = [
   "positive",
   "score",
   "weight",
+  "counts",
   "amount",
   "group",
   "model_column",
@@ -69,8 +70,8 @@ export function enableUpload() {
     putFile(form, "[name=truth]", scores);
     startAfresh(form);
   });
-  on("click", "[data-skip]", () => {
-    need(form, "[name=skip_invalid]", HTMLInputElement).checked = true;
+  on("click", "[data-ticks]", (button) => {
+    need(form, `[name=${button.dataset.ticks}]`, HTMLInputElement).checked = true;
     save(form);
   });
   form.addEventListener("submit", (event) => {
@@ -225,7 +226,7 @@ async function save(form) {
     if (!reply) return;
     form.querySelector("#question")?.scrollIntoView({ block: "center" });
     const asked = need(form, "#review", HTMLElement).dataset.asks;
-    all(asked === "skip_invalid" ? "[data-skip]" : `[name="${asked}"]`, form)[0]?.focus({ preventScroll: true });
+    all(`[data-ticks="${asked}"], [name="${asked}"]`, form)[0]?.focus({ preventScroll: true });
     return;
   }
   const saved = /** @type {{id: string, name: string, delete_token: string}} */ (JSON.parse(reply.responseText));

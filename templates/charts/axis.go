@@ -6,6 +6,9 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"sync"
+
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/roclab/roclab/internal/number"
 )
@@ -189,3 +192,29 @@ func Log(name string, low, smallest, high float64) Axis {
 	sort.Slice(a.Ticks, func(i, j int) bool { return a.Ticks[i].At < a.Ticks[j].At })
 	return a
 }
+
+// Probit returns an axis of rates that is even in their normal deviates, from the power of ten
+// below smallest to 90%. Short straight stubs reach 0 and 1.
+func Probit(name string, smallest float64) Axis {
+	return probits()[int(min(max(math.Ceil(-math.Log10(smallest)), 2), 6))].called(name)
+}
+
+func (a Axis) called(name string) Axis {
+	a.Name = name
+	return a
+}
+
+// probits has an axis for each number of decades, since a drag needs one.
+var probits = sync.OnceValue(func() (axes [7]Axis) {
+	for decades := 2; decades < len(axes); decades++ {
+		lowest := math.Pow10(-decades)
+		a := curved("", 0, 1, distuv.UnitNormal.Quantile(lowest), distuv.UnitNormal.Quantile(0.9), distuv.UnitNormal.CDF)
+		for _, rate := range []float64{1e-6, 1e-4, 1e-3, 0.01, 0.05, 0.2, 0.5, 0.8} {
+			if rate >= lowest {
+				a.tick(rate, number.ExactPercent(rate))
+			}
+		}
+		axes[decades] = a
+	}
+	return axes
+})

@@ -42,6 +42,14 @@ var (
 			return Log("FPR (log scale)", 0, smallest, 1), Unit("True positive rate (TPR)")
 		},
 	}
+	DET = CurveKind{
+		Key: "det", x: metrics.Counts.FPR, y: metrics.Counts.FNR,
+		axes: func(c metrics.Counts) (Axis, Axis) {
+			smallest := 1 / min(c.Negatives(), c.Positives()*100)
+			return Probit("False positive rate (FPR)", smallest), Probit("False negative rate (FNR)", smallest)
+		},
+		chance: onDiagonal, // here it is the line of equal errors
+	}
 	PrecisionRecall = CurveKind{
 		Key: "pr", Area: report.AveragePrecisionMetric, x: metrics.Counts.Recall, y: metrics.Counts.Precision, shaded: true, stepped: true,
 		axes:   unitAxes("Recall", "Precision"),

@@ -24,7 +24,7 @@ import (
 )
 
 var choiceNames = map[string]map[string]string{
-	"group": {param.None: "None"}, "weight": {param.None: "None"}, "amount": {param.None: "None"}, "model_column": {param.None: "Not stacked"},
+	"group": {param.None: "None"}, "weight": {param.None: "None"}, "counts": {param.None: "One"}, "amount": {param.None: "None"}, "model_column": {param.None: "Not stacked"},
 	"verdict": {param.None: "None"}, "on": {intake.ByRow: "Row, in order"},
 	"task":    {string(param.Binary): "Two classes", string(param.MultiClass): "Many classes", string(param.MultiLabel): "Many labels"},
 	"missing": {"all": "is skipped for all models", param.MissingEach: "is skipped for that model"},

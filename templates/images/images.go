@@ -1,21 +1,14 @@
-// Package images draws a scene as SVG or PNG, for places that run no script. It
+// Package images draws a scene as SVG, PNG or PDF, for print and for places that run no script. It
 // is the application's own, not a library.
 package images
 
 import (
-	"bytes"
-	"fmt"
-	"html"
-	"image"
-	"image/png"
+	"cmp"
+	"context"
 	"math"
-	"regexp"
 	"slices"
 
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgsvg"
-
+	"github.com/roclab/roclab/internal/admit"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
@@ -35,31 +28,79 @@ type Kind struct {
 	Key, Name     string
 	width, height float64
 	// These draw it for two classes, many classes and many labels. Each is nil if there is no such image.
-	two, classes, labels func(*pen, *report.Scene)
+	two, classes, labels func(*pen, Subject)
+	// offered, unless nil, says whether a scene has it.
+	offered func(*report.Scene) bool
 }
+
+// Subject is a scene, with what its image needs beyond that.
+type Subject struct {
+	*report.Scene
+	slice *report.Slice
+	then  *report.BaselineModel
+	table *report.AccuracyTable
+}
+
+// PaperKind is the figure to submit. Its size is in millimetres, and its height follows from its legend.
+const PaperKind = "figure"
+
+// Formats lists those that every kind has.
+var Formats = []string{"svg", "png", "pdf"}
+
+var mediaTypes = map[string]string{"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 
 var (
 	eachROC, eachPR = drawClassCurves(charts.ROC, "AUC"), drawClassCurves(charts.PrecisionRecall, "AP")
 
 	kinds = []Kind{
-		{"summary", "Summary", 1200, 630, drawSummary, drawManySummary, drawManySummary},
-		{"roc", "ROC curve", 600, 660, drawROC, eachROC, eachROC},
-		{"pr", "Precision–recall", 600, 660, drawPR, eachPR, eachPR},
-		{"scores", "Scores", 900, 520, drawScores, drawAbstaining, nil},
-		{"matrix", "Matrix", 720, 600, drawMatrix, drawHeatMap, drawLabels},
+		{"summary", "Summary", 1200, 630, drawSummary, drawManySummary, drawManySummary, nil},
+		{"roc", "ROC curve", 600, 660, drawROC, eachROC, eachROC, hasScores},
+		{"pr", "Precision–recall", 600, 660, drawPR, eachPR, eachPR, hasScores},
+		{"scores", "Scores", 900, 520, drawScores, drawAbstaining, nil, func(s *report.Scene) bool { return !s.IsMultiClass() || s.Data.Many.HasConfidence }},
+		{"matrix", "Matrix", 720, 600, drawMatrix, drawHeatMap, drawLabels, nil},
+		{PaperKind, "All ROC curves, for a paper", 600, 600, drawPaper, nil, nil, nil},
+		{"rates", "Metrics against the threshold", 900, 520, drawRates, nil, nil, nil},
+		{"cost", "Cost against the threshold", 900, 520, drawCost, nil, nil, nil},
+		{"log-roc", "ROC for rare events", 600, 660, drawCurve(charts.LogROC, headline), nil, nil, nil},
+		{"det", "DET curve", 600, 660, drawCurve(charts.DET, equalErrorRate), nil, nil, nil},
+		{"gain", "Gain", 600, 660, drawCurve(charts.Gain, headline), nil, nil, nil},
+		{"lift", "Lift", 600, 660, drawCurve(charts.Lift, headline), nil, nil, nil},
+		{"calibration", "Calibration", 600, 660, drawCalibration, nil, nil, hasRisks},
+		{"decision", "Decision curve", 900, 560, drawDecision, nil, nil, hasRisks},
+		{"people", "Out of 1,000", 900, 600, drawPeople, nil, nil, nil},
+		{"slices", "The first slice", 900, 600, drawSlice, drawSlice, drawSlice, func(s *report.Scene) bool { return len(s.View.Slices) > 0 }},
+		{"baseline", "Against the baseline", 1200, 630, drawBaseline, nil, nil, func(s *report.Scene) bool { return s.View.Baseline != "" }},
 	}
 
-	noSuchImage = problem.Define(problem.NotFound, "image.none", "This dataset has no {{.kind}} image. It has {{all .kinds}}.")
+	noSuchImage = problem.Define(problem.NotFound, "image.none", "This view has no {{.kind}} image. It has {{all .kinds}}.")
 )
 
-func (k Kind) drawer(s *report.Scene) func(*pen, *report.Scene) {
+func hasScores(s *report.Scene) bool { return !s.IsMultiClass() || s.Many.HasScores() }
+
+func hasRisks(s *report.Scene) bool { return report.AreRisks(s.Focus.Ranking) }
+
+// View returns what of a view an image of some kind depends on.
+func View(kind string, v param.View) param.View {
+	kept := v.Figure()
+	switch kept.Panels = nil; kind {
+	case PaperKind:
+		return v.ForPaper()
+	case "slices":
+		kept.Slices, kept.Rate = v.Slices[:min(len(v.Slices), 1)], v.Rate
+	case "baseline":
+		kept.Baseline = v.Baseline
+	}
+	return kept
+}
+
+func (k Kind) drawer(s *report.Scene) func(*pen, Subject) {
 	switch {
+	case k.offered != nil && !k.offered(s):
+		return nil
 	case s.Many == nil:
 		return k.two
 	case s.IsMultiLabel():
 		return k.labels
-	case k.Key == "scores" && !s.Data.Many.HasConfidence, (k.Key == "roc" || k.Key == "pr") && !s.Many.HasScores():
-		return nil
 	}
 	return k.classes
 }
@@ -87,13 +128,16 @@ type Spec struct {
 	Kind, Format  string
 	Width, Height int
 	Dark          bool
+	// Millimetres, unless 0, is the printed width. The sides then only give the shape.
+	Millimetres float64
+	DPI         int
 }
 
 // ParseSpec reads an image's size and theme. It reports false for a kind or a
 // format that does not exist.
 func ParseSpec(kind, format string, q *query.Reader) (Spec, bool) {
 	l, ok := kindOf(kind)
-	if !ok || format != "svg" && format != "png" {
+	if !ok || !slices.Contains(Formats, format) {
 		return Spec{}, false
 	}
 	width, height := q.Int("width", 0, minSide, maxSide), q.Int("height", 0, minSide, maxSide)
@@ -108,25 +152,59 @@ func ParseSpec(kind, format string, q *query.Reader) (Spec, bool) {
 	case width == 0:
 		width = inProportion(height, l.width/l.height)
 	}
-	return Spec{kind, format, width, height, param.ParseTheme(q) == "dark"}, true
+	o := param.Parse(q, param.Theme|param.Print)
+	if kind == PaperKind {
+		o.Millimetres = cmp.Or(o.Millimetres, ColumnWidth)
+	} else if o.Millimetres > 0 {
+		height = min(height, 2*width)
+	}
+	return Spec{kind, format, width, height, o.Theme == "dark", o.Millimetres, o.DPI}, true
 }
 
 // ContentType returns the image's media type.
-func (s Spec) ContentType() string {
-	if s.Format == "png" {
-		return "image/png"
+func (s Spec) ContentType() string { return mediaTypes[s.Format] }
+
+// Load makes the passes over the rows that an image needs. It must not be called from within a gate.
+func Load(ctx context.Context, spec Spec, s *report.Scene) (subject Subject, err error) {
+	subject.Scene = s
+	switch k, _ := kindOf(spec.Kind); {
+	case k.drawer(s) == nil:
+		err = noSuchImage.With("kind", spec.Kind, "kinds", Keys(s))
+	case k.Key == PaperKind:
+		subject.table, err = s.PaperTable(ctx)
+	case k.Key == "slices":
+		subject.slice, err = s.Slice(ctx, s.Focus, s.Point.Threshold, s.View.Slices[0])
+	case k.Key == "baseline":
+		var baseline *report.Baseline
+		if baseline, err = s.Baseline(ctx, s.Focus); err == nil {
+			if subject.then = baseline.Of(s.Focus.Name); subject.then == nil {
+				err = noSuchImage.With("kind", spec.Kind, "kinds", slices.DeleteFunc(Keys(s), func(key string) bool { return key == k.Key }))
+			}
+		}
 	}
-	return "image/svg+xml"
+	return subject, err
 }
 
-// Draw returns the image of a scene.
-func Draw(spec Spec, s *report.Scene) ([]byte, error) {
+// Draw returns the image of what was loaded for it, when there is room.
+func Draw(ctx context.Context, gates admit.Gates, spec Spec, s Subject) (image []byte, err error) {
 	k, _ := kindOf(spec.Kind)
-	draw := k.drawer(s)
-	if draw == nil {
-		return nil, noSuchImage.With("kind", spec.Kind, "kinds", Keys(s))
+	if k.Key == PaperKind {
+		layout := layOutPaper(s, spec.Millimetres)
+		k.width, k.height = layout.width, layout.height
+		spec.Width, spec.Height = int(math.Round(layout.width)), int(math.Round(layout.height))
 	}
-	return render(spec, k.width, k.height, s.Data.Name+". "+s.Sentence(), func(p *pen) { draw(p, s) })
+	pixels := 0
+	if width, height := spec.canvasSize(); spec.Format == "png" {
+		pixels = int(width * height)
+	}
+	const bytesInAPixel = 8 // with the rasteriser's own
+	err = gates.Memory.Hold(ctx, pixels, bytesInAPixel, func() error {
+		return gates.Cores.Do(ctx, 1, func() error {
+			image, err = render(spec, k.width, k.height, s.Data.Name+". "+s.Sentence(), func(p *pen) { k.drawer(s.Scene)(p, s) })
+			return err
+		})
+	})
+	return image, err
 }
 
 // Figure returns the image of a plot alone. Unless cut is NaN, a line stands at that position.
@@ -148,37 +226,4 @@ func Message(spec Spec, title, detail string) ([]byte, error) {
 			p.text(p.width/2, p.height/2+8+22*float64(i), centred, 15, regular, muted, line)
 		}
 	})
-}
-
-var (
-	svgSize = regexp.MustCompile(`<svg width="(\d+)pt" height="(\d+)pt"([^>]*)>`)
-	svgFont = regexp.MustCompile(`style="font-family:[^;]*;`)
-)
-
-func render(spec Spec, designWidth, designHeight float64, title string, draw func(*pen)) ([]byte, error) {
-	width, height := float64(spec.Width), float64(spec.Height)
-	scale := min(width/designWidth, height/designHeight)
-	paint := func(canvas vg.Canvas) {
-		p := &pen{canvas: canvas, scale: scale, width: width / scale, height: height / scale, dark: spec.Dark, raster: spec.Format == "png"}
-		p.fill(p.colour(card, 1), box{0, 0, p.width, p.height}.corners()...)
-		draw(p)
-	}
-	var out bytes.Buffer
-	if spec.Format == "png" {
-		const pixelPerPoint = 72
-		canvas := vgimg.NewWith(vgimg.UseImage(image.NewRGBA(image.Rect(0, 0, spec.Width, spec.Height))), vgimg.UseDPI(pixelPerPoint))
-		paint(canvas)
-		err := png.Encode(&out, canvas.Image())
-		return out.Bytes(), err
-	}
-	canvas := vgsvg.New(vg.Length(width), vg.Length(height))
-	paint(canvas)
-	if _, err := canvas.WriteTo(&out); err != nil {
-		return nil, err
-	}
-	// vgsvg sizes in points, gives no title, and names a font that few have.
-	svg := svgSize.ReplaceAllFunc(out.Bytes(), func(tag []byte) []byte {
-		return fmt.Appendf(svgSize.ReplaceAll(tag, []byte(`<svg width="$1" height="$2" role="img"$3>`)), "<title>%s</title>", html.EscapeString(title))
-	})
-	return svgFont.ReplaceAll(svg, []byte(`style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`)), nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/roclab/roclab/internal/admit"
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
@@ -24,7 +25,11 @@ func draw(t *testing.T, model, kind, format, options string) []byte {
 	}
 	q := query.Read(options)
 	spec, _ := ParseSpec(kind, format, q)
-	image, err := Draw(spec, a.Scene(param.Parse(q, param.Viewing).View))
+	subject, err := Load(t.Context(), spec, a.Scene(param.Parse(q, param.Viewing).View))
+	if err != nil {
+		t.Fatal(err)
+	}
+	image, err := Draw(t.Context(), admit.Gates{}, spec, subject)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,6 +40,9 @@ func TestNamesStayTextInSVG(t *testing.T) {
 	const name = `<a>&$1 模型`
 	for _, k := range kinds {
 		kind := k.Key
+		if kind == PaperKind || kind == "slices" || kind == "baseline" { // which e2e draws
+			continue
+		}
 		var svg struct {
 			Width int      `xml:"width,attr"`
 			Texts []string `xml:"g>text"`

@@ -13,7 +13,7 @@ import (
 const margin = 24
 
 // heading writes the title and a line under it, and returns the room left.
-func (p *pen) heading(s *report.Scene, headline, subtitle string) box {
+func (p *pen) heading(s Subject, headline, subtitle string) box {
 	title := p.legible(s.Data.Name, "Scores")
 	if len(s.Models) > 1 && s.Many == nil {
 		title += " · " + p.legible(s.Focus.Name, "Model "+strconv.Itoa(slices.Index(s.Models, s.Focus)+1))
@@ -30,32 +30,32 @@ func (p *pen) heading(s *report.Scene, headline, subtitle string) box {
 	return box{margin, top + 18, p.width - margin, p.height - margin/2}
 }
 
-func headline(s *report.Scene) string {
+func headline(s Subject) string {
 	_, name, value := s.Headline()
 	return name + " " + number.Rate(value)
 }
 
-func atThreshold(s *report.Scene) string { return "At threshold " + number.Exact(s.Point.Threshold) }
+func atThreshold(s Subject) string { return "At threshold " + number.Exact(s.Point.Threshold) }
 
-func (p *pen) curve(b box, s *report.Scene, kind charts.CurveKind) {
-	p.plot(plotArea(b, true), kind.Marked(s), 0)
+func (p *pen) curve(b box, s Subject, kind charts.CurveKind) {
+	p.plot(plotArea(b, true), kind.Marked(s.Scene), 0)
 }
 
-func drawROC(p *pen, s *report.Scene) {
+func drawROC(p *pen, s Subject) {
 	subtitle := atThreshold(s) + ": TPR " + number.Rate(s.Point.Recall()) + ", FPR " + number.Rate(s.Point.FPR())
 	p.curve(p.heading(s, headline(s), subtitle), s, charts.ROC)
 }
 
-func drawPR(p *pen, s *report.Scene) {
+func drawPR(p *pen, s Subject) {
 	subtitle := atThreshold(s) + ": precision " + number.Rate(s.Point.Precision()) + ", recall " + number.Rate(s.Point.Recall())
 	p.curve(p.heading(s, "AP "+number.Rate(s.Focus.Summary().AveragePrecision), subtitle), s, charts.PrecisionRecall)
 }
 
-func drawScores(p *pen, s *report.Scene) {
+func drawScores(p *pen, s Subject) {
 	p.scores(p.heading(s, headline(s), s.Point.Sentence()), s)
 }
 
-func (p *pen) scores(b box, s *report.Scene) {
+func (p *pen) scores(b box, s Subject) {
 	x := b.left + 68
 	for _, key := range []struct {
 		cell charts.Paint
@@ -65,12 +65,12 @@ func (p *pen) scores(b box, s *report.Scene) {
 		p.text(x+22, b.top+15, flushLeft, labelSize, regular, muted, key.name)
 		x += 42 + measure(key.name, labelSize, regular)
 	}
-	axis := charts.NewScoreAxis(s)
-	p.atThreshold(b, s, axis, charts.Scores(s, axis))
+	axis := charts.NewScoreAxis(s.Scene)
+	p.atThreshold(b, s, axis, charts.Scores(s.Scene, axis))
 }
 
 // atThreshold draws a plot over the scores, below a legend, with the threshold's line.
-func (p *pen) atThreshold(b box, s *report.Scene, axis charts.ScoreAxis, plot *charts.Plot) {
+func (p *pen) atThreshold(b box, s Subject, axis charts.ScoreAxis, plot *charts.Plot) {
 	b.top += 48
 	area, cut := plotArea(b, false), axis.Position(s.Point.Threshold)
 	p.plot(area, plot, cut)
@@ -81,7 +81,7 @@ func (p *pen) atThreshold(b box, s *report.Scene, axis charts.ScoreAxis, plot *c
 	p.text(min(max(foot.x, b.left+half), b.right-half), area.top-10, centred, labelSize, bold, ink, label)
 }
 
-func drawSummary(p *pen, s *report.Scene) {
+func drawSummary(p *pen, s Subject) {
 	const footHeight = 140
 	b := p.heading(s, headline(s), s.Point.Sentence())
 	foot := box{b.left, b.bottom - footHeight, b.right, b.bottom - margin/2}
@@ -101,7 +101,7 @@ func drawSummary(p *pen, s *report.Scene) {
 	}
 }
 
-func drawMatrix(p *pen, s *report.Scene) {
+func drawMatrix(p *pen, s Subject) {
 	b := p.heading(s, atThreshold(s), s.Sentence())
 	b.bottom -= margin / 2
 	p.matrix(b, s.Point)

@@ -14,7 +14,7 @@ func (p *pen) className(name string, index int) string {
 }
 
 // classCurves draws each class's curve, over a legend of their areas.
-func (p *pen) classCurves(b box, s *report.Scene, kind charts.CurveKind) {
+func (p *pen) classCurves(b box, s Subject, kind charts.CurveKind) {
 	const line, perLine = 22, 2
 	classes := s.Many.Curves(charts.SeriesPaints)
 	b.bottom -= line*float64((len(classes)+perLine-1)/perLine) + 8
@@ -31,20 +31,20 @@ func (p *pen) classCurves(b box, s *report.Scene, kind charts.CurveKind) {
 	}
 }
 
-func curvesNote(s *report.Scene) string {
+func curvesNote(s Subject) string {
 	if len(s.Many.Classes) > charts.SeriesPaints {
 		return "The " + strconv.Itoa(charts.SeriesPaints) + " of lowest AUC, of " + number.Count(len(s.Many.Classes)) + ", each against the rest"
 	}
 	return "Each against the rest"
 }
 
-func drawClassCurves(kind charts.CurveKind, short string) func(*pen, *report.Scene) {
-	return func(p *pen, s *report.Scene) {
+func drawClassCurves(kind charts.CurveKind, short string) func(*pen, Subject) {
+	return func(p *pen, s Subject) {
 		p.classCurves(p.heading(s, "Macro "+short+" "+number.Rate(s.Many.Macro(kind.Area.Key)), curvesNote(s)), s, kind)
 	}
 }
 
-func (p *pen) heatMap(b box, s *report.Scene) {
+func (p *pen) heatMap(b box, s Subject) {
 	const mostRoom = 130
 	w := s.Many.Whole
 	classes, heat := w.Window(report.MostInMatrix, s.View.Around), charts.Heat{Matrix: w.Matrix, Shares: s.View.Shares}
@@ -82,24 +82,19 @@ func (p *pen) heatMap(b box, s *report.Scene) {
 	}
 }
 
-func drawHeatMap(p *pen, s *report.Scene) {
+func drawHeatMap(p *pen, s Subject) {
 	p.heatMap(p.heading(s, headline(s), s.Accuracy().String()), s)
 }
 
-func drawAbstaining(p *pen, s *report.Scene) {
+func drawAbstaining(p *pen, s Subject) {
 	b := p.heading(s, headline(s), s.Sentence())
-	x := b.left + 68
-	for i, name := range []string{"Accuracy of the answers", "Coverage"} {
-		p.line(charts.Nth(i), 3, point{x, b.top + 10}, point{x + 18, b.top + 10})
-		p.text(x+24, b.top+15, flushLeft, labelSize, regular, muted, name)
-		x += 44 + measure(name, labelSize, regular)
-	}
-	axis := charts.NewScoreAxis(s)
-	p.atThreshold(b, s, axis, charts.AgainstConfidence(s, axis))
+	p.legend(b, key{charts.Nth(0), "Accuracy of the answers", false}, key{charts.Nth(1), "Coverage", false})
+	axis := charts.NewScoreAxis(s.Scene)
+	p.atThreshold(b, s, axis, charts.AgainstConfidence(s.Scene, axis))
 }
 
 // labelTable lists as many labels as fit, then their averages.
-func (p *pen) labelTable(b box, s *report.Scene) {
+func (p *pen) labelTable(b box, s Subject) {
 	const line = 30
 	t := s.ClassSection()
 	t.Rows[0][len(t.Rows[0])-1] = "AP"
@@ -123,9 +118,9 @@ func (p *pen) labelTable(b box, s *report.Scene) {
 	}
 }
 
-func drawLabels(p *pen, s *report.Scene) { p.labelTable(p.heading(s, headline(s), s.Sentence()), s) }
+func drawLabels(p *pen, s Subject) { p.labelTable(p.heading(s, headline(s), s.Sentence()), s) }
 
-func drawManySummary(p *pen, s *report.Scene) {
+func drawManySummary(p *pen, s Subject) {
 	table, subtitle := p.labelTable, s.Sentence()
 	if s.IsMultiClass() {
 		table, subtitle = p.heatMap, s.Accuracy().String()

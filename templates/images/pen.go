@@ -35,7 +35,9 @@ type pen struct {
 	scale         float64
 	width, height float64
 	dark          bool
-	raster        bool // text becomes pixels, so only our font's letters can show
+	inkOnly       bool // axes and their text are not greyed
+	raster        bool // text becomes pixels
+	ownFont       bool // only our font's letters can show
 }
 
 type point struct{ x, y float64 }
@@ -52,6 +54,9 @@ func (b box) at(p charts.Point) point {
 }
 
 func (p *pen) colour(paint charts.Paint, opacity float64) color.Color {
+	if p.inkOnly && (paint == muted || paint == charts.Faint) {
+		paint = ink
+	}
 	rgb := palette[paint][0]
 	if p.dark {
 		rgb = palette[paint][1]
@@ -81,10 +86,10 @@ func (p *pen) fill(c color.Color, points ...point) {
 	p.canvas.Fill(path)
 }
 
-func (p *pen) stroke(c color.Color, width float64, dashed bool, path vg.Path) {
+func (p *pen) stroke(c color.Color, width float64, pattern []float64, path vg.Path) {
 	var dashes []vg.Length
-	if dashed {
-		dashes = []vg.Length{vg.Length(6 * p.scale), vg.Length(4 * p.scale)}
+	for _, dash := range pattern {
+		dashes = append(dashes, vg.Length(dash*p.scale))
 	}
 	p.canvas.SetColor(c)
 	p.canvas.SetLineWidth(vg.Length(width * p.scale))
@@ -92,8 +97,15 @@ func (p *pen) stroke(c color.Color, width float64, dashed bool, path vg.Path) {
 	p.canvas.Stroke(path)
 }
 
+func dashesIf(dashed bool) []float64 {
+	if dashed {
+		return []float64{6, 4}
+	}
+	return nil
+}
+
 func (p *pen) line(paint charts.Paint, width float64, points ...point) {
-	p.stroke(p.colour(paint, 1), width, false, p.path(points))
+	p.stroke(p.colour(paint, 1), width, nil, p.path(points))
 }
 
 type weight int
@@ -110,8 +122,10 @@ const (
 	flushRight = 1
 )
 
+var fontFiles = [2][]byte{liberationsansregular.TTF, liberationsansbold.TTF}
+
 var fonts = sync.OnceValue(func() (parsed [2]*opentype.Font) {
-	for i, file := range [][]byte{liberationsansregular.TTF, liberationsansbold.TTF} {
+	for i, file := range fontFiles {
 		var err error
 		if parsed[i], err = opentype.Parse(file); err != nil {
 			panic(err) // the files are part of the binary
@@ -163,7 +177,7 @@ func (p *pen) text(x, y, anchor, size float64, w weight, paint charts.Paint, tex
 
 // legible returns a user's name, or the fallback if it would show as boxes.
 func (p *pen) legible(name, fallback string) string {
-	if p.raster && strings.ContainsFunc(name, func(r rune) bool { return !hasGlyph(r) }) {
+	if p.ownFont && strings.ContainsFunc(name, func(r rune) bool { return !hasGlyph(r) }) {
 		return fallback
 	}
 	return name

@@ -36,7 +36,10 @@ func (p *pen) plot(area box, plot *charts.Plot, cut float64) {
 		case s.Fill != "":
 			p.fill(p.colour(s.Line, 0.14), append(points, point{points[len(points)-1].x, area.bottom}, point{points[0].x, area.bottom})...)
 		}
-		p.stroke(p.colour(s.Line, 1), 1.15*float64(s.Width()), s.Dashed, p.path(points))
+		p.stroke(p.colour(s.Line, 1), 1.15*float64(s.Width()), dashesIf(s.Dashed), p.path(points))
+		for i := 0; s.Dots && i < len(points); i++ {
+			p.disc(s.Line, points[i], 4.5)
+		}
 	}
 	if p.axes(area, plot); plot.Marker != nil {
 		p.disc(card, area.at(*plot.Marker), 9.5)
@@ -113,7 +116,7 @@ func (p *pen) cells(cell charts.Paint, strength float64, boxes ...box) {
 		p.canvas.Fill(ground)
 	}
 	if len(hatching) > 0 {
-		p.stroke(p.colour(class, strength), 1.2, false, hatching)
+		p.stroke(p.colour(class, strength), 1.2, nil, hatching)
 	}
 }
 
@@ -135,11 +138,15 @@ func (p *pen) hatch(b box, rising bool) (path vg.Path) {
 }
 
 func (p *pen) disc(paint charts.Paint, centre point, radius float64) {
-	const sides = 32
+	p.polygon(paint, centre, radius, 32)
+}
+
+// polygon is regular, with a corner at the top.
+func (p *pen) polygon(paint charts.Paint, centre point, radius float64, sides int) {
 	rim := make([]point, sides)
 	for i := range rim {
-		sin, cos := math.Sincos(2 * math.Pi * float64(i) / sides)
-		rim[i] = point{centre.x + radius*cos, centre.y + radius*sin}
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(sides))
+		rim[i] = point{centre.x + radius*sin, centre.y - radius*cos}
 	}
 	p.fill(p.colour(paint, 1), rim...)
 }

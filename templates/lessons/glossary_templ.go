@@ -33,6 +33,8 @@ var chineseMetrics = map[string]string{
 	"accuracy": "精度", "error_rate": "错误率", "precision": "查准率, 准确率", "recall": "查全率, 召回率, 真正例率", "fpr": "假正例率",
 	"specificity": "特异度", "fnr": "假反例率", "npv": "阴性预测值", "f1": "F1 度量", "f_beta": "Fβ 度量",
 	"balanced_accuracy": "平衡精度", "mcc": "马修斯相关系数",
+	"lr_positive": "阳性似然比", "lr_negative": "阴性似然比", "odds_ratio": "诊断比值比", "youden": "约登指数", "kappa": "Kappa 系数", "net_benefit": "净获益",
+	"gini": "基尼系数", "ks": "KS 统计量", "eer": "等错误率", "auc_p_value": "AUC 的 p 值",
 }
 
 func fraction(numerator, denominator string) *ui.Formula {
@@ -50,8 +52,9 @@ var otherTerms = []term{
 	{"average-precision", "Average precision", "AP", "平均查准率", "precision-recall#trade-off", "Precision averaged over every gain in recall: the area under the steps of the precision–recall curve.", nil},
 	{"harmonic-mean", "Harmonic mean", "", "调和平均", "f-score#f1", "An average that stays near the lower of its values.", fraction("2", "1/a + 1/b")},
 	{"roc", "ROC curve", "receiver operating characteristic", "受试者工作特征曲线", "roc#curve", "TPR against FPR, for every threshold.", nil},
-	{"youden", "Youden’s J", "informedness", "约登指数", "roc#curve", "How far a point of the ROC curve lies above the diagonal.", fraction("TPR − FPR", "")},
 	{"auc", "AUC", "area under the ROC curve, AUROC, c-statistic", "ROC 曲线下面积", "auc#meaning", "The chance that a random positive outranks a random negative.", fraction("pairs won + ties/2", "all pairs")},
+	{"macro-average", "Macro average", "", "宏平均", "many-classes", "The plain mean of a metric over the classes, so that a rare one counts as much as a common one.", nil},
+	{"micro-average", "Micro average", "", "微平均", "many-classes", "A metric of all the classes’ counts added up, so that each case counts once.", nil},
 	{"null-hypothesis", "Null hypothesis", "H₀, H0", "零假设", "errors#null", "The claim of no difference or no relation, which a test tries to reject.", nil},
 	{"alternative-hypothesis", "Alternative hypothesis", "H₁, H1", "备择假设", "errors#null", "The rival of the null hypothesis.", nil},
 	{"p-value", "p-value", "", "p 值", "errors#p-value", "The chance, if H₀ is true, of a result at least as extreme as the one seen. It is not the chance that H₀ is true.", nil},
@@ -70,6 +73,9 @@ func terms() []term {
 			lesson = "confusion-matrix#counts"
 		}
 		all = append(all, term{d.Key, d.Name, strings.Join(d.Aliases, ", "), chineseMetrics[d.Key], lesson, d.Meaning, new(ui.FormulaOf(d))})
+	}
+	for _, d := range metrics.CurveDefinitions() {
+		all = append(all, term{d.Key, d.Name, strings.Join(d.Aliases, ", "), chineseMetrics[d.Key], "auc#meaning", d.Meaning, nil})
 	}
 	slices.SortFunc(all, func(a, b term) int { return strings.Compare(strings.ToLower(a.name), strings.ToLower(b.name)) })
 	return all
@@ -123,7 +129,7 @@ func GlossaryPage(q *query.Reader) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Href(ctx, "/learn")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 85, Col: 52}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 91, Col: 52}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -208,7 +214,7 @@ func Glossary(q *query.Reader) templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(number.Of(len(found), "term", "terms"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 110, Col: 45}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 116, Col: 45}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -227,7 +233,7 @@ func Glossary(q *query.Reader) templ.Component {
 				var templ_7745c5c3_Var7 string
 				templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(t.key).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 115, Col: 22}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 121, Col: 22}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 				if templ_7745c5c3_Err != nil {
@@ -240,7 +246,7 @@ func Glossary(q *query.Reader) templ.Component {
 				var templ_7745c5c3_Var8 string
 				templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(t.name)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 116, Col: 16}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 122, Col: 16}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 				if templ_7745c5c3_Err != nil {
@@ -253,7 +259,7 @@ func Glossary(q *query.Reader) templ.Component {
 				var templ_7745c5c3_Var9 string
 				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(t.chinese)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 116, Col: 46}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 122, Col: 46}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 				if templ_7745c5c3_Err != nil {
@@ -266,7 +272,7 @@ func Glossary(q *query.Reader) templ.Component {
 				var templ_7745c5c3_Var10 string
 				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(t.meaning)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 117, Col: 18}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 123, Col: 18}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 				if templ_7745c5c3_Err != nil {
@@ -302,7 +308,7 @@ func Glossary(q *query.Reader) templ.Component {
 					var templ_7745c5c3_Var11 string
 					templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(t.aliases)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 125, Col: 23}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 131, Col: 23}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 					if templ_7745c5c3_Err != nil {
@@ -320,7 +326,7 @@ func Glossary(q *query.Reader) templ.Component {
 				var templ_7745c5c3_Var12 string
 				templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Href(ctx, "/learn/"+t.lesson)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 127, Col: 55}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 133, Col: 55}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var12)
 				if templ_7745c5c3_Err != nil {
@@ -333,7 +339,7 @@ func Glossary(q *query.Reader) templ.Component {
 				var templ_7745c5c3_Var13 string
 				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(t.lessonTitle())
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 127, Col: 75}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 133, Col: 75}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 				if templ_7745c5c3_Err != nil {

@@ -593,4 +593,18 @@ func (t *Threshold) RatesPlot(withFBeta bool) templ.Component {
 	})
 }
 
+// Reversing returns the changes that read a model from its other end.
+func Reversing(s *report.Scene, m *report.Model) []string {
+	var lower []string
+	for _, other := range s.Models {
+		if other.LowerIsPositive() != (other == m) {
+			lower = append(lower, other.Name)
+		}
+	}
+	if m == s.Focus {
+		return ui.Changes("lower", lower, "threshold", "")
+	}
+	return ui.Changes("lower", lower)
+}
+
 var _ = templruntime.GeneratedTemplate

@@ -39,7 +39,7 @@ func FormulaValues(c metrics.Counts, beta float64) map[string]string {
 func (f Formula) With(values map[string]string) Formula {
 	tokens := slices.Concat(f.top, f.bottom)
 	for i, token := range tokens {
-		if len(token) > 1 {
+		if len(token) > 1 || token == "t" { // looking up each space and sign would slow a drag
 			if value, ok := values[token]; ok {
 				tokens[i] = value
 			}
@@ -50,19 +50,22 @@ func (f Formula) With(values map[string]string) Formula {
 
 // Parts writes the numerator and the denominator, bracketed for one line.
 func (f Formula) Parts() (top, bottom string) {
-	bracketed := func(part []string) string {
-		if part[0] != "√" && (slices.Contains(part, "+") || slices.Contains(part, "−")) {
+	bracketed := func(part []string, operators ...string) string {
+		if part[0] != "√" && slices.ContainsFunc(part, func(token string) bool { return slices.Contains(operators, token) }) {
 			return "(" + strings.Join(part, "") + ")"
 		}
 		return strings.Join(part, "")
 	}
-	return bracketed(f.top), bracketed(f.bottom)
+	if len(f.bottom) == 0 {
+		return strings.Join(f.top, ""), ""
+	}
+	return bracketed(f.top, "+", "−"), bracketed(f.bottom, "+", "−", "×")
 }
 
 // String writes the fraction on one line.
 func (f Formula) String() string {
 	top, bottom := f.Parts()
-	return top + " / " + bottom
+	return strings.TrimSuffix(top+" / "+bottom, " / ")
 }
 
 // Cells lists the cells of the matrix that the formula reads.

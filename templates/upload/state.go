@@ -72,7 +72,7 @@ func (u Upload) asks(option string) bool { return u.askedOption() == option }
 // picks lists the controls that are about the file, not its columns. Without a
 // preview, any question gets one.
 func (u Upload) picks() (picks []dataset.Pick) {
-	columnOptions := []string{"task", "verdict", "label", "positive", "score", "level", "weight", "amount", "group", "model_column", "keep"}
+	columnOptions := []string{"task", "verdict", "label", "positive", "score", "level", "weight", "counts", "amount", "group", "model_column", "keep"}
 	v := cmp.Or(u.Preview, &intake.Preview{})
 	if len(v.Sheets) > 1 {
 		picks = append(picks, dataset.Pick{Option: "sheet", Value: v.Sheet, Choices: v.Sheets, Clears: columnOptions})
@@ -94,7 +94,7 @@ func (u Upload) picks() (picks []dataset.Pick) {
 		picks = append(picks, dataset.Pick{Option: "decimal", Value: u.Options.Decimal, Choices: []string{"point", "comma"}})
 	}
 	asked := u.askedOption()
-	hasControl := slices.ContainsFunc(picks, func(p dataset.Pick) bool { return p.Option == asked }) || asked == "skip_invalid"
+	hasControl := slices.ContainsFunc(picks, func(p dataset.Pick) bool { return p.Option == asked }) || asked == "skip_invalid" || asked == "rank_censored"
 	if u.Preview == nil && asked != "" && !hasControl && len(u.Problem.Choices) > 0 {
 		picks = append(picks, dataset.Pick{Option: asked, Choices: u.Problem.Choices})
 	}
@@ -108,7 +108,7 @@ func (u Upload) answers() (answers []answer) {
 	given := query.Parse(u.Options.Query(param.Saving))
 	for p := range param.In(param.Saving) {
 		shown := slices.ContainsFunc(u.picks(), func(pick dataset.Pick) bool { return pick.Option == p.Name })
-		if shown || u.asks(p.Name) || slices.Contains([]string{"name", "skip_invalid", "_keep_usual"}, p.Name) {
+		if shown || u.asks(p.Name) || slices.Contains([]string{"name", "skip_invalid", "rank_censored", "_keep_usual"}, p.Name) {
 			continue
 		}
 		for _, value := range given[p.Name] {

@@ -15,6 +15,7 @@ import (
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates/columns"
+	"github.com/roclab/roclab/templates/images"
 	"github.com/roclab/roclab/templates/stage"
 	"github.com/roclab/roclab/templates/ui"
 )
@@ -101,9 +102,11 @@ func (b *Bench) route(suffix string) string { return query.Link("/d/"+b.ID+suffi
 func (b *Bench) figureRoute(path string) string { return query.Link(path, b.Link().Figure().Query()) }
 
 func (b *Bench) imageRoute(kind, format string) string {
-	v := b.Link().Figure()
-	v.Panels = nil
-	return query.Link("/d/"+b.ID+"/chart/"+kind+"."+format, v.Query())
+	return query.Link("/d/"+b.ID+"/chart/"+kind+"."+format, images.View(kind, b.Link()).Query())
+}
+
+func (b *Bench) paperRoute() string {
+	return query.Link("/d/"+b.ID+"/paper", b.View.ForPaper().Query())
 }
 
 // name adds the focus model to the dataset's name, if it has rivals.
@@ -136,18 +139,6 @@ func (b *Bench) page() ui.Page {
 // modelClears is what a change of model leaves behind: each has its own scale.
 const modelClears = "threshold axis bootstrap"
 
-// reverse returns the changes that read a model from its other end.
-func (b *Bench) reverse(m *report.Model) []string {
-	var lower []string
-	for _, other := range b.Models {
-		if other.LowerIsPositive() != (other == m) {
-			lower = append(lower, other.Name)
-		}
-	}
-	if m == b.Focus {
-		return ui.Changes("lower", lower, "threshold", "")
-	}
-	return ui.Changes("lower", lower)
-}
+func (b *Bench) reverse(m *report.Model) []string { return stage.Reversing(b.Scene, m) }
 
 func nextSeed(seed uint64) string { return strconv.FormatUint(seed+1, 10) }

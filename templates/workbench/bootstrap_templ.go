@@ -239,7 +239,7 @@ func bootstrapResult(s *report.Scene, result *report.Bootstrap) templ.Component 
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = ui.Headings("Mean", "Where chosen", "Left out, with 95% of rounds").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Headings("Mean", "Where chosen", "Left out, with "+s.Point.Level()+" of rounds").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

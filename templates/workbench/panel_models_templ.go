@@ -284,12 +284,12 @@ func (b *Bench) modelTable() templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			if b.View.PartialFPR > 0 {
-				templ_7745c5c3_Err = ui.Headings("Model", "AUC, with 95% interval", "Standardised partial AUC", "Average precision").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Headings("Model", "AUC, with "+b.Point.Level()+" interval", "Standardised partial AUC", "Average precision").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = ui.Headings("Model", "AUC, with 95% interval", "Average precision").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Headings("Model", "AUC, with "+b.Point.Level()+" interval", "Average precision").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -347,7 +347,7 @@ func (b *Bench) modelTable() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Estimate(number.Rate(m.Summary().AUC), report.IntervalText(m.Summary().AUCInterval)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Estimate(number.Rate(m.Summary().AUC), report.IntervalText(b.AUCInterval(m))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -557,7 +557,7 @@ func (b *Bench) comparisonTable() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Headings("Pair, and the verdict at the 5% level", "AUC difference, with 95% interval", "p (Holm)").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Headings("Pair, and the verdict at the 5% level", "AUC difference, with "+b.Point.Level()+" interval", "p (Holm)").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

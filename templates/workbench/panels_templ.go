@@ -36,7 +36,7 @@ type panel struct {
 }
 
 // panels lists the tools. The first that is offered opens unless a link says otherwise.
-var panels = []*panel{shapePanel, cutPanel, slicesPanel, casesPanel, modelsPanel, certaintyPanel, baselinePanel, viewsPanel, dataPanel, exportPanel}
+var panels = []*panel{shapePanel, cutPanel, slicesPanel, casesPanel, modelsPanel, certaintyPanel, usefulPanel, baselinePanel, viewsPanel, dataPanel, exportPanel}
 
 // panelsOfMany is the same for many classes or labels.
 var panelsOfMany = []*panel{labelsPanel, curvesPanel, casesPanel, slicesPanel, dataPanel, exportPanel}

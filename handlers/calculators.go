@@ -1,0 +1,59 @@
+package handlers
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/report"
+)
+
+// calculator is a page that only its query describes.
+type calculator interface {
+	Here() string
+	Reader() *query.Reader
+}
+
+// Calculator serves such a page, or a part of one, which shows its own bad parameters.
+func Calculator[T calculator](open func(rawQuery string) T, part func(T) templ.Component) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		page := open(c.Request().URL.RawQuery)
+		return renderLive(c, page.Reader(), page.Here(), part(page))
+	}
+}
+
+// renderLive serves a live form, or the page that holds it. A form that a browser without
+// JavaScript sent to its own page leads to a link.
+func renderLive(c echo.Context, q *query.Reader, here string, html templ.Component) error {
+	switch route, _, _ := strings.Cut(here, "?"); {
+	case strings.HasPrefix(c.Path(), "/live/"):
+		return render(c, http.StatusOK, html)
+	case q.Submitted() && q.Err() == nil && c.Request().URL.Path == route:
+		return redirect(c, here)
+	}
+	return renderPage(c, q, html)
+}
+
+// Counts serves the metrics of a 2×2 table.
+func Counts(c echo.Context) error {
+	q := parameters(c)
+	o := param.Parse(q, param.Four)
+	if err := q.Err(); err != nil {
+		return err
+	}
+	return sendJSON(c, http.StatusOK, echo.MIMEApplicationJSON, report.PointOf(o.Four, o.View))
+}
+
+// SampleSize serves the cases that a study needs.
+func SampleSize(c echo.Context) error {
+	q := parameters(c)
+	plan := report.NewPlan(q, param.Parse(q, param.Plan))
+	if err := q.Err(); err != nil {
+		return err
+	}
+	return sendJSON(c, http.StatusOK, echo.MIMEApplicationJSON, plan)
+}

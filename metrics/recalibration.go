@@ -1,0 +1,85 @@
+package metrics
+
+import "math"
+
+// CalibrationFit is the logistic regression of the truth on the scores' log-odds (Cox, 1958).
+// Honest probabilities have an intercept of 0 and a slope of 1.
+type CalibrationFit struct {
+	// Intercept is fitted with the slope held at 1. Below 0, the scores are too high on the whole.
+	Intercept float64 `json:"intercept"`
+	// Slope is fitted with an intercept of its own. Below 1, the scores are too extreme.
+	Slope float64 `json:"slope"`
+}
+
+// FitCalibration gives nil unless higher means positive, every score lies strictly between 0 and 1,
+// and the classes overlap, without which no slope is best. It makes a few passes over the scores.
+func (r *Ranking) FitCalibration() *CalibrationFit {
+	pos, neg := r.pos.scores, r.neg.scores
+	if lowest, highest := r.Range(); r.lower || lowest <= 0 || highest >= 1 || len(pos) == 0 || len(neg) == 0 || pos[0] >= neg[len(neg)-1] || neg[0] >= pos[len(pos)-1] {
+		return nil
+	}
+	var fit regression
+	for truth, c := range []*class{&r.neg, &r.pos} {
+		fit.classes[truth], fit.logOdds[truth] = c, make([]float64, len(c.scores))
+		for i, score := range c.scores {
+			fit.logOdds[truth][i] = math.Log(score / (1 - score))
+		}
+	}
+	intercept, _, first := fit.solve(1, false)
+	_, slope, second := fit.solve(0, true)
+	if !first || !second {
+		return nil
+	}
+	return &CalibrationFit{intercept, slope}
+}
+
+type regression struct {
+	classes [2]*class
+	logOdds [2][]float64
+}
+
+// curvature is a log-likelihood with its first and second derivatives in the intercept a and the slope b.
+type curvature struct{ likelihood, a, b, aa, ab, bb float64 }
+
+func (f *regression) at(a, b float64) (c curvature) {
+	for truth, all := range f.logOdds {
+		sign := float64(2*truth - 1)
+		for i, x := range all {
+			w, margin := f.classes[truth].weight(i, i+1), sign*(a+b*x)
+			small := math.Exp(-math.Abs(margin))
+			miss := 1 / (1 + small)
+			if margin > 0 {
+				miss *= small
+			}
+			spread := w * small / ((1 + small) * (1 + small))
+			c.likelihood += w * (min(margin, 0) - math.Log1p(small))
+			c.a, c.b = c.a+w*sign*miss, c.b+w*sign*miss*x
+			c.aa, c.ab, c.bb = c.aa+spread, c.ab+spread*x, c.bb+spread*x*x
+		}
+	}
+	return c
+}
+
+// solve is Newton's method, which halves any step that goes downhill.
+func (f *regression) solve(slope float64, fitsSlope bool) (a, b float64, converged bool) {
+	const mostPasses, longestStep, closeEnough = 200, 20, 1e-9
+	b = slope
+	here, share := f.at(a, b), 1.0
+	for range mostPasses {
+		stepA, stepB := here.a/here.aa, 0.0
+		if determinant := here.aa*here.bb - here.ab*here.ab; fitsSlope {
+			stepA, stepB = (here.a*here.bb-here.b*here.ab)/determinant, (here.b*here.aa-here.a*here.ab)/determinant
+		}
+		size := math.Hypot(stepA, stepB)
+		if size <= closeEnough*(1+math.Hypot(a, b)) {
+			return a + stepA, b + stepB, true
+		}
+		share = min(share, (longestStep+math.Hypot(a, b))/size)
+		if there := f.at(a+share*stepA, b+share*stepB); there.likelihood >= here.likelihood*(1+1e-10) {
+			a, b, here, share = a+share*stepA, b+share*stepB, there, 1
+		} else {
+			share /= 2
+		}
+	}
+	return 0, 0, false
+}

@@ -1,0 +1,132 @@
+package images
+
+import (
+	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/templates/charts"
+)
+
+// key is an entry of a legend of lines.
+type key struct {
+	paint  charts.Paint
+	name   string
+	dashed bool
+}
+
+// legend writes some keys along the top of a box.
+func (p *pen) legend(b box, keys ...key) {
+	x := b.left + 68
+	for _, k := range keys {
+		p.stroke(p.colour(k.paint, 1), 3, dashesIf(k.dashed), p.path([]point{{x, b.top + 10}, {x + 26, b.top + 10}}))
+		p.text(x+32, b.top+15, flushLeft, labelSize, regular, muted, k.name)
+		x += 52 + measure(k.name, labelSize, regular)
+	}
+}
+
+func equalErrorRate(s Subject) string { return "EER " + number.Rate(s.Focus.Summary().EER) }
+
+func drawCurve(kind charts.CurveKind, headline func(Subject) string) func(*pen, Subject) {
+	return func(p *pen, s Subject) {
+		p.curve(p.heading(s, headline(s), "The dot is at threshold "+number.Exact(s.Point.Threshold)), s, kind)
+	}
+}
+
+func drawRates(p *pen, s Subject) {
+	b, axis := p.heading(s, headline(s), s.Sentence()), charts.NewScoreAxis(s.Scene)
+	p.legend(b, key{charts.Nth(0), "Precision", false}, key{charts.Nth(1), "Recall", false}, key{charts.Nth(2), report.MetricName(report.Metric("f_beta"), s.Point.Beta), true})
+	p.atThreshold(b, s, axis, charts.Rates(s.Scene, axis, true))
+}
+
+func drawCost(p *pen, s Subject) {
+	goal, axis := s.View.Goal, charts.NewScoreAxis(s.Scene)
+	b := p.heading(s, "Cost "+number.Count(s.Cost(s.Point.Counts)), "A false alarm costs "+number.Exact(goal.CostFP)+", and a miss "+number.Exact(goal.CostFN)+". The dot marks the least.")
+	b.top -= 24
+	p.atThreshold(b, s, axis, charts.Cost(s.Scene, axis))
+}
+
+func drawCalibration(p *pen, s Subject) {
+	subtitle := "On the diagonal, scores are honest probabilities"
+	if fit := s.Focus.Fit(); fit != nil {
+		subtitle = "Calibration intercept " + number.Rate(fit.Intercept) + ", slope " + number.Rate(fit.Slope)
+	}
+	p.plot(plotArea(p.heading(s, "Brier "+number.Rate(s.Focus.Calibration().Brier), subtitle), true), charts.Calibration(s.Scene), 0)
+}
+
+func drawDecision(p *pen, s Subject) {
+	b := p.heading(s, "Decision curve", s.Benefit().String())
+	p.legend(b, key{charts.Curve, "The model", false}, key{charts.Nth(2), "Treat all", true}, key{ink, "Treat none", false})
+	b.top += 28
+	p.plot(plotArea(b, false), charts.Decision(s.Scene), 0)
+}
+
+func drawPeople(p *pen, s Subject) {
+	const caption = 34
+	people, _ := s.Point.People()
+	b, crowds := p.heading(s, "Out of 1,000", people.Finding().String()), charts.Crowds(people.Whole)
+	size := min((b.right-b.left)/charts.PeopleInARow, (b.bottom-b.top-3*caption)/float64(crowds[0].Rows()+crowds[1].Rows()))
+	for i, crowd := range crowds {
+		p.text(b.left, b.top+caption-10, flushLeft, 17, bold, ink, people.Captions()[i].String())
+		b.top += caption
+		for n := range crowd.People[0] + crowd.People[1] {
+			p.person(point{b.left + size*(float64(n%charts.PeopleInARow)+0.5), b.top + size*(float64(n/charts.PeopleInARow)+0.5)}, size, n < crowd.People[0])
+		}
+		b.top += size * float64(crowd.Rows())
+	}
+	for i, name := range []string{"Really positive", "Really negative"} {
+		x := b.left + 160*float64(i)
+		p.person(point{x + 8, b.top + caption - 14}, 16, i == 0)
+		p.text(x+22, b.top+caption-9, flushLeft, labelSize, regular, muted, name)
+	}
+}
+
+// person is large if positive, so that the two differ without colour too.
+func (p *pen) person(at point, size float64, positive bool) {
+	if positive {
+		p.polygon(charts.Positive, at, 0.42*size, 12)
+	} else {
+		p.polygon(charts.Negative, at, 0.22*size, 8)
+	}
+}
+
+func drawBaseline(p *pen, s Subject) {
+	b := p.heading(s, headline(s), s.then.Finding().String())
+	p.legend(b, key{charts.Negative, "Negatives", false}, key{charts.Positive, "Positives", false}, key{charts.Faint, "Now", false}, key{charts.Faint, "Baseline", true})
+	b.top += 28
+	divide := b.right - min(b.bottom-b.top+20, (b.right-b.left)*0.42)
+	p.plot(plotArea(box{b.left, b.top, divide - margin, b.bottom}, false), charts.ScoresAgainst(s.Scene, charts.NewScoreAxis(s.Scene), s.then.Then), 0)
+	p.plot(plotArea(box{divide, b.top, b.right, b.bottom}, true), charts.ROC.Against(s.Scene, s.then.Then), 0)
+}
+
+// drawSlice gives a row to each group that fits.
+func drawSlice(p *pen, s Subject) {
+	const leastLine, mostLine, nameRoom, valueRoom = 17.0, 40.0, 190, 80
+	rate, groups := s.Rate(), s.slice.Groups
+	b := p.heading(s, rate.Name.String(), p.legibleWords(s.slice.Finding(rate).String()))
+	area := box{b.left + nameRoom, b.top, b.right - valueRoom, b.bottom - 52}
+	axis := charts.RateAxis(s.slice, rate)
+	axis.Name = "Bars are " + s.Point.Level() + " intervals, and the dashed line is the overall rate. † Too few cases to say."
+	if fit := max(1, int((area.bottom-area.top)/leastLine)); len(groups) > fit {
+		axis.Name, groups = "The first "+number.Count(fit)+" of "+number.Count(len(groups))+" groups. "+axis.Name, groups[:fit]
+	}
+	line := min(mostLine, (area.bottom-area.top)/float64(len(groups)))
+	area.bottom = area.top + line*float64(len(groups))
+	x := func(value float64) float64 { return area.at(charts.Point{axis.Position(value)}).x }
+	p.axes(area, &charts.Plot{X: axis})
+	if overall := rate.Value(s.slice.Overall.Counts); overall.Defined() {
+		p.stroke(p.colour(charts.Faint, 1), 1.5, dashesIf(true), p.path([]point{{x(float64(overall)), area.top}, {x(float64(overall)), area.bottom}}))
+	}
+	for i, g := range groups {
+		y, value, paint, mark := area.top+line*(float64(i)+0.5), rate.Value(g.Point.Counts), charts.Curve, ""
+		if rate.TooSmall(g.GroupReport) {
+			paint, mark = charts.Faint, report.TooSmallMark
+		}
+		p.text(area.left-10, y+5, flushRight, labelSize, regular, ink, shorten(p.className(g.Name, i), labelSize, regular, nameRoom-10))
+		if p.text(b.right, y+5, flushRight, labelSize, regular, ink, mark+number.Percent(value)); !value.Defined() {
+			continue
+		}
+		if ends := rate.Interval(g.Point); ends != nil {
+			p.line(paint, 2, point{x(ends[0]), y}, point{x(ends[1]), y})
+		}
+		p.disc(paint, point{x(float64(value)), y}, 5)
+	}
+}

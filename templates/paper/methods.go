@@ -1,0 +1,207 @@
+package paper
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/version"
+	"github.com/roclab/roclab/metrics"
+)
+
+// The sources of the methods.
+const (
+	deLong  = "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated receiver operating characteristic curves: a nonparametric approach. Biometrics. 1988;44(3):837–845."
+	holm    = "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat. 1979;6(2):65–70."
+	youden  = "Youden WJ. Index for rating diagnostic tests. Cancer. 1950;3(1):32–35."
+	wilson  = "Wilson EB. Probable inference, the law of succession, and statistical inference. J Am Stat Assoc. 1927;22(158):209–212."
+	clopper = "Clopper CJ, Pearson ES. The use of confidence or fiducial limits illustrated in the case of the binomial. Biometrika. 1934;26(4):404–413."
+	simel   = "Simel DL, Samsa GP, Matchar DB. Likelihood ratios with confidence: sample size estimation for diagnostic test studies. J Clin Epidemiol. 1991;44(8):763–770."
+	woolf   = "Woolf B. On estimating the relation between blood group and disease. Ann Hum Genet. 1955;19(4):251–253."
+	cox     = "Cox DR. Two further applications of a model for binary regression. Biometrika. 1958;45(3–4):562–565."
+)
+
+var (
+	startedWith = message.Define("paper.started", "The data held {{count .all}} cases.")
+	filteredBy  = message.Define("paper.filtered", "The analysis was restricted to those where {{all .conditions}}, which left out {{count .n}}.")
+	skippedSome = message.DefineCounted("paper.skipped", "1 case was excluded for a missing or unreadable value ({{.reasons}}).", "{{count .n}} cases were excluded for a missing or unreadable value ({{.reasons}}).")
+	skipReason  = message.Define("paper.skip_reason", "{{count .n}} with {{.reason}}")
+	analysed    = message.Define("paper.analysed", "{{if .remaining}}The remaining{{else}}All{{end}} {{count .n}} cases were analysed: {{count .positives}} positive{{if .label}} ({{.label}}: {{.positive}}){{end}} and {{count .negatives}} negative.")
+	eachOwn     = message.Define("paper.own_cases", "Each marker was analysed in the cases that had a value for it ({{.sizes}}); no value was imputed.")
+	weighted    = message.Define("paper.weighted", "Cases were weighted by {{quote .column}}, so no intervals or tests are given.")
+	lowerSome   = message.Define("paper.lower", "Lower values of {{all .lower}}{{if .others}}, and higher values of {{all .others}},{{end}} were taken to indicate a positive case.")
+	higherAll   = message.Define("paper.higher", "Higher values were taken to indicate a positive case.")
+	levelled    = message.Define("paper.levels", "The categories {{commas .levels}} were scored from 1 in that order.")
+	censored    = message.DefineCounted("paper.censored",
+		"The 1 value of {{.model}} {{if .above}}above{{else}}below{{end}} its limit of measurement ({{exact .limit}}) was ranked {{if .above}}above{{else}}below{{end}} all measured values.",
+		"The {{count .n}} values of {{.model}} {{if .above}}above{{else}}below{{end}} its limit of measurement ({{exact .limit}}) were ranked {{if .above}}above{{else}}below{{end}} all measured values, as ties.")
+	areas = message.Define("paper.areas", "The area under the empirical receiver operating characteristic (ROC) curve (AUC) was computed by the trapezoidal rule"+
+		"{{if .source}}, with a {{.level}} confidence interval by the method of DeLong et al. {{.source}}{{end}}.")
+	comparedBy = message.Define("paper.compared", "AUCs were compared by {{.test}} {{.source}}, two-sided{{if .shared}}, in the cases that had both markers{{end}}{{if .holm}}, with Holm’s correction for the {{.pairs}} comparisons {{.holm}}{{end}}.")
+	youdenGoal = message.Define("paper.youden", "the highest Youden index {{.source}}")
+	intervals  = message.Define("paper.intervals", "Sensitivity, specificity and predictive values are given with {{.level}} {{if .exact}}exact (Clopper–Pearson){{else}}Wilson score{{end}} intervals {{.rates}}, "+
+		"likelihood ratios with intervals by the log method of Simel et al. {{.simel}}, and diagnostic odds ratios with Woolf’s intervals {{.woolf}}. No continuity correction was applied.")
+	atPrevalence = message.Define("paper.prevalence", "Predictive values at a prevalence of {{share .prevalence}} were derived by Bayes’ theorem.")
+	calibrated   = message.Define("paper.calibrated", "Calibration slope and intercept were estimated by logistic regression on the log-odds of the predicted risk, the intercept with the slope fixed at 1 {{.source}}.")
+	software     = message.Define("paper.software", "The analysis was done with roclab {{.version}}.")
+
+	outOfReach   = message.Define("paper.unreachable", "No cut-off of {{.model}} reached that target, so the nearest cut-off was taken.")
+	chosenHere   = cutoffsWere("here", "chosen on these data, for {{.goal}}, so the accuracy there is likely to be overestimated")
+	chosenThere  = cutoffsWere("tuned", "chosen on the {{count .rows}} cases where {{all .conditions}}, for {{.goal}}{{if .shared}}; {{count .shared}} of those are among the cases analysed, so the accuracy there may be overestimated{{else}}; none of those is among the cases analysed{{end}}")
+	conventional = cutoffsWere("conventional", "the conventional probability, not fitted to these data")
+	typedCutoffs = map[string]message.Definition{
+		"":                 cutoffsWere("typed", "specified by the authors"),
+		param.InAdvance:    cutoffsWere("advance", "specified before the data were examined"),
+		param.AfterLooking: cutoffsWere("looked", "chosen by the authors after examining these data, so the accuracy there is likely to be overestimated"),
+	}
+)
+
+func cutoffsWere(code, how string) message.Definition {
+	return message.DefineCounted("paper.cutoffs."+code, "The cut-off {{all .cutoffs}} was "+how+".", "The cut-offs {{all .cutoffs}} were "+how+".")
+}
+
+// methods is the paragraph in the writing.
+type methods struct {
+	sentences []message.Message
+	sources   []string
+}
+
+func (m *methods) say(sentence message.Message) { m.sentences = append(m.sentences, sentence) }
+
+// cite numbers the sources in the order of their first use.
+func (m *methods) cite(source string) string {
+	if !slices.Contains(m.sources, source) {
+		m.sources = append(m.sources, source)
+	}
+	return "[" + strconv.Itoa(slices.Index(m.sources, source)+1) + "]"
+}
+
+func (m *methods) paragraph() string { return message.Sentences(m.sentences...).String() }
+
+func (p *Paper) methods() *methods {
+	m, level, tested := &methods{}, p.Point.Level(), !p.Data.Weighted()
+	p.describeCases(m)
+	p.describeMarkers(m)
+	if !tested {
+		m.say(areas.With("source", "", "level", level))
+	} else if m.say(areas.With("source", m.cite(deLong), "level", level)); len(p.numbers.Comparisons) > 0 {
+		pairs, correction := len(p.numbers.Comparisons), ""
+		if pairs > 1 {
+			correction = m.cite(holm)
+		}
+		m.say(comparedBy.With("test", p.TestName(), "source", m.cite(deLong), "shared", p.Data.Paired && p.sizesDiffer(), "pairs", pairs, "holm", correction))
+	}
+	if p.describeCutoffs(m); tested {
+		exact := p.View.Confidence.Exact
+		m.say(intervals.With("level", level, "exact", exact, "rates", m.cite(map[bool]string{false: wilson, true: clopper}[exact]), "simel", m.cite(simel), "woolf", m.cite(woolf)))
+	}
+	if p.View.Prevalence > 0 {
+		m.say(atPrevalence.With("prevalence", p.View.Prevalence))
+	}
+	if slices.ContainsFunc(p.numbers.Models, func(one report.ModelReport) bool { return one.Calibration != nil }) {
+		m.say(calibrated.With("source", m.cite(cox)))
+	}
+	m.say(software.With("version", version.String()))
+	return m
+}
+
+func (p *Paper) sizesDiffer() bool {
+	return slices.ContainsFunc(p.Models, func(m *report.Model) bool { return m.Cases.Rows() != p.Data.Rows() })
+}
+
+func (p *Paper) describeCases(m *methods) {
+	d := p.Data
+	if d.Filtered+d.Skipped > 0 {
+		m.say(startedWith.With("all", d.FileRows()))
+	}
+	if conditions := report.Conditions(d); len(conditions) > 0 {
+		m.say(filteredBy.With("conditions", conditions, "n", d.Filtered))
+	}
+	if d.Skipped > 0 {
+		var reasons []string
+		for _, skip := range d.Skips {
+			reasons = append(reasons, skipReason.With("n", skip.Count, "reason", skip.Reason).String())
+		}
+		m.say(skippedSome.With("n", d.Skipped, "reasons", strings.Join(reasons, "; ")))
+	}
+	m.say(analysed.With("remaining", d.Filtered+d.Skipped > 0, "n", d.Rows(), "positives", d.Size[dataset.Positive], "negatives", d.Size[dataset.Negative], "label", d.Label, "positive", d.Positive))
+	if p.sizesDiffer() {
+		var sizes []string
+		for _, model := range p.Models {
+			sizes = append(sizes, model.Name+", n = "+number.Count(model.Cases.Rows()))
+		}
+		m.say(eachOwn.With("sizes", strings.Join(sizes, "; ")))
+	}
+	if d.Weighted() {
+		m.say(weighted.With("column", d.Weight))
+	}
+}
+
+func (p *Paper) describeMarkers(m *methods) {
+	names := map[bool][]string{}
+	for _, model := range p.Models {
+		names[model.LowerIsPositive()] = append(names[model.LowerIsPositive()], model.Name)
+	}
+	if p.Data.HasLevels() {
+		m.say(levelled.With("levels", p.Data.Chosen.Levels))
+	}
+	if len(names[true]) == 0 {
+		m.say(higherAll.With())
+	} else {
+		m.say(lowerSome.With("lower", names[true], "others", names[false]))
+	}
+	for _, model := range p.Models {
+		for side, c := range model.Cases.Censored {
+			if c.Cases > 0 {
+				m.say(censored.With("n", c.Cases, "model", model.Name, "above", side == dataset.AboveLimit, "limit", c.Limit))
+			}
+		}
+	}
+}
+
+// describeCutoffs has a sentence for each way in which some were chosen.
+func (p *Paper) describeCutoffs(m *methods) {
+	byOrigin := map[report.Origin][]string{}
+	for _, row := range p.table.Rows {
+		byOrigin[row.Origin] = append(byOrigin[row.Origin], row.Model.Name+" "+row.Cutoff())
+	}
+	for _, origin := range slices.Sorted(maps.Keys(byOrigin)) {
+		about := []any{"n", len(byOrigin[origin]), "cutoffs", byOrigin[origin]}
+		switch origin {
+		case report.Typed:
+			m.say(typedCutoffs[p.View.CutoffsFrom].With(about...))
+		case report.Conventional:
+			m.say(conventional.With(about...))
+		default:
+			goal := p.GoalOf(p.View.Goal)
+			if origin == report.ByYouden || p.View.Goal.Aim == metrics.BestYouden {
+				goal = youdenGoal.With("source", m.cite(youden))
+			}
+			if tuning, shared := p.TuningRows(); origin == report.ByGoal && tuning != nil {
+				m.say(chosenThere.With(append(about, "goal", goal, "rows", tuning.Rows(), "conditions", report.Conditions(tuning), "shared", shared)...))
+			} else {
+				m.say(chosenHere.With(append(about, "goal", goal)...))
+			}
+		}
+	}
+	for _, row := range p.table.Rows {
+		if row.Origin == report.ByGoal && p.Suggest(row.Model).Shortfall != nil {
+			m.say(outOfReach.With("model", row.Model.Name))
+		}
+	}
+}
+
+func (p *Paper) methodsText() string {
+	m := p.methods()
+	text := m.paragraph() + "\n\n"
+	for i, source := range m.sources {
+		text += strconv.Itoa(i+1) + ". " + source + "\n"
+	}
+	return text
+}
