@@ -13,15 +13,13 @@ func TestFromAWorkbookToTheTableFigureAndParagraph(t *testing.T) {
 	b.attach("file", writeFile(t, "study.xlsx", clinicWorkbook(t, s.get("/samples/clinic.csv").body)))
 	b.waitFor("#preview >> Procalcitonin")
 	b.choose("[name=label]", "sepsis")
-	for _, name := range []string{"age", "CRP", "Procalcitonin", "Platelets", "Risk model"} {
-		box := "[name=score][value='" + name + "']"
-		if eval[bool](b, `find(%q).checked`, box) == (name == "age" || name == "Risk model") {
-			b.click(box)
-		}
-	}
 	b.waitFor("#question >> is beyond a limit")
 	b.click("button >> Rank them")
 	b.until(`!find("#question")`)
+	for i, name := range []string{"age", "Risk model"} {
+		b.click("[name=score][value='" + name + "']")
+		b.until(`document.querySelectorAll("#preview th[data-role=score]").length === %d`, 4-i)
+	}
 	b.click(saveButton)
 	b.click("a >> For a paper")
 

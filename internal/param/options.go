@@ -179,8 +179,9 @@ const (
 
 	// RateNames calls the axes TPR and FPR.
 	RateNames = "rates"
-	// InAdvance and AfterLooking are the values of cutoffs_from.
-	InAdvance, AfterLooking = "advance", "data"
+	// These are the values of cutoffs_from.
+	InAdvance    = "advance"
+	AfterLooking = "data"
 
 	// None takes away a role that a column was saved with.
 	None = "none"

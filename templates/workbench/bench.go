@@ -106,7 +106,7 @@ func (b *Bench) imageRoute(kind, format string) string {
 }
 
 func (b *Bench) paperRoute() string {
-	return query.Link("/d/"+b.ID+"/paper", b.View.ForPaper().Query())
+	return query.Link("/d/"+b.ID+"/paper", b.Link().ForPaper().Query())
 }
 
 // name adds the focus model to the dataset's name, if it has rivals.
