@@ -69,7 +69,7 @@ func noteProblem(c echo.Context, err error) *problem.Error {
 }
 
 func sendProblem(c echo.Context, p *problem.Error) error {
-	path := c.Request().URL.Path
+	ctx, path := c.Request().Context(), c.Request().URL.Path
 	switch {
 	case strings.HasPrefix(path, "/api/"), strings.HasPrefix(path, "/live/"), path == "/oembed", strings.HasSuffix(path, ".csv"), strings.HasSuffix(path, ".json"):
 		return sendJSON(c, p.Status(), "application/problem+json", struct {
@@ -78,7 +78,7 @@ func sendProblem(c echo.Context, p *problem.Error) error {
 			Status int    `json:"status"`
 			Detail string `json:"detail"`
 			*problem.Error
-		}{"about:blank", http.StatusText(p.Status()), p.Status(), p.Error(), p})
+		}{"about:blank", http.StatusText(p.Status()), p.Status(), p.In(ctx), p})
 	case strings.HasPrefix(path, "/embed/"):
 		return render(c, p.Status(), ui.ProblemEmbed(p, param.ParseTheme(parameters(c))))
 	}
@@ -86,7 +86,7 @@ func sendProblem(c echo.Context, p *problem.Error) error {
 	// for, because it is drawn without waiting for a core.
 	if spec, ok := imageSpec(c, parameters(c)); ok && p.Code != problem.Busy {
 		spec.Width, spec.Height, spec.Millimetres = 600, 315, 0
-		image, err := images.Message(spec, ui.ProblemTitle(p), p.Error())
+		image, err := images.Message(ctx, spec, ui.ProblemTitle(p).In(ctx), p.In(ctx))
 		if err != nil {
 			return err
 		}

@@ -37,7 +37,7 @@ func (h *Handlers) Image(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	tag := fmt.Sprintf(`"%.12x"`, sha256.Sum256(fmt.Appendln(nil, version.String(), datasetID(c), spec, images.View(spec.Kind, s.Link()).Query())))
+	tag := fmt.Sprintf(`"%.12x"`, sha256.Sum256(fmt.Appendln(nil, version.String(), s.Lang, datasetID(c), spec, images.View(spec.Kind, s.Link()).Query())))
 	if strings.Contains(c.Request().Header.Get("If-None-Match"), tag) {
 		c.Response().Header().Set("ETag", tag)
 		return c.NoContent(http.StatusNotModified)

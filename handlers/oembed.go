@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
@@ -42,6 +43,8 @@ func (h *Handlers) OEmbed(c echo.Context) error {
 	if err := q.Err(); err != nil {
 		return err
 	}
+	ctx, _ = ui.InLanguage(ctx, query.Read(link.RawQuery).Text(param.Language))
+	c.SetRequest(c.Request().WithContext(ctx))
 	shared, err := h.sharedAt(c, link)
 	if err != nil {
 		return err
@@ -62,7 +65,8 @@ func (h *Handlers) OEmbed(c echo.Context) error {
 }
 
 func (h *Handlers) sharedAt(c echo.Context, link *url.URL) (share.Shared, error) {
-	site := ui.SiteOf(c.Request().Context())
+	ctx := c.Request().Context()
+	site := ui.SiteOf(ctx)
 	notOurs := foreignLink.With("site", site.Origin+site.Prefix)
 	path, underPrefix := strings.CutPrefix(link.Path, site.Prefix)
 	if path == "" || path == "/" {
@@ -74,12 +78,12 @@ func (h *Handlers) sharedAt(c echo.Context, link *url.URL) (share.Shared, error)
 	}
 	if parts[1] == "" {
 		table := calculators.NewCounts(link.RawQuery)
-		return table.Shared(), table.Q.Err()
+		return table.Shared(ctx), table.Q.Err()
 	}
 	q := query.Read(link.RawQuery)
 	if parts[1] == "learn" {
 		if lesson, ok := lessons.Find(parts[2]); ok {
-			return lesson.Page(q).Shared(), q.Err()
+			return lesson.Page(q).Shared(ctx), q.Err()
 		}
 		return share.Shared{}, notOurs
 	}

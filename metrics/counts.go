@@ -150,3 +150,6 @@ func (c Counts) Rounded() Counts {
 	fp := min(math.Round(c.FP), negatives)
 	return Counts{TP: tp, FP: fp, FN: positives - tp, TN: negatives - fp}
 }
+
+// Odds turns a probability into how many times likelier the event is than not.
+func Odds(probability Value) Value { return ratio(float64(probability), float64(1-probability)) }

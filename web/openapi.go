@@ -32,7 +32,7 @@ var openAPI = sync.OnceValue(func() string {
 	for _, methods := range description["paths"].(object) {
 		for _, method := range methods.(object) {
 			operation := method.(object)
-			for p := range param.In(operationScopes[operation["operationId"].(string)]) {
+			for p := range param.In(operationScopes[operation["operationId"].(string)] | param.Say) {
 				if listed, _ := operation["parameters"].([]any); p.Help != "" {
 					operation["parameters"] = append(listed, object{"name": p.Name, "in": "query", "description": p.Help, "schema": p.Schema})
 				}

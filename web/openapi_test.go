@@ -118,7 +118,7 @@ func TestEveryDescribedParameterIsRead(t *testing.T) {
 				if p.Ref != "" {
 					p = description.Components.Parameters[strings.TrimPrefix(p.Ref, "#/components/parameters/")]
 				}
-				if p.In != "query" || slices.Contains([]string{"name", "sheet", "on", "actual", "predicted"}, p.Name) { // any text will do for two classes in one CSV
+				if p.In != "query" || slices.Contains([]string{"name", "sheet", "on", "lang", "actual", "predicted"}, p.Name) { // any text will do for two classes in one CSV
 					continue
 				}
 				target := "/api/v1" + strings.ReplaceAll(path, "{id}", "demo") + "?best=budget&target=1&" + map[string]string{"/counts": "tp=1&fp=1&fn=1&tn=1&"}[path] + p.Name + "=nonsense"

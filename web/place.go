@@ -1,12 +1,17 @@
 package web
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
 	"strings"
 
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/ui"
 )
 
@@ -48,13 +53,30 @@ func (p place) locate(next http.Handler) http.Handler {
 				site.Origin = "https://" + r.Host
 			}
 		}
-		r = r.WithContext(ui.WithSite(r.Context(), site))
 		location := *r.URL
 		if strings.HasPrefix(location.Path+"/", p.prefix+"/") {
 			location.Path = location.Path[len(p.prefix):]
 		}
 		location.Path, location.RawPath = "/"+strings.Trim(location.Path, "/"), ""
+		r = r.WithContext(withLanguage(ui.WithSite(r.Context(), site), w, r.Header, &location))
 		r.URL = &location
 		next.ServeHTTP(w, r)
 	})
+}
+
+// withLanguage takes the link's language. Without one, a page follows the browser, while what programs read and caches keep stays English.
+func withLanguage(ctx context.Context, w http.ResponseWriter, request http.Header, u *url.URL) context.Context {
+	ctx, wanted := ui.WithHere(ctx, query.Link(u.Path, u.RawQuery)), ""
+	if strings.Contains(u.RawQuery, param.Language) {
+		wanted = query.Read(u.RawQuery).Text(param.Language)
+	}
+	ctx, given := ui.InLanguage(ctx, wanted)
+	if isPage := !strings.HasPrefix(u.Path, "/api/") && u.Path != "/oembed" && path.Ext(u.Path) == ""; isPage && !given {
+		w.Header().Add("Vary", "Accept-Language")
+		if l, _ := say.Match(request.Get("Accept-Language")); l != say.English {
+			ctx, _ = ui.InLanguage(ctx, l.Code())
+		}
+	}
+	w.Header().Set("Content-Language", say.Of(ctx).Code())
+	return ctx
 }

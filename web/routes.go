@@ -22,7 +22,7 @@ const (
 	shared trait = 1 << iota
 	// unlisted routes ask search engines to keep away.
 	unlisted
-	// sensitive routes save or delete. They are never framed or cached, and refuse
+	// sensitive routes save, delete or hold a secret. They are never framed or cached, and refuse
 	// requests that another site makes a browser send.
 	sensitive
 	// frequent routes are not compressed here, and are logged only when debugging.
@@ -73,6 +73,15 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{get, "/learn/:lesson", handlers.LessonPage((*lessons.Page).Lesson), 0},
 		{get, "/learn/:lesson/share", handlers.LessonPage((*lessons.Page).SharePage), unlisted | shared},
 		{get, "/embed/learn/:lesson", handlers.LessonPage((*lessons.Page).EmbedPage), unlisted},
+
+		{get, "/homework", handlers.SetHomework, sensitive},
+		{get, "/homework/teacher", handlers.TeachersPage, sensitive | unlisted},
+		{get, "/homework/sheets", handlers.HomeworkSheets(false), sensitive | unlisted},
+		{post, "/homework/sheets", handlers.HomeworkSheets(false), sensitive | unlisted},
+		{get, "/homework/key", handlers.HomeworkSheets(true), sensitive | unlisted},
+		{post, "/homework/key", handlers.HomeworkSheets(true), sensitive | unlisted},
+		{get, "/homework/set", handlers.StudentsPage, unlisted},
+		{post, "/homework/set", handlers.StudentsPage, unlisted},
 
 		{get, "/live/d/:id", h.WorkbenchForm, unlisted | shared},
 		{get, "/live/d/:id/moved", h.BenchMoved((*bench).Moved), unlisted | shared | frequent},

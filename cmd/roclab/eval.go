@@ -13,10 +13,11 @@ import (
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/say"
 )
 
 // fileScopes is what the commands that read a file have flags for.
-const fileScopes = param.Evaluating | param.Draw
+const fileScopes = param.Evaluating | param.Draw | param.Say
 
 type evalCommand struct {
 	input
@@ -33,6 +34,8 @@ func (c *evalCommand) Run(ctx context.Context) error {
 	if err := c.check(); err != nil {
 		return err
 	}
+	l, _ := say.Match(readFlags(c.Plugins).Text(param.Language))
+	ctx = say.With(ctx, l)
 	shown := newProgress(os.Stderr)
 	defer shown.clear()
 	s, err := c.open(ctx, shown)

@@ -14,11 +14,12 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/say"
 )
 
 var flagGroups = map[param.Scope]string{
 	param.Read: "Reading the file", param.Choose: "Choosing columns and rows", param.Point: "The threshold", param.Report: "More numbers",
-	param.Keep: "Choosing columns and rows", param.List: "The cases", param.Show: "The figures", param.Print: "A paper",
+	param.Keep: "Choosing columns and rows", param.List: "The cases", param.Show: "The figures", param.Print: "A paper", param.Say: "The figures",
 }
 
 // flagValues is each value given for a flag. Unlike kong's own lists, it takes -1.
@@ -104,7 +105,7 @@ func withFlagAdvice(err error) error {
 	if len(p.Choices) > mostChoices {
 		answers = append(answers, "another")
 	}
-	advice := message.Either(answers)
+	advice := message.Either(say.English, answers)
 	if p.Code == problem.ChooseLabel {
 		advice += "\nIf the labels are in another file, name it with --truth."
 	}

@@ -3,10 +3,12 @@
 package dataset
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/internal/table"
 )
 
@@ -34,13 +36,17 @@ type Source struct {
 	Name  string       `json:"name"`
 	Table *table.Table `json:"table"`
 	Roles roles.Roles  `json:"roles"`
-	// Credit says where shipped data is from, and File what its download is called.
-	Credit, File string `json:"-"`
+	// Shipped data has its name as a Title, a Credit that says where it is from, and a File that it downloads as.
+	Title, Credit say.Phrase `json:"-"`
+	File          string     `json:"-"`
 	// Unsaved marks a file that is served from memory.
 	Unsaved bool `json:"-"`
 	// Generated scores keep the whole 0 to 1 axis.
 	Generated bool `json:"-"`
 }
+
+// Called returns its name for a reader.
+func (s *Source) Called(r say.Reader) string { return cmp.Or(s.Title.In(r), s.Name) }
 
 // Dataset is a choice from a source: which label, scores and rows. It never changes.
 type Dataset struct {
@@ -206,9 +212,9 @@ type Scores struct {
 }
 
 // FromClasses makes a source of scores that come without a file, negatives first.
-func FromClasses(name, positive string, models ...Scores) *Source {
+func FromClasses(name say.Phrase, positive string, models ...Scores) *Source {
 	sizes := [2]int{len(models[0].ByClass[Negative]), len(models[0].ByClass[Positive])}
-	s := &Source{Name: name, Roles: roles.Roles{Positive: positive, Lists: &roles.Lists{}}}
+	s := &Source{Name: string(name), Title: name, Roles: roles.Roles{Positive: positive, Lists: &roles.Lists{}}}
 	var columns []*table.Column
 	for i, m := range models {
 		columns = append(columns, table.Floats(table.Info{Name: m.Name, Position: i + 1}, slices.Concat(m.ByClass[:]...)))

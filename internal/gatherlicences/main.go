@@ -27,7 +27,7 @@ func gather() error {
 	if err != nil {
 		return err
 	}
-	folders["Apache ECharts"] = "static/third_party/echarts"
+	folders["Apache ECharts"], folders["Droid Sans Fallback"] = "static/third_party/echarts", "templates/images/third_party/droid"
 	own, err := os.ReadFile("LICENSE")
 	if err != nil {
 		return err

@@ -47,7 +47,7 @@ func Inspect(ctx context.Context, r io.Reader, o Options) (v *Preview, err error
 		if question == nil && !v.TwoLists {
 			top, question = dataset.Derive(ctx, top.Source, param.Choice{})
 			// Only the whole file can show that a class or a label is absent, or a row bad.
-			if p := problem.From(question); p != nil && p.Parameter != "level" && p.Code != problem.ChooseDates && (p.Code != problem.ChoosePositive || o.Choice.Positive != "") {
+			if p := problem.From(question); p != nil && p.Parameter != "level" && p.Parameter != "rank_censored" && p.Code != problem.ChooseDates && (p.Code != problem.ChoosePositive || o.Choice.Positive != "") {
 				question = nil
 			}
 		}

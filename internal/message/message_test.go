@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/roclab/roclab/internal/say"
 )
 
 var (
@@ -36,10 +38,10 @@ func TestAStoredMessageHoldsNoWordsAndReadsTheSame(t *testing.T) {
 }
 
 func TestLongListsAndTextsAreCut(t *testing.T) {
-	if got, want := List(strings.Split("abcdefghij", "")), `"a", "b", "c", "d", "e", "f", "g", "h" and 2 more`; got != want {
+	if got, want := List(say.English, strings.Split("abcdefghij", "")), `"a", "b", "c", "d", "e", "f", "g", "h" and 2 more`; got != want {
 		t.Errorf("got %s", got)
 	}
-	if got := Quote(strings.Repeat("é", 99)); got != `"`+strings.Repeat("é", 60)+`…"` {
+	if got := Quote(say.English, strings.Repeat("é", 99)); got != `"`+strings.Repeat("é", 60)+`…"` {
 		t.Errorf("got %s", got)
 	}
 }

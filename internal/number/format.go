@@ -185,17 +185,6 @@ func Expected(n float64) string {
 	return Short(n, 2)
 }
 
-// Of writes a count with its noun, as in "1 case" or "2,000 cases".
-func Of[T ~int | ~float64](n T, singular, plural string) string {
-	if n == 1 {
-		return "1 " + singular
-	}
-	return Count(n) + " " + plural
-}
-
-// Range writes an interval's two ends as rates.
-func Range(ends [2]float64) string { return Rate(ends[0]) + " to " + Rate(ends[1]) }
-
 // Bytes writes a size in the largest binary unit that fits.
 func Bytes(n int64) string {
 	for i, unit := range []string{"GiB", "MiB", "KiB"} {
@@ -203,5 +192,5 @@ func Bytes(n int64) string {
 			return Short(float64(n)/float64(size), 3) + " " + unit
 		}
 	}
-	return Of(int(n), "byte", "bytes")
+	return Count(n) + " B"
 }

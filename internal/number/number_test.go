@@ -15,7 +15,7 @@ func TestWriting(t *testing.T) {
 		{Chance(4.825421e-13), "4.825 × 10⁻¹³"}, {Chance(0.92041), "0.9204"}, {PValue(0.0), "< 10⁻³⁰⁰"},
 		{Percent(0.78), "78%"}, {Percent(0.0352), "3.5%"}, {Percent(0.99999), "99.999%"}, {Percent(1.0), "100%"}, {Percent(0.0), "0%"},
 		{Count(1234567), "1,234,567"}, {Count(218.80000000000004), "218.8"}, {Count(0.00123456), "0.00123"}, {Count(0), "0"},
-		{Of(1, "case", "cases"), "1 case"}, {Bytes(100 << 20), "100 MiB"}, {Short(math.MaxFloat64, 3), "1.7976931348623157e+308"},
+		{Bytes(100 << 20), "100 MiB"}, {Short(math.MaxFloat64, 3), "1.7976931348623157e+308"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])

@@ -13,6 +13,7 @@ import (
 type Options struct {
 	Reading
 	View
+	Lang string
 	Coin CoinTest
 	Four metrics.Counts
 	Plan StudyPlan

@@ -30,6 +30,7 @@ const (
 	Four                       // a 2×2 table
 	Plan                       // the size of a study
 	Print                      // a paper's figure and methods
+	Say                        // the language
 	Draw                       // the part of Show that a report's figures have
 	Reach                      // those beyond Saving that make more of a file's columns be read
 
@@ -97,6 +98,9 @@ func (p *Parameter) Value(o Options) string {
 	_, hasDefault := p.Schema["default"]
 	return strings.Join(p.write(&o, hasDefault), "")
 }
+
+// Language is the parameter that any link may have. The server reads it before any other.
+const Language = "lang"
 
 // FoundField is a form's copy of the threshold that the finder chose. A threshold
 // equal to it was not moved by the user, and does not override the finder.

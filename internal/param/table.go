@@ -203,6 +203,9 @@ var table = []Parameter{
 	define(Plan, "prevalence", "Prevalence", "With recall or specificity, the share of cases that will be positive.",
 		numeric(chances, 0, func(o *Options) *float64 { return &o.Plan.Prevalence })),
 
+	define(Say, Language, "Language", "The language of the words, such as zh. Keys, codes and numbers stay as they are. One that roclab lacks gives English.",
+		text("CODE", func(o *Options) *string { return &o.Lang })),
+
 	define(Coin, "n", "Tosses", "The tosses.",
 		whole(1, hypothesis.MaxTosses, 100, func(o *Options) *int { return &o.Coin.Tosses })),
 	define(Coin, "k", "Heads", "The heads, at most n. By default, half.", heads),

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/say"
 )
 
 // Code tells programs what kind of problem this is.
@@ -118,6 +119,9 @@ func (e *Error) Calling(name string) (*Error, bool) {
 }
 
 func (e *Error) Error() string { return e.Message.String() }
+
+// In words the problem.
+func (e *Error) In(r say.Reader) string { return e.Message.In(r) }
 
 // IsQuestion reports whether nothing is wrong, and only a choice is needed.
 func (e *Error) IsQuestion() bool { return strings.HasPrefix(string(e.Code), "choose_") }

@@ -9,6 +9,7 @@ import (
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/metrics"
 )
@@ -19,6 +20,7 @@ type AccuracyTable struct {
 	// Measures is the columns that follow the counts.
 	Measures []Measure
 
+	lang       say.Language
 	level      string
 	weighted   bool
 	prevalence float64
@@ -49,7 +51,7 @@ const (
 // Measure is a metric under the name that medicine gives it.
 type Measure struct {
 	metrics.Definition
-	Heading string
+	Heading say.Phrase
 }
 
 var clinicalMeasures = []Measure{
@@ -58,7 +60,7 @@ var clinicalMeasures = []Measure{
 }
 
 // ClinicalName is what a paper's table calls a metric, if it has it.
-func ClinicalName(d metrics.Definition) string {
+func ClinicalName(d metrics.Definition) say.Phrase {
 	if i := slices.IndexFunc(clinicalMeasures, func(m Measure) bool { return m.Key == d.Key }); i >= 0 {
 		return clinicalMeasures[i].Heading
 	}
@@ -67,7 +69,7 @@ func ClinicalName(d metrics.Definition) string {
 
 // AccuracyTable takes each model's cut-offs, or if it has none its threshold. It may make a pass over each model.
 func (s *Scene) AccuracyTable() *AccuracyTable {
-	t := &AccuracyTable{Measures: clinicalMeasures, level: s.Point.Level(), weighted: s.Data.Weighted(), prevalence: s.View.Prevalence}
+	t := &AccuracyTable{Measures: clinicalMeasures, lang: s.Lang, level: s.Point.Level(), weighted: s.Data.Weighted(), prevalence: s.View.Prevalence}
 	for _, m := range s.Models {
 		points := s.Cutoffs(m)
 		if len(points) == 0 {
@@ -140,15 +142,15 @@ func (r AccuracyRow) Cutoff() string {
 
 // Cells writes the table, with its headings first.
 func (t *AccuracyTable) Cells() [][]Estimate {
-	interval := "(" + t.level + " CI)"
+	interval := say.T(t.lang, "({1} CI)", t.level)
 	if t.weighted {
 		interval = ""
 	}
-	headings := []Estimate{{Text: "Marker"}, {"n", "(positive)"}, {"AUC", interval}, {Text: "Cut-off"}, {"TP/FP", "FN/TN"}}
+	headings := []Estimate{{Text: say.T(t.lang, "Marker")}, {"n", say.T(t.lang, "(positive)")}, {"AUC", interval}, {Text: say.T(t.lang, "Cut-off")}, {"TP/FP", "FN/TN"}}
 	for _, m := range t.Measures {
-		headings = append(headings, Estimate{m.Heading + map[bool]string{true: ", %"}[m.Method == metrics.ForRates], interval})
+		headings = append(headings, Estimate{m.Heading.In(t.lang) + map[bool]string{true: ", %"}[m.Method == metrics.ForRates], interval})
 	}
-	if at := "at " + number.ExactPercent(t.prevalence); t.prevalence > 0 {
+	if at := say.T(t.lang, "at {1}", number.ExactPercent(t.prevalence)); t.prevalence > 0 {
 		headings = append(headings, Estimate{"PPV, %", at}, Estimate{"NPV, %", at})
 	}
 	cells := [][]Estimate{headings}
@@ -188,7 +190,7 @@ func (t *AccuracyTable) Key() message.Message {
 
 // Section is the table for any layout.
 func (t *AccuracyTable) Section() Section {
-	section := Section{Title: "At each cut-off", Of: t}
+	section := Section{Title: say.T(t.lang, "At each cut-off"), Of: t}
 	for _, cells := range t.Cells() {
 		row := make([]string, len(cells))
 		for i, cell := range cells {

@@ -80,7 +80,7 @@ func (s *Scene) Baseline(ctx context.Context, models ...*Model) (*Baseline, erro
 	if !slices.ContainsFunc(s.Models, func(m *Model) bool { return slices.Contains(theirs, m.Name) }) {
 		return nil, InBaseline(noneInBoth.With("theirs", theirs, "ours", s.Data.ModelNames()))
 	}
-	b := &Baseline{Name: d.Name, Rows: d.Rows(), Models: []BaselineModel{}, Data: d, Notes: s.notesOf(d, inBaseline)}
+	b := &Baseline{Name: d.Called(s.Lang), Rows: d.Rows(), Models: []BaselineModel{}, Data: d, Notes: s.notesOf(d, inBaseline)}
 	var unmatched []string
 	for _, m := range models {
 		i := slices.Index(theirs, m.Name)

@@ -6,6 +6,7 @@ import (
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -66,7 +67,7 @@ func (s *Scene) BootstrapMetrics() []metrics.Definition {
 	goal := s.View.Goal
 	var shown []metrics.Definition
 	if goal.Aim == metrics.LeastCost {
-		shown = append(shown, metrics.Definition{Key: "cost_per_case", Name: "Cost per case", Of: func(c metrics.Counts, _ float64) metrics.Value {
+		shown = append(shown, metrics.Definition{Key: "cost_per_case", Name: say.T(s.Lang, "Cost per case"), Of: func(c metrics.Counts, _ float64) metrics.Value {
 			return c.CostPerCase(goal.CostFP, goal.CostFN)
 		}})
 	}
@@ -99,9 +100,9 @@ func (b *Bootstrap) Finding() message.Message {
 }
 
 // SpreadText writes the range that holds most of the rounds.
-func SpreadText(s metrics.Spread) string {
+func SpreadText(r say.Reader, s metrics.Spread) string {
 	if !s.Low.Defined() {
-		return number.Undefined
+		return say.T(r, number.Undefined)
 	}
-	return number.Range([2]float64{float64(s.Low), float64(s.High)})
+	return say.Range(r, number.Rate(s.Low), number.Rate(s.High))
 }

@@ -3,9 +3,9 @@ package report
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -50,9 +50,9 @@ func (s *Scene) Headline() (key, name string, value metrics.Value) {
 	switch {
 	case s.IsMultiClass():
 		f := s.Many.Figures[0]
-		return f.Key, f.Name.String(), f.Value
+		return f.Key, f.Name.In(s.Lang), f.Value
 	case s.IsMultiLabel():
-		return "macro.auc", "Macro AUC", s.Many.Macro("auc")
+		return "macro.auc", say.T(s.Lang, "Macro AUC"), s.Many.Macro("auc")
 	}
 	return "auc", "AUC", s.Focus.Summary().AUC
 }
@@ -80,14 +80,14 @@ func (s *Scene) Caveats() (caveats []message.Message) {
 // Lead says what the threshold does, and how it was chosen.
 func (s *Scene) Lead() string {
 	if s.IsMultiClass() {
-		return message.Sentences(s.Accuracy(), s.Goal()).String()
+		return message.Sentences(s.Accuracy(), s.Goal()).In(s.Lang)
 	}
-	return strings.Join(strings.Fields(s.Sentence()+" "+s.Money(s.Point).String()+" "+s.Goal().String()), " ")
+	return say.Sentences(s.Lang, s.Sentence(), s.Money(s.Point).In(s.Lang), s.Goal().In(s.Lang))
 }
 
 // Findings says in a sentence or two each what a report found, the verdict first.
 func (s *Scene) Findings(r *Report) (findings []string) {
-	add := func(m message.Message) { findings = append(findings, m.String()) }
+	add := func(m message.Message) { findings = append(findings, m.In(s.Lang)) }
 	if len(r.Requirements) > 0 {
 		add(r.Requirements.Finding())
 	}
@@ -106,7 +106,7 @@ func (s *Scene) Findings(r *Report) (findings []string) {
 	}
 	if w := r.WeakSpots; w != nil {
 		if add(w.Finding()); len(w.Spots) > 0 {
-			findings[len(findings)-1] += " " + w.Spots[0].Finding
+			findings[len(findings)-1] = say.Sentences(s.Lang, findings[len(findings)-1], w.Spots[0].Finding)
 		}
 	}
 	for _, slice := range r.Slices {

@@ -70,7 +70,7 @@ func (s *Scene) labelsGoal(goal message.Message) message.Message {
 	if !s.Finding() {
 		return message.Message{}
 	}
-	var conditions []string
+	var conditions []message.Message
 	if s.tuning != nil {
 		conditions = Conditions(s.tuning.Data)
 	}

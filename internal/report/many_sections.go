@@ -3,6 +3,7 @@ package report
 import (
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/say"
 )
 
 // MostInMatrix is how many classes a matrix can show with its numbers.
@@ -32,17 +33,17 @@ func (w *Whole) WindowNote(window []int, around string) message.Message {
 func (s *Scene) wholeSections() []Section {
 	const mostConfusions = 5
 	w := s.Many.Whole
-	figures := Section{Title: "Overall", Rows: [][]string{{"Metric", "Value"}}, Of: w.Figures}
+	figures := Section{Title: say.T(s.Lang, "Overall"), Rows: [][]string{{say.T(s.Lang, "Metric"), say.T(s.Lang, "Value")}}, Of: w.Figures}
 	for _, f := range w.Figures {
 		if f.Value.Defined() {
-			figures.Rows = append(figures.Rows, []string{f.Name.String(), number.Rate(f.Value)})
+			figures.Rows = append(figures.Rows, []string{f.Name.In(s.Lang), say.Rate(s.Lang, f.Value)})
 		}
 	}
 	if s.Data.Many.HasConfidence {
 		figures.Says = []message.Message{message.Sentences(aboveThat.With("operator", s.Operator(s.Focus), "threshold", s.Point.Threshold), s.abstaining())}
 	}
 	window := w.Window(MostInMatrix, s.View.Around)
-	matrix := Section{Title: "Confusion matrix", Says: []message.Message{message.Sentences(truthInRows, w.WindowNote(window, s.View.Around))}, Rows: [][]string{{"Truth"}}, Of: w}
+	matrix := Section{Title: say.T(s.Lang, "Confusion matrix"), Says: []message.Message{message.Sentences(truthInRows, w.WindowNote(window, s.View.Around))}, Rows: [][]string{{say.T(s.Lang, "Truth")}}, Of: w}
 	for _, truth := range window {
 		row := []string{w.Names[truth]}
 		for _, predicted := range window {
@@ -60,26 +61,26 @@ func (s *Scene) wholeSections() []Section {
 // ClassSection is the table of each class or label, then their averages.
 func (s *Scene) ClassSection() Section {
 	m, labels := s.Many, s.IsMultiLabel()
-	t := Section{Title: "Each class", Says: []message.Message{HowAveraged.With("labels", labels)}, Rows: [][]string{{"Class", "Cases"}}, Of: m}
+	t := Section{Title: say.T(s.Lang, "Each class"), Says: []message.Message{HowAveraged.With("labels", labels)}, Rows: [][]string{{say.T(s.Lang, "Class"), say.T(s.Lang, "Cases")}}, Of: m}
 	if labels {
-		t.Title, t.Rows[0] = "Each label", []string{"Label", "Positives", "Threshold"}
+		t.Title, t.Rows[0] = say.T(s.Lang, "Each label"), []string{say.T(s.Lang, "Label"), say.T(s.Lang, "Positives"), say.T(s.Lang, "Threshold")}
 	}
 	blanks := make([]string, len(t.Rows[0])-1)
 	for _, metric := range m.Metrics {
-		t.Rows[0] = append(t.Rows[0], metric.Name.String())
+		t.Rows[0] = append(t.Rows[0], metric.Name.In(s.Lang))
 	}
 	for _, i := range m.Sorted(s.View.Sort) {
 		c := m.Classes[i]
 		row := []string{c.Name, number.Count(c.Positives()), number.Exact(c.Threshold)}[:1+len(blanks)]
 		for _, metric := range m.Metrics {
-			row = append(row, number.Rate(metric.Of(c)))
+			row = append(row, say.Rate(s.Lang, metric.Of(c)))
 		}
 		t.Rows = append(t.Rows, row)
 	}
 	for _, a := range m.Averages {
-		row := append([]string{a.Name.String()}, blanks...)
+		row := append([]string{a.Name.In(s.Lang)}, blanks...)
 		for _, metric := range m.Metrics {
-			row = append(row, number.Rate(a.Values[metric.Key]))
+			row = append(row, say.Rate(s.Lang, a.Values[metric.Key]))
 		}
 		t.Rows = append(t.Rows, row)
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/roclab/roclab/internal/say"
 )
 
 var markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$#!@]")
@@ -16,31 +18,31 @@ func EscapeMarkdown(text string) string { return markdownSyntax.ReplaceAllString
 // Under a verdict on requirements, the table of all numbers is folded away.
 func (s *Scene) Markdown(r *Report, link string) string {
 	var out strings.Builder
-	title, gated := EscapeMarkdown(cmp.Or(r.Name, "Scores")), len(r.Requirements) > 0
+	title, gated := EscapeMarkdown(cmp.Or(r.Name, say.T(s.Lang, "Scores"))), len(r.Requirements) > 0
 	if gated {
 		title = map[bool]string{true: "✅ ", false: "❌ "}[r.Requirements.Unmet() == nil] + title
 	}
-	fmt.Fprintf(&out, "### %s\n\n%s\n\n%s\n", title, EscapeMarkdown(Describe(s.Data)), EscapeMarkdown(s.Lead()))
+	fmt.Fprintf(&out, "### %s\n\n%s\n\n%s\n", title, EscapeMarkdown(Describe(s.Lang, s.Data)), EscapeMarkdown(s.Lead()))
 	for _, t := range s.Sections(r) {
 		_, isAll := t.Of.([]ModelReport)
 		if gated && isAll {
-			out.WriteString("\n<details><summary>All the numbers</summary>\n")
+			fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n", say.T(s.Lang, "All the numbers"))
 		}
 		if t.Title != "" {
 			fmt.Fprintf(&out, "\n#### %s\n", EscapeMarkdown(t.Title))
 		}
 		for _, sentence := range t.Says {
-			fmt.Fprintf(&out, "\n%s\n", EscapeMarkdown(sentence.String()))
+			fmt.Fprintf(&out, "\n%s\n", EscapeMarkdown(sentence.In(s.Lang)))
 		}
 		if out.WriteString(t.Pipes()); gated && isAll {
 			out.WriteString("\n</details>\n")
 		}
 	}
 	for _, warning := range r.Warnings {
-		fmt.Fprintf(&out, "\nNote: %s\n", EscapeMarkdown(warning.Message))
+		fmt.Fprintf(&out, "\n%s\n", say.T(s.Lang, "Note: {1}", EscapeMarkdown(warning.Message)))
 	}
 	if link != "" {
-		fmt.Fprintf(&out, "\n[Open in roclab](%s)\n", link)
+		fmt.Fprintf(&out, "\n[%s](%s)\n", say.T(s.Lang, "Open in roclab"), link)
 	}
 	return out.String()
 }

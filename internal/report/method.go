@@ -29,7 +29,7 @@ func (s *Scene) Method(r *Report) []message.Message {
 		}
 	}
 	if r.Baseline != nil {
-		method = append(method, methodBaseline.With("overview", Describe(r.Baseline.Data)))
+		method = append(method, methodBaseline.With("overview", Describe(s.Lang, r.Baseline.Data)))
 	}
 	if r.WeakSpots != nil && r.WeakSpots.Tested > 0 {
 		method = append(method, methodSpots.With("columns", r.WeakSpots.Columns, "level", weakspots.Level))

@@ -1,11 +1,9 @@
 package report
 
 import (
-	"strings"
-
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/message"
-	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/internal/table"
 )
 
@@ -74,11 +72,11 @@ func overviewOfMany(d *dataset.Dataset) message.Message {
 }
 
 // Rows writes a number of a dataset's rows, which are cases if it has counts.
-func Rows(d *dataset.Dataset, n int) string {
+func Rows(r say.Reader, d *dataset.Dataset, n int) string {
 	if d.Counts != "" {
-		return number.Of(n, "case", "cases")
+		return say.N(r, n, "1 case", "{1} cases")
 	}
-	return number.Of(n, "row", "rows")
+	return say.N(r, n, "1 row", "{1} rows")
 }
 
 // Filter says which rows the numbers are of. It is zero if they are of all.
@@ -91,17 +89,17 @@ func Filter(d *dataset.Dataset) message.Message {
 }
 
 // Conditions words the filter, with any that was applied before saving.
-func Conditions(d *dataset.Dataset) (conditions []string) {
+func Conditions(d *dataset.Dataset) (conditions []message.Message) {
 	for _, text := range d.Table.Reading.Where {
-		conditions = append(conditions, table.CleanName(text))
+		conditions = append(conditions, message.Verbatim(table.CleanName(text)))
 	}
 	for _, c := range d.Conditions {
-		conditions = append(conditions, c.Words().String())
+		conditions = append(conditions, c.Words())
 	}
 	return conditions
 }
 
 // Describe is the overview, after the filter if there is one.
-func Describe(d *dataset.Dataset) string {
-	return strings.TrimSpace(Filter(d).String() + " " + Overview(d).String())
+func Describe(r say.Reader, d *dataset.Dataset) string {
+	return message.Sentences(Filter(d), Overview(d)).In(r)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -84,19 +85,19 @@ func Metric(key string) metrics.Definition {
 }
 
 // Shown writes a metric: a ratio that may be large, or else a rate.
-func Shown[T ~float64](d metrics.Definition, value T) string {
+func Shown[T ~float64](r say.Reader, d metrics.Definition, value T) string {
 	if (d.Method == metrics.Simel || d.Method == metrics.Woolf) && value >= 1 {
 		return number.Short(value, 4)
 	}
-	return number.Rate(value)
+	return say.Rate(r, value)
 }
 
 // ShownInterval writes a metric's interval, which may be absent.
-func ShownInterval(d metrics.Definition, i *metrics.Interval) string {
+func ShownInterval(r say.Reader, d metrics.Definition, i *metrics.Interval) string {
 	if i == nil {
-		return number.Undefined
+		return say.T(r, number.Undefined)
 	}
-	return Shown(d, i[0]) + " to " + Shown(d, i[1])
+	return say.Range(r, Shown(r, d, i[0]), Shown(r, d, i[1]))
 }
 
 // productionCases is the number of cases that [Point.InProduction] imagines.
@@ -160,14 +161,17 @@ var flags = message.DefineCounted("point.sentence",
 	"Flags {{count .flagged}} of {{count .total}}: catches {{percent .recall}} of positives, with {{count .n}} false alarms.")
 
 // Sentence says what the threshold does.
-func (p Point) Sentence() string {
-	return flags.With("flagged", p.Flagged(), "total", p.Total(), "recall", p.Recall(), "n", p.FP).String()
+func (p Point) Sentence() message.Message {
+	return flags.With("flagged", p.Flagged(), "total", p.Total(), "recall", p.Recall(), "n", p.FP)
 }
 
 // MetricName is a metric's name, with the β that F-beta was given.
-func MetricName(d metrics.Definition, beta float64) string {
+func MetricName(r say.Reader, d metrics.Definition, beta float64) string {
 	if d.Key == "f_beta" {
-		return "F-beta (β=" + number.Short(beta, 4) + ")"
+		return say.T(r, "F-beta (β={1})", number.Short(beta, 4))
 	}
-	return d.Name
+	return Defined(r, d.Name)
 }
+
+// Defined words a text from the definitions in the package metrics, which as a library has only English.
+func Defined(r say.Reader, text string) string { return say.Phrase(text).In(r) }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -167,12 +168,12 @@ func (s *Scene) FocusReport(ctx context.Context) (*Report, error) {
 func (s *Scene) reportOn(ctx context.Context, models []*Model) (r *Report, err error) {
 	d := s.Data
 	r = &Report{
-		Name: d.Name, Task: cmp.Or(d.Chosen.Task, param.Binary), Rows: d.Rows(),
+		Name: d.Called(s.Lang), Task: cmp.Or(d.Chosen.Task, param.Binary), Rows: d.Rows(),
 		Skipped: d.Skipped, SkippedRows: []Skip{}, Filtered: d.Filtered, Warnings: []Warning{},
-		Label: d.Label, Weight: d.Weight, Counts: d.Counts, Amount: d.Amount, Group: d.Group, Format: d.Table.Reading.Format.String(), Credit: d.Credit,
+		Label: d.Label, Weight: d.Weight, Counts: d.Counts, Amount: d.Amount, Group: d.Group, Format: d.Table.Reading.Format.In(s.Lang), Credit: d.Credit.In(s.Lang),
 	}
 	for _, skip := range d.Skips {
-		r.SkippedRows = append(r.SkippedRows, Skip{skip.Reason.String(), skip.Count, skip.Lines})
+		r.SkippedRows = append(r.SkippedRows, Skip{skip.Reason.In(s.Lang), skip.Count, skip.Lines})
 	}
 	var judged any
 	if s.Many != nil {
@@ -190,7 +191,7 @@ func (s *Scene) reportOn(ctx context.Context, models []*Model) (r *Report, err e
 		notes = append(notes, r.Baseline.Notes...)
 	}
 	for _, note := range notes {
-		r.Warnings = append(r.Warnings, Warning{note.Code, note.Message.String()})
+		r.Warnings = append(r.Warnings, Warning{note.Code, note.Message.In(s.Lang)})
 	}
 	for _, rule := range s.View.Require {
 		requirement, err := require(rule, judged, r.Baseline.Of(s.Focus.Name), r.Baseline != nil)
@@ -292,5 +293,8 @@ func (s *Scene) GroupReports(m *Model, threshold float64) []GroupReport {
 }
 
 func (s *Scene) groupReport(g Group, threshold float64) GroupReport {
+	if g.Name == table.BlankName {
+		g.Name = table.ValueName("").In(s.Lang)
+	}
 	return GroupReport{g.Name, g.Size[dataset.Positive], g.Size[dataset.Negative], g.Summary().AUC, g.Summary().AUCIntervalAt(s.View.Confidence), s.pointOf(g.Ranking, threshold)}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -16,6 +17,8 @@ import (
 type Scene struct {
 	*Analysis
 	View param.View
+	// Lang is that of all that it says.
+	Lang say.Language
 	// Models holds every model, in the direction that the view gives it.
 	Models []*Model
 	Focus  *Model
@@ -78,11 +81,11 @@ func (s *Scene) canChoose(m *Model) bool {
 func (s *Scene) Sentence() string {
 	switch {
 	case s.IsMultiClass():
-		return s.abstaining().String()
+		return s.abstaining().In(s.Lang)
 	case s.IsMultiLabel():
-		return s.labelling().String()
+		return s.labelling().In(s.Lang)
 	}
-	return s.Point.Sentence()
+	return s.Point.Sentence().In(s.Lang)
 }
 
 // Finding reports whether the finder, not the user, set the threshold.

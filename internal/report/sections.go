@@ -8,23 +8,24 @@ import (
 
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
 // IntervalText writes an interval, which may be absent.
-func IntervalText(i *metrics.Interval) string {
+func IntervalText(r say.Reader, i *metrics.Interval) string {
 	if i == nil {
-		return number.Undefined
+		return say.T(r, number.Undefined)
 	}
-	return number.Range(*i)
+	return say.Range(r, number.Rate(i[0]), number.Rate(i[1]))
 }
 
 // CurveValue writes a number of the whole curve.
-func CurveValue(d metrics.CurveDefinition, s metrics.Summary) string {
+func CurveValue(r say.Reader, d metrics.CurveDefinition, s metrics.Summary) string {
 	if strings.HasSuffix(d.Key, "p_value") {
-		return number.PValue(d.Of(s))
+		return say.PValue(r, d.Of(s))
 	}
-	return number.Rate(d.Of(s))
+	return say.Rate(r, d.Of(s))
 }
 
 // Section is a part of a report, for any layout: some sentences, then a table whose first
@@ -50,70 +51,70 @@ func (s *Scene) modelSection(models []ModelReport) Section {
 	}
 	optional := func(name string, value func(ModelReport) metrics.Value) {
 		if slices.ContainsFunc(models, func(m ModelReport) bool { return value(m).Defined() }) {
-			add(name, func(m ModelReport) string { return number.Rate(value(m)) })
+			add(name, func(m ModelReport) string { return say.Rate(s.Lang, value(m)) })
 		}
 	}
 	interval := func(of func(ModelReport) string) {
 		if !s.Data.Weighted() {
-			add("  "+s.Point.Level()+" interval", of)
+			add(say.T(s.Lang, "  {1} interval", s.Point.Level()), of)
 		}
 	}
-	add("Model", func(m ModelReport) string { return m.Name })
+	add(say.T(s.Lang, "Model"), func(m ModelReport) string { return m.Name })
 	if slices.ContainsFunc(models, func(m ModelReport) bool { return m.Rows != s.Data.Rows() }) {
-		add("Rows", func(m ModelReport) string { return number.Count(m.Rows) })
+		add(say.T(s.Lang, "Rows"), func(m ModelReport) string { return number.Count(m.Rows) })
 	}
 	optional("AUC", func(m ModelReport) metrics.Value { return m.AUC })
-	interval(func(m ModelReport) string { return IntervalText(m.AUCInterval) })
+	interval(func(m ModelReport) string { return IntervalText(s.Lang, m.AUCInterval) })
 	for _, d := range metrics.CurveDefinitions() {
 		if slices.ContainsFunc(models, func(m ModelReport) bool { return d.Of(m.summary).Defined() }) {
-			add(d.Name, func(m ModelReport) string { return CurveValue(d, m.summary) })
+			add(Defined(s.Lang, d.Name), func(m ModelReport) string { return CurveValue(s.Lang, d, m.summary) })
 		}
 	}
-	optional("Standardised partial AUC, FPR ≤ "+number.Exact(s.View.PartialFPR), func(m ModelReport) metrics.Value { return m.PartialAUC })
-	optional("Average precision", func(m ModelReport) metrics.Value { return m.AveragePrecision })
-	optional("Brier score", func(m ModelReport) metrics.Value { return m.Brier })
-	optional("Log loss", func(m ModelReport) metrics.Value { return m.LogLoss })
+	optional(say.T(s.Lang, "Standardised partial AUC, FPR ≤ {1}", number.Exact(s.View.PartialFPR)), func(m ModelReport) metrics.Value { return m.PartialAUC })
+	optional(say.T(s.Lang, "Average precision"), func(m ModelReport) metrics.Value { return m.AveragePrecision })
+	optional(say.T(s.Lang, "Brier score"), func(m ModelReport) metrics.Value { return m.Brier })
+	optional(say.T(s.Lang, "Log loss"), func(m ModelReport) metrics.Value { return m.LogLoss })
 	fitted := func(m ModelReport) metrics.CalibrationFit {
 		return *cmp.Or(m.Calibration, &metrics.CalibrationFit{Intercept: math.NaN(), Slope: math.NaN()})
 	}
-	optional("Calibration intercept", func(m ModelReport) metrics.Value { return metrics.Value(fitted(m).Intercept) })
-	optional("Calibration slope", func(m ModelReport) metrics.Value { return metrics.Value(fitted(m).Slope) })
-	add("Flagged if score", func(m ModelReport) string { return m.Rule.Operator + " " + number.Exact(m.Point.Threshold) })
+	optional(say.T(s.Lang, "Calibration intercept"), func(m ModelReport) metrics.Value { return metrics.Value(fitted(m).Intercept) })
+	optional(say.T(s.Lang, "Calibration slope"), func(m ModelReport) metrics.Value { return metrics.Value(fitted(m).Slope) })
+	add(say.T(s.Lang, "Flagged if score"), func(m ModelReport) string { return m.Rule.Operator + " " + number.Exact(m.Point.Threshold) })
 	add("TP", func(m ModelReport) string { return number.Count(m.Point.TP) })
-	add("FP (Type I)", func(m ModelReport) string { return number.Count(m.Point.FP) })
-	add("FN (Type II)", func(m ModelReport) string { return number.Count(m.Point.FN) })
+	add(say.T(s.Lang, "FP (Type I)"), func(m ModelReport) string { return number.Count(m.Point.FP) })
+	add(say.T(s.Lang, "FN (Type II)"), func(m ModelReport) string { return number.Count(m.Point.FN) })
 	add("TN", func(m ModelReport) string { return number.Count(m.Point.TN) })
 	if s.hasCosts() {
-		add("Cost", func(m ModelReport) string { return number.Count(s.Cost(m.Point.Counts)) })
+		add(say.T(s.Lang, "Cost"), func(m ModelReport) string { return number.Count(s.Cost(m.Point.Counts)) })
 	}
 	if s.Data.Amount != "" {
 		for _, sum := range sums(models[0].Point) {
-			add(sum.name, func(m ModelReport) string { return number.Amount(sum.of(m.Point)) })
+			add(sum.name.In(s.Lang), func(m ModelReport) string { return number.Amount(sum.of(m.Point)) })
 		}
 	}
 	for _, d := range metrics.Definitions() {
 		if d.AtRisk != nil {
-			optional(d.Name, func(m ModelReport) metrics.Value { return m.Point.Of(d) })
+			optional(Defined(s.Lang, d.Name), func(m ModelReport) metrics.Value { return m.Point.Of(d) })
 			continue
 		}
-		if add(MetricName(d, s.View.Goal.Beta), func(m ModelReport) string { return Shown(d, m.Point.Of(d)) }); d.Interval != nil {
-			interval(func(m ModelReport) string { return ShownInterval(d, m.Point.Interval(d)) })
+		if add(MetricName(s.Lang, d, s.View.Goal.Beta), func(m ModelReport) string { return Shown(s.Lang, d, m.Point.Of(d)) }); d.Interval != nil {
+			interval(func(m ModelReport) string { return ShownInterval(s.Lang, d, m.Point.Interval(d)) })
 		}
 	}
 	if s.View.Prevalence > 0 {
-		at := " at " + number.Percent(s.View.Prevalence) + " positive"
+		at := say.T(s.Lang, " at {1} positive", say.Percent(s.Lang, s.View.Prevalence))
 		expected := func(m ModelReport) metrics.Counts { c, _ := m.Point.InProduction(); return c }
-		add("Precision"+at, func(m ModelReport) string { return number.Rate(expected(m).Precision()) })
-		add("NPV"+at, func(m ModelReport) string { return number.Rate(expected(m).NPV()) })
-		add("  alerts per 10,000", func(m ModelReport) string { return number.Expected(expected(m).Flagged()) })
-		add("  misses per 10,000", func(m ModelReport) string { return number.Expected(expected(m).FN) })
+		add(say.T(s.Lang, "Precision{1}", at), func(m ModelReport) string { return say.Rate(s.Lang, expected(m).Precision()) })
+		add("NPV"+at, func(m ModelReport) string { return say.Rate(s.Lang, expected(m).NPV()) })
+		add(say.T(s.Lang, "  alerts per 10,000"), func(m ModelReport) string { return number.Expected(expected(m).Flagged()) })
+		add(say.T(s.Lang, "  misses per 10,000"), func(m ModelReport) string { return number.Expected(expected(m).FN) })
 	}
 	return t
 }
 
 // sum is an amount that a table shows.
 type sum struct {
-	name string
+	name say.Phrase
 	of   func(Point) float64
 }
 
@@ -132,30 +133,30 @@ func sums(p Point) (all []sum) {
 }
 
 func (s *Scene) comparisonSection(pairs []Comparison) Section {
-	t := Section{Title: "Models compared (" + s.TestName().String() + ")", Rows: [][]string{{"Pair", "AUC difference", s.Point.Level() + " interval", "p", "p (Holm)"}}, Of: pairs}
+	t := Section{Title: say.T(s.Lang, "Models compared ({1})", s.TestName().In(s.Lang)), Rows: [][]string{{say.T(s.Lang, "Pair"), say.T(s.Lang, "AUC difference"), say.T(s.Lang, "{1} interval", s.Point.Level()), "p", say.T(s.Lang, "p (Holm)")}}, Of: pairs}
 	for _, c := range pairs {
-		t.Rows = append(t.Rows, []string{c.A + " − " + c.B, number.Rate(c.Difference), IntervalText(c.Interval), number.PValue(c.P), number.PValue(c.PHolm)})
+		t.Rows = append(t.Rows, []string{c.A + " − " + c.B, say.Rate(s.Lang, c.Difference), IntervalText(s.Lang, c.Interval), say.PValue(s.Lang, c.P), say.PValue(s.Lang, c.PHolm)})
 	}
 	return t
 }
 
-func groupSection(m ModelReport, column string) Section {
-	t := Section{Title: m.Name + " by " + column, Rows: [][]string{{"Group", "Positives", "Negatives", "AUC", "Precision", "Recall", "FPR", "FNR"}}}
+func (s *Scene) groupSection(m ModelReport, column string) Section {
+	t := Section{Title: say.T(s.Lang, "{1} by {2}", m.Name, column), Rows: [][]string{{say.T(s.Lang, "Group"), say.T(s.Lang, "Positives"), say.T(s.Lang, "Negatives"), "AUC", say.T(s.Lang, "Precision"), say.T(s.Lang, "Recall"), "FPR", "FNR"}}}
 	for _, g := range m.Groups {
 		p := g.Point
 		t.Rows = append(t.Rows, []string{
-			g.Name, number.Count(p.Positives()), number.Count(p.Negatives()), number.Rate(g.AUC),
-			number.Rate(p.Precision()), number.Rate(p.Recall()), number.Rate(p.FPR()), number.Rate(p.FNR()),
+			g.Name, number.Count(p.Positives()), number.Count(p.Negatives()), say.Rate(s.Lang, g.AUC),
+			say.Rate(s.Lang, p.Precision()), say.Rate(s.Lang, p.Recall()), say.Rate(s.Lang, p.FPR()), say.Rate(s.Lang, p.FNR()),
 		})
 	}
 	return t
 }
 
 func (s *Scene) bootstrapSection(b *Bootstrap) Section {
-	t := Section{Title: "Bootstrap of " + b.Model, Says: []message.Message{b.Finding()}, Rows: [][]string{{"Metric", "In bag", "Out of bag", b.level + " of rounds"}}}
+	t := Section{Title: say.T(s.Lang, "Bootstrap of {1}", b.Model), Says: []message.Message{b.Finding()}, Rows: [][]string{{say.T(s.Lang, "Metric"), say.T(s.Lang, "In bag"), say.T(s.Lang, "Out of bag"), say.T(s.Lang, "{1} of rounds", b.level)}}}
 	for _, d := range s.BootstrapMetrics() {
 		out := b.OutOfBag[d.Key]
-		t.Rows = append(t.Rows, []string{MetricName(d, s.View.Goal.Beta), number.Rate(b.InBag[d.Key].Mean), number.Rate(out.Mean), SpreadText(out)})
+		t.Rows = append(t.Rows, []string{MetricName(s.Lang, d, s.View.Goal.Beta), say.Rate(s.Lang, b.InBag[d.Key].Mean), say.Rate(s.Lang, out.Mean), SpreadText(s.Lang, out)})
 	}
 	return t
 }
@@ -163,7 +164,7 @@ func (s *Scene) bootstrapSection(b *Bootstrap) Section {
 // Sections lays a report out. Beyond its usual numbers, it is of the focus model.
 func (s *Scene) Sections(r *Report) (sections []Section) {
 	if len(r.Requirements) > 0 {
-		sections = append(sections, r.Requirements.Section())
+		sections = append(sections, r.Requirements.Section(s.Lang))
 	}
 	if s.Many != nil {
 		sections = append(sections, s.manySections()...)
@@ -171,7 +172,7 @@ func (s *Scene) Sections(r *Report) (sections []Section) {
 		sections = append(sections, s.modelSections(r)...)
 	}
 	for _, slice := range r.Slices {
-		sections = append(sections, slice.section(s.Focus.Name))
+		sections = append(sections, slice.section(s.Lang, s.Focus.Name))
 	}
 	if r.Bootstrap != nil {
 		sections = append(sections, s.bootstrapSection(r.Bootstrap))
@@ -192,17 +193,17 @@ func (s *Scene) modelSections(r *Report) (sections []Section) {
 		sections = append(sections, s.AccuracyTable().Section())
 	}
 	if focus.TunedOn != nil {
-		sections = append(sections, focus.TunedOn.Section(focus.Point))
+		sections = append(sections, focus.TunedOn.Section(s.Lang, focus.Point))
 	}
 	if len(r.Comparisons) > 0 {
 		sections = append(sections, s.comparisonSection(r.Comparisons))
 	}
 	if r.WeakSpots != nil {
-		sections = append(sections, r.WeakSpots.section())
+		sections = append(sections, r.WeakSpots.section(s.Lang))
 	}
 	for _, m := range r.Models {
 		if len(m.Groups) > 0 {
-			sections = append(sections, groupSection(m, r.Group))
+			sections = append(sections, s.groupSection(m, r.Group))
 		}
 	}
 	return sections

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -98,6 +99,7 @@ func (s *Scene) newSlice(asked, made table.Slicing, overall Point) *Slice {
 }
 
 func (s *Slice) add(scene *Scene, g GroupReport, bin table.Bin) {
+	g.Name = cmp.Or(bin.Label.In(scene.Lang), g.Name)
 	group := SliceGroup{g, scene.narrowed(bin), []string{}, bin.Start}
 	for _, r := range s.Rates {
 		if r.TooSmall(g) {

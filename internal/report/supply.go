@@ -8,6 +8,7 @@ import (
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -62,7 +63,7 @@ func (supply Supply) Open(ctx context.Context, q *query.Reader, v param.View) (s
 		}
 		v.Goal.Aim, v.Tune, v.BootstrapRounds = "", nil, 0
 	}
-	s = &Scene{Analysis: a, View: v, supply: supply}
+	s = &Scene{Analysis: a, View: v, Lang: say.Of(ctx), supply: supply}
 	s.fitTask(q)
 	if err := s.openTuning(ctx, q); err != nil {
 		return nil, err

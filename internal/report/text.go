@@ -5,32 +5,34 @@ import (
 	"strings"
 
 	"golang.org/x/text/width"
+
+	"github.com/roclab/roclab/internal/say"
 )
 
 // Text lays a report out for a terminal.
 func (s *Scene) Text(r *Report) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s\nRead as %s.\n", Describe(s.Data), r.Format)
+	fmt.Fprintf(&out, "%s\n%s\n", Describe(s.Lang, s.Data), say.T(s.Lang, "Read as {1}.", r.Format))
 	for _, t := range s.Sections(r) {
 		if out.WriteByte('\n'); t.Title != "" {
 			fmt.Fprintln(&out, t.Title)
 		}
 		for _, sentence := range t.Says {
-			fmt.Fprintln(&out, sentence)
+			fmt.Fprintln(&out, sentence.In(s.Lang))
 		}
 		writeColumns(&out, t)
 	}
 	if s.IsMultiLabel() {
 		thresholds, _ := s.Thresholds().MarshalJSON() // they are finite
-		fmt.Fprintf(&out, "\n%s\nThresholds: %s\n", s.Lead(), thresholds)
+		fmt.Fprintf(&out, "\n%s\n%s\n", s.Lead(), say.T(s.Lang, "Thresholds: {1}", string(thresholds)))
 	} else if s.View.Goal.Aim != "" && s.IsMultiClass() {
-		fmt.Fprintf(&out, "\n%s\n", s.Goal())
+		fmt.Fprintf(&out, "\n%s\n", s.Goal().In(s.Lang))
 	} else if s.View.Goal.Aim != "" {
 		rule := s.Rule(s.Focus, s.Point.Threshold)
-		fmt.Fprintf(&out, "\n%s\nPython: %s\nSQL:    %s\n", s.Goal(), rule.Python, rule.SQL)
+		fmt.Fprintf(&out, "\n%s\nPython: %s\nSQL:    %s\n", s.Goal().In(s.Lang), rule.Python, rule.SQL)
 	}
 	for _, warning := range r.Warnings {
-		fmt.Fprintf(&out, "\nNote: %s\n", warning.Message)
+		fmt.Fprintf(&out, "\n%s\n", say.T(s.Lang, "Note: {1}", warning.Message))
 	}
 	return out.String()
 }

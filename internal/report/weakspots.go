@@ -86,7 +86,7 @@ func (s *Scene) WeakSpots(ctx context.Context, progress Progress) (*WeakSpots, e
 	const stepsInAScore, bytesInACell = 20, 4
 	columns, gates := s.Data.Describing(), s.supply.Gates
 	cells := s.Data.Table.Rows * len(columns)
-	key := fmt.Sprintf("weak %q %v %v", s.Focus.Name, s.Operator(s.Focus), s.Point.Threshold)
+	key := fmt.Sprintf("weak %v %q %v %v", s.Lang, s.Focus.Name, s.Operator(s.Focus), s.Point.Threshold)
 	return remembered(ctx, s, key, func() (found *WeakSpots, err error) {
 		err = gates.Marathons.Compute(ctx, cells*(1+len(columns))/stepsInAScore, func() error {
 			return gates.Memory.Hold(ctx, cells, bytesInACell, func() error {
@@ -195,7 +195,7 @@ func (s *Scene) describeSpot(w *search, spot weakspots.Spot) WeakSpot {
 	kind, inside, rest := mistakes[spot.Class], spot.Inside, spot.Rest.Rate()
 	return WeakSpot{
 		Where: s.narrowed(bins...), Metric: kind.metric, Cases: inside.Cases, Value: inside.Rate(), Rest: rest, PHolm: spot.PHolm,
-		Finding: kind.says.With("n", inside.Cases, "value", inside.Rate(), "places", places, "rest", rest).String(),
+		Finding: kind.says.With("n", inside.Cases, "value", inside.Rate(), "places", places, "rest", rest).In(s.Lang),
 		Cell:    kind.cell, Mistakes: inside.Mistakes, BothClasses: w.classes[1-spot.Class].Meets(spot.Slices),
 	}
 }

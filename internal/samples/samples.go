@@ -12,6 +12,7 @@ import (
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics/hypothesis"
 	"github.com/roclab/roclab/metrics/simulate"
 	"github.com/roclab/roclab/static"
@@ -69,14 +70,14 @@ func once[T any](build func() (T, error)) func() T {
 	})
 }
 
-func read(csv string, choice param.Choice, file, name, credit string) (*dataset.Source, error) {
+func read(csv string, choice param.Choice, file string, name, credit say.Phrase) (*dataset.Source, error) {
 	var o intake.Options
 	o.Choice, o.KeepWhatFits = choice, true
 	u, err := intake.Read(context.Background(), strings.NewReader(csv), o)
 	if err != nil {
 		return nil, err
 	}
-	u.File, u.Name, u.Credit = file, name, credit
+	u.File, u.Name, u.Title, u.Credit = file, string(name), name, credit
 	return u.Source, nil
 }
 

@@ -20,6 +20,8 @@ const MostValues = 100
 // Bin is some of a column's cells.
 type Bin struct {
 	Name string
+	// Label, unless zero, is the name in words that can be translated.
+	Label message.Message
 	// Where selects exactly its cells. It is nil for the rarest values, which share a bin.
 	Where []Condition
 	// Words says what its cells are, as in "country is BR".
@@ -38,13 +40,15 @@ type Bins struct {
 }
 
 var (
-	binIs      = message.Define("bin.is", "{{.column}} is {{.value}}")
-	binIsBlank = message.Define("bin.blank", "{{.column}} is blank")
-	binIsRare  = message.Define("bin.rare", "{{.column}} has one of its rarest values")
-	binIsIn    = message.Define("bin.period", "{{.column}} is in {{.period}}")
-	binBelow   = message.Define("bin.below", "{{.column}} is below {{exact .high}}")
-	binFrom    = message.Define("bin.from", "{{.column}} is {{exact .low}} or more")
-	binBetween = message.Define("bin.between", "{{.column}} is from {{exact .low}} to below {{exact .high}}")
+	otherValues = message.Define("bin.other", "(other)")
+	fromTo      = message.Define("bin.range", "{{.low}} to < {{.high}}")
+	binIs       = message.Define("bin.is", "{{.column}} is {{.value}}")
+	binIsBlank  = message.Define("bin.blank", "{{.column}} is blank")
+	binIsRare   = message.Define("bin.rare", "{{.column}} has one of its rarest values")
+	binIsIn     = message.Define("bin.period", "{{.column}} is in {{.period}}")
+	binBelow    = message.Define("bin.below", "{{.column}} is below {{exact .high}}")
+	binFrom     = message.Define("bin.from", "{{.column}} is {{exact .low}} or more")
+	binBetween  = message.Define("bin.between", "{{.column}} is from {{exact .low}} to below {{exact .high}}")
 
 	tooManyPeriods = problem.Define(problem.BadParameter, "slice.too_many_periods",
 		"By {{.period}}, column {{quote .column}} gives more than the limit of {{count .most}} groups. Choose a longer period, or filter the dates.")
@@ -215,7 +219,7 @@ func (b *binning) byNumber(rows []uint32) {
 			bin.Name, bin.Words, bin.Where = "< "+to, binBelow.With("column", b.Column, "high", high), []Condition{b.test(Below, to)}
 		} else {
 			bin.Name, bin.Words = from+" to < "+to, binBetween.With("column", b.Column, "low", low, "high", high)
-			bin.Where = []Condition{b.test(AtLeast, from), b.test(Below, to)}
+			bin.Label, bin.Where = fromTo.With("low", from, "high", to), []Condition{b.test(AtLeast, from), b.test(Below, to)}
 		}
 		bins = append(bins, bin)
 	}
@@ -299,7 +303,7 @@ func (b *binning) roundEdges(rows []uint32) (edges []float64) {
 }
 
 func (b *binning) valueBin(name, value string) Bin {
-	return Bin{name, []Condition{b.test(Is, value)}, binIs.With("column", b.Column, "value", name), math.NaN()}
+	return Bin{name, message.Message{}, []Condition{b.test(Is, value)}, binIs.With("column", b.Column, "value", name), math.NaN()}
 }
 
 // byValue gives a bin to each value in the order met, then one to the rarest, and one to the blanks.
@@ -339,8 +343,8 @@ func (b *binning) byValue(rows []uint32) {
 		v := values.First[value]
 		add(b.valueBin(CleanName(v.String()), b.column.Spelling(v)), value)
 	}
-	add(Bin{"(other)", nil, binIsRare.With("column", b.Column), math.NaN()}, rare...)
-	add(Bin{BlankName, []Condition{b.test(Is, "")}, binIsBlank.With("column", b.Column), math.NaN()}, blank...)
+	add(Bin{"(other)", otherValues.With(), nil, binIsRare.With("column", b.Column), math.NaN()}, rare...)
+	add(Bin{BlankName, blankCell.With(), []Condition{b.test(Is, "")}, binIsBlank.With("column", b.Column), math.NaN()}, blank...)
 	for _, row := range rows {
 		b.Of[row] = binOf[values.Of(int(row))]
 	}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/say"
 )
 
 // Type is what a cell or a column holds. Its numbers are stored.
@@ -24,7 +25,9 @@ const (
 	Boolean
 )
 
-func (t Type) String() string { return [...]string{"blank", "number", "text", "date", "boolean"}[t] }
+var typeNames = [...]say.Phrase{"blank", "number", "text", "date", "boolean"}
+
+func (t Type) String() string { return string(typeNames[t]) }
 
 // Flaw is why a cell that looks like a number has no one value. Its numbers are stored.
 type Flaw uint8
@@ -202,3 +205,6 @@ func CleanName(name string) string {
 	}
 	return string(runes)
 }
+
+// In names the type for a reader.
+func (t Type) In(r say.Reader) string { return typeNames[t].In(r) }

@@ -1,6 +1,7 @@
 import { pageState, setPageState } from "./address.js";
 import { all, need, showStatus } from "./dom.js";
 import { patch } from "./patch.js";
+import { word } from "./words.js";
 
 /** @typedef {Map<string, string[]>} Changes a parameter with no values is removed */
 
@@ -111,17 +112,17 @@ class Channel {
     // Any change drops a rejected value, whose message may be anywhere in the form.
     const moved = quick && "moved" in form.dataset && !form.querySelector("[data-rejected]");
 
-    const slow = setTimeout(() => this.#markStale("Waiting for the server…"), SLOW_AFTER);
+    const slow = setTimeout(() => this.#markStale(word("waiting")), SLOW_AFTER);
     try {
       const url = `${form.dataset.live}${moved ? "/moved" : ""}?${query}`;
       const reply = await fetch(url, { signal: AbortSignal.timeout(GIVE_UP_AFTER) });
       const text = await reply.text();
       if (reply.status === 404)
         location.reload(); // deleted: the page will say so
-      else if (!reply.ok) return `${describe(reply, text)} Trying again…`;
+      else if (!reply.ok) return word("retrying", describe(reply, text));
       else patch(text, (name) => this.#changes.has(name));
     } catch {
-      return "The server cannot be reached, so the numbers are out of date. Trying again…";
+      return word("retrying", word("offline"));
     } finally {
       clearTimeout(slow);
     }
@@ -144,7 +145,7 @@ class Channel {
  */
 export function describe(reply, text) {
   const ours = reply.headers.get("Content-Type") === "application/problem+json";
-  return ours ? JSON.parse(text).detail : `The server answered ${reply.status}, so the numbers are out of date.`;
+  return ours ? JSON.parse(text).detail : word("answered", reply.status);
 }
 
 /** @type {WeakMap<HTMLFormElement, Channel>} */

@@ -1,5 +1,6 @@
 import { settled } from "./channel.js";
 import { on, showStatus } from "./dom.js";
+import { word } from "./words.js";
 
 export function enableCopying() {
   on("click", "[data-copy], [data-copy-text]", async (button) => {
@@ -12,9 +13,9 @@ export function enableCopying() {
     if (await copy(text, html, button)) {
       button.setAttribute("data-copied", "");
       setTimeout(() => button.removeAttribute("data-copied"), 1500);
-      showStatus("Copied.", 1500);
+      showStatus(word("copied"), 1500);
     } else {
-      showStatus("The browser would not copy. Select the text and copy it by hand.", 5000);
+      showStatus(word("notCopied"), 5000);
     }
   });
 }

@@ -1,4 +1,5 @@
 import { announcePatch, need, on, showStatus } from "./dom.js";
+import { word } from "./words.js";
 
 /** Opens a link's form in a dialog, instead of as a page of its own. */
 export function enableDialogs() {
@@ -9,7 +10,7 @@ export function enableDialogs() {
       const reply = await fetch(link.getAttribute("href") ?? "");
       open(need(new DOMParser().parseFromString(await reply.text(), "text/html"), "main > *", HTMLElement));
     } catch {
-      showStatus("The server cannot be reached. Try again in a moment.", 5000);
+      showStatus(word("unreachable"), 5000);
     }
   });
 }
@@ -20,7 +21,7 @@ function open(content) {
   const dialog = document.createElement("dialog");
   const close = Object.assign(document.createElement("button"), {
     className: "button small close",
-    textContent: "Close",
+    textContent: word("close"),
   });
   dialog.ariaLabel = content.querySelector("h1")?.textContent ?? "";
   dialog.setAttribute("closedby", "any");

@@ -2,6 +2,7 @@ import { becomePage } from "./address.js";
 import { announcePatch, need, showStatus } from "./dom.js";
 import { enableUpload, takeFiles } from "./upload.js";
 import { enableUploadList } from "./upload-list.js";
+import { word } from "./words.js";
 
 /** Takes a file that is dropped on any page that may upload. */
 export function enableDropping() {
@@ -22,7 +23,7 @@ export function enableDropping() {
     try {
       if (body.dataset.upload) await becomeUploadPage(body.dataset.upload);
     } catch {
-      return showStatus("The server cannot be reached. Try again in a moment.", 5000);
+      return showStatus(word("unreachable"), 5000);
     }
     takeFiles(files, /** @type {Element} */ (event.target));
   });

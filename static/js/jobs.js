@@ -1,6 +1,7 @@
 import { describe, isBusy } from "./channel.js";
 import { all, need, on, parse, whenPatched } from "./dom.js";
 import { isDragging } from "./drag.js";
+import { word } from "./words.js";
 
 /** How long, in milliseconds, the page must rest before a job starts again. */
 const QUIET = 150;
@@ -28,7 +29,7 @@ export function enableJobs() {
   on("click", "[data-cancel]", (button) => {
     const place = /** @type {HTMLElement} */ (button.closest("[data-job]"));
     runs.get(place)?.stop.abort();
-    end(place, "hint", "Stopped before the end.");
+    end(place, "hint", word("stopped"));
     need(place, "[data-retry]", HTMLElement).focus();
   });
 }
@@ -50,7 +51,7 @@ function start(place) {
   showControls(place, true);
   place.querySelector(".result > [role=alert]")?.remove();
   follow(place, run.url, run.stop.signal).catch(() => {
-    if (!run.stop.signal.aborted) end(place, "notice bad", "The connection was lost before the end.");
+    if (!run.stop.signal.aborted) end(place, "notice bad", word("lost"));
   });
 }
 

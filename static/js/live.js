@@ -1,5 +1,6 @@
 import { channelOf } from "./channel.js";
 import { all, need, on, showStatus } from "./dom.js";
+import { word } from "./words.js";
 
 const TYPING_PAUSE = 250;
 
@@ -83,7 +84,7 @@ function valuesOf(control) {
 function isLastTick(control) {
   if (control.type !== "checkbox" || valuesOf(control).length > 0) return false;
   control.checked = true;
-  showStatus("At least one is needed. Tick another first.", 3000);
+  showStatus(word("lastTick"), 3000);
   return true;
 }
 

@@ -16,12 +16,18 @@ import { enableTabs } from "./tabs.js";
 import { enableUpload } from "./upload.js";
 import { enableUploadList } from "./upload-list.js";
 import { enableWaiting } from "./waiting.js";
+import { enableChecking } from "./homework.js";
+import { enableLanguageSwitch } from "./language.js";
+import { enableProgress } from "./progress.js";
+import { enableProjector } from "./projector.js";
+import { enableSteps } from "./steps.js";
 
 enableAddress(intendedState);
 enableWaiting(); // before all that answers a click
 enableOrdering(); // before the forms, which send what it leaves
 enableLiveForms();
 enableTabs();
+enableSteps(); // before the plots, so that only those in view are drawn
 enablePlots();
 enableDragging();
 enableSweep();
@@ -34,3 +40,7 @@ enableFramedLinks();
 enableUpload();
 enableUploadList();
 enableDropping();
+enableProgress();
+enableChecking();
+enableProjector();
+enableLanguageSwitch();

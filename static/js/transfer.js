@@ -1,4 +1,5 @@
 import { need } from "./dom.js";
+import { word } from "./words.js";
 
 /** Short transfers finish before a progress bar would be worth showing. */
 const SHOW_AFTER = 300;
@@ -26,12 +27,12 @@ export function transfer(url, body) {
   const reveal = setTimeout(() => panel.removeAttribute("hidden"), SHOW_AFTER);
   current = request;
   bar.value = 0;
-  words.textContent = "Sending…";
+  words.textContent = word("sending");
   need(panel, "button", HTMLButtonElement).onclick = cancelTransfer;
 
   request.upload.onprogress = ({ loaded, total }) => {
     bar.value = loaded / total;
-    words.textContent = loaded < total ? `Sending… ${Math.floor(100 * bar.value)}%` : "Reading…";
+    words.textContent = loaded < total ? `${word("sending")} ${Math.floor(100 * bar.value)}%` : word("reading");
   };
   return new Promise((resolve) => {
     request.onabort = () => resolve(null);

@@ -1,4 +1,5 @@
 import { all, need, whenPatched } from "./dom.js";
+import { inLanguage, word } from "./words.js";
 
 /** @typedef {{id: string, name: string, token: string, time: number}} Upload */
 
@@ -71,12 +72,12 @@ function showList(list) {
       need(document, "#upload-entry", HTMLTemplateElement).content.cloneNode(true)
     );
     const href = list.dataset.base + id;
-    Object.assign(need(entry, "[data-open]", Element), { href, textContent: name });
+    Object.assign(need(entry, "[data-open]", Element), { href: inLanguage(href), textContent: name });
     Object.assign(need(entry, "[data-delete]", Element), {
-      href: `${href}/delete#${token}`,
-      ariaLabel: `Delete ${name}`,
+      href: inLanguage(`${href}/delete#${token}`),
+      ariaLabel: word("delete", name),
     });
-    need(entry, "time", Element).textContent = new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
+    need(entry, "time", Element).textContent = new Date(time).toLocaleDateString(document.documentElement.lang, { dateStyle: "medium" });
     return entry;
   });
   list.replaceChildren(...entries);

@@ -2,6 +2,7 @@ import { all, need, on } from "./dom.js";
 import { patch } from "./patch.js";
 import { cancelTransfer, transfer } from "./transfer.js";
 import { rememberUpload } from "./upload-list.js";
+import { inLanguage, word } from "./words.js";
 
 /** How much of a text file the preview needs. */
 const HEAD_BYTES = 4 << 20;
@@ -105,7 +106,7 @@ export function takeFiles(files, target) {
   if (files.length > (list ? 1 : 2))
     return complain(
       form,
-      "Drop one file, or the scores and their truth. For a file of each class, choose “Two lists”.",
+      word("tooManyFiles"),
     );
   if (!list) showMode(form, "file");
   if (list || (target.closest("#upload .truth") && files.length === 1))
@@ -216,7 +217,7 @@ function hasScore(form) {
 async function save(form) {
   if (!fits(form)) return;
   if (form.querySelector("#score-choices input") && !hasScore(form))
-    return complain(form, "Tick at least one column of scores.");
+    return complain(form, word("noScores"));
   const body = new FormData();
   if (!form.querySelector("#preview") && form.dataset.showing !== "lists") body.append(KEEP_USUAL, "true");
   for (const [name, value] of fieldsOf(form)) body.append(name, value);
@@ -231,8 +232,8 @@ async function save(form) {
   }
   const saved = /** @type {{id: string, name: string, delete_token: string}} */ (JSON.parse(reply.responseText));
   const kept = rememberUpload({ id: saved.id, name: saved.name, token: saved.delete_token, time: Date.now() });
-  if (!kept) prompt("This browser cannot keep the token that deletes this upload. Copy it now:", saved.delete_token);
-  location.assign(form.dataset.onward + saved.id);
+  if (!kept) prompt(word("keepToken"), saved.delete_token);
+  location.assign(inLanguage(form.dataset.onward + saved.id));
 }
 
 /**
@@ -252,7 +253,7 @@ function showReview(form, reply) {
   else
     complain(
       form,
-      "The upload did not get through, so nothing was saved. If the file has changed, choose it again; then try once more.",
+      word("notSaved"),
     );
 }
 

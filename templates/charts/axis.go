@@ -11,13 +11,14 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/say"
 )
 
 // Axis maps values to positions from 0 to 1, along straight lines between its
 // knots. Linear, logarithmic and rank axes all take this one form, so the
 // browser needs to know only how to interpolate.
 type Axis struct {
-	Name  string
+	Name  say.Phrase
 	Knots []Knot
 	Ticks []Tick
 }
@@ -31,14 +32,14 @@ type Tick struct {
 	Label string  `json:"label"`
 }
 
-var abbreviation = regexp.MustCompile(`\(([A-Z]+)\)$`)
+var abbreviation = regexp.MustCompile(`[(（]([A-Z]+)[)）]$`)
 
 // shortName is for a plot too small for the whole name.
-func (a Axis) shortName() string {
-	if found := abbreviation.FindStringSubmatch(a.Name); found != nil {
+func (a Axis) shortName(r say.Reader) string {
+	if found := abbreviation.FindStringSubmatch(a.Name.In(r)); found != nil {
 		return found[1]
 	}
-	return a.Name
+	return a.Name.In(r)
 }
 
 // Ends returns the values at positions 0 and 1.
@@ -109,9 +110,9 @@ func tickLabel(value float64) string {
 }
 
 // Linear returns an evenly divided axis.
-func Linear(name string, low, high float64) Axis { return linear(name, low, high, tickLabel) }
+func Linear(name say.Phrase, low, high float64) Axis { return linear(name, low, high, tickLabel) }
 
-func linear(name string, low, high float64, label func(float64) string) Axis {
+func linear(name say.Phrase, low, high float64, label func(float64) string) Axis {
 	a := Axis{Name: name, Knots: []Knot{{0, low}, {1, high}}}
 	step := niceStep(high/7 - low/7)
 	for i := range 9 {
@@ -125,13 +126,13 @@ func linear(name string, low, high float64, label func(float64) string) Axis {
 var unit = Linear("", 0, 1)
 
 // Unit returns an axis from 0 to 1.
-func Unit(name string) Axis { return Axis{name, unit.Knots, unit.Ticks} }
+func Unit(name say.Phrase) Axis { return Axis{name, unit.Knots, unit.Ticks} }
 
 // UpTo returns an axis from 0 to a round number that is at least top.
-func UpTo(name string, top float64) Axis { return Linear(name, 0, roundUp(top)) }
+func UpTo(name say.Phrase, top float64) Axis { return Linear(name, 0, roundUp(top)) }
 
 // PercentUpTo is [UpTo] for shares.
-func PercentUpTo(name string, top float64) Axis {
+func PercentUpTo(name say.Phrase, top float64) Axis {
 	return linear(name, 0, roundUp(top), func(share float64) string { return tickLabel(tidy(100*share)) + "%" })
 }
 
@@ -145,7 +146,7 @@ func roundUp(top float64) float64 {
 
 // curved returns an axis that is even in some transform of its values, from
 // position start to end. Straight stubs reach the values beyond, up to low and high.
-func curved(name string, low, high, from, to float64, untransform func(float64) float64) Axis {
+func curved(name say.Phrase, low, high, from, to float64, untransform func(float64) float64) Axis {
 	const knots, stub = 120, 0.04
 	a := Axis{Name: name}
 	start, end := 0.0, 1.0
@@ -176,7 +177,7 @@ func (a *Axis) addKnot(position, value float64) {
 
 // Log returns a logarithmic axis from the power of ten below smallest up to high.
 // If low is less than that, a short straight stub reaches it.
-func Log(name string, low, smallest, high float64) Axis {
+func Log(name say.Phrase, low, smallest, high float64) Axis {
 	const mostDecades = 24
 	top := math.Log10(high)
 	bottom := max(math.Ceil(math.Log10(smallest)-1-1e-9), math.Floor(top)-mostDecades)
@@ -195,11 +196,11 @@ func Log(name string, low, smallest, high float64) Axis {
 
 // Probit returns an axis of rates that is even in their normal deviates, from the power of ten
 // below smallest to 90%. Short straight stubs reach 0 and 1.
-func Probit(name string, smallest float64) Axis {
+func Probit(name say.Phrase, smallest float64) Axis {
 	return probits()[int(min(max(math.Ceil(-math.Log10(smallest)), 2), 6))].called(name)
 }
 
-func (a Axis) called(name string) Axis {
+func (a Axis) called(name say.Phrase) Axis {
 	a.Name = name
 	return a
 }

@@ -5,12 +5,14 @@ import (
 
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
+
+	"github.com/roclab/roclab/internal/say"
 )
 
 // JSON returns the plot for the page's script. The options are go-echarts', sent as
 // data and never through its renderer. The series and the axes are two charts, one
 // over the other: laying out the axes is half the work of a redraw, and they seldom change.
-func (p *Plot) JSON() (string, error) {
+func (p *Plot) JSON(r say.Reader) (string, error) {
 	series, splits := p.seriesChart()
 	text, err := json.Marshal(struct {
 		Series any          `json:"series"`
@@ -19,7 +21,7 @@ func (p *Plot) JSON() (string, error) {
 		Knots  []Knot       `json:"knots"`
 		Track  [][3]float64 `json:"track"`
 		Splits [][2]string  `json:"splits"`
-	}{series, p.axesChart(), [2][]Tick{p.X.Ticks, p.Y.Ticks}, p.X.Knots, p.Track, splits})
+	}{series, p.axesChart(r), [2][]Tick{p.X.Ticks, p.Y.Ticks}, p.X.Knots, p.Track, splits})
 	return string(text), err
 }
 
@@ -52,15 +54,15 @@ func (p *Plot) seriesChart() (map[string]any, [][2]string) {
 	return option(chart, still{}), splits
 }
 
-func (p *Plot) axesChart() map[string]any {
+func (p *Plot) axesChart(r say.Reader) map[string]any {
 	line := &opts.AxisLine{Show: opts.Bool(true), OnZero: opts.Bool(false), LineStyle: &opts.LineStyle{Color: Faint.CSS()}}
 	noGrid := &opts.SplitLine{Show: opts.Bool(false)}
 	chart := echarts.NewLine()
 	chart.SetGlobalOptions(
-		echarts.WithXAxisOpts(opts.XAxis{Type: "value", Min: 0, Max: 1, Name: p.X.Name, NameLocation: "middle", NameGap: 26, AxisLine: line, SplitLine: noGrid}),
-		echarts.WithYAxisOpts(opts.YAxis{Type: "value", Min: 0, Max: 1, Name: p.Y.Name, NameLocation: "middle", NameGap: 38, AxisLine: line, SplitLine: noGrid}),
+		echarts.WithXAxisOpts(opts.XAxis{Type: "value", Min: 0, Max: 1, Name: p.X.Name.In(r), NameLocation: "middle", NameGap: 26, AxisLine: line, SplitLine: noGrid}),
+		echarts.WithYAxisOpts(opts.YAxis{Type: "value", Min: 0, Max: 1, Name: p.Y.Name.In(r), NameLocation: "middle", NameGap: 38, AxisLine: line, SplitLine: noGrid}),
 	)
-	return option(chart, ticked{plot: p})
+	return option(chart, ticked{plot: p, reader: r})
 }
 
 // still describes a chart that takes no input and has no parts but its own: even
@@ -94,7 +96,8 @@ func (still) VisitSeriesOpt(all echarts.MultiSeries) any {
 // ticked adds the fields of ECharts 6 that place an axis's ticks, which go-echarts lacks.
 type ticked struct {
 	still
-	plot *Plot
+	plot   *Plot
+	reader say.Reader
 }
 
 type fields = map[string]any
@@ -145,9 +148,9 @@ func (t ticked) Visit(option map[string]any) {
 	names := func(x, y string) fields { return fields{"xAxis": fields{"name": x}, "yAxis": fields{"name": y}} }
 	x, y := t.plot.X, t.plot.Y
 	option["media"] = []fields{
-		{"query": fields{"maxHeight": tooSmall}, "option": names(x.Name, y.shortName())},
-		{"query": fields{"maxWidth": tooSmall}, "option": names(x.shortName(), y.shortName())},
-		{"option": names(x.Name, y.Name)},
+		{"query": fields{"maxHeight": tooSmall}, "option": names(x.Name.In(t.reader), y.shortName(t.reader))},
+		{"query": fields{"maxWidth": tooSmall}, "option": names(x.shortName(t.reader), y.shortName(t.reader))},
+		{"option": names(x.Name.In(t.reader), y.Name.In(t.reader))},
 	}
 }
 

@@ -5,6 +5,7 @@ package document
 import (
 	"bytes"
 	"context"
+	"io"
 
 	"github.com/a-h/templ"
 
@@ -36,6 +37,8 @@ const wide, square = 560, 360
 
 // figure draws a plot in SVG, within the page.
 func figure(title string, width int, plot *charts.Plot, cut float64) templ.Component {
-	svg, err := images.Figure(images.Spec{Format: "svg", Width: width, Height: square}, title, plot, cut)
-	return templ.Raw(string(svg[max(0, bytes.Index(svg, []byte("<svg"))):]), err)
+	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
+		svg, err := images.Figure(ctx, images.Spec{Format: "svg", Width: width, Height: square}, title, plot, cut)
+		return templ.Raw(string(svg[max(0, bytes.Index(svg, []byte("<svg"))):]), err).Render(ctx, w)
+	})
 }

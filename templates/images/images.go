@@ -13,6 +13,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/charts"
 )
 
@@ -25,7 +26,8 @@ const (
 // Kind is a kind of image, designed at a size. A larger image scales it up; one
 // of another shape gives the charts the room left over.
 type Kind struct {
-	Key, Name     string
+	Key           string
+	Name          say.Phrase
 	width, height float64
 	// These draw it for two classes, many classes and many labels. Each is nil if there is no such image.
 	two, classes, labels func(*pen, Subject)
@@ -200,7 +202,7 @@ func Draw(ctx context.Context, gates admit.Gates, spec Spec, s Subject) (image [
 	const bytesInAPixel = 8 // with the rasteriser's own
 	err = gates.Memory.Hold(ctx, pixels, bytesInAPixel, func() error {
 		return gates.Cores.Do(ctx, 1, func() error {
-			image, err = render(spec, k.width, k.height, s.Data.Name+". "+s.Sentence(), func(p *pen) { k.drawer(s.Scene)(p, s) })
+			image, err = render(s.Lang, spec, k.width, k.height, s.Data.Called(s.Lang)+". "+s.Sentence(), func(p *pen) { k.drawer(s.Scene)(p, s) })
 			return err
 		})
 	})
@@ -208,9 +210,9 @@ func Draw(ctx context.Context, gates admit.Gates, spec Spec, s Subject) (image [
 }
 
 // Figure returns the image of a plot alone. Unless cut is NaN, a line stands at that position.
-func Figure(spec Spec, title string, plot *charts.Plot, cut float64) ([]byte, error) {
+func Figure(r say.Reader, spec Spec, title string, plot *charts.Plot, cut float64) ([]byte, error) {
 	const finer = 1.15 // its text is sized for a whole image
-	return render(spec, finer*float64(spec.Width), finer*float64(spec.Height), title, func(p *pen) {
+	return render(r, spec, finer*float64(spec.Width), finer*float64(spec.Height), title, func(p *pen) {
 		area := plotArea(box{0, 4, p.width, p.height}, spec.Width == spec.Height)
 		if p.plot(area, plot, cut); !math.IsNaN(cut) {
 			p.line(ink, 2.5, area.at(charts.Point{cut}), area.at(charts.Point{cut, 1}))
@@ -219,8 +221,8 @@ func Figure(spec Spec, title string, plot *charts.Plot, cut float64) ([]byte, er
 }
 
 // Message returns an image that says why there is no chart.
-func Message(spec Spec, title, detail string) ([]byte, error) {
-	return render(spec, 600, 315, title, func(p *pen) {
+func Message(r say.Reader, spec Spec, title, detail string) ([]byte, error) {
+	return render(r, spec, 600, 315, title, func(p *pen) {
 		p.text(p.width/2, p.height/2-24, centred, 28, bold, ink, title)
 		for i, line := range p.wrap(detail, 15, 520) {
 			p.text(p.width/2, p.height/2+8+22*float64(i), centred, 15, regular, muted, line)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/charts"
 )
@@ -14,9 +15,9 @@ const margin = 24
 
 // heading writes the title and a line under it, and returns the room left.
 func (p *pen) heading(s Subject, headline, subtitle string) box {
-	title := p.legible(s.Data.Name, "Scores")
+	title := p.legible(s.Data.Called(s.Lang), say.T(p.lang, "Scores"))
 	if len(s.Models) > 1 && s.Many == nil {
-		title += " · " + p.legible(s.Focus.Name, "Model "+strconv.Itoa(slices.Index(s.Models, s.Focus)+1))
+		title += " · " + p.legible(s.Focus.Name, say.T(p.lang, "Model {1}", strconv.Itoa(slices.Index(s.Models, s.Focus)+1)))
 	}
 	room := p.width - 2*margin
 	p.text(margin, margin+20, flushLeft, 24, bold, ink, shorten(title, 24, bold, room-measure(headline, 24, bold)-margin))
@@ -25,34 +26,36 @@ func (p *pen) heading(s Subject, headline, subtitle string) box {
 	top := float64(margin + 48)
 	for _, caveat := range s.Caveats() {
 		top += 22
-		p.text(margin, top, flushLeft, 15, bold, ink, shorten(p.legibleWords(caveat.String()), 15, bold, room))
+		p.text(margin, top, flushLeft, 15, bold, ink, shorten(p.legibleWords(caveat.In(p.lang)), 15, bold, room))
 	}
 	return box{margin, top + 18, p.width - margin, p.height - margin/2}
 }
 
 func headline(s Subject) string {
 	_, name, value := s.Headline()
-	return name + " " + number.Rate(value)
+	return name + " " + say.Rate(s.Lang, value)
 }
 
-func atThreshold(s Subject) string { return "At threshold " + number.Exact(s.Point.Threshold) }
+func atThreshold(s Subject) string {
+	return say.T(s.Lang, "At threshold {1}", number.Exact(s.Point.Threshold))
+}
 
 func (p *pen) curve(b box, s Subject, kind charts.CurveKind) {
 	p.plot(plotArea(b, true), kind.Marked(s.Scene), 0)
 }
 
 func drawROC(p *pen, s Subject) {
-	subtitle := atThreshold(s) + ": TPR " + number.Rate(s.Point.Recall()) + ", FPR " + number.Rate(s.Point.FPR())
+	subtitle := atThreshold(s) + ": TPR " + say.Rate(p.lang, s.Point.Recall()) + ", FPR " + say.Rate(p.lang, s.Point.FPR())
 	p.curve(p.heading(s, headline(s), subtitle), s, charts.ROC)
 }
 
 func drawPR(p *pen, s Subject) {
-	subtitle := atThreshold(s) + ": precision " + number.Rate(s.Point.Precision()) + ", recall " + number.Rate(s.Point.Recall())
-	p.curve(p.heading(s, "AP "+number.Rate(s.Focus.Summary().AveragePrecision), subtitle), s, charts.PrecisionRecall)
+	subtitle := say.T(p.lang, "{1}: precision {2}, recall {3}", atThreshold(s), say.Rate(p.lang, s.Point.Precision()), say.Rate(p.lang, s.Point.Recall()))
+	p.curve(p.heading(s, "AP "+say.Rate(p.lang, s.Focus.Summary().AveragePrecision), subtitle), s, charts.PrecisionRecall)
 }
 
 func drawScores(p *pen, s Subject) {
-	p.scores(p.heading(s, headline(s), s.Point.Sentence()), s)
+	p.scores(p.heading(s, headline(s), s.Sentence()), s)
 }
 
 func (p *pen) scores(b box, s Subject) {
@@ -60,7 +63,7 @@ func (p *pen) scores(b box, s Subject) {
 	for _, key := range []struct {
 		cell charts.Paint
 		name string
-	}{{charts.TN, "Negatives"}, {charts.TP, "Positives"}, {charts.FP, "False alarms"}, {charts.FN, "Misses"}} {
+	}{{charts.TN, say.T(p.lang, "Negatives")}, {charts.TP, say.T(p.lang, "Positives")}, {charts.FP, say.T(p.lang, "False alarms")}, {charts.FN, say.T(p.lang, "Misses")}} {
 		p.cells(key.cell, 1, box{x, b.top + 2, x + 16, b.top + 18})
 		p.text(x+22, b.top+15, flushLeft, labelSize, regular, muted, key.name)
 		x += 42 + measure(key.name, labelSize, regular)
@@ -75,7 +78,7 @@ func (p *pen) atThreshold(b box, s Subject, axis charts.ScoreAxis, plot *charts.
 	area, cut := plotArea(b, false), axis.Position(s.Point.Threshold)
 	p.plot(area, plot, cut)
 
-	foot, label := area.at(charts.Point{cut}), "Threshold "+number.Exact(s.Point.Threshold)
+	foot, label := area.at(charts.Point{cut}), say.T(p.lang, "Threshold {1}", number.Exact(s.Point.Threshold))
 	p.line(ink, 2.5, foot, point{foot.x, area.top - 4})
 	half := measure(label, labelSize, bold) / 2
 	p.text(min(max(foot.x, b.left+half), b.right-half), area.top-10, centred, labelSize, bold, ink, label)
@@ -83,7 +86,7 @@ func (p *pen) atThreshold(b box, s Subject, axis charts.ScoreAxis, plot *charts.
 
 func drawSummary(p *pen, s Subject) {
 	const footHeight = 140
-	b := p.heading(s, headline(s), s.Point.Sentence())
+	b := p.heading(s, headline(s), s.Sentence())
 	foot := box{b.left, b.bottom - footHeight, b.right, b.bottom - margin/2}
 	divide := b.right - min(foot.top-b.top+20, (b.right-b.left)*0.36)
 	p.scores(box{b.left, b.top, divide - margin, foot.top - 8}, s)
@@ -95,8 +98,8 @@ func drawSummary(p *pen, s Subject) {
 	shown := metrics.Definitions()[:6]
 	for i, d := range shown {
 		x := left + (foot.right-left)*(float64(i)+0.5)/float64(len(shown))
-		p.text(x, foot.top+56, centred, labelSize, regular, muted, report.MetricName(d, s.Point.Beta))
-		value, room := number.Rate(d.Of(s.Point.Counts, s.Point.Beta)), 0.8*(foot.right-left)/float64(len(shown))
+		p.text(x, foot.top+56, centred, labelSize, regular, muted, report.MetricName(s.Lang, d, s.Point.Beta))
+		value, room := say.Rate(p.lang, d.Of(s.Point.Counts, s.Point.Beta)), 0.8*(foot.right-left)/float64(len(shown))
 		p.text(x, foot.top+90, centred, min(28, room/measure(value, 1, bold)), bold, ink, value)
 	}
 }
@@ -114,7 +117,7 @@ func (p *pen) matrix(b box, c report.Point) {
 		paint charts.Paint
 		name  string
 		count float64
-	}{{charts.TP, "TP: caught", c.TP}, {charts.FN, "FN: missed", c.FN}, {charts.FP, "FP: false alarms", c.FP}, {charts.TN, "TN: rightly left", c.TN}} {
+	}{{charts.TP, say.T(p.lang, "TP: caught"), c.TP}, {charts.FN, say.T(p.lang, "FN: missed"), c.FN}, {charts.FP, say.T(p.lang, "FP: false alarms"), c.FP}, {charts.TN, say.T(p.lang, "TN: rightly left"), c.TN}} {
 		left, top := b.left+float64(i%2)*(width+gap), b.top+float64(i/2)*(height+gap)
 		p.cells(cell.paint, 0.25, box{left, top, left + width, top + height})
 		size, middle := min(2, height/62, width/180), top+height/2

@@ -4,10 +4,10 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 	"time"
 
 	"codeberg.org/go-pdf/fpdf"
-	xfont "golang.org/x/image/font"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 )
@@ -96,12 +96,11 @@ func (c *pdfCanvas) draw(path vg.Path, style string) {
 }
 
 func (c *pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
-	w, style := regular, ""
-	if face.Font.Weight == xfont.WeightBold {
-		w, style = bold, "B"
-	}
-	c.doc.AddUTF8FontFromBytes("LiberationSans", style, fontFiles[w]) // once: it passes over one that it has
-	c.doc.SetFont("LiberationSans", style, face.Font.Size.Points())
+	all := fonts()
+	w := slices.Index(all[:], face.Face)
+	name := [...]string{"LiberationSans", "LiberationSansBold", "DroidSansFallback"}[w]
+	c.doc.AddUTF8FontFromBytes(name, "", fontFiles[w]) // once: it passes over one that it has
+	c.doc.SetFont(name, "", face.Font.Size.Points())
 	c.doc.Text(at.X.Points(), c.height-at.Y.Points(), text)
 }
 

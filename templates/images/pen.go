@@ -2,16 +2,10 @@ package images
 
 import (
 	"image/color"
-	"strings"
-	"sync"
 
-	"codeberg.org/go-fonts/liberation/liberationsansbold"
-	"codeberg.org/go-fonts/liberation/liberationsansregular"
-	xfont "golang.org/x/image/font"
-	"golang.org/x/image/font/opentype"
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/charts"
 )
 
@@ -32,6 +26,7 @@ var palette = map[charts.Paint][2]uint32{
 // pen draws in the layout's units, from the top left.
 type pen struct {
 	canvas        vg.Canvas
+	lang          say.Language
 	scale         float64
 	width, height float64
 	dark          bool
@@ -106,108 +101,4 @@ func dashesIf(dashed bool) []float64 {
 
 func (p *pen) line(paint charts.Paint, width float64, points ...point) {
 	p.stroke(p.colour(paint, 1), width, nil, p.path(points))
-}
-
-type weight int
-
-const (
-	regular weight = iota
-	bold
-)
-
-// The share of a text's width that lies left of its anchor.
-const (
-	flushLeft  = 0
-	centred    = 0.5
-	flushRight = 1
-)
-
-var fontFiles = [2][]byte{liberationsansregular.TTF, liberationsansbold.TTF}
-
-var fonts = sync.OnceValue(func() (parsed [2]*opentype.Font) {
-	for i, file := range fontFiles {
-		var err error
-		if parsed[i], err = opentype.Parse(file); err != nil {
-			panic(err) // the files are part of the binary
-		}
-	}
-	return parsed
-})
-
-func face(size float64, w weight) font.Face {
-	return font.Face{
-		Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: font.Length(size), Weight: [2]xfont.Weight{xfont.WeightNormal, xfont.WeightBold}[w]},
-		Face: fonts()[w],
-	}
-}
-
-func hasGlyph(r rune) bool {
-	glyph, err := fonts()[regular].GlyphIndex(nil, r)
-	// The font has Hebrew, but the canvas would draw it left to right.
-	return err == nil && glyph != 0 && (r < 0x590 || r > 0x8ff)
-}
-
-// measure allows a full square for each letter that the viewer's fonts must supply.
-func measure(text string, size float64, w weight) float64 {
-	known := strings.Map(func(r rune) rune {
-		if hasGlyph(r) {
-			return r
-		}
-		return '—'
-	}, text)
-	f := face(size, w)
-	return float64(f.Width(known))
-}
-
-// text writes with its baseline at y.
-func (p *pen) text(x, y, anchor, size float64, w weight, paint charts.Paint, text string) {
-	p.canvas.SetColor(p.colour(paint, 1))
-	x -= anchor * measure(text, size, w)
-	if !p.raster {
-		p.canvas.FillString(face(size*p.scale, w), p.place(point{x, y}), text)
-		return
-	}
-	// The raster canvas kerns as if at one fixed size, so place each letter here.
-	for i, r := range text {
-		letter := string(r)
-		offset := measure(text[:i]+letter, size, w) - measure(letter, size, w)
-		p.canvas.FillString(face(size*p.scale, w), p.place(point{x + offset, y}), letter)
-	}
-}
-
-// legible returns a user's name, or the fallback if it would show as boxes.
-func (p *pen) legible(name, fallback string) string {
-	if p.ownFont && strings.ContainsFunc(name, func(r rune) bool { return !hasGlyph(r) }) {
-		return fallback
-	}
-	return name
-}
-
-// legibleWords leaves out the words that would show as boxes.
-func (p *pen) legibleWords(text string) string {
-	words := strings.Fields(text)
-	for i, word := range words {
-		words[i] = p.legible(word, "…")
-	}
-	return strings.Join(words, " ")
-}
-
-func shorten(text string, size float64, w weight, room float64) string {
-	for runes := []rune(text); len(runes) > 1 && measure(text, size, w) > room; {
-		runes = runes[:len(runes)-1]
-		text = string(runes) + "…"
-	}
-	return text
-}
-
-func (p *pen) wrap(text string, size, room float64) []string {
-	var lines []string
-	for word := range strings.FieldsSeq(p.legibleWords(text)) {
-		if last := len(lines) - 1; last >= 0 && measure(lines[last]+" "+word, size, regular) <= room {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return lines
 }

@@ -62,8 +62,8 @@ func (p *pen) axes(area box, plot *charts.Plot) {
 		p.line(charts.Faint, 1, at, point{at.x - 5, at.y})
 		p.text(at.x-9, at.y+5, flushRight, labelSize, regular, muted, tick.Label)
 	}
-	p.text((area.left+area.right)/2, area.bottom+45, centred, labelSize+1, regular, muted, plot.X.Name)
-	p.upright(point{area.left - 52, (area.top + area.bottom) / 2}, centred, labelSize+1, muted, plot.Y.Name)
+	p.text((area.left+area.right)/2, area.bottom+45, centred, labelSize+1, regular, muted, plot.X.Name.In(p.lang))
+	p.upright(point{area.left - 52, (area.top + area.bottom) / 2}, centred, labelSize+1, muted, plot.Y.Name.In(p.lang))
 }
 
 // upright writes from the bottom up.

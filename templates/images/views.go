@@ -3,6 +3,7 @@ package images
 import (
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/charts"
 )
 
@@ -23,38 +24,38 @@ func (p *pen) legend(b box, keys ...key) {
 	}
 }
 
-func equalErrorRate(s Subject) string { return "EER " + number.Rate(s.Focus.Summary().EER) }
+func equalErrorRate(s Subject) string { return "EER " + say.Rate(s.Lang, s.Focus.Summary().EER) }
 
 func drawCurve(kind charts.CurveKind, headline func(Subject) string) func(*pen, Subject) {
 	return func(p *pen, s Subject) {
-		p.curve(p.heading(s, headline(s), "The dot is at threshold "+number.Exact(s.Point.Threshold)), s, kind)
+		p.curve(p.heading(s, headline(s), say.T(p.lang, "The dot is at threshold {1}", number.Exact(s.Point.Threshold))), s, kind)
 	}
 }
 
 func drawRates(p *pen, s Subject) {
 	b, axis := p.heading(s, headline(s), s.Sentence()), charts.NewScoreAxis(s.Scene)
-	p.legend(b, key{charts.Nth(0), "Precision", false}, key{charts.Nth(1), "Recall", false}, key{charts.Nth(2), report.MetricName(report.Metric("f_beta"), s.Point.Beta), true})
+	p.legend(b, key{charts.Nth(0), say.T(p.lang, "Precision"), false}, key{charts.Nth(1), say.T(p.lang, "Recall"), false}, key{charts.Nth(2), report.MetricName(s.Lang, report.Metric("f_beta"), s.Point.Beta), true})
 	p.atThreshold(b, s, axis, charts.Rates(s.Scene, axis, true))
 }
 
 func drawCost(p *pen, s Subject) {
 	goal, axis := s.View.Goal, charts.NewScoreAxis(s.Scene)
-	b := p.heading(s, "Cost "+number.Count(s.Cost(s.Point.Counts)), "A false alarm costs "+number.Exact(goal.CostFP)+", and a miss "+number.Exact(goal.CostFN)+". The dot marks the least.")
+	b := p.heading(s, say.T(p.lang, "Cost {1}", number.Count(s.Cost(s.Point.Counts))), say.T(p.lang, "A false alarm costs {1}, and a miss {2}. The dot marks the least.", number.Exact(goal.CostFP), number.Exact(goal.CostFN)))
 	b.top -= 24
 	p.atThreshold(b, s, axis, charts.Cost(s.Scene, axis))
 }
 
 func drawCalibration(p *pen, s Subject) {
-	subtitle := "On the diagonal, scores are honest probabilities"
+	subtitle := say.T(p.lang, "On the diagonal, scores are honest probabilities")
 	if fit := s.Focus.Fit(); fit != nil {
-		subtitle = "Calibration intercept " + number.Rate(fit.Intercept) + ", slope " + number.Rate(fit.Slope)
+		subtitle = say.T(p.lang, "Calibration intercept {1}, slope {2}", say.Rate(p.lang, fit.Intercept), say.Rate(p.lang, fit.Slope))
 	}
-	p.plot(plotArea(p.heading(s, "Brier "+number.Rate(s.Focus.Calibration().Brier), subtitle), true), charts.Calibration(s.Scene), 0)
+	p.plot(plotArea(p.heading(s, say.T(p.lang, "Brier {1}", say.Rate(p.lang, s.Focus.Calibration().Brier)), subtitle), true), charts.Calibration(s.Scene), 0)
 }
 
 func drawDecision(p *pen, s Subject) {
-	b := p.heading(s, "Decision curve", s.Benefit().String())
-	p.legend(b, key{charts.Curve, "The model", false}, key{charts.Nth(2), "Treat all", true}, key{ink, "Treat none", false})
+	b := p.heading(s, say.T(p.lang, "Decision curve"), s.Benefit().In(p.lang))
+	p.legend(b, key{charts.Curve, say.T(p.lang, "The model"), false}, key{charts.Nth(2), say.T(p.lang, "Treat all"), true}, key{ink, say.T(p.lang, "Treat none"), false})
 	b.top += 28
 	p.plot(plotArea(b, false), charts.Decision(s.Scene), 0)
 }
@@ -62,17 +63,17 @@ func drawDecision(p *pen, s Subject) {
 func drawPeople(p *pen, s Subject) {
 	const caption = 34
 	people, _ := s.Point.People()
-	b, crowds := p.heading(s, "Out of 1,000", people.Finding().String()), charts.Crowds(people.Whole)
+	b, crowds := p.heading(s, say.T(p.lang, "Out of 1,000"), people.Finding().In(p.lang)), charts.Crowds(people.Whole)
 	size := min((b.right-b.left)/charts.PeopleInARow, (b.bottom-b.top-3*caption)/float64(crowds[0].Rows()+crowds[1].Rows()))
 	for i, crowd := range crowds {
-		p.text(b.left, b.top+caption-10, flushLeft, 17, bold, ink, people.Captions()[i].String())
+		p.text(b.left, b.top+caption-10, flushLeft, 17, bold, ink, people.Captions()[i].In(p.lang))
 		b.top += caption
 		for n := range crowd.People[0] + crowd.People[1] {
 			p.person(point{b.left + size*(float64(n%charts.PeopleInARow)+0.5), b.top + size*(float64(n/charts.PeopleInARow)+0.5)}, size, n < crowd.People[0])
 		}
 		b.top += size * float64(crowd.Rows())
 	}
-	for i, name := range []string{"Really positive", "Really negative"} {
+	for i, name := range []string{say.T(p.lang, "Really positive"), say.T(p.lang, "Really negative")} {
 		x := b.left + 160*float64(i)
 		p.person(point{x + 8, b.top + caption - 14}, 16, i == 0)
 		p.text(x+22, b.top+caption-9, flushLeft, labelSize, regular, muted, name)
@@ -89,8 +90,8 @@ func (p *pen) person(at point, size float64, positive bool) {
 }
 
 func drawBaseline(p *pen, s Subject) {
-	b := p.heading(s, headline(s), s.then.Finding().String())
-	p.legend(b, key{charts.Negative, "Negatives", false}, key{charts.Positive, "Positives", false}, key{charts.Faint, "Now", false}, key{charts.Faint, "Baseline", true})
+	b := p.heading(s, headline(s), s.then.Finding().In(p.lang))
+	p.legend(b, key{charts.Negative, say.T(p.lang, "Negatives"), false}, key{charts.Positive, say.T(p.lang, "Positives"), false}, key{charts.Faint, say.T(p.lang, "Now"), false}, key{charts.Faint, say.T(p.lang, "Baseline"), true})
 	b.top += 28
 	divide := b.right - min(b.bottom-b.top+20, (b.right-b.left)*0.42)
 	p.plot(plotArea(box{b.left, b.top, divide - margin, b.bottom}, false), charts.ScoresAgainst(s.Scene, charts.NewScoreAxis(s.Scene), s.then.Then), 0)
@@ -101,17 +102,18 @@ func drawBaseline(p *pen, s Subject) {
 func drawSlice(p *pen, s Subject) {
 	const leastLine, mostLine, nameRoom, valueRoom = 17.0, 40.0, 190, 80
 	rate, groups := s.Rate(), s.slice.Groups
-	b := p.heading(s, rate.Name.String(), p.legibleWords(s.slice.Finding(rate).String()))
+	b := p.heading(s, rate.Name.In(p.lang), p.legibleWords(s.slice.Finding(rate).In(p.lang)))
 	area := box{b.left + nameRoom, b.top, b.right - valueRoom, b.bottom - 52}
 	axis := charts.RateAxis(s.slice, rate)
-	axis.Name = "Bars are " + s.Point.Level() + " intervals, and the dashed line is the overall rate. † Too few cases to say."
+	note := say.T(p.lang, "Bars are {1} intervals, and the dashed line is the overall rate. † Too few cases to say.", s.Point.Level())
 	if fit := max(1, int((area.bottom-area.top)/leastLine)); len(groups) > fit {
-		axis.Name, groups = "The first "+number.Count(fit)+" of "+number.Count(len(groups))+" groups. "+axis.Name, groups[:fit]
+		note, groups = say.T(p.lang, "The first {1} of {2} groups. {3}", number.Count(fit), number.Count(len(groups)), note), groups[:fit]
 	}
 	line := min(mostLine, (area.bottom-area.top)/float64(len(groups)))
 	area.bottom = area.top + line*float64(len(groups))
 	x := func(value float64) float64 { return area.at(charts.Point{axis.Position(value)}).x }
 	p.axes(area, &charts.Plot{X: axis})
+	p.text((b.left+b.right)/2, area.bottom+45, centred, labelSize, regular, muted, note)
 	if overall := rate.Value(s.slice.Overall.Counts); overall.Defined() {
 		p.stroke(p.colour(charts.Faint, 1), 1.5, dashesIf(true), p.path([]point{{x(float64(overall)), area.top}, {x(float64(overall)), area.bottom}}))
 	}
@@ -121,7 +123,7 @@ func drawSlice(p *pen, s Subject) {
 			paint, mark = charts.Faint, report.TooSmallMark
 		}
 		p.text(area.left-10, y+5, flushRight, labelSize, regular, ink, shorten(p.className(g.Name, i), labelSize, regular, nameRoom-10))
-		if p.text(b.right, y+5, flushRight, labelSize, regular, ink, mark+number.Percent(value)); !value.Defined() {
+		if p.text(b.right, y+5, flushRight, labelSize, regular, ink, mark+say.Percent(p.lang, value)); !value.Defined() {
 			continue
 		}
 		if ends := rate.Interval(g.Point); ends != nil {

@@ -10,10 +10,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"fmt"
-
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/stage"
@@ -29,6 +28,7 @@ func confusionLesson() *Lesson {
 			{"rare", "A test that does nothing", 450, 710, rareFigure},
 		},
 		exercises:  []exercise{nameTheCell, computeAccuracy, lazyAccuracy, mostAccurateThreshold},
+		homework:   []exercise{computeAccuracy, lazyAccuracy},
 		workbench:  inWorkbench(overlapping(20_000, 0.01), "threshold=0.5"),
 		invitation: "The workbench has a model with 1% positives. Drag its threshold to the right, and watch accuracy climb while the positives slip away.",
 	}
@@ -51,54 +51,207 @@ func confusionProse(p *Page) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p>A clinic has a quick test for an illness. Each person either is ill, a <dfn>positive</dfn>, or is well, a <dfn>negative</dfn>. The test says “ill” or “well”, and it is sometimes wrong. “Positive” does not mean good. It means the thing that we are looking for.</p><h2 id=\"four-outcomes\">Four things can happen</h2><p>Each has a two-word name. The second word is what we <em>predicted</em>. The first is whether we were <em>right</em>.</p><ul><li><dfn>True positive</dfn> (TP): we said ill, and they are.</li><li><dfn>False positive</dfn> (FP): we said ill, but they are well. A false alarm.</li><li><dfn>False negative</dfn> (FN): we said well, but they are ill. A miss.</li><li><dfn>True negative</dfn> (TN): we said well, and they are.</li></ul><p>Count each kind and you have the <dfn>confusion matrix</dfn>, also called a 2×2 contingency table. Ours has the truth in its rows and the prediction in its columns. Some books turn it round, so always read the labels.</p>")
+		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+			if !templ_7745c5c3_IsBuffer {
+				defer func() {
+					templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err == nil {
+						templ_7745c5c3_Err = templ_7745c5c3_BufErr
+					}
+				}()
+			}
+			ctx = templ.InitializeContext(ctx)
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rich("A clinic has a quick test for an illness. Each person either is ill, a <dfn>positive</dfn>, or is well, a <dfn>negative</dfn>. The test says “ill” or “well”, and it is sometimes wrong. “Positive” does not mean good. It means the thing that we are looking for.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			return nil
+		})
+		templ_7745c5c3_Err = p.step("positives", say.T(ctx, "Positives and negatives"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.figure("counts").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Var3 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+			if !templ_7745c5c3_IsBuffer {
+				defer func() {
+					templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err == nil {
+						templ_7745c5c3_Err = templ_7745c5c3_BufErr
+					}
+				}()
+			}
+			ctx = templ.InitializeContext(ctx)
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rich("Each has a two-word name. The second word is what we <em>predicted</em>. The first is whether we were <em>right</em>.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</p><ul><li>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rich("<dfn>True positive</dfn> (TP): we said ill, and they are.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</li><li>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rich("<dfn>False positive</dfn> (FP): we said ill, but they are well. A false alarm.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</li><li>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rich("<dfn>False negative</dfn> (FN): we said well, but they are ill. A miss.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</li><li>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rich("<dfn>True negative</dfn> (TN): we said well, and they are.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "</li></ul><p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rich("Count each kind and you have the <dfn>confusion matrix</dfn>, also called a 2×2 contingency table. Ours has the truth in its rows and the prediction in its columns. Some books turn it round, so always read the labels.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "</p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			return nil
+		})
+		templ_7745c5c3_Err = p.step("four-outcomes", say.T(ctx, "Four things can happen"), "counts").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<h2 id=\"accuracy\">Accuracy, and its trap</h2><p><dfn>Accuracy</dfn> is the share of all cases that we called rightly. The <dfn>error rate</dfn> is the rest: 1&nbsp;−&nbsp;accuracy. It sounds like all that anyone could want to know.</p>")
+		templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+			if !templ_7745c5c3_IsBuffer {
+				defer func() {
+					templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err == nil {
+						templ_7745c5c3_Err = templ_7745c5c3_BufErr
+					}
+				}()
+			}
+			ctx = templ.InitializeContext(ctx)
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rich("<dfn>Accuracy</dfn> is the share of all cases that we called rightly. The <dfn>error rate</dfn> is the rest: 1\u00a0−\u00a0accuracy. It sounds like all that anyone could want to know.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			lazy := flagNothing(0.01)
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var5 string
+			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "But suppose that only {1} of people are ill. Here is a very cheap test: tell everyone that they are well.", say.Percent(ctx, lazy.Prevalence())))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 62, Col: 161}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "</p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Var6 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+				if !templ_7745c5c3_IsBuffer {
+					defer func() {
+						templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+						if templ_7745c5c3_Err == nil {
+							templ_7745c5c3_Err = templ_7745c5c3_BufErr
+						}
+					}()
+				}
+				ctx = templ.InitializeContext(ctx)
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<p>")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				var templ_7745c5c3_Var7 string
+				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "It is {1} accurate, and it never finds a single patient.", say.Percent(ctx, lazy.Accuracy())))
+				if templ_7745c5c3_Err != nil {
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 66, Col: 111}
+				}
+				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "</p><p>")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				var templ_7745c5c3_Var8 string
+				templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "When one class is rare, accuracy mostly measures the other. We need numbers that keep their eye on the positives. The next lesson has two."))
+				if templ_7745c5c3_Err != nil {
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 69, Col: 158}
+				}
+				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "</p>")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				return nil
+			})
+			templ_7745c5c3_Err = guess(say.T(ctx, "How accurate is that test?"), 2, say.T(ctx, "About 1%"), say.T(ctx, "About 50%"), say.T(ctx, "About 99%")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			return nil
+		})
+		templ_7745c5c3_Err = p.step("accuracy", say.T(ctx, "Accuracy, and its trap"), "rare").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		lazy := flagNothing(0.01)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<p>But suppose that only ")
+		templ_7745c5c3_Err = p.check("exercises", say.T(ctx, "Check yourself"), 1, 2).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		var templ_7745c5c3_Var2 string
-		templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(number.Percent(lazy.Prevalence()))
-		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 53, Col: 59}
-		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, " of people are ill. Here is a very cheap test: tell everyone that they are well. It is ")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		var templ_7745c5c3_Var3 string
-		templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(number.Percent(lazy.Accuracy()))
-		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 54, Col: 41}
-		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, " accurate, and it never finds a single patient.</p>")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = p.figure("rare").Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<p>When one class is rare, accuracy mostly measures the other. We need numbers that keep their eye on the positives. The next lesson has two.</p>")
+		templ_7745c5c3_Err = p.check("exercises-2", say.T(ctx, "Check yourself again"), 3, 4).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -126,7 +279,7 @@ func countsFigure(q *query.Reader) templ.Component {
 		count := func(name string, fallback int) float64 { return float64(q.Int(name, fallback, 0, 1_000_000)) }
 		c := metrics.Counts{TP: count("tp", 18), FN: count("fn", 6), FP: count("fp", 12), TN: count("tn", 64)}
 		words, casesPerDot := withDots(clinicWords, c)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<div class=\"beside\"><div class=\"stack\"><div class=\"count-fields\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<div class=\"beside\"><div class=\"stack\"><div class=\"count-fields\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -146,7 +299,7 @@ func countsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "</div><div class=\"pinned\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -154,20 +307,20 @@ func countsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<p class=\"hint\">Each dot is ")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "</div><p class=\"hint\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		var templ_7745c5c3_Var5 string
-		templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(number.Of(casesPerDot, "person", "people"))
+		var templ_7745c5c3_Var10 string
+		templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Each dot is {1}: red if ill, blue if well. Rings are mistakes.", say.N(ctx, casesPerDot, "1 person", "{1} people")))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 75, Col: 75}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 92, Col: 148}
 		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
+		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, ": red if ill, blue if well. Rings are mistakes.</p></div><div class=\"stack\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "</p></div><div class=\"stack\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -179,7 +332,20 @@ func countsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</div></div><p class=\"hint\">All of these come from the same four counts. Point at one to see which cells it reads; the next lessons explain them.</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "</div></div><p class=\"hint\">")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		var templ_7745c5c3_Var11 string
+		templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "All of these come from the same four counts. Point at one to see which cells it reads; the next lessons explain them."))
+		if templ_7745c5c3_Err != nil {
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 99, Col: 150}
+		}
+		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "</p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -192,7 +358,7 @@ func countsFigure(q *query.Reader) templ.Component {
 }
 
 var clinicWords = stage.MatrixWords{
-	Predicted: [2]string{"Test says ill", "Test says well"}, Truth: [2]string{"Really ill", "Really well"},
+	Predicted: [2]say.Phrase{"Test says ill", "Test says well"}, Truth: [2]say.Phrase{"Really ill", "Really well"},
 	TP: "found", FP: "false alarm", FN: "missed", TN: "cleared",
 }
 
@@ -221,77 +387,81 @@ func rareFigure(q *query.Reader) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		share := q.Float("ill", 0.01, query.OpenUnit)
 		lazy, useful := flagNothing(share), metrics.Counts{TP: 90, FN: 10, FP: 5, TN: 95}.AtPrevalence(share, townSize)
-		templ_7745c5c3_Err = slider(q, "ill", "Share of people who are ill", share, ui.Stops{0.01, 0.02, 0.04, 0.06, 0.1, 0.2, 0.3, 0.4, 0.5}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "ill", say.T(ctx, "Share of people who are ill"), share, ui.Stops{0.01, 0.02, 0.04, 0.06, 0.1, 0.2, 0.3, 0.4, 0.5}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<div class=\"beside\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<dl class=\"pinned beside small-squares numbers\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = testOfATown("lazy", "Tell everyone “well”", lazy).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(say.T(ctx, "Lazy test’s accuracy"), lazy.Accuracy(), charts.Faint).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = testOfATown("useful", "A real test", useful).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(say.T(ctx, "Real test’s accuracy"), useful.Accuracy(), charts.Curve).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "</div><p class=\"answer numbers\">Among ")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "</dl><div class=\"beside\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		var templ_7745c5c3_Var7 string
-		templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(number.Count(townSize))
-		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 106, Col: 32}
-		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
+		templ_7745c5c3_Err = testOfATown("lazy", say.T(ctx, "Tell everyone “well”"), lazy).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, " people, the real test finds ")
+		templ_7745c5c3_Err = testOfATown("useful", say.T(ctx, "A real test"), useful).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		var templ_7745c5c3_Var8 string
-		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(number.Count(useful.TP))
-		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 106, Col: 88}
-		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "</div><p class=\"answer numbers\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, " of the ")
+		var templ_7745c5c3_Var13 string
+		templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Among {1} people, the real test finds {2} of the {3} who are ill. The lazy one finds none.", number.Count(townSize), number.Count(useful.TP), number.Count(useful.Positives())))
+		if templ_7745c5c3_Err != nil {
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 127, Col: 191}
+		}
+		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		var templ_7745c5c3_Var9 string
-		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(number.Count(useful.Positives()))
-		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 106, Col: 132}
-		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, " who are ill. The lazy one finds none. ")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, " ")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if lazy.Accuracy() > useful.Accuracy() {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<strong>Yet the lazy one is more accurate.</strong>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<strong>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var14 string
+			templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Yet the lazy one is more accurate."))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 129, Col: 61}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "</strong>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "With this many ill, accuracy can tell which is better.")
+			var templ_7745c5c3_Var15 string
+			templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "With this many ill, accuracy can tell which is better."))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 131, Col: 73}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "</p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -316,20 +486,20 @@ func testOfATown(id, name string, c metrics.Counts) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<div class=\"stack tight\"><strong>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<div class=\"stack tight\"><strong>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		var templ_7745c5c3_Var11 string
-		templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(name)
+		var templ_7745c5c3_Var17 string
+		templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(name)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 117, Col: 16}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 138, Col: 16}
 		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
+		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "</strong>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "</strong>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -337,15 +507,7 @@ func testOfATown(id, name string, c metrics.Counts) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<dl class=\"numbers\">")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = bar("Accuracy", c.Accuracy(), charts.Curve).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "</dl></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -354,40 +516,39 @@ func testOfATown(id, name string, c metrics.Counts) templ.Component {
 }
 
 func nameTheCell(d dice) question {
-	cells := []struct{ name, story, meaning string }{
-		{"A false positive", "rings while someone is only making toast", "the alarm rang and there was no fire"},
-		{"A false negative", "stays silent during a real fire", "the alarm was silent and there was a fire"},
-		{"A true positive", "rings during a real fire", "the alarm rang and there was a fire"},
-		{"A true negative", "stays silent on an ordinary day", "the alarm was silent and there was no fire"},
+	cells := []choice{
+		{say.T(d.lang, "A false positive"), say.T(d.lang, "A false positive means that the alarm rang and there was no fire.")},
+		{say.T(d.lang, "A false negative"), say.T(d.lang, "A false negative means that the alarm was silent and there was a fire.")},
+		{say.T(d.lang, "A true positive"), say.T(d.lang, "A true positive means that the alarm rang and there was a fire.")},
+		{say.T(d.lang, "A true negative"), say.T(d.lang, "A true negative means that the alarm was silent and there was no fire.")},
 	}
 	asked := d.between(0, 1)
 	cells[0], cells[asked] = cells[asked], cells[0]
-	q := question{
-		prompt:   "A smoke alarm looks for fire, so a fire is a positive. It " + cells[0].story + ". What is that called?",
-		solution: "The second word is what the alarm said, and the first is whether it was right. " + cells[0].name + " means that " + cells[0].meaning + ".",
+	return question{
+		prompt: []string{
+			say.T(d.lang, "A smoke alarm looks for fire, so a fire is a positive. It rings while someone is only making toast. What is that called?"),
+			say.T(d.lang, "A smoke alarm looks for fire, so a fire is a positive. It stays silent during a real fire. What is that called?"),
+		}[asked],
+		choices: cells, solution: say.T(d.lang, "The second word is what the alarm said, and the first is whether it was right. {1}", cells[0].feedback),
 	}
-	for _, cell := range cells {
-		q.choices = append(q.choices, choice{cell.name, cell.name + " would mean that " + cell.meaning + "."})
-	}
-	return q
 }
 
 func someCounts(d dice) metrics.Counts {
 	return metrics.Counts{TP: d.count(12, 45), FP: d.count(3, 25), FN: d.count(3, 25), TN: d.count(30, 90)}
 }
 
-func spelledOut(c metrics.Counts) string {
-	return fmt.Sprintf("TP = %v, FP = %v, FN = %v and TN = %v", c.TP, c.FP, c.FN, c.TN)
+func spelledOut(d dice, c metrics.Counts) string {
+	return say.T(d.lang, "TP = {1}, FP = {2}, FN = {3} and TN = {4}", c.TP, c.FP, c.FN, c.TN)
 }
 
 func computeAccuracy(d dice) question {
 	c := someCounts(d)
 	return question{
-		prompt: "A test gives " + spelledOut(c) + ". What is its accuracy?", answer: c.Accuracy(), solution: worked("accuracy", c, 1),
+		prompt: say.T(d.lang, "A test gives {1}. What is its accuracy?", spelledOut(d, c)), answer: c.Accuracy(), solution: worked(d, "accuracy", c, 1),
 		slips: []slip{
-			{c.ErrorRate(), "That is the error rate: you counted the wrong calls. Accuracy counts the right ones, TP and TN."},
-			{metrics.Counts{TP: c.TP, FP: c.Total() - c.TP}.Accuracy(), "You counted only the true positives. A true negative is a right call too."},
-			{c.Recall(), "You looked only at the real positives. Accuracy is about every case."},
+			{c.ErrorRate(), say.T(d.lang, "That is the error rate: you counted the wrong calls. Accuracy counts the right ones, TP and TN.")},
+			{metrics.Counts{TP: c.TP, FP: c.Total() - c.TP}.Accuracy(), say.T(d.lang, "You counted only the true positives. A true negative is a right call too.")},
+			{c.Recall(), say.T(d.lang, "You looked only at the real positives. Accuracy is about every case.")},
 		},
 	}
 }
@@ -397,33 +558,33 @@ func lazyAccuracy(d dice) question {
 	c := metrics.Counts{FN: total * d.count(2, 9) / 100}
 	c.TN = total - c.FN
 	return question{
-		prompt: fmt.Sprintf("Of %v card payments, %v are fraud. A lazy system calls every payment honest. What is its accuracy?", total, c.FN),
+		prompt: say.T(d.lang, "Of {1} card payments, {2} are fraud. A lazy system calls every payment honest. What is its accuracy?", total, c.FN),
 		answer: c.Accuracy(),
 		slips: []slip{
-			{c.Recall(), "It catches no fraud, true. But each honest payment that it passes counts as a right call."},
-			{c.ErrorRate(), "That is the share that it gets wrong: the error rate."},
+			{c.Recall(), say.T(d.lang, "It catches no fraud, true. But each honest payment that it passes counts as a right call.")},
+			{c.ErrorRate(), say.T(d.lang, "That is the share that it gets wrong: the error rate.")},
 		},
-		solution: "It flags nothing, so TP and FP are 0. " + worked("accuracy", c, 1) + " That looks fine, and the system is useless.",
+		solution: say.T(d.lang, "It flags nothing, so TP and FP are 0. {1} That looks fine, and the system is useless.", worked(d, "accuracy", c, 1)),
 	}
 }
 
 func mostAccurateThreshold(d dice) question {
-	return thresholdTask(fortyCases(d), metrics.Goal{Aim: metrics.BestAccuracy},
-		"This test gives each of 40 people a score, and calls them ill if it is above the black line. Move the line to where accuracy is highest.",
+	return thresholdTask(d, metrics.Goal{Aim: metrics.BestAccuracy},
+		say.T(d.lang, "This test gives each of 40 people a score, and calls them ill if it is above the black line. Move the line to where accuracy is highest."),
 		[]string{"accuracy"}, func(got, best metrics.Counts) string {
 			if got.Accuracy() == best.Accuracy() {
 				return ""
 			}
-			return fmt.Sprintf("You make %v mistakes, and %v is possible. Move the line to the %s.", got.FP+got.FN, best.FP+best.FN, towards(got, best))
+			return say.T(d.lang, "You make {1} mistakes, and {2} is possible. {3}", got.FP+got.FN, best.FP+best.FN, towards(d, got, best))
 		})
 }
 
 // towards says which way a threshold must move to flag what best flags.
-func towards(got, best metrics.Counts) string {
+func towards(d dice, got, best metrics.Counts) string {
 	if got.Flagged() < best.Flagged() {
-		return "left"
+		return say.T(d.lang, "Move the line to the left.")
 	}
-	return "right"
+	return say.T(d.lang, "Move the line to the right.")
 }
 
 var _ = templruntime.GeneratedTemplate

@@ -10,6 +10,7 @@ import (
 
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -24,6 +25,8 @@ type question struct {
 	answer metrics.Value
 	// slips are the values that the usual mistakes lead to.
 	slips []slip
+	// hint, unless empty, meets a wrong answer that is none of those.
+	hint string
 
 	// choices starts with the right one, and is shuffled for showing.
 	choices []choice
@@ -58,8 +61,9 @@ const tolerance = 0.00501
 
 // ask returns the exercise's question for a seed. It draws again until no slip
 // could be mistaken for the answer, or for another slip.
-func (e exercise) ask(seed uint64) question {
+func (e exercise) ask(l say.Language, seed uint64) question {
 	d := newDice(seed)
+	d.lang = l
 	for {
 		q := e(d)
 		values := []metrics.Value{q.answer}
@@ -77,12 +81,12 @@ func (e exercise) ask(seed uint64) question {
 	}
 }
 
-func (q question) judgeNumber(typed string) verdict {
+func (q question) judgeNumber(l say.Language, typed string) verdict {
 	value, ok := number.Typed(typed)
 	near := func(target metrics.Value) bool { return math.Abs(value-float64(target)) <= tolerance }
 	switch {
 	case !ok:
-		return verdict{unreadable, "Type one number, such as 0.75, 75% or 3/4."}
+		return verdict{unreadable, say.T(l, "Type one number, such as 0.75, 75% or 3/4.")}
 	case near(q.answer):
 		return verdict{right, ""}
 	}
@@ -93,13 +97,15 @@ func (q question) judgeNumber(typed string) verdict {
 	}
 	switch {
 	case q.answer <= 1 && math.Abs(value/100-float64(q.answer)) <= tolerance:
-		return verdict{unreadable, "If you mean a percentage, add the % sign."}
+		return verdict{unreadable, say.T(l, "If you mean a percentage, add the % sign.")}
+	case q.hint != "":
+		return verdict{wrong, q.hint}
 	case q.answer <= 1 && (value > 1 || value < 0):
-		return verdict{wrong, "This is a share of something, so it lies between 0 and 1."}
+		return verdict{wrong, say.T(l, "This is a share of something, so it lies between 0 and 1.")}
 	case math.Abs(value-float64(q.answer)) <= 4*tolerance:
-		return verdict{wrong, "You are close. Keep more decimals while you work, and round only at the end."}
+		return verdict{wrong, say.T(l, "You are close. Keep more decimals while you work, and round only at the end.")}
 	}
-	return verdict{wrong, "Check which numbers go above the line, and which below."}
+	return verdict{wrong, say.T(l, "Check which numbers go above the line, and which below.")}
 }
 
 // attempt is an exercise as one reader has it.
@@ -112,11 +118,11 @@ type attempt struct {
 	verdict verdict
 }
 
-func (p *Page) attempt(i int) attempt {
+func (p *Page) attempt(l say.Language, i int) attempt {
 	const freshSeeds = 1_000_000
 	a := attempt{key: exerciseKey(i)}
 	a.seed, _ = p.Q.Seed(a.key+"_seed", rand.Uint64N(freshSeeds))
-	a.question = p.lesson.exercises[i].ask(a.seed)
+	a.question = p.lesson.exercises[i].ask(l, a.seed)
 	given, checked := p.Q.Text(a.key), p.Q.Bool(a.key+"_check")
 
 	switch {
@@ -130,14 +136,14 @@ func (p *Page) attempt(i int) attempt {
 			a.order = append(a.order, j)
 		}
 		shuffle(newDice(a.seed+1), a.order)
-		a.verdict = a.judgeChoice(given, checked)
+		a.verdict = a.judgeChoice(l, given, checked)
 	case given != "" || checked:
-		a.verdict = a.judgeNumber(given)
+		a.verdict = a.judgeNumber(l, given)
 	}
 	return a
 }
 
-func (a attempt) judgeChoice(given string, checked bool) verdict {
+func (a attempt) judgeChoice(l say.Language, given string, checked bool) verdict {
 	place, err := strconv.Atoi(given)
 	switch {
 	case err == nil && place >= 0 && place < len(a.order) && a.order[place] == 0:
@@ -145,7 +151,7 @@ func (a attempt) judgeChoice(given string, checked bool) verdict {
 	case err == nil && place >= 0 && place < len(a.order):
 		return verdict{wrong, a.choices[a.order[place]].feedback}
 	case checked:
-		return verdict{unreadable, "Choose an answer first."}
+		return verdict{unreadable, say.T(l, "Choose an answer first.")}
 	}
 	return verdict{}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/ui"
@@ -31,6 +32,7 @@ func fScoreLesson() *Lesson {
 			{"best", "The best threshold moves with β", 550, 710, bestFigure},
 		},
 		exercises:  []exercise{computeF1, computeFBeta, bestF1Threshold, whyHarmonic},
+		homework:   []exercise{computeF1, computeFBeta},
 		workbench:  inWorkbench(overlapping(1000, 0.4), "best=f_beta&tab=cut"),
 		invitation: "The workbench can find the best threshold for any β, on these cases or on yours.",
 	}
@@ -57,67 +59,7 @@ func fScoreProse(p *Page) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p>Back to the birthday surprises. There are two ways to cheat. You could recite every gift that a shop has ever sold: perfect recall, and an angry partner. Or you could name only the one that you are sure of: perfect precision, and a hurt one.</p><p>Both fail. A fair score has to be high only when precision <em>and</em> recall are.</p><h2 id=\"f1\">F1: the weaker one decides</h2><p>The plain average is too kind. Precision ")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		var templ_7745c5c3_Var2 string
-		templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(number.Exact(lopsidedPrecision))
-		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 42, Col: 76}
-		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, " and recall ")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		var templ_7745c5c3_Var3 string
-		templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(number.Exact(lopsidedRecall))
-		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 42, Col: 120}
-		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, " average ")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		var templ_7745c5c3_Var4 string
-		templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(number.Rate(plainMean(lopsidedPrecision, lopsidedRecall)))
-		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 43, Col: 61}
-		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, ", which sounds passable for a model that misses nine in ten. <dfn>F1</dfn> uses the <dfn>harmonic mean</dfn> instead, and gives ")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		var templ_7745c5c3_Var5 string
-		templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(number.Rate(metrics.FScore(lopsidedPrecision, lopsidedRecall, 1)))
-		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 44, Col: 136}
-		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, ".</p><p>To take a harmonic mean, turn each number upside down, average them, and turn the result back.</p>")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = p.figure("means").Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Var6 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 			if !templ_7745c5c3_IsBuffer {
@@ -129,21 +71,188 @@ func fScoreProse(p *Page) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "Precision and recall are at most 1, so 1/precision and 1/recall are <em>at least</em> 1, not between 0 and 1. A small rate turns into a huge number, which swamps the average.")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var3 string
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Back to the birthday surprises. There are two ways to cheat. You could recite every gift that a shop has ever sold: perfect recall, and an angry partner. Or you could name only the one that you are sure of: perfect precision, and a hurt one."))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 39, Col: 260}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</p><p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rich("Both fail. A fair score has to be high only when precision <em>and</em> recall are.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = slipNote("Why the low one wins").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("cheating", say.T(ctx, "Two ways to cheat"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<h2 id=\"f-beta\">F-beta: when one matters more</h2><p>F1 treats the two alike. <dfn>F-beta</dfn> lets you lean: β (beta) says how many times as much you care about recall as about precision.</p><ul><li>A spam filter must not lose real mail. A false alarm is the worse mistake, so it leans to precision: <strong>F0.5</strong>.</li><li>Police must not let a suspect slip away. A miss is the worse mistake, so they lean to recall: <strong>F2</strong>.</li></ul><p>The model stays the same. What changes is where you should cut it.</p>")
+		templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+			if !templ_7745c5c3_IsBuffer {
+				defer func() {
+					templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err == nil {
+						templ_7745c5c3_Err = templ_7745c5c3_BufErr
+					}
+				}()
+			}
+			ctx = templ.InitializeContext(ctx)
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rich("The plain average is too kind. Precision {1} and recall {2} average {3}, which sounds passable for a model that misses nine in ten. <dfn>F1</dfn> uses the <dfn>harmonic mean</dfn> instead, and gives {4}.", number.Exact(lopsidedPrecision), number.Exact(lopsidedRecall), say.Rate(ctx, plainMean(lopsidedPrecision, lopsidedRecall)), say.Rate(ctx, metrics.FScore(lopsidedPrecision, lopsidedRecall, 1))).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</p><p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var5 string
+			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "To take a harmonic mean, turn each number upside down, average them, and turn the result back."))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 49, Col: 115}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Var6 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+				if !templ_7745c5c3_IsBuffer {
+					defer func() {
+						templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+						if templ_7745c5c3_Err == nil {
+							templ_7745c5c3_Err = templ_7745c5c3_BufErr
+						}
+					}()
+				}
+				ctx = templ.InitializeContext(ctx)
+				templ_7745c5c3_Err = ui.Rich("Precision and recall are at most 1, so 1/precision and 1/recall are <em>at least</em> 1, not between 0 and 1. A small rate turns into a huge number, which swamps the average.").Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				return nil
+			})
+			templ_7745c5c3_Err = slipNote(say.T(ctx, "Why the low one wins")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			return nil
+		})
+		templ_7745c5c3_Err = p.step("f1", say.T(ctx, "F1: the weaker one decides"), "means").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.figure("best").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Var7 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+			if !templ_7745c5c3_IsBuffer {
+				defer func() {
+					templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err == nil {
+						templ_7745c5c3_Err = templ_7745c5c3_BufErr
+					}
+				}()
+			}
+			ctx = templ.InitializeContext(ctx)
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rich("F1 treats the two alike. <dfn>F-beta</dfn> lets you lean: β (beta) says how many times as much you care about recall as about precision.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "</p><ul><li>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rich("A spam filter must not lose real mail. A false alarm is the worse mistake, so it leans to precision: <strong>F0.5</strong>.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "</li><li>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rich("Police must not let a suspect slip away. A miss is the worse mistake, so they lean to recall: <strong>F2</strong>.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "</li></ul>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Var8 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+				if !templ_7745c5c3_IsBuffer {
+					defer func() {
+						templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+						if templ_7745c5c3_Err == nil {
+							templ_7745c5c3_Err = templ_7745c5c3_BufErr
+						}
+					}()
+				}
+				ctx = templ.InitializeContext(ctx)
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<p>")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				var templ_7745c5c3_Var9 string
+				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "The model stays the same. What changes is where you should cut it: the more that a miss matters, the lower the line goes."))
+				if templ_7745c5c3_Err != nil {
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 67, Col: 143}
+				}
+				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "</p>")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				return nil
+			})
+			templ_7745c5c3_Err = guess(say.T(ctx, "Who should use the lower threshold?"), 1, say.T(ctx, "The spam filter"), say.T(ctx, "The police")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			return nil
+		})
+		templ_7745c5c3_Err = p.step("f-beta", say.T(ctx, "F-beta: when one matters more"), "best").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = p.check("exercises", say.T(ctx, "Check yourself"), 1, 2).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = p.check("exercises-2", say.T(ctx, "Check yourself again"), 3, 4).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -176,59 +285,59 @@ func meansFigure(q *query.Reader) templ.Component {
 		f1, fBeta := metrics.FScore(precision, recall, 1), metrics.FScore(precision, recall, beta)
 		values := ui.FormulaValues(metrics.Counts{}, beta)
 		values["precision"], values["recall"] = number.Short(precision, 4), number.Short(recall, 4)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<div class=\"sliders\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<div class=\"sliders\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "precision", "Precision", precision, ui.Steps(0.01, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "precision", say.T(ctx, "Precision"), precision, ui.Steps(0.01, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "recall", "Recall", recall, ui.Steps(0.01, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "recall", say.T(ctx, "Recall"), recall, ui.Steps(0.01, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "beta", "β, for F-beta", beta, betaStops).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "beta", say.T(ctx, "β, for F-beta"), beta, betaStops).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "</div><div class=\"beside\"><dl class=\"stack numbers\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "</div><div class=\"beside\"><dl class=\"pinned stack numbers\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar("Precision", metrics.Value(precision), charts.Nth(0)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(say.T(ctx, "Precision"), metrics.Value(precision), charts.Nth(0)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar("Recall", metrics.Value(recall), charts.Nth(1)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(say.T(ctx, "Recall"), metrics.Value(recall), charts.Nth(1)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar("Plain (arithmetic) mean", plainMean(precision, recall), charts.Faint).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(say.T(ctx, "Plain (arithmetic) mean"), plainMean(precision, recall), charts.Faint).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar("F1, the harmonic mean", f1, charts.Ink).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(say.T(ctx, "F1, the harmonic mean"), f1, charts.Ink).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar(report.MetricName(definition("f_beta"), beta), fBeta, charts.Nth(2)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(report.MetricName(ctx, definition("f_beta"), beta), fBeta, charts.Nth(2)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "</dl><div class=\"stack\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "</dl><div class=\"stack\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Equation("F1", ui.NewFormula("2", "1/precision + 1/recall"), values, number.Rate(f1)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Equation("F1", ui.NewFormula("2", "1/precision + 1/recall"), values, say.Rate(ctx, f1)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Equation("F-beta", ui.NewFormula("(1+β²)", "1/precision + β²/recall"), values, number.Rate(fBeta)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Equation("F-beta", ui.NewFormula("(1+β²)", "1/precision + β²/recall"), values, say.Rate(ctx, fBeta)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</div></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "</div></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -254,9 +363,9 @@ func bestFigure(q *query.Reader) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		beta := q.Float("lean", 1, param.BetaRange)
-		t := draggable(usualData(), q, "threshold", metrics.Undefined(), metrics.Goal{Aim: metrics.BestFBeta, Beta: beta})
+		t := draggable(ctx, usualData(), q, "threshold", metrics.Undefined(), metrics.Goal{Aim: metrics.BestFBeta, Beta: beta})
 		best := t.Suggest(t.Focus)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<div class=\"sliders\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<div class=\"sliders\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -264,23 +373,23 @@ func bestFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<div class=\"row\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<div class=\"row\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Toggle("Spam filter", beta == 0.5, "lean", "0.5", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Toggle(say.T(ctx, "Spam filter"), beta == 0.5, "lean", "0.5", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Toggle("Even", beta == 1, "lean", "1", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Toggle(say.T(ctx, "Even"), beta == 1, "lean", "1", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Toggle("Police", beta == 2, "lean", "2", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Toggle(say.T(ctx, "Police"), beta == 2, "lean", "2", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "</div></div><div class=\"beside wide-left\"><div class=\"stack tight\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "</div></div><div class=\"beside wide-left\"><div class=\"pinned stack tight\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -288,46 +397,15 @@ func bestFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "</div><div class=\"stack\"><p class=\"answer numbers\"><strong>F-beta peaks at threshold ")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "</div><div class=\"stack\"><p class=\"answer numbers\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		var templ_7745c5c3_Var9 string
-		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(number.Exact(best.Threshold))
-		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 111, Col: 68}
-		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
+		templ_7745c5c3_Err = ui.Rich("<strong>F-beta peaks at threshold {1}.</strong> There, precision is {2} and recall {3}. Drag the line to try another.", number.Exact(best.Threshold), say.Rate(ctx, best.Precision()), say.Rate(ctx, best.Recall())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, ".</strong> There, precision is ")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		var templ_7745c5c3_Var10 string
-		templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(number.Rate(best.Precision()))
-		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 112, Col: 55}
-		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, " and recall ")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		var templ_7745c5c3_Var11 string
-		templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(number.Rate(best.Recall()))
-		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 112, Col: 97}
-		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, ". Drag the line to try another.</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "</p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -335,7 +413,20 @@ func bestFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "</div></div><p class=\"hint\">Written with the counts, the same formula shows what β does: a miss weighs β² times as much as a false alarm.</p><div class=\"long-equation\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "</div></div><p class=\"hint\">")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		var templ_7745c5c3_Var12 string
+		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Written with the counts, the same formula shows what β does: a miss weighs β² times as much as a false alarm."))
+		if templ_7745c5c3_Err != nil {
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 126, Col: 145}
+		}
+		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "</p><div class=\"long-equation\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -343,7 +434,7 @@ func bestFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -357,11 +448,11 @@ func computeF1(d dice) question {
 	precision, recall := twoRates(d)
 	f1 := metrics.FScore(precision, recall, 1)
 	return question{
-		prompt: fmt.Sprintf("A model has precision %v and recall %v. What is its F1?", precision, recall), answer: f1,
+		prompt: say.T(d.lang, "A model has precision {1} and recall {2}. What is its F1?", precision, recall), answer: f1,
 		slips: []slip{
-			{plainMean(precision, recall), "That is the plain average. F1 is the harmonic mean, which lies nearer to the lower value."},
-			{f1 / 2, "You are out by a factor of two: the top of the fraction is 2."},
-			{1 / f1, "That is the average of the upside-down values. Turn it back over."},
+			{plainMean(precision, recall), say.T(d.lang, "That is the plain average. F1 is the harmonic mean, which lies nearer to the lower value.")},
+			{f1 / 2, say.T(d.lang, "You are out by a factor of two: the top of the fraction is 2.")},
+			{1 / f1, say.T(d.lang, "That is the average of the upside-down values. Turn it back over.")},
 		},
 		solution: fmt.Sprintf("F1 = 2 / (1/%v + 1/%v) = 2 / (%s + %s) = %s.", precision, recall, number.Short(1/precision, 4), number.Short(1/recall, 4), number.Rate(f1)),
 	}
@@ -370,34 +461,34 @@ func computeF1(d dice) question {
 func computeFBeta(d dice) question {
 	c := someCounts(d)
 	return question{
-		prompt: "A search for suspects gives " + spelledOut(c) + ". What is its F2?", answer: c.FBeta(2), solution: "With β = 2, β² is 4. " + worked("f_beta", c, 2),
+		prompt: say.T(d.lang, "A search for suspects gives {1}. What is its F2?", spelledOut(d, c)), answer: c.FBeta(2), solution: say.T(d.lang, "With β = 2, β² is 4. {1}", worked(d, "f_beta", c, 2)),
 		slips: []slip{
-			{c.FBeta(0.5), "That is F0.5: you gave the extra weight to the false alarms. β² multiplies FN, the misses."},
-			{c.F1(), "That is F1, which weighs both mistakes alike. In F2, a miss weighs four times as much."},
-			{c.FBeta(math.Sqrt2), "You used β where the formula has β². With β = 2, that is 4."},
+			{c.FBeta(0.5), say.T(d.lang, "That is F0.5: you gave the extra weight to the false alarms. β² multiplies FN, the misses.")},
+			{c.F1(), say.T(d.lang, "That is F1, which weighs both mistakes alike. In F2, a miss weighs four times as much.")},
+			{c.FBeta(math.Sqrt2), say.T(d.lang, "You used β where the formula has β². With β = 2, that is 4.")},
 		},
 	}
 }
 
 func bestF1Threshold(d dice) question {
-	return thresholdTask(fortyCases(d), metrics.Goal{Aim: metrics.BestFBeta, Beta: 1}, "Move the threshold to where F1 is highest.",
+	return thresholdTask(d, metrics.Goal{Aim: metrics.BestFBeta, Beta: 1}, say.T(d.lang, "Move the threshold to where F1 is highest."),
 		[]string{"f1", "precision", "recall"}, func(got, best metrics.Counts) string {
 			if got.F1() == best.F1() {
 				return ""
 			}
-			return "F1 is " + number.Rate(got.F1()) + " here, and can reach " + number.Rate(best.F1()) + ". Look further " + towards(got, best) + "."
+			return say.T(d.lang, "F1 is {1} here, and can reach {2}. {3}", number.Rate(got.F1()), number.Rate(best.F1()), towards(d, got, best))
 		})
 }
 
-func whyHarmonic(dice) question {
+func whyHarmonic(d dice) question {
 	return question{
-		prompt: "Why does one low rate drag F1 down so far?",
+		prompt: say.T(d.lang, "Why does one low rate drag F1 down so far?"),
 		choices: []choice{
-			{text: "1/precision and 1/recall are at least 1, and a low rate makes one of them very large."},
-			{"1/precision and 1/recall lie between 0 and 1, and a low rate makes one of them tiny.", "The rates lie between 0 and 1, so their reciprocals do not: 1/0.1 is 10."},
-			{"F1 is simply the lower of the two rates.", "F1 lies between the two. It is nearer the lower one, and equals it only if they are the same or it is 0."},
+			{text: say.T(d.lang, "1/precision and 1/recall are at least 1, and a low rate makes one of them very large.")},
+			{say.T(d.lang, "1/precision and 1/recall lie between 0 and 1, and a low rate makes one of them tiny."), say.T(d.lang, "The rates lie between 0 and 1, so their reciprocals do not: 1/0.1 is 10.")},
+			{say.T(d.lang, "F1 is simply the lower of the two rates."), say.T(d.lang, "F1 lies between the two. It is nearer the lower one, and equals it only if they are the same or it is 0.")},
 		},
-		solution: "F1 averages the reciprocals. A recall of 0.1 contributes 10, while a perfect precision contributes only 1, so the low rate sets the result.",
+		solution: say.T(d.lang, "F1 averages the reciprocals. A recall of 0.1 contributes 10, while a perfect precision contributes only 1, so the low rate sets the result."),
 	}
 }
 

@@ -3,6 +3,7 @@
 package lessons
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,25 +12,31 @@ import (
 
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/share"
 	"github.com/roclab/roclab/templates/ui"
 )
 
 // Lesson is one page of the path.
 type Lesson struct {
-	slug, title, summary string
-	art                  func() templ.Component
-	prose                func(*Page) templ.Component
-	figures              []figure
-	exercises            []exercise
+	slug           string
+	title, summary say.Phrase
+	art            func() templ.Component
+	prose          func(*Page) templ.Component
+	figures        []figure
+	exercises      []exercise
+	// homework is its calculations for a problem set. Links rely on their order.
+	homework []exercise
 	// workbench is the route that opens the lesson's data, and invitation says
 	// what to look for there.
-	workbench, invitation string
+	workbench  string
+	invitation say.Phrase
 }
 
 // figure is something to try. Its key and its parameters stand in links for good.
 type figure struct {
-	key, title string
+	key   string
+	title say.Phrase
 	// These are what its embed needs at the suggested width, and down to 320 px.
 	height, narrowHeight int
 	draw                 func(*query.Reader) templ.Component
@@ -37,7 +44,7 @@ type figure struct {
 
 // path lists the lessons in the order that they are read.
 func path() []*Lesson {
-	return []*Lesson{confusionLesson(), precisionLesson(), fScoreLesson(), rocLesson(), aucLesson(), errorsLesson(), manyClassesLesson()}
+	return []*Lesson{confusionLesson(), precisionLesson(), fScoreLesson(), rocLesson(), aucLesson(), baseRatesLesson(), errorsLesson(), manyTestsLesson(), manyClassesLesson()}
 }
 
 // Find returns the lesson at /learn/{slug}.
@@ -56,10 +63,13 @@ func (l *Lesson) route() string { return "/learn/" + l.slug }
 type Page struct {
 	lesson *Lesson
 	Q      *query.Reader
+	// These grow as the prose is drawn.
+	steps []step
+	parts []string
 }
 
 // Page applies a link's parameters to the lesson.
-func (l *Lesson) Page(q *query.Reader) *Page { return &Page{l, q} }
+func (l *Lesson) Page(q *query.Reader) *Page { return &Page{lesson: l, Q: q} }
 
 // Part returns the live form with this name.
 func (p *Page) Part(name string) (templ.Component, bool) {
@@ -118,21 +128,21 @@ func (p *Page) linkTo(f figure) string {
 }
 
 // Shared returns the chosen figure as a wiki would hold it.
-func (p *Page) Shared() share.Shared {
+func (p *Page) Shared(ctx context.Context) share.Shared {
 	f := p.chosen()
 	return share.Shared{
-		Title: p.lesson.title + ": " + strings.ToLower(f.title[:1]) + f.title[1:],
+		Title: say.T(ctx, "{1}: {2}", p.lesson.title, f.title),
 		Link:  p.linkTo(f), Embed: "/embed" + p.lesson.route() + "?" + p.queryFor(f), Height: f.height, NarrowHeight: f.narrowHeight,
 	}
 }
 
-func (p *Page) frame() ui.Page {
+func (p *Page) frame(ctx context.Context) ui.Page {
 	section := "/learn"
 	if p.lesson.slug == "errors" {
 		section = p.lesson.route()
 	}
 	return ui.Page{
-		Title: p.lesson.title, Description: p.lesson.summary, Section: section, Theme: param.ParseTheme(p.Q), Charts: true,
+		Title: p.lesson.title.In(ctx), Description: p.lesson.summary.In(ctx), Section: section, Theme: param.ParseTheme(p.Q), Charts: true,
 		Link: query.Link(p.lesson.route(), p.Q.Accepted()), Image: p.previewImage(), Embeddable: true,
 	}
 }

@@ -3,13 +3,19 @@ package lessons
 import (
 	"math/bits"
 	"math/rand/v2"
+
+	"github.com/roclab/roclab/internal/say"
 )
 
 // dice draws from a seed. It uses only the generator's raw output, which Go
 // promises to keep, so a seed in a link always gives the same run.
-type dice struct{ source *rand.PCG }
+type dice struct {
+	source *rand.PCG
+	// lang is that of the question which it draws.
+	lang say.Language
+}
 
-func newDice(seed uint64) dice { return dice{rand.NewPCG(seed, 0)} }
+func newDice(seed uint64) dice { return dice{source: rand.NewPCG(seed, 0)} }
 
 // between returns a whole number from low to high.
 func (d dice) between(low, high int) int {

@@ -10,7 +10,6 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +18,7 @@ import (
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/simulate"
 	"github.com/roclab/roclab/templates/charts"
@@ -36,6 +36,7 @@ func rocLesson() *Lesson {
 			{"sweep", "Sweep the threshold", 510, 860, sweepFigure},
 		},
 		exercises:  []exercise{computeFPR, fprFromSpecificity, limitFalseAlarms, cornerOfTheCurve},
+		homework:   []exercise{computeFPR, fprFromSpecificity},
 		workbench:  inWorkbench(nightSky, "threshold=0.5&shaping=true"),
 		invitation: "The workbench has the same blips. Pull the two humps apart, or push them together, and watch the curve bend.",
 	}
@@ -58,18 +59,6 @@ func rocProse(p *Page) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<h2 id=\"radar-story\">An aircraft, or a bird?</h2><p>It is the Second World War, and you are watching a radar screen. A blip appears. It may be an enemy aircraft, or it may be a bird. Aircraft tend to give stronger blips, but not always. Do you sound the alarm?</p><p>The four outcomes have their own names here. An aircraft reported is a <dfn>hit</dfn>, and one let through is a <dfn>miss</dfn>. A bird reported is a <dfn>false alarm</dfn>, and one ignored is a <dfn>correct rejection</dfn>.</p>")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = p.figure("radar").Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<h2 id=\"rates\">Two rates describe an operator</h2><p>The <dfn>true positive rate</dfn> (TPR), or hit rate, is the share of the aircraft that you report. You know it already as recall. The <dfn>false positive rate</dfn> (FPR), or false-alarm rate, is the share of the birds that you report. A nervous operator has both high, and a calm one has both low.</p>")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -82,25 +71,159 @@ func rocProse(p *Page) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<dfn>Specificity</dfn> is the share of the birds that you rightly <em>ignore</em>. FPR is the rest of them: FPR = 1&nbsp;−&nbsp;specificity.")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var3 string
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "It is the Second World War, and you are watching a radar screen. A blip appears. It may be an enemy aircraft, or it may be a bird. Aircraft tend to give stronger blips, but not always. Do you sound the alarm?"))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 39, Col: 227}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</p><p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rich("The four outcomes have their own names here. An aircraft reported is a <dfn>hit</dfn>, and one let through is a <dfn>miss</dfn>. A bird reported is a <dfn>false alarm</dfn>, and one ignored is a <dfn>correct rejection</dfn>.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = slipNote("FPR is not specificity").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("radar-story", say.T(ctx, "An aircraft, or a bird?"), "radar").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<h2 id=\"curve\">Every operator at once</h2><p>Replace the operator with a rule: <strong>a blip stronger than the threshold is positive.</strong> Each threshold gives one FPR and one TPR, and so one point. Try every threshold, and the points trace the <dfn>ROC curve</dfn>. The letters stand for receiver operating characteristic.</p>")
+		templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+			if !templ_7745c5c3_IsBuffer {
+				defer func() {
+					templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err == nil {
+						templ_7745c5c3_Err = templ_7745c5c3_BufErr
+					}
+				}()
+			}
+			ctx = templ.InitializeContext(ctx)
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rich("The <dfn>true positive rate</dfn> (TPR), or hit rate, is the share of the aircraft that you report. You know it already as recall. The <dfn>false positive rate</dfn> (FPR), or false-alarm rate, is the share of the birds that you report. A nervous operator has both high, and a calm one has both low.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Var5 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+				if !templ_7745c5c3_IsBuffer {
+					defer func() {
+						templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+						if templ_7745c5c3_Err == nil {
+							templ_7745c5c3_Err = templ_7745c5c3_BufErr
+						}
+					}()
+				}
+				ctx = templ.InitializeContext(ctx)
+				templ_7745c5c3_Err = ui.Rich("<dfn>Specificity</dfn> is the share of the birds that you rightly <em>ignore</em>. FPR is the rest of them: FPR = 1\u00a0−\u00a0specificity.").Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				return nil
+			})
+			templ_7745c5c3_Err = slipNote(say.T(ctx, "FPR is not specificity")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			return nil
+		})
+		templ_7745c5c3_Err = p.step("rates", say.T(ctx, "Two rates describe an operator"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.figure("sweep").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Var6 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+			if !templ_7745c5c3_IsBuffer {
+				defer func() {
+					templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err == nil {
+						templ_7745c5c3_Err = templ_7745c5c3_BufErr
+					}
+				}()
+			}
+			ctx = templ.InitializeContext(ctx)
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.Rich("Replace the operator with a rule: <strong>a blip stronger than the threshold is positive.</strong> Each threshold gives one FPR and one TPR, and so one point. Try every threshold, and the points trace the <dfn>ROC curve</dfn>. The letters stand for receiver operating characteristic.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Var7 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+				if !templ_7745c5c3_IsBuffer {
+					defer func() {
+						templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+						if templ_7745c5c3_Err == nil {
+							templ_7745c5c3_Err = templ_7745c5c3_BufErr
+						}
+					}()
+				}
+				ctx = templ.InitializeContext(ctx)
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<p>")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				var templ_7745c5c3_Var8 string
+				templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "At threshold 1 nothing is flagged, which is the point (0, 0). At threshold 0 everything is, which is (1, 1). Every ROC curve holds both. What differs is the path between them. Guessing follows the diagonal; a good radar bends towards the top left, where all are hits and none are false alarms."))
+				if templ_7745c5c3_Err != nil {
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 59, Col: 313}
+				}
+				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "</p>")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				return nil
+			})
+			templ_7745c5c3_Err = guess(say.T(ctx, "The threshold is so high that nothing is flagged. Where is the point (FPR, TPR)?"), 0, "(0, 0)", "(0, 1)", "(1, 1)").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			return nil
+		})
+		templ_7745c5c3_Err = p.step("curve", say.T(ctx, "Every operator at once"), "sweep").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<p>At threshold 1 nothing is flagged, which is the point (0, 0). At threshold 0 everything is, which is (1, 1). Every ROC curve holds both. What differs is the path between them. Guessing follows the diagonal; a good radar bends towards the top left, where all are hits and none are false alarms.</p>")
+		templ_7745c5c3_Err = p.check("exercises", say.T(ctx, "Check yourself"), 1, 2).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = p.check("exercises-2", say.T(ctx, "Check yourself again"), 3, 4).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -128,7 +251,7 @@ func watch(seed uint64) []blip {
 }
 
 var radarWords = stage.MatrixWords{
-	Predicted: [2]string{"You said aircraft", "You said bird"}, Truth: [2]string{"Aircraft", "Bird"},
+	Predicted: [2]say.Phrase{"You said aircraft", "You said bird"}, Truth: [2]say.Phrase{"Aircraft", "Bird"},
 	TP: "hit", FP: "false alarm", FN: "miss", TN: "correct rejection",
 }
 
@@ -165,7 +288,7 @@ func radarFigure(q *query.Reader) templ.Component {
 		for i, call := range calls {
 			c.Add(blips[i].aircraft, call == 'a')
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<div class=\"beside\"><div class=\"stack operator\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<div class=\"beside\"><div class=\"pinned stack operator\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -174,50 +297,19 @@ func radarFigure(q *query.Reader) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<p aria-live=\"polite\">Blip ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<p aria-live=\"polite\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var4 string
-			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(at + 1)
-			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 113, Col: 39}
-			}
-			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
+			templ_7745c5c3_Err = ui.Rich("Blip {1} of {2}: strength <strong>{3}</strong>", at+1, len(blips), number.Short(blips[at].strength, 2)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, " of ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "</p><div class=\"row\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var5 string
-			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(len(blips))
-			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 113, Col: 57}
-			}
-			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, ": strength <strong>")
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			var templ_7745c5c3_Var6 string
-			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(number.Short(blips[at].strength, 2))
-			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 113, Col: 115}
-			}
-			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "</strong></p><div class=\"row\">")
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Var7 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			templ_7745c5c3_Var10 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 				if !templ_7745c5c3_IsBuffer {
@@ -229,17 +321,22 @@ func radarFigure(q *query.Reader) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "Aircraft!")
+				var templ_7745c5c3_Var11 string
+				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Aircraft!"))
+				if templ_7745c5c3_Err != nil {
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 117, Col: 31}
+				}
+				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Set("button", "calls", calls+"a").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Set("button", "calls", calls+"a").Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Var8 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			templ_7745c5c3_Var12 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 				if !templ_7745c5c3_IsBuffer {
@@ -251,13 +348,18 @@ func radarFigure(q *query.Reader) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "Just a bird")
+				var templ_7745c5c3_Var13 string
+				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Just a bird"))
+				if templ_7745c5c3_Err != nil {
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 120, Col: 33}
+				}
+				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Set("button", "calls", calls+"b").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Set("button", "calls", calls+"b").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -270,11 +372,24 @@ func radarFigure(q *query.Reader) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<p aria-live=\"polite\">Your watch is over. Try a jumpier one, or a calmer one.</p><div class=\"row\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<p aria-live=\"polite\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Var9 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			var templ_7745c5c3_Var14 string
+			templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Your watch is over. Try a jumpier one, or a calmer one."))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 125, Col: 97}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "</p><div class=\"row\">")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Var15 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 				if !templ_7745c5c3_IsBuffer {
@@ -286,13 +401,18 @@ func radarFigure(q *query.Reader) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "Start another watch")
+				var templ_7745c5c3_Var16 string
+				templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Start another watch"))
+				if templ_7745c5c3_Err != nil {
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 128, Col: 41}
+				}
+				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Set("button", "calls", "", "watch", itoa(seed+1)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Set("button", "calls", "", "watch", itoa(seed+1)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -311,12 +431,17 @@ func radarFigure(q *query.Reader) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "Strength runs from 0 to 1. Make your call, and you will see what it was.")
+			var templ_7745c5c3_Var17 string
+			templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Strength runs from 0 to 1. Make your call, and you will see what it was."))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 138, Col: 93}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -324,19 +449,19 @@ func radarFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<dl class=\"figures numbers\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<dl class=\"figures numbers\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = reading("Hit rate (TPR)", number.Rate(c.Recall())).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reading(say.T(ctx, "Hit rate (TPR)"), say.Rate(ctx, c.Recall())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = reading("False-alarm rate (FPR)", number.Rate(c.FPR())).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reading(say.T(ctx, "False-alarm rate (FPR)"), say.Rate(ctx, c.FPR())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "</dl></div></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "</dl></div></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -378,22 +503,42 @@ func lastBlip(wasAircraft, reported bool) templ.Component {
 		}
 		switch {
 		case wasAircraft && reported:
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "That was an aircraft: a hit.")
+			var templ_7745c5c3_Var19 string
+			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "That was an aircraft: a hit."))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 159, Col: 47}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case wasAircraft:
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "That was an aircraft: a miss.")
+			var templ_7745c5c3_Var20 string
+			templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "That was an aircraft: a miss."))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 161, Col: 48}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case reported:
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "That was a bird: a false alarm.")
+			var templ_7745c5c3_Var21 string
+			templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "That was a bird: a false alarm."))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 163, Col: 50}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		default:
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "That was a bird: a correct rejection.")
+			var templ_7745c5c3_Var22 string
+			templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "That was a bird: a correct rejection."))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 165, Col: 56}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -433,9 +578,22 @@ func sweepFigure(q *query.Reader) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		t := draggable(nightSkyBlips(), q, "threshold", 0.6, metrics.Goal{Beta: 1})
+		t := draggable(ctx, nightSkyBlips(), q, "threshold", 0.6, metrics.Goal{Beta: 1})
 		t.Axis.Name = "Strength of the blip"
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "<div class=\"row spread\"><button type=\"button\" class=\"button with-script\" data-sweep>Sweep from 1 to 0, or stop</button>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<div class=\"row spread\"><button type=\"button\" class=\"button with-script\" data-sweep>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		var templ_7745c5c3_Var24 string
+		templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Sweep from 1 to 0, or stop"))
+		if templ_7745c5c3_Err != nil {
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 187, Col: 104}
+		}
+		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var24))
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "</button>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -443,11 +601,11 @@ func sweepFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "</div><div class=\"beside wide-left\"><div class=\"stack tight\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "</div><div class=\"beside wide-left\"><div class=\"stack tight\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = stage.ClassKeys("Birds", "Aircraft").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = stage.ClassKeys(say.T(ctx, "Birds"), say.T(ctx, "Aircraft")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -455,15 +613,15 @@ func sweepFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "</div><div class=\"pinned\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = t.Curve("roc", charts.ROC, func(*report.Scene) *charts.Plot { return curveSoFar(t) }, "The ROC curve, drawn from (0, 0) as far as FPR "+number.Rate(t.Point.FPR())+" and TPR "+number.Rate(t.Point.Recall())+".").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = t.Curve("roc", charts.ROC, func(*report.Scene) *charts.Plot { return curveSoFar(t) }, say.T(ctx, "The ROC curve, drawn from (0, 0) as far as FPR {1} and TPR {2}.", say.Rate(ctx, t.Point.FPR()), say.Rate(ctx, t.Point.Recall()))).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "</div><div class=\"beside\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "</div></div><div class=\"beside\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -475,7 +633,7 @@ func sweepFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -486,12 +644,12 @@ func sweepFigure(q *query.Reader) templ.Component {
 func computeFPR(d dice) question {
 	c := someCounts(d)
 	return question{
-		prompt: fmt.Sprintf("In one night an operator has %v hits, %v misses, %v false alarms and %v correct rejections. What is the false positive rate?", c.TP, c.FN, c.FP, c.TN),
-		answer: c.FPR(), solution: fmt.Sprintf("There were %v birds: the false alarms and the correct rejections. %s", c.Negatives(), worked("fpr", c, 1)),
+		prompt: say.T(d.lang, "In one night an operator has {1} hits, {2} misses, {3} false alarms and {4} correct rejections. What is the false positive rate?", c.TP, c.FN, c.FP, c.TN),
+		answer: c.FPR(), solution: say.T(d.lang, "There were {1} birds: the false alarms and the correct rejections. {2}", c.Negatives(), worked(d, "fpr", c, 1)),
 		slips: []slip{
-			{c.Specificity(), "That is specificity, the share of birds rightly ignored. FPR is 1 − specificity."},
-			{c.FalseDiscoveryRate(), "You divided by all the alarms. FPR divides by all the birds, FP + TN."},
-			{c.FNR(), "That is the miss rate, which is about the aircraft. FPR is about the birds."},
+			{c.Specificity(), say.T(d.lang, "That is specificity, the share of birds rightly ignored. FPR is 1 − specificity.")},
+			{c.FalseDiscoveryRate(), say.T(d.lang, "You divided by all the alarms. FPR divides by all the birds, FP + TN.")},
+			{c.FNR(), say.T(d.lang, "That is the miss rate, which is about the aircraft. FPR is about the birds.")},
 		},
 	}
 }
@@ -500,41 +658,41 @@ func fprFromSpecificity(d dice) question {
 	c := metrics.Counts{TP: d.count(60, 95), TN: d.count(70, 97)}
 	c.FN, c.FP = 100-c.TP, 100-c.TN
 	return question{
-		prompt: fmt.Sprintf("A medical test has sensitivity %v%% and specificity %v%%. How far to the right is its point on the ROC plot?", c.TP, c.TN),
-		answer: c.FPR(), solution: fmt.Sprintf("The horizontal axis is FPR, which is 1 − specificity = 1 − %v = %v.", c.Specificity(), c.FPR()),
+		prompt: say.T(d.lang, "A medical test has sensitivity {1}% and specificity {2}%. How far to the right is its point on the ROC plot?", c.TP, c.TN),
+		answer: c.FPR(), solution: say.T(d.lang, "The horizontal axis is FPR, which is 1 − specificity = 1 − {1} = {2}.", c.Specificity(), c.FPR()),
 		slips: []slip{
-			{c.Specificity(), "FPR is not specificity. It is 1 − specificity."},
-			{c.Recall(), "Sensitivity is TPR, which says how far up the point is."},
-			{c.FNR(), "That is 1 − sensitivity, the miss rate. The horizontal axis is about the negatives."},
+			{c.Specificity(), say.T(d.lang, "FPR is not specificity. It is 1 − specificity.")},
+			{c.Recall(), say.T(d.lang, "Sensitivity is TPR, which says how far up the point is.")},
+			{c.FNR(), say.T(d.lang, "That is 1 − sensitivity, the miss rate. The horizontal axis is about the negatives.")},
 		},
 	}
 }
 
 func limitFalseAlarms(d dice) question {
 	limit := pick(d, 0.05, 0.1, 0.2)
-	return thresholdTask(fortyCases(d), metrics.Goal{Aim: metrics.MaxFPR, Target: limit},
-		"Your commander will put up with an FPR of "+number.Percent(limit)+" at most. Move the threshold to get the highest hit rate within that.",
+	return thresholdTask(d, metrics.Goal{Aim: metrics.MaxFPR, Target: limit},
+		say.T(d.lang, "Your commander will put up with an FPR of {1} at most. Move the threshold to get the highest hit rate within that.", number.Percent(limit)),
 		[]string{"fpr", "recall"}, func(got, best metrics.Counts) string {
 			switch {
 			case float64(got.FPR()) > limit:
-				return "Your FPR is " + number.Percent(got.FPR()) + ", which is over the limit. Raise the threshold."
+				return say.T(d.lang, "Your FPR is {1}, which is over the limit. Raise the threshold.", number.Percent(got.FPR()))
 			case got.TP < best.TP:
-				return "You are within the limit, but can afford more hits. Lower the threshold."
+				return say.T(d.lang, "You are within the limit, but can afford more hits. Lower the threshold.")
 			}
 			return ""
 		})
 }
 
-func cornerOfTheCurve(dice) question {
+func cornerOfTheCurve(d dice) question {
 	return question{
-		prompt: "The threshold is set below every score. Where is the point (FPR, TPR)?",
+		prompt: say.T(d.lang, "The threshold is set below every score. Where is the point (FPR, TPR)?"),
 		choices: []choice{
-			{text: "(1, 1), the top right"},
-			{"(0, 0), the bottom left", "That is where nothing is flagged. A low threshold flags everything, since every score is above it."},
-			{"(0, 1), the top left", "Every aircraft is flagged, true. But so is every bird."},
-			{"It depends on the model", "The path between the corners does. The corners are the same for every model."},
+			{text: say.T(d.lang, "(1, 1), the top right")},
+			{say.T(d.lang, "(0, 0), the bottom left"), say.T(d.lang, "That is where nothing is flagged. A low threshold flags everything, since every score is above it.")},
+			{say.T(d.lang, "(0, 1), the top left"), say.T(d.lang, "Every aircraft is flagged, true. But so is every bird.")},
+			{say.T(d.lang, "It depends on the model"), say.T(d.lang, "The path between the corners does. The corners are the same for every model.")},
 		},
-		solution: "Every score is above the threshold, so every aircraft is a hit (TPR 1) and every bird a false alarm (FPR 1).",
+		solution: say.T(d.lang, "Every score is above the threshold, so every aircraft is a hit (TPR 1) and every bird a false alarm (FPR 1)."),
 	}
 }
 

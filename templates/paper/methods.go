@@ -4,13 +4,13 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/internal/version"
 	"github.com/roclab/roclab/metrics"
 )
@@ -82,7 +82,7 @@ func (m *methods) cite(source string) string {
 	return "[" + strconv.Itoa(slices.Index(m.sources, source)+1) + "]"
 }
 
-func (m *methods) paragraph() string { return message.Sentences(m.sentences...).String() }
+func (m *methods) paragraph(r say.Reader) string { return message.Sentences(m.sentences...).In(r) }
 
 func (p *Paper) methods() *methods {
 	m, level, tested := &methods{}, p.Point.Level(), !p.Data.Weighted()
@@ -126,9 +126,9 @@ func (p *Paper) describeCases(m *methods) {
 	if d.Skipped > 0 {
 		var reasons []string
 		for _, skip := range d.Skips {
-			reasons = append(reasons, skipReason.With("n", skip.Count, "reason", skip.Reason).String())
+			reasons = append(reasons, skipReason.With("n", skip.Count, "reason", skip.Reason).In(p.Lang))
 		}
-		m.say(skippedSome.With("n", d.Skipped, "reasons", strings.Join(reasons, "; ")))
+		m.say(skippedSome.With("n", d.Skipped, "reasons", say.Semicolons(p.Lang, reasons...)))
 	}
 	m.say(analysed.With("remaining", d.Filtered+d.Skipped > 0, "n", d.Rows(), "positives", d.Size[dataset.Positive], "negatives", d.Size[dataset.Negative], "label", d.Label, "positive", d.Positive))
 	if p.sizesDiffer() {
@@ -136,7 +136,7 @@ func (p *Paper) describeCases(m *methods) {
 		for _, model := range p.Models {
 			sizes = append(sizes, model.Name+", n = "+number.Count(model.Cases.Rows()))
 		}
-		m.say(eachOwn.With("sizes", strings.Join(sizes, "; ")))
+		m.say(eachOwn.With("sizes", say.Semicolons(p.Lang, sizes...)))
 	}
 	if d.Weighted() {
 		m.say(weighted.With("column", d.Weight))
@@ -199,7 +199,7 @@ func (p *Paper) describeCutoffs(m *methods) {
 
 func (p *Paper) methodsText() string {
 	m := p.methods()
-	text := m.paragraph() + "\n\n"
+	text := m.paragraph(p.Lang) + "\n\n"
 	for i, source := range m.sources {
 		text += strconv.Itoa(i+1) + ". " + source + "\n"
 	}

@@ -25,7 +25,7 @@ type Paper struct {
 
 // New must not be called from within a gate.
 func New(ctx context.Context, gates admit.Gates, shown *report.Scene) (p *Paper, err error) {
-	if err := shown.ForTwo("A paper’s table"); err != nil {
+	if err := shown.ForTwo("/paper"); err != nil {
 		return nil, err
 	}
 	s := shown.AsPage()

@@ -11,6 +11,7 @@ import (
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -25,19 +26,19 @@ func (p *Paper) notes() string {
 	for _, c := range p.numbers.Comparisons {
 		pair := c.A + " − " + c.B + ", " + number.Thousandths(c.Difference)
 		if c.PHolm.Defined() {
-			pair += " (" + number.Thousandths(c.Interval[0]) + " to " + number.Thousandths(c.Interval[1]) + "; " + pValue(c.PHolm) + ")"
+			pair += say.T(p.Lang, " ({1} to {2}; {3})", number.Thousandths(c.Interval[0]), number.Thousandths(c.Interval[1]), pValue(c.PHolm))
 		}
 		pairs = append(pairs, pair)
 	}
 	if pairs != nil {
-		notes = append(notes, differences.With("tested", !p.Data.Weighted(), "level", p.Point.Level(), "test", p.TestName(), "holm", len(pairs) > 1, "pairs", strings.Join(pairs, "; ")))
+		notes = append(notes, differences.With("tested", !p.Data.Weighted(), "level", p.Point.Level(), "test", p.TestName(), "holm", len(pairs) > 1, "pairs", say.Semicolons(p.Lang, pairs...)))
 	}
 	for _, m := range p.numbers.Models {
 		if fit := m.Calibration; fit != nil {
 			notes = append(notes, fitted.With("model", m.Name, "intercept", fit.Intercept, "slope", fit.Slope))
 		}
 	}
-	return message.Sentences(notes...).String()
+	return message.Sentences(notes...).In(p.Lang)
 }
 
 // pValue is as journals ask.

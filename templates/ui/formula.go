@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -48,6 +49,21 @@ func (f Formula) With(values map[string]string) Formula {
 	return Formula{tokens[:len(f.top)], tokens[len(f.top):]}
 }
 
+// formulaWords is the symbols that are words, and so have translations.
+var formulaWords = []say.Phrase{"precision", "recall", "width", "left", "right", "ranked rightly", "pairs drawn", "pairs won", "ties", "all pairs", number.Undefined}
+
+func worded(r say.Reader, token string) string {
+	if i := slices.Index(formulaWords, say.Phrase(token)); i >= 0 {
+		return formulaWords[i].In(r)
+	}
+	return token
+}
+
+// In writes the fraction on one line.
+func (f Formula) In(r say.Reader) string {
+	return strings.ReplaceAll(f.String(), number.Undefined, worded(r, number.Undefined))
+}
+
 // Parts writes the numerator and the denominator, bracketed for one line.
 func (f Formula) Parts() (top, bottom string) {
 	bracketed := func(part []string, operators ...string) string {
@@ -62,7 +78,7 @@ func (f Formula) Parts() (top, bottom string) {
 	return bracketed(f.top, "+", "−"), bracketed(f.bottom, "+", "−", "×")
 }
 
-// String writes the fraction on one line.
+// String is [Formula.In] in English.
 func (f Formula) String() string {
 	top, bottom := f.Parts()
 	return strings.TrimSuffix(top+" / "+bottom, " / ")

@@ -4,10 +4,17 @@ package ui
 
 import (
 	"context"
+	"html"
+	"io"
 	"net/netip"
 	"net/url"
 	"strings"
 
+	"github.com/a-h/templ"
+
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/static"
 )
 
@@ -17,6 +24,8 @@ type Site struct {
 	Prefix string // such as /tools/roclab; empty at the root
 	// Saves means that a file may be uploaded.
 	Saves bool
+	// Lang, unless empty, is the code of the language that links carry.
+	Lang string
 }
 
 type siteKey struct{}
@@ -32,13 +41,58 @@ func SiteOf(ctx context.Context) Site {
 	return site
 }
 
+// InLanguage gives a context the language with this code, and has its links carry it. It reports whether there is one.
+func InLanguage(ctx context.Context, wanted string) (context.Context, bool) {
+	l, known := say.Match(wanted)
+	if !known {
+		return ctx, false
+	}
+	site := SiteOf(ctx)
+	site.Lang = l.Code()
+	return say.With(WithSite(ctx, site), l), true
+}
+
+type hereKey struct{}
+
+// WithHere tells templates the route that was asked for, for the switch of language.
+func WithHere(ctx context.Context, route string) context.Context {
+	return context.WithValue(ctx, hereKey{}, route)
+}
+
+// hereIn returns the link to this page in a language.
+func hereIn(ctx context.Context, l say.Language) string {
+	route, _ := ctx.Value(hereKey{}).(string)
+	path, raw, _ := strings.Cut(route, "?")
+	values := query.Parse(raw)
+	values.Set(param.Language, l.Code())
+	return Path(ctx, query.Link(path, values.Encode()))
+}
+
+// withLanguage adds the language to a query, if links carry one.
+func withLanguage(ctx context.Context, raw string) string {
+	if code := SiteOf(ctx).Lang; code != "" && !strings.Contains("&"+raw, "&"+param.Language+"=") {
+		return strings.TrimPrefix(raw+"&"+param.Language+"="+code, "&")
+	}
+	return raw
+}
+
+// Path turns a route into an address that a script or a form will add its own query to.
+func Path(ctx context.Context, route string) string { return SiteOf(ctx).Prefix + route }
+
 // Href turns a route into a link for our own pages.
-func Href(ctx context.Context, route string) string { return SiteOf(ctx).Prefix + route }
+func Href(ctx context.Context, route string) string {
+	if SiteOf(ctx).Lang == "" {
+		return Path(ctx, route)
+	}
+	route, fragment, _ := strings.Cut(route, "#")
+	path, raw, _ := strings.Cut(route, "?")
+	return Path(ctx, query.Link(path, withLanguage(ctx, raw))) + strings.TrimSuffix("#"+fragment, "#")
+}
 
 // Absolute turns a route into a link for other people.
 func Absolute(ctx context.Context, route string) string { return SiteOf(ctx).Origin + Href(ctx, route) }
 
-func asset(ctx context.Context, name string) string { return Href(ctx, static.Path(name)) }
+func asset(ctx context.Context, name string) string { return Path(ctx, static.Path(name)) }
 
 // IsLocal reports whether the site's links work only on this computer.
 func (s Site) IsLocal() bool {
@@ -48,4 +102,12 @@ func (s Site) IsLocal() bool {
 	}
 	address, err := netip.ParseAddr(u.Hostname())
 	return err == nil && (address.IsLoopback() || address.IsUnspecified()) || strings.HasSuffix("."+u.Hostname(), ".localhost")
+}
+
+// Rich is [say.T] for a phrase that holds markup. Its values stay text.
+func Rich(p say.Phrase, values ...any) templ.Component {
+	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
+		_, err := io.WriteString(w, say.Fill(ctx, p.In(ctx), html.EscapeString, values))
+		return err
+	})
 }

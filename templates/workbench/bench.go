@@ -14,6 +14,7 @@ import (
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/columns"
 	"github.com/roclab/roclab/templates/images"
 	"github.com/roclab/roclab/templates/stage"
@@ -112,23 +113,23 @@ func (b *Bench) paperRoute() string {
 // name adds the focus model to the dataset's name, if it has rivals.
 func (b *Bench) name(separator string) string {
 	if len(b.Models) > 1 && b.Many == nil {
-		return b.Data.Name + separator + b.Focus.Name
+		return b.Data.Called(b.Lang) + separator + b.Focus.Name
 	}
-	return b.Data.Name
+	return b.Data.Called(b.Lang)
 }
 
 // Title names the view by its dataset and its headline.
 func (b *Bench) Title() string {
 	_, name, value := b.Headline()
-	return b.name(", ") + ": " + name + " " + number.Rate(value)
+	return b.name(", ") + ": " + name + " " + say.Rate(b.Lang, value)
 }
 
 func (b *Bench) page() ui.Page {
-	description := "At threshold " + number.Exact(b.Point.Threshold) + ". " + b.Sentence()
+	description := say.T(b.Lang, "At threshold {1}. {2}", number.Exact(b.Point.Threshold), b.Sentence())
 	if b.Many != nil {
 		description = b.Lead()
 	}
-	description += " " + message.Sentences(b.Caveats()...).String()
+	description += " " + message.Sentences(b.Caveats()...).In(b.Lang)
 	return ui.Page{
 		Title: b.Title(), Description: strings.TrimSpace(description),
 		Section: "/", Theme: b.View.Theme, Charts: true, Private: b.ID != report.DemoID,

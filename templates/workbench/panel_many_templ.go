@@ -14,6 +14,7 @@ import (
 	"encoding/json"
 	"strconv"
 
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/findings"
 	"github.com/roclab/roclab/templates/ui"
@@ -21,7 +22,8 @@ import (
 
 var curvesPanel = &panel{
 	tab: "curves", question: "Which ranks worst?", draw: (*Bench).curvesTool,
-	offered: func(b *Bench) bool { return b.Many.HasScores() },
+	explains: "auc average-precision macro-average",
+	offered:  func(b *Bench) bool { return b.Many.HasScores() },
 }
 
 func (b *Bench) curvesTool() templ.Component {
@@ -66,9 +68,9 @@ func (b *Bench) curvesTool() templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var4 string
-				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(b.Many.Weakest().String())
+				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(b.Many.Weakest().In(ctx))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_many.templ`, Line: 21, Col: 30}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_many.templ`, Line: 23, Col: 29}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 				if templ_7745c5c3_Err != nil {
@@ -97,20 +99,20 @@ func (b *Bench) curvesTool() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(b.Many.Classes) > charts.SeriesPaints {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<p class=\"hint\">These are the ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<p class=\"hint\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var5 string
-				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(strconv.Itoa(charts.SeriesPaints))
+				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "These are the {1} of lowest AUC. The table has a small curve for each of the others.", strconv.Itoa(charts.SeriesPaints)))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_many.templ`, Line: 28, Col: 68}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_many.templ`, Line: 30, Col: 154}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, " of lowest AUC. The table has a small curve for each of the others.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -147,7 +149,7 @@ func (b *Bench) classCurves(kind charts.CurveKind) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: kind.Key, Square: true, Image: b.Picture(kind.Key), Text: "A curve for each, against the rest. The legend gives its " + kind.Area.Name.String() + "."}, kind.Each(classes)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: kind.Key, Square: true, Image: b.Picture(kind.Key), Text: say.T(ctx, "A curve for each, against the rest. The legend gives its {1}.", kind.Area.Name.In(ctx))}, kind.Each(classes)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -165,7 +167,8 @@ func (b *Bench) classCurves(kind charts.CurveKind) templ.Component {
 
 var labelsPanel = &panel{
 	tab: "cut", question: "Where do I cut?", draw: (*Bench).labelsTool,
-	offered: (*Bench).IsMultiLabel, needs: cutPanel.needs,
+	explains: "precision recall f1 auc average-precision macro-average micro-average",
+	offered:  (*Bench).IsMultiLabel, needs: cutPanel.needs,
 }
 
 func (b *Bench) labelsTool() templ.Component {
@@ -198,9 +201,9 @@ func (b *Bench) labelsTool() templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			var templ_7745c5c3_Var9 string
-			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(cmp.Or(b.Goal().String(), "Pick one goal, and each label gets the threshold that meets it best. Or type a threshold in the table."))
+			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(cmp.Or(b.Goal().In(ctx), say.T(ctx, "Pick one goal, and each label gets the threshold that meets it best. Or type a threshold in the table.")))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_many.templ`, Line: 48, Col: 135}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_many.templ`, Line: 51, Col: 146}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -223,7 +226,12 @@ func (b *Bench) labelsTool() templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "Undo those set by hand")
+					var templ_7745c5c3_Var11 string
+					templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Undo those set by hand"))
+					if templ_7745c5c3_Err != nil {
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_many.templ`, Line: 54, Col: 42}
+					}
+					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -240,7 +248,7 @@ func (b *Bench) labelsTool() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Var11 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_Var12 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 			if !templ_7745c5c3_IsBuffer {
@@ -258,11 +266,11 @@ func (b *Bench) labelsTool() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = part("goal", "What matters most?").Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = part("goal", say.T(ctx, "What matters most?")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Var12 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_Var13 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 			if !templ_7745c5c3_IsBuffer {
@@ -275,13 +283,13 @@ func (b *Bench) labelsTool() templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			text, _ := json.MarshalIndent(b.Thresholds(), "", "  ")
-			templ_7745c5c3_Err = ui.Copyable("rule-json", "JSON: a label is flagged where its score "+b.Operator(b.Focus)+" its threshold", string(text), min(len(b.Models)+2, 9)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Copyable("rule-json", say.T(ctx, "JSON: a label is flagged where its score {1} its threshold", b.Operator(b.Focus)), string(text), min(len(b.Models)+2, 9)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = part("rule", "The thresholds, ready to copy").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = part("rule", say.T(ctx, "The thresholds, ready to copy")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -12,6 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/images"
 	"github.com/roclab/roclab/templates/share"
 	"github.com/roclab/roclab/templates/ui"
@@ -19,7 +20,7 @@ import (
 
 func (b *Bench) imageKinds() (kinds []ui.Option) {
 	for _, kind := range images.KindsFor(b.Scene) {
-		kinds = append(kinds, ui.Option{Value: kind.Key, Label: kind.Name})
+		kinds = append(kinds, ui.Option{Value: kind.Key, Label: kind.Name.In(b.Lang)})
 	}
 	return kinds
 }
@@ -27,16 +28,16 @@ func (b *Bench) imageKinds() (kinds []ui.Option) {
 // panelNames leaves out the panels that the dataset's embed lacks.
 func (b *Bench) panelNames() map[param.Panel]string {
 	names := map[param.Panel]string{
-		param.ScoresPanel: "Scores", param.ROCPanel: "ROC", param.PRPanel: "Precision–recall", param.MatrixPanel: "Matrix", param.MetricsPanel: "Metrics",
+		param.ScoresPanel: say.T(b.Lang, "Scores"), param.ROCPanel: "ROC", param.PRPanel: say.T(b.Lang, "Precision–recall"), param.MatrixPanel: say.T(b.Lang, "Matrix"), param.MetricsPanel: say.T(b.Lang, "Metrics"),
 	}
 	if b.Many == nil {
 		return names
 	}
 	delete(names, param.ScoresPanel)
 	if b.IsMultiLabel() {
-		names[param.MatrixPanel] = "Labels"
+		names[param.MatrixPanel] = say.T(b.Lang, "Labels")
 	} else if b.Data.Many.HasConfidence {
-		names[param.ScoresPanel] = "Abstaining"
+		names[param.ScoresPanel] = say.T(b.Lang, "Abstaining")
 	}
 	if !b.Many.HasScores() {
 		delete(names, param.ROCPanel)
@@ -102,7 +103,20 @@ func (b *Bench) Share() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"row\" role=\"group\" aria-label=\"Panels of the embed\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"row\" role=\"group\" aria-label=\"")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var3 string
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(say.T(ctx, "Panels of the embed")).Resolve(ctx)
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/share.templ`, Line: 70, Col: 78}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -114,7 +128,7 @@ func (b *Bench) Share() templ.Component {
 					}
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</div><div class=\"row\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</div><div class=\"row\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -122,7 +136,7 @@ func (b *Bench) Share() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Field{Q: b.Q, Name: "image", Label: "Image", Value: image}.Select(b.imageKinds()...).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Field{Q: b.Q, Name: "image", Label: say.T(ctx, "Image"), Value: image}.Select(b.imageKinds()...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -130,7 +144,7 @@ func (b *Bench) Share() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -1,0 +1,64 @@
+package handlers
+
+import (
+	"cmp"
+	"io"
+	"net/http"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/templates/homework"
+)
+
+var formTooLarge = problem.Define(problem.TooLarge, "http.form_too_large", "The form is larger than the limit of {{bytes .most}}. Send less at a time.")
+
+// smallForm reads the fields of a form's body.
+func smallForm(c echo.Context) (url.Values, error) {
+	const most = 128 << 10
+	body, err := io.ReadAll(io.LimitReader(c.Request().Body, most+1))
+	if len(body) > most {
+		return nil, formTooLarge.With("most", most)
+	}
+	return query.Parse(string(body)), err
+}
+
+// SetHomework serves the form that starts a problem set.
+func SetHomework(c echo.Context) error { return render(c, http.StatusOK, homework.Draft().Setting()) }
+
+// TeachersPage serves a set's links.
+func TeachersPage(c echo.Context) error {
+	set, err := homework.ForTeacher(parameters(c))
+	if err != nil {
+		return err
+	}
+	return renderPage(c, set.Q, set.TeachersPage())
+}
+
+// HomeworkSheets serves every student's problems, to print or with their answers.
+func HomeworkSheets(withKey bool) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		set, err := homework.ForTeacher(parameters(c))
+		if err != nil {
+			return err
+		}
+		form, formErr := smallForm(c)
+		students, err := homework.Roster(form.Get("students"))
+		if err = cmp.Or(set.Q.Err(), formErr, err); err != nil {
+			return err
+		}
+		return render(c, http.StatusOK, set.Sheets(students, withKey))
+	}
+}
+
+// StudentsPage serves one student's problems, and checks their answers.
+func StudentsPage(c echo.Context) error {
+	set, err := homework.ForStudent(parameters(c))
+	form, formErr := smallForm(c)
+	if err = cmp.Or(err, formErr); err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, set.StudentsPage(form))
+}

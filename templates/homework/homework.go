@@ -1,0 +1,138 @@
+// Package homework sets problems with different numbers for each student. Nothing is stored: all of a set is in its
+// links. It is the application's own, not a library.
+package homework
+
+import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/say"
+	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/templates/lessons"
+)
+
+// Set is a problem set. Its numbers follow from its code, which the students' link has. The code is a one-way function of
+// the secret and the seed, so nobody can go from it to a teacher's link with the same numbers.
+type Set struct {
+	Q      *query.Reader
+	title  string
+	topics []lessons.Topic
+	code   string
+	// These are only in the teacher's link.
+	secret string
+	seed   uint64
+}
+
+const mostStudents, usualStudents = 300, 30
+
+var (
+	aCode   = regexp.MustCompile(`^[0-9a-f]{24}$`)
+	aSecret = regexp.MustCompile(`^[A-Z2-7]{26,64}$`)
+
+	someTopics      = message.Define("must.topics", "one or more of {{all .topics}}")
+	brokenLink      = problem.Define(problem.BadParameter, "homework.link", "This link to a problem set is not whole. Ask your teacher for it again, and copy all of it.")
+	needsSecret     = problem.Define(problem.Forbidden, "homework.secret", "This needs the teacher’s link, which holds a secret. Copy all of that link, or set new homework.")
+	tooManyStudents = problem.Define(problem.TooLarge, "homework.students", "{{count .n}} students are more than the limit of {{.most}}. Go back, and take them in groups.")
+)
+
+func signed(key, text string) []byte {
+	mac := hmac.New(sha256.New, []byte(key))
+	mac.Write([]byte(text))
+	return mac.Sum(nil)
+}
+
+func read(q *query.Reader) *Set {
+	s, wanted := &Set{Q: q, title: table.CleanName(q.Text("title"))}, q.All("topic")
+	var keys []string
+	for _, t := range lessons.Topics() {
+		if keys = append(keys, t.Key()); slices.Contains(wanted, t.Key()) {
+			s.topics = append(s.topics, t)
+		}
+	}
+	if len(wanted) == 0 || slices.ContainsFunc(wanted, func(key string) bool { return !slices.Contains(keys, key) }) {
+		q.Reject("topic", someTopics.With("topics", keys))
+	}
+	return s
+}
+
+// Draft is a set that is yet to be chosen, with a secret of its own.
+func Draft() *Set { return &Set{Q: query.Read(""), secret: rand.Text(), seed: 1} }
+
+// ForTeacher reads the teacher's link. Bad choices are left in q.
+func ForTeacher(q *query.Reader) (*Set, error) {
+	if !aSecret.MatchString(q.Text("secret")) {
+		return nil, needsSecret.With()
+	}
+	s := read(q)
+	s.secret = q.Text("secret")
+	s.seed, _ = q.Seed("seed", 1)
+	s.code = hex.EncodeToString(signed(s.secret, strconv.FormatUint(s.seed, 10))[:12])
+	return s, nil
+}
+
+// ForStudent reads the students' link.
+func ForStudent(q *query.Reader) (*Set, error) {
+	s := read(q)
+	if s.code = q.Text("set"); !aCode.MatchString(s.code) || q.Err() != nil {
+		return nil, brokenLink.With()
+	}
+	return s, nil
+}
+
+// link puts the part that cannot be guessed last, so that one which is cut short fails, and does not lose a topic.
+func (s *Set) link(path string, last ...string) string {
+	var pairs []string
+	if s.title != "" {
+		pairs = append(pairs, "title", s.title)
+	}
+	for _, t := range s.topics {
+		pairs = append(pairs, "topic", t.Key())
+	}
+	return query.Link(path, query.Encode(append(pairs, last...)...))
+}
+
+func (s *Set) studentsLink() string { return s.link("/homework/set", "set", s.code) }
+
+func (s *Set) teachersLink(path string) string {
+	return s.link(path, "seed", strconv.FormatUint(s.seed, 10), "secret", s.secret)
+}
+
+// problemsOf ignores case, width and spacing in a name, as a student may type it another way the next day.
+func (s *Set) problemsOf(l say.Language, student string) (problems []lessons.Problem) {
+	name := strings.ReplaceAll(table.Fold(student), " ", "")
+	for _, t := range s.topics {
+		problems = append(problems, t.Problems(l, func(i int) uint64 {
+			return binary.BigEndian.Uint64(signed(s.code, fmt.Sprint(t.Key(), "\n", i, "\n", name)))
+		})...)
+	}
+	return problems
+}
+
+// Roster reads a name or a number from each line. With none, the students are numbered.
+func Roster(text string) (students []string, err error) {
+	for line := range strings.Lines(text) {
+		if name := table.CleanName(line); name != "" {
+			students = append(students, name)
+		}
+	}
+	if len(students) > mostStudents {
+		return nil, tooManyStudents.With("n", len(students), "most", mostStudents)
+	}
+	if students == nil {
+		for i := range usualStudents {
+			students = append(students, strconv.Itoa(i+1))
+		}
+	}
+	return students, nil
+}

@@ -1,0 +1,41 @@
+package ui
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"github.com/roclab/roclab/internal/say"
+)
+
+// words is the few things that scripts say, by the keys that they ask for.
+var words = map[string]say.Phrase{
+	"waiting":      "Waiting for the server…",
+	"retrying":     "{1} Trying again…",
+	"offline":      "The server cannot be reached, so the numbers are out of date.",
+	"answered":     "The server answered {1}, so the numbers are out of date.",
+	"copied":       "Copied.",
+	"notCopied":    "The browser would not copy. Select the text and copy it by hand.",
+	"unreachable":  "The server cannot be reached. Try again in a moment.",
+	"close":        "Close",
+	"stopped":      "Stopped before the end.",
+	"lost":         "The connection was lost before the end.",
+	"lastTick":     "At least one is needed. Tick another first.",
+	"tooManyFiles": "Drop one file, or the scores and their truth. For a file of each class, choose “Two lists”.",
+	"noScores":     "Tick at least one column of scores.",
+	"keepToken":    "This browser cannot keep the token that deletes this upload. Copy it now:",
+	"notSaved":     "The upload did not get through, so nothing was saved. If the file has changed, choose it again; then try once more.",
+	"sending":      "Sending…",
+	"reading":      "Reading…",
+	"delete":       "Delete {1}",
+	"done":         "Done",
+	"steps":        "{1} of {2} steps",
+}
+
+func scriptWords(ctx context.Context) (string, error) {
+	worded := map[string]string{}
+	for key, phrase := range words {
+		worded[key] = phrase.In(ctx)
+	}
+	return templ.JSONString(worded)
+}
