@@ -3,6 +3,8 @@ package table
 import (
 	"fmt"
 	"time"
+
+	"github.com/roclab/roclab/internal/say"
 )
 
 // Period is a stretch of the calendar by which dates are binned.
@@ -16,6 +18,11 @@ const (
 	Quarter Period = "quarter"
 	Year    Period = "year"
 )
+
+// In names it for a reader.
+func (p Period) In(r say.Reader) string {
+	return map[Period]say.Phrase{Day: "day", Week: "week", Month: "month", Quarter: "quarter", Year: "year"}[p].In(r)
+}
 
 // Periods lists them, the shortest first.
 var Periods = []Period{Day, Week, Month, Quarter, Year}
@@ -38,4 +45,12 @@ func (p Period) around(t time.Time) (name string, start, end time.Time) {
 		return t.Format("2006"), on(1, 1), on(13, 1)
 	}
 	return t.Format(time.DateOnly), on(month, day), on(month, day+1)
+}
+
+// typedPeriods lists them as a parameter takes them, in any language.
+func typedPeriods() (typed []string) {
+	for _, p := range Periods {
+		typed = append(typed, string(p))
+	}
+	return typed
 }

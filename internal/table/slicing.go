@@ -42,7 +42,7 @@ func (t *Table) ParseSlicing(text string) (s Slicing, err error) {
 	for part := range strings.SplitSeq(how, "|") {
 		edge, ok := number.Typed(part)
 		if !ok || len(s.Edges) == MostValues {
-			return s, badSlicing.With("given", text, "periods", Periods, "most", MostValues).Ask("slice")
+			return s, badSlicing.With("given", text, "periods", typedPeriods(), "most", MostValues).Ask("slice")
 		}
 		s.Edges = append(s.Edges, edge)
 	}

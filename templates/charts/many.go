@@ -25,7 +25,7 @@ var Abstaining = CurveKind{
 
 // AgainstConfidence plots the accuracy of the answers, then their coverage, in the colours of [Nth].
 func AgainstConfidence(s *report.Scene, axis ScoreAxis) *Plot {
-	return againstThreshold(s, axis, Unit("Share"), metrics.Counts.Precision, metrics.Counts.FlaggedShare)
+	return againstThreshold(s, axis, Unit("Share of cases"), metrics.Counts.Precision, metrics.Counts.FlaggedShare)
 }
 
 // Each draws the classes' curves, in the colours of [Nth].

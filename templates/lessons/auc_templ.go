@@ -469,7 +469,7 @@ func pairsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Equation(say.T(ctx, "Share"), ui.NewFormula("ranked rightly", "pairs drawn"),
+		templ_7745c5c3_Err = ui.Equation(say.T(ctx, "Share right"), ui.NewFormula("ranked rightly", "pairs drawn"),
 			map[string]string{"ranked rightly": number.Count(run.wins), "pairs drawn": number.Count(count)}, say.Rate(ctx, run.shares[count-1])).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

@@ -906,11 +906,11 @@ func experimentsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = shareOf(say.T(ctx, "Fair coins accused"), "FP + TN", c, c.FPR(), say.T(ctx, "fp tn")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = shareOf(say.T(ctx, "Fair coins accused"), "FP + TN", c, c.FPR(), "fp tn").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = shareOf(say.T(ctx, "Accusations that are wrong"), "FP + TP", c, c.FalseDiscoveryRate(), say.T(ctx, "fp tp")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = shareOf(say.T(ctx, "Accusations that are wrong"), "FP + TP", c, c.FalseDiscoveryRate(), "fp tp").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -24,7 +24,7 @@ func (o Options) Limit() int64 {
 	return DefaultMaxBytes
 }
 
-const shrinkAdvice = "Keep only the columns that you need, or send counts by score and label with a weight column."
+const shrinkAdvice = "Keep only the columns that you need, or send one row for each score and label with a counts column."
 
 var (
 	tooLarge       = problem.Define(problem.TooLarge, "file.too_large", "The file is larger than the limit of {{bytes .most}}, counted after decompression. "+shrinkAdvice)
