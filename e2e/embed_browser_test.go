@@ -152,7 +152,7 @@ func TestEmbedsFitTheSizeThatWeSuggest(t *testing.T) {
 
 func TestAFirstVisitIsLight(t *testing.T) {
 	s := serve(t)
-	for _, route := range []string{"/", "/embed/d/sample-tumours", "/learn/errors"} {
+	for _, route := range []string{"/", "/embed/d/sample-tumours", "/learn/errors#toss", "/?lang=zh", "/learn/errors?lang=zh#toss"} {
 		b := newTab(t).open(s.url + route)
 		b.waitFor(".canvas svg")
 		bytes := eval[int](b, `performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)`)

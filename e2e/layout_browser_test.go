@@ -127,7 +127,10 @@ func TestEveryPageIsAccessible(t *testing.T) {
 	labels := "/d/" + s.save(readCase("comments.csv"), "task=auto&keep=*").ID
 	workbench = append(workbench, tickets, tickets+"?tab=cases&best=min_precision&target=0.9", tickets+"?tab=slices&slice=channel", labels+"?best=youden", labels+"?tab=cases",
 		"/d/"+s.save(manyClassRows(1, 600, 30), "task=auto").ID+"?tab=data")
-	others := append(lessonRoutes, "/embed"+tickets, "/embed"+labels, d+"/share", d+"/delete", "/embed"+d, "/embed"+fraudExample, "/embed/learn/errors", "/upload", "/learn", "/learn/glossary", "/d/gone", "/embed/d/gone")
+	teacher, students := setHomework(s, "")
+	others := append(lessonRoutes, "/embed"+tickets, "/embed"+labels, d+"/share", d+"/delete", "/embed"+d, "/embed"+fraudExample, "/embed/learn/errors", "/upload", "/learn", "/learn/glossary", "/d/gone", "/embed/d/gone",
+		"/counts?tp=3&fp=0&fn=2&tn=4", "/sample-size", "/d/sample-clinic/paper", "/d/sample-clinic?tab=useful", tenCases(s)+"?tab=working", "/homework", teacher, students,
+		strings.Replace(teacher, "/teacher", "/key", 1), "/?lang=zh", "/learn?lang=zh", "/upload?lang=zh")
 	for _, look := range []struct {
 		width  int64
 		scheme string

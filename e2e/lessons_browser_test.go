@@ -12,6 +12,13 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
+// turnTo shows the step that has this element, and any figure that waits for a guess.
+func (b *tab) turnTo(id string) {
+	b.t.Helper()
+	eval[string](b, `location.hash = %q`, id)
+	b.until(`document.getElementById(%q).checkVisibility()`, id)
+}
+
 func TestEveryFigureWorksAndKeepsItsStateInTheLink(t *testing.T) {
 	s, b := serve(t), newTab(t)
 	type use struct {
@@ -42,6 +49,13 @@ func TestEveryFigureWorksAndKeepsItsStateInTheLink(t *testing.T) {
 		},
 		// Dog: 184 of 18 + 184 + 50. With 400 foxes, 180 + 184 + 120 of 800 are right.
 		"many-classes": {{"rest", click("Dog"), "0.730"}, {"averages", slideToEnd("foxes"), "0.605"}},
+		// 0.3 × 0.9 / (0.3 × 0.9 + 0.7 × 0.09), and 1 − 0.95⁴⁰.
+		"base-rates": {
+			{"people", func() { b.fill("[name=ill]", "30%") }, "81%"}, {"prevalence", func() { b.fill("[name=share]", "0.5") }, "0.909"}, {"again", func() { b.fill("[name=alarms]", "3") }, "0.910"},
+		},
+		"many-tests": {
+			{"twenty", slideToEnd("coins"), "0.871"}, {"holm", slideToEnd("biased"), "of the 10"}, {"noise", func() { b.fill("[name=threshold]", "9") }, "0.500"},
+		},
 		"errors": {
 			{"toss", func() { b.click("#toss .handle"); b.press(kb.ArrowRight) }, "Reject H₀"},
 			{"power", func() { b.fill("[name=p1]", "0.7") }, "0.9790"},
@@ -58,6 +72,7 @@ func TestEveryFigureWorksAndKeepsItsStateInTheLink(t *testing.T) {
 			if eval[bool](b, `!!find(%q)`, "#"+u.figure+" >> "+u.shows) {
 				t.Errorf("%s shows %q before it is worked", u.figure, u.shows)
 			}
+			b.turnTo(u.figure)
 			u.work()
 			b.waitFor("#" + u.figure + " >> " + u.shows)
 		}
@@ -73,7 +88,7 @@ func TestEveryFigureWorksAndKeepsItsStateInTheLink(t *testing.T) {
 
 func TestExercisesExplainAWrongAnswerAndAcceptARightOne(t *testing.T) {
 	const seeds = "exercise1_seed=1&exercise3_seed=1&exercise4_seed=1"
-	b := newTab(t).open(serve(t).url + "/learn/precision-recall?" + seeds)
+	b := newTab(t).open(serve(t).url + "/learn/precision-recall?" + seeds + "#exercises")
 	prompt := b.text("#exercise1-prompt")
 	numbers := regexp.MustCompile(`\d+`).FindAllString(prompt, -1) // melons, good, picked, good among the picked
 	b.fill("[name=exercise1]", numbers[3]+"/"+numbers[1])
@@ -87,6 +102,7 @@ func TestExercisesExplainAWrongAnswerAndAcceptARightOne(t *testing.T) {
 	b.click("#exercise1 button >> New numbers")
 	b.until(`find("#exercise1-prompt").textContent !== %q && !find("[name=exercise1]").value && !find("#exercise1 .good")`, prompt)
 
+	b.turnTo("exercise3")
 	b.click("#exercise3 button >> Check")
 	b.waitFor("#exercise3 .bad >> Recall is only 0%")
 	threshold := regexp.MustCompile(`threshold of ([\d.]+) `).FindStringSubmatch(b.text("#exercise3 details"))[1]

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"mime/multipart"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,7 +15,7 @@ func parse(r reply) *goquery.Document {
 	return must(goquery.NewDocumentFromReader(strings.NewReader(r.body)))
 }
 
-var lessonRoutes = []string{"/learn/confusion-matrix", "/learn/precision-recall", "/learn/f-score", "/learn/roc", "/learn/auc", "/learn/errors", "/learn/many-classes"}
+var lessonRoutes = []string{"/learn/confusion-matrix", "/learn/precision-recall", "/learn/f-score", "/learn/roc", "/learn/auc", "/learn/base-rates", "/learn/errors", "/learn/many-tests", "/learn/many-classes"}
 
 // post sends a multipart form of name, value, name, value … A name that starts
 // with @ is a file.
@@ -107,7 +108,7 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 		}
 		return pages[link]
 	}
-	for _, route := range append(lessonRoutes, "", "/upload", "/examples", "/learn", "/learn/glossary", "/d/sample-tumours?tab=export", "/d/demo?tab=certainty", "/d/demo?tab=models", "/d/demo/share", "/embed/d/demo") {
+	for _, route := range append(lessonRoutes, "", "/upload", "/examples", "/learn", "/learn/glossary", "/learn?lang=zh", "/homework", "/counts?tp=3&fp=1&fn=2&tn=4", "/sample-size", "/d/sample-clinic/paper", "/d/sample-tickets", "/d/sample-tumours?tab=export", "/d/demo?tab=certainty", "/d/demo?tab=models", "/d/demo/share", "/embed/d/demo") {
 		parse(fetch(prefix + route)).Find("[href], [src], [action], [property$=image], [property$=url]").Each(func(_ int, element *goquery.Selection) {
 			link := element.AttrOr("href", "") + element.AttrOr("src", "") + element.AttrOr("action", "") + element.AttrOr("content", "")
 			link, anchor, _ := strings.Cut(strings.TrimPrefix(link, "https://wiki.example"), "#")
@@ -117,7 +118,7 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 			switch {
 			case !strings.HasPrefix(link, prefix):
 				t.Errorf("%s links outside the site, to %s", route, link)
-			case element.Is("[method=post]"):
+			case element.Is("[method=post], #choices"):
 			case anchor != "" && parse(fetch(link)).Find("#"+anchor).Length() != 1:
 				t.Errorf("%s links to %s#%s, which is not there", route, link, anchor)
 			default:
@@ -149,4 +150,20 @@ func TestPreviewsForWikis(t *testing.T) {
 	s.get("/oembed?url="+url.QueryEscape(s.url+"/learn/errors?figure=power")).want(t, 200, "/embed/learn/errors?figure=power")
 	s.get("/oembed?url="+url.QueryEscape("http://other.example/d/demo")).want(t, 404)
 	s.get("/d/demo/chart/roc.png?width=9999").want(t, 400)
+}
+
+// By hand, from ten.csv: of 25 pairs the positives win 5 + 4 + 4 + 3½ + 1.
+func TestASmallDatasetShowsItsWorking(t *testing.T) {
+	s := serve(t)
+	page := parse(s.get("/d/" + s.save(readCase("ten.csv"), "").ID + "?tab=working&threshold=0.6"))
+	if above := page.Find(".the-line").PrevAll(); above.Length() != 4 || above.Find(".tp").Length() != 3 || page.Find(".the-line").NextAll().Find(".fn").Length() != 2 {
+		t.Errorf("above the line: %s", above.Text())
+	}
+	wantText(t, page, ".pairs", "11111"+"0.8"+"01111"+"0.7"+"01111"+"0.5"+"0½111"+"0.2"+"00001")
+	wantText(t, page, ".remark", "17.5 / (5 × 5) = 0.700")
+	for rows, offered := range map[int]bool{50: true, 51: false} {
+		if tabs := tabsOf(parse(s.get("/d/" + s.save(syntheticRows(rows), "").ID))); slices.Contains(tabs, "working") != offered {
+			t.Errorf("%d rows have the tabs %v", rows, tabs)
+		}
+	}
 }

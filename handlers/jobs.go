@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"path"
 	"time"
 
 	"github.com/a-h/templ"
@@ -23,7 +24,7 @@ func (h *Handlers) Job(run func(*workbench.Bench, context.Context, report.Progre
 	return func(c echo.Context) error {
 		b, err := h.bench(c)
 		if err == nil {
-			err = b.ForTwo("This job")
+			err = b.ForTwo(path.Base(c.Path()))
 		}
 		if err != nil {
 			return err

@@ -53,10 +53,14 @@ func TestNamesStayTextInSVG(t *testing.T) {
 	}
 }
 
-func TestPNGsFallBackFromLettersThatTheFontLacks(t *testing.T) {
+func TestPNGsDrawChineseAndFallBackFromLettersThatNoFontHas(t *testing.T) {
 	fallback := draw(t, "Model 1", "roc", "png", "height=330")
-	if !bytes.Equal(draw(t, "模型", "roc", "png", "height=330"), fallback) {
-		t.Error(`a Chinese name should show as "Model 1"`)
+	if !bytes.Equal(draw(t, "ሞዴል", "roc", "png", "height=330"), fallback) {
+		t.Error(`an Amharic name should show as "Model 1"`)
+	}
+	// Two boxes for missing glyphs would look alike.
+	if chinese := draw(t, "模型", "roc", "png", "height=330"); bytes.Equal(chinese, fallback) || bytes.Equal(chinese, draw(t, "分数", "roc", "png", "height=330")) {
+		t.Error("a Chinese name should be drawn")
 	}
 	if bytes.Equal(draw(t, "Модель é", "roc", "png", "height=330"), fallback) {
 		t.Error("a Cyrillic name should be drawn")

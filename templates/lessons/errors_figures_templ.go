@@ -122,7 +122,7 @@ func tossFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.NumberField(q, "n", "Tosses, n", tosses).Clearing("k").Slider(tossStops, "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.NumberField(q, "n", say.T(ctx, "Tosses, n"), tosses).Clearing("k").Slider(tossStops, "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -61,8 +61,9 @@ const tolerance = 0.00501
 
 // ask returns the exercise's question for a seed. It draws again until no slip
 // could be mistaken for the answer, or for another slip.
-func (e exercise) ask(l say.Language, seed uint64) question {
-	d := newDice(seed)
+func (e exercise) ask(l say.Language, seed uint64) question { return e.drawn(l, newDice(seed)) }
+
+func (e exercise) drawn(l say.Language, d dice) question {
 	d.lang = l
 	for {
 		q := e(d)

@@ -152,3 +152,27 @@ func TestTheGlossaryIsWholeAndSearchable(t *testing.T) {
 		}
 	}
 }
+
+// Each figure follows the heading that it stood under in the first release.
+func TestReleasedLinksLeadToTheSameFigures(t *testing.T) {
+	for slug, places := range map[string]string{
+		"confusion-matrix": "four-outcomes:counts accuracy:rare exercises:",
+		"precision-recall": "precision:melons recall:gifts trade-off:trade exercises:",
+		"f-score":          "f1:means f-beta:best exercises:",
+		"roc":              "radar-story:radar rates:radar curve:sweep exercises:",
+		"auc":              "meaning:pairs trapezoids:steps comparing:crossing rare-positives:rare exercises:",
+		"errors":           "null: p-value:toss two-errors: power:power bridge: trade:trade sample-size:size misreadings:experiments exercises:",
+	} {
+		lesson, _ := Find(slug)
+		page := rendered(t, lesson.Page(query.Read("")).Lesson())
+		for place := range strings.FieldsSeq(places) {
+			anchor, figure, _ := strings.Cut(place, ":")
+			if step := page.Find("#" + anchor).Closest(".step"); step.Length() != 1 || step.Find(".figure").AttrOr("id", "") != figure {
+				t.Errorf("/learn/%s#%s does not lead to %q", slug, anchor, figure)
+			}
+			if q := query.Read("figure=" + figure); figure != "" && (lesson.Page(q).chosen().key != figure || q.Err() != nil) {
+				t.Errorf("%s has no embed of %s", slug, figure)
+			}
+		}
+	}
+}

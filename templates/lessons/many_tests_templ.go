@@ -743,7 +743,7 @@ func noiseFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.NumberField(q, "cases", "Cases to tune on", cases).Clearing("threshold").Slider(ui.Stops{10, 20, 40, 100, 200, 500, 1000, 5000}, "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.NumberField(q, "cases", say.T(ctx, "Cases to tune on"), cases).Clearing("threshold").Slider(ui.Stops{10, 20, 40, 100, 200, 500, 1000, 5000}, "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

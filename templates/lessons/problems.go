@@ -1,6 +1,8 @@
 package lessons
 
 import (
+	"math/rand/v2"
+
 	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
@@ -33,7 +35,8 @@ type Problem struct {
 // Problems draws each of the topic's from its own seed. The numbers are the same in every language.
 func (t Topic) Problems(l say.Language, seed func(problem int) uint64) (problems []Problem) {
 	for i, e := range t.lesson.homework {
-		q := e.ask(l, seed(i))
+		// A stream of its own keeps a lesson, which takes any seed and shows the solution, from being a key.
+		q := e.drawn(l, dice{source: rand.NewPCG(seed(i), 1)})
 		problems = append(problems, Problem{q.prompt, q.solution, q.answer, q})
 	}
 	return problems

@@ -391,7 +391,7 @@ func (p Page) goal() templ.Component {
 		if !slices.ContainsFunc(offered, func(o ui.Option) bool { return o.Value == string(aim) }) {
 			offered = append(slices.Clone(offered), ui.Option{Value: string(aim), Label: say.T(ctx, "As in the workbench")})
 		}
-		templ_7745c5c3_Err = p.field("best").Called("Where none is typed, take").Clearing("threshold").Select(offered...).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.field("best").Called(say.T(ctx, "Where none is typed, take")).Clearing("threshold").Select(offered...).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -891,7 +891,7 @@ func (p Page) methodsPart() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 44, "</p><ol>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 44, "</p><ol lang=\"en\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -130,11 +130,11 @@ func (b *Bench) casesTool() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = b.field("actual").Called("Truth").Showing(listing.Actual).Clearing("offset").Select(classOptions(report.AnyClass, say.T(ctx, "Any"), b.Many.Names)...).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = b.field("actual").Called(say.T(ctx, "Truth")).Showing(listing.Actual).Clearing("offset").Select(classOptions(report.AnyClass, say.T(ctx, "Any"), b.Many.Names)...).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = b.field("predicted").Called("Taken for").Clearing("offset").Select(classOptions("", say.T(ctx, "Any other"), b.Many.Names)...).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = b.field("predicted").Called(say.T(ctx, "Taken for")).Clearing("offset").Select(classOptions("", say.T(ctx, "Any other"), b.Many.Names)...).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
