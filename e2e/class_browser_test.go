@@ -33,7 +33,7 @@ func (b *tab) wantToFitThePhone() {
 
 var wordsIn = map[string]struct{ reject, done, slip, score string }{
 	"en": {"Reject H₀", "Done", "That is recall", "2 of 2"},
-	"zh": {"拒绝 H₀", "已完成", "召回率", "2"},
+	"zh": {"拒绝 H₀", "已学完", "召回率", "2"},
 }
 
 func TestALessonIsWorkedByKeyboardOnAPhoneInEachLanguage(t *testing.T) {

@@ -51,10 +51,10 @@ func TestEveryFigureWorksAndKeepsItsStateInTheLink(t *testing.T) {
 		"many-classes": {{"rest", click("Dog"), "0.730"}, {"averages", slideToEnd("foxes"), "0.605"}},
 		// 0.3 × 0.9 / (0.3 × 0.9 + 0.7 × 0.09), and 1 − 0.95⁴⁰.
 		"base-rates": {
-			{"people", func() { b.fill("[name=ill]", "30%") }, "81%"}, {"prevalence", func() { b.fill("[name=share]", "0.5") }, "0.909"}, {"again", func() { b.fill("[name=alarms]", "3") }, "0.910"},
+			{"people", func() { b.fill("[name=ill]", "30%") }, "81%"}, {"prevalence", func() { b.fill("[name=share]", "0.5") }, "0.909"}, {"again", func() { b.fill("[name=alarms]", "3") }, "= 0.910."},
 		},
 		"many-tests": {
-			{"twenty", slideToEnd("coins"), "0.871"}, {"holm", slideToEnd("biased"), "of the 10"}, {"noise", func() { b.fill("[name=threshold]", "9") }, "0.500"},
+			{"twenty", slideToEnd("coins"), "0.871"}, {"holm", slideToEnd("biased"), "of 10."}, {"noise", func() { b.fill("[name=threshold]", "9") }, "0.500"},
 		},
 		"errors": {
 			{"toss", func() { b.click("#toss .handle"); b.press(kb.ArrowRight) }, "Reject H₀"},

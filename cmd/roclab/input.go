@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/formats/source"
+	"github.com/roclab/roclab/internal/formats"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/table"
 )
@@ -37,14 +37,11 @@ func (in input) read(ctx context.Context, o intake.Options, shown *progress) (u 
 			shown.show("Reading %d parts…", len(parts))
 			return intake.ReadParts(ctx, parts, o)
 		}
-		return withFile(in.File, shown, func(r io.Reader, size int64) (*intake.Upload, error) {
-			o.Size = size
-			return intake.Read(ctx, r, o)
-		})
+		return withFile(in.File, shown, func(r io.Reader) (*intake.Upload, error) { return intake.Read(ctx, r, o) })
 	}
 	var sides [2]*intake.Upload
 	for class, path := range [2]string{dataset.Negative: in.Negatives, dataset.Positive: in.File} {
-		sides[class], err = withFile(path, shown, func(r io.Reader, _ int64) (*intake.Upload, error) { return intake.ReadSide(ctx, r, class, o) })
+		sides[class], err = withFile(path, shown, func(r io.Reader) (*intake.Upload, error) { return intake.ReadSide(ctx, r, class, o) })
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +53,7 @@ func (in input) readTruth(ctx context.Context, o intake.Options, shown *progress
 	if in.Truth == "-" && in.File == "-" {
 		return nil, errors.New("standard input can hold the scores or the truth, not both")
 	}
-	return withFile(in.Truth, shown, func(r io.Reader, _ int64) (*table.Table, error) { return intake.ReadTruth(ctx, r, o) })
+	return withFile(in.Truth, shown, func(r io.Reader) (*table.Table, error) { return intake.ReadTruth(ctx, r, o) })
 }
 
 // partsIn lists a folder's part files, in order. Spark's marks and checksums start otherwise.
@@ -73,7 +70,7 @@ func partsIn(folder string) (parts []intake.Part) {
 	return parts
 }
 
-func withFile[T any](path string, shown *progress, read func(io.Reader, int64) (*T, error)) (*T, error) {
+func withFile[T any](path string, shown *progress, read func(io.Reader) (*T, error)) (*T, error) {
 	file := os.Stdin
 	if path != "-" {
 		var err error
@@ -88,8 +85,11 @@ func withFile[T any](path string, shown *progress, read func(io.Reader, int64) (
 		return nil, err
 	case info.IsDir():
 		return nil, fmt.Errorf("%s is a folder, but not one of part files alone: name a file or a partition in it", path)
-	case info.Size() > source.DefaultMaxBytes:
-		return nil, source.TooLarge(source.DefaultMaxBytes)
+	case path == "-" || !info.Mode().IsRegular():
+		return read(shown.reading(file, 0))
 	}
-	return read(shown.reading(file, info.Size()), info.Size())
+	return read(struct {
+		io.Reader
+		formats.Stored
+	}{shown.reading(file, info.Size()), io.NewSectionReader(file, 0, info.Size())})
 }

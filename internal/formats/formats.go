@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/roclab/roclab/internal/formats/npy"
 	"github.com/roclab/roclab/internal/formats/parquet"
@@ -16,20 +17,21 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 )
 
-// format is a kind of file that is known by its first bytes.
+// format is a kind of file that is known by its first bytes. It cannot be streamed, since its index is at its end.
 type format struct {
 	magic string
-	open  opener
+	// open calls use while the file is open. It is nil for a file that is refused.
+	open func(ctx context.Context, file *io.SectionReader, o source.Options, use func(*source.File) error) error
+	// refusal, if any, meets a file of more than most bytes.
+	most    int64
+	refusal func() error
 }
-
-// opener calls use while the file is open.
-type opener func(ctx context.Context, r io.Reader, o source.Options, use func(*source.File) error) error
 
 // known lists the formats, then what people send by mistake. Any other file is text.
 var known = []format{
-	{"PK\x03\x04", spooled(xlsx.Limit, xlsx.Open)},
-	{"PAR1\x15", spooled(nil, parquet.Open)},
-	{"\x93NUMPY", spooled(nil, npy.Open)},
+	{"PK\x03\x04", xlsx.Open, xlsx.MaxBytes, xlsx.TooLarge},
+	{magic: "PAR1\x15", open: parquet.Open},
+	{magic: "\x93NUMPY", open: npy.Open},
 
 	refused("\xd0\xcf\x11\xe0", "xls", "This is an old Excel .xls file, or a workbook with a password. Save it as .xlsx without a password, or as CSV."),
 	refused("\x89PNG", "png", "This is a PNG picture, not a table of scores. Export the scores themselves as CSV."),
@@ -48,31 +50,58 @@ const acceptedFormats = "Save it as CSV, XLSX, Parquet or JSON Lines."
 
 func refused(magic, code, advice string) format {
 	refusal := problem.Define(problem.Unreadable, "format.refused."+code, advice)
-	return format{magic, func(context.Context, io.Reader, source.Options, func(*source.File) error) error {
-		return refusal.With()
-	}}
+	return format{magic: magic, refusal: func() error { return refusal.With() }}
+}
+
+// Stored is a file that can be read anywhere, and so needs no copy.
+type Stored interface {
+	io.ReaderAt
+	Size() int64
 }
 
 // Open reads the top of a file, and calls use while the rest can be read.
 // Temporary files are gone when it returns.
 func Open(ctx context.Context, r io.Reader, o source.Options, use func(*source.File) error) error {
 	const magicLength = 16
+	whole, _ := r.(Stored)
 	head, r, err := peek(o.Guard(ctx, r), magicLength)
 	if err == nil && bytes.HasPrefix(head, []byte(gzipMagic)) {
-		if r, err = openGzip(ctx, r, o); err == nil {
-			head, r, err = peek(r, magicLength)
+		unzipped, failure := openGzip(ctx, r, o)
+		if failure != nil {
+			return failure
 		}
-		o.Size, use = 0, wrappedIn(gzipName.With(), use)
+		defer unzipped.Close()
+		head, r, err = peek(unzipped, magicLength)
+		whole, use = nil, wrappedIn(gzipName.With(), use)
 	}
 	if err != nil {
 		return err
 	}
-	for _, f := range known {
-		if bytes.HasPrefix(head, []byte(f.magic)) {
-			return f.open(ctx, r, o, use)
+	if whole != nil {
+		if o.Size = whole.Size(); o.Size > o.Limit() {
+			return source.TooLarge(o.Limit())
 		}
 	}
-	return openText(ctx, r, o, use)
+	at := slices.IndexFunc(known, func(f format) bool { return bytes.HasPrefix(head, []byte(f.magic)) })
+	if at < 0 {
+		return openText(ctx, r, o, use)
+	}
+	f := known[at]
+	if f.refusal != nil {
+		if f.open == nil || o.Size > f.most {
+			return f.refusal()
+		}
+		r = source.Limit(ctx, r, f.most, f.refusal())
+	}
+	if whole == nil {
+		copied, remove, err := Spool(r)
+		if err != nil {
+			return err
+		}
+		defer remove()
+		whole = copied
+	}
+	return f.open(ctx, io.NewSectionReader(whole, 0, whole.Size()), o, use)
 }
 
 // peek returns the first n bytes of r, and a reader that still starts with them.
@@ -88,21 +117,6 @@ func peek(r io.Reader, n int) ([]byte, io.Reader, error) {
 		return head, bytes.NewReader(head), err
 	}
 	return head, io.MultiReader(bytes.NewReader(head), r), err
-}
-
-// spooled serves formats that keep their index at the end, and so cannot be streamed.
-func spooled(limit func(context.Context, io.Reader) io.Reader, open func(context.Context, *io.SectionReader, source.Options, func(*source.File) error) error) opener {
-	return func(ctx context.Context, r io.Reader, o source.Options, use func(*source.File) error) error {
-		if limit != nil {
-			r = limit(ctx, r)
-		}
-		file, remove, err := Spool(r)
-		if err != nil {
-			return err
-		}
-		defer remove()
-		return open(ctx, file, o, use)
-	}
 }
 
 // Spool copies all of r to a temporary file.

@@ -26,7 +26,8 @@ func wrappedIn(wrapping message.Message, use func(*source.File) error) func(*sou
 	}
 }
 
-func openGzip(ctx context.Context, r io.Reader, o source.Options) (io.Reader, error) {
+// openGzip unpacks on a core of its own, ahead of the parsers.
+func openGzip(ctx context.Context, r io.Reader, o source.Options) (io.ReadCloser, error) {
 	const lookAhead = 4 << 20
 	head, r, err := peek(r, lookAhead)
 	if err != nil {
@@ -39,7 +40,7 @@ func openGzip(ctx context.Context, r io.Reader, o source.Options) (io.Reader, er
 	if err != nil {
 		return nil, source.Damaged(gzipFile)
 	}
-	return o.GuardAs(ctx, unzipped, gzipFile), nil
+	return source.Ahead(o.GuardAs(ctx, unzipped, gzipFile))
 }
 
 // swellsPast unpacks a file's start without parsing it, for as long as it swells

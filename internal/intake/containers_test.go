@@ -12,6 +12,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
+	"github.com/roclab/roclab/internal/table"
 	"github.com/xuri/excelize/v2"
 )
 
@@ -35,7 +36,7 @@ func noLeftovers(t *testing.T) {
 	})
 }
 
-func workbook(t *testing.T) string {
+func workbook(t testing.TB) string {
 	book := excelize.NewFile()
 	check(t, book.SetSheetRow("Sheet1", "A1", &[]any{"Read me", 2024}))
 	rounded, err := book.NewStyle(&excelize.Style{NumFmt: 9}) // 0%
@@ -174,4 +175,65 @@ func TestDamageIsRefusedOrChangesNothing(t *testing.T) {
 	check(t, err)
 	damage(t, file.String(), options, 7)
 	damage(t, gzipped(text), options, 1)
+}
+
+func FuzzWorksheetsFastPathEqualsPlainPath(f *testing.F) {
+	for _, rows := range []string{
+		`<row r="9" spans="1:2" x14ac:dyDescent="0.25"><c r="B9" t="n"><v>1</v></c><c r="C9" s="1"><f t="shared" si="0">A1&amp;B1</f><v>1.5E-3</v></c></row>`,
+		`<row><c/><c t="inlineStr"><is><t xml:space="preserve"> a&lt;é </t></is></c><c><v>007</v></c></row>` + "\n" + `<row r="30" />`,
+		`<row><c r="B1" t="b"><v>0</v></c><c t="s"><v>99</v></c></row>`, `<row><c r="B1" t="str"><v>&#49;</v></c><c x:r="D1"><v/></c></row>`, `<row><c r="B1"><v>1</v>`,
+	} {
+		f.Add(rows, `<si><t>a &amp; b</t></si><si><r><t>c</t></r></si> <si><t/></si>`)
+		f.Add(`<row><c r="B1" t="s"><v>7</v></c><c><v>1</v></c></row>`+rows, `<si><t>1</t></si>`)
+		f.Add(rows, `<si><t>&x;</t></si>`)
+	}
+	file := workbook(f)
+	f.Fuzz(func(t *testing.T, rows, texts string) {
+		changed := rezip(t, file, func(_, content string) string {
+			return strings.NewReplacer("</sheetData>", rows+"</sheetData>", "</sst>", texts+"</sst>").Replace(content)
+		})
+		wantTheSameOnBothPaths(t, changed, "sheet=train&keep=*&skip_invalid=true", 0)
+	})
+}
+
+// Every form of page gives the cells that were written, across row groups and batches.
+func TestParquetGivesWhatWasWritten(t *testing.T) {
+	type record struct {
+		Label  *int32   `parquet:"label,dict"`
+		Score  *float64 `parquet:"score"`
+		Coarse *float64 `parquet:"coarse,dict"`
+		Single float32  `parquet:"single"`
+		Site   *string  `parquet:"site,dict"`
+		ID     string   `parquet:"id"`
+	}
+	random := rand.New(rand.NewPCG(5, 5))
+	var records []record
+	var text strings.Builder
+	text.WriteString("label,score,coarse,single,site,id\n")
+	for i := range 60_000 {
+		r := record{new(random.Int32N(2)), new(random.Float64()), new(float64(random.IntN(900)) / 8), random.Float32(), new([]string{"", "a", " é"}[random.IntN(3)]), fmt.Sprint("P", i)}
+		cells := []string{fmt.Sprint(*r.Label), fmt.Sprint(*r.Score), fmt.Sprint(*r.Coarse), fmt.Sprint(r.Single), *r.Site, r.ID}
+		if gap := random.IntN(30); gap < 3 && i > 30_000 {
+			cells[gap] = ""
+			[]func(){func() { r.Label = nil }, func() { r.Score = nil }, func() { r.Coarse = nil }}[gap]()
+		}
+		records = append(records, r)
+		text.WriteString(strings.Join(cells, ",") + "\n")
+	}
+	var file bytes.Buffer
+	check(t, parquet.Write(&file, records, parquet.MaxRowsPerRowGroup(25_000), parquet.PageBufferSize(9000)))
+	var tables [2][]*table.Column
+	for i, content := range []string{text.String(), file.String()} {
+		u, err := Read(t.Context(), strings.NewReader(content), optionsOf("label=label&score=score&keep=*"))
+		check(t, err)
+		tables[i], _ = u.Table.Held()
+	}
+	for i, want := range tables[0] {
+		got := tables[1][i]
+		for row := range records {
+			if got.At(row).JSON() != want.At(row).JSON() || got.Missing != want.Missing {
+				t.Fatalf("%s, row %d: got %v with %d blanks, want %v with %d", want.Name, row, got.At(row), got.Missing, want.At(row), want.Missing)
+			}
+		}
+	}
 }

@@ -27,6 +27,13 @@ var tops = []struct {
 	{"site,label,score,n\n", "DE,True,0.25,3\nNA,False,0.5,17\n", "keep=*"},
 	{"positive,negative\n", "0.25,0.125\n0.5,\n", "skip_invalid=true"},
 	{"", "0.25|1|k\n0.5|0|k\n", "skip_invalid=true"},
+	{"id label score\n", " 7  1\t0.25 \n\"a b\" 0 0.5\n", "skip_invalid=true"},
+	{"id,label,score\n", "a7,1,25%\n\n,,\nb8,,1.5%\n9,0,3%\n9,0,\n", "skip_invalid=true"},
+	{"label,a,b,c,d,score,e,f,g,note\n", "1,2,3,4,5,0.25,6,7,8,\"say \"\"no\"\",\nand go\"\n0,2,3,x y,5,0.5,6,7,8,\n", "label=label&score=score&skip_invalid=true"},
+	{"id,label,score,note\n", "1 , 1 , 0.25 ,\"a\"\"b\r\nc\"\n2,0,0.5,d\n", "keep=*&skip_invalid=true"},
+	{"", `{"id":7,"label":1,"score":0.25}` + "\n" + `{"score": -1e-3, "label": 0, "note": "a\n\u00e9"}` + "\r\n", "skip_invalid=true"},
+	{"", `{"id":"a","label":true,"out":{"score":0.25,"n":[1,2]}}` + "\n" + `{"id":"b","label":false,"out":{"score":0.5},"x":NaN}` + "\n", "keep=*"},
+	{"[", `{"label":"yes","score":0.25},` + "{\n  \"label\": \"no\",\n  \"score\": 2\n},", ""},
 }
 
 var messyRows = []string{
@@ -34,15 +41,22 @@ var messyRows = []string{
 	"9,2,0.5\n", "# a note\n", "\"a\"\"b\",1,5.\n", "9,1,\"0,5\"\n", "9,1,0.5\r9,0,0.4\r", "\ufeff\"a,b\",1,0.5\n", "\"open,1,0.5\n", "Total,9,4.5\n",
 	"\"x\";YES;2,500\r\n\"y\";no;2.5\r\n", "0.125\t\"a\tb\"\tfox\n", "z,1,0.75,0,0\nx,0,0.75,1,-1\n", "0.75|1|k\n0.75|0|j\n", "9,1,-0\n9,0,00.50\n9,1,85%",
 	"9,1,007\n9,0,12345678901234567\n", " FR ,True,NA,'4'\n=\"x\",False,0.5,\n", "S\xfcd,True,0.5,1\n", "Total,0.5\n0.5,NA\n",
+	"9,,0.5\nTotal,,0.5\n# a,,0.5\n#9,x,1\n", " \n\r\n,,\n\r\r\n\t\n", "9,1,12.345%\n9,0,5 %\n9,1,1e2%\n9,1,20\n", "9 1\n9 1 0.5 \r\n9 \"\" 3\n", "\"a,1,0.5\n9,0,0.25\nb\",1,0.5\n",
+	"1,2,3,4,\"5,5\",0.5,6,7,8,9,0\n1,2,3,4,5,0.5,6,7,8\n1,2,3,4,5\",0.5,6,7, \"8,\",9\n", "]", "// a note\n", `{"label":1,"label":0}`, `{"label":1,"score":01}`, `{"label":0,"score":1.}`,
+	`{"label":-0,"score":1e400,"late":[{"a":null}]}`, `{"l\u0061bel":" 1","score":"0,5","id":12345678901234567}`, `{"label":1,"score":-Infinity}{}`, `{"label":1,"score":0.5,}`,
+	`{"id":"\q"}`, "{\"id\":\"\xff\",\"label\":\"\xff\"}", `{"label":true,"out.score":3,"out":{"n":[1,2,3]}}`, `{"label":"no","score":0.5`,
 }
 
 func agreeWithThePlainPath(t *testing.T, top uint8, blockSize uint8, rest string) {
 	start := tops[int(top)%len(tops)]
-	text := start.header + strings.Repeat(start.rows, 5) + rest
-	fast, plain := optionsOf(start.options), optionsOf(start.options)
+	wantTheSameOnBothPaths(t, start.header+strings.Repeat(start.rows, 5)+rest, start.options, blockSize)
+}
+
+func wantTheSameOnBothPaths(t *testing.T, file, options string, blockSize uint8) {
+	fast, plain := optionsOf(options), optionsOf(options)
 	fast.TopRows, plain.TopRows, fast.BlockSize, plain.PlainOnly = 8, 8, 1+int(blockSize), true
-	if diff := cmp.Diff(everyCell(Read(t.Context(), strings.NewReader(text), plain)), everyCell(Read(t.Context(), strings.NewReader(text), fast))); diff != "" {
-		t.Fatalf("after %q, %q differs (-plain +fast):\n%.2000s", start.header, rest, diff)
+	if diff := cmp.Diff(everyCell(Read(t.Context(), strings.NewReader(file), plain)), everyCell(Read(t.Context(), strings.NewReader(file), fast))); diff != "" {
+		t.Fatalf("%.2000q differs (-plain +fast):\n%.2000s", file, diff)
 	}
 }
 
@@ -72,7 +86,7 @@ func FuzzFastPathEqualsPlainPath(f *testing.F) {
 
 func TestFastPathEqualsPlainPathAcrossBlocks(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for range 1500 {
+	for range 5000 {
 		top := random.IntN(len(tops))
 		rest := ""
 		for range random.IntN(5) {
@@ -87,12 +101,14 @@ func TestOrdinaryVariationsStayOnTheFastPath(t *testing.T) {
 	const pairs = 20_000
 	for _, top := range tops {
 		text, o := top.header+strings.Repeat(strings.ReplaceAll(top.rows, `\"`, ""), pairs), optionsOf(top.options)
-		o.TopRows = 8
+		if o.TopRows = 8; top.header == "[" {
+			text += "]"
+		}
 		allocations := testing.AllocsPerRun(1, func() {
 			_, err := Read(t.Context(), strings.NewReader(text), o)
 			check(t, err)
 		})
-		if allocations > 2*pairs {
+		if allocations > pairs {
 			t.Errorf("%q took %v allocations for %d rows", top.rows, allocations, 2*pairs)
 		}
 	}

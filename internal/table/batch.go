@@ -2,6 +2,7 @@ package table
 
 import (
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -18,8 +19,11 @@ type Spec struct {
 type Batch struct {
 	Vectors []Vector
 	Dropped Skips
-	rows    int
-	lines   Lines
+	// Suspects are rows that were read, but may hide others. PassedOver counts those that were not cases.
+	Suspects   Skips
+	PassedOver int
+	rows       int
+	lines      Lines
 }
 
 // Vector is one column of a batch.
@@ -28,8 +32,9 @@ type Vector struct {
 	floats []float64
 	codes  []uint32
 	values dictionary
-	// oneByte has the code of each text of one byte, as labels mostly are.
+	// These have the code of each text of one byte and of each digit, as labels mostly are.
 	oneByte [256]uint32
+	digits  [10]uint32
 	// inBuilder has the builder's code for each of ours that it has met.
 	inBuilder []uint32
 	blanks    int
@@ -54,13 +59,14 @@ func (b *Batch) Discard() { b.reset(0) }
 
 // reset keeps the small dictionaries, which the next rows will need again.
 func (b *Batch) reset(largestKept int) {
-	b.rows, b.lines, b.Dropped = 0, b.lines[:0], nil
+	*b = Batch{Vectors: b.Vectors, lines: b.lines[:0]}
 	for i := range b.Vectors {
 		v := &b.Vectors[i]
 		v.floats, v.codes, v.blanks, v.doubt = v.floats[:0], v.codes[:0], 0, Doubt{}
-		if len(v.values.ends) > largestKept {
+		if len(v.values.ends) > largestKept || len(v.values.data) > 64*largestKept {
 			clear(v.values.slots)
-			v.values, v.inBuilder, v.oneByte = dictionary{slots: v.values.slots, ends: v.values.ends[:0]}, v.inBuilder[:0], [256]uint32{}
+			v.values, v.inBuilder = dictionary{slots: v.values.slots, data: v.values.data[:0], ends: v.values.ends[:0]}, v.inBuilder[:0]
+			v.oneByte, v.digits = [256]uint32{}, [10]uint32{}
 		}
 	}
 }
@@ -72,6 +78,46 @@ func (v *Vector) RestsOnMark() bool { return v.doubt.Assumed.Cell != "" }
 // AddFloat is [Vector.Add] at its quickest, for a finite number in a column of
 // floats that has no percentages.
 func (v *Vector) AddFloat(x float64) { v.floats = append(v.floats, x) }
+
+// AddNumber adds what [NumberOf] gives.
+func (v *Vector) AddNumber(x float64) {
+	switch digit := uint8(x); {
+	case v.Percent || !(math.Abs(x) <= math.MaxFloat64):
+	case v.Floats == Number:
+		v.floats = append(v.floats, x)
+		return
+	case v.Floats == Blank && digit < 10 && math.Float64bits(x) == math.Float64bits(float64(digit)):
+		if v.digits[digit] == 0 {
+			v.digits[digit] = v.values.codeOf(NumberOf(x))
+		}
+		v.codes = append(v.codes, v.digits[digit])
+		return
+	}
+	v.Add(NumberOf(x))
+}
+
+// AddNumbers is [Vector.AddNumber] for each.
+func (v *Vector) AddNumbers(numbers []float64) {
+	if v.Floats == Number && !v.Percent && !slices.ContainsFunc(numbers, func(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }) {
+		v.floats = append(v.floats, numbers...)
+		return
+	}
+	for _, x := range numbers {
+		v.AddNumber(x)
+	}
+}
+
+// Len returns the number of cells.
+func (v *Vector) Len() int { return len(v.floats) + len(v.codes) }
+
+// Repeat adds again the cell of an earlier row, which is not blank.
+func (v *Vector) Repeat(row int) {
+	if v.Floats == Blank {
+		v.codes = append(v.codes, v.codes[row])
+	} else {
+		v.floats = append(v.floats, v.floats[row])
+	}
+}
 
 // AddText adds a text that is trimmed and valid UTF-8. It is typed as its column's
 // notation says.

@@ -13,12 +13,13 @@ type Builder struct {
 	// Grew, unless nil, is told after each batch, and may refuse to go on.
 	Grew func(*Builder) error
 
-	specs   []Spec
-	columns []growing
-	rows    int
-	lines   Lines
-	dropped Skips
-	narrow  []uint8
+	specs             []Spec
+	columns           []growing
+	rows              int
+	lines             Lines
+	dropped, suspects Skips
+	passedOver        int
+	narrow            []uint8
 }
 
 type growing struct {
@@ -63,6 +64,18 @@ func (b *Builder) Bytes() int64 {
 	return bytes
 }
 
+// Suspects returns those of all the batches so far.
+func (b *Builder) Suspects() Skips { return b.suspects }
+
+// MaxPassedOver is by how many comments, totals and the like may outnumber the rows. A worksheet has half as many lines.
+const MaxPassedOver = 1 << 21
+
+var tooManyPassedOver = problem.Define(problem.TooLarge, "table.passed_over",
+	"More than the limit of {{count .most}} lines hold no case: they are comments, totals, rules or rows that do not fit. Remove them, or check the separator.")
+
+// TooManyPassedOver is the refusal of a file past that limit.
+func TooManyPassedOver() error { return tooManyPassedOver.With("most", MaxPassedOver) }
+
 var tooMuchText = problem.Define(problem.TooLarge, "table.too_much_text", "Column {{quote .column}} holds more than the limit of {{bytes .most}} of text. Leave it out.")
 
 // Take empties a batch into the table, moving its lines down by lineOffset.
@@ -78,16 +91,24 @@ func (b *Builder) Take(batch *Batch, lineOffset int) error {
 	for run := range slices.Chunk(batch.lines, 2) {
 		b.lines.set(b.rows+int(run[0]), int(run[1])+lineOffset)
 	}
-	for _, skip := range batch.Dropped {
-		for i := range skip.Lines {
-			skip.Lines[i] += lineOffset
-		}
-		b.dropped.Add(skip.Reason, skip.Count, skip.Lines...)
+	b.dropped.take(batch.Dropped, lineOffset)
+	b.suspects.take(batch.Suspects, lineOffset)
+	if b.rows, b.passedOver = b.rows+batch.rows, b.passedOver+batch.PassedOver; b.passedOver > b.rows+MaxPassedOver {
+		return TooManyPassedOver()
 	}
-	if b.rows += batch.rows; b.Grew != nil {
+	if b.Grew != nil {
 		return b.Grew(b)
 	}
 	return nil
+}
+
+func (s *Skips) take(more Skips, lineOffset int) {
+	for _, skip := range more {
+		for i := range skip.Lines {
+			skip.Lines[i] += lineOffset
+		}
+		s.Add(skip.Reason, skip.Count, skip.Lines...)
+	}
 }
 
 func (b *Builder) take(c *growing, v *Vector) {

@@ -202,7 +202,9 @@ func (s *Skips) Add(reason message.Message, count int, lines ...int) {
 		i, *s = len(*s), append(*s, Skip{Reason: reason})
 	}
 	skip := &(*s)[i]
-	skip.Count += count
+	if skip.Count += count; len(lines) == 1 && len(skip.Lines) == LinesKept && lines[0] >= skip.Lines[LinesKept-1] {
+		return
+	}
 	skip.Lines = slices.Sorted(slices.Values(slices.Concat(skip.Lines, lines)))
 	skip.Lines = skip.Lines[:min(len(skip.Lines), LinesKept)]
 }

@@ -3,12 +3,11 @@
 package delimited
 
 import (
-	"cmp"
+	"bytes"
 	"context"
-	"errors"
 	"io"
-	"slices"
 
+	"github.com/roclab/roclab/internal/formats/blocks"
 	"github.com/roclab/roclab/internal/formats/grid"
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/message"
@@ -16,7 +15,7 @@ import (
 
 // Open reads the top of a UTF-8 text that starts with head. If complete, head is all of it.
 func Open(r io.Reader, head []byte, complete bool, o source.Options) (*source.File, error) {
-	s := &stream{dialect: sniff(head, complete, o.OneList), r: r, line: 1, step: cmp.Or(o.BlockSize, defaultBlockSize)}
+	s := &stream{sniff(head, complete, o.OneList), blocks.NewText(r, o)}
 	layout, err := grid.ReadLayout(s.next, s.delimiter, o)
 	if err != nil {
 		return nil, err
@@ -25,57 +24,100 @@ func Open(r io.Reader, head []byte, complete bool, o source.Options) (*source.Fi
 	if f.Format, f.Read = []message.Message{s.name()}, layout.ReadAll(s.next); o.PlainOnly {
 		return f, nil
 	}
-	f.Read = func(ctx context.Context, request source.Request) error {
-		rows := layout.Reader(request)
-		if err := rows.ReadTop(ctx); err != nil {
-			return err
-		}
-		return readBlocks(ctx, s, rows, o.Size)
-	}
+	f.Read = layout.ReadWith(func(ctx context.Context, rows *grid.Reader) error {
+		plan := newFastPlan(rows, s.dialect)
+		return s.Read(ctx, rows.Into, blocks.Format{Cut: s.lastRowEnd, NewParser: func() blocks.Parser { return newParser(plan).parse }})
+	})
 	return f, nil
 }
 
 // stream yields the rows of a text.
 type stream struct {
 	dialect
-	r       io.Reader
-	pending []byte // read, but not yet split
-	line    int    // where pending starts
-	ended   bool
-	step    int // how much to read at a time
+	*blocks.Text
 }
 
 func (s *stream) next() (grid.Row, error) {
 	for {
-		if s.ended && len(s.pending) == 0 {
+		if s.Advance(s.blankLines(s.Pending)); s.Ended && len(s.Pending) == 0 {
 			return grid.Row{}, io.EOF
 		}
-		first := s.split(s.pending, s.ended)
+		first := s.split(s.Pending, s.Ended)
 		if first.fault == noFault {
-			r := first.row(s.line)
-			s.pending, s.line = s.pending[first.length:], s.line+first.lines
+			r := first.row(s.Pending, s.Line)
+			s.Advance(first.length, first.lines)
 			return r, nil
 		}
 		if first.fault != needsMore {
-			return grid.Row{}, first.problem(s.line)
+			return grid.Row{}, first.problem(s.Line)
 		}
-		var err error
-		if s.pending, err = s.fill(s.pending, min(s.step, 16<<10)+len(s.pending)); err != nil {
+		if err := s.More(); err != nil {
 			return grid.Row{}, err
 		}
 	}
 }
 
-func (s split) row(line int) grid.Row {
-	return grid.Row{Line: line, Cells: s.cells, Unterminated: s.unterminated}
+func (s split) row(text []byte, line int) grid.Row {
+	r := grid.Row{Line: line, Cells: s.cells, Unterminated: s.unterminated}
+	if s.lines > 1 {
+		r.Lines = bytes.Clone(text[:s.length])
+	}
+	return r
 }
 
-// fill appends up to n more bytes of the text to buffer.
-func (s *stream) fill(buffer []byte, n int) ([]byte, error) {
-	buffer = slices.Grow(buffer, n)
-	read, err := io.ReadFull(s.r, buffer[len(buffer):len(buffer)+n])
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) { // the guard reports real breaks otherwise
-		s.ended, err = true, nil
+// parse leaves to grid.Reader each row that the fast path does not take.
+func (p *parser) parse(k *blocks.Block) error {
+	// The fast path needs a line feed after the last row that it sees.
+	whole := k.Text[:bytes.LastIndexByte(k.Text, '\n')+1]
+	for k.Used < len(k.Text) {
+		if !p.wide {
+			k.Used, k.Line = p.addRows(k.Batch, whole, k.Used, k.Line)
+		}
+		used, lines := p.blankLines(k.Text[k.Used:])
+		if used == 0 && k.Used < len(k.Text) {
+			s := p.split(k.Text[k.Used:], k.Final)
+			if s.fault != noFault {
+				return s.problem(k.Line)
+			}
+			if err := p.rows.Add(k.Batch, s.row(k.Text[k.Used:], k.Line)); err != nil {
+				return err
+			}
+			used, lines = s.length, s.lines
+		}
+		k.Used, k.Line = k.Used+used, k.Line+lines
 	}
-	return buffer[:len(buffer)+read], err
+	return nil
+}
+
+// lastRowEnd guesses that a line ends a row if the quotation marks before it pair up.
+func (d dialect) lastRowEnd(text []byte) int {
+	last := bytes.LastIndexByte(text, '\n') + 1
+	for end, marks := last, d.countQuotes(text[:last]); end > 0; {
+		if marks%2 == 0 {
+			return end
+		}
+		start := bytes.LastIndexByte(text[:end-1], '\n') + 1
+		end, marks = start, marks-d.countQuotes(text[start:end])
+	}
+	return last
+}
+
+func (d dialect) countQuotes(text []byte) int {
+	if d.backslash {
+		return bytes.Count(text, []byte(`"`)) - bytes.Count(text, []byte(`\"`))
+	}
+	return bytes.Count(text, []byte(`"`))
+}
+
+// blankLines measures the lines at the start of a text that hold only spaces and delimiters.
+func (d dialect) blankLines(text []byte) (length, lines int) {
+	for at, b := range text {
+		switch {
+		case b == '\n', b == '\r' && at+1 < len(text) && text[at+1] != '\n':
+			length, lines = at+1, lines+1
+		case b != d.delimiter && b != ' ' && b != '\t' && b != '\r', at-length >= source.MaxColumns-1:
+			return length, lines
+		}
+	}
+	return length, lines
 }

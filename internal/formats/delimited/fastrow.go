@@ -1,8 +1,7 @@
 package delimited
 
 import (
-	"encoding/binary"
-	"math/bits"
+	"bytes"
 	"unicode/utf8"
 
 	"github.com/roclab/roclab/internal/formats/grid"
@@ -10,202 +9,213 @@ import (
 	"github.com/roclab/roclab/internal/table"
 )
 
-// This file is the fast path. It takes only rows that lie on one line and are beyond
-// doubt data, and leaves any other to grid.Reader. Fuzzing holds the two to the same
-// results.
+// This file and fastcell.go are the fast path. It takes only rows that are beyond doubt
+// data, and leaves any other to grid.Reader. Fuzzing holds the two to the same results.
 
+// fastColumn is a column that is wanted, and its cell in the row at hand.
 type fastColumn struct {
-	vector int  // its index in a batch, or -1 if it is not wanted
-	floats bool // whether to try its cells as plain numbers
-	mark   byte // and their decimal mark
-	isKey  bool
-}
+	skip            int  // the unwanted columns before it
+	floats, percent bool // whether to try its cells as plain numbers
+	mark            byte // and their decimal mark
+	isKey           bool
 
-// fastCell is a cell that has been found, while the rest of its row is still in doubt.
-type fastCell struct {
 	number   float64
 	from, to int // from is negative for a number
+	escaped  bool
 }
 
 type fastPlan struct {
 	dialect
-	columns []fastColumn
+	rows     *grid.Reader
+	columns  []fastColumn // as a batch has them
+	trailing int          // the unwanted columns after the last
 	// A row is data if its key has one of these spellings, or with no key if it
 	// starts with a digit.
-	oneByteKeys [256]bool
-	longerKeys  []string
-	keyless     bool
-	// endsBare and endsQuoted mark the bytes at which a scan of a cell stops.
-	endsBare, endsQuoted [256]bool
+	oneByteKeys, firstBytes [256]bool
+	longerKeys              map[string]bool
+	// endsBare marks the bytes that end a cell, and pads those that may stand before one.
+	endsBare, pads [256]bool
 }
 
-// newFastPlan returns nil for a text that has no ordinary rows.
 func newFastPlan(rows *grid.Reader, d dialect) *fastPlan {
-	f := &fastPlan{dialect: d, columns: make([]fastColumn, len(rows.File.Names)), keyless: rows.Key == 0}
-	if d.delimiter == ' ' || d.wide || f.keyless && rows.File.Names[0] != "" && table.IsDigits(rows.File.Names[0][:1]) {
-		return nil
-	}
-	for i := range f.columns {
-		f.columns[i] = fastColumn{vector: -1, isKey: i == rows.Key-1}
-	}
-	for i, spec := range rows.Into.Specs() {
-		c := &f.columns[spec.Position-1]
-		if c.vector, c.mark = i, spec.Mark; c.mark == 0 {
+	f := &fastPlan{dialect: d, rows: rows, longerKeys: map[string]bool{}}
+	last := 0
+	for _, spec := range rows.Into.Specs() {
+		c := fastColumn{skip: spec.Position - last - 1, percent: spec.Percent, mark: spec.Mark, isKey: spec.Position == rows.Key}
+		if c.floats = spec.Floats == table.Number && !c.isKey; c.mark == 0 {
 			c.mark = '.'
 		}
-		c.floats = spec.Floats == table.Number && !spec.Percent && !c.isKey
+		f.columns, last = append(f.columns, c), spec.Position
 	}
+	f.trailing = len(rows.File.Names) - last
+	f.endsBare['\n'], f.endsBare['\r'], f.endsBare[d.delimiter] = true, true, true
+	f.endsBare['\t'] = d.delimiter == '\t' || d.delimiter == ' '
+	f.pads[' '], f.pads['\t'] = true, d.delimiter != '\t'
 	for _, spelling := range rows.Spellings {
 		switch {
-		case spelling == "" || source.Clean(spelling) != spelling || !rows.MarksData(spelling):
-		case len(spelling) == 1 && (spelling == `"` || d.endsCell([]byte(spelling))): // which only quotes can hold
-		case len(spelling) == 1:
+		case spelling == "" || source.Clean(spelling) != spelling || !utf8.ValidString(spelling) || !rows.MarksData(spelling):
+		case len(spelling) > 1:
+			f.longerKeys[spelling] = true
+		case spelling != `"` && !f.endsBare[spelling[0]]: // which only quotes can hold
 			f.oneByteKeys[spelling[0]] = true
-		default:
-			f.longerKeys = append(f.longerKeys, spelling)
 		}
 	}
-	for _, b := range []byte{'\n', '\r'} {
-		f.endsBare[b], f.endsQuoted[b] = true, true
+	if name := rows.File.Names[0]; rows.Key == 0 && (name == "" || !table.IsDigits(name[:1])) {
+		for digit := '0'; digit <= '9'; digit++ {
+			f.firstBytes[digit] = true
+		}
 	}
-	f.endsBare[d.delimiter], f.endsQuoted['"'], f.endsQuoted['\\'] = true, true, d.backslash
 	return f
 }
 
+// parser is one core's use of a plan.
+type parser struct {
+	*fastPlan
+	cells []fastColumn
+	// breaks counts the line ends within the row's quotes.
+	breaks int
+	// heads remembers which texts may head something other than a case.
+	heads    map[string]bool
+	unquoted []byte
+	_        [64]byte // keeps two cores off one cache line
+}
+
+func newParser(f *fastPlan) *parser {
+	return &parser{fastPlan: f, cells: append(make([]fastColumn, 0, len(f.columns)+2), f.columns...), heads: map[string]bool{}}
+}
+
 // addRows adds ordinary rows from text[at:], which ends in a line feed. It
-// returns where the first other row starts, and how many it added.
-func (f *fastPlan) addRows(b *table.Batch, cells []fastCell, text []byte, at, line int) (next, rows int) {
+// returns where the first other row starts, and its line.
+func (p *parser) addRows(b *table.Batch, text []byte, at, line int) (int, int) {
+	rows := 0
 	for at < len(text) {
-		end, ok := f.scanRow(b, cells, text, at)
+		end, ok := p.scanRow(b, text, at)
 		if !ok {
 			break
 		}
-		for i := range cells {
-			if cell, v := &cells[i], &b.Vectors[i]; cell.from < 0 {
-				v.AddFloat(cell.number)
-			} else if found := text[cell.from:cell.to]; source.IsClean(found) {
-				v.AddText(found)
+		for i := range p.cells {
+			if c, v := &p.cells[i], &b.Vectors[i]; c.from < 0 {
+				v.AddFloat(c.number)
 			} else {
-				v.Add(table.TextOf(source.Clean(string(found))))
+				p.addText(v, text[c.from:c.to], c.escaped)
 			}
 		}
-		at, rows = end, rows+1
+		if at, rows = end, rows+1; p.breaks > 0 {
+			b.EndRows(line, rows)
+			line, rows = line+rows+p.breaks, 0
+		}
 	}
 	if rows > 0 {
 		b.EndRows(line, rows)
 	}
-	return at, rows
+	return at, line + rows
 }
 
-func (f *fastPlan) scanRow(b *table.Batch, cells []fastCell, text []byte, start int) (end int, ok bool) {
-	if f.keyless && text[start]-'0' > 9 {
+func (p *parser) addText(v *table.Vector, text []byte, escaped bool) {
+	if escaped {
+		p.unquoted = p.unquoted[:0]
+		for i := 0; i < len(text); i++ {
+			if p.unquoted = append(p.unquoted, text[i]); text[i] == '"' {
+				i++
+			}
+		}
+		text = p.unquoted
+	}
+	if source.IsClean(text) {
+		v.AddText(text)
+	} else {
+		v.Add(table.TextOf(source.Clean(string(text))))
+	}
+}
+
+func (p *parser) scanRow(b *table.Batch, text []byte, start int) (end int, ok bool) {
+	first := text[start]
+	if first == 0xef && bytes.HasPrefix(text[start:], []byte(byteOrderMark)) {
 		return 0, false
 	}
-	at := start
-	for i := range f.columns {
-		c := &f.columns[i]
+	at, isData := start, p.firstBytes[first]
+	p.breaks = 0
+	for i := range p.cells {
+		c := &p.cells[i]
 		if i > 0 {
-			if text[at] != f.delimiter {
+			if at = p.nextCell(text, at); at < 0 {
 				return 0, false
 			}
-			at++
 		}
-		for text[at] == ' ' {
-			at++
+		if c.skip > 0 {
+			if at = p.nextCell(text, p.skip(text, at, c.skip)); at < 0 {
+				return 0, false
+			}
 		}
 		if c.floats {
-			if number, end, ok := f.number(&b.Vectors[c.vector], c.mark, text, at); ok {
-				cells[c.vector].number, cells[c.vector].from, at = number, -1, end
+			if end := p.number(c, &b.Vectors[i], text, at); end >= 0 {
+				at = end
 				continue
 			}
-		}
-		if c.isKey && f.oneByteKeys[text[at]] && f.endsBare[text[at+1]] {
-			cells[c.vector].from, cells[c.vector].to, at = at, at+1, at+1
+		} else if c.isKey && p.oneByteKeys[text[at]] && p.endsBare[text[at+1]] {
+			c.from, c.to, c.escaped, at, isData = at, at+1, false, at+1, true
 			continue
 		}
-		var from, to int
-		if from, to, at, ok = f.cell(text, at, c.vector < 0); !ok {
+		if c.from, c.to, at, c.escaped = p.cell(text, at); at < 0 {
 			return 0, false
 		}
-		if c.vector >= 0 {
-			if c.isKey && !f.knows(text[from:to]) || !c.isKey && !utf8.Valid(text[from:to]) {
-				return 0, false
-			}
-			cells[c.vector].from, cells[c.vector].to = from, to
+		if found := text[c.from:c.to]; c.isKey && !c.escaped && p.knows(found) {
+			isData = true
+		} else if !utf8.Valid(found) {
+			return 0, false
 		}
 	}
-	if text[at] == '\r' {
-		at++
+	if p.trailing > 0 {
+		if at = p.nextCell(text, at); at < 0 {
+			return 0, false
+		}
+		if at = p.skip(text, at, p.trailing); at < 0 {
+			return 0, false
+		}
 	}
-	return at + 1, text[at] == '\n' && at-start < source.MaxRowBytes
+	if text[at] != '\n' {
+		if at = p.padded(text, at); text[at] == '\r' {
+			at++
+		}
+	}
+	ok = text[at] == '\n' && at-start < source.MaxRowBytes && (p.breaks == 0 || !p.rows.HoldsRows(text[start:at+1]))
+	return at + 1, ok && (isData || p.looksLikeACase(text, start))
 }
 
-// cell finds a cell that lies on one line. Only one that is ignored may hold
-// doubled quotation marks.
-func (f *fastPlan) cell(text []byte, at int, mayEscape bool) (from, to, end int, ok bool) {
-	if first := text[at]; first != '"' {
-		end = f.endOfBare(text, at)
-		// After a tab or a byte order mark, a quotation mark still opens the cell.
-		return at, end, end, end == at || first != '\t' && first != 0xef
-	}
-	for end = at + 1; ; end += 2 {
-		for !f.endsQuoted[text[end]] {
-			end++
-		}
-		if text[end] != '"' {
-			return 0, 0, 0, false
-		}
-		if text[end+1] != '"' {
-			return at + 1, end, end + 1, true
-		}
-		if !mayEscape {
-			return 0, 0, 0, false
-		}
-	}
-}
-
-// endOfBare looks at eight bytes at a time for the delimiter or a control character.
-func (f *fastPlan) endOfBare(text []byte, at int) int {
-	const ones = 0x0101010101010101
-	for delimiters := uint64(f.delimiter) * ones; at+8 <= len(text); at += 8 {
-		eight := binary.LittleEndian.Uint64(text[at:])
-		if found := (((eight^delimiters)-ones)&^(eight^delimiters) | (eight-' '*ones)&^eight) & (0x80 * ones); found != 0 {
-			at += bits.TrailingZeros64(found) >> 3
-			break
-		}
-	}
-	for !f.endsBare[text[at]] {
-		at++
-	}
-	return at
-}
-
-func (f *fastPlan) knows(key []byte) bool {
+func (p *parser) knows(key []byte) bool {
 	if len(key) == 1 {
-		return f.oneByteKeys[key[0]]
+		return p.oneByteKeys[key[0]]
 	}
-	for _, spelling := range f.longerKeys {
-		if string(key) == spelling {
-			return true
-		}
-	}
-	return false
+	return p.longerKeys[string(key)]
 }
 
-// number reads a cell that is one plain number.
-func (f *fastPlan) number(v *table.Vector, mark byte, text []byte, at int) (value float64, end int, ok bool) {
-	quoted := text[at] == '"'
-	if quoted {
-		at++
-	} else if mark == f.delimiter {
-		mark = 0
+// looksLikeACase judges a row whose key does not vouch for it, as when it has no label.
+// One with a number is a case, unless it is a comment or a total.
+func (p *parser) looksLikeACase(text []byte, start int) bool {
+	breaks := p.breaks
+	from, to, _, _ := p.cell(text, start)
+	p.breaks = breaks
+	first := text[from:to]
+	hasNumber := len(first) <= table.MostExactDigits && table.IsDigits(string(first))
+	for i := range p.cells {
+		c := &p.cells[i]
+		if hasNumber = hasNumber || c.from < 0; c.isKey && p.mayHeadOthers(text[c.from:c.to]) {
+			return false
+		}
 	}
-	value, end, ambiguous, ok := parseDecimal(text, at, mark)
-	if !ok || ambiguous && !v.RestsOnMark() || quoted && text[end] != '"' {
-		return 0, 0, false
+	return hasNumber && !p.rows.NumberInHeader && !p.mayHeadOthers(first)
+}
+
+func (p *parser) mayHeadOthers(cell []byte) bool {
+	const mostRemembered = 4096
+	if len(cell) == 0 || source.IsClean(cell) && cell[0] != '#' && cell[len(cell)-1]-'0' < 10 {
+		return false
 	}
-	if quoted {
-		end++
+	heads, known := p.heads[string(cell)]
+	if !known {
+		if heads = p.rows.MayHeadOthers(source.Clean(string(cell))); len(p.heads) < mostRemembered && len(cell) < 100 {
+			p.heads[string(cell)] = heads
+		}
 	}
-	return value, end, f.endsBare[text[end]]
+	return heads
 }

@@ -11,6 +11,8 @@ import (
 // runs of spaces or resume in the middle of a file, and its lazy quotes let a
 // stray mark swallow rows without a word.
 
+const byteOrderMark = "\ufeff"
+
 type splitFault int
 
 const (
@@ -57,8 +59,8 @@ func (d dialect) split(text []byte, final bool) split {
 func (d dialect) splitAnyLength(text []byte, final bool) split {
 	s := split{lines: 1}
 	i := 0
-	if bytes.HasPrefix(text, []byte("\ufeff")) { // left by joining files
-		i = 3
+	if bytes.HasPrefix(text, []byte(byteOrderMark)) { // left by joining files
+		i = len(byteOrderMark)
 	}
 	for {
 		for i < len(text) && (text[i] == ' ' || text[i] == '\t' && d.delimiter != '\t') {

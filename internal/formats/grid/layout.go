@@ -25,6 +25,8 @@ type Row struct {
 	Typed []table.Value
 	// Unterminated marks a text's last row if no line end follows it.
 	Unterminated bool
+	// Lines is the row as it was written, if it has several.
+	Lines []byte
 }
 
 func (r Row) cell(column int) string {
@@ -71,6 +73,8 @@ func RowsOf(rows []Row) Rows {
 type Layout struct {
 	// File lacks only its format and its Read.
 	File *source.File
+	// NumberInHeader means that some column is named by one.
+	NumberInHeader bool
 
 	hints     source.Hints
 	delimiter byte
@@ -114,7 +118,7 @@ func ReadLayout(next Rows, delimiter byte, o source.Options) (*Layout, error) {
 }
 
 func (l *Layout) takeTop(next Rows, o source.Options) (top []Row, err error) {
-	for size := 0; !o.TopIsFull(len(top), size); {
+	for size, passed := 0, 0; !o.TopIsFull(len(top), size); {
 		r, err := next()
 		if l.File.Complete = errors.Is(err, io.EOF); l.File.Complete {
 			break
@@ -123,6 +127,9 @@ func (l *Layout) takeTop(next Rows, o source.Options) (top []Row, err error) {
 			return nil, err
 		}
 		if r = r.spelled(); IsFiller(r.Cells) {
+			if passed++; passed > table.MaxPassedOver {
+				return nil, table.TooManyPassedOver()
+			}
 			continue
 		}
 		top = append(top, r)
@@ -204,6 +211,7 @@ func (l *Layout) describe() {
 		f.Header = headerOnLine.With("line", l.header.Line)
 	}
 	width := len(f.Names)
+	l.NumberInHeader = l.header.hasNumber()
 	l.columns = make([]looks, width)
 	for _, r := range l.cases {
 		cells := make([]table.Value, width)

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -23,8 +24,7 @@ type Reader struct {
 	anchors []int
 }
 
-// Reader prepares to read the columns of a request.
-func (l *Layout) Reader(request source.Request) *Reader {
+func (l *Layout) reader(request source.Request) *Reader {
 	r := &Reader{Layout: l, Request: request, wanted: make([]bool, len(l.columns))}
 	for _, spec := range request.Into.Specs() {
 		if r.wanted[spec.Position-1] = true; spec.Position == request.Key {
@@ -35,9 +35,6 @@ func (l *Layout) Reader(request source.Request) *Reader {
 	}
 	return r
 }
-
-// ReadTop reads the rows that the layout took.
-func (r *Reader) ReadTop(ctx context.Context) error { return r.ReadRows(ctx, RowsOf(r.top)) }
 
 // ReadRows is the plain path: one row at a time, on one core.
 func (r *Reader) ReadRows(ctx context.Context, next Rows) error {
@@ -52,15 +49,27 @@ func (r *Reader) ReadRows(ctx context.Context, next Rows) error {
 	})
 }
 
+// ReadWith reads the top, and lets a format read the rest.
+func (l *Layout) ReadWith(rest func(context.Context, *Reader) error) func(context.Context, source.Request) error {
+	return func(ctx context.Context, request source.Request) error {
+		r := l.reader(request)
+		err := r.ReadRows(ctx, RowsOf(l.top))
+		if err == nil {
+			err = rest(ctx, r)
+		}
+		l.File.Notes = append(l.File.Notes, notesOn(request.Into.Suspects())...)
+		return err
+	}
+}
+
 // ReadAll reads the top, then the rest, on the plain path.
 func (l *Layout) ReadAll(rest Rows) func(context.Context, source.Request) error {
-	return func(ctx context.Context, request source.Request) error {
-		r := l.Reader(request)
-		if err := r.ReadTop(ctx); err != nil {
-			return err
-		}
-		return r.ReadRows(ctx, rest)
-	}
+	return l.ReadWith(func(ctx context.Context, r *Reader) error { return r.ReadRows(ctx, rest) })
+}
+
+// MayHeadOthers reports whether a row with this in its key or first cell could be a comment or a total.
+func (r *Reader) MayHeadOthers(cell string) bool {
+	return strings.HasPrefix(cell, "#") || r.hints.IsTotal(cell)
 }
 
 // MarksData reports whether a row of the right width is data for having this in its
@@ -78,10 +87,14 @@ func (r *Reader) MarksData(cell string) bool {
 
 // Add reads one row. Every rule about rows is here.
 func (r *Reader) Add(batch *table.Batch, row Row) error {
+	if row.Lines != nil && r.HoldsRows(row.Lines) {
+		batch.Suspects.Add(message.Message{}, bytes.Count(bytes.TrimSpace(row.Lines), []byte("\n"))+1, row.Line)
+	}
 	fits := r.delimiter == 0 || len(row.Cells) == len(r.columns)
 	if !fits || !r.MarksData(row.cell(max(0, r.Key-1))) {
 		row = row.spelled()
 		if isData, err := r.judge(batch, row, fits); !isData {
+			batch.PassedOver++
 			return err
 		}
 	}
@@ -139,7 +152,7 @@ func (r *Reader) judge(batch *table.Batch, row Row, fits bool) (isData bool, err
 
 // repeatsHeader spots the header of a second file joined to the first.
 func (r *Reader) repeatsHeader(row Row) (bool, error) {
-	if r.header.Line == 0 || len(r.anchors) == 0 || isNumber(r.header.cell(r.anchors[0])) {
+	if r.header.Line == 0 || len(r.anchors) == 0 || isNumber(r.header.cell(r.anchors[0])) || !r.NumberInHeader && row.hasNumber() {
 		return false, nil
 	}
 	row.Cells, row.Typed = uncomment(row.Cells, r.delimiter), nil

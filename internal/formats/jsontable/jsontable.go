@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/roclab/roclab/internal/formats/blocks"
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/problem"
@@ -39,9 +40,9 @@ func Starts(head []byte) bool { return start.Match(head[:min(len(head), 4096)]) 
 // Open reads the top of a UTF-8 text that starts with head.
 func Open(r io.Reader, head []byte, o source.Options) (f *source.File, err error) {
 	if outline := outlineOf(head); outline.wholeTable {
-		f, err = openWhole(newScanner(r, true), outline, o)
+		f, err = openWhole(newScanner(r), outline, o)
 	} else {
-		f, err = openRecords(newScanner(r, false), o)
+		f, err = openRecords(blocks.NewText(r, o), o)
 	}
 	if err != nil {
 		return nil, err
@@ -62,9 +63,11 @@ type scanner struct {
 	index map[string]int
 }
 
-func newScanner(r io.Reader, wholeTable bool) *scanner {
-	text := newTidy(r, wholeTable)
-	return &scanner{Decoder: jsontext.NewDecoder(text, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)), text: text, index: map[string]int{}}
+var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+
+func newScanner(r io.Reader) *scanner {
+	text := newTidy(r)
+	return &scanner{Decoder: jsontext.NewDecoder(text, lenient...), text: text, index: map[string]int{}}
 }
 
 // nextObject reports whether another object follows.
@@ -81,7 +84,7 @@ func (s *scanner) nextObject() (bool, error) {
 }
 
 func (s *scanner) explain(err error) error {
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && problem.From(err) == nil {
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && problem.From(err) == nil && !errors.Is(err, errNeedsMore) {
 		return invalid.With("line", s.line, "cause", syntax.Err.Error()).At(s.line, "")
 	}
 	if p := problem.From(err); p != nil {
@@ -96,6 +99,7 @@ type path struct {
 	name     string
 	column   int // from 1, once a scalar has been there
 	children map[string]*path
+	keys     []string // of the children, as they came
 }
 
 func (p *path) child(key []byte) *path {
@@ -109,7 +113,7 @@ func (p *path) child(key []byte) *path {
 	if p.children == nil {
 		p.children = map[string]*path{}
 	}
-	p.children[string(key)] = next
+	p.children[string(key)], p.keys = next, append(p.keys, string(key))
 	return next
 }
 

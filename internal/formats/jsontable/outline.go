@@ -15,7 +15,7 @@ type outline struct {
 }
 
 func outlineOf(head []byte) outline {
-	s := newScanner(bytes.NewReader(head), true)
+	s := newScanner(bytes.NewReader(head))
 	if more, _ := s.nextObject(); !more { // reading meets the error again
 		return outline{}
 	}

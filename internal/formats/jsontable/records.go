@@ -1,9 +1,14 @@
 package jsontable
 
 import (
+	"bytes"
 	"context"
+	"errors"
+	"regexp"
 	"slices"
+	"sync/atomic"
 
+	"github.com/roclab/roclab/internal/formats/blocks"
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/problem"
@@ -22,17 +27,48 @@ type records struct {
 	// setIn has, for each column, the last row that gave it a value.
 	setIn []int
 	// wanted is nil while every column is.
-	wanted []bool
+	wanted  []bool
+	epochs  []float64
+	inArray bool
+	// known is the paths as the fast path sees them.
+	known atomic.Pointer[knownPaths]
 }
 
-func (r *records) next() (more bool, err error) {
-	if more, err = r.nextObject(); !more {
-		return false, err
+// parseRow is the plain path. It moves past a block's next object, if that is whole.
+func (r *records) parseRow(k *blocks.Block) (found bool, err error) {
+	r.text.restart(k.Text[k.Used:], k.Line, r.inArray, k.Final)
+	r.Reset(r.text, lenient...)
+	if found, err = r.nextObject(); found {
+		r.rows++
+		r.row.Line = r.line
+		clear(r.row.Cells)
+		err = r.explain(r.flatten(&r.root, r.set))
 	}
-	r.rows++
-	r.row.Line = r.line
-	clear(r.row.Cells)
-	return true, r.explain(r.flatten(&r.root, r.set))
+	rest := r.text.rest
+	k.Used, k.Line, r.inArray = len(k.Text)-rest.left, rest.line, rest.inArray
+	switch {
+	case !errors.Is(err, errNeedsMore):
+		return found, err
+	case rest.left > source.MaxRowBytes+2: // a comment
+		return false, source.RowTooLong(k.Line)
+	}
+	return false, nil
+}
+
+// next reads a row of the top, and returns how it was written.
+func (r *records) next(text *blocks.Text) (written []byte, err error) {
+	for {
+		k := &blocks.Block{Text: text.Pending, Line: text.Line, Final: text.Ended}
+		found, err := r.parseRow(k)
+		if text.Advance(k.Used, k.Line-text.Line); found {
+			return k.Text[:k.Used], err
+		} else if err != nil || text.Ended {
+			return nil, err
+		}
+		if err := text.More(); err != nil {
+			return nil, err
+		}
+	}
 }
 
 func (r *records) set(column int, raw []byte) error {
@@ -48,40 +84,90 @@ func (r *records) set(column int, raw []byte) error {
 	return nil
 }
 
-func openRecords(s *scanner, o source.Options) (*source.File, error) {
-	r, f := &records{scanner: s}, &source.File{}
-	for !f.Complete && !o.TopIsFull(len(f.Top), max(int(s.InputOffset()), len(f.Top)*len(s.names))) {
-		more, err := r.next()
+func openRecords(text *blocks.Text, o source.Options) (*source.File, error) {
+	r, f := &records{scanner: newScanner(nil)}, &source.File{}
+	var last []byte
+	for size := 0; !f.Complete && !o.TopIsFull(len(f.Top), max(size, len(f.Top)*len(r.names))); {
+		written, err := r.next(text)
 		if err != nil {
 			return nil, err
 		}
-		if f.Complete = !more; more {
+		if f.Complete = written == nil; !f.Complete {
 			f.Top = append(f.Top, source.Row{Line: r.row.Line, Cells: slices.Clone(r.row.Cells)})
+			last, size = written, size+r.text.objectBytes
 		}
 	}
-	f.Names = slices.Clone(s.names)
-	epochs := findDates(f)
+	f.Names = slices.Clone(r.names)
+	r.epochs = findDates(f)
+	format := blocks.Format{Cut: cutBefore(last)}
 	f.Read = func(ctx context.Context, request source.Request) error {
 		r.wanted = make([]bool, len(f.Names))
 		for _, spec := range request.Into.Specs() {
 			r.wanted[spec.Position-1] = true
 		}
-		top := f.Top
-		err := request.Feed(ctx, func(batch *table.Batch) (more bool, err error) {
-			if len(top) > 0 {
-				row := top[0]
-				top = top[1:]
-				return true, addRow(batch, row, epochs)
+		batch := request.Into.NewBatch()
+		for _, row := range f.Top {
+			if err := addRow(batch, row, r.epochs); err != nil {
+				return err
 			}
-			if more, err = r.next(); !more || err != nil {
-				return false, err
-			}
-			return true, addRow(batch, r.row, epochs)
-		})
-		if late := s.names[len(f.Names):]; len(late) > 0 && !slices.Contains(r.wanted, false) {
+		}
+		if err := request.Into.Take(batch, 0); err != nil {
+			return err
+		}
+		r.publish()
+		format.NewParser = func() blocks.Parser { return newParser(r, request.Into.Specs(), o.PlainOnly).parse }
+		if err := text.Read(ctx, request.Into, format); err != nil {
+			return err
+		} else if r.inArray {
+			return source.Damaged(jsonFile)
+		}
+		if late := r.names[len(f.Names):]; len(late) > 0 && !slices.Contains(r.wanted, false) {
 			f.Notes = append(f.Notes, problem.Note{Code: "passed_over", Message: lateKeys.With("rows", len(f.Top), "keys", late)})
 		}
-		return err
+		return nil
 	}
 	return f, nil
+}
+
+var rowStart = regexp.MustCompile(`^[\s,]{0,40}\{\s{0,40}(?:"[^"]{0,40}")?`)
+
+// cutBefore guesses that rows start as this one does, from the end of the one before to its first key.
+func cutBefore(row []byte) func([]byte) int {
+	start := bytes.Clone(rowStart.Find(row))
+	if bytes.ContainsAny(start, "\r\n") && bytes.IndexByte(start, '{') <= len("\r\n") {
+		start = start[:bytes.IndexByte(start, '{')+1] // whatever the key
+	}
+	return func(text []byte) int {
+		if at := bytes.LastIndex(text, start); at > 0 && len(start) > 0 && text[at-1] != '\r' {
+			return at
+		}
+		return bytes.LastIndexByte(text, '\n') + 1
+	}
+}
+
+// parse leaves to the plain path each row that the fast one does not take.
+func (p *parser) parse(k *blocks.Block) error {
+	for known := p.records.known.Load(); ; {
+		if !p.plainOnly {
+			p.addRows(k, known)
+		}
+		if k.Used == len(k.Text) {
+			break
+		} else if !k.InTurn {
+			return blocks.ErrOutOfTurn
+		}
+		found, err := p.records.parseRow(k)
+		if found && err == nil {
+			err = addRow(k.Batch, p.records.row, p.records.epochs)
+		}
+		if err != nil {
+			return err
+		} else if !found {
+			break
+		}
+	}
+	if k.InTurn {
+		p.records.publish()
+	}
+	return nil
 }

@@ -11,14 +11,16 @@ import (
 // stands between them (an array's brackets, commas, comments), rewrites the NaN and
 // Infinity that Python writes, notes each object's line, and bounds sizes.
 type tidy struct {
-	r   io.Reader
-	raw []byte
-	out []byte
-	err error
+	// A reader holds a whole table. With none, unread holds rows, and only the first is given.
+	r           io.Reader
+	raw, unread []byte
+	out         []byte
+	err         error
+	// final means that nothing follows unread. Rest is where a later start could be made.
+	final bool
+	rest  place
 	// starts has the line of each object that the decoder has yet to reach.
 	starts []int
-	// wholeTable lifts the limit on an object's size.
-	wholeTable bool
 
 	line, objectLine                                     int
 	depth, objectBytes, stringBytes                      int
@@ -26,20 +28,26 @@ type tidy struct {
 	inArray, inString, escaped, inComment, inWord, minus bool
 }
 
-func newTidy(r io.Reader, wholeTable bool) *tidy {
-	return &tidy{r: r, raw: make([]byte, 32<<10), line: 1, wholeTable: wholeTable}
+// place is a point between objects.
+type place struct {
+	left, line int // the bytes after it
+	inArray    bool
+}
+
+var errNeedsMore = errors.New("jsontable: more text is needed")
+
+func newTidy(r io.Reader) *tidy {
+	return &tidy{r: r, raw: make([]byte, 32<<10), line: 1}
+}
+
+// restart is for the first object of some text.
+func (t *tidy) restart(text []byte, line int, inArray, final bool) {
+	*t = tidy{unread: text, raw: t.raw, starts: t.starts[:0], final: final, line: line, inArray: inArray, rest: place{len(text), line, inArray}}
 }
 
 func (t *tidy) Read(p []byte) (int, error) {
 	for len(t.out) == 0 && t.err == nil {
-		n, err := t.r.Read(t.raw)
-		t.out = make([]byte, 0, n+16)
-		if t.err = t.rewrite(t.raw[:n]); t.err == nil {
-			t.err = err
-		}
-		if errors.Is(t.err, io.EOF) && (t.depth > 0 || t.inArray) {
-			t.err = source.Damaged(jsonFile)
-		}
+		t.err = t.advance()
 	}
 	if len(t.out) == 0 {
 		return 0, t.err
@@ -49,9 +57,26 @@ func (t *tidy) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-func (t *tidy) rewrite(text []byte) error {
+func (t *tidy) advance() (err error) {
+	if t.r != nil {
+		var n int
+		n, err = t.r.Read(t.raw)
+		t.unread, t.out = t.raw[:n], make([]byte, 0, n+16)
+	} else if t.out, err = t.raw[:0], io.EOF; !t.final {
+		err = errNeedsMore
+	}
+	if fault := t.rewrite(); fault != nil {
+		return fault
+	}
+	if errors.Is(err, io.EOF) && (t.depth > 0 || t.inArray) {
+		return source.Damaged(jsonFile)
+	}
+	return err
+}
+
+func (t *tidy) rewrite() error {
 	const deepest = 100
-	for _, b := range text {
+	for i, b := range t.unread {
 		if b == '\r' || b == '\n' && t.last != '\r' {
 			t.line++
 		}
@@ -60,9 +85,12 @@ func (t *tidy) rewrite(text []byte) error {
 			if err := t.between(b); err != nil {
 				return err
 			}
+			if t.depth == 0 && !t.inComment && b != '\r' {
+				t.rest = place{len(t.unread) - i - 1, t.line, t.inArray}
+			}
 			continue
 		}
-		if t.objectBytes++; t.objectBytes > source.MaxRowBytes && !t.wholeTable || t.stringBytes > source.MaxRowBytes {
+		if t.objectBytes++; t.objectBytes > source.MaxRowBytes && t.r == nil || t.stringBytes > source.MaxRowBytes {
 			return source.RowTooLong(t.objectLine)
 		}
 		if t.inWord && (b|0x20 < 'a' || b|0x20 > 'z') {
@@ -89,7 +117,10 @@ func (t *tidy) rewrite(text []byte) error {
 		if t.minus {
 			t.out, t.minus = append(t.out, '-'), false
 		}
-		t.out = append(t.out, b)
+		if t.out = append(t.out, b); t.depth == 0 && t.r == nil {
+			t.rest = place{len(t.unread) - i - 1, t.line, t.inArray}
+			return errNeedsMore
+		}
 	}
 	return nil
 }

@@ -23,8 +23,8 @@ type cursor struct {
 	buffer, unread []library.Value
 }
 
-func (f *file) cursor(l leaf) *cursor {
-	return &cursor{leaf: l, file: f, buffer: make([]library.Value, 256)}
+func (f *file) cursor(l leaf, group int) *cursor {
+	return &cursor{leaf: l, file: f, opened: group, buffer: make([]library.Value, 256)}
 }
 
 // take passes on the next n values. The library checks each page that has a
@@ -54,7 +54,7 @@ func (c *cursor) take(n int, use func(library.Value)) (err error) {
 // nextGroup opens the next row group that has rows, unless it is damaged.
 func (c *cursor) nextGroup() bool {
 	for c.left == 0 {
-		if c.close(); !c.dictionaryIsPlain() {
+		if c.close(); !c.file.dictionaryIsPlain(c.leaf, c.opened) {
 			return false
 		}
 		group := c.file.RowGroups()[c.opened]
@@ -63,15 +63,23 @@ func (c *cursor) nextGroup() bool {
 	return true
 }
 
-// dictionaryIsPlain checks the next chunk's dictionary, if it has one. No checksum
+func (f *file) chunk(l leaf, group int) *format.ColumnMetaData {
+	return &f.Metadata().RowGroups[group].Columns[l.index].MetaData
+}
+
+func (f *file) firstPage(l leaf, group int) (header format.PageHeader, err error) {
+	chunk := f.chunk(l, group)
+	start := io.NewSectionReader(f, cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset), chunk.TotalCompressedSize)
+	err = thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(bufio.NewReader(start))).Decode(&header)
+	return header, err
+}
+
+// dictionaryIsPlain checks a chunk's dictionary, if it has one. No checksum
 // covers a page's header, and the library would decode it by whatever that names.
-func (c *cursor) dictionaryIsPlain() bool {
-	chunk := c.file.Metadata().RowGroups[c.opened].Columns[c.index].MetaData
-	start := io.NewSectionReader(c.file, cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset), chunk.TotalCompressedSize)
-	var header format.PageHeader
-	err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(bufio.NewReader(start))).Decode(&header)
+func (f *file) dictionaryIsPlain(l leaf, group int) bool {
+	header, err := f.firstPage(l, group)
 	encoding := header.DictionaryPageHeader.V.Encoding
-	return chunk.NumValues == 0 || err == nil && (encoding == format.Plain || encoding == format.PlainDictionary) //nolint:staticcheck // files are still written with it
+	return f.chunk(l, group).NumValues == 0 || err == nil && (encoding == format.Plain || encoding == format.PlainDictionary) //nolint:staticcheck // files are still written with it
 }
 
 func (c *cursor) close() {

@@ -43,11 +43,11 @@ func (f *file) addToList(path []string, at int, l leaf, repeats int) {
 // listCursor walks a list's leaves together.
 type listCursor map[string]*cursor
 
-func (f *file) listCursor(l list) listCursor {
+func (f *file) listCursor(l list, group int) listCursor {
 	c := listCursor{}
 	for _, field := range []string{valuesField, "label", "size", "indices"} {
-		if leaf, ok := l.fields[field]; ok {
-			c[field] = f.cursor(leaf)
+		if leaf, ok := l.fields[field]; ok && !f.isBulky(leaf) {
+			c[field] = f.cursor(leaf, group)
 		}
 	}
 	return c
@@ -59,13 +59,23 @@ func (c listCursor) close() {
 	}
 }
 
+func (c listCursor) fill(v *table.Vector, rows int) (longText int64, err error) {
+	for ; rows > 0 && err == nil; rows-- {
+		var cell table.Value
+		cell, err = c.next()
+		v.Add(cell)
+		longText += int64(len(cell.Text))
+	}
+	return longText, err
+}
+
 // next writes a row's list. One that could not be scores, or is too long to be, is only hinted at.
 func (c listCursor) next() (table.Value, error) {
 	fields := map[string][]table.Value{}
 	for field, one := range c {
 		err := one.takeRow(func(v library.Value) {
 			if len(fields[field]) <= table.MaxClasses {
-				fields[field] = append(fields[field], one.convert(v))
+				fields[field] = append(fields[field], one.convert(shortened(v)))
 			}
 		})
 		if err != nil {
@@ -86,7 +96,7 @@ func (c listCursor) next() (table.Value, error) {
 	case len(values) == 1 && values[0].Type == table.Blank:
 		return table.Value{}, nil
 	case len(values) == 0 || len(values) > table.MaxClasses || labels != nil && len(labels) != len(values):
-		return table.TextOf("[…]"), nil
+		return hint, nil
 	}
 	items := make([]string, len(values))
 	for i, v := range values {

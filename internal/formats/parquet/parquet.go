@@ -3,6 +3,7 @@
 package parquet
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"slices"
@@ -13,18 +14,22 @@ import (
 
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 )
 
 var (
 	name        = message.Define("format.parquet", "Parquet")
 	parquetFile = message.Define("file.parquet", "Parquet file")
+	tooManyRows = problem.Define(problem.TooLarge, "parquet.too_many_rows", "The file has more than the limit of {{count .most}} rows. Send one row for each score and label, with a counts column.")
 )
 
 // leaf is a column as the file stores it.
 type leaf struct {
 	index int
-	cell  func(library.Value) table.Value
+	// defined is the level of a cell that is not blank.
+	defined byte
+	cell    func(library.Value) table.Value
 }
 
 type file struct {
@@ -35,18 +40,18 @@ type file struct {
 }
 
 // Open reads the top of a file, and calls use while the rest can be read.
-func Open(_ context.Context, bytes *io.SectionReader, o source.Options, use func(*source.File) error) error {
-	opened, err := open(bytes, o)
+func Open(_ context.Context, stored *io.SectionReader, o source.Options, use func(*source.File) error) error {
+	opened, err := open(stored, o)
 	if err != nil {
 		return err
 	}
 	return use(opened)
 }
 
-func open(bytes *io.SectionReader, o source.Options) (_ *source.File, err error) {
+func open(stored *io.SectionReader, o source.Options) (_ *source.File, err error) {
 	defer source.RecoverAsDamaged(&err, parquetFile)
 	f := &file{options: o}
-	if f.File, err = library.OpenFile(bytes, bytes.Size(), library.SkipPageIndex(true), library.SkipBloomFilters(true)); err != nil {
+	if f.File, err = library.OpenFile(stored, stored.Size(), library.SkipPageIndex(true), library.SkipBloomFilters(true)); err != nil {
 		return nil, source.Damaged(parquetFile)
 	}
 	opened := &source.File{Format: []message.Message{name.With()}, ByRow: true, HasHeader: true, Rows: int(f.NumRows()), Read: f.read}
@@ -57,7 +62,7 @@ func open(bytes *io.SectionReader, o source.Options) (_ *source.File, err error)
 	}
 	for _, path := range f.Schema().Columns() {
 		column, _ := f.Schema().Lookup(path...)
-		l := leaf{column.ColumnIndex, cellOf(column.Node.Type(), elements[column.ColumnIndex].LogicalType.Value)}
+		l := leaf{column.ColumnIndex, byte(column.MaxDefinitionLevel), cellOf(column.Node.Type(), elements[column.ColumnIndex].LogicalType.Value)}
 		if at := f.listAt(path); at > 0 {
 			f.addToList(path, at, l, column.MaxRepetitionLevel)
 		} else {
@@ -98,7 +103,7 @@ func (f *file) check(elements []format.SchemaElement) error {
 		rows += group.NumRows
 		for i, column := range group.Columns {
 			// No checksum covers the footer, but it says these things twice.
-			if column.MetaData.Type != elements[i].Type.V || column.MetaData.NumValues < group.NumRows {
+			if column.MetaData.Type != elements[i].Type.V || column.MetaData.NumValues < group.NumRows || group.NumRows < 0 {
 				return source.Damaged(parquetFile)
 			}
 			if left -= max(0, column.MetaData.TotalUncompressedSize); left < 0 {
@@ -111,6 +116,8 @@ func (f *file) check(elements []format.SchemaElement) error {
 		return source.TooManyColumns(0)
 	case rows != f.NumRows() || rows < 0:
 		return source.Damaged(parquetFile)
+	case rows > table.MaxCells:
+		return tooManyRows.With("most", table.MaxCells)
 	case rows == 0:
 		return source.Empty(true)
 	}
@@ -118,25 +125,26 @@ func (f *file) check(elements []format.SchemaElement) error {
 }
 
 func (f *file) readTop(opened *source.File) error {
-	const cellBytes, longestShown = 8, 1024
+	const cellBytes = 8
 	for rows := 0; rows < opened.Rows && !f.options.TopIsFull(rows, rows*len(f.leaves)*cellBytes); rows++ {
 		opened.Top = append(opened.Top, source.Row{Line: rows + 1, Cells: make([]table.Value, len(opened.Names))})
 	}
 	opened.Complete = len(opened.Top) == opened.Rows
 	for i, l := range f.leaves {
-		c, row := f.cursor(l), 0
-		err := c.take(len(opened.Top), func(v library.Value) {
-			if v.Kind() == library.ByteArray && len(v.ByteArray()) > longestShown {
-				v = library.ByteArrayValue([]byte(strings.ToValidUTF8(string(v.ByteArray()[:longestShown]), "")))
+		if f.isBulky(l) {
+			for _, row := range opened.Top {
+				row.Cells[i] = hint
 			}
-			opened.Top[row].Cells[i], row = l.convert(v), row+1
-		})
+			continue
+		}
+		c, row := f.cursor(l, 0), 0
+		err := c.take(len(opened.Top), func(v library.Value) { opened.Top[row].Cells[i], row = l.convert(shortened(v)), row+1 })
 		if c.close(); err != nil {
 			return err
 		}
 	}
 	for i, l := range f.lists {
-		c := f.listCursor(l)
+		c := f.listCursor(l, 0)
 		defer c.close()
 		for _, row := range opened.Top {
 			var err error
@@ -148,60 +156,31 @@ func (f *file) readTop(opened *source.File) error {
 	return nil
 }
 
+// hint stands for a cell that is not worth reading.
+var hint = table.TextOf("[…]")
+
+// isBulky spots a column of pictures or documents, whose first page alone would take much memory.
+func (f *file) isBulky(l leaf) bool {
+	const largePage = 16 << 20
+	header, _ := f.firstPage(l, 0)
+	size := int64(header.UncompressedPageSize)
+	return size > largePage && size > longestShown*int64(header.DictionaryPageHeader.V.NumValues+header.DataPageHeader.V.NumValues+header.DataPageHeaderV2.V.NumValues)
+}
+
+const longestShown = 1024
+
+func shortened(v library.Value) library.Value {
+	if v.Kind() == library.ByteArray && len(v.ByteArray()) > longestShown {
+		return library.ByteArrayValue(bytes.ToValidUTF8(v.ByteArray()[:longestShown], nil))
+	}
+	return v
+}
+
 func (l leaf) convert(v library.Value) table.Value {
 	if v.IsNull() {
 		return table.Value{}
+	} else if l.cell == nil {
+		return physical(v)
 	}
 	return l.cell(v)
-}
-
-func (f *file) read(ctx context.Context, request source.Request) error {
-	const rowsAtOnce, shortText = 1 << 14, 64
-	var cursors []*cursor
-	var lists []listCursor // which come last
-	for _, spec := range request.Into.Specs() {
-		if at := spec.Position - 1 - len(f.leaves); at >= 0 {
-			lists = append(lists, f.listCursor(f.lists[at]))
-			defer lists[len(lists)-1].close()
-		} else {
-			cursors = append(cursors, f.cursor(f.leaves[spec.Position-1]))
-			defer cursors[len(cursors)-1].close()
-		}
-	}
-	// A dictionary can repeat a long text in every row of a tiny file.
-	done, textLeft := 0, f.options.Limit()
-	return request.Feed(ctx, func(batch *table.Batch) (more bool, err error) {
-		rows := min(rowsAtOnce, int(f.NumRows())-done)
-		for i, c := range cursors {
-			vector := &batch.Vectors[i]
-			err := c.take(rows, func(v library.Value) {
-				if v.Kind() == library.ByteArray && len(v.ByteArray()) > shortText {
-					textLeft -= int64(len(v.ByteArray()))
-				}
-				if textLeft >= 0 {
-					vector.Add(c.convert(v))
-				}
-			})
-			if textLeft < 0 {
-				return false, source.TooLarge(f.options.Limit())
-			} else if err != nil {
-				return false, err
-			}
-		}
-		for i := 0; i < len(lists)*rows; i++ {
-			cell, err := lists[i/rows].next()
-			if textLeft -= int64(len(cell.Text)); textLeft < 0 {
-				return false, source.TooLarge(f.options.Limit())
-			} else if err != nil {
-				return false, err
-			}
-			batch.Vectors[len(cursors)+i/rows].Add(cell)
-		}
-		batch.EndRows(done+1, rows)
-		if done += rows; done == rows {
-			err = request.Into.Take(batch, 0)
-			request.Into.Expect(int(f.NumRows()))
-		}
-		return done < int(f.NumRows()), err
-	})
 }

@@ -21,7 +21,7 @@ type Options struct {
 
 	// MaxBytes limits the file, after decompression. Zero means DefaultMaxBytes.
 	MaxBytes int64
-	// Size is the file's length, if that can be trusted. It only saves copying.
+	// Size is the file's length, or 0 if it is a stream. Opening it sets this.
 	Size int64
 	// Reserve, unless nil, is asked before this many more bytes are held.
 	Reserve func(bytes int64) error

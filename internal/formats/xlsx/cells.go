@@ -84,20 +84,29 @@ func styleOfCode(code string) style {
 
 func (w *workbook) loadStrings(r io.Reader) error {
 	const overhead = 32
-	for d := xml.NewDecoder(r); ; {
-		token, err := d.Token()
-		if errors.Is(err, io.EOF) {
-			return nil
+	for m, inList := newMarkup(r), false; ; {
+		text, found := "", false
+		if inList && !w.options.PlainOnly {
+			text, found = m.fastString()
 		}
-		if start, ok := token.(xml.StartElement); ok && start.Name.Local == "si" {
-			var text string
-			if text, err = content(d.Token); err == nil {
-				w.strings = append(w.strings, cleanText(text))
-				err = w.options.Hold(int64(len(text)) + overhead)
+		if !found {
+			token, err := m.Token()
+			if errors.Is(err, io.EOF) {
+				return nil
+			}
+			start, _ := token.(xml.StartElement)
+			if found = start.Name.Local == "si"; found {
+				text, err = content(m.Token)
+			}
+			if inList = found; err != nil {
+				return err
 			}
 		}
-		if err != nil {
-			return err
+		if found {
+			w.strings = append(w.strings, cleanText(text))
+			if err := w.options.Hold(int64(len(text)) + overhead); err != nil {
+				return err
+			}
 		}
 	}
 }
@@ -165,14 +174,19 @@ func (w *workbook) cell(kind string, styleIndex int, text string) (table.Value, 
 	if kind != "" && kind != "n" || err != nil {
 		return table.TextOf(cleanText(text)), nil
 	}
+	return w.number(x, styleIndex), nil
+}
+
+// number is a number as its style shows it.
+func (w *workbook) number(x float64, styleIndex int) table.Value {
 	const lastDay = 2958466 // the end of 9999
 	if styleIndex < 0 || styleIndex >= len(w.styles) || w.styles[styleIndex] == asNumber || !(x >= 0 && x < lastDay) {
-		return table.NumberOf(x), nil
+		return table.NumberOf(x)
 	}
 	if w.styles[styleIndex] == asClock && x < 1 {
-		return table.ClockOf(w.timeOf(x)), nil
+		return table.ClockOf(w.timeOf(x))
 	}
-	return table.DateOf(w.timeOf(x)), nil
+	return table.DateOf(w.timeOf(x))
 }
 
 // timeOf reads a count of days, to the millisecond.

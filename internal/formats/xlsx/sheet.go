@@ -19,9 +19,12 @@ import (
 // sheet streams a worksheet's rows.
 type sheet struct {
 	*workbook
-	xml   *xml.Decoder
-	line  int
-	ended bool
+	*markup
+	io.Closer
+	line int
+	// inRows means that a row has just ended.
+	inRows, ended bool
+	width         int // of that row
 	// merges have yet to start, in order; open ones have not yet ended.
 	merges, open []merge
 }
@@ -38,41 +41,51 @@ func (w *workbook) openSheet(part string) (*sheet, error) {
 		return nil, err
 	}
 	r, err := w.open(part)
-	s.xml = xml.NewDecoder(r)
+	if err != nil {
+		return nil, err
+	}
+	ahead, err := source.Ahead(r)
+	s.markup, s.Closer = newMarkup(ahead), ahead
 	return s, err
 }
 
-var mergeTag = regexp.MustCompile(`mergeCell\s[^>]*ref=["'](\w+):(\w+)["']`)
+var mergeTag = regexp.MustCompile(`mergeCell\s[^<>]*ref=["'](\w+):(\w+)["']`)
 
 // findMerges skims the sheet, since its merged ranges come after all its rows.
 func (s *sheet) findMerges(r io.Reader) error {
-	const mergeBytes = 64
-	for tags := bufio.NewReaderSize(r, 64<<10); ; {
-		tag, err := tags.ReadSlice('>')
-		if bytes.Contains(tag, []byte("mergeCell")) {
-			if found := mergeTag.FindSubmatch(tag[max(0, bytes.LastIndexByte(tag, '<')):]); found != nil {
+	const mergeBytes, longestTag = 64, 1024
+	for skimmed := bufio.NewReaderSize(r, 256<<10); ; {
+		text, err := skimmed.Peek(skimmed.Size())
+		if last := bytes.LastIndexByte(text, '<'); err == nil && last > len(text)-longestTag {
+			text = text[:last] // that tag may be unfinished
+		}
+		if start := bytes.Index(text, []byte("mergeCell")); start >= 0 {
+			for _, found := range mergeTag.FindAllSubmatch(text[start:], -1) {
 				var m merge
-				m.left, m.top = place(string(found[1]))
-				m.right, m.bottom = place(string(found[2]))
-				s.merges, err = append(s.merges, m), cmp.Or(err, s.options.Hold(mergeBytes))
+				m.left, m.top = place(found[1])
+				m.right, m.bottom = place(found[2])
+				s.merges = append(s.merges, m)
+				if err := s.options.Hold(mergeBytes); err != nil {
+					return err
+				}
 			}
 		}
-		if errors.Is(err, io.EOF) {
+		if _, _ = skimmed.Discard(len(text)); errors.Is(err, io.EOF) { // they were peeked
 			slices.SortFunc(s.merges, func(a, b merge) int { return cmp.Compare(a.top, b.top) })
 			return nil
-		} else if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+		} else if err != nil {
 			return err
 		}
 	}
 }
 
 // place reads a reference such as B3. The column counts from 0.
-func place(reference string) (column, row int) {
+func place[T string | []byte](reference T) (column, row int) {
 	letters := 0
 	for ; letters < min(len(reference), 4) && reference[letters] >= 'A'; letters++ {
 		column = 26*column + int(reference[letters]&31)
 	}
-	row, _ = strconv.Atoi(reference[letters:]) // a bad one is no row
+	row, _ = strconv.Atoi(string(reference[letters:])) // a bad one is no row
 	return max(0, column-1), row
 }
 
@@ -90,21 +103,27 @@ func (s *sheet) next() (grid.Row, error) {
 	if s.ended {
 		return grid.Row{}, io.EOF
 	}
-	if err == nil {
+	if err == nil && len(s.merges)+len(s.open) > 0 {
 		cells, err = s.fillMerges(cells)
 	}
 	return grid.Row{Line: s.line, Typed: cells}, s.asProblem(err)
 }
 
 func (s *sheet) readRow() (cells []table.Value, err error) {
+	if !s.options.PlainOnly && s.inRows {
+		if cells, ok := s.fastRow(); ok {
+			return cells, nil
+		}
+	}
 	for column := -1; !s.ended; {
-		token, err := s.xml.RawToken()
+		token, err := s.RawToken()
 		if err != nil { // its end too, if that comes before the sheet's
 			return nil, err
 		}
 		switch token := token.(type) {
 		case xml.EndElement:
 			if token.Name.Local == "row" {
+				s.inRows = true
 				return cells, nil
 			}
 			s.ended = slices.Contains([]string{"sheetData", "worksheet", "chartsheet", "dialogsheet"}, token.Name.Local)
@@ -128,12 +147,16 @@ func (s *sheet) readRow() (cells []table.Value, err error) {
 }
 
 func (s *sheet) readCell(start xml.StartElement, cells []table.Value, column int) ([]table.Value, error) {
-	text, err := content(s.xml.RawToken)
+	text, err := content(s.RawToken)
 	if err != nil {
 		return nil, err
 	}
 	styleIndex, _ := strconv.Atoi(cmp.Or(attribute(start, "s"), "0")) // a bad one is the default
 	value, err := s.cell(attribute(start, "t"), styleIndex, text)
+	return s.placed(cells, column, value, err)
+}
+
+func (s *sheet) placed(cells []table.Value, column int, value table.Value, err error) ([]table.Value, error) {
 	switch {
 	case err != nil || value.Type == table.Blank:
 		return cells, err

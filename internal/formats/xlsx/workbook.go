@@ -5,13 +5,14 @@
 package xlsx
 
 import (
-	"archive/zip"
 	"context"
 	"encoding/xml"
 	"io"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/klauspost/compress/zip"
 
 	"github.com/roclab/roclab/internal/formats/grid"
 	"github.com/roclab/roclab/internal/formats/source"
@@ -20,7 +21,8 @@ import (
 	"github.com/roclab/roclab/internal/query"
 )
 
-const maxWorkbookBytes = 100 << 20
+// MaxBytes limits a workbook before decompression.
+const MaxBytes = 100 << 20
 
 var (
 	name         = message.Define("format.xlsx", "XLSX, sheet {{quote .sheet}}")
@@ -33,10 +35,8 @@ var (
 	noSuchSheet = problem.Define(problem.BadParameter, "xlsx.no_such_sheet", "The workbook has no sheet {{quote .wanted}}. Its sheets are {{list .sheets}}.")
 )
 
-// Limit holds a workbook to its limit before decompression.
-func Limit(ctx context.Context, r io.Reader) io.Reader {
-	return source.Limit(ctx, r, maxWorkbookBytes, tooLarge.With("most", maxWorkbookBytes))
-}
+// TooLarge is the refusal of a workbook past [MaxBytes].
+func TooLarge() error { return tooLarge.With("most", MaxBytes) }
 
 type workbook struct {
 	ctx     context.Context
@@ -88,7 +88,7 @@ func (w *workbook) index(files []*zip.File) (main string, err error) {
 	left := uint64(w.options.Limit())
 	err = plainZIP.With()
 	for _, f := range files {
-		if f.UncompressedSize64 > left { // archive/zip holds each entry to its stated size
+		if f.UncompressedSize64 > left { // the library holds each entry to its stated size
 			return "", source.TooLarge(w.options.Limit())
 		}
 		name := strings.ToLower(strings.TrimPrefix(strings.ReplaceAll(f.Name, `\`, "/"), "/"))
@@ -223,6 +223,7 @@ func (w *workbook) withSheet(i int, use func(*source.File) error) error {
 	if err != nil {
 		return err
 	}
+	defer s.Close()
 	layout, err := grid.ReadLayout(s.next, 0, w.options)
 	if err != nil {
 		return err

@@ -1,8 +1,7 @@
-package delimited
+package source
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math"
 	"math/bits"
 	"strconv"
@@ -32,10 +31,10 @@ var powersOfFive = func() (powers [mostPlaces + 1]struct {
 	return powers
 }()
 
-// parseDecimal reads a number such as -12.5e-3 from text[start:], which must end
-// in a line feed. The value is correctly rounded, so bit for bit strconv's.
+// Decimal reads a number such as -12.5e-3, or else 12.5%, from text[start:], whose last byte
+// must be part of no number. The value is correctly rounded, so bit for bit strconv's.
 // It is ambiguous if the mark could be a thousands separator, as in 1.234.
-func parseDecimal(text []byte, start int, mark byte) (value float64, end int, ambiguous, ok bool) {
+func Decimal(text []byte, start int, mark byte, percent bool) (value float64, end int, ambiguous, ok bool) {
 	at := start
 	negative := text[at] == '-'
 	if negative {
@@ -74,9 +73,19 @@ func parseDecimal(text []byte, start int, mark byte) (value float64, end int, am
 	} else {
 		ambiguous = places == 3 && whole >= 1 && whole <= 3 && text[first] != '0'
 	}
-
+	if percent {
+		if text[at] != '%' {
+			return 0, 0, false, false
+		}
+		at, places = at+1, places+2
+	}
 	if significant > mostDigits || places < 0 || places > mostPlaces {
-		value, err := strconv.ParseFloat(string(bytes.Replace(text[start:at], []byte{mark}, []byte{'.'}, 1)), 64)
+		var buffer [40]byte
+		plain := append(buffer[:0], text[start:at]...)
+		if i := bytes.IndexByte(plain, mark); i >= 0 {
+			plain[i] = '.'
+		}
+		value, err := strconv.ParseFloat(string(plain), 64)
 		return value, at, ambiguous, err == nil
 	}
 	if value = divideByPowerOfTen(digits, places); negative {
@@ -88,15 +97,14 @@ func parseDecimal(text []byte, start int, mark byte) (value float64, end int, am
 // appendDigits reads a run of digits onto n, up to eight at a time. Its branches
 // do not depend on the exact number of digits, which no processor can predict.
 func appendDigits(n uint64, text []byte, at int) (uint64, int) {
-	const ones = 0x0101010101010101
 	for at+8 <= len(text) {
-		eight := binary.LittleEndian.Uint64(text[at:]) ^ '0'*ones
-		others := (eight | (eight&(0x7f*ones) + (0x80-10)*ones)) & (0x80 * ones)
+		w := WordAt(text, at)
+		eight, others := uint64(w^'0'*ones), w.NotDigits()
 		if others == 0 {
 			n, at = n*1e8+joinDigits(eight), at+8
 			continue
 		}
-		count := bits.TrailingZeros64(others) >> 3 & 7
+		count := others.First() & 7
 		return n*powersOfTen[count] + joinDigits(eight<<8<<((56-8*count)&63)), at + count
 	}
 	for ; text[at]-'0' < 10; at++ {
