@@ -9,6 +9,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/roclab/roclab/internal/admit"
+	"github.com/roclab/roclab/internal/bulk"
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
@@ -34,6 +35,7 @@ func (c *evalCommand) Run(ctx context.Context) error {
 	if err := c.check(); err != nil {
 		return err
 	}
+	bulk.PrepareHeap()
 	l, _ := say.Match(readFlags(c.Plugins).Text(param.Language))
 	ctx = say.With(ctx, l)
 	shown := newProgress(os.Stderr)
@@ -65,12 +67,15 @@ func (c *evalCommand) open(ctx context.Context, shown *progress) (*report.Scene,
 		return nil, err
 	}
 	// Ranking is the peak of memory, and needs neither the labels nor the reader's buffers.
+	const worthFreeing = 32 << 20
 	ranker := func(file *intake.Upload, needsTable bool) func(context.Context, param.Choice) (*report.Analysis, error) {
 		return report.OfFile(file.Source, admit.Gates{}, func(data *dataset.Dataset) {
 			if !needsTable {
 				data.TakeOver()
 			}
-			debug.FreeOSMemory()
+			if data.Bytes() > worthFreeing {
+				debug.FreeOSMemory()
+			}
 			shown.show("Ranking…")
 		})
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/roclab/roclab/handlers"
 	"github.com/roclab/roclab/internal/admit"
+	"github.com/roclab/roclab/internal/bulk"
 	"github.com/roclab/roclab/internal/catalog"
 	"github.com/roclab/roclab/internal/store"
 	"github.com/roclab/roclab/web"
@@ -91,12 +92,8 @@ func (c *serveCommand) tuneRuntime() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(int64(c.CacheMemory+c.WorkMemory) + everythingElse)
 	}
-	ballast = make([]byte, 32<<20)
+	bulk.PrepareHeap()
 }
-
-// ballast is never touched, and so takes no memory. Without it, a server that holds only
-// the demo collects garbage dozens of times a second under a class's drags.
-var ballast []byte //nolint:unused // the collector reads its size
 
 func browsable(address net.Addr) string {
 	tcp, ok := address.(*net.TCPAddr)

@@ -1,7 +1,9 @@
 // Package bulk allocates long columns of numbers. It is internal to roclab.
 package bulk
 
-import "unsafe"
+import (
+	"unsafe"
+)
 
 // Element is what a long column may hold.
 type Element interface{ uint8 | uint32 | float64 }

@@ -25,6 +25,9 @@ var (
 func decode(r io.Reader, head []byte, named string) (io.Reader, string, error) {
 	name := named
 	if named == "" {
+		if utf8.Valid(head) && bytes.IndexByte(head, 0) < 0 {
+			return r, "UTF-8", nil
+		}
 		unusual := telling(head)
 		if utf8.Valid(unusual) && !bytes.Contains(unusual, []byte{0}) {
 			return r, "UTF-8", nil

@@ -47,7 +47,7 @@ func openGzip(ctx context.Context, r io.Reader, o source.Options) (io.ReadCloser
 // far more than any table does. A tiny file that hides gigabytes is then refused
 // in a moment, and an ordinary one costs one step.
 func swellsPast(head []byte, limit int64) bool {
-	const step, suspiciousRatio = 1 << 20, 100
+	const step, suspiciousRatio = 128 << 10, 100
 	packed := bytes.NewReader(head)
 	unzipped, err := gzip.NewReader(packed)
 	var size int64

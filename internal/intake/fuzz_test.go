@@ -30,6 +30,7 @@ var tops = []struct {
 	{"id label score\n", " 7  1\t0.25 \n\"a b\" 0 0.5\n", "skip_invalid=true"},
 	{"id,label,score\n", "a7,1,25%\n\n,,\nb8,,1.5%\n9,0,3%\n9,0,\n", "skip_invalid=true"},
 	{"label,a,b,c,d,score,e,f,g,note\n", "1,2,3,4,5,0.25,6,7,8,\"say \"\"no\"\",\nand go\"\n0,2,3,x y,5,0.5,6,7,8,\n", "label=label&score=score&skip_invalid=true"},
+	{"label,score,a,b,c,d,e,f,g,note\n", "1,0.25,2,3,4,5,6,7,8,\"a,\nb\"\r\n0,0.5,\"\",3,x y,5,6,7,8,\n", "label=label&score=score&skip_invalid=true"},
 	{"id,label,score,note\n", "1 , 1 , 0.25 ,\"a\"\"b\r\nc\"\n2,0,0.5,d\n", "keep=*&skip_invalid=true"},
 	{"", `{"id":7,"label":1,"score":0.25}` + "\n" + `{"score": -1e-3, "label": 0, "note": "a\n\u00e9"}` + "\r\n", "skip_invalid=true"},
 	{"", `{"id":"a","label":true,"out":{"score":0.25,"n":[1,2]}}` + "\n" + `{"id":"b","label":false,"out":{"score":0.5},"x":NaN}` + "\n", "keep=*"},

@@ -36,6 +36,12 @@ var plainSigns = strings.NewReplacer("−", "-", "\u00a0", " ", "\u202f", " ", "
 // mark, thousands separators, an exponent or a percent sign. Unlike
 // strconv.ParseFloat, it refuses infinities, NaN, hexadecimal and underscores.
 func Read(text string) Reading {
+	if x, hasPoint, ok := readPlain(text); ok {
+		if hasPoint {
+			return Reading{Point: x, HasPoint: true}
+		}
+		return Reading{Point: x, Comma: x, HasPoint: true, HasComma: true}
+	}
 	if strings.ContainsFunc(text, func(r rune) bool { return r > 127 }) {
 		text = plainSigns.Replace(width.Narrow.String(text))
 	}
@@ -45,6 +51,34 @@ func Read(text string) Reading {
 	r.Point, r.HasPoint = readWith(text, '.', ',', r.Percent)
 	r.Comma, r.HasComma = readWith(text, ',', '.', r.Percent)
 	return r
+}
+
+// readPlain is a short way for the commonest texts: digits, and a point that cannot part thousands.
+func readPlain(text string) (x float64, hasPoint, ok bool) {
+	const exactDigits = 15
+	unsigned, negative := strings.CutPrefix(text, "-")
+	var whole uint64
+	point := -1
+	for i := range len(unsigned) {
+		if digit := unsigned[i] - '0'; digit < 10 {
+			whole = 10*whole + uint64(digit)
+		} else if point >= 0 || unsigned[i] != '.' || i == 0 || len(unsigned)-i == len(".000") {
+			return 0, false, false
+		} else {
+			point = i
+		}
+	}
+	if hasPoint = point >= 0; len(unsigned) > exactDigits || unsigned == "" {
+		x, err := strconv.ParseFloat(text, 64)
+		return x, hasPoint, err == nil
+	}
+	if x = float64(whole); hasPoint {
+		x /= math.Pow10(len(unsigned) - point - 1) // both are exact, so this rounds once
+	}
+	if negative {
+		x = -x
+	}
+	return x, hasPoint, true
 }
 
 func readWith(text string, mark, thousands byte, percent bool) (float64, bool) {

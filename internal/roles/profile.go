@@ -33,7 +33,7 @@ func profile(cells *table.Column) *column {
 	for row := range cells.Rows() {
 		v := cells.At(row)
 		x, isNumber := v.Float()
-		missing := table.SaysMissing(v.String())
+		missing := v.Type != table.Number && table.SaysMissing(v.String())
 		switch {
 		case c.isDate(), missing:
 			x = math.NaN()
@@ -48,7 +48,7 @@ func profile(cells *table.Column) *column {
 			c.texts, x = c.texts+1, math.NaN()
 			c.spaced, c.letters = c.spaced+strings.Count(v.Text, " "), c.letters+len(v.Text)
 		}
-		if c.numbers = append(c.numbers, x); !missing && !IsNoLabel(v.Text) {
+		if c.numbers = append(c.numbers, x); !missing && !IsNoLabel(v.Text) && len(c.values) <= MaxLabels {
 			c.values.Add(v.String(), row)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/roclab/roclab/internal/bulk"
 	"github.com/roclab/roclab/internal/problem"
 )
 
@@ -158,7 +159,9 @@ func (c *growing) widen() {
 
 // Expect makes room for about this many rows in all, which saves joining slabs.
 func (b *Builder) Expect(rows int) {
-	rows = min(rows, MaxCells/max(1, len(b.columns)))
+	if rows = min(rows, MaxCells/max(1, len(b.columns))); len(b.lines) > b.rows { // most rows take several
+		b.lines = append(bulk.Make[uint32](2 * rows)[:0], b.lines...)
+	}
 	for i := range b.columns {
 		c := &b.columns[i]
 		c.floats.expect(rows)

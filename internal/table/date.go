@@ -50,6 +50,9 @@ const (
 // parseDate reads a date, with or without a time. One that starts with the year
 // or names its month needs no order.
 func parseDate(text string, order DateOrder) (date float64, hasClock, ok bool) {
+	if len(text) < len("1/1/26") || strings.IndexByte("-+", text[0]) >= 0 || text[1] == '.' && IsDigits(text[2:]) {
+		return 0, false, false // as most numbers are
+	}
 	s := scanner(text)
 	day, ok := s.numericDay(order)
 	if !ok {

@@ -69,6 +69,7 @@ func (s split) row(text []byte, line int) grid.Row {
 func (p *parser) parse(k *blocks.Block) error {
 	// The fast path needs a line feed after the last row that it sees.
 	whole := k.Text[:bytes.LastIndexByte(k.Text, '\n')+1]
+	p.hasReturns = p.trailing < manyCells || bytes.IndexByte(whole, '\r') >= 0
 	for k.Used < len(k.Text) {
 		if !p.wide {
 			k.Used, k.Line = p.addRows(k.Batch, whole, k.Used, k.Line)

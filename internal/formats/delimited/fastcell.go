@@ -39,6 +39,23 @@ func (p *parser) skip(text []byte, at, n int) int {
 	}
 }
 
+const manyCells = 8
+
+// skipRest is skip for a row's last cells. Where they are many, it jumps to the last one before any quotation mark.
+func (p *parser) skipRest(text []byte, at, n int) int {
+	if n >= manyCells && p.delimiter != ' ' {
+		plain := text[at : at+bytes.IndexByte(text[at:], '\n')]
+		if quote := bytes.IndexByte(plain, '"'); quote >= 0 {
+			plain = plain[:quote]
+		}
+		plain = plain[:bytes.LastIndexByte(plain, p.delimiter)+1]
+		if at, n = at+len(plain), n-bytes.Count(plain, []byte{p.delimiter}); n < 1 || p.hasReturns && bytes.IndexByte(plain, '\r') >= 0 {
+			return -1
+		}
+	}
+	return p.skip(text, at, n)
+}
+
 // skipPlain counts delimiters, eight bytes at a time, until a quotation mark, a space or a
 // line end comes. It returns the start of a cell, and how many of the n are left: at least one.
 func (p *parser) skipPlain(text []byte, start, n int) (at, left int) {

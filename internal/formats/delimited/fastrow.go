@@ -74,6 +74,8 @@ type parser struct {
 	cells []fastColumn
 	// breaks counts the line ends within the row's quotes.
 	breaks int
+	// hasReturns means that the block may hold a carriage return.
+	hasReturns bool
 	// heads remembers which texts may head something other than a case.
 	heads    map[string]bool
 	unquoted []byte
@@ -169,7 +171,7 @@ func (p *parser) scanRow(b *table.Batch, text []byte, start int) (end int, ok bo
 		if at = p.nextCell(text, at); at < 0 {
 			return 0, false
 		}
-		if at = p.skip(text, at, p.trailing); at < 0 {
+		if at = p.skipRest(text, at, p.trailing); at < 0 {
 			return 0, false
 		}
 	}

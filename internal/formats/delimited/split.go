@@ -57,7 +57,7 @@ func (d dialect) split(text []byte, final bool) split {
 }
 
 func (d dialect) splitAnyLength(text []byte, final bool) split {
-	s := split{lines: 1}
+	s := split{lines: 1, cells: make([]string, 0, 8)}
 	i := 0
 	if bytes.HasPrefix(text, []byte(byteOrderMark)) { // left by joining files
 		i = len(byteOrderMark)

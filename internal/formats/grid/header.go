@@ -22,20 +22,20 @@ type shape struct {
 	hints   source.Hints
 }
 
+// fewLabels is the most values of a column of numbers that is taken for labels.
+const fewLabels = 3
+
 func newShape(top []Row, hints source.Hints) shape {
 	s := shape{hints: hints}
 	var widths, balance []int
+	top = slices.DeleteFunc(slices.Clone(top), func(r Row) bool { return !r.hasNumber() })
 	for _, r := range top {
-		if !r.hasNumber() {
-			continue
-		}
 		s.rows++
 		widths = append(widths, filledWidth(r.Cells))
 		for i, cell := range r.Cells {
 			if i == len(balance) {
 				balance, s.numeric, s.repeats = append(balance, 0), append(s.numeric, false), append(s.repeats, map[string]int{})
 			}
-			s.repeats[i][strings.ToLower(cell)]++
 			if isNumber(cell) {
 				balance[i]++
 				s.numeric[i] = true
@@ -46,6 +46,11 @@ func newShape(top []Row, hints source.Hints) shape {
 	}
 	for i := range balance {
 		s.numeric[i] = s.numeric[i] && balance[i] >= 0
+		for _, r := range top {
+			if i < len(r.Cells) && (!s.numeric[i] || len(s.repeats[i]) <= fewLabels) {
+				s.repeats[i][strings.ToLower(r.Cells[i])]++
+			}
+		}
 	}
 	s.width, _ = Mode(widths)
 	return s
@@ -98,7 +103,7 @@ func (s shape) headerRank(cells []string) int {
 			if s.hints.IsName(cell) && (!plain || known && s.numeric[i]) {
 				familiar++
 			}
-			overLabels = overLabels || known && s.numeric[i] && len(s.repeats[i]) <= 3 && !plain
+			overLabels = overLabels || known && s.numeric[i] && len(s.repeats[i]) <= fewLabels && !plain
 		}
 	}
 	// A row with a number or a label is a case with a bad value, unless its other

@@ -12,6 +12,9 @@ import (
 // HoldsRows reports whether most lines of a row would be rows but for its quotation marks.
 // Two stray ones make one cell of all that lies between them.
 func (l *Layout) HoldsRows(text []byte) bool {
+	if l.delimiter != ' ' && bytes.Count(text, []byte{l.delimiter}) < 2*(len(l.columns)-1) {
+		return false
+	}
 	most := func(passes func(line []byte) bool) bool {
 		n, lines := 0, 0
 		for line := range bytes.Lines(text) {

@@ -15,6 +15,9 @@ const DOSEndOfFile = 0x1a
 // Clean trims what cannot be seen, and the wrappers with which spreadsheets and
 // programs keep a value as text.
 func Clean(cell string) string {
+	if IsClean(cell) {
+		return cell
+	}
 	cell = strings.TrimFunc(cell, func(r rune) bool {
 		return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' || r == DOSEndOfFile
 	})
@@ -29,7 +32,7 @@ func Clean(cell string) string {
 }
 
 // IsClean is a quick test that [Clean] would change nothing. It may miss some such cells.
-func IsClean(cell []byte) bool {
+func IsClean[T string | []byte](cell T) bool {
 	if len(cell) == 0 {
 		return true
 	}

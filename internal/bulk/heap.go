@@ -1,0 +1,16 @@
+package bulk
+
+import "runtime"
+
+// ballast is never touched, and so takes no memory. Without it, a small heap is collected
+// dozens of times a second.
+var ballast []byte //nolint:unused // the collector reads its size
+
+// PrepareHeap is for the start of a program. It also asks for huge pages for what is allocated next,
+// which spares a short run thousands of faults.
+func PrepareHeap() {
+	next := Make[uint8](48 << 20)
+	ballast = make([]byte, 32<<20)
+	runtime.KeepAlive(next)
+	runtime.GC()
+}
