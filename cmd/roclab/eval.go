@@ -9,7 +9,6 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/roclab/roclab/internal/admit"
-	"github.com/roclab/roclab/internal/bulk"
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
@@ -35,7 +34,6 @@ func (c *evalCommand) Run(ctx context.Context) error {
 	if err := c.check(); err != nil {
 		return err
 	}
-	bulk.PrepareHeap()
 	l, _ := say.Match(readFlags(c.Plugins).Text(param.Language))
 	ctx = say.With(ctx, l)
 	shown := newProgress(os.Stderr)

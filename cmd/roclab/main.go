@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/roclab/roclab/internal/bulk"
 	"github.com/roclab/roclab/internal/version"
 	"github.com/roclab/roclab/static"
 )
@@ -41,6 +43,7 @@ func (licencesCommand) Run() error {
 }
 
 func main() {
+	bulk.PrepareHeap()
 	if err := run(); err != nil {
 		if errors.Is(err, context.Canceled) {
 			err = errors.New("interrupted")
@@ -58,7 +61,13 @@ func run() error {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 
-	parser, err := kong.New(&commands{Eval: evalCommand{Plugins: flagsFor(fileScopes)}, Open: openCommand{Plugins: flagsFor(fileScopes)}},
+	var all commands
+	for name, flags := range map[string]*kong.Plugins{"eval": &all.Eval.Plugins, "open": &all.Open.Plugins} {
+		if slices.Contains(os.Args, name) { // they take milliseconds to make
+			*flags = flagsFor(fileScopes)
+		}
+	}
+	parser, err := kong.New(&all,
 		kong.Name("roclab"),
 		kong.Description(description),
 		kong.Vars{"version": "roclab " + version.String()},

@@ -13,7 +13,6 @@ import (
 
 	"github.com/roclab/roclab/handlers"
 	"github.com/roclab/roclab/internal/admit"
-	"github.com/roclab/roclab/internal/bulk"
 	"github.com/roclab/roclab/internal/catalog"
 	"github.com/roclab/roclab/internal/store"
 	"github.com/roclab/roclab/web"
@@ -92,7 +91,6 @@ func (c *serveCommand) tuneRuntime() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(int64(c.CacheMemory+c.WorkMemory) + everythingElse)
 	}
-	bulk.PrepareHeap()
 }
 
 func browsable(address net.Addr) string {

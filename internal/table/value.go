@@ -155,7 +155,7 @@ func IsDigits(text string) bool {
 
 // SaysMissing reports whether a text is empty, or a word that stands for no value.
 func SaysMissing(text string) bool {
-	if len(text) > 4 {
+	if len(text) > 4 || text != "" && text[0]-'0' < 10 {
 		return false
 	}
 	switch strings.ToLower(text) {

@@ -217,8 +217,7 @@ func (l *Layout) describe() {
 		cells := make([]table.Value, width)
 		for i := range cells {
 			cells[i] = r.value(i)
-			c, n := &l.columns[i], number.Read(r.cell(i))
-			missing := table.SaysMissing(r.cell(i))
+			c, n, missing := &l.columns[i], number.Read(r.cell(i)), table.SaysMissing(r.cell(i))
 			c.fractions = c.fractions || n.Valid() && (n.Point != math.Trunc(n.Point) || n.Comma != math.Trunc(n.Comma))
 			c.texts, c.gaps = c.texts || !n.Valid() && !missing && cells[i].Type == table.Text, c.gaps || missing
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/table"
@@ -16,6 +17,11 @@ func (f *File) Columns(o Options) ([]table.Spec, *table.Table, error) {
 	specs, seen := make([]table.Spec, len(f.Names)), make([]evidence, len(f.Names))
 	var elsewhere evidence
 	copies := map[string]int{}
+	var looking sync.WaitGroup
+	for i := range seen {
+		looking.Go(func() { seen[i] = f.evidenceIn(i) })
+	}
+	looking.Wait()
 	for i, name := range f.Names {
 		info := table.Info{Name: table.CleanName(name), Position: i + 1}
 		if info.Unnamed = info.Name == ""; info.Unnamed {
@@ -25,7 +31,7 @@ func (f *File) Columns(o Options) ([]table.Spec, *table.Table, error) {
 			copies[base]++
 			info.Name = fmt.Sprintf("%s (%d)", base, copies[base])
 		}
-		copies[info.Name], specs[i].Info, seen[i] = 1, info, f.evidenceIn(i)
+		copies[info.Name], specs[i].Info = 1, info
 		if seen[i].numbers >= seen[i].others {
 			elsewhere.point, elsewhere.comma = elsewhere.point || seen[i].point, elsewhere.comma || seen[i].comma
 		}
