@@ -1,4 +1,4 @@
-// Package bulk allocates long columns of numbers. It is internal to roclab.
+// Package bulk allocates long columns of numbers, and shares work among the cores. It is internal to roclab.
 package bulk
 
 import (

@@ -9,7 +9,6 @@ import (
 	"math/bits"
 	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/roclab/roclab/internal/bulk"
@@ -107,7 +106,7 @@ func Sort(scores []float64, withRows bool) (Run, error) {
 		return Run{}, err
 	}
 	var taken atomic.Int64
-	inParallel(workers, func(int) {
+	bulk.Each(workers, func(int) {
 		var s sorter
 		for b := int(taken.Add(1)); b < len(ends); b = int(taken.Add(1)) {
 			s.sort(dst.slice(int(ends[b-1]), int(ends[b])), 0)
@@ -121,7 +120,7 @@ func firstPass(src, dst Run, workers int) ([]uint32, error) {
 	n := len(src.Scores)
 	share := func(w int) Run { return src.slice(n*w/workers, n*(w+1)/workers) }
 	lows, highs := make([]uint64, workers), make([]uint64, workers)
-	inParallel(workers, func(w int) { lows[w], highs[w] = keyRange(share(w).Scores) })
+	bulk.Each(workers, func(w int) { lows[w], highs[w] = keyRange(share(w).Scores) })
 	low, high := slices.Min(lows), slices.Max(highs)
 	if low < sortKey(-math.MaxFloat64) || high > sortKey(math.MaxFloat64) {
 		return nil, errNotFinite
@@ -129,7 +128,7 @@ func firstPass(src, dst Run, workers int) ([]uint32, error) {
 
 	d := newDigit(low, high, min(firstPassBits, bits.Len(uint(n))))
 	next := make([][]uint32, workers)
-	inParallel(workers, func(w int) {
+	bulk.Each(workers, func(w int) {
 		next[w] = make([]uint32, d.buckets)
 		d.count(share(w).Scores, next[w])
 	})
@@ -141,17 +140,8 @@ func firstPass(src, dst Run, workers int) ([]uint32, error) {
 		}
 		bounds[b+1] = place
 	}
-	inParallel(workers, func(w int) { d.scatter(share(w), dst, next[w]) })
+	bulk.Each(workers, func(w int) { d.scatter(share(w), dst, next[w]) })
 	return bounds, nil
-}
-
-func inParallel(workers int, work func(worker int)) {
-	var wg sync.WaitGroup
-	for w := 1; w < workers; w++ {
-		wg.Go(func() { work(w) })
-	}
-	work(0)
-	wg.Wait()
 }
 
 // sorter holds the buffers that one goroutine reuses from bucket to bucket.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/roclab/roclab/internal/bulk"
 	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
@@ -66,9 +67,8 @@ var (
 func NewGuess(top Top, choice param.Choice) (g *Guess, err error) {
 	g = &Guess{top: top}
 	cells, _ := top.Held()
-	for _, c := range cells {
-		g.columns = append(g.columns, profile(c))
-	}
+	g.columns = make([]*column, len(cells))
+	bulk.Each(len(cells), func(i int) { g.columns[i] = profile(cells[i]) })
 	g.Roles, err = g.With(top.Table, choice)
 	if g.manyAsked = choice.Task == param.MultiClass || choice.Task == param.MultiLabel; !top.OneClass && (err == nil || tooManyModels.Is(err) || idleLevels.Is(err)) {
 		if took, question := g.takeMany(choice); took || question != nil {

@@ -54,6 +54,14 @@ func (b *Batch) EndRows(firstLine, rows int) {
 // Rows returns how many rows have ended.
 func (b *Batch) Rows() int { return b.rows }
 
+// newValues counts those that the builder has yet to look up.
+func (b *Batch) newValues() (n int) {
+	for i := range b.Vectors {
+		n += b.Vectors[i].values.size() - len(b.Vectors[i].inBuilder)
+	}
+	return n
+}
+
 // Discard empties the batch as if it had never been used.
 func (b *Batch) Discard() { b.reset(0) }
 

@@ -3,7 +3,6 @@ package table
 import (
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/roclab/roclab/internal/bulk"
 	"github.com/roclab/roclab/internal/problem"
@@ -20,16 +19,16 @@ type Builder struct {
 	lines             Lines
 	dropped, suspects Skips
 	passedOver        int
-	narrow            []uint8
 }
 
 type growing struct {
-	floats pile[float64]
-	narrow pile[uint8]
-	wide   pile[uint32]
-	values dictionary
-	blanks int
-	doubt  Doubt // with rows for lines
+	floats  pile[float64]
+	narrow  pile[uint8]
+	wide    pile[uint32]
+	values  dictionary
+	blanks  int
+	doubt   Doubt // with rows for lines
+	scratch []uint8
 }
 
 // NewBuilder starts a table of these columns.
@@ -83,10 +82,16 @@ var tooMuchText = problem.Define(problem.TooLarge, "table.too_much_text", "Colum
 func (b *Builder) Take(batch *Batch, lineOffset int) error {
 	const smallDictionary, mostText = 1024, 1 << 30
 	defer batch.reset(smallDictionary)
-	for i := range batch.Vectors {
-		v := &batch.Vectors[i]
-		if b.take(&b.columns[i], v); len(b.columns[i].values.data) > mostText {
-			return tooMuchText.With("column", v.Name, "most", mostText).At(0, v.Name)
+	if take := func(i int) { b.columns[i].take(&batch.Vectors[i], b.rows) }; batch.newValues() > smallDictionary {
+		bulk.Each(len(b.columns), take)
+	} else {
+		for i := range b.columns {
+			take(i)
+		}
+	}
+	for i := range b.columns {
+		if name := b.specs[i].Name; len(b.columns[i].values.data) > mostText {
+			return tooMuchText.With("column", name, "most", mostText).At(0, name)
 		}
 	}
 	for run := range slices.Chunk(batch.lines, 2) {
@@ -112,7 +117,7 @@ func (s *Skips) take(more Skips, lineOffset int) {
 	}
 }
 
-func (b *Builder) take(c *growing, v *Vector) {
+func (c *growing) take(v *Vector, rowsBefore int) {
 	if len(v.inBuilder) == 0 {
 		v.inBuilder = append(v.inBuilder, 0)
 	}
@@ -120,8 +125,8 @@ func (b *Builder) take(c *growing, v *Vector) {
 		v.inBuilder = append(v.inBuilder, c.values.intern(v.values.entry(uint32(code))))
 	}
 	c.blanks += v.blanks
-	c.doubt.note(restsOnMark, Sighting{v.doubt.Assumed.Line + b.rows, v.doubt.Assumed.Cell})
-	c.doubt.note(usesOther, Sighting{v.doubt.Contrary.Line + b.rows, v.doubt.Contrary.Cell})
+	c.doubt.note(restsOnMark, Sighting{v.doubt.Assumed.Line + rowsBefore, v.doubt.Assumed.Cell})
+	c.doubt.note(usesOther, Sighting{v.doubt.Contrary.Line + rowsBefore, v.doubt.Contrary.Cell})
 	switch {
 	case v.Floats != Blank:
 		for i := 0; v.values.size() > 1 && i < len(v.floats); i++ {
@@ -131,12 +136,12 @@ func (b *Builder) take(c *growing, v *Vector) {
 		}
 		c.floats.add(v.floats)
 	case c.values.size() <= 1+math.MaxUint8:
-		b.narrow = slices.Grow(b.narrow[:0], len(v.codes))[:len(v.codes)]
-		narrow, inBuilder := b.narrow, v.inBuilder
+		c.scratch = slices.Grow(c.scratch[:0], len(v.codes))[:len(v.codes)]
+		narrow, inBuilder := c.scratch, v.inBuilder
 		for i, code := range v.codes {
 			narrow[i] = uint8(inBuilder[code])
 		}
-		c.narrow.add(b.narrow)
+		c.narrow.add(narrow)
 	default:
 		c.widen()
 		for i, code := range v.codes {
@@ -173,16 +178,12 @@ func (b *Builder) Expect(rows int) {
 // Finish gives every cell and column its type.
 func (b *Builder) Finish() *Table {
 	columns := make([]*Column, len(b.specs))
-	var finishing sync.WaitGroup
-	for i, spec := range b.specs {
-		finishing.Go(func() {
-			g := &b.columns[i]
-			c := &Column{Info: spec.Info, floatType: spec.Floats, floats: g.floats.join(), narrow: g.narrow.join(), wide: g.wide.join(), values: g.values}
-			c.settle(spec.Notation, g.blanks, g.doubt, b.lines)
-			columns[i], *g = c, growing{}
-		})
-	}
-	finishing.Wait()
+	bulk.Each(len(columns), func(i int) {
+		g, spec := &b.columns[i], b.specs[i]
+		c := &Column{Info: spec.Info, floatType: spec.Floats, floats: g.floats.join(), narrow: g.narrow.join(), wide: g.wide.join(), values: g.values}
+		c.settle(spec.Notation, g.blanks, g.doubt, b.lines)
+		columns[i], *g = c, growing{}
+	})
 	t := New(b.rows, b.lines, columns...)
 	t.Reading.Dropped = b.dropped
 	return t

@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -31,6 +32,9 @@ type Text struct {
 	r    io.Reader
 	step int
 	size int64
+	// failure ends the reading, but only once the blocks before it are taken.
+	failure error
+	stopped bool
 }
 
 // NewText starts on line 1.
@@ -83,30 +87,34 @@ type Format struct {
 	NewParser func() Parser
 }
 
-// reader keeps a few blocks being parsed ahead of the one that is due.
-type reader struct {
-	*Text
-	Format
-	into         *table.Builder
-	queue, spare []*Block
-	// failure ends the reading, but only once the blocks before it are taken.
-	failure error
-	stopped bool
-}
-
-// Read reads the rest of the text.
+// Read reads the rest of the text. A few blocks are kept ahead of the one that is due.
 func (t *Text) Read(ctx context.Context, into *table.Builder, f Format) error {
-	r := &reader{Text: t, Format: f, into: into}
-	defer func() {
-		for _, k := range r.queue {
-			k.done.Wait()
-		}
-	}()
+	ahead := 4 * source.Cores()
+	spare, queue := make(chan *Block, ahead), make(chan *Block, ahead)
+	for range ahead {
+		spare <- &Block{}
+	}
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var loading sync.Mutex
+	for range source.Cores() {
+		// Each parses what it has just read, while that is in its core's cache.
+		workers.Go(func() {
+			for k := t.next(ctx, &loading, f, spare, queue); k != nil; k = t.next(ctx, &loading, f, spare, queue) {
+				if k.parse == nil {
+					k.Batch, k.parse = into.NewBatch(), f.NewParser()
+				}
+				source.OnACore(func() { k.err = k.parse(k) })
+				k.done.Done()
+				runtime.Gosched() // lets it be taken at once
+			}
+		})
+	}
 	var unfinished []byte
 	read, before := 0, into.Rows()
-	for r.readAhead(); len(r.queue) > 0; r.readAhead() {
-		k := r.queue[0]
-		r.queue = r.queue[1:]
+	for k := range queue {
 		k.done.Wait()
 		lineOffset := t.Line
 		if len(unfinished) > 0 || k.err != nil {
@@ -116,7 +124,7 @@ func (t *Text) Read(ctx context.Context, into *table.Builder, f Format) error {
 				return err
 			}
 		}
-		if err := cmp.Or(into.Take(k.Batch, lineOffset), ctx.Err()); err != nil {
+		if err := into.Take(k.Batch, lineOffset); err != nil {
 			return err
 		}
 		if read += k.Used; t.size > 0 && read >= 4*usualSize {
@@ -124,39 +132,47 @@ func (t *Text) Read(ctx context.Context, into *table.Builder, f Format) error {
 			t.size = 0
 		}
 		unfinished, t.Line = bytes.Clone(k.Text[k.Used:]), k.Line+lineOffset
-		r.spare = append(r.spare, k)
+		spare <- k
 	}
-	return r.failure
+	return t.failure
 }
 
-func (r *reader) readAhead() {
-	for !r.stopped && len(r.queue) < 4*source.Cores() {
-		k := &Block{}
-		if n := len(r.spare); n > 0 {
-			k, r.spare = r.spare[n-1], r.spare[:n-1]
-		} else {
-			k.Batch, k.parse = r.into.NewBatch(), r.NewParser()
-		}
-		if r.failure = r.load(k); r.failure != nil {
-			r.stopped = true
-			return
-		}
-		r.stopped, r.queue = k.Final, append(r.queue, k)
-		k.done.Go(func() { source.OnACore(func() { k.err = k.parse(k) }) })
+// next loads and queues a block, or returns nil when there are no more.
+func (t *Text) next(ctx context.Context, loading *sync.Mutex, f Format, spare <-chan *Block, queue chan<- *Block) (k *Block) {
+	loading.Lock()
+	defer loading.Unlock()
+	if t.stopped {
+		return nil
 	}
+	select {
+	case k = <-spare:
+		t.failure = cmp.Or(ctx.Err(), t.load(k, f.Cut))
+	case <-ctx.Done():
+		t.failure = ctx.Err()
+	}
+	if t.failure != nil {
+		k = nil
+	} else {
+		k.done.Add(1)
+		queue <- k
+	}
+	if t.stopped = k == nil || k.Final; t.stopped {
+		close(queue)
+	}
+	return k
 }
 
 // load reads the next block, leaving any text after its cut pending.
-func (r *reader) load(k *Block) (err error) {
-	k.Text, k.InTurn, k.Used, k.Line = append(k.Text[:0], r.Pending...), false, 0, 0
-	if r.Pending = r.Pending[:0]; !r.Ended {
-		if k.Text, err = r.fill(k.Text, max(r.step-len(k.Text), r.step/2, 1)); err != nil {
+func (t *Text) load(k *Block, cut func([]byte) int) (err error) {
+	k.Text, k.InTurn, k.Used, k.Line = append(k.Text[:0], t.Pending...), false, 0, 0
+	if t.Pending = t.Pending[:0]; !t.Ended {
+		if k.Text, err = t.fill(k.Text, max(t.step-len(k.Text), t.step/2, 1)); err != nil {
 			return err
 		}
 	}
-	if k.Final = r.Ended; !k.Final {
-		if end := r.Cut(k.Text); end > 0 {
-			r.Pending, k.Text = append(r.Pending, k.Text[end:]...), k.Text[:end]
+	if k.Final = t.Ended; !k.Final {
+		if end := cut(k.Text); end > 0 {
+			t.Pending, k.Text = append(t.Pending, k.Text[end:]...), k.Text[:end]
 		}
 	}
 	return nil

@@ -51,6 +51,9 @@ func sniff(head []byte, complete, oneList bool) dialect {
 		if d.delimiter == ' ' && bestFit.even && (bestFit.headed || best.delimiter != ',') {
 			break
 		}
+		if d.delimiter != ' ' && bytes.IndexByte(head, d.delimiter) < 0 && !d.wide || d.wide && !bytes.Contains(head, []byte(wideComma)) {
+			continue
+		}
 		for _, d.backslash = range escapes {
 			if f := tableFit(d.firstRows(head, complete)); f.merit > bestFit.merit {
 				best, bestFit = d, f

@@ -80,7 +80,7 @@ func (d dialect) splitAnyLength(text []byte, final bool) split {
 			s.lines += breaks
 		}
 		start := i
-		for i < len(text) && !d.endsCell(text[i:]) {
+		for i < len(text) && (text[i]-'-' <= 'z'-'-' && text[i] != d.delimiter || !d.endsCell(text[i:])) {
 			i++
 		}
 		if breaks > 0 && len(bytes.TrimSpace(text[start:i])) > 0 {

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/message"
@@ -81,9 +82,10 @@ type Layout struct {
 	header    Row   // its line is 0 if the rows have none
 	top       []Row // below the header
 	cases     []Row // those of top that look like data, not like notes or totals
-	columns   []looks
-	ragged    bool // some cases are narrower than the header
-	padded    bool // most are wider
+	width     int
+	looks     func() []looks // of each column; only an odd row needs them
+	ragged    bool           // some cases are narrower than the header
+	padded    bool           // most are wider
 }
 
 // looks is what a column holds in the top's cases.
@@ -211,19 +213,28 @@ func (l *Layout) describe() {
 		f.Header = headerOnLine.With("line", l.header.Line)
 	}
 	width := len(f.Names)
-	l.NumberInHeader = l.header.hasNumber()
-	l.columns = make([]looks, width)
+	l.width, l.NumberInHeader = width, l.header.hasNumber()
+	l.looks = sync.OnceValue(l.lookAtColumns)
 	for _, r := range l.cases {
 		cells := make([]table.Value, width)
 		for i := range cells {
 			cells[i] = r.value(i)
-			c, n, missing := &l.columns[i], number.Read(r.cell(i)), table.SaysMissing(r.cell(i))
-			c.fractions = c.fractions || n.Valid() && (n.Point != math.Trunc(n.Point) || n.Comma != math.Trunc(n.Comma))
-			c.texts, c.gaps = c.texts || !n.Valid() && !missing && cells[i].Type == table.Text, c.gaps || missing
 		}
 		f.Top = append(f.Top, source.Row{Line: r.Line, Cells: cells})
 	}
 	l.ragged = slices.ContainsFunc(l.cases, func(r Row) bool { return len(r.Cells) < width && !r.Unterminated })
 	l.padded = 2*Count(l.cases, func(r Row) bool { return len(r.Cells) > width }) > len(l.cases)
 	f.Notes = l.headerNote()
+}
+
+func (l *Layout) lookAtColumns() []looks {
+	columns := make([]looks, l.width)
+	for _, r := range l.cases {
+		for i := range columns {
+			c, n, missing := &columns[i], number.Read(r.cell(i)), table.SaysMissing(r.cell(i))
+			c.fractions = c.fractions || n.Valid() && (n.Point != math.Trunc(n.Point) || n.Comma != math.Trunc(n.Comma))
+			c.texts, c.gaps = c.texts || !n.Valid() && !missing && r.value(i).Type == table.Text, c.gaps || missing
+		}
+	}
+	return columns
 }

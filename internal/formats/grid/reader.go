@@ -25,7 +25,7 @@ type Reader struct {
 }
 
 func (l *Layout) reader(request source.Request) *Reader {
-	r := &Reader{Layout: l, Request: request, wanted: make([]bool, len(l.columns))}
+	r := &Reader{Layout: l, Request: request, wanted: make([]bool, l.width)}
 	for _, spec := range request.Into.Specs() {
 		if r.wanted[spec.Position-1] = true; spec.Position == request.Key {
 			r.anchors = slices.Insert(r.anchors, 0, spec.Position-1)
@@ -90,7 +90,7 @@ func (r *Reader) Add(batch *table.Batch, row Row) error {
 	if row.Lines != nil && r.HoldsRows(row.Lines) {
 		batch.Suspects.Add(message.Message{}, bytes.Count(bytes.TrimSpace(row.Lines), []byte("\n"))+1, row.Line)
 	}
-	fits := r.delimiter == 0 || len(row.Cells) == len(r.columns)
+	fits := r.delimiter == 0 || len(row.Cells) == r.width
 	if !fits || !r.MarksData(row.cell(max(0, r.Key-1))) {
 		row = row.spelled()
 		if isData, err := r.judge(batch, row, fits); !isData {
@@ -175,7 +175,7 @@ func (r *Reader) repeatsHeader(row Row) (bool, error) {
 
 // checkWidth refuses a row whose cells may have slipped into other columns.
 func (r *Reader) checkWidth(row Row, known bool) *problem.Error {
-	width, spaced := len(r.columns), r.delimiter == ' '
+	width, spaced := r.width, r.delimiter == ' '
 	// A footer such as "(24 rows)" is no short case.
 	startsLikeACase := known || row.hasNumber() && !strings.HasPrefix(row.cell(0), "[")
 	switch {
@@ -196,12 +196,12 @@ func (r *Reader) checkWidth(row Row, known bool) *problem.Error {
 func (r *Reader) mayHaveSlipped(row Row) bool {
 	// Empty extra cells are padding, unless a last column that is often empty
 	// has been pushed out by a value.
-	last := len(r.columns) - 1
-	if filledWidth(row.Cells) <= len(r.columns) && (row.cell(last) == "" || r.wanted[last] && !r.columns[last].gaps || r.padded) {
+	last := r.width - 1
+	if filledWidth(row.Cells) <= r.width && (row.cell(last) == "" || r.wanted[last] && !r.looks()[last].gaps || r.padded) {
 		return false
 	}
 	textBefore := false
-	for i, c := range r.columns {
+	for i, c := range r.looks() {
 		split := r.delimiter == ',' && c.fractions && splitsANumber(row, i)
 		if r.wanted[i] && (textBefore || split) {
 			return true
@@ -213,5 +213,5 @@ func (r *Reader) mayHaveSlipped(row Row) bool {
 
 // looksLikeData tells a row whose first cell starts with # from a comment.
 func (r *Reader) looksLikeData(row Row, known bool) bool {
-	return len(row.Cells) > 1 && len(row.Cells) >= len(r.columns) && (known || r.Key == 0 && row.hasNumber())
+	return len(row.Cells) > 1 && len(row.Cells) >= r.width && (known || r.Key == 0 && row.hasNumber())
 }

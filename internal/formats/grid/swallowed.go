@@ -12,7 +12,7 @@ import (
 // HoldsRows reports whether most lines of a row would be rows but for its quotation marks.
 // Two stray ones make one cell of all that lies between them.
 func (l *Layout) HoldsRows(text []byte) bool {
-	if l.delimiter != ' ' && bytes.Count(text, []byte{l.delimiter}) < 2*(len(l.columns)-1) {
+	if l.delimiter != ' ' && bytes.Count(text, []byte{l.delimiter}) < 2*(l.width-1) {
 		return false
 	}
 	most := func(passes func(line []byte) bool) bool {
@@ -28,7 +28,7 @@ func (l *Layout) HoldsRows(text []byte) bool {
 		return n > 1 && 2*n > lines
 	}
 	fits := func(line []byte) bool {
-		return l.delimiter == ' ' || bytes.Count(line, []byte{l.delimiter}) == len(l.columns)-1
+		return l.delimiter == ' ' || bytes.Count(line, []byte{l.delimiter}) == l.width-1
 	}
 	return most(fits) && most(func(line []byte) bool { return fits(line) && l.isShapedLikeARow(string(line)) })
 }
@@ -40,14 +40,14 @@ func (l *Layout) isShapedLikeARow(line string) bool {
 		cells = strings.Fields(line)
 	}
 	hasNumber := false
-	for i, cell := range cells[:min(len(cells), len(l.columns))] {
+	for i, cell := range cells[:min(len(cells), l.width)] {
 		if cell = strings.Trim(cell, "\" \t\r\n"); isNumber(cell) {
 			hasNumber = true
-		} else if !l.columns[i].texts && !table.SaysMissing(cell) {
+		} else if !l.looks()[i].texts && !table.SaysMissing(cell) {
 			return false
 		}
 	}
-	return hasNumber && len(cells) == len(l.columns)
+	return hasNumber && len(cells) == l.width
 }
 
 var swallowed = message.Define("grid.swallowed", "A cell in the row on line {{exact .line}} holds lines that look like rows. In all, {{count .lines}} lines were read as parts of such rows, "+

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/roclab/roclab/internal/bulk"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/table"
 )
@@ -17,11 +17,7 @@ func (f *File) Columns(o Options) ([]table.Spec, *table.Table, error) {
 	specs, seen := make([]table.Spec, len(f.Names)), make([]evidence, len(f.Names))
 	var elsewhere evidence
 	copies := map[string]int{}
-	var looking sync.WaitGroup
-	for i := range seen {
-		looking.Go(func() { seen[i] = f.evidenceIn(i) })
-	}
-	looking.Wait()
+	bulk.Each(len(seen), func(i int) { seen[i] = f.evidenceIn(i) })
 	for i, name := range f.Names {
 		info := table.Info{Name: table.CleanName(name), Position: i + 1}
 		if info.Unnamed = info.Name == ""; info.Unnamed {
@@ -55,8 +51,13 @@ func (f *File) Columns(o Options) ([]table.Spec, *table.Table, error) {
 func (f *File) topTable(specs []table.Spec) (*table.Table, error) {
 	b := table.NewBuilder(specs)
 	batch := b.NewBatch()
+	bulk.Each(len(specs), func(i int) {
+		for _, r := range f.Top {
+			batch.Vectors[i].Add(r.Cell(i))
+		}
+	})
 	for _, r := range f.Top {
-		r.AddTo(batch)
+		batch.EndRow(r.Line)
 	}
 	if err := b.Take(batch, 0); err != nil {
 		return nil, err

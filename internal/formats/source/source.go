@@ -116,14 +116,6 @@ func (r Request) Feed(ctx context.Context, add func(*table.Batch) (more bool, er
 	}
 }
 
-// AddTo adds the wanted cells of a row to a batch.
-func (r Row) AddTo(batch *table.Batch) {
-	for i := range batch.Vectors {
-		batch.Vectors[i].Add(r.Cell(batch.Vectors[i].Position - 1))
-	}
-	batch.EndRow(r.Line)
-}
-
 // Hold asks for memory.
 func (o Options) Hold(bytes int64) error {
 	if o.Reserve == nil {
