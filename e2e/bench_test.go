@@ -135,6 +135,31 @@ func BenchmarkPeers(b *testing.B) {
 	takeTurns(b, 1, map[string]func() measured{"pROC": peer("Rscript", "peers/proc.R")})
 }
 
+// BenchmarkFormats takes the best of three runs of roclab and of the quickest peer, in turn.
+func BenchmarkFormats(b *testing.B) {
+	folder := b.TempDir()
+	runMeasured(b, python, "peers/files.py", folder)
+	runMeasured(b, "sync")
+	for _, file := range must(os.ReadDir(folder)) {
+		b.Run(file.Name(), func(b *testing.B) {
+			path, tool := filepath.Join(folder, file.Name()), "numpy"
+			if filepath.Ext(path) == ".xlsx" {
+				tool = "sklearn"
+			}
+			ours, theirs := runEval(b, path), math.Inf(1)
+			peer := agreeing(b, ours.auc, python, "peers/peers.py", tool, path)
+			ours.seconds = math.Inf(1)
+			for range 3 {
+				ours.seconds, theirs = min(ours.seconds, runEval(b, path).seconds), min(theirs, peer().seconds)
+			}
+			b.ReportMetric(ours.seconds, "roclab-s")
+			b.ReportMetric(theirs, "peer-s")
+			b.ReportMetric(theirs/ours.seconds, "ratio")
+			b.ReportMetric(ours.peakMiB, "MiB")
+		})
+	}
+}
+
 // dragger asks for what a browser asks for during a drag. It is lighter than
 // http.Client, since it shares the server's cores.
 type dragger struct {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/roclab/roclab/internal/bulk"
+	_ "github.com/roclab/roclab/internal/heap" // for its effect
 	"github.com/roclab/roclab/internal/version"
 	"github.com/roclab/roclab/static"
 )
@@ -43,7 +43,6 @@ func (licencesCommand) Run() error {
 }
 
 func main() {
-	bulk.PrepareHeap()
 	if err := run(); err != nil {
 		if errors.Is(err, context.Canceled) {
 			err = errors.New("interrupted")

@@ -12,11 +12,13 @@ Job = Callable[[str], tuple[float, ...]]
 
 
 def with_sklearn() -> Job:
+    import openpyxl  # noqa: F401 - so that its import is not timed
     import pandas
     from sklearn import metrics
 
     def job(path: str) -> tuple[float, ...]:
-        table = pandas.read_csv(path, usecols=["label", "score"])
+        read = pandas.read_excel if path.endswith(".xlsx") else pandas.read_csv
+        table = read(path, usecols=["label", "score"])
         truth, scores = table.label.to_numpy(), table.score.to_numpy()
         flagged = scores > 0.5
         caught = truth[flagged].sum()
@@ -35,7 +37,11 @@ def with_numpy() -> Job:
     import polars
 
     def job(path: str) -> tuple[float, ...]:
-        table = polars.read_csv(path, columns=["label", "score"])
+        if path.endswith(".jsonl"):
+            table = polars.scan_ndjson(path).select(["label", "score"]).collect()
+        else:
+            read = polars.read_parquet if path.endswith(".parquet") else polars.read_csv
+            table = read(path, columns=["label", "score"])
         is_positive, scores = table["label"].to_numpy() > 0, table["score"].to_numpy()
         positives, negatives = scores[is_positive], scores[~is_positive]
         positives.sort()

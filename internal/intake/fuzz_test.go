@@ -151,9 +151,10 @@ func FuzzAnyFileGivesADatasetOrAProblem(f *testing.F) {
 func BenchmarkRead(b *testing.B) {
 	for name, format := range map[string]string{
 		"plain": "%d,%d,%v\n", "CRLF and semicolons": "%d;%d;%v\r\n", "quoted id": "\"c-%d\",%d,%v\n", "line ends in quotes": "\"a\n%d\",%d,%v\n", "spaces": "%d %d %v\n",
+		"percentages": "%d,%d,%v%%\n", "blank lines": "%d,%d,%v\n\n", "two more that are skipped": "%d,%d,%v\n7,,0.5\n7,1,NA\n",
 	} {
 		var file bytes.Buffer
-		file.WriteString(strings.NewReplacer("%d", "id", "%v", "score").Replace(strings.Replace(strings.Replace(format, "%d", "id", 1), "%d", "label", 1)))
+		file.WriteString(strings.Join([]string{"id", "label", "score\n"}, format[strings.Index(format, "%v")-1:][:1]))
 		random := rand.New(rand.NewPCG(3, 3))
 		for i := range 1_000_000 {
 			fmt.Fprintf(&file, format, i, random.IntN(10)/9, random.Float64())

@@ -97,16 +97,26 @@ func (p *parser) cell(text []byte, at int) (from, to, end int, escaped bool) {
 }
 
 func (p *parser) quoted(text []byte, from int) (_, to, end int, escaped bool) {
-	for to = source.InQuotes(text, from); to+1 < len(text); to = source.InQuotes(text, to+1) {
-		switch b, next := text[to], text[to+1]; {
-		case b == '"' && next == '"':
-			to, escaped = to+1, true
-		case b == '"' && p.endsBare[next]:
-			return from, to, to + 1, escaped
-		case b == '\n':
-			p.breaks++
-		case b == '"', b == '\r' && next != '\n', b == '\\' && p.backslash:
-			return 0, 0, -1, false
+	for at := from; at+1 < len(text); at += 8 {
+		w := source.LastWordAt(text, at)
+		p.hidden += w.Equal(p.delimiter).Count()
+		for found := w.Below('\r'+1) | w.Equal('"') | w.Equal('\\'); found != 0; found &= found - 1 {
+			if at+found.First() <= to {
+				continue // the second of two quotation marks
+			}
+			if to = at + found.First(); to+1 >= len(text) {
+				break
+			}
+			switch b, next := text[to], text[to+1]; {
+			case b == '"' && next == '"':
+				to, escaped = to+1, true
+			case b == '"' && p.endsBare[next]:
+				return from, to, to + 1, escaped
+			case b == '\n':
+				p.breaks++
+			case b == '"', b == '\r' && next != '\n', b == '\\' && p.backslash:
+				return 0, 0, -1, false
+			}
 		}
 	}
 	return 0, 0, -1, false

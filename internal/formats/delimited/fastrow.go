@@ -72,8 +72,8 @@ func newFastPlan(rows *grid.Reader, d dialect) *fastPlan {
 type parser struct {
 	*fastPlan
 	cells []fastColumn
-	// breaks counts the line ends within the row's quotes.
-	breaks int
+	// breaks counts the line ends within the row's quotes, and hidden at least the delimiters there.
+	breaks, hidden int
 	// hasReturns means that the block may hold a carriage return.
 	hasReturns bool
 	// heads remembers which texts may head something other than a case.
@@ -136,7 +136,7 @@ func (p *parser) scanRow(b *table.Batch, text []byte, start int) (end int, ok bo
 		return 0, false
 	}
 	at, isData := start, p.firstBytes[first]
-	p.breaks = 0
+	p.breaks, p.hidden = 0, 0
 	for i := range p.cells {
 		c := &p.cells[i]
 		if i > 0 {
@@ -180,7 +180,7 @@ func (p *parser) scanRow(b *table.Batch, text []byte, start int) (end int, ok bo
 			at++
 		}
 	}
-	ok = text[at] == '\n' && at-start < source.MaxRowBytes && (p.breaks == 0 || !p.rows.HoldsRows(text[start:at+1]))
+	ok = text[at] == '\n' && at-start < source.MaxRowBytes && (p.breaks == 0 || p.hidden < len(p.rows.File.Names)-1 && p.delimiter != ' ' || !p.rows.HoldsRows(text[start:at+1]))
 	return at + 1, ok && (isData || p.looksLikeACase(text, start))
 }
 

@@ -13,6 +13,16 @@ const ones, tops Word = 0x0101010101010101, 0x8080808080808080
 // WordAt needs eight bytes from at on.
 func WordAt(text []byte, at int) Word { return Word(binary.LittleEndian.Uint64(text[at : at+8])) }
 
+// LastWordAt is [WordAt] with zeros past the text's end.
+func LastWordAt(text []byte, at int) Word {
+	if at+8 > len(text) {
+		var last [8]byte
+		copy(last[:], text[at:])
+		return WordAt(last[:], 0)
+	}
+	return WordAt(text, at)
+}
+
 // Below finds the bytes under a limit of up to 128.
 func (w Word) Below(limit byte) Word { return ^(w&^tops + Word(0x80-limit)*ones | w) & tops }
 
