@@ -351,3 +351,79 @@ func BenchmarkInquiry(b *testing.B) {
 		}
 	}
 }
+
+// capped starts a server that the kernel stops if it maps more than so many MiB for data.
+func capped(b *testing.B, mebibytes int, flags ...string) *server {
+	s := newServer(b, flags...)
+	s.launcher = []string{"prlimit", fmt.Sprint("--data=", mebibytes<<20)}
+	return s.start()
+}
+
+func (s *server) peakMiB() float64 {
+	_, rest, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Process.Pid)))), "VmHWM:")
+	return decode[float64](strings.Fields(rest)[0]) / 1024
+}
+
+func BenchmarkLimits(b *testing.B) {
+	for _, c := range append(pastTheLimits(1024), oversize{"too many scores", swelling("label,score\n", "1,0.5\n0,0.25\n", 1000), "50,000,000 scores"}) {
+		b.Run(c.name, func(b *testing.B) {
+			s, start := capped(b, 1024), time.Now()
+			s.call("POST", "/api/v1/datasets?label=label&score=score&keep=*", c.file).want(b, 413, c.says)
+			b.ReportMetric(time.Since(start).Seconds(), "s")
+			b.ReportMetric(s.peakMiB(), "MiB")
+		})
+	}
+}
+
+// BenchmarkTenfold does an analyst's whole job on ten million rows of 20 columns.
+func BenchmarkTenfold(b *testing.B) {
+	s, file := capped(b, 4096, "--max-upload", "2GiB", "--cache-memory", "2GiB"), wideFile(10_000_000)
+	timed := func(name string, work func()) {
+		start := time.Now()
+		work()
+		b.ReportMetric(time.Since(start).Seconds(), name+"-s")
+	}
+	var id string
+	timed("upload", func() { id = s.save(file, "label=label&score=score&keep=*").ID })
+	b.ReportMetric(s.peakMiB(), "upload-MiB")
+	api := "/api/v1/datasets/" + id
+	for round, view := range []string{"first", "again"} {
+		for _, step := range [][3]string{
+			{"filter", "/d/" + id + "?", "10,000,000"}, {"slices", "/live/d/" + id + "?tab=slices&slice=c30&slice=day&slice=amount", "Largest gap"},
+			{"weak-spots", api + "/weak-spots?", "c3 is v0 and c30 is v0"}, {"cases", api + "/cases?cell=fp&offset=5000", `"c100"`},
+		} {
+			timed(step[0]+"-"+view, func() { s.get(fmt.Sprint(step[1], "&where=c100!%3Dv", round)).want(b, 200, step[2]) })
+		}
+	}
+	b.ReportMetric(s.peakMiB(), "job-MiB")
+}
+
+// BenchmarkCrowd drags on ten million rows while others ask for one new filter after another.
+func BenchmarkCrowd(b *testing.B) {
+	s := capped(b, 3072)
+	id := s.save(tableFile(10_000_000), "keep=amount").ID
+	api := "/api/v1/datasets/" + id
+	b.Run("30 clients beside 16 that filter", func(b *testing.B) {
+		s.get("/d/"+id).want(b, 200)
+		var done atomic.Bool
+		var next, served atomic.Int64
+		var filtering sync.WaitGroup
+		for range 16 {
+			filtering.Go(func() {
+				for !done.Load() {
+					if r := s.get(fmt.Sprint(api, "/report?where=amount%3E0.", next.Add(1))); r.status == http.StatusOK {
+						served.Add(1)
+					} else if r.status != http.StatusServiceUnavailable {
+						b.Errorf("%d %s", r.status, r.body)
+					}
+				}
+			})
+		}
+		hall(b, s, id, 30)
+		done.Store(true)
+		filtering.Wait()
+		b.ReportMetric(float64(served.Load()), "filters-served")
+		b.ReportMetric(float64(next.Load()-served.Load()), "told-to-wait")
+		b.ReportMetric(s.peakMiB(), "MiB")
+	})
+}

@@ -4,12 +4,19 @@ package e2e
 
 import (
 	"bytes"
+	"encoding/json"
+	"fmt"
 	"io"
+	"math/rand/v2"
 	"net/http"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
+	"time"
 )
 
 func (s *server) wantSaved(datasets int) {
@@ -40,29 +47,116 @@ func (s *server) idle() bool {
 	return strings.Contains(s.get("/metrics").body, "roclab_work_bytes 0\n")
 }
 
-func TestLinksSurviveAKillInTheMiddleOfAnotherSave(t *testing.T) {
-	s := serve(t)
-	d := s.save(readCase("three-models.csv"), "")
-	before := s.get(d.report()).body
-	logSize := func() int64 { return must(os.Stat(s.db + "-wal")).Size() }
-	quiet := logSize()
+// databases gives a server an empty one. The build tag postgres adds a real PostgreSQL server.
+var databases = map[string]func(*testing.T, *server){"SQLite": func(*testing.T, *server) {}}
 
-	const rows = 3_000_000
-	rest, status := s.startUpload(syntheticRows(rows))
-	rest.Close()
-	eventually(t, "its transaction is being written", func() bool { return logSize() > quiet+1<<20 })
-	s.kill()
-	<-status
+func onEachDatabase(t *testing.T, test func(*testing.T, *server)) {
+	for name, give := range databases {
+		t.Run(name, func(t *testing.T) {
+			s := newServer(t)
+			give(t, s)
+			test(t, s)
+		})
+	}
+}
 
-	s.start().get(d.report()).want(t, 200, before)
-	listed, _, _ := roclab("", "datasets", "list", "--db", s.db)
-	for _, line := range strings.Split(strings.TrimSpace(listed), "\n")[1:] {
-		// On a fast disk the kill may come after the commit. Then it must be whole.
-		if id := strings.Fields(line)[0]; id != d.ID {
-			s.get(saved{ID: id}.report()).want(t, 200, `"rows":3000000`)
+// wideRows has 60 columns besides its label and score.
+func wideRows(rows int) string {
+	var file strings.Builder
+	for i := range rows + 1 {
+		for column := range 60 {
+			if i == 0 {
+				fmt.Fprintf(&file, "c%d,", column)
+			} else {
+				fmt.Fprintf(&file, "%s%d,", "x"[:column%2], i*(column+3)%977)
+			}
+		}
+		if i == 0 {
+			file.WriteString("label,score\n")
+		} else {
+			fmt.Fprintf(&file, "%d,0.%04d\n", i%4/3, i*7919%10_000)
 		}
 	}
-	s.save(readCase("ten.csv"), "")
+	return file.String()
+}
+
+const keepingAll = "label=label&score=score&keep=*"
+
+// everyCell is what a dataset holds, in all its columns.
+func (s *server) everyCell(id string) string { return s.get("/d/"+id+"/cases.csv").want(s.t, 200).body }
+
+func (s *server) listed() (ids []string) {
+	listed, _, _ := roclab("", "datasets", "list", "--db", s.db)
+	for _, line := range strings.Split(strings.TrimSpace(listed), "\n")[1:] {
+		ids = append(ids, strings.Fields(line)[0])
+	}
+	return ids
+}
+
+// trySaving returns the id that the server acknowledged, if any, and its status.
+func (s *server) trySaving(file string) (id string, status int) {
+	response, err := client.Post(s.url+"/api/v1/datasets?"+keepingAll, "text/csv", strings.NewReader(file))
+	if err != nil {
+		return "", 0
+	}
+	defer response.Body.Close()
+	var d saved
+	_ = json.NewDecoder(response.Body).Decode(&d) // the server may be killed meanwhile
+	return d.ID, response.StatusCode
+}
+
+func (s *server) wantWhole(acknowledged []string, cells string) {
+	s.t.Helper()
+	listed := s.listed()
+	for _, id := range acknowledged {
+		if !slices.Contains(listed, id) {
+			s.t.Errorf("%s was acknowledged, and is lost", id)
+		}
+	}
+	for _, id := range listed { // one may have been saved but not yet acknowledged
+		if s.everyCell(id) != cells {
+			s.t.Errorf("%s is not whole", id)
+		}
+	}
+}
+
+func TestNothingAcknowledgedIsLostToKillsOrInABackup(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, s *server) {
+		file, random := wideRows(4000), rand.New(rand.NewPCG(9, 9))
+		acknowledged := []string{s.start().save(file, keepingAll).ID}
+		cells := s.everyCell(acknowledged[0])
+		backup, backedUp := filepath.Join(t.TempDir(), "backup.db"), 0
+		for round := range 5 {
+			// With three at once, some transaction is nearly always open.
+			ids := make(chan string, 1000)
+			var savers sync.WaitGroup
+			for range 3 {
+				savers.Go(func() {
+					for id, _ := s.trySaving(file); id != ""; id, _ = s.trySaving(file) {
+						ids <- id
+					}
+				})
+			}
+			eventually(t, "a save is acknowledged", func() bool { return len(ids) > 0 })
+			if round == 4 {
+				if _, stderr, exit := roclab("", "backup", backup, "--db", s.db); exit != 0 {
+					t.Error(stderr)
+				}
+				backedUp = len(acknowledged)
+			}
+			time.Sleep(time.Duration(random.IntN(30)) * time.Millisecond)
+			s.kill()
+			savers.Wait()
+			for close(ids); len(ids) > 0; {
+				acknowledged = append(acknowledged, <-ids)
+			}
+			s.start()
+		}
+		s.wantWhole(acknowledged, cells)
+		restored := newServer(t)
+		restored.db = backup
+		restored.start().wantWhole(acknowledged[:backedUp], cells)
+	})
 }
 
 func TestAnInterruptedUploadLeavesNothing(t *testing.T) {
@@ -95,14 +189,28 @@ func TestSIGTERMFinishesOpenRequests(t *testing.T) {
 
 func TestAFullDiskRefusesSavesAndReadingGoesOn(t *testing.T) {
 	s := newServer(t)
-	s.launcher = []string{"sh", "-c", `ulimit -f 4096 && exec "$@"`, "sh"} // no file can grow past 2 or 4 MiB
-	d := s.start().save(readCase("ten.csv"), "")
-	s.call("POST", "/api/v1/datasets", syntheticRows(700_000)).want(t, 507, "store_full")
-	s.call("POST", "/api/v1/evaluate", "PK\x03\x04"+strings.Repeat("x", 6<<20)).want(t, 507, "store_full")
+	s.launcher = []string{"sh", "-c", `ulimit -f 16384 && exec "$@"`, "sh"} // no file can grow past 8 or 16 MiB
+	s.start().call("POST", "/api/v1/evaluate", "PK\x03\x04"+strings.Repeat("x", 20<<20)).want(t, 507, "store_full")
+	s.fillTheDisk(func() { s.launcher = nil })
+}
+
+// fillTheDisk saves until there is no room, and again once room has been made.
+func (s *server) fillTheDisk(makeRoom func()) {
+	file := wideRows(4000)
+	acknowledged := []string{s.save(file, keepingAll).ID}
+	cells := s.everyCell(acknowledged[0])
+	for {
+		id, status := s.trySaving(file)
+		if status == http.StatusInsufficientStorage {
+			break
+		} else if acknowledged = append(acknowledged, id); status != http.StatusCreated || len(acknowledged) > 100 {
+			s.t.Fatalf("save %d gave %d", len(acknowledged), status)
+		}
+	}
+	s.wantWhole(acknowledged, cells)
 	s.kill()
-	s.start().get(d.report()).want(t, 200, `"auc":0.7`)
-	s.save(readCase("ten.csv"), "")
-	s.wantSaved(2)
+	makeRoom()
+	s.wantWhole(append(acknowledged, s.start().save(file, keepingAll).ID), cells)
 }
 
 func TestDamagedScoresAreNeverShown(t *testing.T) {

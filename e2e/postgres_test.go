@@ -4,7 +4,12 @@ package e2e
 
 import (
 	"database/sql"
+	"io"
+	"net"
+	"net/url"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -71,7 +76,7 @@ func copyTable(t *testing.T, from *sql.DB, to *pgx.Conn, table string) {
 }
 
 func TestTheDocumentedGroupByGivesTheReportOfTheRawRows(t *testing.T) {
-	documented := regexp.MustCompile(`(?s)\\copy \((SELECT.*?GROUP BY.*?)\) TO`).FindStringSubmatch(string(must(os.ReadFile("../docs/files.md"))))[1]
+	documented := regexp.MustCompile(`\\copy \((SELECT.*?GROUP BY.*?)\) TO`).FindStringSubmatch(string(must(os.ReadFile("../docs/files.md"))))[1]
 	db := must(pgx.Connect(t.Context(), pgtest.New(t)))
 	defer db.Close(t.Context())
 	must(db.Exec(t.Context(), `SELECT setseed(0.15); CREATE TABLE predictions AS
@@ -89,4 +94,103 @@ func TestTheDocumentedGroupByGivesTheReportOfTheRawRows(t *testing.T) {
 	const options = "label=label&score=score&best=f_beta&calibration=true&where=country!=FR&group=country&partial_fpr=0.1"
 	byCountry := func(query string) string { return export(query + " ORDER BY country") }
 	wantSameCases(t, s.evaluate(options+"&counts=n", "file", byCountry(documented)), s.evaluate(options, "file", byCountry("SELECT * FROM predictions")))
+}
+
+func init() {
+	databases["PostgreSQL"] = func(t *testing.T, s *server) { s.db = pgtest.New(t) }
+}
+
+func inDatabase(t *testing.T, location, statements string) {
+	db := must(pgx.Connect(t.Context(), location))
+	defer db.Close(t.Context())
+	must(db.Exec(t.Context(), statements))
+}
+
+func TestAnotherProgramsTablesAreLeftAlone(t *testing.T) {
+	s := newServer(t)
+	s.db = pgtest.New(t)
+	inDatabase(t, s.db, `CREATE TABLE datasets (title TEXT); INSERT INTO datasets VALUES ('theirs')`)
+	d := s.start().save(readCase("ten.csv"), "")
+	s.kill()
+	s.start().get(d.report()).want(t, 200, `"auc":0.7`)
+	s.kill()
+	inDatabase(t, s.db, `SELECT 1 / COUNT(*) FROM datasets WHERE title = 'theirs'; DROP TABLE datasets`)
+	s.start().get(d.report()).want(t, 200, `"auc":0.7`)
+}
+
+// relay stands between a server and its database, and can be cut.
+type relay struct {
+	sync.Mutex
+	cut  bool
+	open []net.Conn
+}
+
+func (r *relay) set(cut bool) {
+	r.Lock()
+	defer r.Unlock()
+	for _, connection := range r.open {
+		connection.Close()
+	}
+	r.cut, r.open = cut, nil
+}
+
+func (r *relay) serve(listener net.Listener, to string) {
+	for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
+		if r.Lock(); r.cut {
+			near.Close()
+		} else {
+			far := must(net.Dial("tcp", to))
+			r.open = append(r.open, near, far)
+			go io.Copy(near, far) //nolint:errcheck // it ends when cut
+			go io.Copy(far, near) //nolint:errcheck // likewise
+		}
+		r.Unlock()
+	}
+}
+
+func TestWhileTheDatabaseIsDownClientsAreToldToComeBack(t *testing.T) {
+	location, listener, between := must(url.Parse(pgtest.New(t))), must(net.Listen("tcp", "127.0.0.1:0")), &relay{}
+	defer listener.Close()
+	go between.serve(listener, location.Host)
+	s := newServer(t)
+	location.Host = listener.Addr().String()
+	s.db = location.String()
+	cached, cold := s.start().save(readCase("ten.csv"), ""), s.save(readCase("ten.csv"), "")
+	s.get(cached.report()).want(t, 200)
+
+	between.set(true)
+	eventually(t, "it asks the database again", func() bool { return s.get(cached.report()).status != 200 })
+	for _, r := range []reply{
+		s.get(cached.report()), s.get(cold.report()), s.get("/d/" + cached.ID), s.call("POST", "/api/v1/datasets", readCase("ten.csv")),
+		s.call("DELETE", "/api/v1/datasets/"+cold.ID, "", "Authorization", "Bearer "+cold.Token),
+	} {
+		if r.want(t, 503, "cannot reach its database"); r.header.Get("Retry-After") == "" {
+			t.Errorf("no Retry-After with %s", r.body)
+		}
+	}
+	s.get("/d/sample-tumours").want(t, 200)
+	between.set(false)
+	s.get(cold.report()).want(t, 200, `"auc":0.7`)
+}
+
+// A shared server's disk cannot be filled, so a trigger gives the error that PostgreSQL then would.
+func TestAFullPostgreSQLRefusesSavesAndReadingGoesOn(t *testing.T) {
+	s := newServer(t)
+	s.db = pgtest.New(t)
+	inDatabase(t, s.start().db, `CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS $$
+		BEGIN IF pg_total_relation_size('chunks') > 3e6 THEN RAISE disk_full; END IF; RETURN NEW; END $$;
+		CREATE TRIGGER no_room BEFORE INSERT ON chunks FOR EACH ROW EXECUTE FUNCTION no_room()`)
+	s.fillTheDisk(func() { inDatabase(t, s.db, `DROP TRIGGER no_room ON chunks`) })
+}
+
+func TestWhatPgDumpWritesRestores(t *testing.T) {
+	s, restored := newServer(t), newServer(t)
+	s.db, restored.db = pgtest.New(t), pgtest.New(t)
+	d, dump := s.start().save(wideRows(4000), keepingAll), filepath.Join(t.TempDir(), "dump")
+	for _, command := range [][]string{{"pg_dump", "-Fc", "-f", dump, s.db}, {"pg_restore", "-d", restored.db, dump}} {
+		if out, err := exec.Command(command[0], command[1:]...).CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+	}
+	restored.start().wantWhole([]string{d.ID}, s.everyCell(d.ID))
 }

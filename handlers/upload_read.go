@@ -5,11 +5,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"mime"
 	"mime/multipart"
-	"net/http"
 	"net/url"
 	"slices"
 
@@ -104,17 +102,14 @@ func (h *Handlers) withUpload(c echo.Context, u *incoming, use func(*intake.Uplo
 	u.fields, u.sources = query.Parse(request.URL.RawQuery), map[string]*part{}
 	u.maxBytes, u.reserve = h.MaxUpload, func(bytes int64) error { return pass.Grow(ctx, bytes) }
 
-	body := bufio.NewReader(http.MaxBytesReader(nil, request.Body, h.MaxUpload+formBytes))
-	data, err := u.read(ctx, body, request.Header.Get(echo.HeaderContentType))
+	body := &io.LimitedReader{R: request.Body, N: h.MaxUpload + formBytes + 1}
+	data, err := u.read(ctx, bufio.NewReader(body), request.Header.Get(echo.HeaderContentType))
+	if body.N == 0 {
+		return source.TooLarge(h.MaxUpload)
+	}
 	if err == nil && use != nil {
 		if err = use(data); err == nil {
 			return nil
-		}
-	}
-	// Clients that are still sending would see a broken connection, not the answer.
-	if !problem.Is(err, problem.TooLarge) && !problem.Is(err, problem.Busy) {
-		if _, rest := io.Copy(io.Discard, body); errors.As(rest, new(*http.MaxBytesError)) {
-			return source.TooLarge(h.MaxUpload)
 		}
 	}
 	if main := u.byClass[bothClasses]; main != nil && u.previewOnFailure {

@@ -18,6 +18,9 @@ func withDeadlines(patience time.Duration, next http.Handler) http.Handler {
 			r.Body = body
 		}
 		next.ServeHTTP(&pacedWriter{w, connection, patience}, r)
+		if body, paced := r.Body.(*pacedBody); paced && !body.ended {
+			body.linger()
+		}
 	})
 }
 
@@ -32,6 +35,15 @@ type pacedBody struct {
 
 func (b *pacedBody) renew() {
 	_ = b.connection.SetReadDeadline(time.Now().Add(b.patience - b.waited)) // fails only without a real connection
+}
+
+// linger sends an early reply, and then takes what the client still sends. Some read
+// nothing until they have sent it all, and would see only a broken connection.
+func (b *pacedBody) linger() {
+	const patience, most = 2 * time.Second, 4 << 30
+	if b.patience, b.waited = min(b.patience, patience), 0; b.connection.Flush() == nil {
+		_, _ = io.CopyN(io.Discard, b, most) // the reply has gone, whatever happens now
+	}
 }
 
 // Read counts only the time spent waiting for the client, not our own work.

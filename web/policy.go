@@ -57,6 +57,11 @@ func (p *policy) apply(c echo.Context, t trait) error {
 	header.Set("X-Content-Type-Options", "nosniff")
 	if t&shared != 0 {
 		header.Set("Access-Control-Allow-Origin", "*")
+		if header.Set("Access-Control-Expose-Headers", "*"); c.Request().Method == http.MethodOptions {
+			header.Set("Access-Control-Allow-Methods", "*")
+			header.Set("Access-Control-Allow-Headers", "Authorization, *") // * leaves that one out
+			header.Set("Access-Control-Max-Age", "86400")
+		}
 	}
 	if t&unlisted != 0 {
 		header.Set("X-Robots-Tag", "noindex")
@@ -73,7 +78,7 @@ func (p *policy) apply(c echo.Context, t trait) error {
 	// Under no-referrer a form is posted with "Origin: null", which on plain HTTP
 	// cannot be told from a forgery.
 	header.Set("Referrer-Policy", "same-origin")
-	if p.crossOrigin.Check(c.Request()) != nil {
+	if t&tokened == 0 && p.crossOrigin.Check(c.Request()) != nil {
 		return forged.With()
 	}
 	return nil

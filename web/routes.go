@@ -25,6 +25,8 @@ const (
 	// sensitive routes save, delete or hold a secret. They are never framed or cached, and refuse
 	// requests that another site makes a browser send.
 	sensitive
+	// tokened routes act only on a token that the caller sends, and so cannot be forged.
+	tokened
 	// frequent routes are not compressed here, and are logged only when debugging.
 	frequent
 )
@@ -99,13 +101,13 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{get, "/live/learn/:lesson/:part", handlers.LessonPart, unlisted | shared},
 
 		{post, "/api/v1/evaluate", h.Evaluate, shared},
-		{post, "/api/v1/datasets", h.SaveFromAPI, sensitive},
+		{post, "/api/v1/datasets", h.SaveFromAPI, sensitive | shared},
 		{get, "/api/v1/datasets/:id/report", h.Report, unlisted | shared},
 		{get, "/api/v1/datasets/:id/columns", h.Columns, unlisted | shared},
 		{get, "/api/v1/datasets/:id/point", h.Point, unlisted | shared | frequent},
 		{get, "/api/v1/datasets/:id/cases", h.Cases, unlisted | shared},
 		{get, "/api/v1/datasets/:id/weak-spots", h.WeakSpots, unlisted | shared},
-		{http.MethodDelete, "/api/v1/datasets/:id", h.DeleteFromAPI, sensitive},
+		{http.MethodDelete, "/api/v1/datasets/:id", h.DeleteFromAPI, sensitive | shared | tokened},
 		{get, "/api/v1/coin", handlers.Coin, shared},
 		{get, "/api/v1/counts", handlers.Counts, shared},
 		{get, "/api/v1/sample-size", handlers.SampleSize, shared},

@@ -146,7 +146,7 @@ func TestWorkStopsWhenItsClientLeaves(t *testing.T) {
 
 func TestAnotherSiteCannotSaveOrDelete(t *testing.T) {
 	site, _ := newSite(t, Config{BaseURL: "https://wiki.example/tools/roclab"})
-	for _, route := range []string{"POST /datasets", "POST /api/v1/datasets", "POST /d/abc/delete", "DELETE /api/v1/datasets/abc"} {
+	for _, route := range []string{"POST /datasets", "POST /api/v1/datasets", "POST /d/abc/delete"} {
 		method, target, _ := strings.Cut(route, " ")
 		for _, forged := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "http://other.example"}, {"Origin", "null"}} {
 			if reply := call(site, method, target, smallFile, forged...); reply.Code != http.StatusForbidden || !strings.Contains(reply.Body.String(), "Another site") {
@@ -193,4 +193,23 @@ func BenchmarkRequests(b *testing.B) {
 			}
 		})
 	}
+}
+
+// Python's urllib reads nothing until it has sent all of a file.
+func TestAClientThatIsStillSendingGetsItsRefusal(t *testing.T) {
+	address, gates := serve(t, Config{})
+	file := strings.Repeat("1,0.5\n", 8<<20)
+	send := func(route, start string, want int) {
+		t.Helper()
+		connection := dial(t, address, fmt.Sprintf("POST %s HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n%s%s", route, len(start)+len(file), start, file))
+		reply := must(http.ReadResponse(bufio.NewReader(connection), nil))
+		defer reply.Body.Close()
+		if body := must(io.ReadAll(reply.Body)); reply.StatusCode != want || !strings.Contains(string(body), `"detail"`) {
+			t.Errorf("%s: got %d %s, want %d", route, reply.StatusCode, body, want)
+		}
+	}
+	send("/api/v1/evaluate", "%PDF", http.StatusUnprocessableEntity)
+	send("/api/v1/coin", "", http.StatusMethodNotAllowed)
+	defer must(gates.Memory.Enter(t.Context(), 1<<30)).Leave()
+	send("/api/v1/datasets", "label,score\n", http.StatusServiceUnavailable)
 }

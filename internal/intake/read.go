@@ -16,10 +16,14 @@ import (
 // roomForRoles is how many columns may have a role.
 const roomForRoles = roles.MaxModels + 7
 
+// mostUnscored is by how many the rows without a score may outnumber the scores.
+const mostUnscored = 5_000_000
+
 var (
-	firstColumns = message.Define("keep.first_columns", "Of the {{count .all}} columns, only the first {{.kept}} and those with a role were read.")
-	tooManyKept  = problem.Define(problem.TooLarge, "keep.too_many_columns", "{{count .n}} columns are more than the limit of {{.most}} that can be kept. Keep fewer.")
-	tooManyCells = problem.Define(problem.TooLarge, "keep.too_many_cells",
+	tooManyUnscored = problem.Define(problem.TooLarge, "file.unscored", "More than the limit of {{count .most}} rows have no score. Check the chosen columns, or leave those rows out.")
+	firstColumns    = message.Define("keep.first_columns", "Of the {{count .all}} columns, only the first {{.kept}} and those with a role were read.")
+	tooManyKept     = problem.Define(problem.TooLarge, "keep.too_many_columns", "{{count .n}} columns are more than the limit of {{.most}} that can be kept. Keep fewer.")
+	tooManyCells    = problem.Define(problem.TooLarge, "keep.too_many_cells",
 		"The {{.columns}} columns in use hold more than the limit of {{count .most}} cells. Keep fewer columns, or send fewer rows.")
 )
 
@@ -190,6 +194,9 @@ func (f *opened) limits(specs []table.Spec) func(*table.Builder) error {
 		scores := 0
 		for _, i := range scoreColumns {
 			scores += b.Rows() - b.Blanks(i)
+		}
+		if len(scoreColumns) > 0 && b.Rows()-scores > scores+mostUnscored {
+			return tooManyUnscored.With("most", mostUnscored)
 		}
 		if scores > dataset.MaxScores {
 			return dataset.TooManyScores()

@@ -404,3 +404,22 @@ func TestPreviewShowsThePicksOrTheQuestion(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestRowsBetweenStrayQuotationMarksAreReported(t *testing.T) {
+	rows := func(n int) string { return strings.Repeat("1,0.75,a\n0,0.25,b\n", n) }
+	for _, c := range []struct{ name, text, says string }{
+		{"in the top", rows(2) + "1,0.5,\"12 inch\n" + rows(500) + "0,0.5,disk\"\n" + rows(2), "line 6 holds lines that look like rows. In all, 1,002 lines"},
+		{"far down", rows(2000) + "1,0.5,\"x\r\n0,0.5,y\"\r\n" + rows(2), "line 4002 holds lines that look like rows. In all, 2 lines"},
+		{"prose", rows(2000) + "1,0.5,\"well, yes, I\nsaid 1, 2, 3\nand, then, left\"\n", ""},
+	} {
+		d, err := read("label,score,note\n"+c.text, "")
+		check(t, err)
+		said := ""
+		for _, note := range d.Notes {
+			said += note.Message.String()
+		}
+		if !strings.Contains(said, c.says) || c.says == "" && said != "" {
+			t.Errorf("%s: %q", c.name, said)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -22,9 +23,8 @@ type engine struct {
 	listTables string
 	// lockWriters makes other servers' saves wait for this transaction.
 	lockWriters               string
-	afterDelete, afterFailure []string
 	snapshotLevel             sql.IsolationLevel
-	isFull, isCorrupt         func(error) bool
+	isFull, isCorrupt, isDown func(error) bool
 }
 
 // versionTable has our name, since a PostgreSQL database may hold others' tables.
@@ -63,6 +63,8 @@ func (s *Store) migrator() (*goose.Provider, error) {
 	return goose.NewProvider(s.engine.dialect, s.db, files, goose.WithTableName(versionTable))
 }
 
+var errNamesTaken = errors.New("it holds another program's table named datasets or chunks, and is left untouched: give roclab a database of its own with --db")
+
 // behind reports, without writing, whether the database needs migrations.
 func (s *Store) behind(ctx context.Context) (bool, error) {
 	migrator, err := s.migrator()
@@ -72,13 +74,17 @@ func (s *Store) behind(ctx context.Context) (bool, error) {
 	sources := migrator.ListSources()
 	latest := sources[len(sources)-1].Version
 
-	var tables int
-	if err := s.db.QueryRowContext(ctx, `SELECT COUNT(*) FROM (`+s.engine.listTables+`) AS t WHERE name = $1`, versionTable).Scan(&tables); err != nil || tables == 0 {
-		return true, err
+	// A replica may migrate between these two questions, so the version is asked last.
+	var taken, versioned, version int64
+	err = s.db.QueryRowContext(ctx, `SELECT COUNT(*), COUNT(CASE WHEN name = $1 THEN 1 END) FROM (`+s.engine.listTables+`) AS t WHERE name IN ($1, 'datasets', 'chunks')`, versionTable).Scan(&taken, &versioned)
+	if err == nil && versioned > 0 {
+		err = s.db.QueryRowContext(ctx, `SELECT COALESCE(MAX(version_id), 0) FROM `+versionTable).Scan(&version)
 	}
-	var version int64
-	if err := s.db.QueryRowContext(ctx, `SELECT COALESCE(MAX(version_id), 0) FROM `+versionTable).Scan(&version); err != nil {
+	if err != nil {
 		return false, err
+	}
+	if version == 0 && taken > versioned {
+		return false, errNamesTaken
 	}
 	if version > latest {
 		return false, fmt.Errorf("it was written by a newer roclab (schema %d; this one knows up to %d) and is left untouched: upgrade roclab", version, latest)

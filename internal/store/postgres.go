@@ -1,13 +1,19 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
+	"fmt"
+	"io"
+	"net"
 	"slices"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-	_ "github.com/jackc/pgx/v5/stdlib" // registers the "pgx" driver
+	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 )
 
@@ -19,11 +25,12 @@ const (
 
 var postgresEngine = engine{
 	dialect: goose.DialectPostgres, migrations: "migrations/postgres",
-	listTables:    `SELECT tablename AS name FROM pg_tables WHERE schemaname = current_schema()`,
+	listTables:    `SELECT relname AS name FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace WHERE nspname = current_schema()`,
 	lockWriters:   lockWriters,
 	snapshotLevel: sql.LevelRepeatableRead,
 	isFull:        hasPostgresCode("53100"),
 	isCorrupt:     hasPostgresCode("XX001", "XX002"),
+	isDown:        postgresIsDown,
 }
 
 func hasPostgresCode(wanted ...string) func(error) bool {
@@ -33,12 +40,66 @@ func hasPostgresCode(wanted ...string) func(error) bool {
 	}
 }
 
-func openPostgres(ctx context.Context, location string, o Options) (*Store, error) {
-	db, err := sql.Open("pgx", location)
+// postgresIsDown takes a broken connection, and a server that is stopping, starting or full.
+func postgresIsDown(err error) bool {
+	_, connecting := errors.AsType[*pgconn.ConnectError](err)
+	_, network := errors.AsType[net.Error](err)
+	return connecting || network || pgconn.SafeToRetry(err) || errors.Is(err, driver.ErrBadConn) || errors.Is(err, io.ErrUnexpectedEOF) ||
+		hasPostgresCode("08000", "08003", "08006", "53300", "57P01", "57P02", "57P03")(err)
+}
+
+// ownSchema holds the tables where another program has taken their names.
+const ownSchema = "roclab_store"
+
+func connectPostgres(location, schema string, o Options) (*Store, error) {
+	config, err := pgx.ParseConfig(location)
 	if err != nil {
 		return nil, err
 	}
-	s := newStore(db, postgresEngine, o)
+	if config.ConnectTimeout = cmp.Or(config.ConnectTimeout, patience); schema != "" {
+		config.RuntimeParams["search_path"] = schema
+	}
+	return newStore(stdlib.OpenDB(*config), postgresEngine, o), nil
+}
+
+// findSchema connects to where the tables are, or else to where they can be.
+func findSchema(ctx context.Context, location string, o Options) (*Store, error) {
+	s, err := connectPostgres(location, "", o)
+	if err != nil {
+		return nil, err
+	}
+	var moved bool
+	behind, err := s.behind(ctx)
+	if taken := errors.Is(err, errNamesTaken); taken || behind { // the other's table may since have gone
+		err = s.db.QueryRowContext(ctx, `SELECT to_regnamespace($1) IS NOT NULL`, ownSchema).Scan(&moved)
+		if taken && !moved && err == nil {
+			moved, err = true, s.makeOwnSchema(ctx)
+		}
+	}
+	if err == nil && !moved {
+		return s, nil
+	}
+	if err := errors.Join(err, s.Close()); err != nil {
+		return nil, err
+	}
+	return connectPostgres(location, ownSchema, o)
+}
+
+func (s *Store) makeOwnSchema(ctx context.Context) error {
+	if s.options.ReadOnly {
+		return errNeedsMigration
+	}
+	if _, err := s.db.ExecContext(ctx, lockMigrations+`; CREATE SCHEMA IF NOT EXISTS `+ownSchema); err != nil {
+		return fmt.Errorf("%w, or let it create the schema %s (%w)", errNamesTaken, ownSchema, err)
+	}
+	return nil
+}
+
+func openPostgres(ctx context.Context, location string, o Options) (*Store, error) {
+	s, err := findSchema(ctx, location, o)
+	if err != nil {
+		return nil, err
+	}
 	behind, err := s.behind(ctx)
 	switch {
 	case err != nil || !behind:

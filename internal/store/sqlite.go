@@ -19,12 +19,10 @@ import (
 var sqliteEngine = engine{
 	dialect: goose.DialectSQLite3, migrations: "migrations/sqlite",
 	listTables: `SELECT name FROM sqlite_master`,
-	// Deleted scores must leave the write-ahead log as well as the file.
-	afterDelete:  []string{`PRAGMA wal_checkpoint(TRUNCATE)`},
-	afterFailure: []string{`PRAGMA wal_checkpoint(TRUNCATE)`},
 	// A quota or a limit on file size shows as a failed write, not as "full".
 	isFull:    hasSQLiteCode(codes.SQLITE_FULL, codes.SQLITE_IOERR_WRITE, codes.SQLITE_IOERR_SHMSIZE),
 	isCorrupt: hasSQLiteCode(codes.SQLITE_CORRUPT, codes.SQLITE_CORRUPT_INDEX, codes.SQLITE_NOTADB),
+	isDown:    hasSQLiteCode(codes.SQLITE_BUSY),
 }
 
 func hasSQLiteCode(wanted ...int) func(error) bool {
@@ -104,6 +102,9 @@ func prepareSQLite(ctx context.Context, path string, o Options, setup string) (*
 	}
 	if _, err = s.db.ExecContext(ctx, setup); err == nil {
 		err = s.migrate(ctx)
+	}
+	if err == nil {
+		s.log, err = watchLog(path, s.writer)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())

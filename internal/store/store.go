@@ -11,6 +11,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/roclab/roclab/internal/problem"
@@ -24,6 +25,7 @@ var (
 		"or ask whoever runs this server to delete it.")
 	noRoom = problem.Define(problem.StoreFull, "store.full", "The server has no room to save this, so nothing was saved. "+
 		"Delete an upload that you no longer need, or ask whoever runs the server for more space.")
+	unreachable = problem.Define(problem.Busy, "store.unreachable", "The server cannot reach its database just now. Nothing is lost: try again in a few seconds.")
 	damagedCopy = problem.Define(problem.Damaged, "store.damaged", "The stored copy of this dataset is damaged, so its numbers cannot be trusted and are not shown. "+
 		"Upload the file again, or ask whoever runs the server to restore a backup.")
 )
@@ -36,7 +38,11 @@ type Store struct {
 	// writer lets one write run at a time. Waiting here can be cancelled, and
 	// holds none of the connections that readers need.
 	writer chan struct{}
+	log    *writeAheadLog // nil unless this writes to SQLite
 }
+
+// patience is how long the database may take to say anything at all.
+const patience = 5 * time.Second
 
 // Options limits what a store will do.
 type Options struct {
@@ -78,7 +84,7 @@ func notFound() error {
 }
 
 // Close closes the database.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error { return errors.Join(s.log.close(), s.db.Close()) }
 
 // Writable returns a problem if the store refuses all changes.
 func (s *Store) Writable() error {
@@ -102,6 +108,8 @@ func (s *Store) Describe(ctx context.Context, id string) (Entry, error) {
 	if !IsSecret(id) {
 		return Entry{}, notFound()
 	}
+	ctx, stop := context.WithTimeout(ctx, patience)
+	defer stop()
 	e, err := scanEntry(s.db.QueryRowContext(ctx, selectEntries+` WHERE id = $1`, id).Scan)
 	return e, s.explain(err)
 }
@@ -141,13 +149,14 @@ func (s *Store) Delete(ctx context.Context, id, token string) error {
 
 // DeleteAsOperator removes a dataset without its token.
 func (s *Store) DeleteAsOperator(ctx context.Context, id string) error {
+	defer s.log.empty(context.WithoutCancel(ctx))
 	return s.write(ctx, func(tx *sql.Tx) error {
 		return tx.QueryRowContext(ctx, `DELETE FROM datasets WHERE id = $1 RETURNING id`, id).Scan(&id)
-	}, s.engine.afterDelete...)
+	})
 }
 
-// write runs a transaction, then any housekeeping, as the only writer.
-func (s *Store) write(ctx context.Context, change func(*sql.Tx) error, housekeeping ...string) error {
+// write runs a transaction as the only writer.
+func (s *Store) write(ctx context.Context, change func(*sql.Tx) error) error {
 	if err := s.Writable(); err != nil {
 		return err
 	}
@@ -166,11 +175,7 @@ func (s *Store) write(ctx context.Context, change func(*sql.Tx) error, housekeep
 	}
 	if err != nil {
 		_ = tx.Rollback() // the first error is the one to report
-		housekeeping = s.engine.afterFailure
-	}
-	for _, statement := range housekeeping {
-		// It only frees space. If it cannot now, the next write will.
-		_, _ = s.db.ExecContext(context.WithoutCancel(ctx), statement)
+		s.log.empty(context.WithoutCancel(ctx))
 	}
 	return s.explain(err)
 }
@@ -186,6 +191,9 @@ func (s *Store) explain(err error) error {
 		return errors.Join(Full(), err)
 	case s.engine.isCorrupt(err):
 		return errors.Join(damaged(), err)
+	case errors.Is(err, context.DeadlineExceeded), !errors.Is(err, context.Canceled) && s.engine.isDown(err):
+		slog.Warn("the database does not answer", "error", err)
+		return errors.Join(unreachable.With(), err)
 	}
 	return fmt.Errorf("store: %w", err)
 }

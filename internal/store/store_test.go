@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -288,15 +289,7 @@ func TestABackupRestores(t *testing.T) {
 func TestSQLiteFilesKeepNoTokenAndNothingDeleted(t *testing.T) {
 	folder := t.TempDir()
 	s := open(t, filepath.Join(folder, "roclab.db"), Options{})
-	holds := func(text string) (found bool) {
-		files, _ := filepath.Glob(filepath.Join(folder, "*"))
-		for _, file := range files {
-			content, err := os.ReadFile(file)
-			check(t, err)
-			found = found || bytes.Contains(content, []byte(text))
-		}
-		return found
-	}
+	holds := func(text string) bool { return filesHold(t, folder, text) }
 	token := NewSecret()
 	id, err := s.Save(t.Context(), everyField(), token)
 	if check(t, err); holds(token) || !holds("south") {
@@ -304,5 +297,49 @@ func TestSQLiteFilesKeepNoTokenAndNothingDeleted(t *testing.T) {
 	}
 	if check(t, s.Delete(t.Context(), id, token)); holds("south") {
 		t.Error("deleted data is still on the disk")
+	}
+}
+
+func filesHold(t *testing.T, folder, text string) (found bool) {
+	files, _ := filepath.Glob(filepath.Join(folder, "*"))
+	for _, file := range files {
+		content, err := os.ReadFile(file)
+		check(t, err)
+		found = found || bytes.Contains(content, []byte(text))
+	}
+	return found
+}
+
+func TestADeleteDuringALongReadHoldsUpNothingAndIsErasedAfterIt(t *testing.T) {
+	folder := t.TempDir()
+	s := open(t, filepath.Join(folder, "roclab.db"), Options{})
+	id := save(t, s, everyField())
+	err := open(t, filepath.Join(folder, "roclab.db"), Options{ReadOnly: true}).read(t.Context(), id, func(*sql.Tx, stored) error {
+		// Waiting for this read would outlast the deadline.
+		ctx, stop := context.WithTimeout(t.Context(), 20*time.Second)
+		defer stop()
+		check(t, s.Delete(ctx, id, "token"))
+		_, err := s.Save(ctx, severalChunks(), "token")
+		if !filesHold(t, folder, "south") {
+			t.Error("the read has lost its data")
+		}
+		return err
+	})
+	check(t, err)
+	for deadline := time.Now().Add(time.Minute); filesHold(t, folder, "south"); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("deleted data is still on the disk")
+		}
+	}
+}
+
+func TestAnotherProgramsSQLiteFileIsRefusedUntouched(t *testing.T) {
+	location := filepath.Join(t.TempDir(), "other.db")
+	other, err := sql.Open("sqlite", location)
+	check(t, err)
+	_, err = other.Exec(`CREATE TABLE datasets (title TEXT)`)
+	check(t, errors.Join(err, other.Close()))
+	if _, err := Open(t.Context(), location, Options{}); !errors.Is(err, errNamesTaken) || filesHold(t, filepath.Dir(location), versionTable) {
+		t.Errorf("got %v", err)
 	}
 }

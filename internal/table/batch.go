@@ -33,8 +33,10 @@ type Vector struct {
 	codes  []uint32
 	values dictionary
 	// These have the code of each text of one byte and of each digit, as labels mostly are.
-	oneByte [256]uint32
-	digits  [10]uint32
+	oneByte  [256]uint32
+	digits   [10]uint32
+	lastText string
+	lastRow  int
 	// inBuilder has the builder's code for each of ours that it has met.
 	inBuilder []uint32
 	blanks    int
@@ -70,7 +72,7 @@ func (b *Batch) reset(largestKept int) {
 	*b = Batch{Vectors: b.Vectors, lines: b.lines[:0]}
 	for i := range b.Vectors {
 		v := &b.Vectors[i]
-		v.floats, v.codes, v.blanks, v.doubt = v.floats[:0], v.codes[:0], 0, Doubt{}
+		v.floats, v.codes, v.blanks, v.doubt, v.lastText = v.floats[:0], v.codes[:0], 0, Doubt{}, ""
 		if len(v.values.ends) > largestKept || len(v.values.data) > 64*largestKept {
 			clear(v.values.slots)
 			v.values, v.inBuilder = dictionary{slots: v.values.slots, data: v.values.data[:0], ends: v.values.ends[:0]}, v.inBuilder[:0]
@@ -131,8 +133,13 @@ func (v *Vector) Repeat(row int) {
 // notation says.
 func (v *Vector) AddText(text []byte) {
 	switch {
-	case v.Floats != Blank || len(text) == 0:
-		v.Add(TextOf(string(text)))
+	case len(text) == 0:
+		v.Add(Value{})
+	case v.Floats != Blank && string(text) == v.lastText: // as NA is, or a sorted date
+		v.Repeat(v.lastRow)
+	case v.Floats != Blank:
+		v.lastText, v.lastRow = string(text), len(v.floats)
+		v.Add(TextOf(v.lastText))
 	case len(text) > 1:
 		v.codes = append(v.codes, v.values.codeOfText(text))
 	default:

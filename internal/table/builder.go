@@ -164,7 +164,7 @@ func (c *growing) widen() {
 
 // Expect makes room for about this many rows in all, which saves joining slabs.
 func (b *Builder) Expect(rows int) {
-	if rows = min(rows, MaxCells/max(1, len(b.columns))); len(b.lines) > b.rows { // most rows take several
+	if rows = min(rows, MaxCells/max(4, len(b.columns))); len(b.lines) > b.rows { // most rows take several
 		b.lines = append(bulk.Make[uint32](2 * rows)[:0], b.lines...)
 	}
 	for i := range b.columns {

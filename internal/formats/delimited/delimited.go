@@ -60,7 +60,7 @@ func (s *stream) next() (grid.Row, error) {
 func (s split) row(text []byte, line int) grid.Row {
 	r := grid.Row{Line: line, Cells: s.cells, Unterminated: s.unterminated}
 	if s.lines > 1 {
-		r.Lines = bytes.Clone(text[:s.length])
+		r.Lines = lineEnd.ReplaceAll(text[:s.length], []byte("\n"))
 	}
 	return r
 }
@@ -90,8 +90,16 @@ func (p *parser) parse(k *blocks.Block) error {
 	return nil
 }
 
-// lastRowEnd guesses that a line ends a row if the quotation marks before it pair up.
+// lastRowEnd guesses that a line ends a row if the quotation marks before it pair up. If lines
+// end in a carriage return alone, it makes those line feeds, for the fast path.
 func (d dialect) lastRowEnd(text []byte) int {
+	if bytes.IndexByte(text, '\n') < 0 {
+		for i, b := range text[:max(len(text)-1, 0)] {
+			if b == '\r' {
+				text[i] = '\n'
+			}
+		}
+	}
 	last := bytes.LastIndexByte(text, '\n') + 1
 	for end, marks := last, d.countQuotes(text[:last]); end > 0; {
 		if marks%2 == 0 {

@@ -76,7 +76,7 @@ func (d dialect) splitAnyLength(text []byte, final bool) split {
 				}
 				return split{fault: needsMore}
 			}
-			breaks = countLineEnds(quoted)
+			breaks = source.CountLineEnds(quoted)
 			s.lines += breaks
 		}
 		start := i
@@ -125,11 +125,9 @@ func (d dialect) unquote(text []byte, i int) (content []byte, end int, closed bo
 		} else if text[i] == '"' {
 			return content, i + 1, true
 		}
-		content = append(content, text[i])
+		if content = append(content, text[i]); text[i] == '\r' && i+1 < len(text) && text[i+1] != '\n' {
+			content[len(content)-1] = '\n'
+		}
 	}
 	return nil, i, false
-}
-
-func countLineEnds(text []byte) int {
-	return bytes.Count(text, []byte("\n")) + bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n"))
 }

@@ -58,6 +58,17 @@ func (r *records) parseRow(k *blocks.Block) (found bool, err error) {
 // next reads a row of the top, and returns how it was written.
 func (r *records) next(text *blocks.Text) (written []byte, err error) {
 	for {
+		const usualGap = 64
+		if gap := text.Pending[:len(text.Pending)-len(bytes.TrimLeft(text.Pending, "\r\n\t ,"))]; len(gap) > usualGap {
+			gap = gap[:bytes.LastIndexByte(gap, '\n')+1]
+			text.Advance(len(gap), source.CountLineEnds(gap))
+		}
+		if len(text.Pending) == 0 && !text.Ended {
+			if err := text.More(); err != nil {
+				return nil, err
+			}
+			continue
+		}
 		k := &blocks.Block{Text: text.Pending, Line: text.Line, Final: text.Ended}
 		found, err := r.parseRow(k)
 		if text.Advance(k.Used, k.Line-text.Line); found {

@@ -22,6 +22,9 @@ var (
 	tooManyCells = problem.Define(problem.TooLarge, "json.too_many_cells", "The table has more than the limit of {{count .most}} cells. Save it as JSON Lines or Parquet.")
 )
 
+// mostWholeCells is low, since such a table is parsed on one core and held twice.
+const mostWholeCells = 30_000_000
+
 // whole is a table that one object holds. It may come column by column, so its
 // scalars are kept as they were written until all are there.
 type whole struct {
@@ -108,8 +111,8 @@ func (w *whole) readRow(at *path, row int) error {
 func (w *whole) set(c *wholeColumn, row int, raw []byte) error {
 	const step = 1 << 20
 	more := max(0, row+1-len(c.at))
-	if w.cells += more; w.cells > table.MaxCells || len(w.scalars) > math.MaxInt32 {
-		return tooManyCells.With("most", table.MaxCells)
+	if w.cells += more; w.cells > mostWholeCells || len(w.scalars) > math.MaxInt32 {
+		return tooManyCells.With("most", mostWholeCells)
 	}
 	if c.at = append(c.at, make([]uint32, more)...); c.at[row] != 0 {
 		return keyTwice.With("line", w.line, "key", c.name).At(w.line, "")

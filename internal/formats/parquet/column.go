@@ -9,6 +9,7 @@ import (
 	library "github.com/parquet-go/parquet-go"
 
 	"github.com/roclab/roclab/internal/formats/source"
+	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 )
 
@@ -32,6 +33,8 @@ type column struct {
 	typed    []word
 	longText int64
 }
+
+var cellTooLong = problem.Define(problem.TooLarge, "parquet.cell_too_long", "In row {{.line}}, column {{quote .column}} holds more than the limit of {{bytes .most}}. Leave that column out.")
 
 type word struct{ line, long int }
 
@@ -146,7 +149,7 @@ func (c *column) add(v *table.Vector, value library.Value, line int) (blank bool
 	if value.Kind() == library.ByteArray {
 		text := value.ByteArray()
 		if len(text) > source.MaxRowBytes {
-			return false, source.RowTooLong(line)
+			return false, cellTooLong.With("line", line, "column", v.Name, "most", source.MaxRowBytes).At(line, v.Name).Ask("keep")
 		} else if len(text) > shortText {
 			c.longText += int64(len(text))
 		}

@@ -96,7 +96,7 @@ func (c listCursor) next() (table.Value, error) {
 	case len(values) == 1 && values[0].Type == table.Blank:
 		return table.Value{}, nil
 	case len(values) == 0 || len(values) > table.MaxClasses || labels != nil && len(labels) != len(values):
-		return hint, nil
+		return table.TextOf("[…]"), nil
 	}
 	items := make([]string, len(values))
 	for i, v := range values {

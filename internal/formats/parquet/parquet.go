@@ -133,7 +133,7 @@ func (f *file) readTop(opened *source.File) error {
 	for i, l := range f.leaves {
 		if f.isBulky(l) {
 			for _, row := range opened.Top {
-				row.Cells[i] = hint
+				row.Cells[i] = table.TextOf(strings.Repeat("…", longestShown)) // which nobody keeps by default
 			}
 			continue
 		}
@@ -155,9 +155,6 @@ func (f *file) readTop(opened *source.File) error {
 	}
 	return nil
 }
-
-// hint stands for a cell that is not worth reading.
-var hint = table.TextOf("[…]")
 
 // isBulky spots a column of pictures or documents, whose first page alone would take much memory.
 func (f *file) isBulky(l leaf) bool {

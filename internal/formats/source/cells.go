@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"math"
 	"strings"
 	"unicode"
@@ -66,4 +67,9 @@ func HalfFloat(bits uint16) float64 {
 		return sign * math.Ldexp(fraction, -24)
 	}
 	return sign * math.Ldexp(1024+fraction, exponent-25)
+}
+
+// CountLineEnds takes them as Unix, Windows and old Macs write them.
+func CountLineEnds(text []byte) int {
+	return bytes.Count(text, []byte("\n")) + bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n"))
 }
