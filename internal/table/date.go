@@ -84,7 +84,7 @@ func (s *scanner) digits() (n, count int) {
 // take drops the first of these that the text starts with.
 func (s *scanner) take(prefixes ...string) string {
 	for _, prefix := range prefixes {
-		if len(*s) >= len(prefix) && strings.EqualFold(string((*s)[:len(prefix)]), prefix) {
+		if len(*s) >= len(prefix) && (*s)[0]|0x20 == prefix[0]|0x20 && strings.EqualFold(string((*s)[:len(prefix)]), prefix) {
 			*s = (*s)[len(prefix):]
 			return prefix
 		}
@@ -121,6 +121,9 @@ func (s *scanner) numericDay(order DateOrder) (day time.Time, ok bool) {
 func (s *scanner) namedDay() (time.Time, bool) {
 	day, dayDigits := s.digits()
 	s.take(" ", "-")
+	if *s == "" || strings.IndexByte("jfmasond", (*s)[0]|0x20) < 0 { // as no month starts
+		return time.Time{}, false
+	}
 	month := 0
 	for m := time.January; m <= time.December && month == 0; m++ {
 		if s.take(m.String(), m.String()[:3]) != "" {

@@ -5,6 +5,8 @@ import (
 	"hash/maphash"
 	"math"
 	"unsafe"
+
+	"github.com/roclab/roclab/internal/bulk"
 )
 
 // dictionary numbers a column's different values, from 1; code 0 is the blank. It
@@ -76,26 +78,29 @@ func (d *dictionary) codeOfText(text []byte) uint32 {
 
 func (d *dictionary) intern(entry []byte) uint32 {
 	if 2*d.size() > len(d.slots) {
-		d.slots = make([]uint32, max(16, 2*len(d.slots)))
+		d.slots = bulk.Make[uint32](max(16, 2*len(d.slots)))
 		for code := uint32(1); int(code) < d.size(); code++ {
-			*d.slot(d.entry(code)) = code
+			slot, tag := d.slot(d.entry(code))
+			*slot = tag | code
 		}
 	}
-	slot := d.slot(entry)
+	slot, tag := d.slot(entry)
 	if *slot == 0 {
 		d.data = append(d.data, entry...)
 		d.ends = append(d.ends, uint32(len(d.data)))
-		*slot = uint32(len(d.ends))
+		*slot = tag | uint32(len(d.ends))
 	}
-	return *slot
+	return *slot ^ tag
 }
 
-// slot finds the place that holds an entry's code, or else where it would go.
-func (d *dictionary) slot(entry []byte) *uint32 {
-	mask := uint64(len(d.slots) - 1)
-	for i := maphash.Bytes(seed, entry); ; i++ {
-		if slot := &d.slots[i&mask]; *slot == 0 || string(d.entry(*slot)) == string(entry) {
-			return slot
+// slot finds the place that holds an entry's code, or else where it would go. The bits that
+// no code needs hold more of the hash, which spares looking at most other entries.
+func (d *dictionary) slot(entry []byte) (slot *uint32, tag uint32) {
+	hash, mask := maphash.Bytes(seed, entry), uint32(len(d.slots)-1)
+	tag = uint32(hash>>32) &^ mask
+	for i := uint32(hash); ; i++ {
+		if slot = &d.slots[i&mask]; *slot == 0 || *slot&^mask == tag && string(d.entry(*slot&mask)) == string(entry) {
+			return slot, tag
 		}
 	}
 }
