@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [browser, peers, postgres]
+  build-tags: [browser, peers, postgres, wikis]
 linters:
   enable: [bodyclose, errorlint, misspell, nolintlint, revive, rowserrcheck, sqlclosecheck, unconvert, unparam]
   settings:

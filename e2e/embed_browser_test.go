@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -159,5 +160,21 @@ func TestAFirstVisitIsLight(t *testing.T) {
 		if t.Logf("%s transfers %d bytes", route, bytes); bytes > 350_000 || bytes < 100_000 {
 			t.Errorf("%s transfers %d bytes", route, bytes)
 		}
+	}
+}
+
+func TestAScriptOnAWikiCallsTheAPIWithAContentTypeAndAToken(t *testing.T) {
+	s := serve(t)
+	d, b := s.save(readCase("ten.csv"), ""), newTab(t, "403").open(wiki(t, ""))
+	call := func(method, route, header, value string) int {
+		return eval[int](b, `fetch(%q, {method: %q, headers: {%q: %q}, body: %q}).then((reply) => reply.status)`, s.url+route, method, header, value, readCase("ten.csv"))
+	}
+	got := []int{
+		call("POST", "/api/v1/evaluate", "Content-Type", "text/csv"),
+		call("DELETE", "/api/v1/datasets/"+d.ID, "Authorization", "Bearer wrong"), call("DELETE", "/api/v1/datasets/"+d.ID, "Authorization", "Bearer "+d.Token),
+		call("POST", "/api/v1/datasets", "Content-Type", "text/plain"),
+	}
+	if !slices.Equal(got, []int{200, 403, 204, 403}) {
+		t.Errorf("evaluating, deleting without and with the token, and saving gave %v", got)
 	}
 }
