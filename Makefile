@@ -22,16 +22,14 @@ generate:
 	go run ./internal/gatherlicences
 
 # docs/performance.md says what each benchmark measures, and what the peers need.
-BENCH ?= Eval|Upload|Filter|Inquiry|Drag|Hall|Paint
+BENCH ?= Eval|Upload|Filter|Inquiry|Drag|Hall|Paint|Limits|Tenfold|Crowd
 bench: browser
 	go test -tags browser -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 30m ./e2e
 
 FUZZTIME ?= 2m
 fuzz:
-	go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./internal/number
-	go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./internal/formats/delimited
-	for target in AnyFile FastPath Lists; do \
-		go test -run '^$$' -fuzz $$target -fuzzminimizetime 2s -fuzztime $(FUZZTIME) ./internal/intake || exit; \
+	git grep -Eo '^func Fuzz[A-Za-z]+' | while IFS=': ' read -r file _ target; do \
+		go test -run '^$$' -fuzz $$target -fuzzminimizetime 2s -fuzztime $(FUZZTIME) ./$$(dirname $$file) </dev/null || exit; \
 	done
 
 browser: node_modules

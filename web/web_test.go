@@ -202,7 +202,10 @@ func TestAClientThatIsStillSendingGetsItsRefusal(t *testing.T) {
 	send := func(route, start string, want int) {
 		t.Helper()
 		connection := dial(t, address, fmt.Sprintf("POST %s HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n%s%s", route, len(start)+len(file), start, file))
-		reply := must(http.ReadResponse(bufio.NewReader(connection), nil))
+		reply, err := http.ReadResponse(bufio.NewReader(connection), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
 		defer reply.Body.Close()
 		if body := must(io.ReadAll(reply.Body)); reply.StatusCode != want || !strings.Contains(string(body), `"detail"`) {
 			t.Errorf("%s: got %d %s, want %d", route, reply.StatusCode, body, want)
@@ -212,4 +215,27 @@ func TestAClientThatIsStillSendingGetsItsRefusal(t *testing.T) {
 	send("/api/v1/coin", "", http.StatusMethodNotAllowed)
 	defer must(gates.Memory.Enter(t.Context(), 1<<30)).Leave()
 	send("/api/v1/datasets", "label,score\n", http.StatusServiceUnavailable)
+}
+
+func FuzzNoLinkBreaksTheServer(f *testing.F) {
+	links := []string{
+		"/d/sample-clinic?tab=slices&slice=age:4&where=age>=40&best=min_recall&target=90%25", "/d/sample-tickets?actual=billing&predicted=bug&tab=cases&sort=auc",
+		"/api/v1/datasets/sample-tumours/report?require=auc>=0.9&cutoff=full_model:0.2&partial_fpr=0.1", "/d/sample-clinic/paper/methods.txt?mm=85&lang=zh",
+		"/d/sample-ten-cases/chart/summary.svg?threshold=1/2&axis=logit", "/counts?tp=1&fp=0&fn=2&tn=3&prevalence=1%25", "/sample-size?auc=0.7&power=0.8&ratio=2",
+		"/learn/errors?k=61&exercise1_seed=7&exercise1=3/4", "/oembed?url=http://example.com/counts%3Ftp%3D1", "/homework/teacher?topic=roc&seed=1&secret=AAAAAAAAAAAAAAAAAAAAAAAAAA",
+		"/live/d/demo/moved?_state=n%3D20%26tab%3Dworking&threshold=0.3",
+	}
+	for i, link := range links {
+		_, parameters, _ := strings.Cut(link, "?")
+		f.Add(uint8(i), parameters)
+	}
+	site, _ := newSite(f, Config{})
+	f.Fuzz(func(t *testing.T, route uint8, parameters string) {
+		path, _, _ := strings.Cut(links[int(route)%len(links)], "?")
+		request, reply := httptest.NewRequest("GET", path, nil), httptest.NewRecorder()
+		request.URL.RawQuery = parameters
+		if site.ServeHTTP(reply, request); reply.Code == http.StatusInternalServerError {
+			t.Errorf("%s?%s", path, parameters)
+		}
+	})
 }

@@ -119,6 +119,9 @@ func FuzzAnyFileGivesADatasetOrAProblem(f *testing.F) {
 	for _, text := range sameAsClean {
 		f.Add(text, false)
 	}
+	for _, name := range []string{"scores.parquet", "typed.parquet", "list.parquet", "spark.parquet", "scores.csv.gz", "pandas-split.json", "pandas-index.json", "lists.json"} {
+		f.Add(fixture(f, "../../e2e/testdata/cases/"+name), false)
+	}
 	for _, c := range readings {
 		f.Add(c.text[:min(len(c.text), 500)], len(c.text)%2 == 0)
 	}

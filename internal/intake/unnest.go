@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	notAList    = problem.Define(problem.BadValue, "nest.cell", "{{.place}}, column {{quote .column}}: {{quote .cell}} is not a list of {{.n}} scores, as the first is. Correct it. NumPy shortens a long array when it prints it: save it as .npy or Parquet.")
+	notAList    = problem.Define(problem.BadValue, "nest.cell", "{{.place}}, column {{quote .column}}: {{quote .cell}} is not a list of {{if .n}}{{.n}} scores, as the first is{{else}}finite scores{{end}}. Correct it. NumPy shortens a long array when it prints it: save it as .npy or Parquet.")
 	labelTwice  = problem.Define(problem.BadValue, "nest.label_twice", "{{.place}}, column {{quote .column}}: the label {{quote .label}} comes twice. Give each label one score.")
 	tooManyKeys = problem.Define(problem.TooLarge, "nest.too_many", "Column {{quote .column}} gives more than the limit of {{count .most}} classes. Merge the rare ones.")
 	onlyTheTop  = message.Define("nest.top_k", "Some lists in {{quote .column}} leave labels out, which count as scoring 0. The AUCs need every label’s score: with Hugging Face, ask for top_k=None.")
@@ -69,7 +69,11 @@ func (n nest) unfold(t *table.Table, reading *table.Reading, hold func(int64) er
 			labelled, longest = entries[0].label != "", len(entries)
 		}
 		if line := lines.Of(row); !ok || len(entries) > 0 && (labelled != (entries[0].label != "") || !labelled && len(entries) != longest) {
-			return nil, notAList.With("place", reading.Place(line), "column", n.name, "cell", source[len(source)-1].At(row).String(), "n", longest).At(line, n.name)
+			var cells []string
+			for _, c := range source {
+				cells = append(cells, c.At(row).String())
+			}
+			return nil, notAList.With("place", reading.Place(line), "column", n.name, "cell", strings.Join(cells, ", "), "n", longest).At(line, n.name)
 		}
 		if longest, firsts = max(longest, len(entries)), append(firsts, entry{score: math.NaN()}); len(entries) > 0 {
 			firsts[row] = entries[0]

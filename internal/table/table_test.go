@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"testing"
@@ -132,4 +133,32 @@ func TestAConditionPrintsItselfBack(t *testing.T) {
 			}
 		}
 	}
+}
+
+func FuzzCellsConditionsAndSlicesGiveAResultOrAProblem(f *testing.F) {
+	f.Add("2026-03-01|4 March 2026 9:05 PM|NA", "a<=2026-03", "a:month")
+	f.Add("1,234|0.5|<5|007", `a!=0.5|x\|y`, "a:4")
+	f.Add("03/04/26|2026年3月4日|13.4.2026", "a=", "a")
+	f.Fuzz(func(t *testing.T, cells, where, slice string) {
+		table := of([]Type{Blank, Number, Date}[len(cells)%3], "a:"+strings.ToValidUTF8(cells, ""))
+		_, selecting := table.Select(t.Context(), []string{where}, DayFirst)
+		slicing, binning := table.ParseSlicing(slice)
+		if binning == nil {
+			_, binning = table.Bin(t.Context(), slicing, FirstRows(table.Rows), DayFirst)
+		}
+		if selecting != nil && problem.From(selecting) == nil || binning != nil && problem.From(binning) == nil {
+			t.Fatal(selecting, binning)
+		}
+		var stored bytes.Buffer
+		c := table.HeldAt(1)
+		if err := c.Encode(&stored); err != nil {
+			t.Fatal(err)
+		}
+		loaded, err := DecodeColumn(&stored, c.Size(), c.Info, table.Rows)
+		for row := range table.Rows {
+			if err != nil || loaded.At(row) != c.At(row) {
+				t.Fatalf("row %d comes back otherwise: %v", row, err)
+			}
+		}
+	})
 }

@@ -6,21 +6,21 @@ import { enableDialogs } from "./dialog.js";
 import { enableDragging } from "./drag.js";
 import { enableDropping } from "./drop.js";
 import { enableFramedLinks } from "./framed.js";
+import { enableChecking } from "./homework.js";
 import { enableJobs } from "./jobs.js";
+import { enableLanguageSwitch } from "./language.js";
 import { enableLiveForms } from "./live.js";
 import { enableOrdering } from "./order.js";
 import { enablePlots } from "./plots.js";
 import { enablePrinting } from "./print.js";
+import { enableProgress } from "./progress.js";
+import { enableProjector } from "./projector.js";
+import { enableSteps } from "./steps.js";
 import { enableSweep } from "./sweep.js";
 import { enableTabs } from "./tabs.js";
 import { enableUpload } from "./upload.js";
 import { enableUploadList } from "./upload-list.js";
 import { enableWaiting } from "./waiting.js";
-import { enableChecking } from "./homework.js";
-import { enableLanguageSwitch } from "./language.js";
-import { enableProgress } from "./progress.js";
-import { enableProjector } from "./projector.js";
-import { enableSteps } from "./steps.js";
 
 enableAddress(intendedState);
 enableWaiting(); // before all that answers a click

@@ -20,5 +20,6 @@ function fit() {
   // It is set on the root, since a patch would take it off the figure.
   const enlarge = (/** @type {number} */ times) => document.documentElement.style.setProperty("--zoom", String(times));
   let zoom = figure ? Math.max(1, innerWidth / WIDTH) : 1;
-  for (enlarge(zoom); figure && zoom > 1.25 && figure.scrollHeight > figure.clientHeight + 1; enlarge(zoom)) zoom *= 0.96;
+  for (enlarge(zoom); figure && zoom > 1.25 && figure.scrollHeight > figure.clientHeight + 1; enlarge(zoom))
+    zoom *= 0.96;
 }

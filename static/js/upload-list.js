@@ -77,7 +77,9 @@ function showList(list) {
       href: inLanguage(`${href}/delete#${token}`),
       ariaLabel: word("delete", name),
     });
-    need(entry, "time", Element).textContent = new Date(time).toLocaleDateString(document.documentElement.lang, { dateStyle: "medium" });
+    need(entry, "time", Element).textContent = new Date(time).toLocaleDateString(document.documentElement.lang, {
+      dateStyle: "medium",
+    });
     return entry;
   });
   list.replaceChildren(...entries);

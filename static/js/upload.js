@@ -103,11 +103,7 @@ function showMode(form, mode) {
 export function takeFiles(files, target) {
   const form = need(document, "#upload", HTMLFormElement);
   const list = target.closest("#upload .list");
-  if (files.length > (list ? 1 : 2))
-    return complain(
-      form,
-      word("tooManyFiles"),
-    );
+  if (files.length > (list ? 1 : 2)) return complain(form, word("tooManyFiles"));
   if (!list) showMode(form, "file");
   if (list || (target.closest("#upload .truth") && files.length === 1))
     putFile(list ?? form, list ? "[type=file]" : "[name=truth]", files[0]);
@@ -216,8 +212,7 @@ function hasScore(form) {
 /** @param {HTMLFormElement} form */
 async function save(form) {
   if (!fits(form)) return;
-  if (form.querySelector("#score-choices input") && !hasScore(form))
-    return complain(form, word("noScores"));
+  if (form.querySelector("#score-choices input") && !hasScore(form)) return complain(form, word("noScores"));
   const body = new FormData();
   if (!form.querySelector("#preview") && form.dataset.showing !== "lists") body.append(KEEP_USUAL, "true");
   for (const [name, value] of fieldsOf(form)) body.append(name, value);
@@ -250,11 +245,7 @@ function showReview(form, reply) {
       form,
       "A proxy in front of roclab refused the file as too large. Compress it with gzip, or ask for a higher limit.",
     );
-  else
-    complain(
-      form,
-      word("notSaved"),
-    );
+  else complain(form, word("notSaved"));
 }
 
 /**
