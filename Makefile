@@ -29,7 +29,7 @@ bench: browser
 FUZZTIME ?= 2m
 fuzz:
 	git grep -Eo '^func Fuzz[A-Za-z]+' | while IFS=': ' read -r file _ target; do \
-		go test -run '^$$' -fuzz $$target -fuzzminimizetime 2s -fuzztime $(FUZZTIME) ./$$(dirname $$file) </dev/null || exit; \
+		go test -run '^$$' -fuzz $$target -fuzzminimizetime 10x -fuzztime $(FUZZTIME) ./$$(dirname $$file) </dev/null || exit; \
 	done
 
 browser: node_modules

@@ -20,10 +20,14 @@ var (
 	untranslated = regexp.MustCompile(`(?i)\S*[/=_]\S*[a-z]\S*|\S+[=_]\S*|\w*\.[a-zR]+\b|^ score$|^(billing|refund|shipping|login|bug|legal)$|\b(roclab|English|F-beta|beta|alpha|kappa|DeLong|Wilson|Holm|Bonferroni|Clopper|Pearson|Simel|Woolf|Fisher|Cohen|Brier|Somers|Gorodkin|Hand|Till|` +
 		`Kolmogorov|Smirnov|Hanley|McNeil|Obuchowski|Buderer|Markdown|LaTeX|Python|Excel|Word|Parquet|JSON Lines|NumPy|pandas|scikit-learn|pROC|pAUC|Hugging Face|Spark|tidymodels|gzip|iframe|MediaWiki|DokuWiki|Confluence|logistic|logit|dpi)\b`)
 	englishWord = regexp.MustCompile(`[A-Za-z][a-z]{2,}`)
+	latinStop   = regexp.MustCompile(`\p{Han}+[.,:;?!](\s|$)`)
 )
 
 // isEnglish allows a Chinese sentence a term or two.
 func isEnglish(text string) bool {
+	if strings.Contains(text, "e.g.") {
+		return true
+	}
 	if han.MatchString(text) {
 		text = glossOrQuotation.ReplaceAllString(text, "；")
 		return regexp.MustCompile(`[A-Za-z]{2,}( [a-z]{2,}){2}`).MatchString(untranslated.ReplaceAllString(text, "；"))
@@ -44,14 +48,17 @@ func englishIn(page *goquery.Document) (found []string) {
 				texts = append(texts, child.Text())
 			}
 		}
+		if e.Is("p, li, label") {
+			found = append(found, latinStop.FindAllString(e.Text(), -1)...)
+		}
 		found = append(found, slices.DeleteFunc(texts, func(text string) bool { return !isEnglish(text) })...)
 	}
 	return found
 }
 
 func TestEnglishIsToldFromChinese(t *testing.T) {
-	page := parse(reply{body: `<p title="Cases">召回率（true positive rate）与 AUC <b>Recall</b> 是 the share of 正例</p><i data-chart='{"name":"Score"}'>DeLong 0.5</i>`})
-	if got := englishIn(page); len(got) != 4 {
+	page := parse(reply{body: `<p title="Cases">召回率（true positive rate）与 AUC <b>Recall</b> 是 the share of 正例</p><i data-chart='{"name":"Score"}'>DeLong 0.5</i><p><b>上传</b>.<input placeholder="e.g. 5%">`})
+	if got := englishIn(page); len(got) != 6 {
 		t.Errorf("found %q", got)
 	}
 }

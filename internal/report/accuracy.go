@@ -147,11 +147,16 @@ func (t *AccuracyTable) Cells() [][]Estimate {
 		interval = ""
 	}
 	headings := []Estimate{{Text: say.T(t.lang, "Marker")}, {"n", say.T(t.lang, "(positive)")}, {"AUC", interval}, {Text: say.T(t.lang, "Cut-off")}, {"TP/FP", "FN/TN"}}
+	inPercent := func(heading string) string { return say.T(t.lang, "{1}, {2}", heading, "%") }
 	for _, m := range t.Measures {
-		headings = append(headings, Estimate{m.Heading.In(t.lang) + map[bool]string{true: ", %"}[m.Method == metrics.ForRates], interval})
+		heading := m.Heading.In(t.lang)
+		if m.Method == metrics.ForRates {
+			heading = inPercent(heading)
+		}
+		headings = append(headings, Estimate{heading, interval})
 	}
 	if at := say.T(t.lang, "at {1}", number.ExactPercent(t.prevalence)); t.prevalence > 0 {
-		headings = append(headings, Estimate{"PPV, %", at}, Estimate{"NPV, %", at})
+		headings = append(headings, Estimate{inPercent("PPV"), at}, Estimate{inPercent("NPV"), at})
 	}
 	cells := [][]Estimate{headings}
 	for _, r := range t.Rows {

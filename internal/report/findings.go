@@ -11,7 +11,7 @@ import (
 
 var (
 	ranksPairs = message.Define("finding.one_model", "{{quote .model}} ranks a random positive above a random negative {{percent .auc}} of the time: that is its AUC.")
-	leadsBy    = message.Define("finding.leader", "{{quote .first}} ranks best, with an AUC of {{rate .auc}} to {{rate .next}} for {{quote .second}}.")
+	leadsBy    = message.Define("finding.leader", "{{quote .first}} ranks best, with an AUC of {{rate .auc}} against {{rate .next}} for {{quote .second}}.")
 	noLeader   = message.Define("finding.no_leader", "{{quote .first}} and {{quote .second}} share the highest AUC, {{rate .auc}}.")
 	leadIsReal = message.Define("finding.real", "A gap that large is unlikely to be chance.")
 	leadIsLuck = message.Define("finding.chance", "That gap could be chance.")

@@ -837,7 +837,7 @@ func sizeFigure(q *query.Reader) templ.Component {
 
 var testWords = stage.MatrixWords{
 	Predicted: [2]say.Phrase{"Rejected H₀", "Did not reject"}, Truth: [2]say.Phrase{"Biased coins", "Fair coins"},
-	TP: "caught", FP: "Type I error", FN: "Type II error", TN: "left alone",
+	TP: "caught", FP: "Type I error", FN: "Type II error", TN: "rightly left",
 }
 
 const experiments = 1000

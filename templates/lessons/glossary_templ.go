@@ -33,7 +33,7 @@ type term struct {
 
 // The main metrics' Chinese names follow Zhou Zhihua's Machine Learning.
 var chineseMetrics = map[string]string{
-	"accuracy": "精度", "error_rate": "错误率", "precision": "查准率, 准确率", "recall": "查全率, 召回率, 真正例率", "fpr": "假正例率",
+	"accuracy": "精度", "error_rate": "错误率", "precision": "查准率、准确率", "recall": "查全率、召回率、真正例率", "fpr": "假正例率",
 	"specificity": "特异度", "fnr": "假反例率", "npv": "阴性预测值", "f1": "F1 度量", "f_beta": "Fβ 度量",
 	"balanced_accuracy": "平衡精度", "mcc": "马修斯相关系数",
 	"lr_positive": "阳性似然比", "lr_negative": "阴性似然比", "odds_ratio": "诊断比值比", "youden": "约登指数", "kappa": "Kappa 系数", "net_benefit": "净获益",
@@ -433,7 +433,7 @@ func Glossary(q *query.Reader) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-				} else {
+				} else if t.name.In(ctx) != string(t.name) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<span lang=\"en\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -469,7 +469,7 @@ func Glossary(q *query.Reader) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if say.Of(ctx).Code() == "zh" && !strings.Contains(t.name.In(ctx), t.chinese) {
+				if say.Of(ctx).Code() == "zh" && !strings.Contains(t.name.In(ctx)+t.aliases.In(ctx), t.chinese) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<p class=\"hint\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

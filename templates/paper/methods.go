@@ -134,7 +134,7 @@ func (p *Paper) describeCases(m *methods) {
 	if p.sizesDiffer() {
 		var sizes []string
 		for _, model := range p.Models {
-			sizes = append(sizes, model.Name+", n = "+number.Count(model.Cases.Rows()))
+			sizes = append(sizes, say.T(p.Lang, "{1}, {2}", model.Name, "n = "+number.Count(model.Cases.Rows())))
 		}
 		m.say(eachOwn.With("sizes", say.Semicolons(p.Lang, sizes...)))
 	}

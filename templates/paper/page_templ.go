@@ -342,7 +342,7 @@ func (p Page) choices() templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = p.field("prevalence").Called(say.T(ctx, "Also PPV at prevalence")).Like("e.g. 5%").Input().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = p.field("prevalence").Called(say.T(ctx, "Also PPV at prevalence")).Like(say.T(ctx, "e.g. {1}", "5%")).Input().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

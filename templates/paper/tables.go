@@ -24,7 +24,7 @@ var (
 func (p *Paper) notes() string {
 	notes, pairs := []message.Message{p.table.Key()}, []string(nil)
 	for _, c := range p.numbers.Comparisons {
-		pair := c.A + " − " + c.B + ", " + number.Thousandths(c.Difference)
+		pair := say.T(p.Lang, "{1}, {2}", c.A+" − "+c.B, number.Thousandths(c.Difference))
 		if c.PHolm.Defined() {
 			pair += say.T(p.Lang, " ({1} to {2}; {3})", number.Thousandths(c.Interval[0]), number.Thousandths(c.Interval[1]), pValue(c.PHolm))
 		}

@@ -298,7 +298,7 @@ func (b *Bench) EmbedForm() templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else if b.shows(param.ScoresPanel) {
-				templ_7745c5c3_Err = stage.ClassKeys(say.T(ctx, "Negative"), say.T(ctx, "Positive")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = stage.ClassKeys(say.T(ctx, "Negatives"), say.T(ctx, "Positives")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -496,7 +496,7 @@ func (b *Bench) twoClassPanels() templ.Component {
 }
 
 var briefWords = stage.MatrixWords{
-	Predicted: [2]say.Phrase{"Flagged", "Left"}, Truth: [2]say.Phrase{"Pos.", "Neg."}, TP: "caught", FP: "false alarm", FN: "missed", TN: "left alone",
+	Predicted: [2]say.Phrase{"Flagged", "Left"}, Truth: [2]say.Phrase{"Pos.", "Neg."}, TP: "caught", FP: "false alarm", FN: "miss", TN: "rightly left",
 }
 
 func (b *Bench) fullViewLink() templ.Component {
