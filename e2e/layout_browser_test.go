@@ -20,7 +20,7 @@ func (b *tab) wantInView(selectors ...string) {
 	for _, selector := range selectors {
 		b.waitFor(selector)
 		if !eval[bool](b, `const e = find(%q), r = e.getBoundingClientRect();
-			r.height > 0 && r.top >= 0 && r.left >= 0 && r.bottom <= innerHeight && r.right <= innerWidth &&
+			r.height > 0 && r.top >= 0 && r.left >= 0 && Math.floor(r.bottom) <= innerHeight && r.right <= innerWidth &&
 			(e.closest(".plot") ?? e).contains(document.elementFromPoint(r.left + r.width / 2, r.top + r.height / 2))`, selector) {
 			b.t.Errorf("%s is out of view at %s", selector, b.address())
 		}

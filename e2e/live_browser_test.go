@@ -81,7 +81,11 @@ func TestEveryPanelPatchedIsTheSameAsDrawnAfresh(t *testing.T) {
 				within = "#bench"
 			}
 			selector := within + " :is(button[name], select, input:not([type=hidden]))"
-			b.open(s.url + route + "&tab=" + tab)
+			reopen := func() {
+				b.open("about:blank") // opening the same address would count as a reload, which keeps the last change
+				b.open(s.url + route + "&tab=" + tab).waitFor("#bench-tool-" + tab)
+			}
+			reopen()
 			for _, plot := range eval[[]string](b, `[...document.querySelectorAll("[data-drags]")].map((plot) => "#" + plot.id)`) {
 				b.click(plot + " .area")
 				wantFresh("a drag in " + plot)
@@ -89,7 +93,7 @@ func TestEveryPanelPatchedIsTheSameAsDrawnAfresh(t *testing.T) {
 			for n := range eval[int](b, controls+".length", selector) {
 				wantFresh(eval[string](b, use, selector, n))
 				if !eval[bool](b, `!!find("#bench-tool-%s")`, tab) {
-					b.open(s.url + route + "&tab=" + tab)
+					reopen()
 				}
 			}
 		}

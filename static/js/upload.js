@@ -36,6 +36,9 @@ const KEEP_USUAL = "_keep_usual";
 /** @type {Set<string>} */
 const answered = new Set();
 
+/** @type {(form: HTMLFormElement) => Promise<void>} the step that a question holds up */
+let resume = preview;
+
 /** Shows what will be read from a file, and saves it without leaving the page. */
 export function enableUpload() {
   const form = document.getElementById("upload");
@@ -73,7 +76,7 @@ export function enableUpload() {
   });
   on("click", "[data-ticks]", (button) => {
     need(form, `[name=${button.dataset.ticks}]`, HTMLInputElement).checked = true;
-    save(form);
+    resume(form);
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -172,6 +175,7 @@ function fieldsOf(form) {
  * @returns {Promise<void>}
  */
 async function preview(form, dropped = [], whole = false) {
+  resume = preview;
   cancelTransfer();
   const body = new FormData();
   let cut = false;
@@ -211,6 +215,7 @@ function hasScore(form) {
 
 /** @param {HTMLFormElement} form */
 async function save(form) {
+  resume = save;
   if (!fits(form)) return;
   if (form.querySelector("#score-choices input") && !hasScore(form)) return complain(form, word("noScores"));
   const body = new FormData();
