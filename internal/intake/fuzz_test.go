@@ -20,6 +20,8 @@ var tops = []struct {
 	header, rows, options string
 }{
 	{"id,label,score\n", "7,1,0.25\n8,0,1.234\n", ""},
+	{"id,label,score\n", "7,1,0.30000000000000004\n8,0,-1.0123456789\r\n9,0,0.0012345678901234567\n", "skip_invalid=true"},
+	{"score;note;label\n", "0,12345678901234567;\"a;\nb\"\"\";1\n9,5;\"\";0\n", "keep=*&skip_invalid=true"},
 	{"id;label;score\r\n", "\"a;b\";yes;0,25\r\n\"c\";no;1,234\r\n", "skip_invalid=true"},
 	{"score\tnote\tlabel\n", "0.25\ta b\tcat\n-3e2\t\tdog\n", "positive=cat&skip_invalid=true&keep=*"},
 	{"g,y,a_prob,a_pred,w\n", "x,1,0.25,0,2\ny,0,0.5,1,1.5\n", "group=g&weight=w&skip_invalid=true"},
@@ -45,6 +47,7 @@ var messyRows = []string{
 	"9,,0.5\nTotal,,0.5\n# a,,0.5\n#9,x,1\n", " \n\r\n,,\n\r\r\n\t\n", "9,1,12.345%\n9,0,5 %\n9,1,1e2%\n9,1,20\n", "9 1\n9 1 0.5 \r\n9 \"\" 3\n", "\"a,1,0.5\n9,0,0.25\nb\",1,0.5\n",
 	"1,2,3,4,\"5,5\",0.5,6,7,8,9,0\n1,2,3,4,5,0.5,6,7,8\n1,2,3,4,5\",0.5,6,7, \"8,\",9\n", "]", "// a note\n", `{"label":1,"label":0}`, `{"label":1,"score":01}`, `{"label":0,"score":1.}`,
 	`{"label":-0,"score":1e400,"late":[{"a":null}]}`, `{"l\u0061bel":" 1","score":"0,5","id":12345678901234567}`, `{"label":1,"score":-Infinity}{}`, `{"label":1,"score":0.5,}`,
+	"9,1,9.9999999999999999999\n9,0,1.234\n9,0,0.234\n9,1,0.12345678x\n", "9,1,0.5,9\n1,0.5\n", "\ufeff0,5;a;1\n0,5;\"a\" ;1\n0,5;a\"b;0\n", "0,5;\"a;1\n0,25;b;0\n0,5;c\";1\n",
 	`{"id":"\q"}`, "{\"id\":\"\xff\",\"label\":\"\xff\"}", `{"label":true,"out.score":3,"out":{"n":[1,2,3]}}`, `{"label":"no","score":0.5`,
 }
 

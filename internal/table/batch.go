@@ -150,6 +150,17 @@ func (v *Vector) AddText(text []byte) {
 	}
 }
 
+// AddLetters is [Vector.AddText] for each byte.
+func (v *Vector) AddLetters(letters []byte) {
+	for i, letter := range letters {
+		if code := v.oneByte[letter]; code != 0 {
+			v.codes = append(v.codes, code)
+		} else {
+			v.AddText(letters[i : i+1])
+		}
+	}
+}
+
 // Add adds a cell.
 func (v *Vector) Add(cell Value) {
 	if cell.Type == Number && cell.Flaw == NoFlaw && v.Percent && !strings.ContainsAny(cell.Text, "%％") {

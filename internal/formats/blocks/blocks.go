@@ -20,7 +20,8 @@ import (
 	"github.com/roclab/roclab/internal/table"
 )
 
-const usualSize = 256 << 10
+// UsualSize is about how many bytes a block has.
+const UsualSize = 256 << 10
 
 // Text is a stream whose top is read row by row, and the rest in blocks.
 type Text struct {
@@ -39,7 +40,7 @@ type Text struct {
 
 // NewText starts on line 1.
 func NewText(r io.Reader, o source.Options) *Text {
-	return &Text{Line: 1, r: r, step: cmp.Or(o.BlockSize, usualSize), size: o.Size}
+	return &Text{Line: 1, r: r, step: cmp.Or(o.BlockSize, UsualSize), size: o.Size}
 }
 
 // Advance drops what has been parsed.
@@ -127,7 +128,7 @@ func (t *Text) Read(ctx context.Context, into *table.Builder, f Format) error {
 		if err := into.Take(k.Batch, lineOffset); err != nil {
 			return err
 		}
-		if read += k.Used; t.size > 0 && read >= 4*usualSize {
+		if read += k.Used; t.size > 0 && read >= 4*UsualSize {
 			into.Expect(int(1.05 * float64(into.Rows()-before) * float64(t.size) / float64(read)))
 			t.size = 0
 		}

@@ -60,7 +60,7 @@ func (s *stream) next() (grid.Row, error) {
 func (s split) row(text []byte, line int) grid.Row {
 	r := grid.Row{Line: line, Cells: s.cells, Unterminated: s.unterminated}
 	if s.lines > 1 {
-		r.Lines = lineEnd.ReplaceAll(text[:s.length], []byte("\n"))
+		r.Lines = bytes.ReplaceAll(bytes.ReplaceAll(text[:s.length], []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
 	return r
 }
@@ -69,7 +69,10 @@ func (s split) row(text []byte, line int) grid.Row {
 func (p *parser) parse(k *blocks.Block) error {
 	// The fast path needs a line feed after the last row that it sees.
 	whole := k.Text[:bytes.LastIndexByte(k.Text, '\n')+1]
-	p.hasReturns = p.trailing < manyCells || bytes.IndexByte(whole, '\r') >= 0
+	if line, ok := p.addBlock(k.Batch, whole, k.Line); ok {
+		k.Used, k.Line = len(whole), line
+	}
+	p.hasReturns = k.Used < len(whole) && (p.trailing < manyCells || bytes.IndexByte(whole, '\r') >= 0)
 	for k.Used < len(k.Text) {
 		if !p.wide {
 			k.Used, k.Line = p.addRows(k.Batch, whole, k.Used, k.Line)

@@ -9,7 +9,7 @@ import (
 	"github.com/roclab/roclab/internal/table"
 )
 
-// This file and fastcell.go are the fast path. It takes only rows that are beyond doubt
+// The files named fast… are the fast path. It takes only rows that are beyond doubt
 // data, and leaves any other to grid.Reader. Fuzzing holds the two to the same results.
 
 // fastColumn is a column that is wanted, and its cell in the row at hand.
@@ -28,7 +28,8 @@ type fastPlan struct {
 	dialect
 	rows     *grid.Reader
 	columns  []fastColumn // as a batch has them
-	trailing int          // the unwanted columns after the last
+	width    int
+	trailing int // the unwanted columns after the last
 	// A row is data if its key has one of these spellings, or with no key if it
 	// starts with a digit.
 	oneByteKeys, firstBytes [256]bool
@@ -47,7 +48,7 @@ func newFastPlan(rows *grid.Reader, d dialect) *fastPlan {
 		}
 		f.columns, last = append(f.columns, c), spec.Position
 	}
-	f.trailing = len(rows.File.Names) - last
+	f.width, f.trailing = len(rows.File.Names), len(rows.File.Names)-last
 	f.endsBare['\n'], f.endsBare['\r'], f.endsBare[d.delimiter] = true, true, true
 	f.endsBare['\t'] = d.delimiter == '\t' || d.delimiter == ' '
 	f.pads[' '], f.pads['\t'] = true, d.delimiter != '\t'
@@ -77,9 +78,12 @@ type parser struct {
 	// hasReturns means that the block may hold a carriage return.
 	hasReturns bool
 	// heads remembers which texts may head something other than a case.
-	heads    map[string]bool
-	unquoted []byte
-	_        [64]byte // keeps two cores off one cache line
+	heads          map[string]bool
+	unquoted, keys []byte
+	index          index
+	// sitOut counts the blocks to read by rows, since a recent one was not even.
+	sitOut int
+	_      [64]byte // keeps two cores off one cache line
 }
 
 func newParser(f *fastPlan) *parser {
@@ -180,7 +184,7 @@ func (p *parser) scanRow(b *table.Batch, text []byte, start int) (end int, ok bo
 			at++
 		}
 	}
-	ok = text[at] == '\n' && at-start < source.MaxRowBytes && (p.breaks == 0 || p.hidden < len(p.rows.File.Names)-1 && p.delimiter != ' ' || !p.rows.HoldsRows(text[start:at+1]))
+	ok = text[at] == '\n' && at-start < source.MaxRowBytes && (p.breaks == 0 || p.hidden < p.width-1 && p.delimiter != ' ' || !p.rows.HoldsRows(text[start:at+1]))
 	return at + 1, ok && (isData || p.looksLikeACase(text, start))
 }
 

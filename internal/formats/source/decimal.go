@@ -116,9 +116,9 @@ func appendDigits(n uint64, text []byte, at int) (uint64, int) {
 // joinDigits turns a digit in each byte, the first in the lowest, into a number:
 // neighbours join into pairs, pairs into fours, and fours into the eight.
 func joinDigits(eight uint64) uint64 {
-	eight = (eight*10 + eight>>8) & 0x00ff00ff00ff00ff
-	eight = (eight*100 + eight>>16) & 0x0000ffff0000ffff
-	return (eight*10000 + eight>>32) & 0xffffffff
+	eight = eight * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	eight = eight * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return eight * (10000<<32 + 1) >> 32
 }
 
 func parseExponent(text []byte, at int) (exponent, end int, ok bool) {

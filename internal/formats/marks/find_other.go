@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package marks
+
+func findInSpans(found []Set, text []byte, b byte) { findByWords(found, text, b) }

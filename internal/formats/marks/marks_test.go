@@ -1,0 +1,66 @@
+package marks
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func randomText(random *rand.Rand) []byte {
+	const letters = "\x00,-\xac\xff\"a"
+	text, kinds := make([]byte, random.IntN(5*Span)), 2+random.IntN(len(letters)-1)
+	for i := range text {
+		text[i] = letters[random.IntN(kinds)]
+	}
+	return text
+}
+
+func placesWhere(length int, holds func(i int) bool) (places []uint32) {
+	for i := range length {
+		if holds(i) {
+			places = append(places, uint32(i))
+		}
+	}
+	return places
+}
+
+func TestEveryPlaceIsFoundOnAnyProcessor(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	var sets []Set
+	var places []uint32
+	for range 3000 {
+		text, b := randomText(random), []byte{0, ',', 0xac}[random.IntN(3)]
+		sets = Find(sets, text, b)
+		places = Places(places, sets)
+		if want := placesWhere(len(text), func(i int) bool { return text[i] == b }); !slices.Equal(places, want) {
+			t.Fatalf("%q in %q: got %v, want %v", b, text, places, want)
+		}
+		portable := make([]Set, len(text)/Span)
+		if findByWords(portable, text, b); !slices.Equal(portable, sets[:len(portable)]) {
+			t.Fatalf("%q in %q: by words %x, want %x", b, text, portable, sets)
+		}
+	}
+}
+
+func TestStretchesAndNeighboursCrossSpans(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for range 1000 {
+		text := randomText(random)
+		sets := Find(nil, text, ',')
+		var within, before Set
+		open := false
+		for i, s := range sets {
+			within = s.Between(within)
+			for at := i * Span; at < min(len(text), (i+1)*Span); at++ {
+				open = open != (text[at] == ',')
+				if got := within>>(at%Span)&1 == 1; got != open {
+					t.Fatalf("%q: place %d is between marks: %v", text, at, got)
+				}
+				if got := s.Next(before)>>(at%Span)&1 == 1; got != (at > 0 && text[at-1] == ',') {
+					t.Fatalf("%q: place %d follows a mark: %v", text, at, got)
+				}
+			}
+			before = s
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package source
+
+const mostFractionPlaces = 19
+
+// fractionForms has, for each number of places, which of a number's last 24 bytes are
+// those places, and the worth of a digit before them.
+var fractionForms = func() (forms [mostFractionPlaces + 1]struct {
+	masks [3]Word
+	unit  uint64
+},
+) {
+	for places, unit := 0, uint64(1); places < len(forms); places, unit = places+1, 10*unit {
+		for i := range 3 {
+			forms[places].masks[i] = ^Word(0) << (8 * max(0, 8*(3-i)-places))
+		}
+		forms[places].unit = unit
+	}
+	return forms
+}()
+
+// Fraction is [Decimal] at its quickest, for a cell whose end is known and that has one digit
+// before its mark, as most scores do. It declines any other, and one that is ambiguous.
+func Fraction(text []byte, start, end int, mark byte) (value float64, ok bool) {
+	if end < 24 {
+		return 0, false
+	}
+	if text[end-1] == '\r' {
+		end--
+	}
+	negative := text[start] == '-'
+	if negative {
+		start++
+	}
+	places := end - start - 2
+	if uint(places-1) >= mostFractionPlaces || text[start+1] != mark || end < 24 {
+		return 0, false
+	}
+	whole := uint64(text[start] - '0')
+	if whole > 9 || (places == 3 || places == mostFractionPlaces) && whole > 0 {
+		return 0, false
+	}
+	form, last := &fractionForms[places], (*[24]byte)(text[end-24:end])
+	high := (WordAt(last[:], 0) ^ '0'*ones) & form.masks[0]
+	middle := (WordAt(last[:], 8) ^ '0'*ones) & form.masks[1]
+	low := (WordAt(last[:], 16) ^ '0'*ones) & form.masks[2]
+	const pastNine = (0x80 - 10) * ones
+	if ((high+pastNine)|high|(middle+pastNine)|middle|(low+pastNine)|low)&tops != 0 {
+		return 0, false
+	}
+	digits := whole*form.unit + joinDigits(uint64(high))*1e16 + joinDigits(uint64(middle))*1e8 + joinDigits(uint64(low))
+	if value = divideByPowerOfTen(digits, places); negative {
+		value = -value
+	}
+	return value, true
+}
