@@ -100,6 +100,12 @@ func TestFastPathEqualsPlainPathAcrossBlocks(t *testing.T) {
 	}
 }
 
+func TestLoneCarriageReturnsCountAsLinesWhereverABlockEnds(t *testing.T) {
+	for blockSize := range uint8(30) {
+		wantTheSameOnBothPaths(t, "label,score\r"+strings.Repeat("1,0.25\r\r\r0,0.125\r\r", 20), "", blockSize)
+	}
+}
+
 // Off the fast path, each row costs several allocations.
 func TestOrdinaryVariationsStayOnTheFastPath(t *testing.T) {
 	const pairs = 20_000

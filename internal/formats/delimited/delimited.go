@@ -97,9 +97,11 @@ func (p *parser) parse(k *blocks.Block) error {
 // end in a carriage return alone, it makes those line feeds, for the fast path.
 func (d dialect) lastRowEnd(text []byte) int {
 	if bytes.IndexByte(text, '\n') < 0 {
-		for i, b := range text[:max(len(text)-1, 0)] {
+		// Those at either end stay, lest one pair up with a line end in the next block or the last.
+		inner := bytes.TrimLeft(text, "\r")
+		for i, b := range inner[:max(len(inner)-1, 0)] {
 			if b == '\r' {
-				text[i] = '\n'
+				inner[i] = '\n'
 			}
 		}
 	}
