@@ -16,7 +16,7 @@ func (p *parser) addBlock(b *table.Batch, text []byte, line int) (nextLine int, 
 		len(text) == 0 || len(text) >= source.MaxRowBytes {
 		return 0, false
 	}
-	ok = p.index.build(text, p.delimiter) && p.index.isEven(text, p.width)
+	ok = p.index.build(text, p.delimiter) && p.index.listEnds(text, p.width, p.trailing)
 	for i := 0; ok && i < len(p.cells); i++ {
 		ok = p.addColumn(&p.cells[i], &b.Vectors[i], text)
 	}
@@ -32,7 +32,7 @@ func (p *parser) addBlock(b *table.Batch, text []byte, line int) (nextLine int, 
 
 func (p *parser) addColumn(c *fastColumn, v *table.Vector, text []byte) bool {
 	x := &p.index
-	for i := v.Position - 1; i < len(x.ends); i += p.width {
+	for i := v.Position - 1; i < len(x.ends); i += x.perRow {
 		if c.isKey {
 			i = p.addShortKeys(v, text, i)
 		} else if c.floats && !c.percent && c.mark != p.delimiter {
@@ -56,7 +56,7 @@ func (p *parser) addColumn(c *fastColumn, v *table.Vector, text []byte) bool {
 
 // addShortKeys goes down a column from the i-th cell, and returns the first that is not a key of one byte.
 func (p *parser) addShortKeys(v *table.Vector, text []byte, i int) int {
-	keys, ends, width := p.keys[:0], p.index.ends, p.width
+	keys, ends, width := p.keys[:0], p.index.ends, p.index.perRow
 	for ; i > 0 && i < len(ends); i += width {
 		at := ends[i-1] + 1
 		if !p.oneByteKeys[text[at]] || !p.endsBare[text[at+1]] {
@@ -71,7 +71,7 @@ func (p *parser) addShortKeys(v *table.Vector, text []byte, i int) int {
 
 // addFractions does the same for the numbers that [source.Fraction] reads.
 func (p *parser) addFractions(v *table.Vector, text []byte, i int, mark byte) int {
-	ends, width := p.index.ends, p.width
+	ends, width := p.index.ends, p.index.perRow
 	for ; i > 0 && i < len(ends); i += width {
 		value, ok := source.Fraction(text, int(ends[i-1])+1, int(ends[i]), mark)
 		if !ok {
@@ -86,7 +86,7 @@ func (p *parser) addFractions(v *table.Vector, text []byte, i int, mark byte) in
 func (p *parser) endRows(b *table.Batch, text []byte, line int) (nextLine int, ok bool) {
 	x, ended := &p.index, 0
 	for row, quoted := 0, x.quoted; len(quoted) > 0; row++ {
-		end, breaks, hidden := x.ends[(row+1)*p.width-1], 0, 0
+		end, breaks, hidden := x.ends[(row+1)*x.perRow-1], 0, 0
 		for ; len(quoted) > 0 && quoted[0] < end; quoted, hidden = quoted[1:], hidden+1 {
 			if text[quoted[0]] == '\n' {
 				breaks++
@@ -95,7 +95,7 @@ func (p *parser) endRows(b *table.Batch, text []byte, line int) (nextLine int, o
 		if breaks == 0 {
 			continue
 		}
-		if hidden-breaks >= p.width-1 && p.rows.HoldsRows(text[x.start(row*p.width):end+1]) {
+		if hidden-breaks >= p.width-1 && p.rows.HoldsRows(text[x.start(row*x.perRow):end+1]) {
 			return 0, false
 		}
 		b.EndRows(line, row+1-ended)

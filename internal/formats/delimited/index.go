@@ -10,8 +10,10 @@ import (
 type index struct {
 	// ends has the delimiter or line feed after each cell, and quoted those within quotation marks.
 	ends, quoted []uint32
-	rows         int
+	// perRow counts a row's ends. Many unwanted cells at its end count as one.
+	rows, perRow int
 
+	rowEnds                            []uint32
 	delimiters, feeds, quotes, returns []marks.Set
 }
 
@@ -19,7 +21,7 @@ type index struct {
 // marks are as RFC 4180 has them. The text must end in a line feed.
 func (x *index) build(text []byte, delimiter byte) bool {
 	x.delimiters, x.feeds = marks.Find(x.delimiters, text, delimiter), marks.Find(x.feeds, text, '\n')
-	x.rows, x.quoted = 0, x.quoted[:0]
+	x.quoted = x.quoted[:0]
 	hasReturns, hasQuotes := bytes.IndexByte(text, '\r') >= 0, bytes.IndexByte(text, '"') >= 0
 	if hasReturns {
 		x.returns = marks.Find(x.returns, text, '\r')
@@ -39,9 +41,8 @@ func (x *index) build(text []byte, delimiter byte) bool {
 	}
 	for i, feeds := range x.feeds {
 		x.delimiters[i] |= feeds
-		x.rows += feeds.Count()
 	}
-	x.ends = marks.Places(x.ends, x.delimiters)
+	x.rows = marks.Count(x.feeds)
 	return true
 }
 
@@ -61,8 +62,14 @@ func (x *index) hideQuoted(hasReturns bool) bool {
 	return misplaced == 0 && within>>63 == 0
 }
 
-// isEven reports whether every row has this many cells.
-func (x *index) isEven(text []byte, width int) bool {
+// listEnds fails unless every row has this width.
+func (x *index) listEnds(text []byte, width, trailing int) (ok bool) {
+	if trailing >= manyCells {
+		x.perRow, x.rowEnds = width-trailing+1, marks.Places(x.rowEnds, x.feeds)
+		x.ends, ok = marks.Leading(x.ends, x.delimiters, x.rowEnds, width-trailing, width)
+		return ok
+	}
+	x.perRow, x.ends = width, marks.Places(x.ends, x.delimiters)
 	for last := width - 1; last < len(x.ends); last += width {
 		if text[x.ends[last]] != '\n' {
 			return false

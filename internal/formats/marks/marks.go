@@ -53,28 +53,6 @@ func (s Set) Between(before Set) Set {
 // Next returns the places just after the marks, given those of the span before.
 func (s Set) Next(before Set) Set { return s<<1 | before>>63 }
 
-// Count returns the number of marks.
-func (s Set) Count() int { return bits.OnesCount64(uint64(s)) }
-
-// Places lists where the marks are, in the room of an earlier result.
-func Places(room []uint32, sets []Set) []uint32 {
-	places, n := room[:cap(room)], 0
-	for i, s := range sets {
-		if n+Span > len(places) {
-			places = slices.Grow(places[:n], n+Span)
-			places = places[:cap(places)]
-		}
-		// Four are written whether or not there are four: a branch for each would be mispredicted.
-		at, start := n, uint32(i*Span)
-		for n += s.Count(); s != 0; at += 4 {
-			four := (*[4]uint32)(places[at : at+4])
-			four[0], s = start+s.first(), s&(s-1)
-			four[1], s = start+s.first(), s&(s-1)
-			four[2], s = start+s.first(), s&(s-1)
-			four[3], s = start+s.first(), s&(s-1)
-		}
-	}
-	return places[:n]
-}
+func (s Set) count() int { return bits.OnesCount64(uint64(s)) }
 
 func (s Set) first() uint32 { return uint32(bits.TrailingZeros64(uint64(s))) }

@@ -64,3 +64,29 @@ func TestStretchesAndNeighboursCrossSpans(t *testing.T) {
 		}
 	}
 }
+
+func TestLeadingListsTheFirstMarksOfEvenGroups(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	for range 5000 {
+		few, size := 1+random.IntN(3), 4+random.IntN(9)
+		var text []byte
+		var stops, want []uint32
+		even := true
+		for range 1 + random.IntN(5) {
+			length := size
+			if random.IntN(5) == 0 {
+				length = 1 + random.IntN(2*size)
+			}
+			for i := range length {
+				if text = append(text, make([]byte, random.IntN(2)*random.IntN(2*Span))...); i < few || i == length-1 {
+					want = append(want, uint32(len(text)))
+				}
+				text = append(text, ',')
+			}
+			stops, even = append(stops, uint32(len(text)-1)), even && length == size
+		}
+		if got, ok := Leading(nil, Find(nil, text, ','), stops, few, size); ok != even || ok && !slices.Equal(got, want) {
+			t.Fatalf("%d of %d in %q: got %v and %v, want %v and %v", few, size, text, got, ok, want, even)
+		}
+	}
+}
