@@ -3,6 +3,7 @@ package metrics
 import (
 	"cmp"
 	"math"
+	"sync"
 )
 
 // Summary holds the statistics that do not depend on a threshold.
@@ -37,9 +38,14 @@ func (s Summary) AUCIntervalAt(c Confidence) *Interval {
 
 // Summary merges the two classes once.
 func (r *Ranking) Summary() Summary {
+	const worthACore = 1 << 17
 	var area, precisionSum, posSquares, negSquares, lastTP, lastFP, widestGap, sharedTies float64
 	p, n := r.Totals()
 	eer := Undefined()
+	ownTies := sync.OnceValues(func() (float64, float64) { return r.pos.tieCubes(), r.neg.tieCubes() })
+	if len(r.pos.scores)+len(r.neg.scores) > worthACore && !r.Weighted() {
+		go ownTies()
+	}
 	for cut := range r.corners() {
 		newTP, newFP := cut.TP-lastTP, cut.FP-lastFP
 		// DeLong's variance is that of the pairs which each case ranks wrongly.
@@ -66,7 +72,8 @@ func (r *Ranking) Summary() Summary {
 	}
 	lowest, highest := r.Range()
 	if all := p + n; lowest < highest {
-		untied := all*all*all - r.pos.tieCubes() - r.neg.tieCubes() - sharedTies
+		posTies, negTies := ownTies()
+		untied := all*all*all - posTies - negTies - sharedTies
 		s.P = twoSided(ratio(area-p*n/2, math.Sqrt(p*n*untied/(12*all*(all-1)))))
 	}
 	if p > 1 && n > 1 {
