@@ -10,7 +10,7 @@ import (
 	"github.com/roclab/roclab/templates/upload"
 )
 
-var noBearer = problem.Define(problem.Forbidden, "delete.no_bearer", "Send the dataset’s delete token as the header \"Authorization: Bearer TOKEN\".")
+var noBearer = problem.Define(problem.Forbidden, "Send the dataset’s delete token as the header \"Authorization: Bearer TOKEN\".")
 
 // DeletePage asks for a dataset's delete token.
 func (h *Handlers) DeletePage(c echo.Context) error { return h.askToDelete(c, http.StatusOK, nil) }

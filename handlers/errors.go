@@ -18,8 +18,8 @@ import (
 )
 
 var (
-	wrongMethod   = problem.Define(problem.MethodNotAllowed, "http.method", "This address does not take {{.method}} requests. It takes {{.allowed}}.")
-	internalFault = problem.Define(problem.Internal, "http.internal", "Something went wrong on the server. Try again; if it goes on, tell whoever runs the server, whose log has the cause.")
+	wrongMethod   = problem.Define(problem.MethodNotAllowed, "This address does not take {{.method}} requests. It takes {{.allowed}}.")
+	internalFault = problem.Define(problem.Internal, "Something went wrong on the server. Try again; if it goes on, tell whoever runs the server, whose log has the cause.")
 )
 
 // statusClientLeft is nginx's status for a request whose client has gone. Only

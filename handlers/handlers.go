@@ -22,7 +22,7 @@ import (
 	"github.com/roclab/roclab/templates/ui"
 )
 
-var nothingHere = problem.Define(problem.NotFound, "http.not_found", "There is nothing at this address. Check that all of the link was copied.")
+var nothingHere = problem.Define(problem.NotFound, "There is nothing at this address. Check that all of the link was copied.")
 
 // Handlers holds what the handlers share.
 type Handlers struct {

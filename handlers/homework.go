@@ -13,7 +13,7 @@ import (
 	"github.com/roclab/roclab/templates/homework"
 )
 
-var formTooLarge = problem.Define(problem.TooLarge, "http.form_too_large", "The form is larger than the limit of {{bytes .most}}. Send less at a time.")
+var formTooLarge = problem.Define(problem.TooLarge, "The form is larger than the limit of {{bytes .most}}. Send less at a time.")
 
 // smallForm reads the fields of a form's body.
 func smallForm(c echo.Context) (url.Values, error) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
@@ -21,9 +21,9 @@ import (
 )
 
 var (
-	aLink       = message.Define("must.link", "the link to describe")
-	onlyJSON    = problem.Define(problem.NotImplemented, "oembed.format", "Only format=json is offered.")
-	foreignLink = problem.Define(problem.NotFound, "oembed.foreign", "url must be a link to a workbench, a lesson or a 2×2 table that starts with {{.site}}/.")
+	aLink       = i18n.Phrase("the link to describe")
+	onlyJSON    = problem.Define(problem.NotImplemented, "Only format=json is offered.")
+	foreignLink = problem.Define(problem.NotFound, "url must be a link to a workbench, a lesson or a 2×2 table that starts with {{.site}}/.")
 )
 
 var embeddablePath = regexp.MustCompile(`^(?:/embed)?/(?:(d|learn)/([^/]+)|counts)/?$`)

@@ -8,10 +8,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/internal/store"
 	"github.com/roclab/roclab/templates/ui"
 )
@@ -33,7 +33,7 @@ func (h *Handlers) save(c echo.Context, u *incoming) (s saved, err error) {
 		if err != nil {
 			return err
 		}
-		data.Name, data.Table.Reading.Notes = cmp.Or(data.Name, say.T(ctx, "Uploaded scores")), slices.Concat(data.Table.Reading.Notes, u.options.Repeated)
+		data.Name, data.Table.Reading.Notes = cmp.Or(data.Name, i18n.T(ctx, "Uploaded scores")), slices.Concat(data.Table.Reading.Notes, u.options.Repeated)
 		s.Name, s.DeleteToken = data.Name, u.deleteToken()
 		s.ID, err = h.Catalog.Save(ctx, data, s.DeleteToken)
 		return err

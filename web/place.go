@@ -9,9 +9,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/ui"
 )
 
@@ -73,10 +73,10 @@ func withLanguage(ctx context.Context, w http.ResponseWriter, request http.Heade
 	ctx, given := ui.InLanguage(ctx, wanted)
 	if isPage := !strings.HasPrefix(u.Path, "/api/") && u.Path != "/oembed" && path.Ext(u.Path) == ""; isPage && !given {
 		w.Header().Add("Vary", "Accept-Language")
-		if l, _ := say.Match(request.Get("Accept-Language")); l != say.English {
+		if l, _ := i18n.Match(request.Get("Accept-Language")); l != i18n.English {
 			ctx, _ = ui.InLanguage(ctx, l.Code())
 		}
 	}
-	w.Header().Set("Content-Language", say.Of(ctx).Code())
+	w.Header().Set("Content-Language", i18n.Of(ctx).Code())
 	return ctx
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 )
 
-var forged = problem.Define(problem.Forbidden, "http.forged", "Another site cannot save or delete here through your browser. Use roclab’s own upload page. "+
+var forged = problem.Define(problem.Forbidden, "Another site cannot save or delete here through your browser. Use roclab’s own upload page. "+
 	"If that is where you are, whoever runs the server must set --base-url to the address that you see.")
 
 // Inline styles are allowed because ECharts and the handles place things with them.

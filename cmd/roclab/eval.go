@@ -10,10 +10,10 @@ import (
 
 	"github.com/roclab/roclab/internal/admit"
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 )
 
 // fileScopes is what the commands that read a file have flags for.
@@ -34,8 +34,8 @@ func (c *evalCommand) Run(ctx context.Context) error {
 	if err := c.check(); err != nil {
 		return err
 	}
-	l, _ := say.Match(readFlags(c.Plugins).Text(param.Language))
-	ctx = say.With(ctx, l)
+	l, _ := i18n.Match(readFlags(c.Plugins).Text(param.Language))
+	ctx = i18n.With(ctx, l)
 	shown := newProgress(os.Stderr)
 	defer shown.clear()
 	s, err := c.open(ctx, shown)

@@ -9,12 +9,11 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/roles"
-	"github.com/roclab/roclab/internal/say"
 )
 
 var flagGroups = map[param.Scope]string{
@@ -105,7 +104,7 @@ func withFlagAdvice(err error) error {
 	if len(p.Choices) > mostChoices {
 		answers = append(answers, "another")
 	}
-	advice := message.Either(say.English, answers)
+	advice := i18n.Either(i18n.English, answers)
 	if p.Code == problem.ChooseLabel {
 		advice += "\nIf the labels are in another file, name it with --truth."
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 )
 
-var busy = problem.Define(problem.Busy, "server.busy", "The server is busy with other large jobs. Try again in a few seconds.")
+var busy = problem.Define(problem.Busy, "The server is busy with other large jobs. Try again in a few seconds.")
 
 // Patience is how long work waits for room before it is turned away.
 const Patience = 3 * time.Second

@@ -9,7 +9,7 @@ import (
 
 	"github.com/roclab/roclab/internal/admit"
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/report"
@@ -19,9 +19,9 @@ import (
 	"github.com/roclab/roclab/metrics/simulate"
 )
 
-var onlyAtUpload = message.Define("catalog.only_at_upload", "That can be said only with the file: upload it again.")
+var onlyAtUpload = i18n.Phrase("That can be said only with the file: upload it again.")
 
-var builtIn = problem.Define(problem.Forbidden, "delete.built_in", "This dataset is part of roclab and cannot be deleted.")
+var builtIn = problem.Define(problem.Forbidden, "This dataset is part of roclab and cannot be deleted.")
 
 // trustFor is how long a cached dataset is served without asking the store
 // whether another replica or the operator has deleted it.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"regexp"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
@@ -13,11 +13,11 @@ import (
 var (
 	currency = regexp.MustCompile(`^(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3})|(?:\p{Sc}|[A-Z]{3}|元|円)$`)
 
-	mixedCurrencies = problem.Define(problem.BadValue, "amount.currencies",
+	mixedCurrencies = problem.Define(problem.BadValue,
 		"Column {{quote .column}} has both {{quote .first}} and {{quote .second}}, which cannot be added up. Convert the amounts to one currency.")
-	unclearMark = problem.Define(problem.BadValue, "amount.either_mark",
+	unclearMark = problem.Define(problem.BadValue,
 		"In column {{quote .column}}, {{quote .cell}} could be {{exact .point}} or {{exact .comma}}, and the other amounts do not settle it. Save the column as plain numbers.")
-	blankAmounts = message.DefineCounted("amount.blank", "1 case has no amount in {{quote .column}}, which counts as 0.", "{{count .n}} cases have no amount in {{quote .column}}, which counts as 0.")
+	blankAmounts = i18n.Phrase("{{count .n}} {{if one .n}}case has{{else}}cases have{{end}} no amount in {{quote .column}}, which counts as 0.")
 )
 
 // moneyIn finds how a column gives amounts. A spreadsheet saves them as they show, with their currency.

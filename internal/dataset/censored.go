@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
@@ -25,13 +25,11 @@ const (
 )
 
 var (
-	beyondLimit = message.Define("cell.censored", "is beyond a limit of measurement. Rank such values beyond all the measured ones. "+
+	beyondLimit = i18n.Phrase("is beyond a limit of measurement. Rank such values beyond all the measured ones. " +
 		"Or skip such rows, which leaves out the most extreme cases and biases the result.")
-	cannotRank = message.Define("cell.censored_within", "is a limit that measured values lie beyond, so its place among them is not known. "+
+	cannotRank = i18n.Phrase("is a limit that measured values lie beyond, so its place among them is not known. " +
 		"Write each such value as the limit too, or filter to rows that share one limit; or skip such rows, which may bias the result.")
-	rankedBeyond = message.DefineCounted("dataset.censored",
-		"1 value of {{quote .model}} is {{if .above}}above{{else}}below{{end}} a limit of {{exact .limit}}, and is ranked beyond all the measured ones, as {{exact .standIn}}.",
-		"{{count .n}} values of {{quote .model}} are {{if .above}}above{{else}}below{{end}} a limit of {{exact .limit}}, and are ranked beyond all the measured ones, tied at {{exact .standIn}}.")
+	rankedBeyond = i18n.Phrase("{{count .n}} {{if one .n}}value{{else}}values{{end}} of {{quote .model}} {{if one .n}}is{{else}}are{{end}} {{if .above}}above{{else}}below{{end}} a limit of {{exact .limit}}, and {{if one .n}}is{{else}}are{{end}} ranked beyond all the measured ones, {{if one .n}}as{{else}}tied at{{end}} {{exact .standIn}}.")
 )
 
 func (n *numbers) mayBeCensored() bool {

@@ -5,20 +5,20 @@ import (
 	"context"
 	"slices"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 )
 
 var (
-	oneLabel = problem.Define(problem.OneClass, "dataset.one_label", "Every row that could be used has the label {{quote .label}} in column {{quote .column}}. "+
+	oneLabel = problem.Define(problem.OneClass, "Every row that could be used has the label {{quote .label}} in column {{quote .column}}. "+
 		"A ROC curve needs both positives and negatives: {{if .filtered}}loosen the filter{{else}}add the other class{{end}}, or choose another label column.")
-	whichPositive = problem.Define(problem.ChoosePositive, "dataset.which_positive", "{{if .absent}}No row has the label {{quote .absent}}. {{end}}"+
+	whichPositive = problem.Define(problem.ChoosePositive, "{{if .absent}}No row has the label {{quote .absent}}. {{end}}"+
 		"Which label is the positive one, the thing that a high score should point to? Column {{quote .column}} holds {{list .labels}}.")
-	restNegative   = message.Define("dataset.rest_negative", "All the others will count as negative.")
-	thirdLabel     = message.Define("dataset.third_label", "The third label, {{quote .label}}, first appears on line {{.line}}.")
-	oneAgainstRest = message.Define("dataset.one_against_rest", "These labels all count as negative: {{list .labels}}.")
+	restNegative   = i18n.Phrase("All the others will count as negative.")
+	thirdLabel     = i18n.Phrase("The third label, {{quote .label}}, first appears on line {{.line}}.")
+	oneAgainstRest = i18n.Phrase("These labels all count as negative: {{list .labels}}.")
 )
 
 // nameClasses checks, now that every label has been seen, that the rows were

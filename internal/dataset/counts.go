@@ -9,7 +9,7 @@ import (
 	"github.com/roclab/roclab/internal/table"
 )
 
-var tooManyCases = problem.Define(problem.TooLarge, "dataset.too_many_cases", "The counts in column {{quote .column}} add up to more than the limit of {{count .most}} cases. Choose it as a weight instead.")
+var tooManyCases = problem.Define(problem.TooLarge, "The counts in column {{quote .column}} add up to more than the limit of {{count .most}} cases. Choose it as a weight instead.")
 
 // casesIn returns how many cases a row of the table stands for. One whose count cannot be used is one.
 func (d *Dataset) casesIn(row int) int {

@@ -6,9 +6,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/internal/table"
 )
 
@@ -37,8 +37,8 @@ type Source struct {
 	Table *table.Table `json:"table"`
 	Roles roles.Roles  `json:"roles"`
 	// Shipped data has its name as a Title, a Credit that says where it is from, and a File that it downloads as.
-	Title, Credit say.Phrase `json:"-"`
-	File          string     `json:"-"`
+	Title, Credit i18n.Phrase `json:"-"`
+	File          string      `json:"-"`
 	// Unsaved marks a file that is served from memory.
 	Unsaved bool `json:"-"`
 	// Generated scores keep the whole 0 to 1 axis.
@@ -46,7 +46,7 @@ type Source struct {
 }
 
 // Called returns its name for a reader.
-func (s *Source) Called(r say.Reader) string { return cmp.Or(s.Title.In(r), s.Name) }
+func (s *Source) Called(r i18n.Reader) string { return cmp.Or(s.Title.In(r), s.Name) }
 
 // Dataset is a choice from a source: which label, scores and rows. It never changes.
 type Dataset struct {
@@ -212,7 +212,7 @@ type Scores struct {
 }
 
 // FromClasses makes a source of scores that come without a file, negatives first.
-func FromClasses(name say.Phrase, positive string, models ...Scores) *Source {
+func FromClasses(name i18n.Phrase, positive string, models ...Scores) *Source {
 	sizes := [2]int{len(models[0].ByClass[Negative]), len(models[0].ByClass[Positive])}
 	s := &Source{Name: string(name), Title: name, Roles: roles.Roles{Positive: positive, Lists: &roles.Lists{}}}
 	var columns []*table.Column

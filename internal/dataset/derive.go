@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
@@ -31,18 +31,16 @@ type deriving struct {
 }
 
 var (
-	tooManyScores = problem.Define(problem.TooLarge, "dataset.too_many_scores", "There are more than the limit of {{count .most}} scores (rows times models). "+
+	tooManyScores = problem.Define(problem.TooLarge, "There are more than the limit of {{count .most}} scores (rows times models). "+
 		"Choose fewer models, or send counts by score and label with a column of counts.")
-	tooManyGroups = problem.Define(problem.TooLarge, "dataset.too_many_groups",
+	tooManyGroups = problem.Define(problem.TooLarge,
 		"Column {{quote .column}} has more than the limit of {{.most}} groups. Choose a coarser column, or merge the small groups.")
-	noCases     = problem.Define(problem.OneClass, "dataset.no_cases", "There are no {{.class}} cases. A ROC curve needs both positives and negatives: add the other class.")
-	modelLacks  = problem.Define(problem.OneClass, "dataset.model_lacks", "{{quote .model}} has a score for no {{.class}} case. A ROC curve needs both positives and negatives: leave that model out.")
-	zeroWeights = problem.Define(problem.OneClass, "dataset.zero_weights", "Every {{.class}} case has the weight 0, which leaves only one class. Check column {{quote .column}}.")
-	ownRows     = message.DefineCounted("dataset.own_rows",
-		"{{quote .model}} has no score in 1 row, and is judged on the other {{count .rows}}.",
-		"{{quote .model}} has no score in {{count .n}} rows, and is judged on the other {{count .rows}}.")
+	noCases     = problem.Define(problem.OneClass, "There are no {{.class}} cases. A ROC curve needs both positives and negatives: add the other class.")
+	modelLacks  = problem.Define(problem.OneClass, "{{quote .model}} has a score for no {{.class}} case. A ROC curve needs both positives and negatives: leave that model out.")
+	zeroWeights = problem.Define(problem.OneClass, "Every {{.class}} case has the weight 0, which leaves only one class. Check column {{quote .column}}.")
+	ownRows     = i18n.Phrase("{{quote .model}} has no score in {{count .n}} {{if one .n}}row{{else}}rows{{end}}, and is judged on the other {{count .rows}}.")
 	// ClassNames words the two classes.
-	ClassNames = [2]message.Message{message.Define("class.negative", "negative").With(), message.Define("class.positive", "positive").With()}
+	ClassNames = [2]i18n.Message{i18n.Stored("class.negative", "negative").With(), i18n.Stored("class.positive", "positive").With()}
 )
 
 // TooManyScores is the refusal of more than [MaxScores].

@@ -5,14 +5,14 @@ import (
 	"context"
 	"slices"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 )
 
 // Chip is one condition of a filter, as a page shows it.
 type Chip struct {
-	Words message.Message
+	Words i18n.Message
 	// Column is empty if the condition cannot be read.
 	Column string
 	// Without is the filter that removing it leaves.
@@ -22,7 +22,7 @@ type Chip struct {
 // Chips describes each condition of a filter.
 func Chips(t *table.Table, where []string) (chips []Chip) {
 	for i, text := range where {
-		chip := Chip{Words: message.Verbatim(table.CleanName(text)), Without: without(where, i)}
+		chip := Chip{Words: i18n.Verbatim(table.CleanName(text)), Without: without(where, i)}
 		if c, err := t.ParseCondition(text); err == nil {
 			chip.Words, chip.Column = c.Words(), c.Column
 		}
@@ -50,7 +50,7 @@ type Facet struct {
 
 // FacetValue is a value that can be switched on or off.
 type FacetValue struct {
-	Name message.Message
+	Name i18n.Message
 	// Rows counts those that have it and meet the other conditions.
 	Rows int
 	On   bool
@@ -123,7 +123,7 @@ func (f *Facet) offerValues(c *table.Column, counts []table.Count, own table.Con
 }
 
 // AmongTuning places what is said in the rows to choose a threshold on.
-var AmongTuning = message.Define("tune.problem", "In the rows to choose on: {{.problem}}")
+var AmongTuning = i18n.Phrase("In the rows to choose on: {{.problem}}")
 
 // InTuning says that a problem is with the rows to choose on.
 func InTuning(err error) error {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
@@ -39,12 +39,12 @@ const Confidence = "confidence"
 
 var (
 	// OnlyForTwo refuses what many classes or labels do not have.
-	OnlyForTwo = problem.Define(problem.BadParameter, "many.only_for_two",
+	OnlyForTwo = problem.Define(problem.BadParameter,
 		"{{.parameter}} is for two classes. Name one class as positive, or one of many labels as the label, to judge it against the rest.")
-	classLacksScores = problem.Define(problem.ChooseScore, "many.class_lacks_scores", "{{.place}}: the class {{quote .class}} in column {{quote .column}} has no column of scores. "+
+	classLacksScores = problem.Define(problem.ChooseScore, "{{.place}}: the class {{quote .class}} in column {{quote .column}} has no column of scores. "+
 		"There are scores for {{list .classes}}. Add its column, or filter those rows out.")
-	notOneHot  = problem.Define(problem.BadValue, "many.not_one_hot", "{{.place}} has {{.n}} true classes, and each row needs exactly one. If a case can have several, the task is multilabel.")
-	notYesOrNo = message.Define("cell.not_yes_or_no", "is neither 0 nor 1."+orSkip)
+	notOneHot  = problem.Define(problem.BadValue, "{{.place}} has {{.n}} true classes, and each row needs exactly one. If a case can have several, the task is multilabel.")
+	notYesOrNo = i18n.Phrase("is neither 0 nor 1." + orSkip)
 )
 
 // reguess finds many classes in a table whose roles were saved otherwise.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
@@ -144,7 +144,7 @@ func (d *deriving) fromOneHot(truths [][]int16) ([]int16, error) {
 	return classes, nil
 }
 
-var sortedScores = message.Define("many.sorted", "Every row’s scores fall from the first to the last. If they were sorted, their place no longer tells their class, "+
+var sortedScores = i18n.Phrase("Every row’s scores fall from the first to the last. If they were sorted, their place no longer tells their class, " +
 	"and these numbers mean nothing: save each score with its label, or unsorted.")
 
 func fallEverywhere(scores [][]float64) bool {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
@@ -38,20 +38,21 @@ const (
 // The limits on weights keep their products within a float64.
 const minWeight, maxWeight = 1e-100, 1e100
 
+const orSkip = " Correct it, or skip such rows."
+
 var (
-	whichLevels = problem.Define(problem.ChooseLevels, "dataset.which_levels",
+	whichLevels = problem.Define(problem.ChooseLevels,
 		"Column {{quote .column}} holds text: {{list .values}}. In which order do they go, from the least positive to the most?")
 
-	orSkip         = " Correct it, or skip such rows."
-	notANumber     = message.Define("cell.not_number", "is not a finite number."+orSkip)
-	notALevel      = message.Define("cell.not_level", "has no place in the order of the scores. Give it one, or skip such rows.")
-	notALabel      = message.Define("cell.not_label", "is not a label."+orSkip)
-	lacksPercent   = message.Define("cell.no_percent", "has no percent sign, though other values in the column have one."+orSkip)
-	hasPercent     = message.Define("cell.stray_percent", "has a percent sign, though other values in the column are above 1 without one."+orSkip)
-	negativeWeight = message.Define("cell.negative_weight", "is negative, which a weight cannot be."+orSkip)
-	negativeAmount = message.Define("cell.negative_amount", "is negative, which an amount cannot be. Correct it, filter out refunds, or skip such rows.")
-	notACount      = message.Define("cell.not_count", "is not a whole number of cases, from 0 to 400 trillion. Correct it, choose the column as a weight instead, or skip such rows.")
-	extremeWeight  = message.Define("cell.extreme_weight", "is outside the range of weights and amounts, 1e-100 to 1e100."+orSkip)
+	notANumber     = i18n.Phrase("is not a finite number." + orSkip)
+	notALevel      = i18n.Phrase("has no place in the order of the scores. Give it one, or skip such rows.")
+	notALabel      = i18n.Phrase("is not a label." + orSkip)
+	lacksPercent   = i18n.Phrase("has no percent sign, though other values in the column have one." + orSkip)
+	hasPercent     = i18n.Phrase("has a percent sign, though other values in the column are above 1 without one." + orSkip)
+	negativeWeight = i18n.Phrase("is negative, which a weight cannot be." + orSkip)
+	negativeAmount = i18n.Phrase("is negative, which an amount cannot be. Correct it, filter out refunds, or skip such rows.")
+	notACount      = i18n.Phrase("is not a whole number of cases, from 0 to 400 trillion. Correct it, choose the column as a weight instead, or skip such rows.")
+	extremeWeight  = i18n.Phrase("is outside the range of weights and amounts, 1e-100 to 1e100." + orSkip)
 )
 
 func asNumber(v table.Value) float64 {
@@ -164,7 +165,7 @@ func (n *numbers) usable(row int) bool {
 }
 
 // whyNot says what is wrong with a cell that is neither usable nor missing.
-func (n *numbers) whyNot(row int) message.Definition {
+func (n *numbers) whyNot(row int) i18n.Phrase {
 	switch v := n.At(row); {
 	case v.Flaw == table.NoPercent:
 		return lacksPercent

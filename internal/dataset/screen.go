@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/bulk"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
@@ -34,15 +34,15 @@ type reason struct {
 }
 
 var (
-	noValue    = message.Define("skip.no_value", "no value in {{quote .column}}")
-	unreadable = message.Define("skip.unreadable", "an unreadable value in {{quote .column}}")
-	amongSide  = message.Define("skip.among", "{{.reason}} among the {{.class}}s")
-	inSide     = [2]message.Definition{message.Define("list.negatives", "Negatives: {{.problem}}"), message.Define("list.positives", "Positives: {{.problem}}")}
+	noValue    = i18n.Phrase("no value in {{quote .column}}")
+	unreadable = i18n.Phrase("an unreadable value in {{quote .column}}")
+	amongSide  = i18n.Stored("skip.among", "{{.reason}} among the {{.class}}s")
+	inSide     = [2]i18n.Phrase{i18n.Phrase("Negatives: {{.problem}}"), i18n.Phrase("Positives: {{.problem}}")}
 
-	tooManyLabels = problem.Define(problem.ChooseLabel, "dataset.too_many_labels",
+	tooManyLabels = problem.Define(problem.ChooseLabel,
 		"Column {{quote .column}} has more than {{count .most}} different values, so it holds no labels. Which column holds the true label of each case?")
-	noRows     = problem.Define(problem.Empty, "dataset.no_rows", "The file has no rows with scores. Add a row for each case, with its label and its score.")
-	allSkipped = problem.Define(problem.Empty, "dataset.all_skipped", "Every row was skipped, starting at line {{.line}}: {{.reason}}. Check the chosen columns. "+
+	noRows     = problem.Define(problem.Empty, "The file has no rows with scores. Add a row for each case, with its label and its score.")
+	allSkipped = problem.Define(problem.Empty, "Every row was skipped, starting at line {{.line}}: {{.reason}}. Check the chosen columns. "+
 		"If they hold formulas, open and save the workbook so that their values are stored.")
 )
 
@@ -53,7 +53,7 @@ func InSide(class int, p *problem.Error) *problem.Error {
 }
 
 // AmongSide says which of two files some skipped rows are in.
-func AmongSide(class int, why message.Message) message.Message {
+func AmongSide(class int, why i18n.Message) i18n.Message {
 	return amongSide.With("reason", why, "class", ClassNames[class])
 }
 
@@ -216,7 +216,7 @@ func (d *deriving) badNumber(n *numbers, row int, class uint8) error {
 	return err
 }
 
-func (d *deriving) badCell(c *table.Column, row int, class uint8, why message.Definition) error {
+func (d *deriving) badCell(c *table.Column, row int, class uint8, why i18n.Phrase) error {
 	lines, err := d.Table.Lines(d.ctx)
 	if err != nil {
 		return err

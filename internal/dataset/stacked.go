@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
@@ -14,11 +14,11 @@ import (
 const StackedModels = "stacked_models"
 
 var (
-	pooled = message.Define("dataset.pooled", "Column {{quote .column}} seems to name {{.n}} models ({{list .models}}), whose rows are pooled here as if they were one’s. "+
+	pooled = i18n.Stored("dataset.pooled", "Column {{quote .column}} seems to name {{.n}} models ({{list .models}}), whose rows are pooled here as if they were one’s. "+
 		"To tell them apart, choose it as the model column.")
-	unpaired = message.Define("dataset.unpaired", "No id column matches these models’ rows one to one, so they are compared as if on different cases, by the unpaired test.")
+	unpaired = i18n.Phrase("No id column matches these models’ rows one to one, so they are compared as if on different cases, by the unpaired test.")
 
-	tooManyStacked = problem.Define(problem.TooLarge, "dataset.too_many_stacked",
+	tooManyStacked = problem.Define(problem.TooLarge,
 		"Column {{quote .column}} gives more than the limit of {{.most}} models. Filter it down to fewer, or choose another.")
 )
 

@@ -16,7 +16,7 @@ type Verdict struct {
 	Positive []string
 }
 
-var notAConfidence = problem.Define(problem.BadValue, "verdict.range",
+var notAConfidence = problem.Define(problem.BadValue,
 	"With a verdict, {{quote .column}} must be the confidence in it, from 0 to 1, but it holds {{exact .score}}. Leave out the verdict if the score is the positive class’s already.")
 
 // verdicts scores a predicted label 1 if it is the positive one, and 0 if it is another label.

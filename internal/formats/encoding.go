@@ -11,13 +11,13 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 )
 
 var (
-	unknownEncoding = message.Define("format.unknown_encoding", "in an unknown encoding")
-	noSuchEncoding  = problem.Define(problem.BadParameter, "encoding.name", "{{.parameter}} must name an encoding, such as {{any .examples}}; not {{quote .given}}.")
+	unknownEncoding = i18n.Stored("format.unknown_encoding", "in an unknown encoding")
+	noSuchEncoding  = problem.Define(problem.BadParameter, "{{.parameter}} must name an encoding, such as {{any .examples}}; not {{quote .given}}.")
 )
 
 // decode returns r as UTF-8, and the name of what it was in. If that cannot be told,

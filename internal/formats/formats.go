@@ -14,6 +14,7 @@ import (
 	"github.com/roclab/roclab/internal/formats/parquet"
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/formats/xlsx"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 )
 
@@ -33,23 +34,23 @@ var known = []format{
 	{magic: "PAR1\x15", open: parquet.Open},
 	{magic: "\x93NUMPY", open: npy.Open},
 
-	refused("\xd0\xcf\x11\xe0", "xls", "This is an old Excel .xls file, or a workbook with a password. Save it as .xlsx without a password, or as CSV."),
-	refused("\x89PNG", "png", "This is a PNG picture, not a table of scores. Export the scores themselves as CSV."),
-	refused("\xff\xd8\xff", "jpeg", "This is a JPEG picture, not a table of scores. Export the scores themselves as CSV."),
-	refused("%PDF", "pdf", "This is a PDF document. Export the table behind it as CSV."),
-	refused("\x28\xb5\x2f\xfd", "zstd", "This file is compressed with Zstandard. Decompress it, or use gzip."),
-	refused("BZh9", "bzip2", "This file is compressed with bzip2. Decompress it, or use gzip."),
-	refused("\xfd7zXZ", "xz", "This file is compressed with xz. Decompress it, or use gzip."),
-	refused("7z\xbc\xaf", "7z", "This is a 7-Zip archive. Unpack it, and send the table inside."),
-	refused("ARROW1", "arrow", "This is a Feather or Arrow file. "+acceptedFormats),
-	refused("SQLite format", "sqlite", "This is a SQLite database. Export a query's result as CSV."),
-	refused("{\\rtf", "rtf", "This is a rich text document. Save it as plain text or CSV."),
+	refused("\xd0\xcf\x11\xe0", "This is an old Excel .xls file, or a workbook with a password. Save it as .xlsx without a password, or as CSV."),
+	refused("\x89PNG", "This is a PNG picture, not a table of scores. Export the scores themselves as CSV."),
+	refused("\xff\xd8\xff", "This is a JPEG picture, not a table of scores. Export the scores themselves as CSV."),
+	refused("%PDF", "This is a PDF document. Export the table behind it as CSV."),
+	refused("\x28\xb5\x2f\xfd", "This file is compressed with Zstandard. Decompress it, or use gzip."),
+	refused("BZh9", "This file is compressed with bzip2. Decompress it, or use gzip."),
+	refused("\xfd7zXZ", "This file is compressed with xz. Decompress it, or use gzip."),
+	refused("7z\xbc\xaf", "This is a 7-Zip archive. Unpack it, and send the table inside."),
+	refused("ARROW1", "This is a Feather or Arrow file. "+acceptedFormats),
+	refused("SQLite format", "This is a SQLite database. Export a query's result as CSV."),
+	refused("{\\rtf", "This is a rich text document. Save it as plain text or CSV."),
 }
 
 const acceptedFormats = "Save it as CSV, XLSX, Parquet or JSON Lines."
 
-func refused(magic, code, advice string) format {
-	refusal := problem.Define(problem.Unreadable, "format.refused."+code, advice)
+func refused(magic string, advice i18n.Phrase) format {
+	refusal := problem.Define(problem.Unreadable, advice)
 	return format{magic: magic, refusal: func() error { return refusal.With() }}
 }
 

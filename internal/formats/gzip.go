@@ -8,18 +8,18 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 )
 
 const gzipMagic = "\x1f\x8b"
 
 var (
-	gzipName = message.Define("format.gzip", "gzip")
-	gzipFile = message.Define("file.gzip", "gzip file")
+	gzipName = i18n.Stored("format.gzip", "gzip")
+	gzipFile = i18n.Phrase("gzip file")
 )
 
 // wrappedIn adds to the description of a file's format.
-func wrappedIn(wrapping message.Message, use func(*source.File) error) func(*source.File) error {
+func wrappedIn(wrapping i18n.Message, use func(*source.File) error) func(*source.File) error {
 	return func(f *source.File) error {
 		f.Format = append(f.Format, wrapping)
 		return use(f)

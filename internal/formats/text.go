@@ -11,7 +11,7 @@ import (
 	"github.com/roclab/roclab/internal/formats/delimited"
 	"github.com/roclab/roclab/internal/formats/jsontable"
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 )
 
@@ -23,9 +23,9 @@ const longestLooseList = 4 << 20
 var (
 	markup = regexp.MustCompile(`(?i)^\s*<(?:!doctype|html|\?xml|table)`)
 
-	isMarkup    = problem.Define(problem.Unreadable, "format.refused.markup", "This is a web page or XML, not a table of scores. "+acceptedFormats)
-	listTooLong = problem.Define(problem.TooLarge, "list.too_long", "A list of more than {{bytes .most}} needs one number on each line, and nothing else.")
-	notATable   = problem.Define(problem.Unreadable, "format.refused.binary", "This file is not a table that roclab can read. "+acceptedFormats)
+	isMarkup    = problem.Define(problem.Unreadable, "This is a web page or XML, not a table of scores. "+acceptedFormats)
+	listTooLong = problem.Define(problem.TooLarge, "A list of more than {{bytes .most}} needs one number on each line, and nothing else.")
+	notATable   = problem.Define(problem.Unreadable, "This file is not a table that roclab can read. "+acceptedFormats)
 )
 
 func openText(ctx context.Context, r io.Reader, o source.Options, use func(*source.File) error) error {
@@ -69,7 +69,7 @@ func openText(ctx context.Context, r io.Reader, o source.Options, use func(*sour
 	if f.Encoding = name; name == "" {
 		return wrappedIn(unknownEncoding.With(), use)(f)
 	}
-	return wrappedIn(message.Verbatim(name), use)(f)
+	return wrappedIn(i18n.Verbatim(name), use)(f)
 }
 
 func isBinary(head []byte) bool {

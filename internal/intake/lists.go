@@ -7,17 +7,17 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 )
 
 var (
-	twoLists         = message.Define("format.two_lists", "two lists")
-	noScores         = problem.Define(problem.Empty, "list.empty", "there are no scores. Give one number a line.")
-	listsNeedNoTruth = problem.Define(problem.BadParameter, "list.truth", "A list for each class says the truth already. Leave out the truth file, or give the scores as one table.")
-	otherColumns     = problem.Define(problem.ChooseScore, "list.other_columns",
+	twoLists         = i18n.Stored("format.two_lists", "two lists")
+	noScores         = problem.Define(problem.Empty, "there are no scores. Give one number a line.")
+	listsNeedNoTruth = problem.Define(problem.BadParameter, "A list for each class says the truth already. Leave out the truth file, or give the scores as one table.")
+	otherColumns     = problem.Define(problem.ChooseScore,
 		"The positives have the score columns {{list .positives}}, but the negatives have {{list .negatives}}. Give both the same columns.")
 )
 

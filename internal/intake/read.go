@@ -6,7 +6,7 @@ import (
 
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
@@ -20,10 +20,10 @@ const roomForRoles = roles.MaxModels + 7
 const mostUnscored = 5_000_000
 
 var (
-	tooManyUnscored = problem.Define(problem.TooLarge, "file.unscored", "More than the limit of {{count .most}} rows have no score. Check the chosen columns, or leave those rows out.")
-	firstColumns    = message.Define("keep.first_columns", "Of the {{count .all}} columns, only the first {{.kept}} and those with a role were read.")
-	tooManyKept     = problem.Define(problem.TooLarge, "keep.too_many_columns", "{{count .n}} columns are more than the limit of {{.most}} that can be kept. Keep fewer.")
-	tooManyCells    = problem.Define(problem.TooLarge, "keep.too_many_cells",
+	tooManyUnscored = problem.Define(problem.TooLarge, "More than the limit of {{count .most}} rows have no score. Check the chosen columns, or leave those rows out.")
+	firstColumns    = i18n.Stored("keep.first_columns", "Of the {{count .all}} columns, only the first {{.kept}} and those with a role were read.")
+	tooManyKept     = problem.Define(problem.TooLarge, "{{count .n}} columns are more than the limit of {{.most}} that can be kept. Keep fewer.")
+	tooManyCells    = problem.Define(problem.TooLarge,
 		"The {{.columns}} columns in use hold more than the limit of {{count .most}} cells. Keep fewer columns, or send fewer rows.")
 )
 

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
@@ -18,19 +18,19 @@ import (
 const ByRow = "row"
 
 var (
-	inTruth  = message.Define("truth.problem", "In the truth file: {{.problem}}")
-	joinedTo = message.Define("format.joined", "{{.scores}}, joined {{if .on}}on {{quote .on}}{{else}}by position{{end}} to the truth in {{.truth}}")
+	inTruth  = i18n.Stored("truth.problem", "In the truth file: {{.problem}}")
+	joinedTo = i18n.Stored("format.joined", "{{.scores}}, joined {{if .on}}on {{quote .on}}{{else}}by position{{end}} to the truth in {{.truth}}")
 
-	whichID = problem.Define(problem.BadParameter, "truth.which_id",
+	whichID = problem.Define(problem.BadParameter,
 		"Which column tells which rows of the two files belong together? {{if .n}}More than one could.{{else}}They share no id.{{end}} If their rows are in the same order, join on {{quote .row}}.")
-	otherLength = problem.Define(problem.BadValue, "truth.length",
+	otherLength = problem.Define(problem.BadValue,
 		"The scores have {{count .scores}} rows and the truth has {{count .truth}}, so they cannot be joined by position. Check that they are of the same cases, and that a header was not taken for a row.")
-	repeatedID = problem.Define(problem.DuplicateID, "truth.repeated", "{{.place}} repeats the {{quote .column}} {{quote .id}}, so there is no telling which row is meant. "+
+	repeatedID = problem.Define(problem.DuplicateID, "{{.place}} repeats the {{quote .column}} {{quote .id}}, so there is no telling which row is meant. "+
 		"In all, {{count .n}} of its rows repeat an id. Keep one row for each, or join on another column.")
-	noneMatch = problem.Define(problem.Empty, "truth.no_match", "No {{quote .column}} is in both files: the scores start with {{quote .ours}}, and the truth with {{quote .theirs}}. Write the ids alike.")
-	matched   = message.Define("truth.matched", "{{count .n}} rows matched{{if .on}} on {{quote .on}}{{else}} by position{{end}}{{if .on}}, and none is repeated{{end}}.")
-	unmatched = message.Define("truth.unmatched", "Left out for having no partner: {{count .scores}} of the scores’ rows{{if .example}} (first {{quote .example}}){{end}}, and {{count .truth}} of the truth’s.")
-	noPartner = message.Define("skip.no_partner", "no partner in the truth file")
+	noneMatch = problem.Define(problem.Empty, "No {{quote .column}} is in both files: the scores start with {{quote .ours}}, and the truth with {{quote .theirs}}. Write the ids alike.")
+	matched   = i18n.Stored("truth.matched", "{{count .n}} rows matched{{if .on}} on {{quote .on}}{{else}} by position{{end}}{{if .on}}, and none is repeated{{end}}.")
+	unmatched = i18n.Stored("truth.unmatched", "Left out for having no partner: {{count .scores}} of the scores’ rows{{if .example}} (first {{quote .example}}){{end}}, and {{count .truth}} of the truth’s.")
+	noPartner = i18n.Stored("skip.no_partner", "no partner in the truth file")
 )
 
 // InTruth says that a problem is with the truth file.
@@ -52,7 +52,7 @@ type joint struct {
 
 // Joining says how a file met its truth.
 type Joining struct {
-	Summary message.Message
+	Summary i18n.Message
 	// On is the column that was used, or [ByRow], and Choices those that could be.
 	On      string
 	Choices []string

@@ -9,16 +9,16 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 )
 
 var (
-	notAList    = problem.Define(problem.BadValue, "nest.cell", "{{.place}}, column {{quote .column}}: {{quote .cell}} is not a list of {{if .n}}{{.n}} scores, as the first is{{else}}finite scores{{end}}. Correct it. NumPy shortens a long array when it prints it: save it as .npy or Parquet.")
-	labelTwice  = problem.Define(problem.BadValue, "nest.label_twice", "{{.place}}, column {{quote .column}}: the label {{quote .label}} comes twice. Give each label one score.")
-	tooManyKeys = problem.Define(problem.TooLarge, "nest.too_many", "Column {{quote .column}} gives more than the limit of {{count .most}} classes. Merge the rare ones.")
-	onlyTheTop  = message.Define("nest.top_k", "Some lists in {{quote .column}} leave labels out, which count as scoring 0. The AUCs need every label’s score: with Hugging Face, ask for top_k=None.")
+	notAList    = problem.Define(problem.BadValue, "{{.place}}, column {{quote .column}}: {{quote .cell}} is not a list of {{if .n}}{{.n}} scores, as the first is{{else}}finite scores{{end}}. Correct it. NumPy shortens a long array when it prints it: save it as .npy or Parquet.")
+	labelTwice  = problem.Define(problem.BadValue, "{{.place}}, column {{quote .column}}: the label {{quote .label}} comes twice. Give each label one score.")
+	tooManyKeys = problem.Define(problem.TooLarge, "Column {{quote .column}} gives more than the limit of {{count .most}} classes. Merge the rare ones.")
+	onlyTheTop  = i18n.Stored("nest.top_k", "Some lists in {{quote .column}} leave labels out, which count as scoring 0. The AUCs need every label’s score: with Hugging Face, ask for top_k=None.")
 )
 
 // unnest puts a column for each place or label where each list was.

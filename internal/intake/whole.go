@@ -8,7 +8,7 @@ import (
 
 	"github.com/roclab/roclab/internal/formats"
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
@@ -94,10 +94,10 @@ func pointersTo(names []string) (pointers []*string) {
 }
 
 var (
-	inParts      = message.Define("format.in_parts", "{{.format}}, in {{count .n}} parts")
-	inPart       = message.Define("parts.problem", "In {{.name}}: {{.problem}}")
-	partsDiffer  = problem.Define(problem.Unreadable, "parts.differ", "It has the columns {{list .theirs}}, but the first part has {{list .ours}}. Every part needs the same ones. For CSV, write each with its header.")
-	allPartsBare = problem.Define(problem.Empty, "parts.empty", "No part of the folder has any rows.")
+	inParts      = i18n.Stored("format.in_parts", "{{.format}}, in {{count .n}} parts")
+	inPart       = i18n.Phrase("In {{.name}}: {{.problem}}")
+	partsDiffer  = problem.Define(problem.Unreadable, "It has the columns {{list .theirs}}, but the first part has {{list .ours}}. Every part needs the same ones. For CSV, write each with its header.")
+	allPartsBare = problem.Define(problem.Empty, "No part of the folder has any rows.")
 )
 
 // Part is one file of a table that was written in several, as Spark does.

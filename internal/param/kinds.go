@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
@@ -208,10 +208,10 @@ var (
 var (
 	datasetLink = regexp.MustCompile(`^https?://[^?#]*/d/([^/?#]+)`)
 
-	tooOften      = problem.Define(problem.BadParameter, "parameter.too_often", "{{.parameter}} was given {{count .n}} times, and the limit is {{.most}}. Give fewer.")
-	givenWithBest = message.Define("must.target", "given with best={{.aim}}: {{.range}}")
-	aCount        = message.Define("must.count", "given: all four counts are needed, even a 0")
-	somePanels    = message.Define("must.panels", "a list of {{all .panels}}")
+	tooOften      = problem.Define(problem.BadParameter, "{{.parameter}} was given {{count .n}} times, and the limit is {{.most}}. Give fewer.")
+	givenWithBest = i18n.Phrase("given with best={{.aim}}: {{.range}}")
+	aCount        = i18n.Phrase("given: all four counts are needed, even a 0")
+	somePanels    = i18n.Phrase("a list of {{all .panels}}")
 )
 
 func readTarget(q *query.Reader, name string, o *Options) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/metrics"
@@ -47,15 +47,14 @@ type Parameter struct {
 	Scope Scope
 	Name  string
 	// Label names its control, and it in a page's errors.
-	Label message.Message
+	Label i18n.Message
 	// Help describes it to programmers. The pages' own parameters have none.
 	Help string
 	kind
 }
 
-func define(scope Scope, name, label, help string, k kind) Parameter {
-	code := "label." + map[Scope]string{Coin: "coin.", Plan: "plan."}[scope] + name // their names are others' too
-	return Parameter{scope, name, message.Define(code, label).With(), help, k}
+func define(scope Scope, name string, label i18n.Phrase, help string, k kind) Parameter {
+	return Parameter{scope, name, label.With(), help, k}
 }
 
 // In yields the parameters of some scopes.
@@ -83,11 +82,11 @@ func Find(scopes Scope, name string) *Parameter {
 func Flag(name string) string { return "--" + strings.ReplaceAll(name, "_", "-") }
 
 // Label returns what people call a parameter, or else its name.
-func Label(name string) message.Message {
+func Label(name string) i18n.Message {
 	if p := Find(^Coin, name); p != nil {
 		return p.Label
 	}
-	return message.Verbatim(name)
+	return i18n.Verbatim(name)
 }
 
 // Value returns what a single parameter is set to, if only by default.
@@ -113,11 +112,11 @@ const RestartField = "_restart"
 const BaselineForField = "_baseline_for"
 
 var (
-	repeated    = message.Define("option.repeated", "{{.option}} takes one value, but was given {{list .values}}. Only {{quote .last}} is used.")
-	someCost    = message.Define("must.some_cost", "above 0 when a false alarm costs nothing")
-	aGoal       = message.Define("must.goal", "given for a bootstrap, to say how each round finds its threshold")
-	aGoalToTune = message.Define("must.tuned_goal", "given when there are rows to choose on, to say what the threshold is chosen for")
-	aModel      = message.Define("must.model", "one of the models, which are {{list .models}}")
+	repeated    = i18n.Stored("option.repeated", "{{.option}} takes one value, but was given {{list .values}}. Only {{quote .last}} is used.")
+	someCost    = i18n.Phrase("above 0 when a false alarm costs nothing")
+	aGoal       = i18n.Phrase("given for a bootstrap, to say how each round finds its threshold")
+	aGoalToTune = i18n.Phrase("given when there are rows to choose on, to say what the threshold is chosen for")
+	aModel      = i18n.Phrase("one of the models, which are {{list .models}}")
 )
 
 // Parse reads the parameters of some scopes. Bad ones are noted in q.

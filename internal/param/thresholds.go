@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
@@ -17,9 +17,9 @@ import (
 const LabelField = "_threshold "
 
 var (
-	labelNumbers = message.Define("must.thresholds", `a JSON object with a number for each label, such as {"toxic":0.3}`)
-	notALabel    = problem.Define(problem.BadParameter, "thresholds.label", "{{.parameter}} names {{quote .name}}, which is not one of the labels: {{list .labels}}.")
-	notTyped     = problem.Define(problem.BadParameter, "thresholds.number", "The threshold of {{quote .name}} must be a number, such as 0.5, not {{quote .given}}.")
+	labelNumbers = i18n.Phrase(`a JSON object with a number for each label, such as {"toxic":0.3}`)
+	notALabel    = problem.Define(problem.BadParameter, "{{.parameter}} names {{quote .name}}, which is not one of the labels: {{list .labels}}.")
+	notTyped     = problem.Define(problem.BadParameter, "The threshold of {{quote .name}} must be a number, such as 0.5, not {{quote .given}}.")
 
 	thresholds = custom(kind{Schema: schema{"type": "string"}, Placeholder: "JSON"}, readThresholds, func(o *Options) []string {
 		text, _ := json.Marshal(o.Thresholds) // they are finite

@@ -8,8 +8,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/roclab/roclab/internal/message"
-	"github.com/roclab/roclab/internal/say"
+	"github.com/roclab/roclab/internal/i18n"
 )
 
 // Code tells programs what kind of problem this is.
@@ -56,26 +55,24 @@ var statuses = map[Code]int{
 
 // Error is a problem that its reader can act on.
 type Error struct {
-	Code    Code            `json:"code"`
-	Message message.Message `json:"-"`
-	Line    int             `json:"line,omitempty"`
-	Column  string          `json:"column,omitempty"`
+	Code    Code         `json:"code"`
+	Message i18n.Message `json:"-"`
+	Line    int          `json:"line,omitempty"`
+	Column  string       `json:"column,omitempty"`
 	// Parameter is the option at fault, or the one that answers the question.
 	Parameter string `json:"parameter,omitempty"`
 	// Choices are values that Parameter could take.
 	Choices []string `json:"choices,omitempty"`
 }
 
-// Definition is a message that is a problem.
+// Definition is a phrase that tells of a problem.
 type Definition struct {
 	code Code
-	text message.Definition
+	text i18n.Phrase
 }
 
-// Define is [message.Define] for a problem, whose text is whole sentences.
-func Define(code Code, messageCode, text string) Definition {
-	return Definition{code, message.Define(messageCode, text)}
-}
+// Define describes a kind of problem. Its text is whole sentences.
+func Define(code Code, text i18n.Phrase) Definition { return Definition{code, text} }
 
 // With makes the problem, with arguments as for a message.
 func (d Definition) With(pairs ...any) *Error {
@@ -85,12 +82,12 @@ func (d Definition) With(pairs ...any) *Error {
 // Is reports whether err is this problem.
 func (d Definition) Is(err error) bool {
 	p := From(err)
-	return p != nil && p.Message.Code == d.text.With().Code
+	return p != nil && p.Message.Phrase == d.text
 }
 
 // And adds a sentence.
-func (e *Error) And(sentence message.Message) *Error {
-	e.Message = message.Sentences(e.Message, sentence)
+func (e *Error) And(sentence i18n.Message) *Error {
+	e.Message = i18n.Sentences(e.Message, sentence)
 	return e
 }
 
@@ -121,7 +118,7 @@ func (e *Error) Calling(name string) (*Error, bool) {
 func (e *Error) Error() string { return e.Message.String() }
 
 // In words the problem.
-func (e *Error) In(r say.Reader) string { return e.Message.In(r) }
+func (e *Error) In(r i18n.Reader) string { return e.Message.In(r) }
 
 // IsQuestion reports whether nothing is wrong, and only a choice is needed.
 func (e *Error) IsQuestion() bool { return strings.HasPrefix(string(e.Code), "choose_") }
@@ -149,7 +146,7 @@ func Mendable(err error) *Error {
 }
 
 // Within says that a problem is in what one parameter names. Where has the argument problem.
-func Within(err error, parameter string, where message.Definition) error {
+func Within(err error, parameter string, where i18n.Phrase) error {
 	p := Mendable(err)
 	if p == nil {
 		return err
@@ -170,6 +167,6 @@ func Is(err error, code Code) bool {
 // Note is something that the reader of the numbers should know. Its code is part
 // of the API.
 type Note struct {
-	Code    string          `json:"code"`
-	Message message.Message `json:"message"`
+	Code    string       `json:"code"`
+	Message i18n.Message `json:"message"`
 }

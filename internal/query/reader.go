@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 )
@@ -86,23 +86,23 @@ func (r *Reader) Problem(name string) *problem.Error {
 }
 
 var (
-	mustBe = problem.Define(problem.BadParameter, "parameter.must",
+	mustBe = problem.Define(problem.BadParameter,
 		"{{.parameter}} must be {{.must}}{{if .given}}, not {{quote .given}}{{end}}.{{if .meant}} For a percentage, write {{.meant}}.{{end}}")
-	anyNumber   = message.Define("must.number", "a number, such as 0.5")
-	insideRange = message.Define("must.inside", "a number above {{count .low}} and below {{count .high}}")
-	upToRange   = message.Define("must.up_to", "a number above {{count .low}} and at most {{count .high}}")
-	closedRange = message.Define("must.range", "a number from {{bound .low}} to {{bound .high}}")
-	wholeRange  = message.Define("must.whole", "a whole number from {{count .low}} to {{count .high}}")
-	seedRange   = message.Define("must.seed", "a whole number from 0 to 2⁶⁴−1")
-	oneOf       = message.Define("must.choice", "{{any .choices}}")
+	anyNumber   = i18n.Phrase("a number, such as 0.5")
+	insideRange = i18n.Phrase("a number above {{count .low}} and below {{count .high}}")
+	upToRange   = i18n.Phrase("a number above {{count .low}} and at most {{count .high}}")
+	closedRange = i18n.Phrase("a number from {{bound .low}} to {{bound .high}}")
+	wholeRange  = i18n.Phrase("a whole number from {{count .low}} to {{count .high}}")
+	seedRange   = i18n.Phrase("a whole number from 0 to 2⁶⁴−1")
+	oneOf       = i18n.Phrase("{{any .choices}}")
 )
 
 // Reject notes that a parameter is not what it must be.
-func (r *Reader) Reject(name string, must message.Message, choices ...string) {
+func (r *Reader) Reject(name string, must i18n.Message, choices ...string) {
 	r.reject(name, must, "", choices)
 }
 
-func (r *Reader) reject(name string, must message.Message, meant string, choices []string) {
+func (r *Reader) reject(name string, must i18n.Message, meant string, choices []string) {
 	if r.Problem(name) == nil {
 		r.problems = append(r.problems, mustBe.With("parameter", name, "must", must, "given", r.Text(name), "meant", meant).Ask(name, choices...))
 	}
@@ -157,7 +157,7 @@ func (b Range) Holds(x float64) bool {
 }
 
 // Describe says what a number must be to lie in the range.
-func (b Range) Describe() message.Message {
+func (b Range) Describe() i18n.Message {
 	switch {
 	case b == AnyNumber:
 		return anyNumber.With()

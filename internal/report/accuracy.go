@@ -6,10 +6,9 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/metrics"
 )
@@ -20,7 +19,7 @@ type AccuracyTable struct {
 	// Measures is the columns that follow the counts.
 	Measures []Measure
 
-	lang       say.Language
+	lang       i18n.Language
 	level      string
 	weighted   bool
 	prevalence float64
@@ -51,7 +50,7 @@ const (
 // Measure is a metric under the name that medicine gives it.
 type Measure struct {
 	metrics.Definition
-	Heading say.Phrase
+	Heading i18n.Phrase
 }
 
 var clinicalMeasures = []Measure{
@@ -60,7 +59,7 @@ var clinicalMeasures = []Measure{
 }
 
 // ClinicalName is what a paper's table calls a metric, if it has it.
-func ClinicalName(d metrics.Definition) say.Phrase {
+func ClinicalName(d metrics.Definition) i18n.Phrase {
 	if i := slices.IndexFunc(clinicalMeasures, func(m Measure) bool { return m.Key == d.Key }); i >= 0 {
 		return clinicalMeasures[i].Heading
 	}
@@ -142,12 +141,14 @@ func (r AccuracyRow) Cutoff() string {
 
 // Cells writes the table, with its headings first.
 func (t *AccuracyTable) Cells() [][]Estimate {
-	interval := say.T(t.lang, "({1} CI)", t.level)
+	interval := i18n.T(t.lang, "({{.level}} CI)", "level", t.level)
 	if t.weighted {
 		interval = ""
 	}
-	headings := []Estimate{{Text: say.T(t.lang, "Marker")}, {"n", say.T(t.lang, "(positive)")}, {"AUC", interval}, {Text: say.T(t.lang, "Cut-off")}, {"TP/FP", "FN/TN"}}
-	inPercent := func(heading string) string { return say.T(t.lang, "{1}, {2}", heading, "%") }
+	headings := []Estimate{{Text: i18n.T(t.lang, "Marker")}, {"n", i18n.T(t.lang, "(positive)")}, {"AUC", interval}, {Text: i18n.T(t.lang, "Cut-off")}, {"TP/FP", "FN/TN"}}
+	inPercent := func(heading string) string {
+		return i18n.T(t.lang, "{{.heading}}, {{.example}}", "heading", heading, "example", "%")
+	}
 	for _, m := range t.Measures {
 		heading := m.Heading.In(t.lang)
 		if m.Method == metrics.ForRates {
@@ -155,7 +156,7 @@ func (t *AccuracyTable) Cells() [][]Estimate {
 		}
 		headings = append(headings, Estimate{heading, interval})
 	}
-	if at := say.T(t.lang, "at {1}", number.ExactPercent(t.prevalence)); t.prevalence > 0 {
+	if at := i18n.T(t.lang, "at {{share .prevalence}}", "prevalence", t.prevalence); t.prevalence > 0 {
 		headings = append(headings, Estimate{inPercent("PPV"), at}, Estimate{inPercent("NPV"), at})
 	}
 	cells := [][]Estimate{headings}
@@ -183,19 +184,19 @@ func (t *AccuracyTable) Cells() [][]Estimate {
 	return cells
 }
 
-var accuracyKey = message.Define("accuracy.key", "AUC, area under the ROC curve; {{if .intervals}}CI, confidence interval; {{end}}TP, FP, FN and TN, true and false positives and negatives; "+
-	"PPV and NPV, positive and negative predictive value, at the sample’s prevalence{{if .prevalence}} unless another is stated{{end}}; LR, likelihood ratio; DOR, diagnostic odds ratio. "+
+var accuracyKey = i18n.Phrase("AUC, area under the ROC curve; {{if .intervals}}CI, confidence interval; {{end}}TP, FP, FN and TN, true and false positives and negatives; " +
+	"PPV and NPV, positive and negative predictive value, at the sample’s prevalence{{if .prevalence}} unless another is stated{{end}}; LR, likelihood ratio; DOR, diagnostic odds ratio. " +
 	"The cut-off says which values count as positive.{{if .gaps}} A dash or a missing interval means that a count in its formula is 0.{{end}}")
 
 // Key is the note under the table.
-func (t *AccuracyTable) Key() message.Message {
+func (t *AccuracyTable) Key() i18n.Message {
 	gaps := slices.ContainsFunc(t.Rows, func(r AccuracyRow) bool { return min(r.TP, r.FP, r.FN, r.TN) == 0 })
 	return accuracyKey.With("intervals", !t.weighted, "prevalence", t.prevalence > 0, "gaps", gaps)
 }
 
 // Section is the table for any layout.
 func (t *AccuracyTable) Section() Section {
-	section := Section{Title: say.T(t.lang, "At each cut-off"), Of: t}
+	section := Section{Title: i18n.T(t.lang, "At each cut-off"), Of: t}
 	for _, cells := range t.Cells() {
 		row := make([]string, len(cells))
 		for i, cell := range cells {

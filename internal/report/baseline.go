@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/metrics"
@@ -54,11 +54,11 @@ type change struct {
 func (change) Bytes() int64 { return 0 }
 
 var (
-	inBaseline = message.Define("baseline.problem", "In the baseline: {{.problem}}")
-	noneInBoth = problem.Define(problem.BadParameter, "baseline.no_model",
+	inBaseline = i18n.Phrase("In the baseline: {{.problem}}")
+	noneInBoth = problem.Define(problem.BadParameter,
 		"It has {{list .theirs}}, and this dataset {{list .ours}}. Give the models that are to be compared the same name, or leave one in each.")
-	otherRoles = message.Define("baseline.other_roles", "The baseline is read in another way, so the two may not be comparable. {{.overview}}")
-	notInBoth  = message.Define("baseline.unmatched", "The baseline has no model named {{list .models}}.")
+	otherRoles = i18n.Phrase("The baseline is read in another way, so the two may not be comparable. {{.overview}}")
+	notInBoth  = i18n.Phrase("The baseline has no model named {{list .models}}.")
 )
 
 // InBaseline says that a problem is with the baseline.
@@ -138,15 +138,15 @@ func (b *Baseline) Of(name string) *BaselineModel {
 }
 
 var (
-	aucRose = message.Define("baseline.rose", "Since the baseline, the AUC rose from {{rate .then}} to {{rate .now}}.")
-	aucFell = message.Define("baseline.fell", "Since the baseline, the AUC fell from {{rate .then}} to {{rate .now}}.")
-	aucHeld = message.Define("baseline.held", "The AUC is {{rate .now}}, as in the baseline.")
-	oldDoes = message.Define("baseline.old", "On the baseline, the same goal gives the threshold {{exact .threshold}}. There it flagged {{percent .flagged}} and caught {{percent .recall}} of the positives; "+
+	aucRose = i18n.Phrase("Since the baseline, the AUC rose from {{rate .then}} to {{rate .now}}.")
+	aucFell = i18n.Phrase("Since the baseline, the AUC fell from {{rate .then}} to {{rate .now}}.")
+	aucHeld = i18n.Phrase("The AUC is {{rate .now}}, as in the baseline.")
+	oldDoes = i18n.Phrase("On the baseline, the same goal gives the threshold {{exact .threshold}}. There it flagged {{percent .flagged}} and caught {{percent .recall}} of the positives; " +
 		"here it flags {{percent .flaggedNow}} and catches {{percent .recallNow}}.")
 )
 
 // Finding says how the AUC changed, and whether that is beyond chance.
-func (m *BaselineModel) Finding() message.Message {
+func (m *BaselineModel) Finding() i18n.Message {
 	now, moved := m.AUC+m.Difference, aucFell
 	switch {
 	case m.Difference == 0:
@@ -154,16 +154,16 @@ func (m *BaselineModel) Finding() message.Message {
 	case m.Difference > 0:
 		moved = aucRose
 	}
-	parts := []message.Message{moved.With("then", m.AUC, "now", now)}
+	parts := []i18n.Message{moved.With("then", m.AUC, "now", now)}
 	if m.P <= significance {
 		parts = append(parts, leadIsReal.With())
 	} else if m.P.Defined() {
 		parts = append(parts, leadIsLuck.With())
 	}
-	return message.Sentences(parts...)
+	return i18n.Sentences(parts...)
 }
 
 // Finding says what the old threshold now does.
-func (o *OldThreshold) Finding() message.Message {
+func (o *OldThreshold) Finding() i18n.Message {
 	return oldDoes.With("threshold", o.Then.Threshold, "flagged", o.Then.FlaggedShare(), "recall", o.Then.Recall(), "flaggedNow", o.Now.FlaggedShare(), "recallNow", o.Now.Recall())
 }

@@ -3,10 +3,9 @@ package report
 import (
 	"context"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -25,10 +24,10 @@ type Bootstrap struct {
 }
 
 // WhyNoBootstrap explains why weighted data cannot be resampled.
-var WhyNoBootstrap = problem.Define(problem.BadParameter, "bootstrap.weighted",
+var WhyNoBootstrap = problem.Define(problem.BadParameter,
 	"A bootstrap resamples cases, and a weighted row is not one case. Choose no weight to run one.")
 
-var tooManyToResample = problem.Define(problem.TooLarge, "bootstrap.counted",
+var tooManyToResample = problem.Define(problem.TooLarge,
 	"A bootstrap draws case by case, and the counts add up to more than its limit of {{count .most}}. With so many, a threshold owes little to luck.")
 
 // Bootstrap runs the rounds that the view asks for, on the rows that the threshold is found on.
@@ -67,7 +66,7 @@ func (s *Scene) BootstrapMetrics() []metrics.Definition {
 	goal := s.View.Goal
 	var shown []metrics.Definition
 	if goal.Aim == metrics.LeastCost {
-		shown = append(shown, metrics.Definition{Key: "cost_per_case", Name: say.T(s.Lang, "Cost per case"), Of: func(c metrics.Counts, _ float64) metrics.Value {
+		shown = append(shown, metrics.Definition{Key: "cost_per_case", Name: i18n.T(s.Lang, "Cost per case"), Of: func(c metrics.Counts, _ float64) metrics.Value {
 			return c.CostPerCase(goal.CostFP, goal.CostFN)
 		}})
 	}
@@ -80,15 +79,14 @@ func (s *Scene) BootstrapMetrics() []metrics.Definition {
 }
 
 var (
-	neverReached = message.DefineCounted("bootstrap.never", "The 1 resample did not reach the target.", "None of the {{count .n}} resamples reached the target.")
-	allRounds    = message.DefineCounted("bootstrap.rounds", "1 resample", "{{count .n}} resamples")
-	roundsThat   = message.Define("bootstrap.reached", "the {{count .reached}} of {{.rounds}} that reached the target")
-	spreadOver   = message.Define("bootstrap.spread",
-		"Over {{.rounds}} (seed {{.seed}}), the median threshold was {{exact .median}}, and {{.level}} lay from {{exact .low}} to {{exact .high}}.")
+	neverReached = i18n.Phrase("{{if one .n}}The 1 resample did not reach{{else}}None of the {{count .n}} resamples reached{{end}} the target.")
+	allRounds    = i18n.Phrase("{{count .n}} {{if one .n}}resample{{else}}resamples{{end}}")
+	roundsThat   = i18n.Phrase("the {{count .reached}} of {{.rounds}} that reached the target")
+	spreadOver   = i18n.Phrase("Over {{.rounds}} (seed {{.seed}}), the median threshold was {{exact .median}}, and {{.level}} lay from {{exact .low}} to {{exact .high}}.")
 )
 
 // Finding says how far the threshold moved.
-func (b *Bootstrap) Finding() message.Message {
+func (b *Bootstrap) Finding() i18n.Message {
 	rounds, t := allRounds.With("n", b.Rounds), b.Threshold
 	if b.Reached == 0 {
 		return neverReached.With("n", b.Rounds)
@@ -100,9 +98,9 @@ func (b *Bootstrap) Finding() message.Message {
 }
 
 // SpreadText writes the range that holds most of the rounds.
-func SpreadText(r say.Reader, s metrics.Spread) string {
+func SpreadText(r i18n.Reader, s metrics.Spread) string {
 	if !s.Low.Defined() {
-		return say.T(r, number.Undefined)
+		return i18n.T(r, number.Undefined)
 	}
-	return say.Range(r, number.Rate(s.Low), number.Rate(s.High))
+	return i18n.Range(r, number.Rate(s.Low), number.Rate(s.High))
 }

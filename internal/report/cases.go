@@ -9,7 +9,7 @@ import (
 	"sort"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/radix"
 	"github.com/roclab/roclab/internal/table"
@@ -20,23 +20,22 @@ import (
 type Cell struct {
 	Key param.Cell
 	// Name is as in "False alarms".
-	Name    message.Message
+	Name    i18n.Message
 	class   uint8
 	flagged bool
-	holds   message.Definition
+	holds   i18n.Phrase
 }
 
-func cell(key param.Cell, class uint8, flagged bool, name, one, many string) Cell {
-	code := "cell." + string(key)
-	return Cell{key, message.Define(code+".name", name).With(), class, flagged, message.DefineCounted(code+".holds", one, many)}
+func cell(key param.Cell, class uint8, flagged bool, name, holds i18n.Phrase) Cell {
+	return Cell{key, name.With(), class, flagged, holds}
 }
 
 // Cells lists the four, the mistakes first.
 var Cells = []Cell{
-	cell(param.FN, dataset.Positive, false, "Misses", "1 positive was missed.", "{{count .n}} positives were missed. Those that looked most negative come first."),
-	cell(param.FP, dataset.Negative, true, "False alarms", "1 negative was flagged.", "{{count .n}} negatives were flagged. Those that looked most positive come first."),
-	cell(param.TP, dataset.Positive, true, "Caught", "1 positive was caught.", "{{count .n}} positives were caught. Those that looked most positive come first."),
-	cell(param.TN, dataset.Negative, false, "Rightly left", "1 negative was rightly left.", "{{count .n}} negatives were rightly left. Those that looked most negative come first."),
+	cell(param.FN, dataset.Positive, false, "Misses", "{{count .n}} positives were missed. Those that looked most negative come first."),
+	cell(param.FP, dataset.Negative, true, "False alarms", "{{count .n}} negatives were flagged. Those that looked most positive come first."),
+	cell(param.TP, dataset.Positive, true, "Caught", "{{count .n}} positives were caught. Those that looked most positive come first."),
+	cell(param.TN, dataset.Negative, false, "Rightly left", "{{count .n}} negatives were rightly left. Those that looked most negative come first."),
 }
 
 // CellOf returns the cell with a key.
@@ -52,7 +51,7 @@ type Cases struct {
 	Listing param.Listing `json:"-"`
 	Columns []table.Info  `json:"-"`
 	// Finding says what the cell holds.
-	Finding message.Message `json:"-"`
+	Finding i18n.Message `json:"-"`
 }
 
 // Case is one row. Its Line is 0 if the table has none.
@@ -180,7 +179,7 @@ func (s *Scene) listed(ctx context.Context, l param.Listing) (cases iter.Seq[Cas
 
 var negativeCells, positiveCells = map[bool]param.Cell{true: param.FP, false: param.TN}, map[bool]param.Cell{true: param.TP, false: param.FN}
 
-var inRows = message.DefineCounted("cases.in_rows", "They are in 1 row.", "They are in {{count .n}} rows.")
+var inRows = i18n.Phrase("They are in {{count .n}} {{if one .n}}row{{else}}rows{{end}}.")
 
 // Cases lists a page, in logarithmic time once its class is sorted.
 func (s *Scene) Cases(ctx context.Context, l param.Listing) (*Cases, error) {
@@ -199,7 +198,7 @@ func (s *Scene) Cases(ctx context.Context, l param.Listing) (*Cases, error) {
 	} else if l.Lists() && s.Data.Counts != "" {
 		p := s.Point
 		cases := map[param.Cell]float64{param.TP: p.TP, param.FP: p.FP, param.FN: p.FN, param.TN: p.TN}[l.Cell]
-		page.Finding = message.Sentences(CellOf(l.Cell).holds.With("n", cases), inRows.With("n", total))
+		page.Finding = i18n.Sentences(CellOf(l.Cell).holds.With("n", cases), inRows.With("n", total))
 	} else if l.Lists() {
 		page.Finding = CellOf(l.Cell).holds.With("n", total)
 	}

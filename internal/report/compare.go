@@ -2,7 +2,7 @@ package report
 
 import (
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -18,12 +18,12 @@ type Comparison struct {
 }
 
 var (
-	noVariance  = message.Define("verdict.no_variance", "No test: the difference has no variance")
-	noTest      = message.Define("verdict.no_test", "No test")
-	couldBeLuck = message.Define("verdict.chance", "Could be chance")
-	ranksBetter = message.Define("verdict.better", "{{.model}} ranks better")
-	paired      = message.Define("test.paired", "DeLong’s paired test")
-	unpaired    = message.Define("test.unpaired", "DeLong’s unpaired test")
+	noVariance  = i18n.Phrase("No test: the difference has no variance")
+	noTest      = i18n.Phrase("No test")
+	couldBeLuck = i18n.Phrase("Could be chance")
+	ranksBetter = i18n.Phrase("{{.model}} ranks better")
+	paired      = i18n.Phrase("DeLong’s paired test")
+	unpaired    = i18n.Phrase("DeLong’s unpaired test")
 )
 
 // Significant reports whether the difference is beyond chance at the 5% level.
@@ -32,7 +32,7 @@ func (c Comparison) Significant() bool { return c.PHolm <= significance }
 const significance = 0.05
 
 // Verdict says what the test found.
-func (c Comparison) Verdict() message.Message {
+func (c Comparison) Verdict() i18n.Message {
 	switch {
 	case !c.PHolm.Defined() && c.Interval != nil:
 		return noVariance.With()
@@ -47,7 +47,7 @@ func (c Comparison) Verdict() message.Message {
 }
 
 // TestName names the test by which the models are compared.
-func (a *Analysis) TestName() message.Message {
+func (a *Analysis) TestName() i18n.Message {
 	if a.Data.Paired {
 		return paired.With()
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/metrics"
@@ -25,12 +25,12 @@ type Class struct {
 // ClassMetric is a number that each class has, and that is averaged over them.
 type ClassMetric struct {
 	Key  string
-	Name message.Message
+	Name i18n.Message
 	Of   func(Class) metrics.Value
 }
 
-func classMetric(key, name string, of func(Class) metrics.Value) ClassMetric {
-	return ClassMetric{key, message.Define("class."+key, name).With(), of}
+func classMetric(key string, name i18n.Phrase, of func(Class) metrics.Value) ClassMetric {
+	return ClassMetric{key, name.With(), of}
 }
 
 // ClassMetrics lists them. The last two need scores.
@@ -57,12 +57,12 @@ func (c Class) numbers() (fields object) {
 // Average is one way to sum the classes up. Its values have the keys of [ClassMetrics].
 type Average struct {
 	Key    string
-	Name   message.Message
+	Name   i18n.Message
 	Values map[string]metrics.Value
 }
 
-var averageNames = map[string]message.Definition{
-	"macro": message.Define("average.macro", "Macro average"), "weighted": message.Define("average.weighted", "Weighted average"), "micro": message.Define("average.micro", "Micro average"),
+var averageNames = map[string]i18n.Phrase{
+	"macro": i18n.Phrase("Macro average"), "weighted": i18n.Phrase("Weighted average"), "micro": i18n.Phrase("Micro average"),
 }
 
 func average(key string, of func(ClassMetric) metrics.Value) Average {
@@ -180,13 +180,11 @@ func (s *Scene) fitTask(q *query.Reader) {
 }
 
 var (
-	leftOut = message.DefineCounted("many.left_out", "{{list .names}} has {{.lack}}, so the averages leave out what that makes undefined.",
-		"{{list .names}} have {{.lack}}, so the averages leave out what that makes undefined.")
-	noCases      = message.Define("many.no_cases", "no cases")
-	onlyCases    = message.Define("many.only_cases", "every case")
-	noPrediction = message.Define("many.no_predictions", "no predictions")
-	fewOfClass   = message.DefineCounted("many.small", "{{list .names}} has fewer than {{.few}} cases, so its rates could be far off. A macro average counts it like any other.",
-		"{{list .names}} have fewer than {{.few}} cases each, so their rates could be far off. A macro average counts them like any other.")
+	leftOut      = i18n.Phrase("{{list .names}} {{if one .n}}has{{else}}have{{end}} {{.lack}}, so the averages leave out what that makes undefined.")
+	noCases      = i18n.Phrase("no cases")
+	onlyCases    = i18n.Phrase("every case")
+	noPrediction = i18n.Phrase("no predictions")
+	fewOfClass   = i18n.Phrase("{{list .names}} {{if one .n}}has{{else}}have{{end}} fewer than {{.few}} cases{{if one .n}}, so its{{else}} each, so their{{end}} rates could be far off. A macro average counts {{if one .n}}it{{else}}them{{end}} like any other.")
 )
 
 func (m *Many) named(keep func(Class) bool) (names []string) {
@@ -199,7 +197,7 @@ func (m *Many) named(keep func(Class) bool) (names []string) {
 }
 
 func (m *Many) notes() (notes []problem.Note) {
-	lacking := func(lack message.Definition, keep func(Class) bool) {
+	lacking := func(lack i18n.Phrase, keep func(Class) bool) {
 		if names := m.named(keep); names != nil {
 			notes = append(notes, problem.Note{Code: "undefined_in_average", Message: leftOut.With("n", len(names), "names", names, "lack", lack.With())})
 		}
@@ -216,8 +214,7 @@ func (m *Many) notes() (notes []problem.Note) {
 	return notes
 }
 
-var classBelowChance = message.DefineCounted("many.below_chance", "{{list .names}} ranks worse than chance. Check that it has the right column of scores, and that higher means likelier.",
-	"{{list .names}} rank worse than chance. Check that each has the right column of scores, and that higher means likelier.")
+var classBelowChance = i18n.Phrase("{{list .names}} {{if one .n}}ranks{{else}}rank{{end}} worse than chance. Check that {{if one .n}}it{{else}}each{{end}} has the right column of scores, and that higher means likelier.")
 
 // manyReport is a report's "multiclass" or its "multilabel".
 func (s *Scene) manyReport(slices []*Slice) (fields object) {

@@ -5,15 +5,12 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/metrics"
 )
 
-var classCases = message.DefineCounted("cases.of_classes",
-	"1 case{{if .actual}} of {{quote .actual}}{{end}} was taken for {{if .predicted}}{{quote .predicted}}{{if not .actual}} by mistake{{end}}{{else}}another class{{end}}.",
-	"{{count .n}} cases{{if .actual}} of {{quote .actual}}{{end}} were taken for {{if .predicted}}{{quote .predicted}}{{if not .actual}} by mistake{{end}}{{else}}another class{{end}}."+
-		"{{if .sorted}} The most confident come first.{{end}}")
+var classCases = i18n.Phrase("{{count .n}} {{if one .n}}case{{else}}cases{{end}}{{if .actual}} of {{quote .actual}}{{end}} {{if one .n}}was{{else}}were{{end}} taken for {{if .predicted}}{{quote .predicted}}{{if not .actual}} by mistake{{end}}{{else}}another class{{end}}.{{if one .n}}{{else}}{{if .sorted}} The most confident come first.{{end}}{{end}}")
 
 // listedByClass is [Scene.listed] for many classes. Unless both classes are named, it lists only mistakes.
 func (s *Scene) listedByClass(ctx context.Context, l param.Listing) (iter.Seq[Case], int, error) {
@@ -46,7 +43,7 @@ func (s *Scene) classCase(row int) Case {
 	return c
 }
 
-func (s *Scene) classCasesFinding(c *Cases) message.Message {
+func (s *Scene) classCasesFinding(c *Cases) i18n.Message {
 	name := func(class string) string {
 		if s.Data.Many.Find(class) < 0 {
 			return ""

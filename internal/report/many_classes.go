@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/multiclass"
@@ -24,12 +24,12 @@ type Whole struct {
 // Figure is one number about all the classes.
 type Figure struct {
 	Key           string
-	Name, Meaning message.Message
+	Name, Meaning i18n.Message
 	Value         metrics.Value
 }
 
-func figure(key, name, meaning string) func(metrics.Value) Figure {
-	f := Figure{Key: key, Name: message.Define("figure."+key, name).With(), Meaning: message.Define("figure."+key+".meaning", meaning).With()}
+func figure(key string, name, meaning i18n.Phrase) func(metrics.Value) Figure {
+	f := Figure{Key: key, Name: name.With(), Meaning: meaning.With()}
 	return func(value metrics.Value) Figure { return Figure{f.Key, f.Name, f.Meaning, value} }
 }
 
@@ -86,7 +86,7 @@ func (s *Scene) abstention() any {
 // AnyClass is the true class of a listing that asks for every mistake.
 const AnyClass = "*"
 
-var aClass = message.Define("must.class", "one of the classes, which are {{list .classes}}")
+var aClass = i18n.Phrase("one of the classes, which are {{list .classes}}")
 
 // nameClasses spells the classes that the view names as the dataset does.
 func (s *Scene) nameClasses(q *query.Reader) {
@@ -106,21 +106,18 @@ func (s *Scene) nameClasses(q *query.Reader) {
 }
 
 var (
-	abstains = message.DefineCounted("classes.abstain",
-		"Answers {{count .answered}} of {{count .total}} ({{percent .coverage}}), and gets {{percent .accuracy}} of those right, with 1 mistake.",
-		"Answers {{count .answered}} of {{count .total}} ({{percent .coverage}}), and gets {{percent .accuracy}} of those right, with {{count .n}} mistakes.")
-	answersNone = message.Define("classes.answers_none", "Answers none of the {{count .total}}: no prediction is that confident.")
-	getsRight   = message.Define("classes.accuracy", "Gets {{count .right}} of {{count .total}} right: an accuracy of {{percent .accuracy}}.")
-	takenFor    = message.DefineCounted("classes.confusion", "{{quote .truth}} is taken for {{quote .predicted}} once: {{percent .share}} of its cases.",
-		"{{quote .truth}} is taken for {{quote .predicted}} {{count .n}} times: {{percent .share}} of its cases.")
+	abstains    = i18n.Phrase("Answers {{count .answered}} of {{count .total}} ({{percent .coverage}}), and gets {{percent .accuracy}} of those right, with {{count .n}} {{if one .n}}mistake{{else}}mistakes{{end}}.")
+	answersNone = i18n.Phrase("Answers none of the {{count .total}}: no prediction is that confident.")
+	getsRight   = i18n.Phrase("Gets {{count .right}} of {{count .total}} right: an accuracy of {{percent .accuracy}}.")
+	takenFor    = i18n.Phrase("{{quote .truth}} is taken for {{quote .predicted}} {{if one .n}}once{{else}}{{count .n}} times{{end}}: {{percent .share}} of its cases.")
 )
 
 // Accuracy says how many predictions are right.
-func (s *Scene) Accuracy() message.Message {
+func (s *Scene) Accuracy() i18n.Message {
 	return getsRight.With("right", s.Point.Positives(), "total", s.Point.Total(), "accuracy", s.Point.Prevalence())
 }
 
-func (s *Scene) abstaining() message.Message {
+func (s *Scene) abstaining() i18n.Message {
 	switch p := s.Point; {
 	case !s.Data.Many.HasConfidence:
 		return s.Accuracy()
@@ -137,7 +134,7 @@ func (w *Whole) Commonest(most int) []multiclass.Confusion {
 }
 
 // InWords tells of one confusion.
-func (w *Whole) InWords(c multiclass.Confusion) message.Message {
+func (w *Whole) InWords(c multiclass.Confusion) i18n.Message {
 	return takenFor.With("truth", w.Names[c.Truth], "predicted", w.Names[c.Predicted], "n", c.Cases, "share", w.Matrix.RowShare(c.Truth, c.Predicted))
 }
 

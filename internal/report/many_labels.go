@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/multiclass"
 )
@@ -60,9 +60,9 @@ func (s *Scene) Thresholds() json.Marshaler {
 	return each
 }
 
-var labelsCatch = message.Define("labels.sentence", "Over {{count .n}} labels, catches {{percent .recall}} of the positives{{if .flags}}, and {{percent .precision}} of its flags are right{{end}}.")
+var labelsCatch = i18n.Phrase("Over {{count .n}} labels, catches {{percent .recall}} of the positives{{if .flags}}, and {{percent .precision}} of its flags are right{{end}}.")
 
-func (s *Scene) labelling() message.Message {
+func (s *Scene) labelling() i18n.Message {
 	micro := s.Many.Averages[len(s.Many.Averages)-1].Values
 	return labelsCatch.With("n", len(s.Models), "recall", micro["recall"], "flags", micro["precision"].Defined(), "precision", micro["precision"])
 }

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/roclab/roclab/internal/say"
+	"github.com/roclab/roclab/internal/i18n"
 )
 
 var markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$#!@]")
@@ -18,7 +18,7 @@ func EscapeMarkdown(text string) string { return markdownSyntax.ReplaceAllString
 // Under a verdict on requirements, the table of all numbers is folded away.
 func (s *Scene) Markdown(r *Report, link string) string {
 	var out strings.Builder
-	title, gated := EscapeMarkdown(cmp.Or(r.Name, say.T(s.Lang, "Scores"))), len(r.Requirements) > 0
+	title, gated := EscapeMarkdown(cmp.Or(r.Name, i18n.T(s.Lang, "Scores"))), len(r.Requirements) > 0
 	if gated {
 		title = map[bool]string{true: "✅ ", false: "❌ "}[r.Requirements.Unmet() == nil] + title
 	}
@@ -26,7 +26,7 @@ func (s *Scene) Markdown(r *Report, link string) string {
 	for _, t := range s.Sections(r) {
 		_, isAll := t.Of.([]ModelReport)
 		if gated && isAll {
-			fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n", say.T(s.Lang, "All the numbers"))
+			fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n", i18n.T(s.Lang, "All the numbers"))
 		}
 		if t.Title != "" {
 			fmt.Fprintf(&out, "\n#### %s\n", EscapeMarkdown(t.Title))
@@ -39,10 +39,10 @@ func (s *Scene) Markdown(r *Report, link string) string {
 		}
 	}
 	for _, warning := range r.Warnings {
-		fmt.Fprintf(&out, "\n%s\n", say.T(s.Lang, "Note: {1}", EscapeMarkdown(warning.Message)))
+		fmt.Fprintf(&out, "\n%s\n", i18n.T(s.Lang, "Note: {{.escapeMarkdown}}", "escapeMarkdown", EscapeMarkdown(warning.Message)))
 	}
 	if link != "" {
-		fmt.Fprintf(&out, "\n[%s](%s)\n", say.T(s.Lang, "Open in roclab"), link)
+		fmt.Fprintf(&out, "\n[%s](%s)\n", i18n.T(s.Lang, "Open in roclab"), link)
 	}
 	return out.String()
 }

@@ -2,28 +2,26 @@ package report
 
 import (
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
-	"github.com/roclab/roclab/internal/say"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/table"
 )
 
 var (
-	sizes = message.DefineCounted("overview.sizes", "1 {{if .weighted}}row{{else}}case{{end}}: {{count .positives}} positive, {{count .negatives}} negative.",
-		"{{count .n}} {{if .weighted}}rows{{else}}cases{{end}}: {{count .positives}} positive, {{count .negatives}} negative.")
-	positiveMeans = message.Define("overview.positive", "Positive means {{quote .positive}} in column {{quote .label}}.")
-	scoresFrom    = message.Define("overview.scores", "Scores are from {{quote .column}}.")
-	weightedBy    = message.Define("overview.weight", "Weighted by {{quote .column}}.")
-	countedBy     = message.Define("overview.counts", "Each row stands for the cases in {{quote .column}}.")
-	levelsAre     = message.Define("overview.levels", "Scores count up from 1 through {{list .levels}}.")
-	filteredTo    = message.Define("overview.filter", "{{count .kept}} of {{count .all}} {{if .counted}}cases{{else}}rows{{end}}, where {{all .conditions}}.")
+	sizes         = i18n.Phrase("{{if one .n}}1 {{if .weighted}}row{{else}}case{{end}}: {{count .positives}} positive, {{count .negatives}} negative.{{else}}{{count .n}} {{if .weighted}}rows{{else}}cases{{end}}: {{count .positives}} positive, {{count .negatives}} negative.{{end}}")
+	positiveMeans = i18n.Phrase("Positive means {{quote .positive}} in column {{quote .label}}.")
+	scoresFrom    = i18n.Phrase("Scores are from {{quote .column}}.")
+	weightedBy    = i18n.Phrase("Weighted by {{quote .column}}.")
+	countedBy     = i18n.Phrase("Each row stands for the cases in {{quote .column}}.")
+	levelsAre     = i18n.Phrase("Scores count up from 1 through {{list .levels}}.")
+	filteredTo    = i18n.Phrase("{{count .kept}} of {{count .all}} {{if .counted}}cases{{else}}rows{{end}}, where {{all .conditions}}.")
 )
 
 // Overview says in a line what the dataset holds.
-func Overview(d *dataset.Dataset) message.Message {
+func Overview(d *dataset.Dataset) i18n.Message {
 	if d.IsMany() {
 		return overviewOfMany(d)
 	}
-	parts := []message.Message{sizes.With("n", d.Rows(), "weighted", d.Weighted(), "positives", d.Size[dataset.Positive], "negatives", d.Size[dataset.Negative])}
+	parts := []i18n.Message{sizes.With("n", d.Rows(), "weighted", d.Weighted(), "positives", d.Size[dataset.Positive], "negatives", d.Size[dataset.Negative])}
 	if d.Label != "" {
 		parts = append(parts, positiveMeans.With("positive", d.Positive, "label", d.Label))
 	}
@@ -41,22 +39,22 @@ func Overview(d *dataset.Dataset) message.Message {
 	} else if d.Counts != "" {
 		parts = append(parts, countedBy.With("column", d.Counts))
 	}
-	return message.Sentences(parts...)
+	return i18n.Sentences(parts...)
 }
 
 var (
-	verdictIn  = message.Define("overview.verdict", "{{if .scores}}They are the confidence in{{else}}Predictions are from{{end}} {{quote .column}}.")
-	inClasses  = message.Define("overview.classes", "{{count .rows}} cases, {{if .labels}}with {{count .k}} labels{{else}}in {{count .k}} classes{{end}}.{{if .truth}} The truth is in {{quote .truth}}.{{end}}")
-	namedAfter = message.Define("overview.by_name", "Scores are from {{quote .first}} and the like.")
-	byPlace    = message.Define("overview.by_place", "Scores are matched by place: {{quote .first}} is {{quote .firstClass}}, and so on to {{quote .last}}, which is {{quote .lastClass}}.")
+	verdictIn  = i18n.Phrase("{{if .scores}}They are the confidence in{{else}}Predictions are from{{end}} {{quote .column}}.")
+	inClasses  = i18n.Phrase("{{count .rows}} cases, {{if .labels}}with {{count .k}} labels{{else}}in {{count .k}} classes{{end}}.{{if .truth}} The truth is in {{quote .truth}}.{{end}}")
+	namedAfter = i18n.Phrase("Scores are from {{quote .first}} and the like.")
+	byPlace    = i18n.Phrase("Scores are matched by place: {{quote .first}} is {{quote .firstClass}}, and so on to {{quote .last}}, which is {{quote .lastClass}}.")
 )
 
-func overviewOfMany(d *dataset.Dataset) message.Message {
+func overviewOfMany(d *dataset.Dataset) i18n.Message {
 	r, names := d.Chosen, d.ModelNames()
 	if d.Many != nil {
 		names = d.Many.Names
 	}
-	parts := []message.Message{inClasses.With("rows", d.Rows(), "labels", d.Many == nil, "k", len(names), "truth", d.Label)}
+	parts := []i18n.Message{inClasses.With("rows", d.Rows(), "labels", d.Many == nil, "k", len(names), "truth", d.Label)}
 	switch last := len(r.Classes) - 1; {
 	case last >= 0 && r.ByPlace:
 		parts = append(parts, byPlace.With("first", d.Table.Name(r.Classes[0].Score), "firstClass", names[0], "last", d.Table.Name(r.Classes[last].Score), "lastClass", names[last]))
@@ -68,30 +66,30 @@ func overviewOfMany(d *dataset.Dataset) message.Message {
 	if r.Verdict != 0 {
 		parts = append(parts, verdictIn.With("column", d.Table.Name(r.Verdict), "scores", len(r.Scores) > 0))
 	}
-	return message.Sentences(parts...)
+	return i18n.Sentences(parts...)
 }
 
 // Rows writes a number of a dataset's rows, which are cases if it has counts.
-func Rows(r say.Reader, d *dataset.Dataset, n int) string {
+func Rows(r i18n.Reader, d *dataset.Dataset, n int) string {
 	if d.Counts != "" {
-		return say.N(r, n, "1 case", "{1} cases")
+		return i18n.T(r, "{{count .n}} {{if one .n}}case{{else}}cases{{end}}", "n", n)
 	}
-	return say.N(r, n, "1 row", "{1} rows")
+	return i18n.T(r, "{{count .n}} {{if one .n}}row{{else}}rows{{end}}", "n", n)
 }
 
 // Filter says which rows the numbers are of. It is zero if they are of all.
-func Filter(d *dataset.Dataset) message.Message {
+func Filter(d *dataset.Dataset) i18n.Message {
 	conditions := Conditions(d)
 	if len(conditions) == 0 {
-		return message.Message{}
+		return i18n.Message{}
 	}
 	return filteredTo.With("kept", d.KeptRows(), "all", d.FileRows(), "counted", d.Counts != "", "conditions", conditions)
 }
 
 // Conditions words the filter, with any that was applied before saving.
-func Conditions(d *dataset.Dataset) (conditions []message.Message) {
+func Conditions(d *dataset.Dataset) (conditions []i18n.Message) {
 	for _, text := range d.Table.Reading.Where {
-		conditions = append(conditions, message.Verbatim(table.CleanName(text)))
+		conditions = append(conditions, i18n.Verbatim(table.CleanName(text)))
 	}
 	for _, c := range d.Conditions {
 		conditions = append(conditions, c.Words())
@@ -100,6 +98,6 @@ func Conditions(d *dataset.Dataset) (conditions []message.Message) {
 }
 
 // Describe is the overview, after the filter if there is one.
-func Describe(r say.Reader, d *dataset.Dataset) string {
-	return message.Sentences(Filter(d), Overview(d)).In(r)
+func Describe(r i18n.Reader, d *dataset.Dataset) string {
+	return i18n.Sentences(Filter(d), Overview(d)).In(r)
 }

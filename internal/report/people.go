@@ -3,7 +3,7 @@ package report
 import (
 	"cmp"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -22,38 +22,38 @@ func (p Point) People() (People, bool) {
 }
 
 var (
-	beforeTest   = message.Define("people.before", "Before the test, the chance of being positive is {{percent .before}}.")
-	afterFlag    = message.Define("people.after_flag", "A flag makes it {{percent .after}}.")
-	afterNoFlag  = message.Define("people.after_no_flag", "No flag makes it {{percent .after}}.")
-	flaggedCrowd = message.Define("people.flagged", "{{count .all}} are flagged: {{count .positives}} positive, {{count .negatives}} negative")
-	leftCrowd    = message.Define("people.left", "{{count .all}} are not flagged: {{count .positives}} positive, {{count .negatives}} negative")
+	beforeTest   = i18n.Phrase("Before the test, the chance of being positive is {{percent .before}}.")
+	afterFlag    = i18n.Phrase("A flag makes it {{percent .after}}.")
+	afterNoFlag  = i18n.Phrase("No flag makes it {{percent .after}}.")
+	flaggedCrowd = i18n.Phrase("{{count .all}} are flagged: {{count .positives}} positive, {{count .negatives}} negative")
+	leftCrowd    = i18n.Phrase("{{count .all}} are not flagged: {{count .positives}} positive, {{count .negatives}} negative")
 )
 
 // Finding goes from the probability before the test to those after it.
-func (p People) Finding() message.Message {
-	parts := []message.Message{beforeTest.With("before", p.Exact.Prevalence())}
+func (p People) Finding() i18n.Message {
+	parts := []i18n.Message{beforeTest.With("before", p.Exact.Prevalence())}
 	if after := p.Exact.Precision(); after.Defined() {
 		parts = append(parts, afterFlag.With("after", after))
 	}
 	if after := 1 - p.Exact.NPV(); after.Defined() {
 		parts = append(parts, afterNoFlag.With("after", after))
 	}
-	return message.Sentences(parts...)
+	return i18n.Sentences(parts...)
 }
 
 // Captions describes those who are flagged, and those who are not.
-func (p People) Captions() [2]message.Message {
+func (p People) Captions() [2]i18n.Message {
 	c := p.Whole
-	return [2]message.Message{flaggedCrowd.With("all", c.Flagged(), "positives", c.TP, "negatives", c.FP), leftCrowd.With("all", c.FN+c.TN, "positives", c.FN, "negatives", c.TN)}
+	return [2]i18n.Message{flaggedCrowd.With("all", c.Flagged(), "positives", c.TP, "negatives", c.FP), leftCrowd.With("all", c.FN+c.TN, "positives", c.FN, "negatives", c.TN)}
 }
 
 var (
-	benefit   = message.Define("benefit.finding", "At a risk of {{percent .risk}}, the model’s net benefit is {{rate .own}}, against {{rate .all}} for treating all and 0 for treating none.")
-	noBenefit = message.Define("benefit.none", "Net benefit needs a threshold from 0 to below 1.")
+	benefit   = i18n.Phrase("At a risk of {{percent .risk}}, the model’s net benefit is {{rate .own}}, against {{rate .all}} for treating all and 0 for treating none.")
+	noBenefit = i18n.Phrase("Net benefit needs a threshold from 0 to below 1.")
 )
 
 // Benefit compares acting on the focus model at its threshold with treating all or none.
-func (s *Scene) Benefit() message.Message {
+func (s *Scene) Benefit() i18n.Message {
 	p := s.Point
 	own := p.Of(Metric("net_benefit"))
 	if !own.Defined() {

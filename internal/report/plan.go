@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
@@ -21,8 +21,8 @@ type Plan struct {
 }
 
 var (
-	oneQuestion = problem.Define(problem.BadParameter, "plan.question", "Give one of auc, recall and specificity: what the study expects to find.")
-	forEstimate = message.Define("must.estimate", "given with recall or specificity")
+	oneQuestion = problem.Define(problem.BadParameter, "Give one of auc, recall and specificity: what the study expects to find.")
+	forEstimate = i18n.Phrase("given with recall or specificity")
 )
 
 // NewPlan answers what q asks. It gives nil, and a problem in q, if that is not a whole question.

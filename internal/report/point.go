@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -73,10 +72,10 @@ func (p Point) Level() string {
 	return number.ExactPercent(cmp.Or(p.confidence.Level, metrics.UsualLevel))
 }
 
-var rateMethods = map[bool]message.Message{false: message.Define("interval.wilson", "Wilson’s").With(), true: message.Define("interval.exact", "Clopper and Pearson’s").With()}
+var rateMethods = map[bool]i18n.Message{false: i18n.Phrase("Wilson’s").With(), true: i18n.Phrase("Clopper and Pearson’s").With()}
 
 // RateMethod says whose intervals its rates have.
-func (p Point) RateMethod() message.Message { return rateMethods[p.confidence.Exact] }
+func (p Point) RateMethod() i18n.Message { return rateMethods[p.confidence.Exact] }
 
 // Metric returns the definition with a key that is known to exist.
 func Metric(key string) metrics.Definition {
@@ -85,19 +84,19 @@ func Metric(key string) metrics.Definition {
 }
 
 // Shown writes a metric: a ratio that may be large, or else a rate.
-func Shown[T ~float64](r say.Reader, d metrics.Definition, value T) string {
+func Shown[T ~float64](r i18n.Reader, d metrics.Definition, value T) string {
 	if (d.Method == metrics.Simel || d.Method == metrics.Woolf) && value >= 1 {
 		return number.Short(value, 4)
 	}
-	return say.Rate(r, value)
+	return i18n.Rate(r, value)
 }
 
 // ShownInterval writes a metric's interval, which may be absent.
-func ShownInterval(r say.Reader, d metrics.Definition, i *metrics.Interval) string {
+func ShownInterval(r i18n.Reader, d metrics.Definition, i *metrics.Interval) string {
 	if i == nil {
-		return say.T(r, number.Undefined)
+		return i18n.T(r, number.Undefined)
 	}
-	return say.Range(r, Shown(r, d, i[0]), Shown(r, d, i[1]))
+	return i18n.Range(r, Shown(r, d, i[0]), Shown(r, d, i[1]))
 }
 
 // productionCases is the number of cases that [Point.InProduction] imagines.
@@ -139,39 +138,37 @@ func (p Point) MarshalJSON() ([]byte, error) {
 }
 
 var (
-	money    = message.Define("point.money", "In {{quote .column}}, it catches {{amount .caught}} ({{percent .share}} of what is at stake), misses {{amount .missed}}, and wrongly holds {{amount .held}}.")
-	netValue = message.Define("point.value", "After {{amount .reviews}} for reviews, that leaves {{amount .value}}.")
+	money    = i18n.Phrase("In {{quote .column}}, it catches {{amount .caught}} ({{percent .share}} of what is at stake), misses {{amount .missed}}, and wrongly holds {{amount .held}}.")
+	netValue = i18n.Phrase("After {{amount .reviews}} for reviews, that leaves {{amount .value}}.")
 )
 
 // Money says what a point does to the amounts. It is zero if there are none.
-func (s *Scene) Money(p Point) message.Message {
+func (s *Scene) Money(p Point) i18n.Message {
 	a := p.Amounts
 	if a == nil {
-		return message.Message{}
+		return i18n.Message{}
 	}
 	sums := money.With("column", s.Data.Amount, "caught", a.TP, "share", a.Recall(), "missed", a.FN, "held", a.FP)
 	if !p.Value.Defined() {
 		return sums
 	}
-	return message.Sentences(sums, netValue.With("reviews", a.TP-float64(p.Value), "value", p.Value))
+	return i18n.Sentences(sums, netValue.With("reviews", a.TP-float64(p.Value), "value", p.Value))
 }
 
-var flags = message.DefineCounted("point.sentence",
-	"Flags {{count .flagged}} of {{count .total}}: catches {{percent .recall}} of positives, with 1 false alarm.",
-	"Flags {{count .flagged}} of {{count .total}}: catches {{percent .recall}} of positives, with {{count .n}} false alarms.")
+var flags = i18n.Phrase("Flags {{count .flagged}} of {{count .total}}: catches {{percent .recall}} of positives, with {{count .n}} false {{if one .n}}alarm{{else}}alarms{{end}}.")
 
 // Sentence says what the threshold does.
-func (p Point) Sentence() message.Message {
+func (p Point) Sentence() i18n.Message {
 	return flags.With("flagged", p.Flagged(), "total", p.Total(), "recall", p.Recall(), "n", p.FP)
 }
 
 // MetricName is a metric's name, with the β that F-beta was given.
-func MetricName(r say.Reader, d metrics.Definition, beta float64) string {
+func MetricName(r i18n.Reader, d metrics.Definition, beta float64) string {
 	if d.Key == "f_beta" {
-		return say.T(r, "F-beta (β={1})", number.Short(beta, 4))
+		return i18n.T(r, "F-beta (β={{.beta}})", "beta", number.Short(beta, 4))
 	}
 	return Defined(r, d.Name)
 }
 
 // Defined words a text from the definitions in the package metrics, which as a library has only English.
-func Defined(r say.Reader, text string) string { return say.Phrase(text).In(r) }
+func Defined(r i18n.Reader, text string) string { return i18n.Phrase(text).In(r) }

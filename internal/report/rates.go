@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -11,15 +11,14 @@ import (
 type Rate struct {
 	Key string
 	// Name heads a column, and Noun stands in a sentence. Of says what it is a share of.
-	Name, Noun, Of message.Message
+	Name, Noun, Of i18n.Message
 	Value          func(metrics.Counts) metrics.Value
 	// Trials is what the rate divides by.
 	hits, Trials func(metrics.Counts) float64
 }
 
-func rate(key, name, noun, of string, value func(metrics.Counts) metrics.Value, hits, trials func(metrics.Counts) float64) Rate {
-	words := func(part, text string) message.Message { return message.Define("rate."+key+"."+part, text).With() }
-	return Rate{key, words("name", name), words("noun", noun), words("of", of), value, hits, trials}
+func rate(key string, name, noun, of i18n.Phrase, value func(metrics.Counts) metrics.Value, hits, trials func(metrics.Counts) float64) Rate {
+	return Rate{key, name.With(), noun.With(), of.With(), value, hits, trials}
 }
 
 func caught(c metrics.Counts) float64 { return c.TP }

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
@@ -42,13 +42,13 @@ var (
 	rulePattern = regexp.MustCompile(`^\s*([^<>=!]*[^<>=!\s])\s*(>=|<=|==|!=|>|<|=)(.+)$`)
 	plainSigns  = strings.NewReplacer("≥", ">=", "≤", "<=", "≠", "!=")
 
-	notARule = problem.Define(problem.BadParameter, "require.form",
+	notARule = problem.Define(problem.BadParameter,
 		"{{.parameter}} must be a name, one of >= > <= < = !=, and a number, such as auc>=0.9; not {{quote .given}}. In a shell, put it in quotation marks.")
-	noSuchNumber  = problem.Define(problem.BadParameter, "require.unknown", "The rule {{quote .rule}} names no number of the report. Name one as its JSON does: auc, recall, fpr, tp, auc_ci.low, amounts.fn, auc_difference and so on; with many classes, accuracy, macro.f1 or classes.NAME.recall.")
-	needsBaseline = problem.Define(problem.BadParameter, "require.baseline", "The rule {{quote .rule}} needs a baseline to compare with. Give one, or drop the rule.")
+	noSuchNumber  = problem.Define(problem.BadParameter, "The rule {{quote .rule}} names no number of the report. Name one as its JSON does: auc, recall, fpr, tp, auc_ci.low, amounts.fn, auc_difference and so on; with many classes, accuracy, macro.f1 or classes.NAME.recall.")
+	needsBaseline = problem.Define(problem.BadParameter, "The rule {{quote .rule}} needs a baseline to compare with. Give one, or drop the rule.")
 
-	allMet   = message.DefineCounted("require.met", "The requirement is met.", "All {{.n}} requirements are met.")
-	someFail = message.DefineCounted("require.unmet", "The requirement {{all .rules}} is not met.", "The requirements {{all .rules}} are not met.")
+	allMet   = i18n.Phrase("{{if one .n}}The requirement is{{else}}All {{.n}} requirements are{{end}} met.")
+	someFail = i18n.Phrase("The {{if one .n}}requirement{{else}}requirements{{end}} {{all .rules}} {{if one .n}}is{{else}}are{{end}} not met.")
 )
 
 // Require holds a model to a rule. Its baseline is nil if the view has none.
@@ -157,7 +157,7 @@ func (r Requirements) Unmet() (rules []string) {
 }
 
 // Finding says whether all are met.
-func (r Requirements) Finding() message.Message {
+func (r Requirements) Finding() i18n.Message {
 	if unmet := r.Unmet(); unmet != nil {
 		return someFail.With("n", len(unmet), "rules", unmet)
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -18,7 +18,7 @@ type Scene struct {
 	*Analysis
 	View param.View
 	// Lang is that of all that it says.
-	Lang say.Language
+	Lang i18n.Language
 	// Models holds every model, in the direction that the view gives it.
 	Models []*Model
 	Focus  *Model
@@ -120,7 +120,7 @@ type Suggestion struct {
 	Shortfall *problem.Error
 }
 
-var unreachable = problem.Define(problem.UnreachableTarget, "finder.unreachable", "No threshold gives {{if .answers}}the answers an accuracy{{else}}{{quote .model}} a precision{{end}} of {{exact .target}}. "+
+var unreachable = problem.Define(problem.UnreachableTarget, "No threshold gives {{if .answers}}the answers an accuracy{{else}}{{quote .model}} a precision{{end}} of {{exact .target}}. "+
 	"The nearest is {{rate .nearest}}, at threshold {{exact .threshold}}. Lower the target, or try another model.")
 
 // Suggest finds the threshold for the view's goal, which must have an aim. Its point is on

@@ -6,33 +6,32 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
 // IntervalText writes an interval, which may be absent.
-func IntervalText(r say.Reader, i *metrics.Interval) string {
+func IntervalText(r i18n.Reader, i *metrics.Interval) string {
 	if i == nil {
-		return say.T(r, number.Undefined)
+		return i18n.T(r, number.Undefined)
 	}
-	return say.Range(r, number.Rate(i[0]), number.Rate(i[1]))
+	return i18n.Range(r, number.Rate(i[0]), number.Rate(i[1]))
 }
 
 // CurveValue writes a number of the whole curve.
-func CurveValue(r say.Reader, d metrics.CurveDefinition, s metrics.Summary) string {
+func CurveValue(r i18n.Reader, d metrics.CurveDefinition, s metrics.Summary) string {
 	if strings.HasSuffix(d.Key, "p_value") {
-		return say.PValue(r, d.Of(s))
+		return i18n.PValue(r, d.Of(s))
 	}
-	return say.Rate(r, d.Of(s))
+	return i18n.Rate(r, d.Of(s))
 }
 
 // Section is a part of a report, for any layout: some sentences, then a table whose first
 // row is its header. Each may be empty.
 type Section struct {
 	Title string
-	Says  []message.Message
+	Says  []i18n.Message
 	Rows  [][]string
 	// Words is how many of the table's columns hold words and not numbers, if more than the first.
 	Words int
@@ -51,17 +50,17 @@ func (s *Scene) modelSection(models []ModelReport) Section {
 	}
 	optional := func(name string, value func(ModelReport) metrics.Value) {
 		if slices.ContainsFunc(models, func(m ModelReport) bool { return value(m).Defined() }) {
-			add(name, func(m ModelReport) string { return say.Rate(s.Lang, value(m)) })
+			add(name, func(m ModelReport) string { return i18n.Rate(s.Lang, value(m)) })
 		}
 	}
 	interval := func(of func(ModelReport) string) {
 		if !s.Data.Weighted() {
-			add(say.T(s.Lang, "  {1} interval", s.Point.Level()), of)
+			add(i18n.T(s.Lang, "  {{.level}} interval", "level", s.Point.Level()), of)
 		}
 	}
-	add(say.T(s.Lang, "Model"), func(m ModelReport) string { return m.Name })
+	add(i18n.T(s.Lang, "Model"), func(m ModelReport) string { return m.Name })
 	if slices.ContainsFunc(models, func(m ModelReport) bool { return m.Rows != s.Data.Rows() }) {
-		add(say.T(s.Lang, "Rows"), func(m ModelReport) string { return number.Count(m.Rows) })
+		add(i18n.T(s.Lang, "Rows"), func(m ModelReport) string { return number.Count(m.Rows) })
 	}
 	optional("AUC", func(m ModelReport) metrics.Value { return m.AUC })
 	interval(func(m ModelReport) string { return IntervalText(s.Lang, m.AUCInterval) })
@@ -70,22 +69,22 @@ func (s *Scene) modelSection(models []ModelReport) Section {
 			add(Defined(s.Lang, d.Name), func(m ModelReport) string { return CurveValue(s.Lang, d, m.summary) })
 		}
 	}
-	optional(say.T(s.Lang, "Standardised partial AUC, FPR ≤ {1}", number.Exact(s.View.PartialFPR)), func(m ModelReport) metrics.Value { return m.PartialAUC })
-	optional(say.T(s.Lang, "Average precision"), func(m ModelReport) metrics.Value { return m.AveragePrecision })
-	optional(say.T(s.Lang, "Brier score"), func(m ModelReport) metrics.Value { return m.Brier })
-	optional(say.T(s.Lang, "Log loss"), func(m ModelReport) metrics.Value { return m.LogLoss })
+	optional(i18n.T(s.Lang, "Standardised partial AUC, FPR ≤ {{exact .partialFPR}}", "partialFPR", s.View.PartialFPR), func(m ModelReport) metrics.Value { return m.PartialAUC })
+	optional(i18n.T(s.Lang, "Average precision"), func(m ModelReport) metrics.Value { return m.AveragePrecision })
+	optional(i18n.T(s.Lang, "Brier score"), func(m ModelReport) metrics.Value { return m.Brier })
+	optional(i18n.T(s.Lang, "Log loss"), func(m ModelReport) metrics.Value { return m.LogLoss })
 	fitted := func(m ModelReport) metrics.CalibrationFit {
 		return *cmp.Or(m.Calibration, &metrics.CalibrationFit{Intercept: math.NaN(), Slope: math.NaN()})
 	}
-	optional(say.T(s.Lang, "Calibration intercept"), func(m ModelReport) metrics.Value { return metrics.Value(fitted(m).Intercept) })
-	optional(say.T(s.Lang, "Calibration slope"), func(m ModelReport) metrics.Value { return metrics.Value(fitted(m).Slope) })
-	add(say.T(s.Lang, "Flagged if score"), func(m ModelReport) string { return m.Rule.Operator + " " + number.Exact(m.Point.Threshold) })
+	optional(i18n.T(s.Lang, "Calibration intercept"), func(m ModelReport) metrics.Value { return metrics.Value(fitted(m).Intercept) })
+	optional(i18n.T(s.Lang, "Calibration slope"), func(m ModelReport) metrics.Value { return metrics.Value(fitted(m).Slope) })
+	add(i18n.T(s.Lang, "Flagged if score"), func(m ModelReport) string { return m.Rule.Operator + " " + number.Exact(m.Point.Threshold) })
 	add("TP", func(m ModelReport) string { return number.Count(m.Point.TP) })
-	add(say.T(s.Lang, "FP (Type I)"), func(m ModelReport) string { return number.Count(m.Point.FP) })
-	add(say.T(s.Lang, "FN (Type II)"), func(m ModelReport) string { return number.Count(m.Point.FN) })
+	add(i18n.T(s.Lang, "FP (Type I)"), func(m ModelReport) string { return number.Count(m.Point.FP) })
+	add(i18n.T(s.Lang, "FN (Type II)"), func(m ModelReport) string { return number.Count(m.Point.FN) })
 	add("TN", func(m ModelReport) string { return number.Count(m.Point.TN) })
 	if s.hasCosts() {
-		add(say.T(s.Lang, "Cost"), func(m ModelReport) string { return number.Count(s.Cost(m.Point.Counts)) })
+		add(i18n.T(s.Lang, "Cost"), func(m ModelReport) string { return number.Count(s.Cost(m.Point.Counts)) })
 	}
 	if s.Data.Amount != "" {
 		for _, sum := range sums(models[0].Point) {
@@ -102,19 +101,19 @@ func (s *Scene) modelSection(models []ModelReport) Section {
 		}
 	}
 	if s.View.Prevalence > 0 {
-		at := say.T(s.Lang, " at {1} positive", say.Percent(s.Lang, s.View.Prevalence))
+		at := i18n.T(s.Lang, " at {{percent .prevalence}} positive", "prevalence", s.View.Prevalence)
 		expected := func(m ModelReport) metrics.Counts { c, _ := m.Point.InProduction(); return c }
-		add(say.T(s.Lang, "Precision{1}", at), func(m ModelReport) string { return say.Rate(s.Lang, expected(m).Precision()) })
-		add("NPV"+at, func(m ModelReport) string { return say.Rate(s.Lang, expected(m).NPV()) })
-		add(say.T(s.Lang, "  alerts per 10,000"), func(m ModelReport) string { return number.Expected(expected(m).Flagged()) })
-		add(say.T(s.Lang, "  misses per 10,000"), func(m ModelReport) string { return number.Expected(expected(m).FN) })
+		add(i18n.T(s.Lang, "Precision{{.at}}", "at", at), func(m ModelReport) string { return i18n.Rate(s.Lang, expected(m).Precision()) })
+		add("NPV"+at, func(m ModelReport) string { return i18n.Rate(s.Lang, expected(m).NPV()) })
+		add(i18n.T(s.Lang, "  alerts per 10,000"), func(m ModelReport) string { return number.Expected(expected(m).Flagged()) })
+		add(i18n.T(s.Lang, "  misses per 10,000"), func(m ModelReport) string { return number.Expected(expected(m).FN) })
 	}
 	return t
 }
 
 // sum is an amount that a table shows.
 type sum struct {
-	name say.Phrase
+	name i18n.Phrase
 	of   func(Point) float64
 }
 
@@ -133,30 +132,30 @@ func sums(p Point) (all []sum) {
 }
 
 func (s *Scene) comparisonSection(pairs []Comparison) Section {
-	t := Section{Title: say.T(s.Lang, "Models compared ({1})", s.TestName().In(s.Lang)), Rows: [][]string{{say.T(s.Lang, "Pair"), say.T(s.Lang, "AUC difference"), say.T(s.Lang, "{1} interval", s.Point.Level()), "p", say.T(s.Lang, "p (Holm)")}}, Of: pairs}
+	t := Section{Title: i18n.T(s.Lang, "Models compared ({{.testName}})", "testName", s.TestName().In(s.Lang)), Rows: [][]string{{i18n.T(s.Lang, "Pair"), i18n.T(s.Lang, "AUC difference"), i18n.T(s.Lang, "{{.level}} interval", "level", s.Point.Level()), "p", i18n.T(s.Lang, "p (Holm)")}}, Of: pairs}
 	for _, c := range pairs {
-		t.Rows = append(t.Rows, []string{c.A + " − " + c.B, say.Rate(s.Lang, c.Difference), IntervalText(s.Lang, c.Interval), say.PValue(s.Lang, c.P), say.PValue(s.Lang, c.PHolm)})
+		t.Rows = append(t.Rows, []string{c.A + " − " + c.B, i18n.Rate(s.Lang, c.Difference), IntervalText(s.Lang, c.Interval), i18n.PValue(s.Lang, c.P), i18n.PValue(s.Lang, c.PHolm)})
 	}
 	return t
 }
 
 func (s *Scene) groupSection(m ModelReport, column string) Section {
-	t := Section{Title: say.T(s.Lang, "{1} by {2}", m.Name, column), Rows: [][]string{{say.T(s.Lang, "Group"), say.T(s.Lang, "Positives"), say.T(s.Lang, "Negatives"), "AUC", say.T(s.Lang, "Precision"), say.T(s.Lang, "Recall"), "FPR", "FNR"}}}
+	t := Section{Title: i18n.T(s.Lang, "{{.model}} by {{.column}}", "model", m.Name, "column", column), Rows: [][]string{{i18n.T(s.Lang, "Group"), i18n.T(s.Lang, "Positives"), i18n.T(s.Lang, "Negatives"), "AUC", i18n.T(s.Lang, "Precision"), i18n.T(s.Lang, "Recall"), "FPR", "FNR"}}}
 	for _, g := range m.Groups {
 		p := g.Point
 		t.Rows = append(t.Rows, []string{
-			g.Name, number.Count(p.Positives()), number.Count(p.Negatives()), say.Rate(s.Lang, g.AUC),
-			say.Rate(s.Lang, p.Precision()), say.Rate(s.Lang, p.Recall()), say.Rate(s.Lang, p.FPR()), say.Rate(s.Lang, p.FNR()),
+			g.Name, number.Count(p.Positives()), number.Count(p.Negatives()), i18n.Rate(s.Lang, g.AUC),
+			i18n.Rate(s.Lang, p.Precision()), i18n.Rate(s.Lang, p.Recall()), i18n.Rate(s.Lang, p.FPR()), i18n.Rate(s.Lang, p.FNR()),
 		})
 	}
 	return t
 }
 
 func (s *Scene) bootstrapSection(b *Bootstrap) Section {
-	t := Section{Title: say.T(s.Lang, "Bootstrap of {1}", b.Model), Says: []message.Message{b.Finding()}, Rows: [][]string{{say.T(s.Lang, "Metric"), say.T(s.Lang, "In bag"), say.T(s.Lang, "Out of bag"), say.T(s.Lang, "{1} of rounds", b.level)}}}
+	t := Section{Title: i18n.T(s.Lang, "Bootstrap of {{.model}}", "model", b.Model), Says: []i18n.Message{b.Finding()}, Rows: [][]string{{i18n.T(s.Lang, "Metric"), i18n.T(s.Lang, "In bag"), i18n.T(s.Lang, "Out of bag"), i18n.T(s.Lang, "{{.level}} of rounds", "level", b.level)}}}
 	for _, d := range s.BootstrapMetrics() {
 		out := b.OutOfBag[d.Key]
-		t.Rows = append(t.Rows, []string{MetricName(s.Lang, d, s.View.Goal.Beta), say.Rate(s.Lang, b.InBag[d.Key].Mean), say.Rate(s.Lang, out.Mean), SpreadText(s.Lang, out)})
+		t.Rows = append(t.Rows, []string{MetricName(s.Lang, d, s.View.Goal.Beta), i18n.Rate(s.Lang, b.InBag[d.Key].Mean), i18n.Rate(s.Lang, out.Mean), SpreadText(s.Lang, out)})
 	}
 	return t
 }

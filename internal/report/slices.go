@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/metrics"
 )
@@ -170,12 +170,12 @@ func (s *Slice) Gap(r Rate) *Gap {
 }
 
 var (
-	runsFrom = message.Define("slice.finding", "By {{.column}}, {{.rate}} runs from {{percent .low}} ({{.lowest}}) to {{percent .high}} ({{.highest}}), and is {{percent .overall}} overall.")
-	noGap    = message.Define("slice.too_small", "By {{.column}}, there are not two groups of {{.few}} or more {{.cases}}, so {{.rate}} cannot be compared.")
+	runsFrom = i18n.Phrase("By {{.column}}, {{.rate}} runs from {{percent .low}} ({{.lowest}}) to {{percent .high}} ({{.highest}}), and is {{percent .overall}} overall.")
+	noGap    = i18n.Phrase("By {{.column}}, there are not two groups of {{.few}} or more {{.cases}}, so {{.rate}} cannot be compared.")
 )
 
 // Finding says how far a rate differs between the groups.
-func (s *Slice) Finding(r Rate) message.Message {
+func (s *Slice) Finding(r Rate) i18n.Message {
 	gap := s.Gap(r)
 	if gap == nil {
 		return noGap.With("column", s.Column, "few", FewCases, "cases", r.Of, "rate", r.Noun)

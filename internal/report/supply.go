@@ -5,10 +5,9 @@ import (
 
 	"github.com/roclab/roclab/internal/admit"
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -46,7 +45,7 @@ func OfFile(file *dataset.Source, gates admit.Gates, prepare func(*dataset.Datas
 	}
 }
 
-var anAmount = message.Define("must.amount", "given with best=value: the column of money whose catch is to be greatest")
+var anAmount = i18n.Phrase("given with best=value: the column of money whose catch is to be greatest")
 
 // Open applies a view. Bad parameters are left in q, for the caller to show or to refuse.
 func (supply Supply) Open(ctx context.Context, q *query.Reader, v param.View) (s *Scene, err error) {
@@ -63,7 +62,7 @@ func (supply Supply) Open(ctx context.Context, q *query.Reader, v param.View) (s
 		}
 		v.Goal.Aim, v.Tune, v.BootstrapRounds = "", nil, 0
 	}
-	s = &Scene{Analysis: a, View: v, Lang: say.Of(ctx), supply: supply}
+	s = &Scene{Analysis: a, View: v, Lang: i18n.Of(ctx), supply: supply}
 	s.fitTask(q)
 	if err := s.openTuning(ctx, q); err != nil {
 		return nil, err

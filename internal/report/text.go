@@ -6,13 +6,13 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/roclab/roclab/internal/say"
+	"github.com/roclab/roclab/internal/i18n"
 )
 
 // Text lays a report out for a terminal.
 func (s *Scene) Text(r *Report) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s\n%s\n", Describe(s.Lang, s.Data), say.T(s.Lang, "Read as {1}.", r.Format))
+	fmt.Fprintf(&out, "%s\n%s\n", Describe(s.Lang, s.Data), i18n.T(s.Lang, "Read as {{.format}}.", "format", r.Format))
 	for _, t := range s.Sections(r) {
 		if out.WriteByte('\n'); t.Title != "" {
 			fmt.Fprintln(&out, t.Title)
@@ -24,7 +24,7 @@ func (s *Scene) Text(r *Report) string {
 	}
 	if s.IsMultiLabel() {
 		thresholds, _ := s.Thresholds().MarshalJSON() // they are finite
-		fmt.Fprintf(&out, "\n%s\n%s\n", s.Lead(), say.T(s.Lang, "Thresholds: {1}", string(thresholds)))
+		fmt.Fprintf(&out, "\n%s\n%s\n", s.Lead(), i18n.T(s.Lang, "Thresholds: {{.string}}", "string", string(thresholds)))
 	} else if s.View.Goal.Aim != "" && s.IsMultiClass() {
 		fmt.Fprintf(&out, "\n%s\n", s.Goal().In(s.Lang))
 	} else if s.View.Goal.Aim != "" {
@@ -32,7 +32,7 @@ func (s *Scene) Text(r *Report) string {
 		fmt.Fprintf(&out, "\n%s\nPython: %s\nSQL:    %s\n", s.Goal().In(s.Lang), rule.Python, rule.SQL)
 	}
 	for _, warning := range r.Warnings {
-		fmt.Fprintf(&out, "\n%s\n", say.T(s.Lang, "Note: {1}", warning.Message))
+		fmt.Fprintf(&out, "\n%s\n", i18n.T(s.Lang, "Note: {{.escapeMarkdown}}", "escapeMarkdown", warning.Message))
 	}
 	return out.String()
 }

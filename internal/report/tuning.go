@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 )
@@ -27,11 +27,9 @@ type TunedOn struct {
 }
 
 var (
-	tuningLacks = problem.Define(problem.BadParameter, "tune.lacks_model", "They hold no score of {{quote .model}}. Choose rows that every model has.")
-	sameRows    = message.DefineCounted("tune.same_rows",
-		"1 of these rows also helped to choose the threshold, which flatters it. Filter it out for a fair test.",
-		"{{count .n}} of these rows also helped to choose the threshold, which flatters it. Filter them out for a fair test.")
-	heldUp = message.Define("tune.finding", "Where it was chosen, it catches {{percent .recall}} of the positives at a precision of {{rate .precision}}. "+
+	tuningLacks = problem.Define(problem.BadParameter, "They hold no score of {{quote .model}}. Choose rows that every model has.")
+	sameRows    = i18n.Phrase("{{count .n}} of these rows also helped to choose the threshold, which flatters it. Filter {{if one .n}}it{{else}}them{{end}} out for a fair test.")
+	heldUp      = i18n.Phrase("Where it was chosen, it catches {{percent .recall}} of the positives at a precision of {{rate .precision}}. " +
 		"Here it catches {{percent .recallHere}} at {{rate .precisionHere}}.")
 )
 
@@ -83,7 +81,7 @@ func (s *Scene) TunedOn(m *Model, threshold float64) *TunedOn {
 }
 
 // HeldUp compares a threshold where it was chosen with a point that it is judged at.
-func (t *TunedOn) HeldUp(here Point) message.Message {
+func (t *TunedOn) HeldUp(here Point) i18n.Message {
 	return heldUp.With("recall", t.Point.Recall(), "precision", t.Point.Precision(), "recallHere", here.Recall(), "precisionHere", here.Precision())
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
@@ -23,29 +23,25 @@ const (
 )
 
 // WhyNoIntervals explains the nulls in a weighted report.
-var WhyNoIntervals = message.Define("warning.weighted",
-	"With weights there are no intervals or tests: they depend on whether a weight stands for repeated cases or for importance. If it is for cases, choose the column as the counts.").With()
+var WhyNoIntervals = i18n.Phrase("With weights there are no intervals or tests: they depend on whether a weight stands for repeated cases or for importance. If it is for cases, choose the column as the counts.").With()
 
 var (
-	belowChance = message.Define("warning.below_chance", "{{quote .model}} ranks worse than chance (AUC {{rate .auc}}). "+
+	belowChance = i18n.Phrase("{{quote .model}} ranks worse than chance (AUC {{rate .auc}}). " +
 		"Check the positive label; or, if {{if .reversed}}higher{{else}}lower{{end}} scores mean positive, read it that way.")
-	hardPredictions = message.Define("warning.hard", "{{quote .model}} holds only yes-or-no predictions, so its curve has one corner and its AUC is just balanced accuracy. "+
+	hardPredictions = i18n.Phrase("{{quote .model}} holds only yes-or-no predictions, so its curve has one corner and its AUC is just balanced accuracy. " +
 		"Use the model's probabilities or scores instead.")
-	smallClass = message.DefineCounted("warning.small_class",
-		"With only 1 {{.class}}, the rates and the AUC could be far off, and even their intervals are rough.",
-		"With only {{count .n}} {{.class}}s, the rates and the AUC could be far off, and even their intervals are rough.")
+	smallClass = i18n.Phrase("With only {{count .n}} {{.class}}{{if one .n}}{{else}}s{{end}}, the rates and the AUC could be far off, and even their intervals are rough.")
 
-	skipped        = message.Define("warning.skipped", "Skipped {{all .reasons}}.")
-	skippedOverlap = message.DefineCounted("warning.skipped_overlap",
-		"Skipped 1 row, for more than one reason: {{all .reasons}}.", "Skipped {{count .n}} rows, some for more than one reason: {{all .reasons}}.")
-	rowsWith = message.DefineCounted("skip.rows", "1 row with {{.reason}}{{if .lines}} ({{.lines}}){{end}}", "{{count .n}} {{if .counted}}cases{{else}}rows{{end}} with {{.reason}}{{if .lines}} ({{.lines}}){{end}}")
-	onLines  = message.DefineCounted("skip.lines", "line {{all .lines}}", "lines {{all .lines}}")
-	firstOn  = message.Define("skip.first_lines", "first on lines {{all .lines}}")
+	skipped        = i18n.Phrase("Skipped {{all .reasons}}.")
+	skippedOverlap = i18n.Phrase("Skipped {{count .n}} {{if one .n}}row,{{else}}rows, some{{end}} for more than one reason: {{all .reasons}}.")
+	rowsWith       = i18n.Phrase("{{count .n}} {{if one .n}}row{{else}}{{if .counted}}cases{{else}}rows{{end}}{{end}} with {{.reason}}{{if .lines}} ({{.lines}}){{end}}")
+	onLines        = i18n.Phrase("{{if one .n}}line{{else}}lines{{end}} {{all .lines}}")
+	firstOn        = i18n.Phrase("first on lines {{all .lines}}")
 )
 
 // Warnings lists what to know before trusting the dataset and these models.
 func (s *Scene) Warnings(models ...*Model) (notes []problem.Note) {
-	warn := func(code string, text message.Message) {
+	warn := func(code string, text i18n.Message) {
 		notes = append(notes, problem.Note{Code: code, Message: text})
 	}
 	notes = slices.Concat(readingNotes(s.Data), s.View.Repeated, s.tuningNotes(), s.budgetNotes())
@@ -91,8 +87,7 @@ func (s *Scene) shortfalls(models []*Model) (notes []problem.Note) {
 	return notes
 }
 
-var cutBeyondLimit = message.Define("warning.beyond_limit",
-	"The threshold {{exact .threshold}} of {{quote .model}} lies beyond its limit of {{exact .limit}}, so it is not known on which side the unmeasured values really fall.")
+var cutBeyondLimit = i18n.Phrase("The threshold {{exact .threshold}} of {{quote .model}} lies beyond its limit of {{exact .limit}}, so it is not known on which side the unmeasured values really fall.")
 
 func (s *Scene) beyondLimits(m *Model) (notes []problem.Note) {
 	for side, c := range m.Cases.Censored {
@@ -116,7 +111,7 @@ func readingNotes(d *dataset.Dataset) []problem.Note {
 }
 
 // notesOf gives what reading another dataset found, and reading the scene's own did not.
-func (s *Scene) notesOf(other *dataset.Dataset, where message.Definition) (notes []problem.Note) {
+func (s *Scene) notesOf(other *dataset.Dataset, where i18n.Phrase) (notes []problem.Note) {
 	own := readingNotes(s.Data)
 	for _, note := range readingNotes(other) {
 		if !slices.ContainsFunc(own, func(known problem.Note) bool { return known.Message.Equal(note.Message) }) {
@@ -126,8 +121,8 @@ func (s *Scene) notesOf(other *dataset.Dataset, where message.Definition) (notes
 	return notes
 }
 
-func describeSkips(d *dataset.Dataset) message.Message {
-	var reasons []message.Message
+func describeSkips(d *dataset.Dataset) i18n.Message {
+	var reasons []i18n.Message
 	for _, skip := range d.Skips {
 		reasons = append(reasons, rowsWith.With("n", skip.Count, "counted", d.Counts != "", "reason", skip.Reason, "lines", linesOf(skip)))
 	}

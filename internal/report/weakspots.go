@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
@@ -47,28 +47,25 @@ type WeakSpot struct {
 func (w *WeakSpots) Bytes() int64 { return 512 * int64(len(w.Spots)+len(w.Columns)) }
 
 // WhyNoWeakSpots explains why weighted data is not searched.
-var WhyNoWeakSpots = problem.Define(problem.BadParameter, "weak.weighted",
+var WhyNoWeakSpots = problem.Define(problem.BadParameter,
 	"Weak spots are found by testing counts of cases, and a weighted row is not one case. Choose no weight; if it is money, choose it as the amount.")
 
 var (
 	mistakes = [2]struct {
 		metric string
 		cell   param.Cell
-		says   message.Definition
+		says   i18n.Phrase
 	}{
-		dataset.Negative: {"fpr", param.FP, message.DefineCounted("weak.fpr", "Flags the 1 negative where {{all .places}}, against {{percent .rest}} elsewhere.",
-			"Flags {{percent .value}} of negatives where {{all .places}}, against {{percent .rest}} elsewhere ({{count .n}} cases).")},
-		dataset.Positive: {"fnr", param.FN, message.DefineCounted("weak.fnr", "Misses the 1 positive where {{all .places}}, against {{percent .rest}} elsewhere.",
-			"Misses {{percent .value}} of positives where {{all .places}}, against {{percent .rest}} elsewhere ({{count .n}} cases).")},
+		dataset.Negative: {"fpr", param.FP, i18n.Phrase("Flags {{if one .n}}the 1 negative{{else}}{{percent .value}} of negatives{{end}} where {{all .places}}, against {{percent .rest}} elsewhere{{if one .n}}{{else}} ({{count .n}} cases){{end}}.")},
+		dataset.Positive: {"fnr", param.FN, i18n.Phrase("Misses {{if one .n}}the 1 positive{{else}}{{percent .value}} of positives{{end}} where {{all .places}}, against {{percent .rest}} elsewhere{{if one .n}}{{else}} ({{count .n}} cases){{end}}.")},
 	}
-	nothingToSearch = message.Define("weak.no_columns", "There is nothing to search for weak spots: that needs columns such as a country, a date or an amount.")
-	nothingStands   = message.DefineCounted("weak.none", "Nothing stands out: in the 1 test made, the mistakes are no commoner than chance explains.",
-		"Nothing stands out: in {{count .n}} tests, no slice has more mistakes than chance explains.")
-	someStand = message.DefineCounted("weak.some", "1 weak spot stands out, after correcting for all {{count .tests}} tests.", "{{count .n}} weak spots stand out, after correcting for all {{count .tests}} tests.")
+	nothingToSearch = i18n.Phrase("There is nothing to search for weak spots: that needs columns such as a country, a date or an amount.")
+	nothingStands   = i18n.Phrase("Nothing stands out: in {{if one .n}}the 1 test made, the mistakes are no commoner{{else}}{{count .n}} tests, no slice has more mistakes{{end}} than chance explains.")
+	someStand       = i18n.Phrase("{{count .n}} weak {{if one .n}}spot stands{{else}}spots stand{{end}} out, after correcting for all {{count .tests}} tests.")
 )
 
 // Finding says whether anything stands out.
-func (w *WeakSpots) Finding() message.Message {
+func (w *WeakSpots) Finding() i18n.Message {
 	switch {
 	case w.Tested == 0:
 		return nothingToSearch.With()
@@ -187,7 +184,7 @@ func (w *search) add(bins *table.Bins) {
 
 func (s *Scene) describeSpot(w *search, spot weakspots.Spot) WeakSpot {
 	var bins []table.Bin
-	var places []message.Message
+	var places []i18n.Message
 	for _, slice := range spot.Slices {
 		bin := w.bins[slice.Column][slice.Group]
 		bins, places = append(bins, bin), append(places, bin.Words)

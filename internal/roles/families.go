@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 )
 
-var unnamedClasses = message.Define("roles.score_classes", "Columns {{list .columns}} add up to 1, but their names do not say which is the positive's.")
+var unnamedClasses = i18n.Phrase("Columns {{list .columns}} add up to 1, but their names do not say which is the positive's.")
 
 // keepPositivesProbability thins each set of columns that add up to 1, one for
 // each class, to the positive's.

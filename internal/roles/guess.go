@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/bulk"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
@@ -51,15 +51,15 @@ type watch struct {
 }
 
 var (
-	noNumbers = problem.Define(problem.Unreadable, "roles.no_numbers", "This does not look like a table of scores: it has no columns of numbers. "+
+	noNumbers = problem.Define(problem.Unreadable, "This does not look like a table of scores: it has no columns of numbers. "+
 		"It needs a label and a score in each row, separated by commas, semicolons, tabs, pipes or spaces.")
-	whichLabel    = problem.Define(problem.ChooseLabel, "roles.which_label", "Which column holds the true label of each case? {{.why}}")
-	severalNamed  = message.Define("roles.label_named", "More than one column is named like it.")
-	bothCouldBe   = message.Define("roles.label_both", "Both {{quote .first}} and {{quote .second}} could be it.")
-	severalBinary = message.Define("roles.label_binary", "More than one column has just two values.")
-	noneLikely    = message.Define("roles.label_none", "No column is named like it or has just two values, and a prediction is never taken for it.")
-	unusedWeight  = message.Define("roles.unused_weight", "Every row counts once. If column {{quote .column}} says how many cases a row stands for, choose it as the counts; if how much a row matters, as the weight.")
-	passedOver    = message.Define("roles.passed_over", "Not read, for holding a list in each row: {{list .columns}}.")
+	whichLabel    = problem.Define(problem.ChooseLabel, "Which column holds the true label of each case? {{.why}}")
+	severalNamed  = i18n.Phrase("More than one column is named like it.")
+	bothCouldBe   = i18n.Phrase("Both {{quote .first}} and {{quote .second}} could be it.")
+	severalBinary = i18n.Phrase("More than one column has just two values.")
+	noneLikely    = i18n.Phrase("No column is named like it or has just two values, and a prediction is never taken for it.")
+	unusedWeight  = i18n.Stored("roles.unused_weight", "Every row counts once. If column {{quote .column}} says how many cases a row stands for, choose it as the counts; if how much a row matters, as the weight.")
+	passedOver    = i18n.Stored("roles.passed_over", "Not read, for holding a list in each row: {{list .columns}}.")
 )
 
 // NewGuess takes what the choice names, and guesses the rest. It returns what it has
@@ -175,7 +175,7 @@ func (g *Guess) guessLabel() error {
 	return nil
 }
 
-func (g *Guess) askLabel(why message.Message) *problem.Error {
+func (g *Guess) askLabel(why i18n.Message) *problem.Error {
 	return whichLabel.With("why", why).Ask("label", LabelChoices(g.top.Table)...)
 }
 

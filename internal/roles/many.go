@@ -19,15 +19,15 @@ type Class struct {
 const Predicted = " (predicted)"
 
 var (
-	noPairs = problem.Define(problem.ChooseScore, "many.no_pairs", "Many labels need a column of 0 and 1 for each, and a column of scores named after it, such as toxic and toxic_pred. "+
+	noPairs = problem.Define(problem.ChooseScore, "Many labels need a column of 0 and 1 for each, and a column of scores named after it, such as toxic and toxic_pred. "+
 		"There are not two such pairs here. Rename the columns, or give the scores in the order of the labels.")
-	noClassScores = problem.Define(problem.ChooseScore, "many.no_scores", "Many classes need a column of scores for each, named after it as in proba_cat, or a column of predicted labels. "+
+	noClassScores = problem.Define(problem.ChooseScore, "Many classes need a column of scores for each, named after it as in proba_cat, or a column of predicted labels. "+
 		"None here is named after {{list .labels}}. Give the scores in the order of the classes, or choose the verdict.")
-	whichClasses   = problem.Define(problem.ChooseLevels, "many.which_classes", "The {{.n}} columns from {{quote .first}} on are not named after the classes. Which class is each, in order? scikit-learn sorts them.")
-	otherCount     = problem.Define(problem.ChooseLevels, "many.other_count", "There are {{.n}} columns of scores, but {{.given}} classes were named for them. Name one for each, in order.")
-	tooManyClasses = problem.Define(problem.TooLarge, "many.too_many", "{{count .n}} classes are more than the limit of {{count .most}}. Merge the rare ones.")
-	whichOfMany    = problem.Define(problem.ChooseLabel, "many.which_label", "This dataset has many labels. Which of them is to be judged alone?")
-	notManyLabels  = problem.Define(problem.BadParameter, "many.not_labels", "This dataset has one class in each row, and no column for each label. Leave out task=multilabel.")
+	whichClasses   = problem.Define(problem.ChooseLevels, "The {{.n}} columns from {{quote .first}} on are not named after the classes. Which class is each, in order? scikit-learn sorts them.")
+	otherCount     = problem.Define(problem.ChooseLevels, "There are {{.n}} columns of scores, but {{.given}} classes were named for them. Name one for each, in order.")
+	tooManyClasses = problem.Define(problem.TooLarge, "{{count .n}} classes are more than the limit of {{count .most}}. Merge the rare ones.")
+	whichOfMany    = problem.Define(problem.ChooseLabel, "This dataset has many labels. Which of them is to be judged alone?")
+	notManyLabels  = problem.Define(problem.BadParameter, "This dataset has one class in each row, and no column for each label. Leave out task=multilabel.")
 )
 
 // AsksClasses reports whether a question is about which class each column of scores is.

@@ -6,7 +6,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
@@ -93,14 +93,14 @@ func (r Roles) IsClassTruth(position int) bool {
 }
 
 var (
-	labelAsScore = problem.Define(problem.ChooseScore, "roles.label_as_score",
+	labelAsScore = problem.Define(problem.ChooseScore,
 		"Column {{quote .column}} is the label, so it cannot be a score too. Which column holds the scores?")
-	tooManyModels = problem.Define(problem.TooLarge, "roles.too_many_models", "{{count .n}} models are more than the limit of {{.most}}. Choose fewer.")
-	notKept       = problem.Define(problem.ChooseScore, "roles.class_not_kept",
+	tooManyModels = problem.Define(problem.TooLarge, "{{count .n}} models are more than the limit of {{.most}}. Choose fewer.")
+	notKept       = problem.Define(problem.ChooseScore,
 		"The file has a probability for each class, and that of {{quote .positive}} was not kept or is not named for it. Which column should be the score?")
-	weightAndCounts = problem.Define(problem.BadParameter, "roles.weight_and_counts", "A row can have a weight or stand for a number of cases, but not both. Choose one of them.")
-	idleLevels      = problem.Define(problem.BadParameter, "roles.idle_levels", "{{.parameter}} orders a score that is text, but every chosen score holds numbers. Leave it out.")
-	levelTwice      = problem.Define(problem.BadParameter, "roles.level_twice", "{{.parameter}} has {{quote .level}} twice. Give each value once.")
+	weightAndCounts = problem.Define(problem.BadParameter, "A row can have a weight or stand for a number of cases, but not both. Choose one of them.")
+	idleLevels      = problem.Define(problem.BadParameter, "{{.parameter}} orders a score that is text, but every chosen score holds numbers. Leave it out.")
+	levelTwice      = problem.Define(problem.BadParameter, "{{.parameter}} has {{quote .level}} twice. Give each value once.")
 )
 
 // TooManyModels is the refusal of more than [MaxModels].
@@ -220,6 +220,6 @@ func (r *Roles) takeLevels(t *table.Table, levels []string) error {
 	return nil
 }
 
-func remark(option, code string, text message.Message) Remark {
+func remark(option, code string, text i18n.Message) Remark {
 	return Remark{problem.Note{Code: code, Message: text}, option}
 }

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 )
@@ -13,15 +13,15 @@ import (
 const maxUnnamedScores = 8
 
 var (
-	whichScore   = problem.Define(problem.ChooseScore, "roles.which_score", "Which columns hold the scores? {{.why}}")
-	namedNoScore = message.Define("roles.score_named", "Column {{quote .column}} is named like them, but holds no numbers.")
-	onlyIDs      = message.Define("roles.score_none", "No column but the label and ids holds numbers.")
-	turnsGraded  = message.Define("roles.score_graded", "Column {{quote .column}} starts as 0/1 predictions, but holds other values further down.")
-	tooManyFit   = message.Define("roles.score_many", "Too many columns could be scores to take them all.")
-	maybeInLists = message.Define("roles.score_lists", "They may be in {{list .columns}}, whose lists roclab could not read as scores. "+
+	whichScore   = problem.Define(problem.ChooseScore, "Which columns hold the scores? {{.why}}")
+	namedNoScore = i18n.Phrase("Column {{quote .column}} is named like them, but holds no numbers.")
+	onlyIDs      = i18n.Phrase("No column but the label and ids holds numbers.")
+	turnsGraded  = i18n.Phrase("Column {{quote .column}} starts as 0/1 predictions, but holds other values further down.")
+	tooManyFit   = i18n.Phrase("Too many columns could be scores to take them all.")
+	maybeInLists = i18n.Phrase("They may be in {{list .columns}}, whose lists roclab could not read as scores. " +
 		"If so, give each row a list of numbers of one length, or a column for each class.")
-	unusedScore = message.Define("roles.unused_score", "Not taken as a model, for holding no numbers: {{list .columns}}.")
-	confidence  = message.Define("roles.confidence", "Column {{quote .score}} looks like the confidence in {{quote .verdict}}, whichever class that is. "+
+	unusedScore = i18n.Stored("roles.unused_score", "Not taken as a model, for holding no numbers: {{list .columns}}.")
+	confidence  = i18n.Stored("roles.confidence", "Column {{quote .score}} looks like the confidence in {{quote .verdict}}, whichever class that is. "+
 		"If so, these numbers mean nothing until that column is chosen as the predicted label, the verdict.")
 )
 
@@ -139,7 +139,7 @@ func isConfidence(scores *column, verdicts *table.Column) bool {
 	return lowest[0] < highest[1] && lowest[1] < highest[0]
 }
 
-func (g *Guess) askScore(why message.Message) *problem.Error {
+func (g *Guess) askScore(why i18n.Message) *problem.Error {
 	return whichScore.With("why", why).Ask("score", ScoreChoices(g.top.Table, g.Label)...)
 }
 

@@ -1,7 +1,7 @@
 package samples
 
 import (
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/static"
 )
 
@@ -10,7 +10,7 @@ type Example struct {
 	ID string
 	// Query is the view that answers the question.
 	Query           string
-	Question, About message.Message
+	Question, About i18n.Message
 	// File is the name under which it can be downloaded, if it can.
 	File string
 	CSV  func() string
@@ -22,28 +22,28 @@ type Example struct {
 var Examples = []Example{
 	{
 		ID: Fraud, Query: "where=split%3Dtest&best=budget&target=150&axis=logit&tab=cut", File: fraudFile, CSV: FraudCSV, Baseline: EarlierFraud,
-		Question: message.Define("example.fraud", "If only 150 payments can be reviewed, how much of the fraud is caught?").With(),
-		About:    message.Define("example.fraud.about", "20,000 synthetic card payments, with ids, dates, countries and amounts to filter by.").With(),
+		Question: i18n.Phrase("If only 150 payments can be reviewed, how much of the fraud is caught?").With(),
+		About:    i18n.Phrase("20,000 synthetic card payments, with ids, dates, countries and amounts to filter by.").With(),
 	},
 	{
 		ID: Tumours, Query: "tab=models", File: tumoursFile, CSV: func() string { return static.TumoursCSV },
-		Question: message.Define("example.tumours", "Is the full model really better than the simple ones, or just lucky?").With(),
-		About:    message.Define("example.tumours.about", "569 real diagnoses of breast tumours, scored by three models.").With(),
+		Question: i18n.Phrase("Is the full model really better than the simple ones, or just lucky?").With(),
+		About:    i18n.Phrase("569 real diagnoses of breast tumours, scored by three models.").With(),
 	},
 	{
 		ID: Tickets, Query: "threshold=0.6", File: ticketsFile, CSV: TicketsCSV,
-		Question: message.Define("example.tickets", "Which teams does the router mix up, and when should it leave a ticket to a person?").With(),
-		About:    message.Define("example.tickets.about", "3,000 synthetic support tickets, each for one of six teams.").With(),
+		Question: i18n.Phrase("Which teams does the router mix up, and when should it leave a ticket to a person?").With(),
+		About:    i18n.Phrase("3,000 synthetic support tickets, each for one of six teams.").With(),
 	},
 	{
 		ID: Clinic, Query: "lower=Platelets&axis=log&tab=models", File: clinicFile, CSV: ClinicCSV,
-		Question: message.Define("example.clinic", "Which marker finds sepsis best, and what goes in the paper?").With(),
-		About:    message.Define("example.clinic.about", "320 synthetic patients, with three markers that have gaps, and a risk model.").With(),
+		Question: i18n.Phrase("Which marker finds sepsis best, and what goes in the paper?").With(),
+		About:    i18n.Phrase("320 synthetic patients, with three markers that have gaps, and a risk model.").With(),
 	},
 	{
 		ID: Crossing, Query: "partial_fpr=0.1&tab=models",
-		Question: message.Define("example.crossing", "Two models have nearly the same AUC. Which is better when false alarms are dear?").With(),
-		About:    message.Define("example.crossing.about", "2,000 synthetic cases, and two ROC curves that cross.").With(),
+		Question: i18n.Phrase("Two models have nearly the same AUC. Which is better when false alarms are dear?").With(),
+		About:    i18n.Phrase("2,000 synthetic cases, and two ROC curves that cross.").With(),
 	},
 }
 

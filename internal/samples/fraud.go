@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
-	"github.com/roclab/roclab/internal/say"
 )
 
 // FraudCSV returns half a year of synthetic card payments.
@@ -71,7 +71,7 @@ func earlierFraud() (*dataset.Source, error) {
 	return readPayments(earlierFraudCSV(), "", "Card payments, late 2025")
 }
 
-func readPayments(csv, file string, name say.Phrase) (*dataset.Source, error) {
+func readPayments(csv, file string, name i18n.Phrase) (*dataset.Source, error) {
 	return read(csv, param.Choice{Label: "is_fraud", Scores: []string{"new_model", "old_model"}}, file, name,
 		"Synthetic data: the payments, the fraud and both models’ scores are generated, and describe nobody.")
 }

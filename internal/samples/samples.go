@@ -9,10 +9,10 @@ import (
 	"sync"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics/hypothesis"
 	"github.com/roclab/roclab/metrics/simulate"
 	"github.com/roclab/roclab/static"
@@ -70,7 +70,7 @@ func once[T any](build func() (T, error)) func() T {
 	})
 }
 
-func read(csv string, choice param.Choice, file string, name, credit say.Phrase) (*dataset.Source, error) {
+func read(csv string, choice param.Choice, file string, name, credit i18n.Phrase) (*dataset.Source, error) {
 	var o intake.Options
 	o.Choice, o.KeepWhatFits = choice, true
 	u, err := intake.Read(context.Background(), strings.NewReader(csv), o)

@@ -10,7 +10,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 )
 
-var unknownEncoding = problem.Define(problem.Damaged, "store.encoding", "This dataset is stored in encoding {{.version}}, which this roclab does not know. Ask whoever runs the server to upgrade it.")
+var unknownEncoding = problem.Define(problem.Damaged, "This dataset is stored in encoding {{.version}}, which this roclab does not know. Ask whoever runs the server to upgrade it.")
 
 // Save stores a source whose table is in memory, in one transaction, and returns its
 // id once it is on disk.

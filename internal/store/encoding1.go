@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
@@ -99,12 +99,12 @@ func decode1(r io.Reader, size int64) (*dataset.Source, error) {
 }
 
 func (h header1) reading() table.Reading {
-	r := table.Reading{Format: message.Verbatim(h.Format), RolesOnly: true}
+	r := table.Reading{Format: i18n.Verbatim(h.Format), RolesOnly: true}
 	for _, skip := range h.Skipped {
-		r.Dropped = append(r.Dropped, table.Skip{Reason: message.Verbatim(skip.Reason), Count: skip.Count, Lines: skip.Lines})
+		r.Dropped = append(r.Dropped, table.Skip{Reason: i18n.Verbatim(skip.Reason), Count: skip.Count, Lines: skip.Lines})
 	}
 	for _, note := range h.Notes {
-		r.Notes = append(r.Notes, problem.Note{Code: note.Code, Message: message.Verbatim(note.Message)})
+		r.Notes = append(r.Notes, problem.Note{Code: note.Code, Message: i18n.Verbatim(note.Message)})
 	}
 	return r
 }

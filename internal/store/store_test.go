@@ -17,8 +17,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/intake"
-	"github.com/roclab/roclab/internal/message"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
@@ -86,7 +86,7 @@ func severalChunks() *dataset.Source {
 		scores[i] = float64(i) / 7
 	}
 	s := dataset.FromClasses("large", "positive", dataset.Scores{Name: "score", ByClass: dataset.ByClass[float64]{scores[1000:], scores[:1000]}})
-	s.Table.Reading.Format = message.Verbatim("made up")
+	s.Table.Reading.Format = i18n.Verbatim("made up")
 	return s
 }
 

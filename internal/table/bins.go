@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/metrics"
@@ -21,11 +21,11 @@ const MostValues = 100
 type Bin struct {
 	Name string
 	// Label, unless zero, is the name in words that can be translated.
-	Label message.Message
+	Label i18n.Message
 	// Where selects exactly its cells. It is nil for the rarest values, which share a bin.
 	Where []Condition
 	// Words says what its cells are, as in "country is BR".
-	Words message.Message
+	Words i18n.Message
 	// Start is the first moment of a period, and otherwise NaN.
 	Start float64
 }
@@ -40,17 +40,17 @@ type Bins struct {
 }
 
 var (
-	otherValues = message.Define("bin.other", "(other)")
-	fromTo      = message.Define("bin.range", "{{.low}} to < {{.high}}")
-	binIs       = message.Define("bin.is", "{{.column}} is {{.value}}")
-	binIsBlank  = message.Define("bin.blank", "{{.column}} is blank")
-	binIsRare   = message.Define("bin.rare", "{{.column}} has one of its rarest values")
-	binIsIn     = message.Define("bin.period", "{{.column}} is in {{.period}}")
-	binBelow    = message.Define("bin.below", "{{.column}} is below {{exact .high}}")
-	binFrom     = message.Define("bin.from", "{{.column}} is {{exact .low}} or more")
-	binBetween  = message.Define("bin.between", "{{.column}} is from {{exact .low}} to below {{exact .high}}")
+	otherValues = i18n.Phrase("(other)")
+	fromTo      = i18n.Phrase("{{.low}} to < {{.high}}")
+	binIs       = i18n.Phrase("{{.column}} is {{.value}}")
+	binIsBlank  = i18n.Phrase("{{.column}} is blank")
+	binIsRare   = i18n.Phrase("{{.column}} has one of its rarest values")
+	binIsIn     = i18n.Phrase("{{.column}} is in {{.period}}")
+	binBelow    = i18n.Phrase("{{.column}} is below {{exact .high}}")
+	binFrom     = i18n.Phrase("{{.column}} is {{exact .low}} or more")
+	binBetween  = i18n.Phrase("{{.column}} is from {{exact .low}} to below {{exact .high}}")
 
-	tooManyPeriods = problem.Define(problem.BadParameter, "slice.too_many_periods",
+	tooManyPeriods = problem.Define(problem.BadParameter,
 		"By {{.period}}, column {{quote .column}} gives more than the limit of {{count .most}} groups. Choose a longer period, or filter the dates.")
 )
 
@@ -303,7 +303,7 @@ func (b *binning) roundEdges(rows []uint32) (edges []float64) {
 }
 
 func (b *binning) valueBin(name, value string) Bin {
-	return Bin{name, message.Message{}, []Condition{b.test(Is, value)}, binIs.With("column", b.Column, "value", name), math.NaN()}
+	return Bin{name, i18n.Message{}, []Condition{b.test(Is, value)}, binIs.With("column", b.Column, "value", name), math.NaN()}
 }
 
 // byValue gives a bin to each value in the order met, then one to the rarest, and one to the blanks.

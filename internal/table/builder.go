@@ -70,13 +70,13 @@ func (b *Builder) Suspects() Skips { return b.suspects }
 // MaxPassedOver is by how many comments, totals and the like may outnumber the rows. A worksheet has half as many lines.
 const MaxPassedOver = 1 << 21
 
-var tooManyPassedOver = problem.Define(problem.TooLarge, "table.passed_over",
+var tooManyPassedOver = problem.Define(problem.TooLarge,
 	"More than the limit of {{count .most}} lines hold no case: they are comments, totals, rules or rows that do not fit. Remove them, or check the separator.")
 
 // TooManyPassedOver is the refusal of a file past that limit.
 func TooManyPassedOver() error { return tooManyPassedOver.With("most", MaxPassedOver) }
 
-var tooMuchText = problem.Define(problem.TooLarge, "table.too_much_text", "Column {{quote .column}} holds more than the limit of {{bytes .most}} of text. Leave it out.")
+var tooMuchText = problem.Define(problem.TooLarge, "Column {{quote .column}} holds more than the limit of {{bytes .most}} of text. Leave it out.")
 
 // Take empties a batch into the table, moving its lines down by lineOffset.
 func (b *Builder) Take(batch *Batch, lineOffset int) error {

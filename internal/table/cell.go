@@ -1,24 +1,24 @@
 package table
 
 import (
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 )
 
 var (
-	badCell    = problem.Define(problem.BadValue, "cell.bad", "{{.place}}{{if .column}}, column {{quote .column}}{{end}}: {{quote .cell}} {{.why}}")
-	eitherMark = message.Define("cell.either_mark", "could be {{exact .point}} or {{exact .comma}}. Say whether the decimal mark is a point or a comma.")
-	contrary   = message.Define("cell.contrary", "{{.place}} has {{quote .cell}}.")
+	badCell    = problem.Define(problem.BadValue, "{{.place}}{{if .column}}, column {{quote .column}}{{end}}: {{quote .cell}} {{.why}}")
+	eitherMark = i18n.Phrase("could be {{exact .point}} or {{exact .comma}}. Say whether the decimal mark is a point or a comma.")
+	contrary   = i18n.Phrase("{{.place}} has {{quote .cell}}.")
 )
 
 // BadCell is the problem of a cell. Why follows the cell in a sentence.
-func BadCell(place message.Message, column string, at Sighting, why message.Message) *problem.Error {
+func BadCell(place i18n.Message, column string, at Sighting, why i18n.Message) *problem.Error {
 	return badCell.With("place", place, "column", column, "cell", at.Cell, "why", why).At(at.Line, column)
 }
 
 // AskMark is the problem of a cell that either decimal mark could explain.
-func AskMark(place message.Message, column string, at Sighting) *problem.Error {
+func AskMark(place i18n.Message, column string, at Sighting) *problem.Error {
 	r := number.Read(at.Cell)
 	return BadCell(place, column, at, eitherMark.With("point", r.Point, "comma", r.Comma)).Ask("decimal", "point", "comma")
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 )
 
@@ -39,7 +39,7 @@ type Condition struct {
 	Values []string
 }
 
-var notACondition = problem.Define(problem.BadParameter, "where.form",
+var notACondition = problem.Define(problem.BadParameter,
 	"{{.parameter}} must be a column, one of = != < <= > >=, and a value, such as split=test; not {{quote .given}}.")
 
 // ParseCondition reads a condition such as country=DE|FR. Since a name may hold an
@@ -94,10 +94,10 @@ func (c Condition) String() string {
 }
 
 var (
-	isOneOf   = message.Define("where.is", "{{.column}} = {{any .values}}")
-	isNoneOf  = message.Define("where.is_not", "{{.column}} ≠ {{commas .values}}")
-	compares  = message.Define("where.compares", "{{.column}} {{.sign}} {{.value}}")
-	blankCell = message.Define("where.blank", BlankName)
+	isOneOf   = i18n.Phrase("{{.column}} = {{any .values}}")
+	isNoneOf  = i18n.Phrase("{{.column}} ≠ {{commas .values}}")
+	compares  = i18n.Phrase("{{.column}} {{.sign}} {{.value}}")
+	blankCell = i18n.Phrase(BlankName)
 )
 
 // BlankName names the group of blank cells.
@@ -109,15 +109,15 @@ func (o Operator) Sign() string {
 }
 
 // ValueName shows a cell's text to people.
-func ValueName(text string) message.Message {
+func ValueName(text string) i18n.Message {
 	if text == "" {
 		return blankCell.With()
 	}
-	return message.Verbatim(CleanName(text))
+	return i18n.Verbatim(CleanName(text))
 }
 
 // Words shows the condition to people.
-func (c Condition) Words() message.Message {
+func (c Condition) Words() i18n.Message {
 	values := make([]any, len(c.Values))
 	for i, value := range c.Values {
 		values[i] = ValueName(value)

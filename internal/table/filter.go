@@ -4,28 +4,26 @@ import (
 	"context"
 	"slices"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 )
 
 var (
-	noSuchValue = problem.Define(problem.BadParameter, "where.no_such_value",
+	noSuchValue = problem.Define(problem.BadParameter,
 		"No row has {{quote .value}} in column {{quote .column}}.{{if .choices}} It holds {{list .choices}}.{{end}}")
-	needsNumber = problem.Define(problem.BadParameter, "where.needs_number",
+	needsNumber = problem.Define(problem.BadParameter,
 		"Column {{quote .column}} holds numbers, so compare it with one, such as 1000 or 0.5; not with {{quote .value}}.")
-	needsDate = problem.Define(problem.BadParameter, "where.needs_date",
+	needsDate = problem.Define(problem.BadParameter,
 		"Column {{quote .column}} holds dates, so compare it with one, such as 2026-04-01 or 2026-04-01 13:30; not with {{quote .value}}.")
-	hasNoOrder = problem.Define(problem.BadParameter, "where.no_order",
+	hasNoOrder = problem.Define(problem.BadParameter,
 		"Column {{quote .column}} holds text, which has no order. Name the values that you want, with = or != and | between them.")
-	whichOrder = problem.Define(problem.ChooseDates, "where.date_order",
+	whichOrder = problem.Define(problem.ChooseDates,
 		"Do the dates in column {{quote .column}} have the day or the month first? Its values do not settle it.")
-	noRowsLeft = problem.Define(problem.Empty, "where.empty", "No row meets {{list .conditions}}. Loosen or remove a condition.")
+	noRowsLeft = problem.Define(problem.Empty, "No row meets {{list .conditions}}. Loosen or remove a condition.")
 
-	unknownValues = message.Define("where.unknown_value", "No row has {{list .values}} in column {{quote .column}}. Check the spelling.")
-	notCompared   = message.DefineCounted("where.not_compared",
-		"The filter left out 1 row whose {{quote .column}} cannot be compared: {{quote .example}}.",
-		"The filter left out {{count .n}} rows whose {{quote .column}} cannot be compared, such as {{quote .example}}.")
+	unknownValues = i18n.Stored("where.unknown_value", "No row has {{list .values}} in column {{quote .column}}. Check the spelling.")
+	notCompared   = i18n.Stored("where.not_compared", "The filter left out {{count .n}} {{if one .n}}row{{else}}rows{{end}} whose {{quote .column}} cannot be compared{{if one .n}}:{{else}}, such as{{end}} {{quote .example}}.")
 )
 
 // Selection is the rows that meet some conditions.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/roclab/roclab/internal/say"
+	"github.com/roclab/roclab/internal/i18n"
 )
 
 // Period is a stretch of the calendar by which dates are binned.
@@ -20,8 +20,8 @@ const (
 )
 
 // In names it for a reader.
-func (p Period) In(r say.Reader) string {
-	return map[Period]say.Phrase{Day: "day", Week: "week", Month: "month", Quarter: "quarter", Year: "year"}[p].In(r)
+func (p Period) In(r i18n.Reader) string {
+	return map[Period]i18n.Phrase{Day: "day", Week: "week", Month: "month", Quarter: "quarter", Year: "year"}[p].In(r)
 }
 
 // Periods lists them, the shortest first.

@@ -18,10 +18,10 @@ type Slicing struct {
 }
 
 var (
-	badSlicing = problem.Define(problem.BadParameter, "slice.form", "After the colon in {{quote .given}} must come a period ({{any .periods}}), "+
+	badSlicing = problem.Define(problem.BadParameter, "After the colon in {{quote .given}} must come a period ({{any .periods}}), "+
 		"or up to {{.most}} edges with bars between them, such as 100|1000.")
-	periodNeedsDates = problem.Define(problem.BadParameter, "slice.needs_dates", "Column {{quote .column}} holds no dates, so it cannot be sliced by {{.period}}. Leave out the period.")
-	edgesNeedNumbers = problem.Define(problem.BadParameter, "slice.needs_numbers", "Column {{quote .column}} holds no numbers, so it cannot be sliced at edges. Leave them out.")
+	periodNeedsDates = problem.Define(problem.BadParameter, "Column {{quote .column}} holds no dates, so it cannot be sliced by {{.period}}. Leave out the period.")
+	edgesNeedNumbers = problem.Define(problem.BadParameter, "Column {{quote .column}} holds no numbers, so it cannot be sliced at edges. Leave them out.")
 )
 
 // ParseSlicing reads country, day:month or amount:100|1000. The longest name that fits wins.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 )
@@ -38,7 +38,7 @@ type Cells interface {
 
 // Reading records how a file became the table.
 type Reading struct {
-	Format message.Message `json:"format"`
+	Format i18n.Message `json:"format"`
 	// ByRow means that the file has rows, not lines, as a workbook does.
 	ByRow bool `json:"by_row,omitempty"`
 	// Dropped counts the rows that could not be put in columns.
@@ -132,13 +132,13 @@ func (t *Table) Name(position int) string {
 }
 
 var (
-	noSuchColumn = problem.Define(problem.NoSuchColumn, "table.no_such_column", "There is no column {{quote .wanted}}. The columns are {{list .columns}}.")
-	rolesOnly    = message.Define("table.roles_only", "This dataset was saved by an earlier roclab, which kept only the label, scores, weight and group, "+
+	noSuchColumn = problem.Define(problem.NoSuchColumn, "There is no column {{quote .wanted}}. The columns are {{list .columns}}.")
+	rolesOnly    = i18n.Phrase("This dataset was saved by an earlier roclab, which kept only the label, scores, weight and group, " +
 		"and no line numbers. Upload the file again to use its other columns.")
 )
 
 // WhyRolesOnly explains what a dataset of the first release lacks.
-func WhyRolesOnly() message.Message { return rolesOnly.With() }
+func WhyRolesOnly() i18n.Message { return rolesOnly.With() }
 
 // Find returns the position of the column that an option names. A number means the
 // column's place in the file, whichever were kept.
@@ -170,12 +170,12 @@ func (t *Table) noSuchColumn(option, wanted string) error {
 }
 
 var (
-	onLine = message.Define("place.line", "Line {{.line}}")
-	onRow  = message.Define("place.row", "Row {{.line}}")
+	onLine = i18n.Phrase("Line {{.line}}")
+	onRow  = i18n.Phrase("Row {{.line}}")
 )
 
 // Place names a line as the user's editor does.
-func (r Reading) Place(line int) message.Message {
+func (r Reading) Place(line int) i18n.Message {
 	if r.ByRow {
 		return onRow.With("line", strconv.Itoa(line))
 	}
@@ -184,9 +184,9 @@ func (r Reading) Place(line int) message.Message {
 
 // Skip counts the rows left out for one reason.
 type Skip struct {
-	Reason message.Message `json:"reason"`
-	Count  int             `json:"count"`
-	Lines  []int           `json:"first_lines"`
+	Reason i18n.Message `json:"reason"`
+	Count  int          `json:"count"`
+	Lines  []int        `json:"first_lines"`
 }
 
 // LinesKept is how many lines a [Skip] remembers.
@@ -196,7 +196,7 @@ const LinesKept = 5
 type Skips []Skip
 
 // Add counts some more rows.
-func (s *Skips) Add(reason message.Message, count int, lines ...int) {
+func (s *Skips) Add(reason i18n.Message, count int, lines ...int) {
 	i := slices.IndexFunc(*s, func(skip Skip) bool { return skip.Reason.Equal(reason) })
 	if i < 0 {
 		i, *s = len(*s), append(*s, Skip{Reason: reason})

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
-	"github.com/roclab/roclab/internal/say"
 )
 
 // Type is what a cell or a column holds. Its numbers are stored.
@@ -25,7 +25,7 @@ const (
 	Boolean
 )
 
-var typeNames = [...]say.Phrase{"blank", "number", "text", "date", "boolean"}
+var typeNames = [...]i18n.Phrase{"blank", "number", "text", "date", "boolean"}
 
 func (t Type) String() string { return string(typeNames[t]) }
 
@@ -207,4 +207,4 @@ func CleanName(name string) string {
 }
 
 // In names the type for a reader.
-func (t Type) In(r say.Reader) string { return typeNames[t].In(r) }
+func (t Type) In(r i18n.Reader) string { return typeNames[t].In(r) }

@@ -119,10 +119,10 @@ class Channel {
       const text = await reply.text();
       if (reply.status === 404)
         location.reload(); // deleted: the page will say so
-      else if (!reply.ok) return word("retrying", describe(reply, text));
+      else if (!reply.ok) return word("retrying", { fault: describe(reply, text) });
       else patch(text, (name) => this.#changes.has(name));
     } catch {
-      return word("retrying", word("offline"));
+      return word("retrying", { fault: word("offline") });
     } finally {
       clearTimeout(slow);
     }
@@ -145,7 +145,7 @@ class Channel {
  */
 export function describe(reply, text) {
   const ours = reply.headers.get("Content-Type") === "application/problem+json";
-  return ours ? JSON.parse(text).detail : word("answered", reply.status);
+  return ours ? JSON.parse(text).detail : word("answered", { status: reply.status });
 }
 
 /** @type {WeakMap<HTMLFormElement, Channel>} */

@@ -52,7 +52,7 @@ function showProgress() {
   for (const link of /** @type {HTMLAnchorElement[]} */ (all("[data-progress-of]"))) {
     const own = progress[link.dataset.progressOf ?? ""];
     const done = own?.seen.length >= own?.steps;
-    const label = done ? word("done") : own && word("steps", own.seen.length, own.steps);
+    const label = done ? word("done") : own && word("steps", { seen: own.seen.length, steps: own.steps });
     need(link, ".progress", HTMLElement).textContent = label ?? "";
     link.hash = own && !done ? own.last : "";
   }

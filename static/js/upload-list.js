@@ -75,7 +75,7 @@ function showList(list) {
     Object.assign(need(entry, "[data-open]", Element), { href: inLanguage(href), textContent: name });
     Object.assign(need(entry, "[data-delete]", Element), {
       href: inLanguage(`${href}/delete#${token}`),
-      ariaLabel: word("delete", name),
+      ariaLabel: word("delete", { name }),
     });
     need(entry, "time", Element).textContent = new Date(time).toLocaleDateString(document.documentElement.lang, {
       dateStyle: "medium",

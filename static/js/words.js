@@ -3,13 +3,13 @@ import { need } from "./dom.js";
 /**
  * Gives one of the few things that scripts say, in the page's language. templates/ui lists them.
  * @param {string} key
- * @param {...(string | number)} values for its {1} and {2}
+ * @param {Record<string, string | number>} [values] for the arguments that it names
  * @returns {string}
  */
-export function word(key, ...values) {
+export function word(key, values = {}) {
   /** @type {string} */
   const text = JSON.parse(need(document, "#status", HTMLElement).dataset.words ?? "")[key];
-  return text.replace(/\{(\d)\}/g, (_, place) => String(values[place - 1]));
+  return text.replace(/\{\{\.(\w+)\}\}/g, (_, name) => String(values[name]));
 }
 
 /**

@@ -14,11 +14,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/findings"
 	"github.com/roclab/roclab/templates/share"
@@ -58,7 +58,7 @@ func (c *Counts) field(name string) ui.Field {
 }
 
 func (c *Counts) page(ctx context.Context) ui.Page {
-	return ui.Page{Title: say.T(ctx, "2×2 table"), Description: c.point.Sentence().In(ctx), Theme: c.options.Theme, Link: c.Here(), Embeddable: true}
+	return ui.Page{Title: i18n.T(ctx, "2×2 table"), Description: c.point.Sentence().In(ctx), Theme: c.options.Theme, Link: c.Here(), Embeddable: true}
 }
 
 // hasTable is false while a count is lacking or bad, since the numbers would be of another table.
@@ -145,9 +145,9 @@ func (c *Counts) Form() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var5 string
-			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Only four counts"))
+			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Only four counts"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/counts.templ`, Line: 72, Col: 40}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/counts.templ`, Line: 72, Col: 41}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 			if templ_7745c5c3_Err != nil {
@@ -184,9 +184,9 @@ func (c *Counts) Form() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var8 string
-			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Share"))
+			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Share"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/counts.templ`, Line: 73, Col: 161}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/counts.templ`, Line: 73, Col: 162}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {
@@ -197,9 +197,9 @@ func (c *Counts) Form() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var9 string
-			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Type a 2×2 table from a paper or an exercise. Each metric comes with its working and its interval."))
+			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Type a 2×2 table from a paper or an exercise. Each metric comes with its working and its interval."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/counts.templ`, Line: 75, Col: 134}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/counts.templ`, Line: 75, Col: 135}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -247,7 +247,7 @@ func (c *Counts) Form() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Card("table", say.T(ctx, "The table")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Card("table", i18n.T(ctx, "The table")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -267,7 +267,7 @@ func (c *Counts) Form() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = c.field("prevalence").Called(say.T(ctx, "Chance before the test")).Like(strings.TrimSuffix(number.Percent(c.point.Prevalence()), number.Undefined)).Input().Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = c.field("prevalence").Called(i18n.T(ctx, "Chance before the test")).Like(strings.TrimSuffix(number.Percent(c.point.Prevalence()), number.Undefined)).Input().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -303,9 +303,9 @@ func (c *Counts) Form() templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var13 string
-					templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "This needs both positives and negatives in the table."))
+					templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "This needs both positives and negatives in the table."))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/counts.templ`, Line: 95, Col: 91}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/counts.templ`, Line: 95, Col: 92}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 					if templ_7745c5c3_Err != nil {
@@ -318,7 +318,7 @@ func (c *Counts) Form() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Card("thousand", say.T(ctx, "Out of 1,000")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Card("thousand", i18n.T(ctx, "Out of 1,000")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -348,9 +348,9 @@ func (c *Counts) Form() templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var15 string
-					templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Intervals are {1}, Simel’s for likelihood ratios and Woolf’s for the odds ratio. No half is added to a count of 0.", say.T(ctx, "{1} for rates", c.point.RateMethod().In(ctx))))
+					templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Intervals are {{.method}}, Simel’s for likelihood ratios and Woolf’s for the odds ratio. No half is added to a count of 0.", "method", i18n.T(ctx, "{{.rateMethod}} for rates", "rateMethod", c.point.RateMethod())))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/counts.templ`, Line: 102, Col: 214}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/counts.templ`, Line: 102, Col: 252}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 					if templ_7745c5c3_Err != nil {
@@ -366,9 +366,9 @@ func (c *Counts) Form() templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var16 string
-					templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "They need a whole number in each of the four boxes."))
+					templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "They need a whole number in each of the four boxes."))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/counts.templ`, Line: 104, Col: 88}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/counts.templ`, Line: 104, Col: 89}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 					if templ_7745c5c3_Err != nil {
@@ -381,7 +381,7 @@ func (c *Counts) Form() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Card("results", say.T(ctx, "Every metric")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Card("results", i18n.T(ctx, "Every metric")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -543,7 +543,7 @@ func (c *Counts) results(brief bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Headings(say.T(ctx, "Metric"), say.T(ctx, "Value"), say.T(ctx, "{1} interval", p.Level())).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Headings(i18n.T(ctx, "Metric"), i18n.T(ctx, "Value"), i18n.T(ctx, "{{.level}} interval", "level", p.Level())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -806,9 +806,9 @@ func (c *Counts) EmbedForm() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var38 string
-			templ_7745c5c3_Var38, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "2×2 table"))
+			templ_7745c5c3_Var38, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "2×2 table"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/counts.templ`, Line: 183, Col: 56}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/counts.templ`, Line: 183, Col: 57}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var38))
 			if templ_7745c5c3_Err != nil {
@@ -861,7 +861,7 @@ func (c *Counts) EmbedForm() templ.Component {
 // Shared returns the table as a wiki would hold it.
 func (c *Counts) Shared(ctx context.Context) share.Shared {
 	const height = 600
-	return share.Shared{Title: say.T(ctx, "2×2 table"), Link: query.Link("/counts", c.options.Query(param.Four)), Embed: query.Link("/embed/counts", c.state()), Height: height, NarrowHeight: height}
+	return share.Shared{Title: i18n.T(ctx, "2×2 table"), Link: query.Link("/counts", c.options.Query(param.Four)), Embed: query.Link("/embed/counts", c.state()), Height: height, NarrowHeight: height}
 }
 
 // Share is the share form for this table.

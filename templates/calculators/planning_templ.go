@@ -13,11 +13,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/ui"
 )
@@ -34,7 +34,7 @@ type Planning struct {
 // studyAim is a question, with the parameter that asks it and the values that it starts with.
 type studyAim struct {
 	parameter string
-	name      say.Phrase
+	name      i18n.Phrase
 	start     []string
 }
 
@@ -118,7 +118,7 @@ func (p *Planning) Page() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: say.T(ctx, "How many cases?"), Description: say.T(ctx, "The cases that a study needs, for an AUC or for a margin on sensitivity or specificity."), Theme: p.options.Theme, Charts: true, Link: p.Here()}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: i18n.T(ctx, "How many cases?"), Description: i18n.T(ctx, "The cases that a study needs, for an AUC or for a margin on sensitivity or specificity."), Theme: p.options.Theme, Charts: true, Link: p.Here()}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -161,9 +161,9 @@ func (p *Planning) Form() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var5 string
-			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "How many cases?"))
+			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "How many cases?"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/planning.templ`, Line: 87, Col: 38}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/planning.templ`, Line: 87, Col: 39}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 			if templ_7745c5c3_Err != nil {
@@ -173,7 +173,7 @@ func (p *Planning) Form() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich(`Too small a study will probably miss a test that works. That is a <a href="{1}">Type II error</a>, and it is cheapest to avoid before you start.`, ui.Href(ctx, "/learn/errors#two-errors")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich(`Too small a study will probably miss a test that works. That is a <a href="{{.link}}">Type II error</a>, and it is cheapest to avoid before you start.`, "link", ui.Href(ctx, "/learn/errors#two-errors")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -198,9 +198,9 @@ func (p *Planning) Form() templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var7 string
-				templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(say.T(ctx, "Aim")).Resolve(ctx)
+				templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Aim")).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/planning.templ`, Line: 93, Col: 63}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/planning.templ`, Line: 93, Col: 64}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 				if templ_7745c5c3_Err != nil {
@@ -236,7 +236,7 @@ func (p *Planning) Form() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Card("question", say.T(ctx, "The study is to")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Card("question", i18n.T(ctx, "The study is to")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -259,7 +259,7 @@ func (p *Planning) Form() templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = ui.Card("answer", say.T(ctx, "It needs {1}", say.N(ctx, p.plan.Cases, "1 case", "{1} cases"))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Card("answer", i18n.T(ctx, "It needs {{.cases}}", "cases", i18n.T(ctx, "{{count .n}} {{if one .n}}case{{else}}cases{{end}}", "n", p.plan.Cases))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -304,7 +304,7 @@ func (p *Planning) answer(plan *report.Plan) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich(`With <b data-metric="positives">{1}</b> positive and <b data-metric="negatives">{2}</b> negative, a true AUC of {3} is told from 0.5 in at least {4} of such studies. The others make a Type II error.`, number.Count(plan.Positives), number.Count(plan.Negatives), number.Exact(plan.AUC), number.ExactPercent(plan.Power)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich(`With <b data-metric="positives">{{count .positives}}</b> positive and <b data-metric="negatives">{{count .negatives}}</b> negative, a true AUC of {{exact .auc}} is told from 0.5 in at least {{share .power}} of such studies. The others make a Type II error.`, "positives", plan.Positives, "negatives", plan.Negatives, "auc", plan.AUC, "power", plan.Power).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -317,7 +317,7 @@ func (p *Planning) answer(plan *report.Plan) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich(`Of <b data-metric="cases">{1}</b> cases, about {2} will be {3}. They give a {4} interval of about {5} ± {6}.`, number.Count(plan.Cases), number.Expected(plan.Cases*plan.Estimate.Share), map[bool]say.Phrase{true: "positive", false: "negative"}[plan.Recall > 0], number.ExactPercent(p.options.Confidence.Level), number.ExactPercent(plan.Estimate.Expected), number.ExactPercent(plan.Margin)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich(`Of <b data-metric="cases">{{count .cases}}</b> cases, about {{.cases2}} will be {{.phrase}}. They give a {{share .level}} interval of about {{share .expected}} ± {{share .margin}}.`, "cases", plan.Cases, "cases2", number.Expected(plan.Cases*plan.Estimate.Share), "phrase", map[bool]i18n.Phrase{true: "positive", false: "negative"}[plan.Recall > 0], "level", p.options.Confidence.Level, "expected", plan.Estimate.Expected, "margin", plan.Margin).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -345,7 +345,7 @@ func (p *Planning) answer(plan *report.Plan) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "curve", Kind: "plan", Text: say.T(ctx, "{1} against the number of cases. It reaches what is wanted at {2}.", plot.Y.Name, number.Count(plan.Cases))}, plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "curve", Kind: "plan", Text: i18n.T(ctx, "{{.name}} against the number of cases. It reaches what is wanted at {{count .cases}}.", "name", plot.Y.Name, "cases", plan.Cases)}, plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -354,7 +354,7 @@ func (p *Planning) answer(plan *report.Plan) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if plan.Test != nil {
-			templ_7745c5c3_Err = ui.Rich(`By the formula of Obuchowski, Lieber and Wians (2004), two-sided, as in pROC. <a href="{1}">Power, explained</a>.`, ui.Href(ctx, "/learn/errors#two-errors")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich(`By the formula of Obuchowski, Lieber and Wians (2004), two-sided, as in pROC. <a href="{{.link}}">Power, explained</a>.`, "link", ui.Href(ctx, "/learn/errors#two-errors")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -364,9 +364,9 @@ func (p *Planning) answer(plan *report.Plan) templ.Component {
 			}
 		} else {
 			var templ_7745c5c3_Var11 string
-			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "By the formula of Buderer (1996). It is rough for a rate near 100%, where intervals are lopsided."))
+			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "By the formula of Buderer (1996). It is rough for a rate near 100%, where intervals are lopsided."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/planning.templ`, Line: 132, Col: 116}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/planning.templ`, Line: 132, Col: 117}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 			if templ_7745c5c3_Err != nil {
@@ -378,9 +378,9 @@ func (p *Planning) answer(plan *report.Plan) templ.Component {
 			}
 		}
 		var templ_7745c5c3_Var12 string
-		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Add cases for those that will be lost or unreadable."))
+		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Add cases for those that will be lost or unreadable."))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/planning.templ`, Line: 134, Col: 70}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/planning.templ`, Line: 134, Col: 71}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 		if templ_7745c5c3_Err != nil {

@@ -10,15 +10,15 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
-	"github.com/roclab/roclab/internal/say"
 )
 
 // Axis maps values to positions from 0 to 1, along straight lines between its
 // knots. Linear, logarithmic and rank axes all take this one form, so the
 // browser needs to know only how to interpolate.
 type Axis struct {
-	Name  say.Phrase
+	Name  i18n.Phrase
 	Knots []Knot
 	Ticks []Tick
 }
@@ -35,7 +35,7 @@ type Tick struct {
 var abbreviation = regexp.MustCompile(`[(（]([A-Z]+)[)）]$`)
 
 // shortName is for a plot too small for the whole name.
-func (a Axis) shortName(r say.Reader) string {
+func (a Axis) shortName(r i18n.Reader) string {
 	if found := abbreviation.FindStringSubmatch(a.Name.In(r)); found != nil {
 		return found[1]
 	}
@@ -110,9 +110,9 @@ func tickLabel(value float64) string {
 }
 
 // Linear returns an evenly divided axis.
-func Linear(name say.Phrase, low, high float64) Axis { return linear(name, low, high, tickLabel) }
+func Linear(name i18n.Phrase, low, high float64) Axis { return linear(name, low, high, tickLabel) }
 
-func linear(name say.Phrase, low, high float64, label func(float64) string) Axis {
+func linear(name i18n.Phrase, low, high float64, label func(float64) string) Axis {
 	a := Axis{Name: name, Knots: []Knot{{0, low}, {1, high}}}
 	step := niceStep(high/7 - low/7)
 	for i := range 9 {
@@ -126,13 +126,13 @@ func linear(name say.Phrase, low, high float64, label func(float64) string) Axis
 var unit = Linear("", 0, 1)
 
 // Unit returns an axis from 0 to 1.
-func Unit(name say.Phrase) Axis { return Axis{name, unit.Knots, unit.Ticks} }
+func Unit(name i18n.Phrase) Axis { return Axis{name, unit.Knots, unit.Ticks} }
 
 // UpTo returns an axis from 0 to a round number that is at least top.
-func UpTo(name say.Phrase, top float64) Axis { return Linear(name, 0, roundUp(top)) }
+func UpTo(name i18n.Phrase, top float64) Axis { return Linear(name, 0, roundUp(top)) }
 
 // PercentUpTo is [UpTo] for shares.
-func PercentUpTo(name say.Phrase, top float64) Axis {
+func PercentUpTo(name i18n.Phrase, top float64) Axis {
 	return linear(name, 0, roundUp(top), func(share float64) string { return tickLabel(tidy(100*share)) + "%" })
 }
 
@@ -146,7 +146,7 @@ func roundUp(top float64) float64 {
 
 // curved returns an axis that is even in some transform of its values, from
 // position start to end. Straight stubs reach the values beyond, up to low and high.
-func curved(name say.Phrase, low, high, from, to float64, untransform func(float64) float64) Axis {
+func curved(name i18n.Phrase, low, high, from, to float64, untransform func(float64) float64) Axis {
 	const knots, stub = 120, 0.04
 	a := Axis{Name: name}
 	start, end := 0.0, 1.0
@@ -177,7 +177,7 @@ func (a *Axis) addKnot(position, value float64) {
 
 // Log returns a logarithmic axis from the power of ten below smallest up to high.
 // If low is less than that, a short straight stub reaches it.
-func Log(name say.Phrase, low, smallest, high float64) Axis {
+func Log(name i18n.Phrase, low, smallest, high float64) Axis {
 	const mostDecades = 24
 	top := math.Log10(high)
 	bottom := max(math.Ceil(math.Log10(smallest)-1-1e-9), math.Floor(top)-mostDecades)
@@ -196,11 +196,11 @@ func Log(name say.Phrase, low, smallest, high float64) Axis {
 
 // Probit returns an axis of rates that is even in their normal deviates, from the power of ten
 // below smallest to 90%. Short straight stubs reach 0 and 1.
-func Probit(name say.Phrase, smallest float64) Axis {
+func Probit(name i18n.Phrase, smallest float64) Axis {
 	return probits()[int(min(max(math.Ceil(-math.Log10(smallest)), 2), 6))].called(name)
 }
 
-func (a Axis) called(name say.Phrase) Axis {
+func (a Axis) called(name i18n.Phrase) Axis {
 	a.Name = name
 	return a
 }

@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -36,7 +36,7 @@ func TestBothEndsOfEveryAxisLieBeyondAnyScores(t *testing.T) {
 					t.Errorf("%v on a %s axis: the bins hold %v", scores, kind, binned)
 				}
 				for _, p := range []*Plot{Scores(s, axis), Cost(s, axis), Calibration(s), ROC.Plot(s), LogROC.Plot(s), PrecisionRecall.Plot(s), Lift.Plot(s)} {
-					if _, err := p.JSON(say.English); err != nil {
+					if _, err := p.JSON(i18n.English); err != nil {
 						t.Errorf("%v on a %s axis: %v", scores, kind, err)
 					}
 				}
@@ -61,7 +61,7 @@ func TestPayloadsDoNotGrowWithTheData(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if text, err := ROC.Plot(a.Scene(param.View{})).JSON(say.English); err != nil || len(text) > 70_000 {
+	if text, err := ROC.Plot(a.Scene(param.View{})).JSON(i18n.English); err != nil || len(text) > 70_000 {
 		t.Errorf("%d bytes, %v", len(text), err)
 	}
 }

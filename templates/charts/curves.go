@@ -3,8 +3,8 @@ package charts
 import (
 	"math"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -26,7 +26,7 @@ func diagonal(x float64) float64 { return x }
 
 func onDiagonal(_ metrics.Counts, x float64) float64 { return x }
 
-func unitAxes(x, y say.Phrase) func(metrics.Counts) (Axis, Axis) {
+func unitAxes(x, y i18n.Phrase) func(metrics.Counts) (Axis, Axis) {
 	return func(metrics.Counts) (Axis, Axis) { return Unit(x), Unit(y) }
 }
 

@@ -6,13 +6,13 @@ import (
 	echarts "github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
 
-	"github.com/roclab/roclab/internal/say"
+	"github.com/roclab/roclab/internal/i18n"
 )
 
 // JSON returns the plot for the page's script. The options are go-echarts', sent as
 // data and never through its renderer. The series and the axes are two charts, one
 // over the other: laying out the axes is half the work of a redraw, and they seldom change.
-func (p *Plot) JSON(r say.Reader) (string, error) {
+func (p *Plot) JSON(r i18n.Reader) (string, error) {
 	series, splits := p.seriesChart()
 	text, err := json.Marshal(struct {
 		Series any          `json:"series"`
@@ -54,7 +54,7 @@ func (p *Plot) seriesChart() (map[string]any, [][2]string) {
 	return option(chart, still{}), splits
 }
 
-func (p *Plot) axesChart(r say.Reader) map[string]any {
+func (p *Plot) axesChart(r i18n.Reader) map[string]any {
 	line := &opts.AxisLine{Show: opts.Bool(true), OnZero: opts.Bool(false), LineStyle: &opts.LineStyle{Color: Faint.CSS()}}
 	noGrid := &opts.SplitLine{Show: opts.Bool(false)}
 	chart := echarts.NewLine()
@@ -97,7 +97,7 @@ func (still) VisitSeriesOpt(all echarts.MultiSeries) any {
 type ticked struct {
 	still
 	plot   *Plot
-	reader say.Reader
+	reader i18n.Reader
 }
 
 type fields = map[string]any

@@ -3,9 +3,9 @@ package charts
 import (
 	"math"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -81,7 +81,7 @@ func linearScoreAxis(s *report.Scene) ScoreAxis {
 	if high <= highest {
 		high = tidy(high + width)
 	}
-	return ScoreAxis{Linear(map[bool]say.Phrase{false: "Score", true: "Confidence"}[s.IsMultiClass()], low, high), param.LinearAxis, width}
+	return ScoreAxis{Linear(map[bool]i18n.Phrase{false: "Score", true: "Confidence"}[s.IsMultiClass()], low, high), param.LinearAxis, width}
 }
 
 func logitAxis(m *report.Model) Axis {

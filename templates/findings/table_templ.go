@@ -13,8 +13,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/ui"
 )
@@ -221,7 +221,7 @@ func Table(t report.Section) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.DataTable(cmp.Or(t.Title, say.T(ctx, "All the numbers"))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.DataTable(cmp.Or(t.Title, i18n.T(ctx, "All the numbers"))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -248,11 +248,11 @@ func ThenAndNow(paint charts.Paint) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = ui.Key(paint, say.T(ctx, "Now")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(paint, i18n.T(ctx, "Now")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.DashedKey(paint, say.T(ctx, "Baseline")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.DashedKey(paint, i18n.T(ctx, "Baseline")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -278,11 +278,11 @@ func ClassLines() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = ui.Key(charts.Negative, say.T(ctx, "Negatives")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.Negative, i18n.T(ctx, "Negatives")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Key(charts.Positive, say.T(ctx, "Positives")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.Positive, i18n.T(ctx, "Positives")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -14,10 +14,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/templates/lessons"
 )
@@ -40,10 +39,10 @@ var (
 	aCode   = regexp.MustCompile(`^[0-9a-f]{24}$`)
 	aSecret = regexp.MustCompile(`^[A-Z2-7]{26,64}$`)
 
-	someTopics      = message.Define("must.topics", "one or more of {{all .topics}}")
-	brokenLink      = problem.Define(problem.BadParameter, "homework.link", "This link to a problem set is not whole. Ask your teacher for it again, and copy all of it.")
-	needsSecret     = problem.Define(problem.Forbidden, "homework.secret", "This needs the teacher’s link, which holds a secret. Copy all of that link, or set new homework.")
-	tooManyStudents = problem.Define(problem.TooLarge, "homework.students", "{{count .n}} students are more than the limit of {{.most}}. Go back, and take them in groups.")
+	someTopics      = i18n.Phrase("one or more of {{all .topics}}")
+	brokenLink      = problem.Define(problem.BadParameter, "This link to a problem set is not whole. Ask your teacher for it again, and copy all of it.")
+	needsSecret     = problem.Define(problem.Forbidden, "This needs the teacher’s link, which holds a secret. Copy all of that link, or set new homework.")
+	tooManyStudents = problem.Define(problem.TooLarge, "{{count .n}} students are more than the limit of {{.most}}. Go back, and take them in groups.")
 )
 
 func signed(key, text string) []byte {
@@ -109,7 +108,7 @@ func (s *Set) teachersLink(path string) string {
 }
 
 // problemsOf ignores case, width and spacing in a name, as a student may type it another way the next day.
-func (s *Set) problemsOf(l say.Language, student string) (problems []lessons.Problem) {
+func (s *Set) problemsOf(l i18n.Language, student string) (problems []lessons.Problem) {
 	name := strings.ReplaceAll(table.Fold(student), " ", "")
 	for _, t := range s.topics {
 		problems = append(problems, t.Problems(l, func(i int) uint64 {

@@ -9,11 +9,11 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/admit"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/charts"
 )
 
@@ -27,7 +27,7 @@ const (
 // of another shape gives the charts the room left over.
 type Kind struct {
 	Key           string
-	Name          say.Phrase
+	Name          i18n.Phrase
 	width, height float64
 	// These draw it for two classes, many classes and many labels. Each is nil if there is no such image.
 	two, classes, labels func(*pen, Subject)
@@ -74,7 +74,7 @@ var (
 		{"baseline", "Against the baseline", 1200, 630, drawBaseline, nil, nil, func(s *report.Scene) bool { return s.View.Baseline != "" }},
 	}
 
-	noSuchImage = problem.Define(problem.NotFound, "image.none", "This view has no {{.kind}} image. It has {{all .kinds}}.")
+	noSuchImage = problem.Define(problem.NotFound, "This view has no {{.kind}} image. It has {{all .kinds}}.")
 )
 
 func hasScores(s *report.Scene) bool { return !s.IsMultiClass() || s.Many.HasScores() }
@@ -210,7 +210,7 @@ func Draw(ctx context.Context, gates admit.Gates, spec Spec, s Subject) (image [
 }
 
 // Figure returns the image of a plot alone. Unless cut is NaN, a line stands at that position.
-func Figure(r say.Reader, spec Spec, title string, plot *charts.Plot, cut float64) ([]byte, error) {
+func Figure(r i18n.Reader, spec Spec, title string, plot *charts.Plot, cut float64) ([]byte, error) {
 	const finer = 1.15 // its text is sized for a whole image
 	return render(r, spec, finer*float64(spec.Width), finer*float64(spec.Height), title, func(p *pen) {
 		area := plotArea(box{0, 4, p.width, p.height}, spec.Width == spec.Height)
@@ -221,7 +221,7 @@ func Figure(r say.Reader, spec Spec, title string, plot *charts.Plot, cut float6
 }
 
 // Message returns an image that says why there is no chart.
-func Message(r say.Reader, spec Spec, title, detail string) ([]byte, error) {
+func Message(r i18n.Reader, spec Spec, title, detail string) ([]byte, error) {
 	return render(r, spec, 600, 315, title, func(p *pen) {
 		p.text(p.width/2, p.height/2-24, centred, 28, bold, ink, title)
 		for i, line := range p.wrap(detail, 15, 520) {

@@ -2,11 +2,10 @@ package images
 
 import (
 	"slices"
-	"strconv"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/charts"
 )
@@ -15,9 +14,9 @@ const margin = 24
 
 // heading writes the title and a line under it, and returns the room left.
 func (p *pen) heading(s Subject, headline, subtitle string) box {
-	title := p.legible(s.Data.Called(s.Lang), say.T(p.lang, "Scores"))
+	title := p.legible(s.Data.Called(s.Lang), i18n.T(p.lang, "Scores"))
 	if len(s.Models) > 1 && s.Many == nil {
-		title += " · " + p.legible(s.Focus.Name, say.T(p.lang, "Model {1}", strconv.Itoa(slices.Index(s.Models, s.Focus)+1)))
+		title += " · " + p.legible(s.Focus.Name, i18n.T(p.lang, "Model {{.number}}", "number", slices.Index(s.Models, s.Focus)+1))
 	}
 	room := p.width - 2*margin
 	p.text(margin, margin+20, flushLeft, 24, bold, ink, shorten(title, 24, bold, room-measure(headline, 24, bold)-margin))
@@ -33,11 +32,11 @@ func (p *pen) heading(s Subject, headline, subtitle string) box {
 
 func headline(s Subject) string {
 	_, name, value := s.Headline()
-	return name + " " + say.Rate(s.Lang, value)
+	return name + " " + i18n.Rate(s.Lang, value)
 }
 
 func atThreshold(s Subject) string {
-	return say.T(s.Lang, "At threshold {1}", number.Exact(s.Point.Threshold))
+	return i18n.T(s.Lang, "At threshold {{exact .threshold}}", "threshold", s.Point.Threshold)
 }
 
 func (p *pen) curve(b box, s Subject, kind charts.CurveKind) {
@@ -45,13 +44,13 @@ func (p *pen) curve(b box, s Subject, kind charts.CurveKind) {
 }
 
 func drawROC(p *pen, s Subject) {
-	subtitle := atThreshold(s) + ": TPR " + say.Rate(p.lang, s.Point.Recall()) + ", FPR " + say.Rate(p.lang, s.Point.FPR())
+	subtitle := atThreshold(s) + ": TPR " + i18n.Rate(p.lang, s.Point.Recall()) + ", FPR " + i18n.Rate(p.lang, s.Point.FPR())
 	p.curve(p.heading(s, headline(s), subtitle), s, charts.ROC)
 }
 
 func drawPR(p *pen, s Subject) {
-	subtitle := say.T(p.lang, "{1}: precision {2}, recall {3}", atThreshold(s), say.Rate(p.lang, s.Point.Precision()), say.Rate(p.lang, s.Point.Recall()))
-	p.curve(p.heading(s, "AP "+say.Rate(p.lang, s.Focus.Summary().AveragePrecision), subtitle), s, charts.PrecisionRecall)
+	subtitle := i18n.T(p.lang, "{{.atThreshold}}: precision {{rate .precision}}, recall {{rate .recall}}", "atThreshold", atThreshold(s), "precision", s.Point.Precision(), "recall", s.Point.Recall())
+	p.curve(p.heading(s, "AP "+i18n.Rate(p.lang, s.Focus.Summary().AveragePrecision), subtitle), s, charts.PrecisionRecall)
 }
 
 func drawScores(p *pen, s Subject) {
@@ -63,7 +62,7 @@ func (p *pen) scores(b box, s Subject) {
 	for _, key := range []struct {
 		cell charts.Paint
 		name string
-	}{{charts.TN, say.T(p.lang, "Negatives")}, {charts.TP, say.T(p.lang, "Positives")}, {charts.FP, say.T(p.lang, "False alarms")}, {charts.FN, say.T(p.lang, "Misses")}} {
+	}{{charts.TN, i18n.T(p.lang, "Negatives")}, {charts.TP, i18n.T(p.lang, "Positives")}, {charts.FP, i18n.T(p.lang, "False alarms")}, {charts.FN, i18n.T(p.lang, "Misses")}} {
 		p.cells(key.cell, 1, box{x, b.top + 2, x + 16, b.top + 18})
 		p.text(x+22, b.top+15, flushLeft, labelSize, regular, muted, key.name)
 		x += 42 + measure(key.name, labelSize, regular)
@@ -78,7 +77,7 @@ func (p *pen) atThreshold(b box, s Subject, axis charts.ScoreAxis, plot *charts.
 	area, cut := plotArea(b, false), axis.Position(s.Point.Threshold)
 	p.plot(area, plot, cut)
 
-	foot, label := area.at(charts.Point{cut}), say.T(p.lang, "Threshold {1}", number.Exact(s.Point.Threshold))
+	foot, label := area.at(charts.Point{cut}), i18n.T(p.lang, "Threshold {{exact .threshold}}", "threshold", s.Point.Threshold)
 	p.line(ink, 2.5, foot, point{foot.x, area.top - 4})
 	half := measure(label, labelSize, bold) / 2
 	p.text(min(max(foot.x, b.left+half), b.right-half), area.top-10, centred, labelSize, bold, ink, label)
@@ -99,7 +98,7 @@ func drawSummary(p *pen, s Subject) {
 	for i, d := range shown {
 		x := left + (foot.right-left)*(float64(i)+0.5)/float64(len(shown))
 		p.text(x, foot.top+56, centred, labelSize, regular, muted, report.MetricName(s.Lang, d, s.Point.Beta))
-		value, room := say.Rate(p.lang, d.Of(s.Point.Counts, s.Point.Beta)), 0.8*(foot.right-left)/float64(len(shown))
+		value, room := i18n.Rate(p.lang, d.Of(s.Point.Counts, s.Point.Beta)), 0.8*(foot.right-left)/float64(len(shown))
 		p.text(x, foot.top+90, centred, min(28, room/measure(value, 1, bold)), bold, ink, value)
 	}
 }
@@ -117,7 +116,7 @@ func (p *pen) matrix(b box, c report.Point) {
 		paint charts.Paint
 		name  string
 		count float64
-	}{{charts.TP, say.T(p.lang, "TP: caught"), c.TP}, {charts.FN, say.T(p.lang, "FN: missed"), c.FN}, {charts.FP, say.T(p.lang, "FP: false alarms"), c.FP}, {charts.TN, say.T(p.lang, "TN: rightly left"), c.TN}} {
+	}{{charts.TP, i18n.T(p.lang, "TP: caught"), c.TP}, {charts.FN, i18n.T(p.lang, "FN: missed"), c.FN}, {charts.FP, i18n.T(p.lang, "FP: false alarms"), c.FP}, {charts.TN, i18n.T(p.lang, "TN: rightly left"), c.TN}} {
 		left, top := b.left+float64(i%2)*(width+gap), b.top+float64(i/2)*(height+gap)
 		p.cells(cell.paint, 0.25, box{left, top, left + width, top + height})
 		size, middle := min(2, height/62, width/180), top+height/2

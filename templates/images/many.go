@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/charts"
 )
 
@@ -26,7 +25,7 @@ func (p *pen) classCurves(b box, s Subject, kind charts.CurveKind) {
 	for i, c := range classes {
 		x, y := left+room*float64(i%perLine), b.bottom+line*float64(i/perLine+1)
 		p.line(charts.Nth(i), 3, point{x, y - 5}, point{x + 18, y - 5})
-		value := " " + say.Rate(p.lang, kind.Area.Of(c))
+		value := " " + i18n.Rate(p.lang, kind.Area.Of(c))
 		name := p.className(c.Name, slices.IndexFunc(s.Many.Classes, func(other report.Class) bool { return other.Name == c.Name }))
 		p.text(x+24, y, flushLeft, labelSize, regular, ink, shorten(name, labelSize, regular, room-32-measure(value, labelSize, regular))+value)
 	}
@@ -34,14 +33,14 @@ func (p *pen) classCurves(b box, s Subject, kind charts.CurveKind) {
 
 func curvesNote(s Subject) string {
 	if len(s.Many.Classes) > charts.SeriesPaints {
-		return say.T(s.Lang, "The {1} of lowest AUC, of {2}, each against the rest", strconv.Itoa(charts.SeriesPaints), number.Count(len(s.Many.Classes)))
+		return i18n.T(s.Lang, "The {{.shown}} of lowest AUC, of {{count .all}}, each against the rest", "shown", charts.SeriesPaints, "all", len(s.Many.Classes))
 	}
-	return say.T(s.Lang, "Each against the rest")
+	return i18n.T(s.Lang, "Each against the rest")
 }
 
 func drawClassCurves(kind charts.CurveKind, short string) func(*pen, Subject) {
 	return func(p *pen, s Subject) {
-		p.classCurves(p.heading(s, say.T(p.lang, "Macro {1} {2}", short, say.Rate(p.lang, s.Many.Macro(kind.Area.Key))), curvesNote(s)), s, kind)
+		p.classCurves(p.heading(s, i18n.T(p.lang, "Macro {{.metric}} {{rate .value}}", "metric", short, "value", s.Many.Macro(kind.Area.Key)), curvesNote(s)), s, kind)
 	}
 }
 
@@ -54,7 +53,7 @@ func (p *pen) heatMap(b box, s Subject) {
 		names[i] = shorten(p.className(w.Names[class], class), labelSize, regular, mostRoom)
 		room = max(room, measure(names[i], labelSize, regular))
 	}
-	note := say.T(p.lang, "Rows are the truth, and columns the prediction. {1}", w.WindowNote(classes, p.legible(s.View.Around, "…")).In(p.lang))
+	note := i18n.T(p.lang, "Rows are the truth, and columns the prediction. {{.windowNote}}", "windowNote", w.WindowNote(classes, p.legible(s.View.Around, "…")).In(p.lang))
 	for _, line := range slices.Backward(p.wrap(note, 13, b.right-b.left)) {
 		p.text(b.left, b.bottom-4, flushLeft, 13, regular, muted, line)
 		b.bottom -= 17
@@ -89,7 +88,7 @@ func drawHeatMap(p *pen, s Subject) {
 
 func drawAbstaining(p *pen, s Subject) {
 	b := p.heading(s, headline(s), s.Sentence())
-	p.legend(b, key{charts.Nth(0), say.T(p.lang, "Accuracy of the answers"), false}, key{charts.Nth(1), say.T(p.lang, "Coverage"), false})
+	p.legend(b, key{charts.Nth(0), i18n.T(p.lang, "Accuracy of the answers"), false}, key{charts.Nth(1), i18n.T(p.lang, "Coverage"), false})
 	axis := charts.NewScoreAxis(s.Scene)
 	p.atThreshold(b, s, axis, charts.AgainstConfidence(s.Scene, axis))
 }
@@ -102,7 +101,7 @@ func (p *pen) labelTable(b box, s Subject) {
 	averages := len(s.Many.Averages)
 	if fit := int((b.bottom-b.top)/line) - averages; len(t.Rows)-averages > fit {
 		fit = max(fit, 2)
-		t.Rows = slices.Concat(t.Rows[:fit-1], [][]string{{say.T(p.lang, "and {1} more", number.Count(len(t.Rows)-averages-fit+1))}}, t.Rows[len(t.Rows)-averages:])
+		t.Rows = slices.Concat(t.Rows[:fit-1], [][]string{{i18n.T(p.lang, "and {{count .n}} more", "n", len(t.Rows)-averages-fit+1)}}, t.Rows[len(t.Rows)-averages:])
 	}
 	width := min(84, (b.right-b.left)/float64(len(t.Rows[0])+1))
 	for i, row := range t.Rows {

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/charts"
 )
 
@@ -47,7 +46,7 @@ func layOutPaper(s Subject, millimetres float64) paperLayout {
 		l.plot.X.Name, l.plot.Y.Name = "1 − Specificity", "Sensitivity"
 	}
 	if !s.Data.Weighted() {
-		l.heading += " " + say.T(s.Lang, "({1} CI)", s.Point.Level())
+		l.heading += " " + i18n.T(s.Lang, "({{.level}} CI)", "level", s.Point.Level())
 	}
 	names, values := 0.0, measure(l.heading, labelSize, regular)
 	for _, row := range s.table.Rows {
@@ -144,7 +143,7 @@ func (p *pen) paperLegend(l paperLayout, styleOf func(*report.Model) lineStyle) 
 		p.styledLine(style, point{b.left + 14, y - 5}, point{b.left + keyWidth, y - 5})
 		p.mark(style, point{b.left + 8, y - 5})
 		room := b.right - b.left - keyWidth - 3*legendPad - measure(auc, labelSize, regular) + 0.01
-		p.text(b.left+keyWidth+6, y, flushLeft, labelSize, regular, ink, shorten(p.legible(row.Model.Name, say.T(p.lang, "Marker {1}", strconv.Itoa(i+1))), labelSize, regular, room))
+		p.text(b.left+keyWidth+6, y, flushLeft, labelSize, regular, ink, shorten(p.legible(row.Model.Name, i18n.T(p.lang, "Marker {{.number}}", "number", i+1)), labelSize, regular, room))
 		p.text(b.right-legendPad, y, flushRight, labelSize, regular, ink, auc)
 	}
 }

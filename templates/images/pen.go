@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"github.com/roclab/roclab/internal/say"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/templates/charts"
 )
 
@@ -26,7 +26,7 @@ var palette = map[charts.Paint][2]uint32{
 // pen draws in the layout's units, from the top left.
 type pen struct {
 	canvas        vg.Canvas
-	lang          say.Language
+	lang          i18n.Language
 	scale         float64
 	width, height float64
 	dark          bool

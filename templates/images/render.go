@@ -16,7 +16,7 @@ import (
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
 
-	"github.com/roclab/roclab/internal/say"
+	"github.com/roclab/roclab/internal/i18n"
 )
 
 const millimetresInAnInch, pointsInAnInch = 25.4, 72
@@ -33,11 +33,11 @@ func (s Spec) canvasSize() (width, height float64) {
 	return width, height
 }
 
-func render(r say.Reader, spec Spec, designWidth, designHeight float64, title string, draw func(*pen)) ([]byte, error) {
+func render(r i18n.Reader, spec Spec, designWidth, designHeight float64, title string, draw func(*pen)) ([]byte, error) {
 	width, height := spec.canvasSize()
 	scale := min(width/designWidth, height/designHeight)
 	paint := func(canvas vg.Canvas) {
-		p := &pen{canvas: canvas, lang: say.Of(r), scale: scale, width: width / scale, height: height / scale, dark: spec.Dark, raster: spec.Format == "png", ownFont: spec.Format != "svg"}
+		p := &pen{canvas: canvas, lang: i18n.Of(r), scale: scale, width: width / scale, height: height / scale, dark: spec.Dark, raster: spec.Format == "png", ownFont: spec.Format != "svg"}
 		p.fill(p.colour(card, 1), box{0, 0, p.width, p.height}.corners()...)
 		draw(p)
 	}

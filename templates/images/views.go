@@ -1,9 +1,8 @@
 package images
 
 import (
-	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/charts"
 )
 
@@ -24,38 +23,38 @@ func (p *pen) legend(b box, keys ...key) {
 	}
 }
 
-func equalErrorRate(s Subject) string { return "EER " + say.Rate(s.Lang, s.Focus.Summary().EER) }
+func equalErrorRate(s Subject) string { return "EER " + i18n.Rate(s.Lang, s.Focus.Summary().EER) }
 
 func drawCurve(kind charts.CurveKind, headline func(Subject) string) func(*pen, Subject) {
 	return func(p *pen, s Subject) {
-		p.curve(p.heading(s, headline(s), say.T(p.lang, "The dot is at threshold {1}", number.Exact(s.Point.Threshold))), s, kind)
+		p.curve(p.heading(s, headline(s), i18n.T(p.lang, "The dot is at threshold {{exact .threshold}}", "threshold", s.Point.Threshold)), s, kind)
 	}
 }
 
 func drawRates(p *pen, s Subject) {
 	b, axis := p.heading(s, headline(s), s.Sentence()), charts.NewScoreAxis(s.Scene)
-	p.legend(b, key{charts.Nth(0), say.T(p.lang, "Precision"), false}, key{charts.Nth(1), say.T(p.lang, "Recall"), false}, key{charts.Nth(2), report.MetricName(s.Lang, report.Metric("f_beta"), s.Point.Beta), true})
+	p.legend(b, key{charts.Nth(0), i18n.T(p.lang, "Precision"), false}, key{charts.Nth(1), i18n.T(p.lang, "Recall"), false}, key{charts.Nth(2), report.MetricName(s.Lang, report.Metric("f_beta"), s.Point.Beta), true})
 	p.atThreshold(b, s, axis, charts.Rates(s.Scene, axis, true))
 }
 
 func drawCost(p *pen, s Subject) {
 	goal, axis := s.View.Goal, charts.NewScoreAxis(s.Scene)
-	b := p.heading(s, say.T(p.lang, "Cost {1}", number.Count(s.Cost(s.Point.Counts))), say.T(p.lang, "A false alarm costs {1}, and a miss {2}. The dot marks the least.", number.Exact(goal.CostFP), number.Exact(goal.CostFN)))
+	b := p.heading(s, i18n.T(p.lang, "Cost {{count .cost}}", "cost", s.Cost(s.Point.Counts)), i18n.T(p.lang, "A false alarm costs {{exact .costFP}}, and a miss {{exact .costFN}}. The dot marks the least.", "costFP", goal.CostFP, "costFN", goal.CostFN))
 	b.top -= 24
 	p.atThreshold(b, s, axis, charts.Cost(s.Scene, axis))
 }
 
 func drawCalibration(p *pen, s Subject) {
-	subtitle := say.T(p.lang, "On the diagonal, scores are honest probabilities")
+	subtitle := i18n.T(p.lang, "On the diagonal, scores are honest probabilities")
 	if fit := s.Focus.Fit(); fit != nil {
-		subtitle = say.T(p.lang, "Calibration intercept {1}, slope {2}", say.Rate(p.lang, fit.Intercept), say.Rate(p.lang, fit.Slope))
+		subtitle = i18n.T(p.lang, "Calibration intercept {{rate .intercept}}, slope {{rate .slope}}", "intercept", fit.Intercept, "slope", fit.Slope)
 	}
-	p.plot(plotArea(p.heading(s, say.T(p.lang, "Brier {1}", say.Rate(p.lang, s.Focus.Calibration().Brier)), subtitle), true), charts.Calibration(s.Scene), 0)
+	p.plot(plotArea(p.heading(s, i18n.T(p.lang, "Brier {{rate .brier}}", "brier", s.Focus.Calibration().Brier), subtitle), true), charts.Calibration(s.Scene), 0)
 }
 
 func drawDecision(p *pen, s Subject) {
-	b := p.heading(s, say.T(p.lang, "Decision curve"), s.Benefit().In(p.lang))
-	p.legend(b, key{charts.Curve, say.T(p.lang, "The model"), false}, key{charts.Nth(2), say.T(p.lang, "Treat all"), true}, key{ink, say.T(p.lang, "Treat none"), false})
+	b := p.heading(s, i18n.T(p.lang, "Decision curve"), s.Benefit().In(p.lang))
+	p.legend(b, key{charts.Curve, i18n.T(p.lang, "The model"), false}, key{charts.Nth(2), i18n.T(p.lang, "Treat all"), true}, key{ink, i18n.T(p.lang, "Treat none"), false})
 	b.top += 28
 	p.plot(plotArea(b, false), charts.Decision(s.Scene), 0)
 }
@@ -63,7 +62,7 @@ func drawDecision(p *pen, s Subject) {
 func drawPeople(p *pen, s Subject) {
 	const caption = 34
 	people, _ := s.Point.People()
-	b, crowds := p.heading(s, say.T(p.lang, "Out of 1,000"), people.Finding().In(p.lang)), charts.Crowds(people.Whole)
+	b, crowds := p.heading(s, i18n.T(p.lang, "Out of 1,000"), people.Finding().In(p.lang)), charts.Crowds(people.Whole)
 	size := min((b.right-b.left)/charts.PeopleInARow, (b.bottom-b.top-3*caption)/float64(crowds[0].Rows()+crowds[1].Rows()))
 	for i, crowd := range crowds {
 		p.text(b.left, b.top+caption-10, flushLeft, 17, bold, ink, people.Captions()[i].In(p.lang))
@@ -73,7 +72,7 @@ func drawPeople(p *pen, s Subject) {
 		}
 		b.top += size * float64(crowd.Rows())
 	}
-	for i, name := range []string{say.T(p.lang, "Really positive"), say.T(p.lang, "Really negative")} {
+	for i, name := range []string{i18n.T(p.lang, "Really positive"), i18n.T(p.lang, "Really negative")} {
 		x := b.left + 160*float64(i)
 		p.person(point{x + 8, b.top + caption - 14}, 16, i == 0)
 		p.text(x+22, b.top+caption-9, flushLeft, labelSize, regular, muted, name)
@@ -91,7 +90,7 @@ func (p *pen) person(at point, size float64, positive bool) {
 
 func drawBaseline(p *pen, s Subject) {
 	b := p.heading(s, headline(s), s.then.Finding().In(p.lang))
-	p.legend(b, key{charts.Negative, say.T(p.lang, "Negatives"), false}, key{charts.Positive, say.T(p.lang, "Positives"), false}, key{charts.Faint, say.T(p.lang, "Now"), false}, key{charts.Faint, say.T(p.lang, "Baseline"), true})
+	p.legend(b, key{charts.Negative, i18n.T(p.lang, "Negatives"), false}, key{charts.Positive, i18n.T(p.lang, "Positives"), false}, key{charts.Faint, i18n.T(p.lang, "Now"), false}, key{charts.Faint, i18n.T(p.lang, "Baseline"), true})
 	b.top += 28
 	divide := b.right - min(b.bottom-b.top+20, (b.right-b.left)*0.42)
 	p.plot(plotArea(box{b.left, b.top, divide - margin, b.bottom}, false), charts.ScoresAgainst(s.Scene, charts.NewScoreAxis(s.Scene), s.then.Then), 0)
@@ -105,9 +104,9 @@ func drawSlice(p *pen, s Subject) {
 	b := p.heading(s, rate.Name.In(p.lang), p.legibleWords(s.slice.Finding(rate).In(p.lang)))
 	area := box{b.left + nameRoom, b.top, b.right - valueRoom, b.bottom - 52}
 	axis := charts.RateAxis(s.slice, rate)
-	note := say.T(p.lang, "Bars are {1} intervals, and the dashed line is the overall rate. † Too few cases to say.", s.Point.Level())
+	note := i18n.T(p.lang, "Bars are {{.level}} intervals, and the dashed line is the overall rate. † Too few cases to say.", "level", s.Point.Level())
 	if fit := max(1, int((area.bottom-area.top)/leastLine)); len(groups) > fit {
-		note, groups = say.T(p.lang, "The first {1} of {2} groups. {3}", number.Count(fit), number.Count(len(groups)), note), groups[:fit]
+		note, groups = i18n.T(p.lang, "The first {{count .shown}} of {{count .all}} groups. {{.note}}", "shown", fit, "all", len(groups), "note", note), groups[:fit]
 	}
 	line := min(mostLine, (area.bottom-area.top)/float64(len(groups)))
 	area.bottom = area.top + line*float64(len(groups))
@@ -123,7 +122,7 @@ func drawSlice(p *pen, s Subject) {
 			paint, mark = charts.Faint, report.TooSmallMark
 		}
 		p.text(area.left-10, y+5, flushRight, labelSize, regular, ink, shorten(p.className(g.Name, i), labelSize, regular, nameRoom-10))
-		if p.text(b.right, y+5, flushRight, labelSize, regular, ink, mark+say.Percent(p.lang, value)); !value.Defined() {
+		if p.text(b.right, y+5, flushRight, labelSize, regular, ink, mark+i18n.Percent(p.lang, value)); !value.Defined() {
 			continue
 		}
 		if ends := rate.Interval(g.Point); ends != nil {

@@ -15,12 +15,12 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/samples"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/ui"
@@ -84,7 +84,7 @@ func aucProse(p *Page) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = fixedCurve("area-roc", say.T(ctx, "A ROC curve, with the area under it shaded."), charts.ROC, must(report.Generate(overlapping(1000, 0.5))).Scene(param.View{Threshold: 0.5})).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = fixedCurve("area-roc", i18n.T(ctx, "A ROC curve, with the area under it shaded."), charts.ROC, must(report.Generate(overlapping(1000, 0.5))).Scene(param.View{Threshold: 0.5})).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -94,7 +94,7 @@ func aucProse(p *Page) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("area", say.T(ctx, "Room under the curve"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("area", i18n.T(ctx, "Room under the curve"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -123,9 +123,9 @@ func aucProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var4 string
-			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "No threshold came into that. AUC judges the order of the scores, so moving the threshold never changes it."))
+			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "No threshold came into that. AUC judges the order of the scores, so moving the threshold never changes it."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 50, Col: 127}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 50, Col: 128}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
@@ -137,7 +137,7 @@ func aucProse(p *Page) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("meaning", say.T(ctx, "What the area means"), "pairs").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("meaning", i18n.T(ctx, "What the area means"), "pairs").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -158,9 +158,9 @@ func aucProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var6 string
-			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Sort the cases by score, and lower the threshold past each distinct score in turn. A positive moves the curve up, and a negative moves it right. Equal scores pass together, so a tie between the two moves it diagonally. Under each step lies a trapezoid, and their areas add up to the AUC."))
+			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Sort the cases by score, and lower the threshold past each distinct score in turn. A positive moves the curve up, and a negative moves it right. Equal scores pass together, so a tie between the two moves it diagonally. Under each step lies a trapezoid, and their areas add up to the AUC."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 54, Col: 306}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 54, Col: 307}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 			if templ_7745c5c3_Err != nil {
@@ -170,7 +170,7 @@ func aucProse(p *Page) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich(`Have an exercise of your own? <a href="{1}">Paste it in</a>. For up to 50 rows, the workbench shows all its working, <a href="{2}">as it does for these ten</a>.`, ui.Href(ctx, "/upload"), ui.Href(ctx, "/d/"+samples.TenCases+"?tab=working")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich(`Have an exercise of your own? <a href="{{.upload}}">Paste it in</a>. For up to 50 rows, the workbench shows all its working, <a href="{{.example}}">as it does for these ten</a>.`, "upload", ui.Href(ctx, "/upload"), "example", ui.Href(ctx, "/d/"+samples.TenCases+"?tab=working")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -180,7 +180,7 @@ func aucProse(p *Page) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("trapezoids", say.T(ctx, "How it is worked out"), "steps").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("trapezoids", i18n.T(ctx, "How it is worked out"), "steps").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -210,7 +210,7 @@ func aucProse(p *Page) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("comparing", say.T(ctx, "Comparing two models"), "crossing").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("comparing", i18n.T(ctx, "Comparing two models"), "crossing").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -231,9 +231,9 @@ func aucProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var9 string
-			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "A model keeps its skill, but positives become a hundred times rarer."))
+			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A model keeps its skill, but positives become a hundred times rarer."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 66, Col: 89}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 66, Col: 90}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -260,9 +260,9 @@ func aucProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var11 string
-				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "TPR looks only at the positives and FPR only at the negatives, so the curve does not know how many there are of each. Precision does. When positives are rare, even a small share of the many negatives outnumbers them."))
+				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "TPR looks only at the positives and FPR only at the negatives, so the curve does not know how many there are of each. Precision does. When positives are rare, even a small share of the many negatives outnumbers them."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 69, Col: 236}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 69, Col: 237}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 				if templ_7745c5c3_Err != nil {
@@ -274,21 +274,21 @@ func aucProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "What happens to its AUC?"), 1, say.T(ctx, "It falls a lot"), say.T(ctx, "It hardly changes"), say.T(ctx, "It rises a lot")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "What happens to its AUC?"), 1, i18n.T(ctx, "It falls a lot"), i18n.T(ctx, "It hardly changes"), i18n.T(ctx, "It rises a lot")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("rare-positives", say.T(ctx, "What AUC does not see"), "rare").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("rare-positives", i18n.T(ctx, "What AUC does not see"), "rare").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises", say.T(ctx, "Check yourself"), 1, 2).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises", i18n.T(ctx, "Check yourself"), 1, 2).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises-2", say.T(ctx, "Check yourself again"), 3, 4).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises-2", i18n.T(ctx, "Check yourself again"), 3, 4).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -367,9 +367,9 @@ func pairsFigure(q *query.Reader) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var14 string
-				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Draw {1}", number.Count(more)))
+				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Draw {{count .n}}", "n", more))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 117, Col: 48}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 117, Col: 49}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 				if templ_7745c5c3_Err != nil {
@@ -395,9 +395,9 @@ func pairsFigure(q *query.Reader) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			var templ_7745c5c3_Var16 string
-			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Start again"))
+			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Start again"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 121, Col: 30}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 121, Col: 31}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 			if templ_7745c5c3_Err != nil {
@@ -413,11 +413,11 @@ func pairsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Key(charts.Curve, say.T(ctx, "Your pairs")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.Curve, i18n.T(ctx, "Your pairs")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.DashedKey(charts.Faint, "AUC "+say.Rate(ctx, auc)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.DashedKey(charts.Faint, "AUC "+i18n.Rate(ctx, auc)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -426,7 +426,7 @@ func pairsFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = ui.Plot(ui.Frame{
-			ID: "pairs-plot", Text: say.T(ctx, "The share of pairs ranked rightly, as more are drawn. It is now {1}, and settles on the AUC, {2}.", say.Rate(ctx, run.shares[count-1]), say.Rate(ctx, auc)),
+			ID: "pairs-plot", Text: i18n.T(ctx, "The share of pairs ranked rightly, as more are drawn. It is now {{rate .shares}}, and settles on the AUC, {{rate .auc}}.", "shares", run.shares[count-1], "auc", auc),
 		}, pairsPlot(run, auc)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -436,9 +436,9 @@ func pairsFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var17 string
-		templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Last pair:"))
+		templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Last pair:"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 136, Col: 30}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 136, Col: 31}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 		if templ_7745c5c3_Err != nil {
@@ -448,7 +448,7 @@ func pairsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Rich("positive <b>{1}</b>", say.Rate(ctx, run.positive)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Rich("positive <b>{{rate .positive}}</b>", "positive", run.positive).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -456,7 +456,7 @@ func pairsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Rich("negative <b>{1}</b>", say.Rate(ctx, run.negative)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Rich("negative <b>{{rate .negative}}</b>", "negative", run.negative).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -465,9 +465,9 @@ func pairsFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var18 string
-		templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(map[float64]string{1: say.T(ctx, "Ranked rightly."), 0.5: say.T(ctx, "A tie."), 0: say.T(ctx, "Ranked wrongly.")}[metrics.Outranks(run.positive, run.negative)])
+		templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(map[float64]string{1: i18n.T(ctx, "Ranked rightly."), 0.5: i18n.T(ctx, "A tie."), 0: i18n.T(ctx, "Ranked wrongly.")}[metrics.Outranks(run.positive, run.negative)])
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 143, Col: 165}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 143, Col: 168}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 		if templ_7745c5c3_Err != nil {
@@ -477,8 +477,8 @@ func pairsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Equation(say.T(ctx, "Share right"), ui.NewFormula("ranked rightly", "pairs drawn"),
-			map[string]string{"ranked rightly": number.Count(run.wins), "pairs drawn": number.Count(count)}, say.Rate(ctx, run.shares[count-1])).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Equation(i18n.T(ctx, "Share right"), ui.NewFormula("ranked rightly", "pairs drawn"),
+			map[string]string{"ranked rightly": number.Count(run.wins), "pairs drawn": number.Count(count)}, i18n.Rate(ctx, run.shares[count-1])).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -539,7 +539,7 @@ func stepsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "step", say.T(ctx, "Step"), step, ui.Steps(1, float64(len(cuts)-1), 1)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "step", i18n.T(ctx, "Step"), step, ui.Steps(1, float64(len(cuts)-1), 1)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -560,9 +560,9 @@ func stepsFigure(q *query.Reader) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			var templ_7745c5c3_Var21 string
-			templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Back"))
+			templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Back"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 181, Col: 24}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 181, Col: 25}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 			if templ_7745c5c3_Err != nil {
@@ -587,9 +587,9 @@ func stepsFigure(q *query.Reader) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			var templ_7745c5c3_Var23 string
-			templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Next step"))
+			templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Next step"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 184, Col: 29}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 184, Col: 30}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 			if templ_7745c5c3_Err != nil {
@@ -647,7 +647,7 @@ func stepsFigure(q *query.Reader) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Rich("pos. <b>{1}</b>", number.Exact(cut.Score)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Rich("pos. <b>{{exact .score}}</b>", "score", cut.Score).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -701,7 +701,7 @@ func stepsFigure(q *query.Reader) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Rich("neg. <b>{1}</b>", number.Exact(cut.Score)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Rich("neg. <b>{{exact .score}}</b>", "score", cut.Score).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -715,7 +715,7 @@ func stepsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "plot", Square: true, Text: say.T(ctx, "The ROC curve after {1} steps, with a trapezoid under each. Their area is {2}.", step, say.Rate(ctx, area))}, stepsPlot(cuts[:step+1])).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "plot", Square: true, Text: i18n.T(ctx, "The ROC curve after {{.step}} steps, with a trapezoid under each. Their area is {{rate .area}}.", "step", step, "area", area)}, stepsPlot(cuts[:step+1])).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -724,9 +724,9 @@ func stepsFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var28 string
-		templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "The threshold drops below {1}.", number.Exact(to.Score)))
+		templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "The threshold drops below {{exact .score}}.", "score", to.Score))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 208, Col: 74}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 208, Col: 83}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 		if templ_7745c5c3_Err != nil {
@@ -739,9 +739,9 @@ func stepsFigure(q *query.Reader) templ.Component {
 		switch {
 		case to.FP == from.FP:
 			var templ_7745c5c3_Var29 string
-			templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "That is a positive, so the curve goes up. A step with no width adds no area."))
+			templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "That is a positive, so the curve goes up. A step with no width adds no area."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 211, Col: 98}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 211, Col: 99}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var29))
 			if templ_7745c5c3_Err != nil {
@@ -749,9 +749,9 @@ func stepsFigure(q *query.Reader) templ.Component {
 			}
 		case to.TP == from.TP:
 			var templ_7745c5c3_Var30 string
-			templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "That is a negative, so the curve goes right."))
+			templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "That is a negative, so the curve goes right."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 213, Col: 66}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 213, Col: 67}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var30))
 			if templ_7745c5c3_Err != nil {
@@ -759,9 +759,9 @@ func stepsFigure(q *query.Reader) templ.Component {
 			}
 		default:
 			var templ_7745c5c3_Var31 string
-			templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "A positive and a negative tie there, so the curve goes up and right at once."))
+			templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A positive and a negative tie there, so the curve goes up and right at once."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 215, Col: 98}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 215, Col: 99}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var31))
 			if templ_7745c5c3_Err != nil {
@@ -772,9 +772,9 @@ func stepsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Equation(say.T(ctx, "Area"), ui.NewFormula("width × (left + right)", "2"),
+		templ_7745c5c3_Err = ui.Equation(i18n.T(ctx, "Area"), ui.NewFormula("width × (left + right)", "2"),
 			map[string]string{"width": number.Short(to.FPR()-from.FPR(), 3), "left": number.Short(from.Recall(), 3), "right": number.Short(to.Recall(), 3)},
-			say.Rate(ctx, metrics.Trapezoid(from.Counts, to.Counts))).Render(ctx, templ_7745c5c3_Buffer)
+			i18n.Rate(ctx, metrics.Trapezoid(from.Counts, to.Counts))).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -782,12 +782,12 @@ func stepsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = reading(say.T(ctx, "Area so far"), say.Rate(ctx, area)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reading(i18n.T(ctx, "Area so far"), i18n.Rate(ctx, area)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if step == len(cuts)-1 {
-			templ_7745c5c3_Err = reading("AUC", say.Rate(ctx, model.Summary().AUC)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = reading("AUC", i18n.Rate(ctx, model.Summary().AUC)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -844,7 +844,7 @@ func crossingFigure(q *query.Reader) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "plot", Square: true, Param: "fpr", Text: say.T(ctx, "Two ROC curves that cross. Model A is higher at low false positive rates, and Model B at high ones.")}, plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var33), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "plot", Square: true, Param: "fpr", Text: i18n.T(ctx, "Two ROC curves that cross. Model A is higher at low false positive rates, and Model B at high ones.")}, plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var33), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -852,7 +852,7 @@ func crossingFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "fpr", say.T(ctx, "The FPR that you can afford"), limit, ui.Steps(0, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "fpr", i18n.T(ctx, "The FPR that you can afford"), limit, ui.Steps(0, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -861,7 +861,7 @@ func crossingFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for i, m := range s.Models {
-			templ_7745c5c3_Err = bar(say.T(ctx, "TPR of Model {1} (AUC {2})", "AB"[i:i+1], say.Rate(ctx, m.Summary().AUC)), s.Suggest(m).Recall(), charts.Nth(i)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = bar(i18n.T(ctx, "TPR of Model {{.model}} (AUC {{rate .auc}})", "model", "AB"[i:i+1], "auc", m.Summary().AUC), s.Suggest(m).Recall(), charts.Nth(i)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -871,9 +871,9 @@ func crossingFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var34 string
-		templ_7745c5c3_Var34, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Their AUCs are nearly the same."))
+		templ_7745c5c3_Var34, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Their AUCs are nearly the same."))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 251, Col: 51}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 251, Col: 52}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var34))
 		if templ_7745c5c3_Err != nil {
@@ -890,9 +890,9 @@ func crossingFigure(q *query.Reader) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var35 string
-			templ_7745c5c3_Var35, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "At this FPR, Model A catches more."))
+			templ_7745c5c3_Var35, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "At this FPR, Model A catches more."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 254, Col: 64}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 254, Col: 65}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var35))
 			if templ_7745c5c3_Err != nil {
@@ -908,9 +908,9 @@ func crossingFigure(q *query.Reader) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var36 string
-			templ_7745c5c3_Var36, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "At this FPR, Model B catches more."))
+			templ_7745c5c3_Var36, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "At this FPR, Model B catches more."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 256, Col: 64}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 256, Col: 65}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var36))
 			if templ_7745c5c3_Err != nil {
@@ -926,9 +926,9 @@ func crossingFigure(q *query.Reader) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var37 string
-			templ_7745c5c3_Var37, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "At this FPR, they catch as many."))
+			templ_7745c5c3_Var37, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "At this FPR, they catch as many."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 258, Col: 62}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 258, Col: 63}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var37))
 			if templ_7745c5c3_Err != nil {
@@ -966,7 +966,7 @@ func aucRareFigure(q *query.Reader) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		share := q.Float("share", 0.5, query.Range{Low: 0.005, High: 0.95})
 		s := must(report.Generate(overlapping(10_000, share))).Scene(param.View{Threshold: 0.5})
-		templ_7745c5c3_Err = slider(q, "share", say.T(ctx, "Share of cases that are positive"), share, ui.Stops{0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "share", i18n.T(ctx, "Share of cases that are positive"), share, ui.Stops{0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -974,11 +974,11 @@ func aucRareFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = fixedCurve("rare-roc", say.T(ctx, "The ROC curve hardly changes."), charts.ROC, s).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fixedCurve("rare-roc", i18n.T(ctx, "The ROC curve hardly changes."), charts.ROC, s).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = fixedCurve("rare-pr", say.T(ctx, "Precision against recall sinks as positives get rarer."), charts.PrecisionRecall, s).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fixedCurve("rare-pr", i18n.T(ctx, "Precision against recall sinks as positives get rarer."), charts.PrecisionRecall, s).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -986,19 +986,19 @@ func aucRareFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = reading("AUC", say.Rate(ctx, s.Focus.Summary().AUC)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reading("AUC", i18n.Rate(ctx, s.Focus.Summary().AUC)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = reading(say.T(ctx, "Precision at 0.5"), say.Rate(ctx, s.Point.Precision())).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reading(i18n.T(ctx, "Precision at 0.5"), i18n.Rate(ctx, s.Point.Precision())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = reading(say.T(ctx, "Caught"), number.Count(s.Point.TP)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reading(i18n.T(ctx, "Caught"), number.Count(s.Point.TP)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = reading(say.T(ctx, "False alarms"), number.Count(s.Point.FP)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reading(i18n.T(ctx, "False alarms"), number.Count(s.Point.FP)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -1069,13 +1069,13 @@ func countPairs(d dice) question {
 	auc := must(metrics.Rank(positives, negatives)).Summary().AUC
 	const pairs, halfAPair = 9, 0.5 / 9
 	return question{
-		prompt: say.T(d.lang, "Three positives score {1}. Three negatives score {2}. What is the AUC?", listed(positives), listed(negatives)), answer: auc,
+		prompt: i18n.T(d.lang, "Three positives score {{.positives}}. Three negatives score {{.negatives}}. What is the AUC?", "positives", listed(positives), "negatives", listed(negatives)), answer: auc,
 		slips: []slip{
-			{auc + halfAPair, say.T(d.lang, "You counted the tie as a win. It counts half.")},
-			{auc - halfAPair, say.T(d.lang, "You counted the tie as a loss. It counts half.")},
-			{1 - auc, say.T(d.lang, "You counted the pairs in which the negative is higher. Count those in which the positive is.")},
+			{auc + halfAPair, i18n.T(d.lang, "You counted the tie as a win. It counts half.")},
+			{auc - halfAPair, i18n.T(d.lang, "You counted the tie as a loss. It counts half.")},
+			{1 - auc, i18n.T(d.lang, "You counted the pairs in which the negative is higher. Count those in which the positive is.")},
 		},
-		solution: say.T(d.lang, "There are 3 × 3 = 9 pairs. The positive is higher in {1} and one is a tie, so AUC = ({1} + 0.5) / 9 = {2}.", number.Short(auc*pairs-0.5, 2), number.Rate(auc)),
+		solution: i18n.T(d.lang, "There are 3 × 3 = 9 pairs. The positive is higher in {{.won}} and one is a tie, so AUC = ({{.won}} + 0.5) / 9 = {{rate .auc}}.", "won", number.Short(auc*pairs-0.5, 2), "auc", auc),
 	}
 }
 
@@ -1085,39 +1085,39 @@ func oneTrapezoid(d dice) question {
 	from, to := point(fp, tp), point(fp+d.count(2, 5), tp+d.count(2, 4))
 	width, area := to.FPR()-from.FPR(), metrics.Trapezoid(from, to)
 	return question{
-		prompt: say.T(d.lang, "A ROC curve runs straight from ({1}, {2}) to ({3}, {4}). What area lies under that stretch?", from.FPR(), from.Recall(), to.FPR(), to.Recall()),
+		prompt: i18n.T(d.lang, "A ROC curve runs straight from ({{.fromFPR}}, {{.fromRecall}}) to ({{.toFPR}}, {{.toRecall}}). What area lies under that stretch?", "fromFPR", from.FPR(), "fromRecall", from.Recall(), "toFPR", to.FPR(), "toRecall", to.Recall()),
 		answer: area,
 		slips: []slip{
-			{width * to.Recall(), say.T(d.lang, "That is a rectangle as tall as the right side. The top slopes, so use the mean of both heights.")},
-			{width * from.Recall(), say.T(d.lang, "That is only the rectangle under the left side. Add the triangle above it.")},
-			{2 * area, say.T(d.lang, "You added the two heights, but did not halve them.")},
+			{width * to.Recall(), i18n.T(d.lang, "That is a rectangle as tall as the right side. The top slopes, so use the mean of both heights.")},
+			{width * from.Recall(), i18n.T(d.lang, "That is only the rectangle under the left side. Add the triangle above it.")},
+			{2 * area, i18n.T(d.lang, "You added the two heights, but did not halve them.")},
 		},
-		solution: say.T(d.lang, "The width is {1}, and the heights are {2} and {3}. Area = {1} × ({2} + {3}) / 2 = {4}.", number.Short(width, 2), from.Recall(), to.Recall(), number.Rate(area)),
+		solution: i18n.T(d.lang, "The width is {{.width}}, and the heights are {{.left}} and {{.right}}. Area = {{.width}} × ({{.left}} + {{.right}}) / 2 = {{rate .area}}.", "width", number.Short(width, 2), "left", from.Recall(), "right", to.Recall(), "area", area),
 	}
 }
 
 func aucAndThreshold(d dice) question {
 	return question{
-		prompt: say.T(d.lang, "You raise a model’s threshold from 0.5 to 0.8. What happens to its AUC?"),
+		prompt: i18n.T(d.lang, "You raise a model’s threshold from 0.5 to 0.8. What happens to its AUC?"),
 		choices: []choice{
-			{text: say.T(d.lang, "Nothing")},
-			{say.T(d.lang, "It rises, because there are fewer false alarms"), say.T(d.lang, "There are fewer, but that only moves your point along the curve. The curve stays.")},
-			{say.T(d.lang, "It falls, because there are more misses"), say.T(d.lang, "There are more, but that only moves your point along the curve. The curve stays.")},
+			{text: i18n.T(d.lang, "Nothing")},
+			{i18n.T(d.lang, "It rises, because there are fewer false alarms"), i18n.T(d.lang, "There are fewer, but that only moves your point along the curve. The curve stays.")},
+			{i18n.T(d.lang, "It falls, because there are more misses"), i18n.T(d.lang, "There are more, but that only moves your point along the curve. The curve stays.")},
 		},
-		solution: say.T(d.lang, "The curve already holds every threshold. AUC depends only on the order of the scores."),
+		solution: i18n.T(d.lang, "The curve already holds every threshold. AUC depends only on the order of the scores."),
 	}
 }
 
 func aucAndPrecision(d dice) question {
 	return question{
-		prompt: say.T(d.lang, "A fraud model has an AUC of 0.95. What does that tell you?"),
+		prompt: i18n.T(d.lang, "A fraud model has an AUC of 0.95. What does that tell you?"),
 		choices: []choice{
-			{text: say.T(d.lang, "A random fraud outscores a random honest payment 95% of the time")},
-			{say.T(d.lang, "95% of its alerts are real fraud"), say.T(d.lang, "That would be precision. If fraud is rare, it can be tiny even with this AUC.")},
-			{say.T(d.lang, "It calls 95% of all payments rightly"), say.T(d.lang, "That would be accuracy, which needs a threshold. AUC has none.")},
-			{say.T(d.lang, "It catches 95% of the fraud"), say.T(d.lang, "That would be recall, which any model can reach by lowering its threshold.")},
+			{text: i18n.T(d.lang, "A random fraud outscores a random honest payment 95% of the time")},
+			{i18n.T(d.lang, "95% of its alerts are real fraud"), i18n.T(d.lang, "That would be precision. If fraud is rare, it can be tiny even with this AUC.")},
+			{i18n.T(d.lang, "It calls 95% of all payments rightly"), i18n.T(d.lang, "That would be accuracy, which needs a threshold. AUC has none.")},
+			{i18n.T(d.lang, "It catches 95% of the fraud"), i18n.T(d.lang, "That would be recall, which any model can reach by lowering its threshold.")},
 		},
-		solution: say.T(d.lang, "AUC is about pairs, one of each class. It says nothing of how common fraud is, and so cannot promise any precision."),
+		solution: i18n.T(d.lang, "AUC is about pairs, one of each class. It says nothing of how common fraud is, and so cannot promise any precision."),
 	}
 }
 

@@ -10,11 +10,11 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/findings"
@@ -78,9 +78,9 @@ func baseRatesProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "An illness strikes 1 person in 100. A test finds {1} of those who have it, and clears {2} of those who do not. You feel fine, take it at a routine check, and it comes back positive.", say.Percent(ctx, screening.Recall()), say.Percent(ctx, screening.Specificity())))
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "An illness strikes 1 person in 100. A test finds {{percent .recall}} of those who have it, and clears {{percent .specificity}} of those who do not. You feel fine, take it at a routine check, and it comes back positive.", "recall", screening.Recall(), "specificity", screening.Specificity()))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/base_rates.templ`, Line: 41, Col: 281}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/base_rates.templ`, Line: 41, Col: 308}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -107,9 +107,9 @@ func baseRatesProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var5 string
-				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Count people, not percentages. Of 1,000, {1} are ill, and the test finds {2} of them. Of the {3} who are well, it wrongly flags about {4}. You are one of {5} with an alarm, so your chance is {6}.", number.Count(whole.Positives()), number.Count(whole.TP), number.Count(whole.Negatives()), number.Count(whole.FP), number.Count(whole.Flagged()), say.Rate(ctx, town.Precision())))
+				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Count people, not percentages. Of 1,000, {{count .positives}} are ill, and the test finds {{count .tp}} of them. Of the {{count .negatives}} who are well, it wrongly flags about {{count .fp}}. You are one of {{count .flagged}} with an alarm, so your chance is {{rate .precision}}.", "positives", whole.Positives(), "tp", whole.TP, "negatives", whole.Negatives(), "fp", whole.FP, "flagged", whole.Flagged(), "precision", town.Precision()))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/base_rates.templ`, Line: 45, Col: 393}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/base_rates.templ`, Line: 45, Col: 456}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -129,13 +129,13 @@ func baseRatesProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "How likely is it that you are ill?"), 2, say.T(ctx, "About 90%"), say.T(ctx, "About 50%"), say.T(ctx, "About 10%")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "How likely is it that you are ill?"), 2, i18n.T(ctx, "About 90%"), i18n.T(ctx, "About 50%"), i18n.T(ctx, "About 10%")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("alarm", say.T(ctx, "You tested positive"), "people").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("alarm", i18n.T(ctx, "You tested positive"), "people").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -156,9 +156,9 @@ func baseRatesProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var7 string
-			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Now the same test is used in a clinic, on people who already have symptoms. There, 3 in 10 are ill."))
+			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Now the same test is used in a clinic, on people who already have symptoms. There, 3 in 10 are ill."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/base_rates.templ`, Line: 53, Col: 120}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/base_rates.templ`, Line: 53, Col: 121}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -185,9 +185,9 @@ func baseRatesProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var9 string
-				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Sensitivity looks only at the ill, and specificity only at the well, so neither knows how many there are of each. Precision mixes them. In the clinic it is {1}.", say.Rate(ctx, screening.AtPrevalence(0.3, crowd).Precision())))
+				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Sensitivity looks only at the ill, and specificity only at the well, so neither knows how many there are of each. Precision mixes them. In the clinic it is {{rate .precision}}.", "precision", screening.AtPrevalence(0.3, crowd).Precision()))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/base_rates.templ`, Line: 56, Col: 243}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/base_rates.templ`, Line: 56, Col: 258}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 				if templ_7745c5c3_Err != nil {
@@ -210,9 +210,9 @@ func baseRatesProse(p *Page) templ.Component {
 					}
 					ctx = templ.InitializeContext(ctx)
 					var templ_7745c5c3_Var11 string
-					templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "A study with as many ill as well reports a precision that no screening programme will see. Always ask who was tested."))
+					templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A study with as many ill as well reports a precision that no screening programme will see. Always ask who was tested."))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/base_rates.templ`, Line: 59, Col: 137}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/base_rates.templ`, Line: 59, Col: 138}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 					if templ_7745c5c3_Err != nil {
@@ -220,19 +220,19 @@ func baseRatesProse(p *Page) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = slipNote(say.T(ctx, "Precision does not travel")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = slipNote(i18n.T(ctx, "Precision does not travel")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "Which of these changes?"), 2, say.T(ctx, "Sensitivity"), say.T(ctx, "Specificity"), say.T(ctx, "Precision")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "Which of these changes?"), 2, i18n.T(ctx, "Sensitivity"), i18n.T(ctx, "Specificity"), i18n.T(ctx, "Precision")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("belongs", say.T(ctx, "What belongs to the test"), "prevalence").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("belongs", i18n.T(ctx, "What belongs to the test"), "prevalence").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -252,7 +252,7 @@ func baseRatesProse(p *Page) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich("Write the chance as <dfn>odds</dfn>: 1 ill to 99 well. A positive result is {1} times as common among the ill as among the well. That is its <dfn>likelihood ratio</dfn>, and it multiplies the odds: they become {1} to 99.", number.Short(screening.LRPositive(), 3)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich("Write the chance as <dfn>odds</dfn>: 1 ill to 99 well. A positive result is {{.lrPositive}} times as common among the ill as among the well. That is its <dfn>likelihood ratio</dfn>, and it multiplies the odds: they become {{.lrPositive}} to 99.", "lrPositive", number.Short(screening.LRPositive(), 3)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -277,9 +277,9 @@ func baseRatesProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var14 string
-				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "The second test starts from the new base rate, and multiplies the odds again. That is why an alarm at a screening leads to another test, and not to treatment."))
+				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "The second test starts from the new base rate, and multiplies the odds again. That is why an alarm at a screening leads to another test, and not to treatment."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/base_rates.templ`, Line: 68, Col: 180}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/base_rates.templ`, Line: 68, Col: 181}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 				if templ_7745c5c3_Err != nil {
@@ -290,9 +290,9 @@ func baseRatesProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var15 string
-				templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "It works only if the tests err independently. If something in your blood fooled the first, it may fool a repeat of it too."))
+				templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "It works only if the tests err independently. If something in your blood fooled the first, it may fool a repeat of it too."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/base_rates.templ`, Line: 69, Col: 144}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/base_rates.templ`, Line: 69, Col: 145}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 				if templ_7745c5c3_Err != nil {
@@ -304,17 +304,17 @@ func baseRatesProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "A second, separate test is positive too. How likely is the illness now?"), 1, say.T(ctx, "About 20%"), say.T(ctx, "About 50%"), say.T(ctx, "About 99%")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "A second, separate test is positive too. How likely is the illness now?"), 1, i18n.T(ctx, "About 20%"), i18n.T(ctx, "About 50%"), i18n.T(ctx, "About 99%")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("odds", say.T(ctx, "A result multiplies the odds"), "again").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("odds", i18n.T(ctx, "A result multiplies the odds"), "again").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises", say.T(ctx, "Check yourself"), 1, 2, 3).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises", i18n.T(ctx, "Check yourself"), 1, 2, 3).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -348,15 +348,15 @@ func peopleFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "ill", say.T(ctx, "Base rate"), share, baseRateStops).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "ill", i18n.T(ctx, "Base rate"), share, baseRateStops).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "sensitivity", say.T(ctx, "Sensitivity"), sensitivity, ui.Steps(0.5, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "sensitivity", i18n.T(ctx, "Sensitivity"), sensitivity, ui.Steps(0.5, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "specificity", say.T(ctx, "Specificity"), specificity, ui.Steps(0.5, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "specificity", i18n.T(ctx, "Specificity"), specificity, ui.Steps(0.5, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -417,7 +417,7 @@ func prevalenceFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "share", say.T(ctx, "Base rate"), share, ui.Steps(0, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "share", i18n.T(ctx, "Base rate"), share, ui.Steps(0, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -425,11 +425,11 @@ func prevalenceFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Key(charts.Nth(0), say.T(ctx, "Precision")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.Nth(0), i18n.T(ctx, "Precision")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.DashedKey(charts.Nth(1), say.T(ctx, "Sensitivity")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.DashedKey(charts.Nth(1), i18n.T(ctx, "Sensitivity")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -449,13 +449,13 @@ func prevalenceFigure(q *query.Reader) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Cursor{ID: "handle", Param: "share", Axis: plot.X, Value: share, Label: say.T(ctx, "Base rate"), Text: say.Percent(ctx, share)}.Draw().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Cursor{ID: "handle", Param: "share", Axis: plot.X, Value: share, Label: i18n.T(ctx, "Base rate"), Text: i18n.Percent(ctx, share)}.Draw().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "plot", Param: "share", Text: say.T(ctx, "Precision climbs from 0 to 1 as the base rate rises, while sensitivity stays level.")}, plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "plot", Param: "share", Text: i18n.T(ctx, "Precision climbs from 0 to 1 as the base rate rises, while sensitivity stays level.")}, plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -463,15 +463,15 @@ func prevalenceFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = reading(say.T(ctx, "Sensitivity"), say.Rate(ctx, screening.Recall())).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reading(i18n.T(ctx, "Sensitivity"), i18n.Rate(ctx, screening.Recall())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = reading(say.T(ctx, "Specificity"), say.Rate(ctx, screening.Specificity())).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reading(i18n.T(ctx, "Specificity"), i18n.Rate(ctx, screening.Specificity())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = reading(say.T(ctx, "Precision"), say.Rate(ctx, c.Precision())).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reading(i18n.T(ctx, "Precision"), i18n.Rate(ctx, c.Precision())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -511,11 +511,11 @@ func againFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "before", say.T(ctx, "Base rate"), chances[0], baseRateStops).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "before", i18n.T(ctx, "Base rate"), chances[0], baseRateStops).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "alarms", say.T(ctx, "Positive results"), alarms, ui.Steps(1, mostAlarms, 1)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "alarms", i18n.T(ctx, "Positive results"), alarms, ui.Steps(1, mostAlarms, 1)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -523,12 +523,12 @@ func againFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar(say.T(ctx, "Before any test"), chances[0], charts.Faint).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(i18n.T(ctx, "Before any test"), chances[0], charts.Faint).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		for i, chance := range chances[1:] {
-			templ_7745c5c3_Err = bar(say.T(ctx, "After result {1}", itoa(i+1)), chance, charts.Positive).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = bar(i18n.T(ctx, "After result {{.number}}", "number", itoa(i+1)), chance, charts.Positive).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -547,9 +547,9 @@ func againFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var21 string
-		templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "The last result takes the odds from {1} to {2}. As a chance, that is {2} / (1 + {2}) = {3}.", before, after, say.Rate(ctx, chances[alarms])))
+		templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "The last result takes the odds from {{.before}} to {{.after}}. As a chance, that is {{.after}} / (1 + {{.after}}) = {{rate .chance}}.", "before", before, "after", after, "chance", chances[alarms]))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/base_rates.templ`, Line: 144, Col: 158}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/base_rates.templ`, Line: 144, Col: 215}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 		if templ_7745c5c3_Err != nil {
@@ -641,15 +641,15 @@ func precisionFromBaseRate(d dice) question {
 	ill, sensitivity, specificity := d.count(2, 12), d.count(75, 98), d.count(80, 96)
 	c := metrics.Counts{TP: sensitivity, FN: 100 - sensitivity, TN: specificity, FP: 100 - specificity}.AtPrevalence(ill/100, townSize)
 	return question{
-		prompt: say.T(d.lang, "{1}% of a town are ill. A test has sensitivity {2}% and specificity {3}%. Of those who test positive, what share are ill?", ill, sensitivity, specificity),
+		prompt: i18n.T(d.lang, "{{.ill}}% of a town are ill. A test has sensitivity {{.sensitivity}}% and specificity {{.specificity}}%. Of those who test positive, what share are ill?", "ill", ill, "sensitivity", sensitivity, "specificity", specificity),
 		answer: c.Precision(),
 		slips: []slip{
-			{c.Recall(), say.T(d.lang, "That is the sensitivity: the share of the ill who test positive. The question is the other way round.")},
-			{c.FalseDiscoveryRate(), say.T(d.lang, "That is the share of the alarms that are false. The question asks for the share that are true.")},
-			{metrics.Value(c.TP / townSize), say.T(d.lang, "That is the share of the whole town who are ill and test positive. Divide by only those who test positive.")},
+			{c.Recall(), i18n.T(d.lang, "That is the sensitivity: the share of the ill who test positive. The question is the other way round.")},
+			{c.FalseDiscoveryRate(), i18n.T(d.lang, "That is the share of the alarms that are false. The question asks for the share that are true.")},
+			{metrics.Value(c.TP / townSize), i18n.T(d.lang, "That is the share of the whole town who are ill and test positive. Divide by only those who test positive.")},
 		},
-		hint:     say.T(d.lang, "Imagine 10,000 people. Count the true alarms among the ill, and the false ones among the well."),
-		solution: say.T(d.lang, "Of 10,000 people, {1} are ill. That gives {2} true alarms and {3} false ones. {4}", number.Count(c.Positives()), number.Count(c.TP), number.Count(c.FP), worked(d, "precision", c, 1)),
+		hint:     i18n.T(d.lang, "Imagine 10,000 people. Count the true alarms among the ill, and the false ones among the well."),
+		solution: i18n.T(d.lang, "Of 10,000 people, {{count .positives}} are ill. That gives {{count .tp}} true alarms and {{count .fp}} false ones. {{.worked}}", "positives", c.Positives(), "tp", c.TP, "fp", c.FP, "worked", worked(d, "precision", c, 1)),
 	}
 }
 
@@ -658,26 +658,26 @@ func afterTheTest(d dice) question {
 	odds := metrics.Odds(before) * ratio
 	after := metrics.Counts{TP: float64(odds), FP: 1}.Precision()
 	return question{
-		prompt: say.T(d.lang, "A doctor puts the chance of an illness at {1}. Then a test with a likelihood ratio of {2} is positive. What is the chance now?", number.Percent(before), ratio),
+		prompt: i18n.T(d.lang, "A doctor puts the chance of an illness at {{percent .before}}. Then a test with a likelihood ratio of {{.ratio}} is positive. What is the chance now?", "before", before, "ratio", ratio),
 		answer: after,
 		slips: []slip{
-			{before * ratio, say.T(d.lang, "You multiplied the chance. A likelihood ratio multiplies the odds, so turn the chance into odds first.")},
-			{odds, say.T(d.lang, "Those are the new odds. Turn them back into a chance: odds / (1 + odds).")},
+			{before * ratio, i18n.T(d.lang, "You multiplied the chance. A likelihood ratio multiplies the odds, so turn the chance into odds first.")},
+			{odds, i18n.T(d.lang, "Those are the new odds. Turn them back into a chance: odds / (1 + odds).")},
 		},
-		hint:     say.T(d.lang, "Turn the chance into odds, multiply by the likelihood ratio, and turn the result back."),
-		solution: say.T(d.lang, "The odds are {1}. Times {2}, they are {3}. So the chance is {3} / (1 + {3}) = {4}.", number.Short(metrics.Odds(before), 4), ratio, number.Short(odds, 4), number.Rate(after)),
+		hint:     i18n.T(d.lang, "Turn the chance into odds, multiply by the likelihood ratio, and turn the result back."),
+		solution: i18n.T(d.lang, "The odds are {{.before}}. Times {{.ratio}}, they are {{.after}}. So the chance is {{.after}} / (1 + {{.after}}) = {{rate .chance}}.", "before", number.Short(metrics.Odds(before), 4), "ratio", ratio, "after", number.Short(odds, 4), "chance", after),
 	}
 }
 
 func whatTravels(d dice) question {
 	return question{
-		prompt: say.T(d.lang, "In a study of 100 ill and 100 well people, 9 in 10 of a test’s alarms were true. It will now screen a whole town, where few are ill. What do you expect?"),
+		prompt: i18n.T(d.lang, "In a study of 100 ill and 100 well people, 9 in 10 of a test’s alarms were true. It will now screen a whole town, where few are ill. What do you expect?"),
 		choices: []choice{
-			{text: say.T(d.lang, "A much smaller share of its alarms will be true")},
-			{say.T(d.lang, "9 in 10 of its alarms will still be true"), say.T(d.lang, "That share is precision, which depends on the base rate. The study’s was 50%.")},
-			{say.T(d.lang, "It will miss a larger share of the ill"), say.T(d.lang, "That would be a fall in sensitivity, which looks only at the ill, however few they are.")},
+			{text: i18n.T(d.lang, "A much smaller share of its alarms will be true")},
+			{i18n.T(d.lang, "9 in 10 of its alarms will still be true"), i18n.T(d.lang, "That share is precision, which depends on the base rate. The study’s was 50%.")},
+			{i18n.T(d.lang, "It will miss a larger share of the ill"), i18n.T(d.lang, "That would be a fall in sensitivity, which looks only at the ill, however few they are.")},
 		},
-		solution: say.T(d.lang, "Sensitivity and specificity carry over. But the town has far more well people for each ill one, and so far more false alarms for each true one."),
+		solution: i18n.T(d.lang, "Sensitivity and specificity carry over. But the town has far more well people for each ill one, and so far more false alarms for each true one."),
 	}
 }
 

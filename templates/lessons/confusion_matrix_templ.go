@@ -10,9 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/stage"
@@ -129,7 +128,7 @@ func confusionProse(p *Page) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("four-outcomes", say.T(ctx, "Four things can happen"), "counts").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("four-outcomes", i18n.T(ctx, "Four things can happen"), "counts").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -163,9 +162,9 @@ func confusionProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var4 string
-			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "But suppose that only {1} of people are ill. Here is a very cheap test: tell everyone that they are well.", say.Percent(ctx, lazy.Prevalence())))
+			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "But suppose that only {{percent .prevalence}} of people are ill. Here is a very cheap test: tell everyone that they are well.", "prevalence", lazy.Prevalence()))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 61, Col: 161}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 60, Col: 178}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
@@ -192,9 +191,9 @@ func confusionProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var6 string
-				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "It is {1} accurate, and it never finds a single patient.", say.Percent(ctx, lazy.Accuracy())))
+				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "It is {{percent .accuracy}} accurate, and it never finds a single patient.", "accuracy", lazy.Accuracy()))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 65, Col: 111}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 64, Col: 124}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -205,9 +204,9 @@ func confusionProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var7 string
-				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "When one class is rare, accuracy mostly measures the other. We need numbers that keep their eye on the positives. The next lesson has two."))
+				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "When one class is rare, accuracy mostly measures the other. We need numbers that keep their eye on the positives. The next lesson has two."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 68, Col: 158}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 67, Col: 159}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 				if templ_7745c5c3_Err != nil {
@@ -219,21 +218,21 @@ func confusionProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "How accurate is that test?"), 2, say.T(ctx, "About 1%"), say.T(ctx, "About 50%"), say.T(ctx, "About 99%")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "How accurate is that test?"), 2, i18n.T(ctx, "About 1%"), i18n.T(ctx, "About 50%"), i18n.T(ctx, "About 99%")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("accuracy", say.T(ctx, "Accuracy, and its trap"), "rare").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("accuracy", i18n.T(ctx, "Accuracy, and its trap"), "rare").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises", say.T(ctx, "Check yourself"), 1, 2).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises", i18n.T(ctx, "Check yourself"), 1, 2).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises-2", say.T(ctx, "Check yourself again"), 3, 4).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises-2", i18n.T(ctx, "Check yourself again"), 3, 4).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -294,9 +293,9 @@ func countsFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var9 string
-		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Each dot is {1}: red if ill, blue if well. Rings are mistakes.", say.N(ctx, casesPerDot, "1 person", "{1} people")))
+		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Each dot is {{.people}}: red if ill, blue if well. Rings are mistakes.", "people", i18n.T(ctx, "{{count .n}} {{if one .n}}person{{else}}people{{end}}", "n", casesPerDot)))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 91, Col: 148}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 90, Col: 204}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 		if templ_7745c5c3_Err != nil {
@@ -319,9 +318,9 @@ func countsFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var10 string
-		templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "All of these come from the same four counts. Point at one to see which cells it reads; the next lessons explain them."))
+		templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "All of these come from the same four counts. Point at one to see which cells it reads; the next lessons explain them."))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 98, Col: 150}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 97, Col: 151}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 		if templ_7745c5c3_Err != nil {
@@ -340,7 +339,7 @@ func countsFigure(q *query.Reader) templ.Component {
 }
 
 var clinicWords = stage.MatrixWords{
-	Predicted: [2]say.Phrase{"Test says ill", "Test says well"}, Truth: [2]say.Phrase{"Really ill", "Really well"},
+	Predicted: [2]i18n.Phrase{"Test says ill", "Test says well"}, Truth: [2]i18n.Phrase{"Really ill", "Really well"},
 	TP: "found", FP: "false alarm", FN: "missed", TN: "cleared",
 }
 
@@ -369,7 +368,7 @@ func rareFigure(q *query.Reader) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		share := q.Float("ill", 0.01, query.OpenUnit)
 		lazy, useful := flagNothing(share), metrics.Counts{TP: 90, FN: 10, FP: 5, TN: 95}.AtPrevalence(share, townSize)
-		templ_7745c5c3_Err = slider(q, "ill", say.T(ctx, "Share of people who are ill"), share, ui.Stops{0.01, 0.02, 0.04, 0.06, 0.1, 0.2, 0.3, 0.4, 0.5}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "ill", i18n.T(ctx, "Share of people who are ill"), share, ui.Stops{0.01, 0.02, 0.04, 0.06, 0.1, 0.2, 0.3, 0.4, 0.5}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -377,11 +376,11 @@ func rareFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar(say.T(ctx, "Lazy test’s accuracy"), lazy.Accuracy(), charts.Faint).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(i18n.T(ctx, "Lazy test’s accuracy"), lazy.Accuracy(), charts.Faint).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar(say.T(ctx, "Real test’s accuracy"), useful.Accuracy(), charts.Curve).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(i18n.T(ctx, "Real test’s accuracy"), useful.Accuracy(), charts.Curve).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -389,11 +388,11 @@ func rareFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = testOfATown("lazy", say.T(ctx, "Tell everyone “well”"), lazy).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = testOfATown("lazy", i18n.T(ctx, "Tell everyone “well”"), lazy).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = testOfATown("useful", say.T(ctx, "A real test"), useful).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = testOfATown("useful", i18n.T(ctx, "A real test"), useful).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -402,9 +401,9 @@ func rareFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var12 string
-		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Among {1} people, the real test finds {2} of the {3} who are ill. The lazy one finds none.", number.Count(townSize), number.Count(useful.TP), number.Count(useful.Positives())))
+		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Among {{count .townSize}} people, the real test finds {{count .tp}} of the {{count .positives}} who are ill. The lazy one finds none.", "townSize", townSize, "tp", useful.TP, "positives", useful.Positives()))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 126, Col: 191}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 125, Col: 224}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 		if templ_7745c5c3_Err != nil {
@@ -420,9 +419,9 @@ func rareFigure(q *query.Reader) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var13 string
-			templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Yet the lazy one is more accurate."))
+			templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Yet the lazy one is more accurate."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 128, Col: 61}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 127, Col: 62}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 			if templ_7745c5c3_Err != nil {
@@ -434,9 +433,9 @@ func rareFigure(q *query.Reader) templ.Component {
 			}
 		} else {
 			var templ_7745c5c3_Var14 string
-			templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "With this many ill, accuracy can tell which is better."))
+			templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "With this many ill, accuracy can tell which is better."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 130, Col: 73}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 129, Col: 74}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 			if templ_7745c5c3_Err != nil {
@@ -475,7 +474,7 @@ func testOfATown(id, name string, c metrics.Counts) templ.Component {
 		var templ_7745c5c3_Var16 string
 		templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(name)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 137, Col: 16}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/confusion_matrix.templ`, Line: 136, Col: 16}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 		if templ_7745c5c3_Err != nil {
@@ -499,19 +498,19 @@ func testOfATown(id, name string, c metrics.Counts) templ.Component {
 
 func nameTheCell(d dice) question {
 	cells := []choice{
-		{say.T(d.lang, "A false positive"), say.T(d.lang, "A false positive means that the alarm rang and there was no fire.")},
-		{say.T(d.lang, "A false negative"), say.T(d.lang, "A false negative means that the alarm was silent and there was a fire.")},
-		{say.T(d.lang, "A true positive"), say.T(d.lang, "A true positive means that the alarm rang and there was a fire.")},
-		{say.T(d.lang, "A true negative"), say.T(d.lang, "A true negative means that the alarm was silent and there was no fire.")},
+		{i18n.T(d.lang, "A false positive"), i18n.T(d.lang, "A false positive means that the alarm rang and there was no fire.")},
+		{i18n.T(d.lang, "A false negative"), i18n.T(d.lang, "A false negative means that the alarm was silent and there was a fire.")},
+		{i18n.T(d.lang, "A true positive"), i18n.T(d.lang, "A true positive means that the alarm rang and there was a fire.")},
+		{i18n.T(d.lang, "A true negative"), i18n.T(d.lang, "A true negative means that the alarm was silent and there was no fire.")},
 	}
 	asked := d.between(0, 1)
 	cells[0], cells[asked] = cells[asked], cells[0]
 	return question{
 		prompt: []string{
-			say.T(d.lang, "A smoke alarm looks for fire, so a fire is a positive. It rings while someone is only making toast. What is that called?"),
-			say.T(d.lang, "A smoke alarm looks for fire, so a fire is a positive. It stays silent during a real fire. What is that called?"),
+			i18n.T(d.lang, "A smoke alarm looks for fire, so a fire is a positive. It rings while someone is only making toast. What is that called?"),
+			i18n.T(d.lang, "A smoke alarm looks for fire, so a fire is a positive. It stays silent during a real fire. What is that called?"),
 		}[asked],
-		choices: cells, solution: say.T(d.lang, "The second word is what the alarm said, and the first is whether it was right. {1}", cells[0].feedback),
+		choices: cells, solution: i18n.T(d.lang, "The second word is what the alarm said, and the first is whether it was right. {{.feedback}}", "feedback", cells[0].feedback),
 	}
 }
 
@@ -520,17 +519,17 @@ func someCounts(d dice) metrics.Counts {
 }
 
 func spelledOut(d dice, c metrics.Counts) string {
-	return say.T(d.lang, "TP = {1}, FP = {2}, FN = {3} and TN = {4}", c.TP, c.FP, c.FN, c.TN)
+	return i18n.T(d.lang, "TP = {{.tp}}, FP = {{.fp}}, FN = {{.fn}} and TN = {{.tn}}", "tp", c.TP, "fp", c.FP, "fn", c.FN, "tn", c.TN)
 }
 
 func computeAccuracy(d dice) question {
 	c := someCounts(d)
 	return question{
-		prompt: say.T(d.lang, "A test gives {1}. What is its accuracy?", spelledOut(d, c)), answer: c.Accuracy(), solution: worked(d, "accuracy", c, 1),
+		prompt: i18n.T(d.lang, "A test gives {{.spelledOut}}. What is its accuracy?", "spelledOut", spelledOut(d, c)), answer: c.Accuracy(), solution: worked(d, "accuracy", c, 1),
 		slips: []slip{
-			{c.ErrorRate(), say.T(d.lang, "That is the error rate: you counted the wrong calls. Accuracy counts the right ones, TP and TN.")},
-			{metrics.Counts{TP: c.TP, FP: c.Total() - c.TP}.Accuracy(), say.T(d.lang, "You counted only the true positives. A true negative is a right call too.")},
-			{c.Recall(), say.T(d.lang, "You looked only at the real positives. Accuracy is about every case.")},
+			{c.ErrorRate(), i18n.T(d.lang, "That is the error rate: you counted the wrong calls. Accuracy counts the right ones, TP and TN.")},
+			{metrics.Counts{TP: c.TP, FP: c.Total() - c.TP}.Accuracy(), i18n.T(d.lang, "You counted only the true positives. A true negative is a right call too.")},
+			{c.Recall(), i18n.T(d.lang, "You looked only at the real positives. Accuracy is about every case.")},
 		},
 	}
 }
@@ -540,33 +539,33 @@ func lazyAccuracy(d dice) question {
 	c := metrics.Counts{FN: total * d.count(2, 9) / 100}
 	c.TN = total - c.FN
 	return question{
-		prompt: say.T(d.lang, "Of {1} card payments, {2} are fraud. A lazy system calls every payment honest. What is its accuracy?", total, c.FN),
+		prompt: i18n.T(d.lang, "Of {{.total}} card payments, {{.fn}} are fraud. A lazy system calls every payment honest. What is its accuracy?", "total", total, "fn", c.FN),
 		answer: c.Accuracy(),
 		slips: []slip{
-			{c.Recall(), say.T(d.lang, "It catches no fraud, true. But each honest payment that it passes counts as a right call.")},
-			{c.ErrorRate(), say.T(d.lang, "That is the share that it gets wrong: the error rate.")},
+			{c.Recall(), i18n.T(d.lang, "It catches no fraud, true. But each honest payment that it passes counts as a right call.")},
+			{c.ErrorRate(), i18n.T(d.lang, "That is the share that it gets wrong: the error rate.")},
 		},
-		solution: say.T(d.lang, "It flags nothing, so TP and FP are 0. {1} That looks fine, and the system is useless.", worked(d, "accuracy", c, 1)),
+		solution: i18n.T(d.lang, "It flags nothing, so TP and FP are 0. {{.worked}} That looks fine, and the system is useless.", "worked", worked(d, "accuracy", c, 1)),
 	}
 }
 
 func mostAccurateThreshold(d dice) question {
 	return thresholdTask(d, metrics.Goal{Aim: metrics.BestAccuracy},
-		say.T(d.lang, "This test gives each of 40 people a score, and calls them ill if it is above the black line. Move the line to where accuracy is highest."),
+		i18n.T(d.lang, "This test gives each of 40 people a score, and calls them ill if it is above the black line. Move the line to where accuracy is highest."),
 		[]string{"accuracy"}, func(got, best metrics.Counts) string {
 			if got.Accuracy() == best.Accuracy() {
 				return ""
 			}
-			return say.T(d.lang, "You make {1} mistakes, and {2} is possible. {3}", got.FP+got.FN, best.FP+best.FN, towards(d, got, best))
+			return i18n.T(d.lang, "You make {{.mistakes}} mistakes, and {{.fewest}} is possible. {{.advice}}", "mistakes", got.FP+got.FN, "fewest", best.FP+best.FN, "advice", towards(d, got, best))
 		})
 }
 
 // towards says which way a threshold must move to flag what best flags.
 func towards(d dice, got, best metrics.Counts) string {
 	if got.Flagged() < best.Flagged() {
-		return say.T(d.lang, "Move the line to the left.")
+		return i18n.T(d.lang, "Move the line to the left.")
 	}
-	return say.T(d.lang, "Move the line to the right.")
+	return i18n.T(d.lang, "Move the line to the right.")
 }
 
 var _ = templruntime.GeneratedTemplate

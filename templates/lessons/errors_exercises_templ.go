@@ -10,31 +10,31 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/hypothesis"
 	"github.com/roclab/roclab/templates/ui"
 )
 
 func nameTheError(d dice) question {
-	noError := choice{say.T(d.lang, "No error"), say.T(d.lang, "The trial’s conclusion does not match the truth, so it is an error, however well it was run.")}
+	noError := choice{i18n.T(d.lang, "No error"), i18n.T(d.lang, "The trial’s conclusion does not match the truth, so it is an error, however well it was run.")}
 	if d.between(0, 1) == 0 {
 		return question{
-			prompt: say.T(d.lang, "H₀ says that a new drug does nothing. In truth it does nothing, but by bad luck a trial concludes that it works. What is that?"),
+			prompt: i18n.T(d.lang, "H₀ says that a new drug does nothing. In truth it does nothing, but by bad luck a trial concludes that it works. What is that?"),
 			choices: []choice{
-				{text: say.T(d.lang, "A Type I error")}, {say.T(d.lang, "A Type II error"), say.T(d.lang, "A Type II error misses an effect that is there. Here there is none to miss.")}, noError,
+				{text: i18n.T(d.lang, "A Type I error")}, {i18n.T(d.lang, "A Type II error"), i18n.T(d.lang, "A Type II error misses an effect that is there. Here there is none to miss.")}, noError,
 			},
-			solution: say.T(d.lang, "H₀ was true and was rejected: a false positive, which is a Type I error."),
+			solution: i18n.T(d.lang, "H₀ was true and was rejected: a false positive, which is a Type I error."),
 		}
 	}
 	return question{
-		prompt: say.T(d.lang, "H₀ says that a new drug does nothing. In truth it works, but a small trial finds no clear effect. What is that?"),
+		prompt: i18n.T(d.lang, "H₀ says that a new drug does nothing. In truth it works, but a small trial finds no clear effect. What is that?"),
 		choices: []choice{
-			{text: say.T(d.lang, "A Type II error")}, {say.T(d.lang, "A Type I error"), say.T(d.lang, "A Type I error needs H₀ to be rejected. This trial did not reject it.")}, noError,
+			{text: i18n.T(d.lang, "A Type II error")}, {i18n.T(d.lang, "A Type I error"), i18n.T(d.lang, "A Type I error needs H₀ to be rejected. This trial did not reject it.")}, noError,
 		},
-		solution: say.T(d.lang, "H₀ was false and was kept: a false negative, which is a Type II error."),
+		solution: i18n.T(d.lang, "H₀ was false and was kept: a false negative, which is a Type II error."),
 	}
 }
 
@@ -43,14 +43,14 @@ func readAPValue(d dice) question {
 	p := must(hypothesis.AtLevel(usualTosses, usualAlpha)).PValue(heads)
 	share := number.Percent(p)
 	return question{
-		prompt: say.T(d.lang, "A coin gives {1} heads in {2} tosses, and p = {3}. What does that mean?", heads, usualTosses, number.PValue(p)),
+		prompt: i18n.T(d.lang, "A coin gives {{.heads}} heads in {{.usualTosses}} tosses, and p = {{.p}}. What does that mean?", "heads", heads, "usualTosses", usualTosses, "p", number.PValue(p)),
 		choices: []choice{
-			{text: say.T(d.lang, "A fair coin lands at least this far from half heads {1} of the time", share)},
-			{say.T(d.lang, "There is a {1} chance that this coin is fair", share), say.T(d.lang, "A p-value assumes that the coin is fair, so it cannot also be the chance of that.")},
-			{say.T(d.lang, "There is a {1} chance that rejecting H₀ is a mistake", share), say.T(d.lang, "That depends on how common fair coins are, which the p-value knows nothing about.")},
-			{say.T(d.lang, "A fair coin gives exactly {1} heads {2} of the time", itoa(heads), share), say.T(d.lang, "The p-value adds up this result and every more extreme one, on both sides.")},
+			{text: i18n.T(d.lang, "A fair coin lands at least this far from half heads {{.share}} of the time", "share", share)},
+			{i18n.T(d.lang, "There is a {{.share}} chance that this coin is fair", "share", share), i18n.T(d.lang, "A p-value assumes that the coin is fair, so it cannot also be the chance of that.")},
+			{i18n.T(d.lang, "There is a {{.share}} chance that rejecting H₀ is a mistake", "share", share), i18n.T(d.lang, "That depends on how common fair coins are, which the p-value knows nothing about.")},
+			{i18n.T(d.lang, "A fair coin gives exactly {{.heads}} heads {{.share}} of the time", "heads", itoa(heads), "share", share), i18n.T(d.lang, "The p-value adds up this result and every more extreme one, on both sides.")},
 		},
-		solution: say.T(d.lang, "It is the chance, for a fair coin, of {1} heads or more, or of {2} or fewer.", heads, usualTosses-heads),
+		solution: i18n.T(d.lang, "It is the chance, for a fair coin, of {{.upper}} heads or more, or of {{.lower}} or fewer.", "upper", heads, "lower", usualTosses-heads),
 	}
 }
 
@@ -58,12 +58,12 @@ func powerFromCounts(d dice) question {
 	c := metrics.Counts{TP: d.count(110, 185), FP: d.count(20, 45)}
 	c.FN, c.TN = 200-c.TP, 800-c.FP
 	return question{
-		prompt: say.T(d.lang, "A lab tests {1} biased coins and {2} fair ones. It rejects H₀ for {3} of the biased and {4} of the fair. What is its Type II rate, β?", c.Positives(), c.Negatives(), c.TP, c.FP),
-		answer: c.FNR(), solution: say.T(d.lang, "A Type II error is a biased coin that gets away, and {1} did. β is the FNR. {2}", c.FN, worked(d, "fnr", c, 1)),
+		prompt: i18n.T(d.lang, "A lab tests {{.positives}} biased coins and {{.negatives}} fair ones. It rejects H₀ for {{.tp}} of the biased and {{.fp}} of the fair. What is its Type II rate, β?", "positives", c.Positives(), "negatives", c.Negatives(), "tp", c.TP, "fp", c.FP),
+		answer: c.FNR(), solution: i18n.T(d.lang, "A Type II error is a biased coin that gets away, and {{.fn}} did. β is the FNR. {{.worked}}", "fn", c.FN, "worked", worked(d, "fnr", c, 1)),
 		slips: []slip{
-			{c.Recall(), say.T(d.lang, "That is the power: the share of biased coins caught. β is the share missed.")},
-			{c.FPR(), say.T(d.lang, "That is the Type I rate, which is about the fair coins. β is about the biased ones.")},
-			{c.FalseDiscoveryRate(), say.T(d.lang, "That is the share of rejections that are wrong. β is the share of biased coins that are missed.")},
+			{c.Recall(), i18n.T(d.lang, "That is the power: the share of biased coins caught. β is the share missed.")},
+			{c.FPR(), i18n.T(d.lang, "That is the Type I rate, which is about the fair coins. β is about the biased ones.")},
+			{c.FalseDiscoveryRate(), i18n.T(d.lang, "That is the share of rejections that are wrong. β is the share of biased coins that are missed.")},
 		},
 	}
 }
@@ -74,15 +74,15 @@ func placeCriticalValue(d dice) question {
 	best := must(hypothesis.AtLevel(tosses, alpha))
 	_, upper, _ := best.Critical()
 	return question{
-		prompt:   say.T(d.lang, "You will toss a coin {1} times. Set the critical value for the most power, with a Type I rate of at most {2}.", tosses, alpha),
-		solution: say.T(d.lang, "At {1} the Type I rate is {2}. At {3} it would be {4}, which is too much; and any higher value gives up power.", upper, number.Chance(best.Type1()), upper-1, number.Chance(must(hypothesis.AtCritical(tosses, upper-1)).Type1())),
+		prompt:   i18n.T(d.lang, "You will toss a coin {{.tosses}} times. Set the critical value for the most power, with a Type I rate of at most {{.alpha}}.", "tosses", tosses, "alpha", alpha),
+		solution: i18n.T(d.lang, "At {{.best}} the Type I rate is {{.bestRate}}. At {{.lower}} it would be {{.lowerRate}}, which is too much; and any higher value gives up power.", "best", upper, "bestRate", number.Chance(best.Type1()), "lower", upper-1, "lowerRate", number.Chance(must(hypothesis.AtCritical(tosses, upper-1)).Type1())),
 		task: func(q *query.Reader, param string) (templ.Component, verdict) {
 			test, field := parseCritical(d.lang, q, param, tosses, tosses/2+2)
 			judged := verdict{right, ""}
 			if test.Type1() > alpha {
-				judged = verdict{wrong, say.T(d.lang, "Your Type I rate is {1}, which is over the limit. Move the line outwards.", number.Chance(test.Type1()))}
+				judged = verdict{wrong, i18n.T(d.lang, "Your Type I rate is {{.type1}}, which is over the limit. Move the line outwards.", "type1", number.Chance(test.Type1()))}
 			} else if test != best {
-				judged = verdict{wrong, say.T(d.lang, "You are within the limit, but stricter than you need be, and that costs power. Move the line inwards.")}
+				judged = verdict{wrong, i18n.T(d.lang, "You are within the limit, but stricter than you need be, and that costs power. Move the line inwards.")}
 			}
 			return criticalTask(field, test, bias), judged
 		},
@@ -128,14 +128,14 @@ func wrongRejections(d dice) question {
 	c := metrics.Counts{TP: trueIdeas * power, FP: (experiments - trueIdeas) * alpha}
 	c.FN, c.TN = trueIdeas-c.TP, experiments-trueIdeas-c.FP
 	return question{
-		prompt: say.T(d.lang, "A field tests 1,000 ideas, of which {1} are real effects. Its tests have a Type I rate of {2} and a power of {3}. What share of its rejections of H₀ are wrong?", trueIdeas, alpha, power),
+		prompt: i18n.T(d.lang, "A field tests 1,000 ideas, of which {{.trueIdeas}} are real effects. Its tests have a Type I rate of {{.alpha}} and a power of {{.power}}. What share of its rejections of H₀ are wrong?", "trueIdeas", trueIdeas, "alpha", alpha, "power", power),
 		answer: c.FalseDiscoveryRate(),
 		slips: []slip{
-			{c.FPR(), say.T(d.lang, "That is α: the share of true nulls that are rejected. The question divides by all the rejections instead.")},
-			{c.Precision(), say.T(d.lang, "That is precision: the share of the rejections that are right.")},
-			{c.FNR(), say.T(d.lang, "That is β: the share of real effects that are missed.")},
+			{c.FPR(), i18n.T(d.lang, "That is α: the share of true nulls that are rejected. The question divides by all the rejections instead.")},
+			{c.Precision(), i18n.T(d.lang, "That is precision: the share of the rejections that are right.")},
+			{c.FNR(), i18n.T(d.lang, "That is β: the share of real effects that are missed.")},
 		},
-		solution: say.T(d.lang, "Of the {1} true nulls, {2} are rejected (FP). Of the {3} real effects, {4} are (TP). So the share is {2} / ({2} + {4}) = {5}, which is 1 − precision.", c.Negatives(), number.Count(c.FP), trueIdeas, number.Count(c.TP), number.Rate(c.FalseDiscoveryRate())),
+		solution: i18n.T(d.lang, "Of the {{.negatives}} true nulls, {{count .fp}} are rejected (FP). Of the {{.trueIdeas}} real effects, {{count .tp}} are (TP). So the share is {{count .fp}} / ({{count .fp}} + {{count .tp}}) = {{rate .falseDiscoveryRate}}, which is 1 − precision.", "negatives", c.Negatives(), "fp", c.FP, "trueIdeas", trueIdeas, "tp", c.TP, "falseDiscoveryRate", c.FalseDiscoveryRate()),
 	}
 }
 
@@ -143,13 +143,13 @@ func failingToReject(d dice) question {
 	heads := d.between(53, 59)
 	test := must(hypothesis.AtLevel(usualTosses, usualAlpha))
 	return question{
-		prompt: say.T(d.lang, "A coin gives {1} heads in {2} tosses, and p = {3}. At α = {4}, what may you say?", heads, usualTosses, number.PValue(test.PValue(heads)), usualAlpha),
+		prompt: i18n.T(d.lang, "A coin gives {{.heads}} heads in {{.usualTosses}} tosses, and p = {{.pValue}}. At α = {{.usualAlpha}}, what may you say?", "heads", heads, "usualTosses", usualTosses, "pValue", number.PValue(test.PValue(heads)), "usualAlpha", usualAlpha),
 		choices: []choice{
-			{text: say.T(d.lang, "There is not enough evidence that it is biased")},
-			{say.T(d.lang, "It has been shown to be fair"), say.T(d.lang, "Failing to reject is not proof. A biased coin often gives such a result too: that is a Type II error.")},
-			{say.T(d.lang, "It is biased, since it gave more than 50 heads"), say.T(d.lang, "A fair coin strays this far quite often: that is what the large p-value says.")},
+			{text: i18n.T(d.lang, "There is not enough evidence that it is biased")},
+			{i18n.T(d.lang, "It has been shown to be fair"), i18n.T(d.lang, "Failing to reject is not proof. A biased coin often gives such a result too: that is a Type II error.")},
+			{i18n.T(d.lang, "It is biased, since it gave more than 50 heads"), i18n.T(d.lang, "A fair coin strays this far quite often: that is what the large p-value says.")},
 		},
-		solution: say.T(d.lang, "p is above α, so you fail to reject H₀. The coin may be fair, or the test may have had too little power."),
+		solution: i18n.T(d.lang, "p is above α, so you fail to reject H₀. The coin may be fair, or the test may have had too little power."),
 	}
 }
 

@@ -14,9 +14,9 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/hypothesis"
 	"github.com/roclab/roclab/templates/charts"
@@ -40,11 +40,11 @@ func rejectionRule(ctx context.Context, test hypothesis.Test) string {
 	lower, upper, ok := test.Critical()
 	switch {
 	case !ok:
-		return say.T(ctx, "No result is rare enough to reject H₀.")
+		return i18n.T(ctx, "No result is rare enough to reject H₀.")
 	case upper <= lower+1:
-		return say.T(ctx, "The test rejects H₀ whatever happens.")
+		return i18n.T(ctx, "The test rejects H₀ whatever happens.")
 	}
-	return say.T(ctx, "The test rejects H₀ at {1} heads or fewer, and at {2} or more.", number.Count(lower), number.Count(upper))
+	return i18n.T(ctx, "The test rejects H₀ at {{count .lower}} heads or fewer, and at {{count .upper}} or more.", "lower", lower, "upper", upper)
 }
 
 func tossPlot(test hypothesis.Test, heads int) *charts.Coins {
@@ -78,13 +78,13 @@ func tossFigure(q *query.Reader) templ.Component {
 		heads := q.Int("k", int(math.Round(usualBias*float64(tosses))), 0, tosses)
 		seed, _ := q.Seed("seed", 1)
 		plot, p, far := tossPlot(test, heads), test.PValue(heads), min(heads, tosses-heads)
-		headsField := ui.NumberField(q, "k", say.T(ctx, "Heads, k"), heads)
+		headsField := ui.NumberField(q, "k", i18n.T(ctx, "Heads, k"), heads)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"row\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		for _, example := range []int{15, 49, 60} {
-			templ_7745c5c3_Err = ui.Toggle(say.T(ctx, "{1} of 100", itoa(example)), tosses == usualTosses && heads == example, "n", itoa(usualTosses), "k", itoa(example)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Toggle(i18n.T(ctx, "{{.heads}} of 100", "heads", itoa(example)), tosses == usualTosses && heads == example, "n", itoa(usualTosses), "k", itoa(example)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -103,9 +103,9 @@ func tossFigure(q *query.Reader) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var3 string
-				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs([]string{say.T(ctx, "Toss a fair coin"), say.T(ctx, "Toss a {1} coin", say.Percent(ctx, usualBias))}[i])
+				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs([]string{i18n.T(ctx, "Toss a fair coin"), i18n.T(ctx, "Toss a {{percent .usualBias}} coin", "usualBias", usualBias)}[i])
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 63, Col: 109}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 63, Col: 125}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
@@ -122,7 +122,7 @@ func tossFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.NumberField(q, "n", say.T(ctx, "Tosses, n"), tosses).Clearing("k").Slider(tossStops, "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.NumberField(q, "n", i18n.T(ctx, "Tosses, n"), tosses).Clearing("k").Slider(tossStops, "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -130,7 +130,7 @@ func tossFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "alpha", say.T(ctx, "Level, α"), alpha, alphaStops).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "alpha", i18n.T(ctx, "Level, α"), alpha, alphaStops).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -138,19 +138,19 @@ func tossFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Key(charts.TN, say.T(ctx, "What a fair coin does")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.TN, i18n.T(ctx, "What a fair coin does")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.DashedKey(charts.Faint, say.T(ctx, "Critical values")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.DashedKey(charts.Faint, i18n.T(ctx, "Critical values")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Key(charts.FP, say.T(ctx, "Rejection region")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.FP, i18n.T(ctx, "Rejection region")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Key(charts.Emphasis, say.T(ctx, "As extreme as yours: p")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.Emphasis, i18n.T(ctx, "As extreme as yours: p")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -170,13 +170,13 @@ func tossFigure(q *query.Reader) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Cursor{ID: "handle", Param: "k", Axis: plot.X, Value: float64(heads), Label: say.T(ctx, "Heads"), Text: say.T(ctx, "{1} heads, p {2}", itoa(heads), say.PValue(ctx, p))}.Draw().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Cursor{ID: "handle", Param: "k", Axis: plot.X, Value: float64(heads), Label: i18n.T(ctx, "Heads"), Text: i18n.T(ctx, "{{.heads}} heads, p {{pvalue .p}}", "heads", itoa(heads), "p", p)}.Draw().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "plot", Param: "k", Whole: true, Text: say.T(ctx, "The chance of each number of heads for a fair coin: a hump around half. {1}", rejectionRule(ctx, test))}, &plot.Plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "plot", Param: "k", Whole: true, Text: i18n.T(ctx, "The chance of each number of heads for a fair coin: a hump around half. {{.rejectionRule}}", "rejectionRule", rejectionRule(ctx, test))}, &plot.Plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -203,12 +203,12 @@ func tossFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if test.Rejects(heads) {
-			templ_7745c5c3_Err = ui.Rich("<strong>Reject H₀</strong> {1} heads in {2} would be too rare for a fair coin: p is at most α.", number.Count(heads), number.Count(tosses)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich("<strong>Reject H₀</strong> {{count .heads}} heads in {{count .tosses}} would be too rare for a fair coin: p is at most α.", "heads", heads, "tosses", tosses).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = ui.Rich("<strong>Do not reject H₀</strong> {1} heads in {2} is not rare enough for a fair coin: p is above α.", number.Count(heads), number.Count(tosses)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich("<strong>Do not reject H₀</strong> {{count .heads}} heads in {{count .tosses}} is not rare enough for a fair coin: p is above α.", "heads", heads, "tosses", tosses).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -218,7 +218,7 @@ func tossFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if 2*far+1 < tosses {
-			templ_7745c5c3_Err = ui.Equation("p", ui.NewFormula(fmt.Sprintf("P(k ≤ %s) + P(k ≥ %s)", number.Count(far), number.Count(tosses-far)), ""), nil, say.PValue(ctx, p)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Equation("p", ui.NewFormula(fmt.Sprintf("P(k ≤ %s) + P(k ≥ %s)", number.Count(far), number.Count(tosses-far)), ""), nil, i18n.PValue(ctx, p)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -228,9 +228,9 @@ func tossFigure(q *query.Reader) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var5 string
-			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Every result is at least this far from half, so p = {1}.", say.PValue(ctx, p)))
+			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Every result is at least this far from half, so p = {{pvalue .p}}.", "p", p))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 95, Col: 98}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 95, Col: 97}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 			if templ_7745c5c3_Err != nil {
@@ -284,7 +284,7 @@ func twoCoins(test hypothesis.Test, bias float64) *charts.Coins {
 }
 
 func twoCoinsText(ctx context.Context, test hypothesis.Test, bias float64) string {
-	return say.T(ctx, "Two humps: the heads of a fair coin, and of one that lands heads {1} of the time. {2}", say.Percent(ctx, bias), rejectionRule(ctx, test))
+	return i18n.T(ctx, "Two humps: the heads of a fair coin, and of one that lands heads {{percent .bias}} of the time. {{.rejectionRule}}", "bias", bias, "rejectionRule", rejectionRule(ctx, test))
 }
 
 func twoCoinsKeys() templ.Component {
@@ -308,19 +308,19 @@ func twoCoinsKeys() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Key(charts.TN, say.T(ctx, "Fair, left alone")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.TN, i18n.T(ctx, "Fair, left alone")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Key(charts.FP, say.T(ctx, "Fair, rejected: α")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.FP, i18n.T(ctx, "Fair, rejected: α")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Key(charts.FN, say.T(ctx, "Biased, missed: β")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.FN, i18n.T(ctx, "Biased, missed: β")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Key(charts.TP, say.T(ctx, "Biased, caught: power")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.TP, i18n.T(ctx, "Biased, caught: power")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -354,9 +354,9 @@ func errorRates(test hypothesis.Test, bias float64) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var9 string
-		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Type I rate"))
+		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Type I rate"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 134, Col: 66}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 134, Col: 67}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 		if templ_7745c5c3_Err != nil {
@@ -369,7 +369,7 @@ func errorRates(test hypothesis.Test, bias float64) templ.Component {
 		var templ_7745c5c3_Var10 string
 		templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(number.Chance(test.Type1()))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 134, Col: 106}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 134, Col: 107}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 		if templ_7745c5c3_Err != nil {
@@ -380,9 +380,9 @@ func errorRates(test hypothesis.Test, bias float64) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var11 string
-		templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Type II rate"))
+		templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Type II rate"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 135, Col: 67}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 135, Col: 68}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 		if templ_7745c5c3_Err != nil {
@@ -395,7 +395,7 @@ func errorRates(test hypothesis.Test, bias float64) templ.Component {
 		var templ_7745c5c3_Var12 string
 		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(number.Chance(test.Type2(bias)))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 135, Col: 111}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 135, Col: 112}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 		if templ_7745c5c3_Err != nil {
@@ -406,9 +406,9 @@ func errorRates(test hypothesis.Test, bias float64) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var13 string
-		templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Power"))
+		templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Power"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 136, Col: 60}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 136, Col: 61}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 		if templ_7745c5c3_Err != nil {
@@ -421,7 +421,7 @@ func errorRates(test hypothesis.Test, bias float64) templ.Component {
 		var templ_7745c5c3_Var14 string
 		templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(number.Chance(test.Power(bias)))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 136, Col: 104}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 136, Col: 105}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 		if templ_7745c5c3_Err != nil {
@@ -458,15 +458,15 @@ func powerFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "p1", say.T(ctx, "True chance of heads"), bias, biasStops).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "p1", i18n.T(ctx, "True chance of heads"), bias, biasStops).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "power_n", say.T(ctx, "Tosses, n"), test.Tosses(), tossStops).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "power_n", i18n.T(ctx, "Tosses, n"), test.Tosses(), tossStops).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "power_alpha", say.T(ctx, "Level, α"), alpha, alphaStops).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "power_alpha", i18n.T(ctx, "Level, α"), alpha, alphaStops).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -492,7 +492,7 @@ func powerFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Equation(say.T(ctx, "Power"), ui.NewFormula("1 − β", ""), map[string]string{"β": number.Chance(test.Type2(bias))}, number.Chance(test.Power(bias))).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Equation(i18n.T(ctx, "Power"), ui.NewFormula("1 − β", ""), map[string]string{"β": number.Chance(test.Type2(bias))}, number.Chance(test.Power(bias))).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -515,9 +515,9 @@ func powerFigure(q *query.Reader) templ.Component {
 		}
 		if bias == 0.5 {
 			var templ_7745c5c3_Var17 string
-			templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "This coin is fair after all, so H₀ is true and the “power” is just the Type I rate."))
+			templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "This coin is fair after all, so H₀ is true and the “power” is just the Type I rate."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 161, Col: 108}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 161, Col: 109}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 			if templ_7745c5c3_Err != nil {
@@ -592,7 +592,7 @@ func criticalPlot(param string, test hypothesis.Test, bias float64) templ.Compon
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Cursor{ID: param + "-handle", Param: param, Axis: plot.X, Value: float64(upper), Label: say.T(ctx, "Critical value"), Text: rejectionRule(ctx, test)}.Draw().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Cursor{ID: param + "-handle", Param: param, Axis: plot.X, Value: float64(upper), Label: i18n.T(ctx, "Critical value"), Text: rejectionRule(ctx, test)}.Draw().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -622,9 +622,9 @@ func criticalPlot(param string, test hypothesis.Test, bias float64) templ.Compon
 	})
 }
 
-func parseCritical(r say.Reader, q *query.Reader, param string, tosses, fallback int) (hypothesis.Test, ui.Field) {
+func parseCritical(r i18n.Reader, q *query.Reader, param string, tosses, fallback int) (hypothesis.Test, ui.Field) {
 	upper := q.Int(param, fallback, tosses/2, tosses+1)
-	field := ui.NumberField(q, param, say.T(r, "Critical value"), upper)
+	field := ui.NumberField(q, param, i18n.T(r, "Critical value"), upper)
 	field.Quick = true
 	return must(hypothesis.AtCritical(tosses, upper)), field
 }
@@ -653,7 +653,7 @@ func tradeErrorsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "trade_p1", say.T(ctx, "True chance of heads"), bias, biasStops).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "trade_p1", i18n.T(ctx, "True chance of heads"), bias, biasStops).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -687,7 +687,7 @@ func tradeErrorsFigure(q *query.Reader) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "curve", Square: true, Param: "critical", Text: say.T(ctx, "The test’s ROC curve: power against the Type I rate, for every critical value.")}, curve).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "curve", Square: true, Param: "critical", Text: i18n.T(ctx, "The test’s ROC curve: power against the Type I rate, for every critical value.")}, curve).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -704,9 +704,9 @@ func tradeErrorsFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var22 string
-		templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "{1} Drag the line, or the point on the curve.", rejectionRule(ctx, test)))
+		templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "{{.rejectionRule}} Drag the line, or the point on the curve.", "rejectionRule", rejectionRule(ctx, test)))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 224, Col: 104}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 224, Col: 137}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 		if templ_7745c5c3_Err != nil {
@@ -760,11 +760,11 @@ func sizeFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "size_p1", say.T(ctx, "True chance of heads"), bias, biasStops).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "size_p1", i18n.T(ctx, "True chance of heads"), bias, biasStops).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "size_n", say.T(ctx, "Tosses, n"), tosses, ui.Steps(10, mostPlottedTosses, 10)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "size_n", i18n.T(ctx, "Tosses, n"), tosses, ui.Steps(10, mostPlottedTosses, 10)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -772,11 +772,11 @@ func sizeFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Key(charts.Positive, say.T(ctx, "Type II rate, β")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.Positive, i18n.T(ctx, "Type II rate, β")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.DashedKey(charts.Negative, say.T(ctx, "Type I rate, held to α = {1}", number.Exact(usualAlpha))).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.DashedKey(charts.Negative, i18n.T(ctx, "Type I rate, held to α = {{exact .usualAlpha}}", "usualAlpha", usualAlpha)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -796,13 +796,13 @@ func sizeFigure(q *query.Reader) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Cursor{ID: "handle", Param: "size_n", Axis: plot.X, Value: float64(tosses), Label: say.T(ctx, "Tosses"), Text: say.T(ctx, "{1} tosses, Type II rate {2}", itoa(tosses), number.Chance(test.Type2(bias)))}.Draw().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Cursor{ID: "handle", Param: "size_n", Axis: plot.X, Value: float64(tosses), Label: i18n.T(ctx, "Tosses"), Text: i18n.T(ctx, "{{.tosses}} tosses, Type II rate {{.type2}}", "tosses", itoa(tosses), "type2", number.Chance(test.Type2(bias)))}.Draw().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "plot", Param: "size_n", Whole: true, Least: 1, Text: say.T(ctx, "As the tosses grow, a biased coin’s Type II rate falls towards 0, while the Type I rate stays under α.")}, plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "plot", Param: "size_n", Whole: true, Least: 1, Text: i18n.T(ctx, "As the tosses grow, a biased coin’s Type II rate falls towards 0, while the Type I rate stays under α.")}, plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -819,9 +819,9 @@ func sizeFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var25 string
-		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "The lines wobble because the critical value moves in whole heads. Try a coin that is only slightly biased."))
+		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "The lines wobble because the critical value moves in whole heads. Try a coin that is only slightly biased."))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 261, Col: 139}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 261, Col: 140}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var25))
 		if templ_7745c5c3_Err != nil {
@@ -836,7 +836,7 @@ func sizeFigure(q *query.Reader) templ.Component {
 }
 
 var testWords = stage.MatrixWords{
-	Predicted: [2]say.Phrase{"Rejected H₀", "Did not reject"}, Truth: [2]say.Phrase{"Biased coins", "Fair coins"},
+	Predicted: [2]i18n.Phrase{"Rejected H₀", "Did not reject"}, Truth: [2]i18n.Phrase{"Biased coins", "Fair coins"},
 	TP: "caught", FP: "Type I error", FN: "Type II error", TN: "rightly left",
 }
 
@@ -870,9 +870,9 @@ func experimentsFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var27 string
-		templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "A bag holds {1} coins. The biased ones land heads {2} of the time. You test every one; each dot is a coin.", number.Count(experiments), say.Percent(ctx, usualBias)))
+		templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A bag holds {{count .experiments}} coins. The biased ones land heads {{percent .usualBias}} of the time. You test every one; each dot is a coin.", "experiments", experiments, "usualBias", usualBias))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 278, Col: 195}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 278, Col: 230}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var27))
 		if templ_7745c5c3_Err != nil {
@@ -882,15 +882,15 @@ func experimentsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "biased", say.T(ctx, "Share that is biased"), share, ui.Stops{0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9, 1}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "biased", i18n.T(ctx, "Share that is biased"), share, ui.Stops{0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9, 1}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "run_n", say.T(ctx, "Tosses of each"), test.Tosses(), tossStops[:10]).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "run_n", i18n.T(ctx, "Tosses of each"), test.Tosses(), tossStops[:10]).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "run_alpha", say.T(ctx, "Level, α"), alpha, alphaStops).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "run_alpha", i18n.T(ctx, "Level, α"), alpha, alphaStops).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -906,11 +906,11 @@ func experimentsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = shareOf(say.T(ctx, "Fair coins accused"), "FP + TN", c, c.FPR(), "fp tn").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = shareOf(i18n.T(ctx, "Fair coins accused"), "FP + TN", c, c.FPR(), "fp tn").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = shareOf(say.T(ctx, "Accusations that are wrong"), "FP + TP", c, c.FalseDiscoveryRate(), "fp tp").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = shareOf(i18n.T(ctx, "Accusations that are wrong"), "FP + TP", c, c.FalseDiscoveryRate(), "fp tp").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -919,9 +919,9 @@ func experimentsFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var28 string
-		templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "You rejected H₀ {1}, and {2} of those coins were fair. The first share stays near α or under it. The second can be anything.", say.N(ctx, c.Flagged(), "1 time", "{1} times"), number.Count(c.FP)))
+		templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "You rejected H₀ {{.times}}, and {{count .fair}} of those coins were fair. The first share stays near α or under it. The second can be anything.", "times", i18n.T(ctx, "{{count .n}} {{if one .n}}time{{else}}times{{end}}", "n", c.Flagged()), "fair", c.FP))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 292, Col: 215}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 292, Col: 275}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 		if templ_7745c5c3_Err != nil {
@@ -944,9 +944,9 @@ func experimentsFigure(q *query.Reader) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			var templ_7745c5c3_Var30 string
-			templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Run them again"))
+			templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Run them again"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 296, Col: 35}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors_figures.templ`, Line: 296, Col: 36}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var30))
 			if templ_7745c5c3_Err != nil {
@@ -1004,7 +1004,7 @@ func shareOf(name, denominator string, c metrics.Counts, value metrics.Value, li
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Equation(name, ui.NewFormula("FP", denominator), ui.FormulaValues(c, 1), say.Rate(ctx, value)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Equation(name, ui.NewFormula("FP", denominator), ui.FormulaValues(c, 1), i18n.Rate(ctx, value)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

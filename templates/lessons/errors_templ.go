@@ -10,9 +10,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/samples"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics/hypothesis"
 	"github.com/roclab/roclab/templates/ui"
 )
@@ -63,7 +63,7 @@ func errorsProse(p *Page) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		test := must(hypothesis.AtLevel(usualTosses, usualAlpha))
 		lower, upper, _ := test.Critical()
-		templ_7745c5c3_Err = p.part(say.T(ctx, "Is this coin fair?")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.part(i18n.T(ctx, "Is this coin fair?")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -84,9 +84,9 @@ func errorsProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "A stranger offers you a bet on a coin. You would like to know whether it is fair, so you toss it {1} times. Even a fair coin seldom gives exactly half heads. How far off must it be before you cry foul?", usualTosses))
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A stranger offers you a bet on a coin. You would like to know whether it is fair, so you toss it {{.usualTosses}} times. Even a fair coin seldom gives exactly half heads. How far off must it be before you cry foul?", "usualTosses", usualTosses))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 44, Col: 233}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 44, Col: 262}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -130,7 +130,7 @@ func errorsProse(p *Page) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("null", say.T(ctx, "Two rival claims"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("null", i18n.T(ctx, "Two rival claims"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -174,7 +174,7 @@ func errorsProse(p *Page) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Rich("That chance is the <dfn>p-value</dfn>, here {1}: the chance that a fair coin lands at least as far from half heads as yours did. It is the yellow area.", say.PValue(ctx, test.PValue(60))).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Rich("That chance is the <dfn>p-value</dfn>, here {{pvalue .pValue}}: the chance that a fair coin lands at least as far from half heads as yours did. It is the yellow area.", "pValue", test.PValue(60)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -182,7 +182,7 @@ func errorsProse(p *Page) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Rich("Before tossing, you choose a limit, the <dfn>significance level</dfn> α (alpha), often {1}. If p ≤ α, you reject H₀. So 60 heads is not quite enough.", number.Exact(usualAlpha)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Rich("Before tossing, you choose a limit, the <dfn>significance level</dfn> α (alpha), often {{exact .usualAlpha}}. If p ≤ α, you reject H₀. So 60 heads is not quite enough.", "usualAlpha", usualAlpha).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -190,7 +190,7 @@ func errorsProse(p *Page) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Rich("Drag the line. With 15 heads, p is {1}, and you reject. With 49, p is {2}, and you do not. You would reject at {3} heads or fewer, and at {4} or more: those are the <dfn>critical values</dfn>.", say.PValue(ctx, test.PValue(15)), say.PValue(ctx, test.PValue(49)), lower, upper).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Rich("Drag the line. With 15 heads, p is {{pvalue .farP}}, and you reject. With 49, p is {{pvalue .nearP}}, and you do not. You would reject at {{.lower}} heads or fewer, and at {{.upper}} or more: those are the <dfn>critical values</dfn>.", "farP", test.PValue(15), "nearP", test.PValue(49), "lower", lower, "upper", upper).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -200,13 +200,13 @@ func errorsProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "How often does a fair coin land 10 or more away from 50 heads?"), 1, say.T(ctx, "About 1 time in 3"), say.T(ctx, "About 1 time in 18"), say.T(ctx, "About 1 time in 1,000")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "How often does a fair coin land 10 or more away from 50 heads?"), 1, i18n.T(ctx, "About 1 time in 3"), i18n.T(ctx, "About 1 time in 18"), i18n.T(ctx, "About 1 time in 1,000")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("p-value", say.T(ctx, "How surprised should you be?"), "toss").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("p-value", i18n.T(ctx, "How surprised should you be?"), "toss").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -227,9 +227,9 @@ func errorsProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var7 string
-			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "49 heads does not show that the coin is fair: one that lands heads 48% of the time could easily do the same."))
+			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "49 heads does not show that the coin is fair: one that lands heads 48% of the time could easily do the same."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 78, Col: 129}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 78, Col: 130}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -240,9 +240,9 @@ func errorsProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var8 string
-			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "A court says “not guilty”, and never “innocent”. It means only that the evidence was too weak."))
+			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A court says “not guilty”, and never “innocent”. It means only that the evidence was too weak."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 79, Col: 123}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 79, Col: 124}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {
@@ -265,9 +265,9 @@ func errorsProse(p *Page) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var10 string
-				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Some texts say “accept H₀”. “Fail to reject” is better, because it claims no more than you know."))
+				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Some texts say “accept H₀”. “Fail to reject” is better, because it claims no more than you know."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 81, Col: 125}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 81, Col: 126}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 				if templ_7745c5c3_Err != nil {
@@ -275,21 +275,21 @@ func errorsProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = slipNote(say.T(ctx, "Say “fail to reject”")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = slipNote(i18n.T(ctx, "Say “fail to reject”")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("not-proved", say.T(ctx, "Not rejected is not proved"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("not-proved", i18n.T(ctx, "Not rejected is not proved"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises", say.T(ctx, "Check part 1"), 2, 6).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises", i18n.T(ctx, "Check part 1"), 2, 6).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.part(say.T(ctx, "Two ways to be wrong")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.part(i18n.T(ctx, "Two ways to be wrong")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -310,9 +310,9 @@ func errorsProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var12 string
-			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "The coin is fair or it is not, and you reject or you do not. That makes four outcomes, of which two are errors."))
+			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "The coin is fair or it is not, and you reject or you do not. That makes four outcomes, of which two are errors."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 87, Col: 132}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 87, Col: 133}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {
@@ -330,7 +330,7 @@ func errorsProse(p *Page) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich("A <dfn>Type I error</dfn> rejects a true H₀: you accuse an honest coin. Its chance is held to α. Here it is really {1}, a little below {2}, because heads come in whole numbers.", number.Chance(test.Type1()), number.Exact(usualAlpha)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich("A <dfn>Type I error</dfn> rejects a true H₀: you accuse an honest coin. Its chance is held to α. Here it is really {{.type1}}, a little below {{exact .usualAlpha}}, because heads come in whole numbers.", "type1", number.Chance(test.Type1()), "usualAlpha", usualAlpha).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -359,9 +359,9 @@ func errorsProse(p *Page) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var14 string
-				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "In the tale of the boy who cried wolf, the village makes them in order. First it believes in a wolf that is not there: Type I. Then it does not believe in one that is: Type II."))
+				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "In the tale of the boy who cried wolf, the village makes them in order. First it believes in a wolf that is not there: Type I. Then it does not believe in one that is: Type II."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 96, Col: 195}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 96, Col: 196}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 				if templ_7745c5c3_Err != nil {
@@ -369,13 +369,13 @@ func errorsProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = slipNote(say.T(ctx, "Which is which")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = slipNote(i18n.T(ctx, "Which is which")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("two-errors", say.T(ctx, "Four outcomes, two errors"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("two-errors", i18n.T(ctx, "Four outcomes, two errors"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -396,9 +396,9 @@ func errorsProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var16 string
-			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "This coin lands heads {1} of the time, which is badly biased. You toss it {2} times, and test it as before.", say.Percent(ctx, usualBias), usualTosses))
+			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "This coin lands heads {{percent .usualBias}} of the time, which is badly biased. You toss it {{.usualTosses}} times, and test it as before.", "usualBias", usualBias, "usualTosses", usualTosses))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 100, Col: 170}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 100, Col: 213}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 			if templ_7745c5c3_Err != nil {
@@ -424,7 +424,7 @@ func errorsProse(p *Page) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Rich("The chance of catching it, 1\u00a0−\u00a0β, is the test’s <dfn>power</dfn>. Here it is only {1}, which leaves a Type II rate of {2}. The coin gets away more often than not.", number.Chance(test.Power(usualBias)), number.Chance(test.Type2(usualBias))).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Rich("The chance of catching it, 1 − β, is the test’s <dfn>power</dfn>. Here it is only {{.power}}, which leaves a Type II rate of {{.type2}}. The coin gets away more often than not.", "power", number.Chance(test.Power(usualBias)), "type2", number.Chance(test.Type2(usualBias))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -433,9 +433,9 @@ func errorsProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var18 string
-				templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "You choose α, but you cannot simply choose β. It depends on how crooked the coin is. Change its bias, and watch the red hump slide across the line."))
+				templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "You choose α, but you cannot simply choose β. It depends on how crooked the coin is. Change its bias, and watch the red hump slide across the line."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 105, Col: 171}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 105, Col: 172}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 				if templ_7745c5c3_Err != nil {
@@ -447,21 +447,21 @@ func errorsProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "How often will you catch it?"), 2, say.T(ctx, "Nearly always"), say.T(ctx, "About 3 times in 4"), say.T(ctx, "Less than half the time")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "How often will you catch it?"), 2, i18n.T(ctx, "Nearly always"), i18n.T(ctx, "About 3 times in 4"), i18n.T(ctx, "Less than half the time")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("catching", say.T(ctx, "How often is a crooked coin caught?"), "power").Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("catching", i18n.T(ctx, "How often is a crooked coin caught?"), "power").Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises-2", say.T(ctx, "Check part 2"), 1, 3).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises-2", i18n.T(ctx, "Check part 2"), 1, 3).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.part(say.T(ctx, "Trading one for the other")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.part(i18n.T(ctx, "Trading one for the other")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -482,9 +482,9 @@ func errorsProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var20 string
-			templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Two overlapping humps and a line are also the picture of every classifier. Call a biased coin a positive, and call rejecting H₀ flagging it. Then every word of testing has a twin."))
+			templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Two overlapping humps and a line are also the picture of every classifier. Call a biased coin a positive, and call rejecting H₀ flagging it. Then every word of testing has a twin."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 111, Col: 202}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 111, Col: 203}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 			if templ_7745c5c3_Err != nil {
@@ -500,7 +500,7 @@ func errorsProse(p *Page) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("bridge", say.T(ctx, "A test is a classifier"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("bridge", i18n.T(ctx, "A test is a classifier"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -521,9 +521,9 @@ func errorsProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var22 string
-			templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "You hate accusing honest coins, so you demand more extreme results before you reject."))
+			templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "You hate accusing honest coins, so you demand more extreme results before you reject."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 115, Col: 106}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 115, Col: 107}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 			if templ_7745c5c3_Err != nil {
@@ -550,9 +550,9 @@ func errorsProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var24 string
-				templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "One error shrinks only as the other grows. Each place of the line is a point on the test’s own ROC curve."))
+				templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "One error shrinks only as the other grows. Each place of the line is a point on the test’s own ROC curve."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 117, Col: 129}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 117, Col: 130}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var24))
 				if templ_7745c5c3_Err != nil {
@@ -563,9 +563,9 @@ func errorsProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var25 string
-				templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "So α should follow from what each error costs. A court would rather free the guilty than jail the innocent, and keeps α tiny. A smoke alarm would rather ring for toast than miss a fire, and lets α be large. {1} is only a habit.", number.Exact(usualAlpha)))
+				templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "So α should follow from what each error costs. A court would rather free the guilty than jail the innocent, and keeps α tiny. A smoke alarm would rather ring for toast than miss a fire, and lets α be large. {{exact .usualAlpha}} is only a habit.", "usualAlpha", usualAlpha))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 119, Col: 276}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 119, Col: 295}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var25))
 				if templ_7745c5c3_Err != nil {
@@ -577,13 +577,13 @@ func errorsProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "What happens to the Type II rate?"), 0, say.T(ctx, "It rises"), say.T(ctx, "It falls"), say.T(ctx, "It stays the same")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "What happens to the Type II rate?"), 0, i18n.T(ctx, "It rises"), i18n.T(ctx, "It falls"), i18n.T(ctx, "It stays the same")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("trading", say.T(ctx, "Moving the line"), "trade").Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("trading", i18n.T(ctx, "Moving the line"), "trade").Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -604,9 +604,9 @@ func errorsProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var27 string
-			templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "To shrink β without raising α, pull the humps apart. More tosses do that: a fair coin’s share of heads huddles ever closer to one half, and a biased coin’s to its own."))
+			templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "To shrink β without raising α, pull the humps apart. More tosses do that: a fair coin’s share of heads huddles ever closer to one half, and a biased coin’s to its own."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 124, Col: 194}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 124, Col: 195}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var27))
 			if templ_7745c5c3_Err != nil {
@@ -632,7 +632,7 @@ func errorsProse(p *Page) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Rich(`More evidence buys power, and leaves the Type I rate where you set it. That is why a study should <a href="{1}">work out its size</a> before it starts.`, ui.Href(ctx, "/sample-size")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Rich(`More evidence buys power, and leaves the Type I rate where you set it. That is why a study should <a href="{{.link}}">work out its size</a> before it starts.`, "link", ui.Href(ctx, "/sample-size")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -641,9 +641,9 @@ func errorsProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var29 string
-				templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "With enough tosses, even a coin that lands heads 50.1% of the time is caught. “Significant” means “not luck”. It does not mean “large”."))
+				templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "With enough tosses, even a coin that lands heads 50.1% of the time is caught. “Significant” means “not luck”. It does not mean “large”."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 129, Col: 169}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 129, Col: 170}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var29))
 				if templ_7745c5c3_Err != nil {
@@ -655,21 +655,21 @@ func errorsProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "You toss ten times as often, at the same α. What happens to the Type I rate?"), 2, say.T(ctx, "It falls tenfold"), say.T(ctx, "It rises"), say.T(ctx, "It stays near α")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var28), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "You toss ten times as often, at the same α. What happens to the Type I rate?"), 2, i18n.T(ctx, "It falls tenfold"), i18n.T(ctx, "It rises"), i18n.T(ctx, "It stays near α")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var28), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("sample-size", say.T(ctx, "The way out is more evidence"), "size").Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("sample-size", i18n.T(ctx, "The way out is more evidence"), "size").Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises-3", say.T(ctx, "Check part 3"), 4).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises-3", i18n.T(ctx, "Check part 3"), 4).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.part(say.T(ctx, "What α does not promise")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.part(i18n.T(ctx, "What α does not promise")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -690,9 +690,9 @@ func errorsProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var31 string
-			templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "A bag holds a thousand coins, and one in ten is biased. You test them all at α = {1}.", number.Exact(usualAlpha)))
+			templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A bag holds a thousand coins, and one in ten is biased. You test them all at α = {{exact .usualAlpha}}.", "usualAlpha", usualAlpha))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 135, Col: 133}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 135, Col: 152}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var31))
 			if templ_7745c5c3_Err != nil {
@@ -744,23 +744,23 @@ func errorsProse(p *Page) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = slipNote(say.T(ctx, "A p-value is not the chance that H₀ is true")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var33), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = slipNote(i18n.T(ctx, "A p-value is not the chance that H₀ is true")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var33), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "Of the coins that you accuse, how many are really fair?"), 1, say.T(ctx, "At most 1 in 20"), say.T(ctx, "About 2 in 5"), say.T(ctx, "Nearly all")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var32), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "Of the coins that you accuse, how many are really fair?"), 1, i18n.T(ctx, "At most 1 in 20"), i18n.T(ctx, "About 2 in 5"), i18n.T(ctx, "Nearly all")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var32), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("misreadings", say.T(ctx, "How many accusations are wrong?"), "experiments").Render(templ.WithChildren(ctx, templ_7745c5c3_Var30), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("misreadings", i18n.T(ctx, "How many accusations are wrong?"), "experiments").Render(templ.WithChildren(ctx, templ_7745c5c3_Var30), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises-4", say.T(ctx, "Check part 4"), 5).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises-4", i18n.T(ctx, "Check part 4"), 5).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -790,9 +790,9 @@ func decisionTable() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var35 string
-		templ_7745c5c3_Var35, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "The four outcomes of a test"))
+		templ_7745c5c3_Var35, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "The four outcomes of a test"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 150, Col: 78}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 150, Col: 79}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var35))
 		if templ_7745c5c3_Err != nil {
@@ -803,9 +803,9 @@ func decisionTable() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var36 string
-		templ_7745c5c3_Var36, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "You reject H₀"))
+		templ_7745c5c3_Var36, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "You reject H₀"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 152, Col: 63}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 152, Col: 64}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var36))
 		if templ_7745c5c3_Err != nil {
@@ -816,9 +816,9 @@ func decisionTable() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var37 string
-		templ_7745c5c3_Var37, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "You do not"))
+		templ_7745c5c3_Var37, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "You do not"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 152, Col: 112}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 152, Col: 114}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var37))
 		if templ_7745c5c3_Err != nil {
@@ -837,9 +837,9 @@ func decisionTable() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var38 string
-		templ_7745c5c3_Var38, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Caught"))
+		templ_7745c5c3_Var38, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Caught"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 159, Col: 44}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 159, Col: 45}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var38))
 		if templ_7745c5c3_Err != nil {
@@ -850,9 +850,9 @@ func decisionTable() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var39 string
-		templ_7745c5c3_Var39, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "true positive; chance 1 − β"))
+		templ_7745c5c3_Var39, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "true positive; chance 1 − β"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 159, Col: 103}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 159, Col: 105}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var39))
 		if templ_7745c5c3_Err != nil {
@@ -863,9 +863,9 @@ func decisionTable() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var40 string
-		templ_7745c5c3_Var40, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Type II error"))
+		templ_7745c5c3_Var40, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Type II error"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 160, Col: 51}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 160, Col: 52}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var40))
 		if templ_7745c5c3_Err != nil {
@@ -876,9 +876,9 @@ func decisionTable() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var41 string
-		templ_7745c5c3_Var41, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "false negative; chance β"))
+		templ_7745c5c3_Var41, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "false negative; chance β"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 160, Col: 105}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 160, Col: 107}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var41))
 		if templ_7745c5c3_Err != nil {
@@ -897,9 +897,9 @@ func decisionTable() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var42 string
-		templ_7745c5c3_Var42, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Type I error"))
+		templ_7745c5c3_Var42, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Type I error"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 166, Col: 50}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 166, Col: 51}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var42))
 		if templ_7745c5c3_Err != nil {
@@ -910,9 +910,9 @@ func decisionTable() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var43 string
-		templ_7745c5c3_Var43, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "false positive; chance α"))
+		templ_7745c5c3_Var43, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "false positive; chance α"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 166, Col: 104}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 166, Col: 106}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var43))
 		if templ_7745c5c3_Err != nil {
@@ -923,9 +923,9 @@ func decisionTable() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var44 string
-		templ_7745c5c3_Var44, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Left alone"))
+		templ_7745c5c3_Var44, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Left alone"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 167, Col: 48}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 167, Col: 49}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var44))
 		if templ_7745c5c3_Err != nil {
@@ -936,9 +936,9 @@ func decisionTable() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var45 string
-		templ_7745c5c3_Var45, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "true negative; chance 1 − α"))
+		templ_7745c5c3_Var45, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "true negative; chance 1 − α"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 167, Col: 107}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/errors.templ`, Line: 167, Col: 109}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var45))
 		if templ_7745c5c3_Err != nil {
@@ -973,7 +973,7 @@ func bridgeTable() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Headings(say.T(ctx, "In a test"), say.T(ctx, "In a classifier")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Headings(i18n.T(ctx, "In a test"), i18n.T(ctx, "In a classifier")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -981,27 +981,27 @@ func bridgeTable() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Row(say.T(ctx, "Distance from half heads"), say.T(ctx, "Score")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Row(i18n.T(ctx, "Distance from half heads"), i18n.T(ctx, "Score")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Row(say.T(ctx, "Critical value"), say.T(ctx, "Threshold")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Row(i18n.T(ctx, "Critical value"), i18n.T(ctx, "Threshold")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Row(say.T(ctx, "α, the Type I rate"), say.T(ctx, "False positive rate (FPR)")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Row(i18n.T(ctx, "α, the Type I rate"), i18n.T(ctx, "False positive rate (FPR)")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Row(say.T(ctx, "β, the Type II rate"), say.T(ctx, "False negative rate (FNR)")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Row(i18n.T(ctx, "β, the Type II rate"), i18n.T(ctx, "False negative rate (FNR)")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Row(say.T(ctx, "Power, 1 − β"), say.T(ctx, "Recall (TPR)")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Row(i18n.T(ctx, "Power, 1 − β"), i18n.T(ctx, "Recall (TPR)")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Row(say.T(ctx, "Power against α"), say.T(ctx, "The ROC curve")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Row(i18n.T(ctx, "Power against α"), i18n.T(ctx, "The ROC curve")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

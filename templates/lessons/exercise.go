@@ -8,9 +8,9 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -61,9 +61,9 @@ const tolerance = 0.00501
 
 // ask returns the exercise's question for a seed. It draws again until no slip
 // could be mistaken for the answer, or for another slip.
-func (e exercise) ask(l say.Language, seed uint64) question { return e.drawn(l, newDice(seed)) }
+func (e exercise) ask(l i18n.Language, seed uint64) question { return e.drawn(l, newDice(seed)) }
 
-func (e exercise) drawn(l say.Language, d dice) question {
+func (e exercise) drawn(l i18n.Language, d dice) question {
 	d.lang = l
 	for {
 		q := e(d)
@@ -82,12 +82,12 @@ func (e exercise) drawn(l say.Language, d dice) question {
 	}
 }
 
-func (q question) judgeNumber(l say.Language, typed string) verdict {
+func (q question) judgeNumber(l i18n.Language, typed string) verdict {
 	value, ok := number.Typed(typed)
 	near := func(target metrics.Value) bool { return math.Abs(value-float64(target)) <= tolerance }
 	switch {
 	case !ok:
-		return verdict{unreadable, say.T(l, "Type one number, such as 0.75, 75% or 3/4.")}
+		return verdict{unreadable, i18n.T(l, "Type one number, such as 0.75, 75% or 3/4.")}
 	case near(q.answer):
 		return verdict{right, ""}
 	}
@@ -98,15 +98,15 @@ func (q question) judgeNumber(l say.Language, typed string) verdict {
 	}
 	switch {
 	case q.answer <= 1 && math.Abs(value/100-float64(q.answer)) <= tolerance:
-		return verdict{unreadable, say.T(l, "If you mean a percentage, add the % sign.")}
+		return verdict{unreadable, i18n.T(l, "If you mean a percentage, add the % sign.")}
 	case q.hint != "":
 		return verdict{wrong, q.hint}
 	case q.answer <= 1 && (value > 1 || value < 0):
-		return verdict{wrong, say.T(l, "This is a share of something, so it lies between 0 and 1.")}
+		return verdict{wrong, i18n.T(l, "This is a share of something, so it lies between 0 and 1.")}
 	case math.Abs(value-float64(q.answer)) <= 4*tolerance:
-		return verdict{wrong, say.T(l, "You are close. Keep more decimals while you work, and round only at the end.")}
+		return verdict{wrong, i18n.T(l, "You are close. Keep more decimals while you work, and round only at the end.")}
 	}
-	return verdict{wrong, say.T(l, "Check which numbers go above the line, and which below.")}
+	return verdict{wrong, i18n.T(l, "Check which numbers go above the line, and which below.")}
 }
 
 // attempt is an exercise as one reader has it.
@@ -119,7 +119,7 @@ type attempt struct {
 	verdict verdict
 }
 
-func (p *Page) attempt(l say.Language, i int) attempt {
+func (p *Page) attempt(l i18n.Language, i int) attempt {
 	const freshSeeds = 1_000_000
 	a := attempt{key: exerciseKey(i)}
 	a.seed, _ = p.Q.Seed(a.key+"_seed", rand.Uint64N(freshSeeds))
@@ -144,7 +144,7 @@ func (p *Page) attempt(l say.Language, i int) attempt {
 	return a
 }
 
-func (a attempt) judgeChoice(l say.Language, given string, checked bool) verdict {
+func (a attempt) judgeChoice(l i18n.Language, given string, checked bool) verdict {
 	place, err := strconv.Atoi(given)
 	switch {
 	case err == nil && place >= 0 && place < len(a.order) && a.order[place] == 0:
@@ -152,7 +152,7 @@ func (a attempt) judgeChoice(l say.Language, given string, checked bool) verdict
 	case err == nil && place >= 0 && place < len(a.order):
 		return verdict{wrong, a.choices[a.order[place]].feedback}
 	case checked:
-		return verdict{unreadable, say.T(l, "Choose an answer first.")}
+		return verdict{unreadable, i18n.T(l, "Choose an answer first.")}
 	}
 	return verdict{}
 }

@@ -15,11 +15,11 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/simulate"
 	"github.com/roclab/roclab/templates/stage"
@@ -45,7 +45,7 @@ func (p *Page) exercise(i int) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		a := p.attempt(say.Of(ctx), i)
+		a := p.attempt(i18n.Of(ctx), i)
 		form := p.form(a.key, "exercise card")
 		form.State, form.Private, form.Manual = query.Encode(a.key+"_seed", itoa(a.seed), a.key, p.Q.Text(a.key)), true, true
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -65,9 +65,9 @@ func (p *Page) exercise(i int) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Exercise {1}", cmp.Or(slices.Index(p.lesson.askedInOrder, i+1)+1, i+1)))
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Exercise {{.number}}", "number", cmp.Or(slices.Index(p.lesson.askedInOrder, i+1)+1, i+1)))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 27, Col: 91}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 27, Col: 110}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -217,7 +217,7 @@ func (p *Page) exercise(i int) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if a.figure == nil && a.choices == nil {
-				templ_7745c5c3_Err = ui.Field{Q: p.Q, Name: a.key, Label: say.T(ctx, "Your answer"), Value: p.Q.Text(a.key)}.Input().Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Field{Q: p.Q, Name: a.key, Label: i18n.T(ctx, "Your answer"), Value: p.Q.Text(a.key)}.Input().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -253,9 +253,9 @@ func (p *Page) exercise(i int) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var13 string
-			templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Check"))
+			templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Check"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 44, Col: 139}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 44, Col: 140}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 			if templ_7745c5c3_Err != nil {
@@ -279,9 +279,9 @@ func (p *Page) exercise(i int) templ.Component {
 					}
 					ctx = templ.InitializeContext(ctx)
 					var templ_7745c5c3_Var15 string
-					templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "New numbers"))
+					templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "New numbers"))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 47, Col: 32}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 47, Col: 33}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 					if templ_7745c5c3_Err != nil {
@@ -336,9 +336,9 @@ func (p *Page) exercise(i int) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var18 string
-				templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Not yet."))
+				templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Not yet."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 56, Col: 59}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 56, Col: 60}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 				if templ_7745c5c3_Err != nil {
@@ -351,7 +351,7 @@ func (p *Page) exercise(i int) templ.Component {
 				var templ_7745c5c3_Var19 string
 				templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(a.verdict.feedback)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 56, Col: 91}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 56, Col: 92}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 				if templ_7745c5c3_Err != nil {
@@ -362,9 +362,9 @@ func (p *Page) exercise(i int) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var20 string
-				templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Show the worked solution"))
+				templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Show the worked solution"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 57, Col: 63}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 57, Col: 64}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 				if templ_7745c5c3_Err != nil {
@@ -377,7 +377,7 @@ func (p *Page) exercise(i int) templ.Component {
 				var templ_7745c5c3_Var21 string
 				templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(a.solution)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 57, Col: 90}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 57, Col: 91}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 				if templ_7745c5c3_Err != nil {
@@ -393,9 +393,9 @@ func (p *Page) exercise(i int) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var22 string
-				templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Right."))
+				templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Right."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 59, Col: 58}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 59, Col: 59}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 				if templ_7745c5c3_Err != nil {
@@ -408,7 +408,7 @@ func (p *Page) exercise(i int) templ.Component {
 				var templ_7745c5c3_Var23 string
 				templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(a.solution)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 59, Col: 82}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/exercise.templ`, Line: 59, Col: 83}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 				if templ_7745c5c3_Err != nil {
@@ -437,7 +437,7 @@ func (p *Page) exercise(i int) templ.Component {
 func worked(d dice, key string, c metrics.Counts, beta float64) string {
 	m := definition(key)
 	f := ui.FormulaOf(m)
-	return say.T(d.lang, "{1} = {2} = {3} = {4}.", say.Phrase(m.Name), f, f.With(ui.FormulaValues(c, beta)), number.Rate(m.Of(c, beta)))
+	return i18n.T(d.lang, "{{.metric}} = {{.formula}} = {{.working}} = {{rate .value}}.", "metric", i18n.Phrase(m.Name), "formula", f, "working", f.With(ui.FormulaValues(c, beta)), "value", m.Of(c, beta))
 }
 
 // fortyCases draws a small sample, on which each case makes a visible difference.
@@ -462,7 +462,7 @@ func thresholdTask(d dice, goal metrics.Goal, prompt string, shown []string, why
 	s := data.Scene(param.View{Threshold: metrics.Undefined(), Goal: goal})
 	return question{
 		prompt:   prompt,
-		solution: say.T(d.lang, "A threshold of {1} does it. {2} {3}", number.Exact(s.Point.Threshold), s.Point.Sentence(), worked(d, shown[0], s.Point.Counts, goal.Beta)),
+		solution: i18n.T(d.lang, "A threshold of {{exact .threshold}} does it. {{.sentence}} {{.worked}}", "threshold", s.Point.Threshold, "sentence", s.Point.Sentence(), "worked", worked(d, shown[0], s.Point.Counts, goal.Beta)),
 		task: func(q *query.Reader, param string) (templ.Component, verdict) {
 			t := draggable(d.lang, data, q, param, 1, goal)
 			judged := verdict{right, ""}
@@ -495,7 +495,7 @@ func taskFigure(t *stage.Threshold, shown []string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = stage.ClassKeys(say.T(ctx, "Negatives"), say.T(ctx, "Positives")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = stage.ClassKeys(i18n.T(ctx, "Negatives"), i18n.T(ctx, "Positives")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -516,16 +516,16 @@ func taskFigure(t *stage.Threshold, shown []string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, key := range shown {
-			templ_7745c5c3_Err = reading(report.MetricName(ctx, definition(key), t.Point.Beta), say.Rate(ctx, definition(key).Of(t.Point.Counts, t.Point.Beta))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = reading(report.MetricName(ctx, definition(key), t.Point.Beta), i18n.Rate(ctx, definition(key).Of(t.Point.Counts, t.Point.Beta))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = reading(say.T(ctx, "False alarms"), number.Count(t.Point.FP)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reading(i18n.T(ctx, "False alarms"), number.Count(t.Point.FP)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = reading(say.T(ctx, "Misses"), number.Count(t.Point.FN)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reading(i18n.T(ctx, "Misses"), number.Count(t.Point.FN)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

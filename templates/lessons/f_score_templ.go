@@ -13,11 +13,11 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/ui"
@@ -80,9 +80,9 @@ func fScoreProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Back to the birthday surprises. There are two ways to cheat. You could recite every gift that a shop has ever sold: perfect recall, and an angry partner. Or you could name only the one that you are sure of: perfect precision, and a hurt one."))
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Back to the birthday surprises. There are two ways to cheat. You could recite every gift that a shop has ever sold: perfect recall, and an angry partner. Or you could name only the one that you are sure of: perfect precision, and a hurt one."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 40, Col: 260}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 40, Col: 261}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -100,7 +100,7 @@ func fScoreProse(p *Page) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich("The plain average is too kind. Precision {1} and recall {2} average {3}, which sounds passable for a model that misses nine in ten. <dfn>F1</dfn> uses the <dfn>harmonic mean</dfn> instead, and gives {4}.", number.Exact(lopsidedPrecision), number.Exact(lopsidedRecall), say.Rate(ctx, plainMean(lopsidedPrecision, lopsidedRecall)), say.Rate(ctx, metrics.FScore(lopsidedPrecision, lopsidedRecall, 1))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich("The plain average is too kind. Precision {{exact .lopsidedPrecision}} and recall {{exact .lopsidedRecall}} average {{rate .plainMean}}, which sounds passable for a model that misses nine in ten. <dfn>F1</dfn> uses the <dfn>harmonic mean</dfn> instead, and gives {{rate .fScore}}.", "lopsidedPrecision", lopsidedPrecision, "lopsidedRecall", lopsidedRecall, "plainMean", plainMean(lopsidedPrecision, lopsidedRecall), "fScore", metrics.FScore(lopsidedPrecision, lopsidedRecall, 1)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -109,9 +109,9 @@ func fScoreProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var4 string
-			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "To take a harmonic mean, turn each number upside down, average them, and turn the result back."))
+			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "To take a harmonic mean, turn each number upside down, average them, and turn the result back."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 48, Col: 115}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 48, Col: 116}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
@@ -139,13 +139,13 @@ func fScoreProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = slipNote(say.T(ctx, "Why the low one wins")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = slipNote(i18n.T(ctx, "Why the low one wins")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("f1", say.T(ctx, "F1: the weaker one decides"), "means").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("f1", i18n.T(ctx, "F1: the weaker one decides"), "means").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -206,9 +206,9 @@ func fScoreProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var8 string
-				templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "The model stays the same. What changes is where you should cut it: the more that a miss matters, the lower the line goes."))
+				templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "The model stays the same. What changes is where you should cut it: the more that a miss matters, the lower the line goes."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 66, Col: 143}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 66, Col: 144}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 				if templ_7745c5c3_Err != nil {
@@ -220,21 +220,21 @@ func fScoreProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "Who should use the lower threshold?"), 1, say.T(ctx, "The spam filter"), say.T(ctx, "The police")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "Who should use the lower threshold?"), 1, i18n.T(ctx, "The spam filter"), i18n.T(ctx, "The police")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("f-beta", say.T(ctx, "F-beta: when one matters more"), "best").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("f-beta", i18n.T(ctx, "F-beta: when one matters more"), "best").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises", say.T(ctx, "Check yourself"), 1, 2).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises", i18n.T(ctx, "Check yourself"), 1, 2).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises-2", say.T(ctx, "Check yourself again"), 3, 4).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises-2", i18n.T(ctx, "Check yourself again"), 3, 4).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -271,15 +271,15 @@ func meansFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "precision", say.T(ctx, "Precision"), precision, ui.Steps(0.01, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "precision", i18n.T(ctx, "Precision"), precision, ui.Steps(0.01, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "recall", say.T(ctx, "Recall"), recall, ui.Steps(0.01, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "recall", i18n.T(ctx, "Recall"), recall, ui.Steps(0.01, 1, 0.01)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "beta", say.T(ctx, "β, for F-beta"), beta, betaStops).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "beta", i18n.T(ctx, "β, for F-beta"), beta, betaStops).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -287,19 +287,19 @@ func meansFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar(say.T(ctx, "Precision"), metrics.Value(precision), charts.Nth(0)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(i18n.T(ctx, "Precision"), metrics.Value(precision), charts.Nth(0)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar(say.T(ctx, "Recall"), metrics.Value(recall), charts.Nth(1)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(i18n.T(ctx, "Recall"), metrics.Value(recall), charts.Nth(1)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar(say.T(ctx, "Plain (arithmetic) mean"), plainMean(precision, recall), charts.Faint).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(i18n.T(ctx, "Plain (arithmetic) mean"), plainMean(precision, recall), charts.Faint).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar(say.T(ctx, "F1, the harmonic mean"), f1, charts.Ink).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(i18n.T(ctx, "F1, the harmonic mean"), f1, charts.Ink).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -311,11 +311,11 @@ func meansFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Equation("F1", ui.NewFormula("2", "1/precision + 1/recall"), values, say.Rate(ctx, f1)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Equation("F1", ui.NewFormula("2", "1/precision + 1/recall"), values, i18n.Rate(ctx, f1)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Equation("F-beta", ui.NewFormula("(1+β²)", "1/precision + β²/recall"), values, say.Rate(ctx, fBeta)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Equation("F-beta", ui.NewFormula("(1+β²)", "1/precision + β²/recall"), values, i18n.Rate(ctx, fBeta)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -359,15 +359,15 @@ func bestFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Toggle(say.T(ctx, "Spam filter"), beta == 0.5, "lean", "0.5", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Toggle(i18n.T(ctx, "Spam filter"), beta == 0.5, "lean", "0.5", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Toggle(say.T(ctx, "Even"), beta == 1, "lean", "1", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Toggle(i18n.T(ctx, "Even"), beta == 1, "lean", "1", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Toggle(say.T(ctx, "Police"), beta == 2, "lean", "2", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Toggle(i18n.T(ctx, "Police"), beta == 2, "lean", "2", "threshold", "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -383,7 +383,7 @@ func bestFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Rich("<strong>F-beta peaks at threshold {1}.</strong> There, precision is {2} and recall {3}. Drag the line to try another.", number.Exact(best.Threshold), say.Rate(ctx, best.Precision()), say.Rate(ctx, best.Recall())).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Rich("<strong>F-beta peaks at threshold {{exact .threshold}}.</strong> There, precision is {{rate .precision}} and recall {{rate .recall}}. Drag the line to try another.", "threshold", best.Threshold, "precision", best.Precision(), "recall", best.Recall()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -400,9 +400,9 @@ func bestFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var11 string
-		templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Written with the counts, the same formula shows what β does: a miss weighs β² times as much as a false alarm."))
+		templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Written with the counts, the same formula shows what β does: a miss weighs β² times as much as a false alarm."))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 125, Col: 145}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/f_score.templ`, Line: 125, Col: 146}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 		if templ_7745c5c3_Err != nil {
@@ -430,11 +430,11 @@ func computeF1(d dice) question {
 	precision, recall := twoRates(d)
 	f1 := metrics.FScore(precision, recall, 1)
 	return question{
-		prompt: say.T(d.lang, "A model has precision {1} and recall {2}. What is its F1?", precision, recall), answer: f1,
+		prompt: i18n.T(d.lang, "A model has precision {{.precision}} and recall {{.recall}}. What is its F1?", "precision", precision, "recall", recall), answer: f1,
 		slips: []slip{
-			{plainMean(precision, recall), say.T(d.lang, "That is the plain average. F1 is the harmonic mean, which lies nearer to the lower value.")},
-			{f1 / 2, say.T(d.lang, "You are out by a factor of two: the top of the fraction is 2.")},
-			{1 / f1, say.T(d.lang, "That is the average of the upside-down values. Turn it back over.")},
+			{plainMean(precision, recall), i18n.T(d.lang, "That is the plain average. F1 is the harmonic mean, which lies nearer to the lower value.")},
+			{f1 / 2, i18n.T(d.lang, "You are out by a factor of two: the top of the fraction is 2.")},
+			{1 / f1, i18n.T(d.lang, "That is the average of the upside-down values. Turn it back over.")},
 		},
 		solution: fmt.Sprintf("F1 = 2 / (1/%v + 1/%v) = 2 / (%s + %s) = %s.", precision, recall, number.Short(1/precision, 4), number.Short(1/recall, 4), number.Rate(f1)),
 	}
@@ -443,34 +443,34 @@ func computeF1(d dice) question {
 func computeFBeta(d dice) question {
 	c := someCounts(d)
 	return question{
-		prompt: say.T(d.lang, "A search for suspects gives {1}. What is its F2?", spelledOut(d, c)), answer: c.FBeta(2), solution: say.T(d.lang, "With β = 2, β² is 4. {1}", worked(d, "f_beta", c, 2)),
+		prompt: i18n.T(d.lang, "A search for suspects gives {{.spelledOut}}. What is its F2?", "spelledOut", spelledOut(d, c)), answer: c.FBeta(2), solution: i18n.T(d.lang, "With β = 2, β² is 4. {{.worked}}", "worked", worked(d, "f_beta", c, 2)),
 		slips: []slip{
-			{c.FBeta(0.5), say.T(d.lang, "That is F0.5: you gave the extra weight to the false alarms. β² multiplies FN, the misses.")},
-			{c.F1(), say.T(d.lang, "That is F1, which weighs both mistakes alike. In F2, a miss weighs four times as much.")},
-			{c.FBeta(math.Sqrt2), say.T(d.lang, "You used β where the formula has β². With β = 2, that is 4.")},
+			{c.FBeta(0.5), i18n.T(d.lang, "That is F0.5: you gave the extra weight to the false alarms. β² multiplies FN, the misses.")},
+			{c.F1(), i18n.T(d.lang, "That is F1, which weighs both mistakes alike. In F2, a miss weighs four times as much.")},
+			{c.FBeta(math.Sqrt2), i18n.T(d.lang, "You used β where the formula has β². With β = 2, that is 4.")},
 		},
 	}
 }
 
 func bestF1Threshold(d dice) question {
-	return thresholdTask(d, metrics.Goal{Aim: metrics.BestFBeta, Beta: 1}, say.T(d.lang, "Move the threshold to where F1 is highest."),
+	return thresholdTask(d, metrics.Goal{Aim: metrics.BestFBeta, Beta: 1}, i18n.T(d.lang, "Move the threshold to where F1 is highest."),
 		[]string{"f1", "precision", "recall"}, func(got, best metrics.Counts) string {
 			if got.F1() == best.F1() {
 				return ""
 			}
-			return say.T(d.lang, "F1 is {1} here, and can reach {2}. {3}", number.Rate(got.F1()), number.Rate(best.F1()), towards(d, got, best))
+			return i18n.T(d.lang, "F1 is {{rate .f1}} here, and can reach {{rate .best}}. {{.advice}}", "f1", got.F1(), "best", best.F1(), "advice", towards(d, got, best))
 		})
 }
 
 func whyHarmonic(d dice) question {
 	return question{
-		prompt: say.T(d.lang, "Why does one low rate drag F1 down so far?"),
+		prompt: i18n.T(d.lang, "Why does one low rate drag F1 down so far?"),
 		choices: []choice{
-			{text: say.T(d.lang, "1/precision and 1/recall are at least 1, and a low rate makes one of them very large.")},
-			{say.T(d.lang, "1/precision and 1/recall lie between 0 and 1, and a low rate makes one of them tiny."), say.T(d.lang, "The rates lie between 0 and 1, so their reciprocals do not: 1/0.1 is 10.")},
-			{say.T(d.lang, "F1 is simply the lower of the two rates."), say.T(d.lang, "F1 lies between the two. It is nearer the lower one, and equals it only if they are the same or it is 0.")},
+			{text: i18n.T(d.lang, "1/precision and 1/recall are at least 1, and a low rate makes one of them very large.")},
+			{i18n.T(d.lang, "1/precision and 1/recall lie between 0 and 1, and a low rate makes one of them tiny."), i18n.T(d.lang, "The rates lie between 0 and 1, so their reciprocals do not: 1/0.1 is 10.")},
+			{i18n.T(d.lang, "F1 is simply the lower of the two rates."), i18n.T(d.lang, "F1 lies between the two. It is nearer the lower one, and equals it only if they are the same or it is 0.")},
 		},
-		solution: say.T(d.lang, "F1 averages the reciprocals. A recall of 0.1 contributes 10, while a perfect precision contributes only 1, so the low rate sets the result."),
+		solution: i18n.T(d.lang, "F1 averages the reciprocals. A recall of 0.1 contributes 10, while a perfect precision contributes only 1, so the low rate sets the result."),
 	}
 }
 

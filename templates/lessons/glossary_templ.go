@@ -14,8 +14,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/stage"
 	"github.com/roclab/roclab/templates/ui"
@@ -24,10 +24,10 @@ import (
 // term is an entry of the glossary.
 type term struct {
 	key           string
-	name, aliases say.Phrase
+	name, aliases i18n.Phrase
 	chinese       string
 	lesson        string // with any anchor
-	meaning       say.Phrase
+	meaning       i18n.Phrase
 	formula       *ui.Formula
 }
 
@@ -85,10 +85,10 @@ func terms() []term {
 		if strings.HasPrefix(lesson, "glossary") {
 			lesson = "confusion-matrix#counts"
 		}
-		all = append(all, term{d.Key, say.Phrase(d.Name), say.Phrase(strings.Join(d.Aliases, ", ")), chineseMetrics[d.Key], lesson, say.Phrase(d.Meaning), new(ui.FormulaOf(d))})
+		all = append(all, term{d.Key, i18n.Phrase(d.Name), i18n.Phrase(strings.Join(d.Aliases, ", ")), chineseMetrics[d.Key], lesson, i18n.Phrase(d.Meaning), new(ui.FormulaOf(d))})
 	}
 	for _, d := range metrics.CurveDefinitions() {
-		all = append(all, term{d.Key, say.Phrase(d.Name), say.Phrase(strings.Join(d.Aliases, ", ")), chineseMetrics[d.Key], "auc#meaning", say.Phrase(d.Meaning), nil})
+		all = append(all, term{d.Key, i18n.Phrase(d.Name), i18n.Phrase(strings.Join(d.Aliases, ", ")), chineseMetrics[d.Key], "auc#meaning", i18n.Phrase(d.Meaning), nil})
 	}
 	slices.SortFunc(all, func(a, b term) int {
 		return strings.Compare(strings.ToLower(string(a.name)), strings.ToLower(string(b.name)))
@@ -101,7 +101,7 @@ func (t term) matches(ctx context.Context, search string) bool {
 	return !slices.ContainsFunc(strings.Fields(strings.ToLower(search)), func(word string) bool { return !strings.Contains(text, word) })
 }
 
-func (t term) lessonTitle() say.Phrase {
+func (t term) lessonTitle() i18n.Phrase {
 	slug, _, _ := strings.Cut(t.lesson, "#")
 	lesson, _ := Find(slug) // the tests follow every link
 	return lesson.title
@@ -145,9 +145,9 @@ func Explained(keys ...string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Explained:"))
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Explained:"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 106, Col: 35}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 106, Col: 36}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -247,9 +247,9 @@ func GlossaryPage(q *query.Reader) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var9 string
-			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "All lessons"))
+			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "All lessons"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 120, Col: 82}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 120, Col: 83}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -260,9 +260,9 @@ func GlossaryPage(q *query.Reader) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var10 string
-			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Glossary"))
+			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Glossary"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 121, Col: 32}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 121, Col: 33}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 			if templ_7745c5c3_Err != nil {
@@ -273,9 +273,9 @@ func GlossaryPage(q *query.Reader) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var11 string
-			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Each field named these ideas for itself, so most have several names."))
+			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Each field named these ideas for itself, so most have several names."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 122, Col: 104}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 122, Col: 105}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 			if templ_7745c5c3_Err != nil {
@@ -303,7 +303,7 @@ func GlossaryPage(q *query.Reader) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: say.T(ctx, "Glossary"), Section: "/learn", Link: "/learn/glossary", Description: say.T(ctx, "Every term of the lessons, with its other names, its formula and its Chinese name.")}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: i18n.T(ctx, "Glossary"), Section: "/learn", Link: "/learn/glossary", Description: i18n.T(ctx, "Every term of the lessons, with its other names, its formula and its Chinese name.")}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -347,7 +347,7 @@ func Glossary(q *query.Reader) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Field{Q: q, Name: "q", Label: say.T(ctx, "Search"), Value: search, Placeholder: "sensitivity, 召回率…"}.Input().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Field{Q: q, Name: "q", Label: i18n.T(ctx, "Search"), Value: search, Placeholder: "sensitivity, 召回率…"}.Input().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -361,9 +361,9 @@ func Glossary(q *query.Reader) templ.Component {
 			}
 			if len(found) == 0 {
 				var templ_7745c5c3_Var14 string
-				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "No term matches. Try a shorter word."))
+				templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "No term matches. Try a shorter word."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 142, Col: 57}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 142, Col: 58}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 				if templ_7745c5c3_Err != nil {
@@ -371,9 +371,9 @@ func Glossary(q *query.Reader) templ.Component {
 				}
 			} else {
 				var templ_7745c5c3_Var15 string
-				templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(say.N(ctx, len(found), "1 term", "{1} terms"))
+				templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "{{count .n}} {{if one .n}}term{{else}}terms{{end}}", "n", len(found)))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 144, Col: 52}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 144, Col: 89}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 				if templ_7745c5c3_Err != nil {
@@ -415,7 +415,7 @@ func Glossary(q *query.Reader) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if say.Of(ctx) == say.English {
+				if i18n.Of(ctx) == i18n.English {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<span lang=\"zh\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -469,15 +469,15 @@ func Glossary(q *query.Reader) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if say.Of(ctx).Code() == "zh" && !strings.Contains(t.name.In(ctx)+t.aliases.In(ctx), t.chinese) {
+				if i18n.Of(ctx).Code() == "zh" && !strings.Contains(t.name.In(ctx)+t.aliases.In(ctx), t.chinese) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<p class=\"hint\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var21 string
-					templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "In Chinese textbooks: {1}", t.chinese))
+					templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "In Chinese textbooks: {{.chinese}}", "chinese", t.chinese))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 160, Col: 73}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 160, Col: 94}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 					if templ_7745c5c3_Err != nil {
@@ -508,16 +508,16 @@ func Glossary(q *query.Reader) templ.Component {
 				}
 				if t.aliases != "" {
 					var templ_7745c5c3_Var22 string
-					templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Also: {1}.", t.aliases))
+					templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Also: {{.aliases}}.", "aliases", t.aliases))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 169, Col: 43}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/glossary.templ`, Line: 169, Col: 64}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				}
-				templ_7745c5c3_Err = ui.Rich(`Lesson: <a href="{1}">{2}</a>`, ui.Href(ctx, "/learn/"+t.lesson), t.lessonTitle()).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Rich(`Lesson: <a href="{{.link}}">{{.lessonTitle}}</a>`, "link", ui.Href(ctx, "/learn/"+t.lesson), "lessonTitle", t.lessonTitle()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

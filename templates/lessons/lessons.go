@@ -10,9 +10,9 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/share"
 	"github.com/roclab/roclab/templates/ui"
 )
@@ -20,7 +20,7 @@ import (
 // Lesson is one page of the path.
 type Lesson struct {
 	slug           string
-	title, summary say.Phrase
+	title, summary i18n.Phrase
 	art            func() templ.Component
 	prose          func(*Page) templ.Component
 	figures        []figure
@@ -32,13 +32,13 @@ type Lesson struct {
 	// workbench is the route that opens the lesson's data, and invitation says
 	// what to look for there.
 	workbench  string
-	invitation say.Phrase
+	invitation i18n.Phrase
 }
 
 // figure is something to try. Its key and its parameters stand in links for good.
 type figure struct {
 	key   string
-	title say.Phrase
+	title i18n.Phrase
 	// These are what its embed needs at the suggested width, and down to 320 px.
 	height, narrowHeight int
 	draw                 func(*query.Reader) templ.Component
@@ -133,7 +133,7 @@ func (p *Page) linkTo(f figure) string {
 func (p *Page) Shared(ctx context.Context) share.Shared {
 	f := p.chosen()
 	return share.Shared{
-		Title: say.T(ctx, "{1}: {2}", p.lesson.title, f.title),
+		Title: i18n.T(ctx, "{{.lesson}}: {{.figure}}", "lesson", p.lesson.title, "figure", f.title),
 		Link:  p.linkTo(f), Embed: "/embed" + p.lesson.route() + "?" + p.queryFor(f), Height: f.height, NarrowHeight: f.narrowHeight,
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/PuerkitoBio/goquery"
 	"github.com/a-h/templ"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/say"
 )
 
 func rendered(t *testing.T, c templ.Component) *goquery.Document {
@@ -83,7 +83,7 @@ func TestEveryParameterTakesItsExtremesOrExplains(t *testing.T) {
 
 func judged(lesson *Lesson, i int, seed uint64, answer string) verdict {
 	key := exerciseKey(i)
-	return lesson.Page(query.Read(query.Encode(key+"_seed", itoa(seed), key, answer, key+"_check", "true"))).attempt(say.English, i).verdict
+	return lesson.Page(query.Read(query.Encode(key+"_seed", itoa(seed), key, answer, key+"_check", "true"))).attempt(i18n.English, i).verdict
 }
 
 func TestEveryExerciseCanBeAnsweredRightlyAndWrongly(t *testing.T) {
@@ -93,7 +93,7 @@ func TestEveryExerciseCanBeAnsweredRightlyAndWrongly(t *testing.T) {
 		}
 		for i, e := range lesson.exercises {
 			for seed := range uint64(8) {
-				q := e.ask(say.English, seed)
+				q := e.ask(i18n.English, seed)
 				var answers []string
 				switch {
 				case q.task != nil:
@@ -134,7 +134,7 @@ func TestEveryExerciseCanBeAnsweredRightlyAndWrongly(t *testing.T) {
 func TestAnswersMayBeWrittenAnyWay(t *testing.T) {
 	q := question{answer: 0.75, slips: []slip{{0.6, "That is recall"}}}
 	for typed, want := range map[string]outcome{"0.75": right, "0,75": right, "75%": right, "3/4": right, "60 %": wrong, "0.73": wrong, "75": unreadable, "lots": unreadable} {
-		if got := q.judgeNumber(say.English, typed); got.outcome != want {
+		if got := q.judgeNumber(i18n.English, typed); got.outcome != want {
 			t.Errorf("%s: got %+v, want %v", typed, got, want)
 		}
 	}

@@ -14,11 +14,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/samples"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/multiclass"
 	"github.com/roclab/roclab/templates/charts"
@@ -42,7 +42,7 @@ func manyClassesLesson() *Lesson {
 }
 
 // animals stand in links, and animalNames on the page.
-var animals, animalNames = []string{"Cat", "Dog", "Fox"}, []say.Phrase{"Cat", "Dog", "Fox"}
+var animals, animalNames = []string{"Cat", "Dog", "Fox"}, []i18n.Phrase{"Cat", "Dog", "Fox"}
 
 // photos is what a model makes of 200 cats, 200 dogs and some tens of foxes, of which it finds 3 in 10.
 func photos(foxes int) multiclass.Matrix {
@@ -96,9 +96,9 @@ func manyClassesProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "A camera in a garden sorts its photos into cats, dogs and foxes. With three classes, the confusion matrix has three rows for the truth and three columns for the prediction. The diagonal holds the right answers. Every other cell is one particular mistake, and it has a direction: a fox taken for a dog is not a dog taken for a fox."))
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A camera in a garden sorts its photos into cats, dogs and foxes. With three classes, the confusion matrix has three rows for the truth and three columns for the prediction. The diagonal holds the right answers. Every other cell is one particular mistake, and it has a direction: a fox taken for a dog is not a dog taken for a fox."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 56, Col: 349}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 56, Col: 350}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -109,9 +109,9 @@ func manyClassesProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var4 string
-			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Pick one class and call it positive. The rest of its row is its misses, and the rest of its column is its false alarms. That is the two-class matrix again, so each class has its own precision, recall and F1."))
+			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Pick one class and call it positive. The rest of its row is its misses, and the rest of its column is its false alarms. That is the two-class matrix again, so each class has its own precision, recall and F1."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 59, Col: 226}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 59, Col: 227}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
@@ -134,9 +134,9 @@ func manyClassesProse(p *Page) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var6 string
-				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "A fox taken for a dog is a miss for Fox and a false alarm for Dog. For Cat it is a true negative: wrong as it was, it rightly said “not a cat”."))
+				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A fox taken for a dog is a miss for Fox and a false alarm for Dog. For Cat it is a true negative: wrong as it was, it rightly said “not a cat”."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 62, Col: 166}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 62, Col: 167}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -144,13 +144,13 @@ func manyClassesProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = slipNote(say.T(ctx, "A mistake counts twice")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = slipNote(i18n.T(ctx, "A mistake counts twice")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("against-the-rest", say.T(ctx, "Each class against the rest"), "rest").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("against-the-rest", i18n.T(ctx, "Each class against the rest"), "rest").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -171,9 +171,9 @@ func manyClassesProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var8 string
-			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "To get one number, you must decide who gets a vote."))
+			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "To get one number, you must decide who gets a vote."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 66, Col: 72}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 66, Col: 73}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {
@@ -216,9 +216,9 @@ func manyClassesProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var10 string
-				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "The model is no better at foxes than before, yet the micro average has nearly forgotten them. If the rare class is the one that matters, such as a rare disease, read the macro average, or better, that class’s own row. If every case matters equally, micro is the fair summary."))
+				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "The model is no better at foxes than before, yet the micro average has nearly forgotten them. If the rare class is the one that matters, such as a rare disease, read the macro average, or better, that class’s own row. If every case matters equally, micro is the fair summary."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 77, Col: 297}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 77, Col: 298}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 				if templ_7745c5c3_Err != nil {
@@ -230,13 +230,13 @@ func manyClassesProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "This model is good with pets and poor with foxes. If foxes become rare, which average will rise most?"), 1, say.T(ctx, "Macro"), say.T(ctx, "Micro")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "This model is good with pets and poor with foxes. If foxes become rare, which average will rise most?"), 1, i18n.T(ctx, "Macro"), i18n.T(ctx, "Micro")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("macro-micro", say.T(ctx, "Macro and micro"), "averages").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("macro-micro", i18n.T(ctx, "Macro and micro"), "averages").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -266,11 +266,11 @@ func manyClassesProse(p *Page) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("micro-accuracy", say.T(ctx, "Micro F1 is only accuracy"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("micro-accuracy", i18n.T(ctx, "Micro F1 is only accuracy"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises", say.T(ctx, "Check yourself"), 1, 2, 3).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises", i18n.T(ctx, "Check yourself"), 1, 2, 3).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -303,9 +303,9 @@ func againstRestFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var13 string
-		templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(say.T(ctx, "The positive class")).Resolve(ctx)
+		templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "The positive class")).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 93, Col: 76}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 93, Col: 77}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 		if templ_7745c5c3_Err != nil {
@@ -316,9 +316,9 @@ func againstRestFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var14 string
-		templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Positive is"))
+		templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Positive is"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 94, Col: 48}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 94, Col: 49}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 		if templ_7745c5c3_Err != nil {
@@ -347,9 +347,9 @@ func againstRestFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var15 string
-		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Three classes, coloured as {1} against the rest", animalNames[at]))
+		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Three classes, coloured as {{.class}} against the rest", "class", animalNames[at]))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 102, Col: 116}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 102, Col: 133}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 		if templ_7745c5c3_Err != nil {
@@ -365,9 +365,9 @@ func againstRestFigure(q *query.Reader) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var16 string
-			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Called {1}", strings.ToLower(name.In(ctx))))
+			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Called {{.class}}", "class", strings.ToLower(name.In(ctx))))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 107, Col: 79}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 107, Col: 96}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 			if templ_7745c5c3_Err != nil {
@@ -388,9 +388,9 @@ func againstRestFigure(q *query.Reader) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var17 string
-			templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Really {1}", strings.ToLower(animalNames[truth].In(ctx))))
+			templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Really {{.class}}", "class", strings.ToLower(animalNames[truth].In(ctx))))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 114, Col: 93}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 114, Col: 110}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 			if templ_7745c5c3_Err != nil {
@@ -531,7 +531,7 @@ func averagesFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "foxes", say.T(ctx, "Foxes, to the ten"), foxes, ui.Steps(10, 400, 10)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "foxes", i18n.T(ctx, "Foxes, to the ten"), foxes, ui.Steps(10, 400, 10)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -548,16 +548,16 @@ func averagesFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for i, c := range each {
-			templ_7745c5c3_Err = bar(say.T(ctx, "F1 of {1}", animalNames[i]), c.F1(), charts.Faint).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = bar(i18n.T(ctx, "F1 of {{.class}}", "class", animalNames[i]), c.F1(), charts.Faint).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = bar(say.T(ctx, "Macro F1"), multiclass.Macro(each, metrics.Counts.F1), charts.Nth(0)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(i18n.T(ctx, "Macro F1"), multiclass.Macro(each, metrics.Counts.F1), charts.Nth(0)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar(say.T(ctx, "Micro F1, which is accuracy"), multiclass.Pool(each).F1(), charts.Nth(1)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(i18n.T(ctx, "Micro F1, which is accuracy"), multiclass.Pool(each).F1(), charts.Nth(1)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -572,7 +572,7 @@ func averagesFigure(q *query.Reader) templ.Component {
 func somePhotos(d dice) (m multiclass.Matrix, words string) {
 	m = multiclass.Matrix{{d.count(50, 90), d.count(3, 12), d.count(2, 9)}, {d.count(4, 15), d.count(25, 45), d.count(2, 9)}, {d.count(2, 8), d.count(3, 12), d.count(3, 12)}}
 	for truth, row := range m {
-		words += say.T(d.lang, "Of the real {1}, {2} are called cat, {3} dog and {4} fox. ", []say.Phrase{"cats", "dogs", "foxes"}[truth], row[0], row[1], row[2])
+		words += i18n.T(d.lang, "Of the real {{.class}}, {{.cats}} are called cat, {{.dogs}} dog and {{.foxes}} fox. ", "class", []i18n.Phrase{"cats", "dogs", "foxes"}[truth], "cats", row[0], "dogs", row[1], "foxes", row[2])
 	}
 	return m, words
 }
@@ -581,10 +581,10 @@ func precisionOfAClass(d dice) question {
 	m, words := somePhotos(d)
 	c := m.AgainstRest()[1]
 	return question{
-		prompt: say.T(d.lang, "{1}What is the precision for Dog?", words), answer: c.Precision(), solution: say.T(d.lang, "Take everything that is called dog. {1}", worked(d, "precision", c, 1)),
+		prompt: i18n.T(d.lang, "{{.words}}What is the precision for Dog?", "words", words), answer: c.Precision(), solution: i18n.T(d.lang, "Take everything that is called dog. {{.worked}}", "worked", worked(d, "precision", c, 1)),
 		slips: []slip{
-			{c.Recall(), say.T(d.lang, "That is its recall: you went along the row of real dogs. Precision goes down the column of all that was called dog.")},
-			{metrics.Value(c.TP / c.Total()), say.T(d.lang, "You divided by every photo. Divide by only those that were called dog.")},
+			{c.Recall(), i18n.T(d.lang, "That is its recall: you went along the row of real dogs. Precision goes down the column of all that was called dog.")},
+			{metrics.Value(c.TP / c.Total()), i18n.T(d.lang, "You divided by every photo. Divide by only those that were called dog.")},
 		},
 	}
 }
@@ -594,21 +594,21 @@ func macroRecall(d dice) question {
 	each := m.AgainstRest()
 	macro := multiclass.Macro(each, metrics.Counts.Recall)
 	return question{
-		prompt: say.T(d.lang, "{1}What is the macro average of recall?", words), answer: macro,
-		slips:    []slip{{multiclass.Pool(each).Recall(), say.T(d.lang, "That is the micro average: you pooled the counts first. Work out each class’s recall, then take their mean.")}},
-		solution: say.T(d.lang, "The recalls are {1}, {2} and {3}. Their mean is {4}.", number.Rate(each[0].Recall()), number.Rate(each[1].Recall()), number.Rate(each[2].Recall()), number.Rate(macro)),
+		prompt: i18n.T(d.lang, "{{.words}}What is the macro average of recall?", "words", words), answer: macro,
+		slips:    []slip{{multiclass.Pool(each).Recall(), i18n.T(d.lang, "That is the micro average: you pooled the counts first. Work out each class’s recall, then take their mean.")}},
+		solution: i18n.T(d.lang, "The recalls are {{rate .cat}}, {{rate .dog}} and {{rate .fox}}. Their mean is {{rate .mean}}.", "cat", each[0].Recall(), "dog", each[1].Recall(), "fox", each[2].Recall(), "mean", macro),
 	}
 }
 
 func whichAverage(d dice) question {
 	return question{
-		prompt: say.T(d.lang, "A model’s micro F1 is high, and its macro F1 is much lower. What is the likeliest reason?"),
+		prompt: i18n.T(d.lang, "A model’s micro F1 is high, and its macro F1 is much lower. What is the likeliest reason?"),
 		choices: []choice{
-			{text: say.T(d.lang, "It does well on the common classes, and badly on some rare ones.")},
-			{say.T(d.lang, "It does badly on the common classes, and well on the rare ones."), say.T(d.lang, "Then micro would be the lower one, since the common classes hold most of the cases.")},
-			{say.T(d.lang, "Its precision is high, and its recall is low."), say.T(d.lang, "Both averages are of F1. They differ in who gets a vote, not in what is measured.")},
+			{text: i18n.T(d.lang, "It does well on the common classes, and badly on some rare ones.")},
+			{i18n.T(d.lang, "It does badly on the common classes, and well on the rare ones."), i18n.T(d.lang, "Then micro would be the lower one, since the common classes hold most of the cases.")},
+			{i18n.T(d.lang, "Its precision is high, and its recall is low."), i18n.T(d.lang, "Both averages are of F1. They differ in who gets a vote, not in what is measured.")},
 		},
-		solution: say.T(d.lang, "Micro counts cases, so rare classes hardly move it. Macro counts classes, so one failed rare class pulls it far down."),
+		solution: i18n.T(d.lang, "Micro counts cases, so rare classes hardly move it. Macro counts classes, so one failed rare class pulls it far down."),
 	}
 }
 

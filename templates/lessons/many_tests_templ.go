@@ -13,10 +13,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/hypothesis"
 	"github.com/roclab/roclab/metrics/simulate"
@@ -80,9 +80,9 @@ func manyTestsProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "You test {1} coins, each at α = {2}. Every one of them is fair.", usualCoins, number.Exact(usualAlpha)))
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "You test {{.usualCoins}} coins, each at α = {{exact .usualAlpha}}. Every one of them is fair.", "usualCoins", usualCoins, "usualAlpha", usualAlpha))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 42, Col: 123}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 42, Col: 168}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -109,9 +109,9 @@ func manyTestsProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var5 string
-				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Each test keeps its promise: it accuses a fair coin only 1 time in 20. But you gave luck twenty tries. The chance of at least one false alarm is {1}.", say.Rate(ctx, hypothesis.AnyRejects(usualCoins, usualAlpha))))
+				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Each test keeps its promise: it accuses a fair coin only 1 time in 20. But you gave luck twenty tries. The chance of at least one false alarm is {{rate .anyRejects}}.", "anyRejects", hypothesis.AnyRejects(usualCoins, usualAlpha)))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 45, Col: 231}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 45, Col: 248}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -122,9 +122,9 @@ func manyTestsProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var6 string
-				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Now imagine that you report only that coin. The coins could be drugs, genes, groups of customers, or ways to analyse one dataset."))
+				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Now imagine that you report only that coin. The coins could be drugs, genes, groups of customers, or ways to analyse one dataset."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 47, Col: 151}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 47, Col: 152}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -136,13 +136,13 @@ func manyTestsProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "How likely is it that at least one comes out “significant”?"), 2, say.T(ctx, "About 5%"), say.T(ctx, "About 25%"), say.T(ctx, "More than 50%")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "How likely is it that at least one comes out “significant”?"), 2, i18n.T(ctx, "About 5%"), i18n.T(ctx, "About 25%"), i18n.T(ctx, "More than 50%")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("fair-coins", say.T(ctx, "Twenty fair coins"), "twenty").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("fair-coins", i18n.T(ctx, "Twenty fair coins"), "twenty").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -187,9 +187,9 @@ func manyTestsProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var9 string
-				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "A higher bar means fewer Type I errors and more Type II errors, as it always does. So test few things, and choose them before you look."))
+				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A higher bar means fewer Type I errors and more Type II errors, as it always does. So test few things, and choose them before you look."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 55, Col: 157}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 55, Col: 158}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 				if templ_7745c5c3_Err != nil {
@@ -201,13 +201,13 @@ func manyTestsProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "Some coins really are biased. What does the correction do to your chance of catching each?"), 1, say.T(ctx, "Nothing"), say.T(ctx, "It lowers it")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "Some coins really are biased. What does the correction do to your chance of catching each?"), 1, i18n.T(ctx, "Nothing"), i18n.T(ctx, "It lowers it")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("correction", say.T(ctx, "Raising the bar"), "holm").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("correction", i18n.T(ctx, "Raising the bar"), "holm").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -228,9 +228,9 @@ func manyTestsProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var11 string
-			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "A model gives {1} cases scores that are pure noise. You try every threshold, and keep the most accurate.", usualNoise))
+			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A model gives {{.usualNoise}} cases scores that are pure noise. You try every threshold, and keep the most accurate.", "usualNoise", usualNoise))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 59, Col: 137}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 59, Col: 164}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 			if templ_7745c5c3_Err != nil {
@@ -257,9 +257,9 @@ func manyTestsProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var13 string
-				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Each threshold was one more try for luck. On fresh cases the luck is gone, and the accuracy falls back to a coin toss. The best of many models, or the worst of many slices, misleads in the same way."))
+				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Each threshold was one more try for luck. On fresh cases the luck is gone, and the accuracy falls back to a coin toss. The best of many models, or the worst of many slices, misleads in the same way."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 61, Col: 220}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 61, Col: 221}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 				if templ_7745c5c3_Err != nil {
@@ -282,9 +282,9 @@ func manyTestsProse(p *Page) templ.Component {
 					}
 					ctx = templ.InitializeContext(ctx)
 					var templ_7745c5c3_Var15 string
-					templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Choose on one set of cases, and report the result on another that you have not looked at."))
+					templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Choose on one set of cases, and report the result on another that you have not looked at."))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 63, Col: 109}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 63, Col: 110}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 					if templ_7745c5c3_Err != nil {
@@ -292,23 +292,23 @@ func manyTestsProse(p *Page) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = slipNote(say.T(ctx, "Choose here, judge there")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = slipNote(i18n.T(ctx, "Choose here, judge there")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "How accurate will it look on those cases?"), 1, say.T(ctx, "Exactly 50%"), say.T(ctx, "Clearly above 50%")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "How accurate will it look on those cases?"), 1, i18n.T(ctx, "Exactly 50%"), i18n.T(ctx, "Clearly above 50%")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("tuning", say.T(ctx, "The best of many thresholds"), "noise").Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("tuning", i18n.T(ctx, "The best of many thresholds"), "noise").Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises", say.T(ctx, "Check yourself"), 1, 2, 3).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises", i18n.T(ctx, "Check yourself"), 1, 2, 3).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -356,9 +356,9 @@ func coinGrid(pValues, deciding []float64, biased int) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var17 string
-		templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(say.T(ctx, "Each coin’s p-value")).Resolve(ctx)
+		templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Each coin’s p-value")).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 89, Col: 86}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 89, Col: 87}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var17)
 		if templ_7745c5c3_Err != nil {
@@ -474,7 +474,7 @@ func twentyFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "coins", say.T(ctx, "Fair coins"), coins, ui.Steps(1, 40, 1)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "coins", i18n.T(ctx, "Fair coins"), coins, ui.Steps(1, 40, 1)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -495,9 +495,9 @@ func twentyFigure(q *query.Reader) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			var templ_7745c5c3_Var24 string
-			templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Toss them again"))
+			templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Toss them again"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 111, Col: 35}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 111, Col: 36}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var24))
 			if templ_7745c5c3_Err != nil {
@@ -514,9 +514,9 @@ func twentyFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var25 string
-		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Each coin is tossed {1} times, and shows its p-value. A filled one is “significant”.", manyTosses))
+		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Each coin is tossed {{.manyTosses}} times, and shows its p-value. A filled one is “significant”.", "manyTosses", manyTosses))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 115, Col: 133}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 115, Col: 160}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var25))
 		if templ_7745c5c3_Err != nil {
@@ -534,7 +534,7 @@ func twentyFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Rich("False alarms this time: <strong>{1}</strong>", number.Count(judge(pValues, 0).FP)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Rich("False alarms this time: <strong>{{count .fp}}</strong>", "fp", judge(pValues, 0).FP).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -542,7 +542,7 @@ func twentyFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Rich("The chance of at least one is 1 − (1 − {1})<sup>{2}</sup> = <strong>{3}</strong>.", number.Exact(usualAlpha), coins, say.Rate(ctx, hypothesis.AnyRejects(coins, usualAlpha))).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Rich("The chance of at least one is 1 − (1 − {{exact .usualAlpha}})<sup>{{.coins}}</sup> = <strong>{{rate .anyRejects}}</strong>.", "usualAlpha", usualAlpha, "coins", coins, "anyRejects", hypothesis.AnyRejects(coins, usualAlpha)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -601,7 +601,7 @@ func holmFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = slider(q, "biased", say.T(ctx, "Biased coins, of 20"), biased, ui.Steps(1, 10, 1)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "biased", i18n.T(ctx, "Biased coins, of 20"), biased, ui.Steps(1, 10, 1)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -609,7 +609,7 @@ func holmFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Toggle(say.T(ctx, "Holm’s correction"), corrects, "holm", strconv.FormatBool(!corrects)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Toggle(i18n.T(ctx, "Holm’s correction"), corrects, "holm", strconv.FormatBool(!corrects)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -626,9 +626,9 @@ func holmFigure(q *query.Reader) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			var templ_7745c5c3_Var28 string
-			templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Toss them again"))
+			templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Toss them again"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 154, Col: 35}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 154, Col: 36}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 			if templ_7745c5c3_Err != nil {
@@ -645,9 +645,9 @@ func holmFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var29 string
-		templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Red squares are biased coins, and blue circles fair ones. Each shows its own p-value, and is filled if it is rejected."))
+		templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Red squares are biased coins, and blue circles fair ones. Each shows its own p-value, and is filled if it is rejected."))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 158, Col: 151}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 158, Col: 152}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var29))
 		if templ_7745c5c3_Err != nil {
@@ -666,9 +666,9 @@ func holmFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var30 string
-		templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Biased coins caught: {1} of {2}. False alarms: {3}.", number.Count(c.TP), biased, number.Count(c.FP)))
+		templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Biased coins caught: {{count .tp}} of {{.biased}}. False alarms: {{count .fp}}.", "tp", c.TP, "biased", biased, "fp", c.FP))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 160, Col: 161}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 160, Col: 184}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var30))
 		if templ_7745c5c3_Err != nil {
@@ -679,9 +679,9 @@ func holmFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var31 string
-		templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Over {1} such bags:", manyBags))
+		templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Over {{.manyBags}} such bags:", "manyBags", manyBags))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 161, Col: 62}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 161, Col: 85}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var31))
 		if templ_7745c5c3_Err != nil {
@@ -691,11 +691,11 @@ func holmFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar(say.T(ctx, "Bags with any false alarm"), anyAlarm, charts.Negative).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(i18n.T(ctx, "Bags with any false alarm"), anyAlarm, charts.Negative).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar(say.T(ctx, "Biased coins that are caught"), power, charts.Positive).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(i18n.T(ctx, "Biased coins that are caught"), power, charts.Positive).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -743,7 +743,7 @@ func noiseFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.NumberField(q, "cases", say.T(ctx, "Cases to tune on"), cases).Clearing("threshold").Slider(ui.Stops{10, 20, 40, 100, 200, 500, 1000, 5000}, "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.NumberField(q, "cases", i18n.T(ctx, "Cases to tune on"), cases).Clearing("threshold").Slider(ui.Stops{10, 20, 40, 100, 200, 500, 1000, 5000}, "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -764,9 +764,9 @@ func noiseFigure(q *query.Reader) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			var templ_7745c5c3_Var34 string
-			templ_7745c5c3_Var34, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Draw new noise"))
+			templ_7745c5c3_Var34, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Draw new noise"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 185, Col: 34}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 185, Col: 35}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var34))
 			if templ_7745c5c3_Err != nil {
@@ -786,7 +786,7 @@ func noiseFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = stage.ClassKeys(say.T(ctx, "Negatives"), say.T(ctx, "Positives")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = stage.ClassKeys(i18n.T(ctx, "Negatives"), i18n.T(ctx, "Positives")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -798,11 +798,11 @@ func noiseFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar(say.T(ctx, "Accuracy where it was tuned"), t.Point.Accuracy(), charts.Nth(2)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(i18n.T(ctx, "Accuracy where it was tuned"), t.Point.Accuracy(), charts.Nth(2)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = bar(say.T(ctx, "Accuracy on 5,000 fresh cases"), fresh.Accuracy(), charts.Nth(0)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = bar(i18n.T(ctx, "Accuracy on 5,000 fresh cases"), fresh.Accuracy(), charts.Nth(0)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -896,15 +896,15 @@ func chanceOfAnyAlarm(d dice) question {
 	tests, alpha := d.between(4, 30), pick(d, 0.02, 0.05, 0.1)
 	chance := metrics.Value(hypothesis.AnyRejects(tests, alpha))
 	return question{
-		prompt: say.T(d.lang, "A lab runs {1} independent tests at α = {2}. Every null hypothesis is true. What is the chance of at least one rejection?", tests, alpha),
+		prompt: i18n.T(d.lang, "A lab runs {{.tests}} independent tests at α = {{.alpha}}. Every null hypothesis is true. What is the chance of at least one rejection?", "tests", tests, "alpha", alpha),
 		answer: chance,
 		slips: []slip{
-			{metrics.Value(alpha), say.T(d.lang, "That is the chance for one test. Each further test is another try for luck.")},
-			{metrics.Value(float64(tests) * alpha), say.T(d.lang, "That is the expected number of rejections. Adding the chances counts twice the runs that have several.")},
-			{1 - chance, say.T(d.lang, "That is the chance that none rejects. Take it from 1.")},
+			{metrics.Value(alpha), i18n.T(d.lang, "That is the chance for one test. Each further test is another try for luck.")},
+			{metrics.Value(float64(tests) * alpha), i18n.T(d.lang, "That is the expected number of rejections. Adding the chances counts twice the runs that have several.")},
+			{1 - chance, i18n.T(d.lang, "That is the chance that none rejects. Take it from 1.")},
 		},
-		hint:     say.T(d.lang, "Work out the chance that no test rejects, and take it from 1."),
-		solution: say.T(d.lang, "Each test keeps H₀ with chance {1}, so all do with chance {1} to the power {2}, which is {3}. The rest is {4}.", 1-alpha, tests, number.Rate(1-chance), number.Rate(chance)),
+		hint:     i18n.T(d.lang, "Work out the chance that no test rejects, and take it from 1."),
+		solution: i18n.T(d.lang, "Each test keeps H₀ with chance {{.each}}, so all do with chance {{.each}} to the power {{.tests}}, which is {{rate .all}}. The rest is {{rate .rest}}.", "each", 1-alpha, "tests", tests, "all", 1-chance, "rest", chance),
 	}
 }
 
@@ -915,25 +915,25 @@ func countByHolm(d dice) question {
 	sorted := listed(slices.Sorted(slices.Values(pValues)))
 	shuffle(d, pValues)
 	return question{
-		prompt: say.T(d.lang, "Five tests give the p-values {1}. How many does Holm’s correction reject, at α = 0.05?", listed(pValues)), answer: answer,
+		prompt: i18n.T(d.lang, "Five tests give the p-values {{.listed}}. How many does Holm’s correction reject, at α = 0.05?", "listed", listed(pValues)), answer: answer,
 		slips: []slip{
-			{rejected(pValues), say.T(d.lang, "That is without any correction. Sort the p-values, and hold the least to α/5.")},
-			{1, say.T(d.lang, "You held every p-value to α/5, which is Bonferroni’s correction. Holm’s eases the limit at each step: α/5, then α/4, and so on.")},
+			{rejected(pValues), i18n.T(d.lang, "That is without any correction. Sort the p-values, and hold the least to α/5.")},
+			{1, i18n.T(d.lang, "You held every p-value to α/5, which is Bonferroni’s correction. Holm’s eases the limit at each step: α/5, then α/4, and so on.")},
 		},
-		hint:     say.T(d.lang, "Sort the p-values, compare them in turn with α/5, α/4, α/3 and so on, and stop at the first that is too large."),
-		solution: say.T(d.lang, "In order they are {1}, and their limits are 0.01, 0.0125, 0.0167, 0.025 and 0.05. The first {2} pass, and the next one fails.", sorted, answer),
+		hint:     i18n.T(d.lang, "Sort the p-values, compare them in turn with α/5, α/4, α/3 and so on, and stop at the first that is too large."),
+		solution: i18n.T(d.lang, "In order they are {{.sorted}}, and their limits are 0.01, 0.0125, 0.0167, 0.025 and 0.05. The first {{.answer}} pass, and the next one fails.", "sorted", sorted, "answer", answer),
 	}
 }
 
 func fairJudgement(d dice) question {
 	return question{
-		prompt: say.T(d.lang, "You tried 200 thresholds on 80 cases, and the best is 71% accurate. What should you report as its accuracy?"),
+		prompt: i18n.T(d.lang, "You tried 200 thresholds on 80 cases, and the best is 71% accurate. What should you report as its accuracy?"),
 		choices: []choice{
-			{text: say.T(d.lang, "What it scores on other cases, which had no part in the choice")},
-			{say.T(d.lang, "71%, since that was measured"), say.T(d.lang, "It was measured on the cases that chose it, so it includes their luck.")},
-			{say.T(d.lang, "The mean over the 200 thresholds"), say.T(d.lang, "That describes thresholds that you will not use. You need a fair measure of the one that you chose.")},
+			{text: i18n.T(d.lang, "What it scores on other cases, which had no part in the choice")},
+			{i18n.T(d.lang, "71%, since that was measured"), i18n.T(d.lang, "It was measured on the cases that chose it, so it includes their luck.")},
+			{i18n.T(d.lang, "The mean over the 200 thresholds"), i18n.T(d.lang, "That describes thresholds that you will not use. You need a fair measure of the one that you chose.")},
 		},
-		solution: say.T(d.lang, "The best of many tries owes part of its lead to luck. Only fresh cases leave that luck behind."),
+		solution: i18n.T(d.lang, "The best of many tries owes part of its lead to luck. Only fresh cases leave that luck behind."),
 	}
 }
 

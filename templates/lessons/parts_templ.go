@@ -13,11 +13,11 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/simulate"
 	"github.com/roclab/roclab/templates/charts"
@@ -51,10 +51,10 @@ func inWorkbench(p simulate.Params, view string) string {
 
 // draggable shows an analysis at the threshold in the named parameter. If that is
 // absent and the fallback undefined, the goal finds it.
-func draggable(r say.Reader, a *report.Analysis, q *query.Reader, name string, fallback metrics.Value, goal metrics.Goal) *stage.Threshold {
+func draggable(r i18n.Reader, a *report.Analysis, q *query.Reader, name string, fallback metrics.Value, goal metrics.Goal) *stage.Threshold {
 	threshold := metrics.Value(q.Float(name, float64(fallback), query.AnyNumber))
 	s := a.Scene(param.View{Threshold: threshold, Goal: goal})
-	s.Lang = say.Of(r)
+	s.Lang = i18n.Of(r)
 	return stage.NewThreshold(s, q, name)
 }
 
@@ -87,7 +87,7 @@ func equation(key string, c metrics.Counts, beta float64) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		d := definition(key)
 		value := d.Of(c, beta)
-		result := say.Rate(ctx, value)
+		result := i18n.Rate(ctx, value)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"equation-box\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -102,9 +102,9 @@ func equation(key string, c metrics.Counts, beta float64) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var2 string
-			templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Undefined, not zero: {1}.", report.Defined(ctx, d.WhyUndefined)))
+			templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Undefined, not zero: {{.reason}}.", "reason", report.Defined(ctx, d.WhyUndefined)))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/parts.templ`, Line: 69, Col: 97}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/parts.templ`, Line: 69, Col: 116}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 			if templ_7745c5c3_Err != nil {
@@ -228,9 +228,9 @@ func bar(name string, value metrics.Value, paint charts.Paint) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var9 string
-		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(say.Rate(ctx, value))
+		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.Rate(ctx, value))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/parts.templ`, Line: 87, Col: 28}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/parts.templ`, Line: 87, Col: 29}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 		if templ_7745c5c3_Err != nil {
@@ -280,9 +280,9 @@ func slipNote(title string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var12 string
-		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "{1}.", title) + " ")
+		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "{{.title}}.", "title", title) + " ")
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/parts.templ`, Line: 93, Col: 43}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/parts.templ`, Line: 93, Col: 60}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 		if templ_7745c5c3_Err != nil {

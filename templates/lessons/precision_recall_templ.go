@@ -14,11 +14,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/stage"
 	"github.com/roclab/roclab/templates/ui"
@@ -75,9 +74,9 @@ func precisionProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "A farmer arrives with a cart of watermelons. Some are good and some are not ripe, and you cannot see inside. A model picks the ones that it thinks are good. You cut those open."))
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A farmer arrives with a cart of watermelons. Some are good and some are not ripe, and you cannot see inside. A model picks the ones that it thinks are good. You cut those open."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 38, Col: 195}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 37, Col: 196}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -97,7 +96,7 @@ func precisionProse(p *Page) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("precision", say.T(ctx, "Precision: can I trust a pick?"), "melons").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("precision", i18n.T(ctx, "Precision: can I trust a pick?"), "melons").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -118,9 +117,9 @@ func precisionProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var5 string
-			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Your partner has given you a birthday surprise every year for ten years. Tonight they ask, “Do you remember them all?” You start guessing."))
+			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Your partner has given you a birthday surprise every year for ten years. Tonight they ask, “Do you remember them all?” You start guessing."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 46, Col: 161}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 45, Col: 162}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 			if templ_7745c5c3_Err != nil {
@@ -156,13 +155,13 @@ func precisionProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = slipNote(say.T(ctx, "Same top, different bottom")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = slipNote(i18n.T(ctx, "Same top, different bottom")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("recall", say.T(ctx, "Recall: did I find them all?"), "gifts").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("recall", i18n.T(ctx, "Recall: did I find them all?"), "gifts").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -207,9 +206,9 @@ func precisionProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var9 string
-				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Raise the threshold and you flag only the surest cases: precision usually rises, and recall falls. Lower it and the reverse happens."))
+				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Raise the threshold and you flag only the surest cases: precision usually rises, and recall falls. Lower it and the reverse happens."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 61, Col: 152}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 60, Col: 153}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 				if templ_7745c5c3_Err != nil {
@@ -220,9 +219,9 @@ func precisionProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var10 string
-				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Which matters more? A filter that marks videos as safe for children must be right when it does, so it wants precision and flags reluctantly. A guard who watches for shoplifters would rather check too many than miss one, so wants recall and flags readily."))
+				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Which matters more? A filter that marks videos as safe for children must be right when it does, so it wants precision and flags reluctantly. A guard who watches for shoplifters would rather check too many than miss one, so wants recall and flags readily."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 64, Col: 274}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 63, Col: 275}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 				if templ_7745c5c3_Err != nil {
@@ -234,21 +233,21 @@ func precisionProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "You raise the threshold. What happens to recall?"), 1, say.T(ctx, "It rises"), say.T(ctx, "It falls"), say.T(ctx, "It stays the same")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "You raise the threshold. What happens to recall?"), 1, i18n.T(ctx, "It rises"), i18n.T(ctx, "It falls"), i18n.T(ctx, "It stays the same")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("trade-off", say.T(ctx, "You trade one for the other"), "trade").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("trade-off", i18n.T(ctx, "You trade one for the other"), "trade").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises", say.T(ctx, "Check yourself"), 1, 2).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises", i18n.T(ctx, "Check yourself"), 1, 2).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises-2", say.T(ctx, "Check yourself again"), 3, 4).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises-2", i18n.T(ctx, "Check yourself again"), 3, 4).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -263,7 +262,7 @@ var melons = []struct{ good, patch bool }{
 	{false, false}, {true, true}, {false, false}, {true, false}, {false, false}, {true, false},
 }
 
-var someMelons = message.Define("must.melons", "melons from 1 to 12, joined by dashes")
+var someMelons = i18n.Phrase("melons from 1 to 12, joined by dashes")
 
 func parsePicks(q *query.Reader) []bool {
 	picked := make([]bool, len(melons))
@@ -310,9 +309,9 @@ func melonsFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var12 string
-		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Tap a melon to pick it and cut it open, or to put it back. The model picks those with a yellow patch."))
+		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Tap a melon to pick it and cut it open, or to put it back. The model picks those with a yellow patch."))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 105, Col: 134}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 104, Col: 135}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 		if templ_7745c5c3_Err != nil {
@@ -331,7 +330,7 @@ func melonsFigure(q *query.Reader) templ.Component {
 			var templ_7745c5c3_Var13 string
 			templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(query.SetField).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 110, Col: 33}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 109, Col: 33}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 			if templ_7745c5c3_Err != nil {
@@ -344,7 +343,7 @@ func melonsFigure(q *query.Reader) templ.Component {
 			var templ_7745c5c3_Var14 string
 			templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(query.Encode("picked", picksWhere(func(j int) bool { return picked[j] != (j == i) }))).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 110, Col: 129}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 109, Col: 129}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var14)
 			if templ_7745c5c3_Err != nil {
@@ -357,7 +356,7 @@ func melonsFigure(q *query.Reader) templ.Component {
 			var templ_7745c5c3_Var15 string
 			templ_7745c5c3_Var15, templ_7745c5c3_Err = templruntime.NewAttributeExpression(picked[i]).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 110, Col: 156}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 109, Col: 156}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var15)
 			if templ_7745c5c3_Err != nil {
@@ -368,9 +367,9 @@ func melonsFigure(q *query.Reader) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var16 string
-			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Melon {1}:", i+1))
+			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Melon {{.number}}:", "number", i+1))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 111, Col: 68}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 110, Col: 87}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 			if templ_7745c5c3_Err != nil {
@@ -391,9 +390,9 @@ func melonsFigure(q *query.Reader) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var17 string
-				templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "good"))
+				templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "good"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 115, Col: 27}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 114, Col: 28}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 				if templ_7745c5c3_Err != nil {
@@ -409,9 +408,9 @@ func melonsFigure(q *query.Reader) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var18 string
-				templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "unripe"))
+				templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "unripe"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 118, Col: 29}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 117, Col: 30}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 				if templ_7745c5c3_Err != nil {
@@ -427,9 +426,9 @@ func melonsFigure(q *query.Reader) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var19 string
-				templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "patch"))
+				templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "patch"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 121, Col: 28}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 120, Col: 29}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 				if templ_7745c5c3_Err != nil {
@@ -445,9 +444,9 @@ func melonsFigure(q *query.Reader) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var20 string
-				templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "no patch"))
+				templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "no patch"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 124, Col: 31}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 123, Col: 32}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 				if templ_7745c5c3_Err != nil {
@@ -465,9 +464,9 @@ func melonsFigure(q *query.Reader) templ.Component {
 		}
 		if c.Flagged() == 0 {
 			var templ_7745c5c3_Var21 string
-			templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Nothing is picked yet."))
+			templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Nothing is picked yet."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 132, Col: 43}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 131, Col: 44}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 			if templ_7745c5c3_Err != nil {
@@ -475,9 +474,9 @@ func melonsFigure(q *query.Reader) templ.Component {
 			}
 		} else {
 			var templ_7745c5c3_Var22 string
-			templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Picked {1}: {2} good (TP), {3} unripe (FP).", number.Count(c.Flagged()), number.Count(c.TP), number.Count(c.FP)))
+			templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Picked {{count .flagged}}: {{count .tp}} good (TP), {{count .fp}} unripe (FP).", "flagged", c.Flagged(), "tp", c.TP, "fp", c.FP))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 134, Col: 131}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 133, Col: 148}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 			if templ_7745c5c3_Err != nil {
@@ -496,7 +495,7 @@ func melonsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, choice := range [][2]string{{say.T(ctx, "Let the model pick"), picksWhere(func(i int) bool { return melons[i].patch })}, {say.T(ctx, "Pick all"), picksWhere(func(int) bool { return true })}, {say.T(ctx, "Put all back"), ""}} {
+		for _, choice := range [][2]string{{i18n.T(ctx, "Let the model pick"), picksWhere(func(i int) bool { return melons[i].patch })}, {i18n.T(ctx, "Pick all"), picksWhere(func(int) bool { return true })}, {i18n.T(ctx, "Put all back"), ""}} {
 			templ_7745c5c3_Err = ui.Toggle(choice[0], q.Text("picked") == choice[1], "picked", choice[1]).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -516,11 +515,11 @@ func melonsFigure(q *query.Reader) templ.Component {
 
 // guesses is in the order that they come to mind.
 var (
-	guesses = []say.Phrase{
+	guesses = []i18n.Phrase{
 		"scarf", "concert", "picnic", "watch", "bicycle", "novel", "perfume", "kite", "cake", "puppy", "socks", "hat",
 		"telescope", "spa", "mug", "chess", "poem", "gloves", "plant", "lamp", "candle", "umbrella", "puzzle", "ukulele",
 	}
-	surprises = []say.Phrase{"scarf", "concert", "picnic", "bicycle", "novel", "kite", "puppy", "telescope", "poem", "ukulele"}
+	surprises = []i18n.Phrase{"scarf", "concert", "picnic", "bicycle", "novel", "kite", "puppy", "telescope", "poem", "ukulele"}
 )
 
 func giftsFigure(q *query.Reader) templ.Component {
@@ -541,7 +540,7 @@ func giftsFigure(q *query.Reader) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		made, c := q.Int("guesses", 6, 0, len(guesses)), metrics.Counts{}
-		templ_7745c5c3_Err = slider(q, "guesses", say.T(ctx, "Guesses that you make"), made, ui.Steps(0, float64(len(guesses)), 1)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = slider(q, "guesses", i18n.T(ctx, "Guesses that you make"), made, ui.Steps(0, float64(len(guesses)), 1)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -565,7 +564,7 @@ func giftsFigure(q *query.Reader) templ.Component {
 					var templ_7745c5c3_Var24 string
 					templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(guess.In(ctx))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 170, Col: 23}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 169, Col: 23}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var24))
 					if templ_7745c5c3_Err != nil {
@@ -573,9 +572,9 @@ func giftsFigure(q *query.Reader) templ.Component {
 					}
 				} else {
 					var templ_7745c5c3_Var25 string
-					templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "forgotten"))
+					templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "forgotten"))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 172, Col: 33}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 171, Col: 34}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var25))
 					if templ_7745c5c3_Err != nil {
@@ -593,9 +592,9 @@ func giftsFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var26 string
-		templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Wrong guesses:"))
+		templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Wrong guesses:"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 179, Col: 34}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 178, Col: 35}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var26))
 		if templ_7745c5c3_Err != nil {
@@ -614,7 +613,7 @@ func giftsFigure(q *query.Reader) templ.Component {
 				var templ_7745c5c3_Var27 string
 				templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(guess.In(ctx))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 182, Col: 24}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 181, Col: 24}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var27))
 				if templ_7745c5c3_Err != nil {
@@ -627,7 +626,7 @@ func giftsFigure(q *query.Reader) templ.Component {
 				var templ_7745c5c3_Var28 string
 				templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(" ")
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 182, Col: 35}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 181, Col: 35}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 				if templ_7745c5c3_Err != nil {
@@ -641,9 +640,9 @@ func giftsFigure(q *query.Reader) templ.Component {
 		}
 		if c.FP == 0 {
 			var templ_7745c5c3_Var29 string
-			templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "none yet."))
+			templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "none yet."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 186, Col: 30}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 185, Col: 31}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var29))
 			if templ_7745c5c3_Err != nil {
@@ -663,9 +662,9 @@ func giftsFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var30 string
-		templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "You named {1} (TP) and forgot {2} (FN). Wrong guesses never lower recall. They lower precision, which is now {3}.", number.Count(c.TP), number.Count(c.FN), say.Rate(ctx, c.Precision())))
+		templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "You named {{count .tp}} (TP) and forgot {{count .fn}} (FN). Wrong guesses never lower recall. They lower precision, which is now {{rate .precision}}.", "tp", c.TP, "fn", c.FN, "precision", c.Precision()))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 193, Col: 203}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/precision_recall.templ`, Line: 192, Col: 222}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var30))
 		if templ_7745c5c3_Err != nil {
@@ -706,11 +705,11 @@ func tradeFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Toggle(say.T(ctx, "Spot shoplifters"), t.Point.Threshold == lax, "threshold", number.Exact(lax)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Toggle(i18n.T(ctx, "Spot shoplifters"), t.Point.Threshold == lax, "threshold", number.Exact(lax)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Toggle(say.T(ctx, "Mark safe for children"), t.Point.Threshold == strict, "threshold", number.Exact(strict)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Toggle(i18n.T(ctx, "Mark safe for children"), t.Point.Threshold == strict, "threshold", number.Exact(strict)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -726,7 +725,7 @@ func tradeFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = stage.ClassKeys(say.T(ctx, "Negatives"), say.T(ctx, "Positives")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = stage.ClassKeys(i18n.T(ctx, "Negatives"), i18n.T(ctx, "Positives")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -765,12 +764,12 @@ func tradeFigure(q *query.Reader) templ.Component {
 func computePrecision(d dice) question {
 	c := someCounts(d)
 	return question{
-		prompt: say.T(d.lang, "A cart holds {1} melons, of which {2} are good. A model picks {3}, and {4} of those are good. What is its precision?", c.Total(), c.Positives(), c.Flagged(), c.TP),
-		answer: c.Precision(), solution: say.T(d.lang, "TP is {1}, and the other {2} picks are FP. {3}", c.TP, c.FP, worked(d, "precision", c, 1)),
+		prompt: i18n.T(d.lang, "A cart holds {{.total}} melons, of which {{.positives}} are good. A model picks {{.flagged}}, and {{.tp}} of those are good. What is its precision?", "total", c.Total(), "positives", c.Positives(), "flagged", c.Flagged(), "tp", c.TP),
+		answer: c.Precision(), solution: i18n.T(d.lang, "TP is {{.tp}}, and the other {{.fp}} picks are FP. {{.worked}}", "tp", c.TP, "fp", c.FP, "worked", worked(d, "precision", c, 1)),
 		slips: []slip{
-			{c.Recall(), say.T(d.lang, "That is recall: you divided by the real positives. Precision divides by the melons picked.")},
-			{c.FalseDiscoveryRate(), say.T(d.lang, "That is the share of the picks that are bad. Precision is the share that are good.")},
-			{c.Prevalence(), say.T(d.lang, "That is the share of good melons on the whole cart. Precision looks only at the picks.")},
+			{c.Recall(), i18n.T(d.lang, "That is recall: you divided by the real positives. Precision divides by the melons picked.")},
+			{c.FalseDiscoveryRate(), i18n.T(d.lang, "That is the share of the picks that are bad. Precision is the share that are good.")},
+			{c.Prevalence(), i18n.T(d.lang, "That is the share of good melons on the whole cart. Precision looks only at the picks.")},
 		},
 	}
 }
@@ -778,12 +777,12 @@ func computePrecision(d dice) question {
 func computeRecall(d dice) question {
 	c := someCounts(d)
 	return question{
-		prompt: say.T(d.lang, "A shop’s camera gives {1}, where a shoplifter is a positive. What is its recall?", spelledOut(d, c)),
-		answer: c.Recall(), solution: say.T(d.lang, "There were {1} shoplifters: those caught and those missed. {2}", c.Positives(), worked(d, "recall", c, 1)),
+		prompt: i18n.T(d.lang, "A shop’s camera gives {{.spelledOut}}, where a shoplifter is a positive. What is its recall?", "spelledOut", spelledOut(d, c)),
+		answer: c.Recall(), solution: i18n.T(d.lang, "There were {{.positives}} shoplifters: those caught and those missed. {{.worked}}", "positives", c.Positives(), "worked", worked(d, "recall", c, 1)),
 		slips: []slip{
-			{c.Precision(), say.T(d.lang, "That is precision: you divided by everyone flagged. Recall divides by the real positives, TP + FN.")},
-			{c.FNR(), say.T(d.lang, "That is the share that was missed. Recall is the share that was caught.")},
-			{c.Accuracy(), say.T(d.lang, "That is accuracy. Recall ignores the honest shoppers altogether.")},
+			{c.Precision(), i18n.T(d.lang, "That is precision: you divided by everyone flagged. Recall divides by the real positives, TP + FN.")},
+			{c.FNR(), i18n.T(d.lang, "That is the share that was missed. Recall is the share that was caught.")},
+			{c.Accuracy(), i18n.T(d.lang, "That is accuracy. Recall ignores the honest shoppers altogether.")},
 		},
 	}
 }
@@ -791,13 +790,13 @@ func computeRecall(d dice) question {
 func reachRecall(d dice) question {
 	target := pick(d, 0.8, 0.9, 0.9, 0.95)
 	return thresholdTask(d, metrics.Goal{Aim: metrics.MinRecall, Target: target},
-		say.T(d.lang, "Move the threshold until recall is at least {1}, with the fewest false alarms.", number.Percent(target)),
+		i18n.T(d.lang, "Move the threshold until recall is at least {{percent .target}}, with the fewest false alarms.", "target", target),
 		[]string{"recall", "precision"}, func(got, best metrics.Counts) string {
 			switch {
 			case float64(got.Recall()) < target:
-				return say.T(d.lang, "Recall is only {1}. Lower the threshold to catch more of the positives.", number.Percent(got.Recall()))
+				return i18n.T(d.lang, "Recall is only {{percent .recall}}. Lower the threshold to catch more of the positives.", "recall", got.Recall())
 			case got.FP > best.FP:
-				return say.T(d.lang, "Recall is high enough, but with {1} where {2} would do. Raise the threshold a little.", say.N(d.lang, got.FP, "1 false alarm", "{1} false alarms"), best.FP)
+				return i18n.T(d.lang, "Recall is high enough, but with {{.alarms}} where {{.fewest}} would do. Raise the threshold a little.", "alarms", i18n.T(d.lang, "{{count .n}} false {{if one .n}}alarm{{else}}alarms{{end}}", "n", got.FP), "fewest", best.FP)
 			}
 			return ""
 		})
@@ -805,14 +804,14 @@ func reachRecall(d dice) question {
 
 func spotPrecision(d dice) question {
 	return question{
-		prompt: say.T(d.lang, "Four sets of notes give a formula for precision. Which is right?"),
+		prompt: i18n.T(d.lang, "Four sets of notes give a formula for precision. Which is right?"),
 		choices: []choice{
 			{text: "TP / (TP + FP)"},
-			{"TP / (TP + FN)", say.T(d.lang, "That is recall: TP + FN is all the real positives.")},
-			{"TP / (TP + TN)", say.T(d.lang, "TP + TN is all the right calls. Precision divides by all the cases flagged.")},
-			{"(TP + TN) / (TP + FP + FN + TN)", say.T(d.lang, "That is accuracy, which counts the negatives too.")},
+			{"TP / (TP + FN)", i18n.T(d.lang, "That is recall: TP + FN is all the real positives.")},
+			{"TP / (TP + TN)", i18n.T(d.lang, "TP + TN is all the right calls. Precision divides by all the cases flagged.")},
+			{"(TP + TN) / (TP + FP + FN + TN)", i18n.T(d.lang, "That is accuracy, which counts the negatives too.")},
 		},
-		solution: say.T(d.lang, "Precision is about the cases that you flagged, and those are the true positives and the false positives: TP / (TP + FP)."),
+		solution: i18n.T(d.lang, "Precision is about the cases that you flagged, and those are the true positives and the false positives: TP / (TP + FP)."),
 	}
 }
 

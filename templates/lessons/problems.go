@@ -3,7 +3,7 @@ package lessons
 import (
 	"math/rand/v2"
 
-	"github.com/roclab/roclab/internal/say"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -22,7 +22,7 @@ func Topics() (topics []Topic) {
 func (t Topic) Key() string { return t.lesson.slug }
 
 // Title is its lesson's.
-func (t Topic) Title() say.Phrase { return t.lesson.title }
+func (t Topic) Title() i18n.Phrase { return t.lesson.title }
 
 // Problem is a calculation.
 type Problem struct {
@@ -33,7 +33,7 @@ type Problem struct {
 }
 
 // Problems draws each of the topic's from its own seed. The numbers are the same in every language.
-func (t Topic) Problems(l say.Language, seed func(problem int) uint64) (problems []Problem) {
+func (t Topic) Problems(l i18n.Language, seed func(problem int) uint64) (problems []Problem) {
 	for i, e := range t.lesson.homework {
 		// A stream of its own keeps a lesson, which takes any seed and shows the solution, from being a key.
 		q := e.drawn(l, dice{source: rand.NewPCG(seed(i), 1)})
@@ -43,7 +43,7 @@ func (t Topic) Problems(l say.Language, seed func(problem int) uint64) (problems
 }
 
 // Judge says whether an answer is right, and otherwise the likely slip. It never gives the solution.
-func (p Problem) Judge(l say.Language, typed string) (isRight bool, feedback string) {
+func (p Problem) Judge(l i18n.Language, typed string) (isRight bool, feedback string) {
 	v := p.asked.judgeNumber(l, typed)
 	return v.outcome == right, v.feedback
 }

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
-	"github.com/roclab/roclab/internal/say"
+	"github.com/roclab/roclab/internal/i18n"
 )
 
 // dice draws from a seed. It uses only the generator's raw output, which Go
@@ -12,7 +12,7 @@ import (
 type dice struct {
 	source *rand.PCG
 	// lang is that of the question which it draws.
-	lang say.Language
+	lang i18n.Language
 }
 
 func newDice(seed uint64) dice { return dice{source: rand.NewPCG(seed, 0)} }

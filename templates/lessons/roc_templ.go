@@ -14,11 +14,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/simulate"
 	"github.com/roclab/roclab/templates/charts"
@@ -76,9 +75,9 @@ func rocProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "It is the Second World War, and you are watching a radar screen. A blip appears. It may be an enemy aircraft, or it may be a bird. Aircraft tend to give stronger blips, but not always. Do you sound the alarm?"))
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "It is the Second World War, and you are watching a radar screen. A blip appears. It may be an enemy aircraft, or it may be a bird. Aircraft tend to give stronger blips, but not always. Do you sound the alarm?"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 39, Col: 227}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 38, Col: 228}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -130,13 +129,13 @@ func rocProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = slipNote(say.T(ctx, "FPR is not specificity")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = slipNote(i18n.T(ctx, "FPR is not specificity")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("radar-story", say.T(ctx, "An aircraft, or a bird?"), "radar").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("radar-story", i18n.T(ctx, "An aircraft, or a bird?"), "radar").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -181,9 +180,9 @@ func rocProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var7 string
-				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "At threshold 1 nothing is flagged, which is the point (0, 0). At threshold 0 everything is, which is (1, 1). Every ROC curve holds both. What differs is the path between them. Guessing follows the diagonal; a good radar bends towards the top left, where all are hits and none are false alarms."))
+				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "At threshold 1 nothing is flagged, which is the point (0, 0). At threshold 0 everything is, which is (1, 1). Every ROC curve holds both. What differs is the path between them. Guessing follows the diagonal; a good radar bends towards the top left, where all are hits and none are false alarms."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 58, Col: 313}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 57, Col: 314}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 				if templ_7745c5c3_Err != nil {
@@ -195,21 +194,21 @@ func rocProse(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = guess(say.T(ctx, "The threshold is so high that nothing is flagged. Where is the point (FPR, TPR)?"), 0, "(0, 0)", "(0, 1)", "(1, 1)").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = guess(i18n.T(ctx, "The threshold is so high that nothing is flagged. Where is the point (FPR, TPR)?"), 0, "(0, 0)", "(0, 1)", "(1, 1)").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = p.step("curve", say.T(ctx, "Every operator at once"), "sweep").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.step("curve", i18n.T(ctx, "Every operator at once"), "sweep").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises", say.T(ctx, "Check yourself"), 1, 2).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises", i18n.T(ctx, "Check yourself"), 1, 2).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = p.check("exercises-2", say.T(ctx, "Check yourself again"), 3, 4).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.check("exercises-2", i18n.T(ctx, "Check yourself again"), 3, 4).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -237,11 +236,11 @@ func watch(seed uint64) []blip {
 }
 
 var radarWords = stage.MatrixWords{
-	Predicted: [2]say.Phrase{"You said aircraft", "You said bird"}, Truth: [2]say.Phrase{"Aircraft", "Bird"},
+	Predicted: [2]i18n.Phrase{"You said aircraft", "You said bird"}, Truth: [2]i18n.Phrase{"Aircraft", "Bird"},
 	TP: "hit", FP: "false alarm", FN: "miss", TN: "correct rejection",
 }
 
-var someCalls = message.Define("must.calls", "up to 20 letters, each a (aircraft) or b (bird)")
+var someCalls = i18n.Phrase("up to 20 letters, each a (aircraft) or b (bird)")
 
 func parseCalls(q *query.Reader) string {
 	calls := q.Text("calls")
@@ -287,7 +286,7 @@ func radarFigure(q *query.Reader) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich("Blip {1} of {2}: strength <strong>{3}</strong>", at+1, len(blips), number.Short(blips[at].strength, 2)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich("Blip {{.at}} of {{.n}}: strength <strong>{{.strength}}</strong>", "at", at+1, "n", len(blips), "strength", number.Short(blips[at].strength, 2)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -308,9 +307,9 @@ func radarFigure(q *query.Reader) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var10 string
-				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Aircraft!"))
+				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Aircraft!"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 116, Col: 31}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 115, Col: 32}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 				if templ_7745c5c3_Err != nil {
@@ -335,9 +334,9 @@ func radarFigure(q *query.Reader) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var12 string
-				templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Just a bird"))
+				templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Just a bird"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 119, Col: 33}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 118, Col: 34}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 				if templ_7745c5c3_Err != nil {
@@ -363,9 +362,9 @@ func radarFigure(q *query.Reader) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var13 string
-			templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Your watch is over. Try a jumpier one, or a calmer one."))
+			templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Your watch is over. Try a jumpier one, or a calmer one."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 124, Col: 97}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 123, Col: 98}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 			if templ_7745c5c3_Err != nil {
@@ -388,9 +387,9 @@ func radarFigure(q *query.Reader) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var15 string
-				templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Start another watch"))
+				templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Start another watch"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 127, Col: 41}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 126, Col: 42}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 				if templ_7745c5c3_Err != nil {
@@ -418,9 +417,9 @@ func radarFigure(q *query.Reader) templ.Component {
 			}
 		} else {
 			var templ_7745c5c3_Var16 string
-			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Strength runs from 0 to 1. Make your call, and you will see what it was."))
+			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Strength runs from 0 to 1. Make your call, and you will see what it was."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 137, Col: 93}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 136, Col: 94}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 			if templ_7745c5c3_Err != nil {
@@ -439,11 +438,11 @@ func radarFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = reading(say.T(ctx, "Hit rate (TPR)"), say.Rate(ctx, c.Recall())).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reading(i18n.T(ctx, "Hit rate (TPR)"), i18n.Rate(ctx, c.Recall())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = reading(say.T(ctx, "False-alarm rate (FPR)"), say.Rate(ctx, c.FPR())).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reading(i18n.T(ctx, "False-alarm rate (FPR)"), i18n.Rate(ctx, c.FPR())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -490,9 +489,9 @@ func lastBlip(wasAircraft, reported bool) templ.Component {
 		switch {
 		case wasAircraft && reported:
 			var templ_7745c5c3_Var18 string
-			templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "That was an aircraft: a hit."))
+			templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "That was an aircraft: a hit."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 158, Col: 47}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 157, Col: 48}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 			if templ_7745c5c3_Err != nil {
@@ -500,9 +499,9 @@ func lastBlip(wasAircraft, reported bool) templ.Component {
 			}
 		case wasAircraft:
 			var templ_7745c5c3_Var19 string
-			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "That was an aircraft: a miss."))
+			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "That was an aircraft: a miss."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 160, Col: 48}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 159, Col: 49}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 			if templ_7745c5c3_Err != nil {
@@ -510,9 +509,9 @@ func lastBlip(wasAircraft, reported bool) templ.Component {
 			}
 		case reported:
 			var templ_7745c5c3_Var20 string
-			templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "That was a bird: a false alarm."))
+			templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "That was a bird: a false alarm."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 162, Col: 50}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 161, Col: 51}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 			if templ_7745c5c3_Err != nil {
@@ -520,9 +519,9 @@ func lastBlip(wasAircraft, reported bool) templ.Component {
 			}
 		default:
 			var templ_7745c5c3_Var21 string
-			templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "That was a bird: a correct rejection."))
+			templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "That was a bird: a correct rejection."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 164, Col: 56}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 163, Col: 57}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 			if templ_7745c5c3_Err != nil {
@@ -571,9 +570,9 @@ func sweepFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var23 string
-		templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Sweep from 1 to 0, or stop"))
+		templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Sweep from 1 to 0, or stop"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 186, Col: 104}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/roc.templ`, Line: 185, Col: 105}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 		if templ_7745c5c3_Err != nil {
@@ -591,7 +590,7 @@ func sweepFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = stage.ClassKeys(say.T(ctx, "Birds"), say.T(ctx, "Aircraft")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = stage.ClassKeys(i18n.T(ctx, "Birds"), i18n.T(ctx, "Aircraft")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -603,7 +602,7 @@ func sweepFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = t.Curve("roc", charts.ROC, func(*report.Scene) *charts.Plot { return curveSoFar(t) }, say.T(ctx, "The ROC curve, drawn from (0, 0) as far as FPR {1} and TPR {2}.", say.Rate(ctx, t.Point.FPR()), say.Rate(ctx, t.Point.Recall()))).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = t.Curve("roc", charts.ROC, func(*report.Scene) *charts.Plot { return curveSoFar(t) }, i18n.T(ctx, "The ROC curve, drawn from (0, 0) as far as FPR {{rate .fpr}} and TPR {{rate .recall}}.", "fpr", t.Point.FPR(), "recall", t.Point.Recall())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -630,12 +629,12 @@ func sweepFigure(q *query.Reader) templ.Component {
 func computeFPR(d dice) question {
 	c := someCounts(d)
 	return question{
-		prompt: say.T(d.lang, "In one night an operator has {1} hits, {2} misses, {3} false alarms and {4} correct rejections. What is the false positive rate?", c.TP, c.FN, c.FP, c.TN),
-		answer: c.FPR(), solution: say.T(d.lang, "There were {1} birds: the false alarms and the correct rejections. {2}", c.Negatives(), worked(d, "fpr", c, 1)),
+		prompt: i18n.T(d.lang, "In one night an operator has {{.tp}} hits, {{.fn}} misses, {{.fp}} false alarms and {{.tn}} correct rejections. What is the false positive rate?", "tp", c.TP, "fn", c.FN, "fp", c.FP, "tn", c.TN),
+		answer: c.FPR(), solution: i18n.T(d.lang, "There were {{.negatives}} birds: the false alarms and the correct rejections. {{.worked}}", "negatives", c.Negatives(), "worked", worked(d, "fpr", c, 1)),
 		slips: []slip{
-			{c.Specificity(), say.T(d.lang, "That is specificity, the share of birds rightly ignored. FPR is 1 − specificity.")},
-			{c.FalseDiscoveryRate(), say.T(d.lang, "You divided by all the alarms. FPR divides by all the birds, FP + TN.")},
-			{c.FNR(), say.T(d.lang, "That is the miss rate, which is about the aircraft. FPR is about the birds.")},
+			{c.Specificity(), i18n.T(d.lang, "That is specificity, the share of birds rightly ignored. FPR is 1 − specificity.")},
+			{c.FalseDiscoveryRate(), i18n.T(d.lang, "You divided by all the alarms. FPR divides by all the birds, FP + TN.")},
+			{c.FNR(), i18n.T(d.lang, "That is the miss rate, which is about the aircraft. FPR is about the birds.")},
 		},
 	}
 }
@@ -644,12 +643,12 @@ func fprFromSpecificity(d dice) question {
 	c := metrics.Counts{TP: d.count(60, 95), TN: d.count(70, 97)}
 	c.FN, c.FP = 100-c.TP, 100-c.TN
 	return question{
-		prompt: say.T(d.lang, "A medical test has sensitivity {1}% and specificity {2}%. How far to the right is its point on the ROC plot?", c.TP, c.TN),
-		answer: c.FPR(), solution: say.T(d.lang, "The horizontal axis is FPR, which is 1 − specificity = 1 − {1} = {2}.", c.Specificity(), c.FPR()),
+		prompt: i18n.T(d.lang, "A medical test has sensitivity {{.sensitivity}}% and specificity {{.specificity}}%. How far to the right is its point on the ROC plot?", "sensitivity", c.TP, "specificity", c.TN),
+		answer: c.FPR(), solution: i18n.T(d.lang, "The horizontal axis is FPR, which is 1 − specificity = 1 − {{.specificity}} = {{.fpr}}.", "specificity", c.Specificity(), "fpr", c.FPR()),
 		slips: []slip{
-			{c.Specificity(), say.T(d.lang, "FPR is not specificity. It is 1 − specificity.")},
-			{c.Recall(), say.T(d.lang, "Sensitivity is TPR, which says how far up the point is.")},
-			{c.FNR(), say.T(d.lang, "That is 1 − sensitivity, the miss rate. The horizontal axis is about the negatives.")},
+			{c.Specificity(), i18n.T(d.lang, "FPR is not specificity. It is 1 − specificity.")},
+			{c.Recall(), i18n.T(d.lang, "Sensitivity is TPR, which says how far up the point is.")},
+			{c.FNR(), i18n.T(d.lang, "That is 1 − sensitivity, the miss rate. The horizontal axis is about the negatives.")},
 		},
 	}
 }
@@ -657,13 +656,13 @@ func fprFromSpecificity(d dice) question {
 func limitFalseAlarms(d dice) question {
 	limit := pick(d, 0.05, 0.1, 0.2)
 	return thresholdTask(d, metrics.Goal{Aim: metrics.MaxFPR, Target: limit},
-		say.T(d.lang, "Your commander will put up with an FPR of {1} at most. Move the threshold to get the highest hit rate within that.", number.Percent(limit)),
+		i18n.T(d.lang, "Your commander will put up with an FPR of {{percent .limit}} at most. Move the threshold to get the highest hit rate within that.", "limit", limit),
 		[]string{"fpr", "recall"}, func(got, best metrics.Counts) string {
 			switch {
 			case float64(got.FPR()) > limit:
-				return say.T(d.lang, "Your FPR is {1}, which is over the limit. Raise the threshold.", number.Percent(got.FPR()))
+				return i18n.T(d.lang, "Your FPR is {{percent .fpr}}, which is over the limit. Raise the threshold.", "fpr", got.FPR())
 			case got.TP < best.TP:
-				return say.T(d.lang, "You are within the limit, but can afford more hits. Lower the threshold.")
+				return i18n.T(d.lang, "You are within the limit, but can afford more hits. Lower the threshold.")
 			}
 			return ""
 		})
@@ -671,14 +670,14 @@ func limitFalseAlarms(d dice) question {
 
 func cornerOfTheCurve(d dice) question {
 	return question{
-		prompt: say.T(d.lang, "The threshold is set below every score. Where is the point (FPR, TPR)?"),
+		prompt: i18n.T(d.lang, "The threshold is set below every score. Where is the point (FPR, TPR)?"),
 		choices: []choice{
-			{text: say.T(d.lang, "(1, 1), the top right")},
-			{say.T(d.lang, "(0, 0), the bottom left"), say.T(d.lang, "That is where nothing is flagged. A low threshold flags everything, since every score is above it.")},
-			{say.T(d.lang, "(0, 1), the top left"), say.T(d.lang, "Every aircraft is flagged, true. But so is every bird.")},
-			{say.T(d.lang, "It depends on the model"), say.T(d.lang, "The path between the corners does. The corners are the same for every model.")},
+			{text: i18n.T(d.lang, "(1, 1), the top right")},
+			{i18n.T(d.lang, "(0, 0), the bottom left"), i18n.T(d.lang, "That is where nothing is flagged. A low threshold flags everything, since every score is above it.")},
+			{i18n.T(d.lang, "(0, 1), the top left"), i18n.T(d.lang, "Every aircraft is flagged, true. But so is every bird.")},
+			{i18n.T(d.lang, "It depends on the model"), i18n.T(d.lang, "The path between the corners does. The corners are the same for every model.")},
 		},
-		solution: say.T(d.lang, "Every score is above the threshold, so every aircraft is a hit (TPR 1) and every bird a false alarm (FPR 1)."),
+		solution: i18n.T(d.lang, "Every score is above the threshold, so every aircraft is a hit (TPR 1) and every bird a false alarm (FPR 1)."),
 	}
 }
 

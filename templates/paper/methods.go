@@ -6,11 +6,10 @@ import (
 	"strconv"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/internal/version"
 	"github.com/roclab/roclab/metrics"
 )
@@ -28,51 +27,47 @@ const (
 )
 
 var (
-	startedWith = message.Define("paper.started", "The data held {{count .all}} cases.")
-	filteredBy  = message.Define("paper.filtered", "The analysis was restricted to those where {{all .conditions}}, which left out {{count .n}}.")
-	skippedSome = message.DefineCounted("paper.skipped", "1 case was excluded for a missing or unreadable value ({{.reasons}}).", "{{count .n}} cases were excluded for a missing or unreadable value ({{.reasons}}).")
-	skipReason  = message.Define("paper.skip_reason", "{{count .n}} with {{.reason}}")
-	analysed    = message.Define("paper.analysed", "{{if .remaining}}The remaining{{else}}All{{end}} {{count .n}} cases were analysed: {{count .positives}} positive{{if .label}} ({{.label}}: {{.positive}}){{end}} and {{count .negatives}} negative.")
-	eachOwn     = message.Define("paper.own_cases", "Each marker was analysed in the cases that had a value for it ({{.sizes}}); no value was imputed.")
-	weighted    = message.Define("paper.weighted", "Cases were weighted by {{quote .column}}, so no intervals or tests are given.")
-	lowerSome   = message.Define("paper.lower", "Lower values of {{all .lower}}{{if .others}}, and higher values of {{all .others}},{{end}} were taken to indicate a positive case.")
-	higherAll   = message.Define("paper.higher", "Higher values were taken to indicate a positive case.")
-	levelled    = message.Define("paper.levels", "The categories {{commas .levels}} were scored from 1 in that order.")
-	censored    = message.DefineCounted("paper.censored",
-		"The 1 value of {{.model}} {{if .above}}above{{else}}below{{end}} its limit of measurement ({{exact .limit}}) was ranked {{if .above}}above{{else}}below{{end}} all measured values.",
-		"The {{count .n}} values of {{.model}} {{if .above}}above{{else}}below{{end}} its limit of measurement ({{exact .limit}}) were ranked {{if .above}}above{{else}}below{{end}} all measured values, as ties.")
-	areas = message.Define("paper.areas", "The area under the empirical receiver operating characteristic (ROC) curve (AUC) was computed by the trapezoidal rule"+
+	startedWith = i18n.Phrase("The data held {{count .all}} cases.")
+	filteredBy  = i18n.Phrase("The analysis was restricted to those where {{all .conditions}}, which left out {{count .n}}.")
+	skippedSome = i18n.Phrase("{{count .n}} {{if one .n}}case was{{else}}cases were{{end}} excluded for a missing or unreadable value ({{.reasons}}).")
+	skipReason  = i18n.Phrase("{{count .n}} with {{.reason}}")
+	analysed    = i18n.Phrase("{{if .remaining}}The remaining{{else}}All{{end}} {{count .n}} cases were analysed: {{count .positives}} positive{{if .label}} ({{.label}}: {{.positive}}){{end}} and {{count .negatives}} negative.")
+	eachOwn     = i18n.Phrase("Each marker was analysed in the cases that had a value for it ({{.sizes}}); no value was imputed.")
+	weighted    = i18n.Phrase("Cases were weighted by {{quote .column}}, so no intervals or tests are given.")
+	lowerSome   = i18n.Phrase("Lower values of {{all .lower}}{{if .others}}, and higher values of {{all .others}},{{end}} were taken to indicate a positive case.")
+	higherAll   = i18n.Phrase("Higher values were taken to indicate a positive case.")
+	levelled    = i18n.Phrase("The categories {{commas .levels}} were scored from 1 in that order.")
+	censored    = i18n.Phrase("The {{count .n}} {{if one .n}}value{{else}}values{{end}} of {{.model}} {{if .above}}above{{else}}below{{end}} its limit of measurement ({{exact .limit}}) {{if one .n}}was{{else}}were{{end}} ranked {{if .above}}above{{else}}below{{end}} all measured values{{if one .n}}{{else}}, as ties{{end}}.")
+	areas       = i18n.Phrase("The area under the empirical receiver operating characteristic (ROC) curve (AUC) was computed by the trapezoidal rule" +
 		"{{if .source}}, with a {{.level}} confidence interval by the method of DeLong et al. {{.source}}{{end}}.")
-	comparedBy = message.Define("paper.compared", "AUCs were compared by {{.test}} {{.source}}, two-sided{{if .shared}}, in the cases that had both markers{{end}}{{if .holm}}, with Holm’s correction for the {{.pairs}} comparisons {{.holm}}{{end}}.")
-	youdenGoal = message.Define("paper.youden", "the highest Youden index {{.source}}")
-	intervals  = message.Define("paper.intervals", "Sensitivity, specificity and predictive values are given with {{.level}} {{if .exact}}exact (Clopper–Pearson){{else}}Wilson score{{end}} intervals {{.rates}}, "+
+	comparedBy = i18n.Phrase("AUCs were compared by {{.test}} {{.source}}, two-sided{{if .shared}}, in the cases that had both markers{{end}}{{if .holm}}, with Holm’s correction for the {{.pairs}} comparisons {{.holm}}{{end}}.")
+	youdenGoal = i18n.Phrase("the highest Youden index {{.source}}")
+	intervals  = i18n.Phrase("Sensitivity, specificity and predictive values are given with {{.level}} {{if .exact}}exact (Clopper–Pearson){{else}}Wilson score{{end}} intervals {{.rates}}, " +
 		"likelihood ratios with intervals by the log method of Simel et al. {{.simel}}, and diagnostic odds ratios with Woolf’s intervals {{.woolf}}. No continuity correction was applied.")
-	atPrevalence = message.Define("paper.prevalence", "Predictive values at a prevalence of {{share .prevalence}} were derived by Bayes’ theorem.")
-	calibrated   = message.Define("paper.calibrated", "Calibration slope and intercept were estimated by logistic regression on the log-odds of the predicted risk, the intercept with the slope fixed at 1 {{.source}}.")
-	software     = message.Define("paper.software", "The analysis was done with roclab {{.version}}.")
+	atPrevalence = i18n.Phrase("Predictive values at a prevalence of {{share .prevalence}} were derived by Bayes’ theorem.")
+	calibrated   = i18n.Phrase("Calibration slope and intercept were estimated by logistic regression on the log-odds of the predicted risk, the intercept with the slope fixed at 1 {{.source}}.")
+	software     = i18n.Phrase("The analysis was done with roclab {{.version}}.")
 
-	outOfReach   = message.Define("paper.unreachable", "No cut-off of {{.model}} reached that target, so the nearest cut-off was taken.")
-	chosenHere   = cutoffsWere("here", "chosen on these data, for {{.goal}}, so the accuracy there is likely to be overestimated")
-	chosenThere  = cutoffsWere("tuned", "chosen on the {{count .rows}} cases where {{all .conditions}}, for {{.goal}}{{if .shared}}; {{count .shared}} of those are among the cases analysed, so the accuracy there may be overestimated{{else}}; none of those is among the cases analysed{{end}}")
-	conventional = cutoffsWere("conventional", "the conventional probability, not fitted to these data")
-	typedCutoffs = map[string]message.Definition{
-		"":                 cutoffsWere("typed", "specified by the authors"),
-		param.InAdvance:    cutoffsWere("advance", "specified before the data were examined"),
-		param.AfterLooking: cutoffsWere("looked", "chosen by the authors after examining these data, so the accuracy there is likely to be overestimated"),
+	outOfReach   = i18n.Phrase("No cut-off of {{.model}} reached that target, so the nearest cut-off was taken.")
+	chosenHere   = i18n.Phrase(cutoffsWere + "chosen on these data, for {{.goal}}, so the accuracy there is likely to be overestimated.")
+	chosenThere  = i18n.Phrase(cutoffsWere + "chosen on the {{count .rows}} cases where {{all .conditions}}, for {{.goal}}{{if .shared}}; {{count .shared}} of those are among the cases analysed, so the accuracy there may be overestimated{{else}}; none of those is among the cases analysed{{end}}.")
+	conventional = i18n.Phrase(cutoffsWere + "the conventional probability, not fitted to these data.")
+	typedCutoffs = map[string]i18n.Phrase{
+		"":                 i18n.Phrase(cutoffsWere + "specified by the authors."),
+		param.InAdvance:    i18n.Phrase(cutoffsWere + "specified before the data were examined."),
+		param.AfterLooking: i18n.Phrase(cutoffsWere + "chosen by the authors after examining these data, so the accuracy there is likely to be overestimated."),
 	}
 )
 
-func cutoffsWere(code, how string) message.Definition {
-	return message.DefineCounted("paper.cutoffs."+code, "The cut-off {{all .cutoffs}} was "+how+".", "The cut-offs {{all .cutoffs}} were "+how+".")
-}
+const cutoffsWere = "The {{if one .n}}cut-off{{else}}cut-offs{{end}} {{all .cutoffs}} {{if one .n}}was{{else}}were{{end}} "
 
 // methods is the paragraph in the writing.
 type methods struct {
-	sentences []message.Message
+	sentences []i18n.Message
 	sources   []string
 }
 
-func (m *methods) say(sentence message.Message) { m.sentences = append(m.sentences, sentence) }
+func (m *methods) say(sentence i18n.Message) { m.sentences = append(m.sentences, sentence) }
 
 // cite numbers the sources in the order of their first use.
 func (m *methods) cite(source string) string {
@@ -82,7 +77,7 @@ func (m *methods) cite(source string) string {
 	return "[" + strconv.Itoa(slices.Index(m.sources, source)+1) + "]"
 }
 
-func (m *methods) paragraph(r say.Reader) string { return message.Sentences(m.sentences...).In(r) }
+func (m *methods) paragraph(r i18n.Reader) string { return i18n.Sentences(m.sentences...).In(r) }
 
 func (p *Paper) methods() *methods {
 	m, level, tested := &methods{}, p.Point.Level(), !p.Data.Weighted()
@@ -128,15 +123,15 @@ func (p *Paper) describeCases(m *methods) {
 		for _, skip := range d.Skips {
 			reasons = append(reasons, skipReason.With("n", skip.Count, "reason", skip.Reason).In(p.Lang))
 		}
-		m.say(skippedSome.With("n", d.Skipped, "reasons", say.Semicolons(p.Lang, reasons...)))
+		m.say(skippedSome.With("n", d.Skipped, "reasons", i18n.Semicolons(p.Lang, reasons...)))
 	}
 	m.say(analysed.With("remaining", d.Filtered+d.Skipped > 0, "n", d.Rows(), "positives", d.Size[dataset.Positive], "negatives", d.Size[dataset.Negative], "label", d.Label, "positive", d.Positive))
 	if p.sizesDiffer() {
 		var sizes []string
 		for _, model := range p.Models {
-			sizes = append(sizes, say.T(p.Lang, "{1}, {2}", model.Name, "n = "+number.Count(model.Cases.Rows())))
+			sizes = append(sizes, i18n.T(p.Lang, "{{.heading}}, {{.example}}", "heading", model.Name, "example", "n = "+number.Count(model.Cases.Rows())))
 		}
-		m.say(eachOwn.With("sizes", say.Semicolons(p.Lang, sizes...)))
+		m.say(eachOwn.With("sizes", i18n.Semicolons(p.Lang, sizes...)))
 	}
 	if d.Weighted() {
 		m.say(weighted.With("column", d.Weight))

@@ -17,11 +17,11 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/columns"
 	"github.com/roclab/roclab/templates/images"
@@ -79,7 +79,7 @@ func (p Page) Whole() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: say.T(ctx, "{1}, for a paper", p.Data.Called(ctx)), Section: "/", Theme: p.View.Theme, Private: true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: i18n.T(ctx, "{{.name}}, for a paper", "name", p.Data.Called(ctx)), Section: "/", Theme: p.View.Theme, Private: true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -135,9 +135,9 @@ func (p Page) Form() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var6 string
-			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "← The workbench"))
+			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "← The workbench"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 48, Col: 99}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 48, Col: 100}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 			if templ_7745c5c3_Err != nil {
@@ -148,9 +148,9 @@ func (p Page) Form() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var7 string
-			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "{1}, for a paper", p.Data.Called(ctx)))
+			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "{{.name}}, for a paper", "name", p.Data.Called(ctx)))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 49, Col: 59}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 49, Col: 74}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -259,8 +259,8 @@ func (p Page) Form() templ.Component {
 
 func goalNames(ctx context.Context) []ui.Option {
 	return ui.Choices(
-		"", say.T(ctx, "0.5 for a risk, else Youden’s index"), string(metrics.BestYouden), say.T(ctx, "The highest Youden index"), string(metrics.EqualErrors), say.T(ctx, "Equal sensitivity and specificity"),
-		string(metrics.MinRecall), say.T(ctx, "A least sensitivity"), string(metrics.MaxFPR), say.T(ctx, "A greatest 1 − specificity"),
+		"", i18n.T(ctx, "0.5 for a risk, else Youden’s index"), string(metrics.BestYouden), i18n.T(ctx, "The highest Youden index"), string(metrics.EqualErrors), i18n.T(ctx, "Equal sensitivity and specificity"),
+		string(metrics.MinRecall), i18n.T(ctx, "A least sensitivity"), string(metrics.MaxFPR), i18n.T(ctx, "A greatest 1 − specificity"),
 	)
 }
 
@@ -298,9 +298,9 @@ func (p Page) choices() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var13 string
-			templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Type a marker’s cut-offs on its own scale, with spaces between several."))
+			templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Type a marker’s cut-offs on its own scale, with spaces between several."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 80, Col: 107}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 80, Col: 108}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 			if templ_7745c5c3_Err != nil {
@@ -326,7 +326,7 @@ func (p Page) choices() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = p.field("ties").Called(say.T(ctx, "A value on the cut-off is")).Select(ui.Choices("negative", say.T(ctx, "Negative (>)"), "positive", say.T(ctx, "Positive (≥)"))...).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = p.field("ties").Called(i18n.T(ctx, "A value on the cut-off is")).Select(ui.Choices("negative", i18n.T(ctx, "Negative (>)"), "positive", i18n.T(ctx, "Positive (≥)"))...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -342,12 +342,12 @@ func (p Page) choices() templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = p.field("prevalence").Called(say.T(ctx, "Also PPV at prevalence")).Like(say.T(ctx, "e.g. {1}", "5%")).Input().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = p.field("prevalence").Called(i18n.T(ctx, "Also PPV at prevalence")).Like(i18n.T(ctx, "e.g. {{.example}}", "example", "5%")).Input().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			if slices.ContainsFunc(p.Models, func(m *report.Model) bool { return report.AreRisks(m.Ranking) }) {
-				templ_7745c5c3_Err = ui.Toggle(say.T(ctx, "Report calibration"), p.View.Calibration, "calibration", strconv.FormatBool(!p.View.Calibration)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Toggle(i18n.T(ctx, "Report calibration"), p.View.Calibration, "calibration", strconv.FormatBool(!p.View.Calibration)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -362,7 +362,7 @@ func (p Page) choices() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Card("choices", say.T(ctx, "Cut-offs and intervals")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Card("choices", i18n.T(ctx, "Cut-offs and intervals")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -389,9 +389,9 @@ func (p Page) goal() templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		aim, offered := p.View.Goal.Aim, goalNames(ctx)
 		if !slices.ContainsFunc(offered, func(o ui.Option) bool { return o.Value == string(aim) }) {
-			offered = append(slices.Clone(offered), ui.Option{Value: string(aim), Label: say.T(ctx, "As in the workbench")})
+			offered = append(slices.Clone(offered), ui.Option{Value: string(aim), Label: i18n.T(ctx, "As in the workbench")})
 		}
-		templ_7745c5c3_Err = p.field("best").Called(say.T(ctx, "Where none is typed, take")).Clearing("threshold").Select(offered...).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.field("best").Called(i18n.T(ctx, "Where none is typed, take")).Clearing("threshold").Select(offered...).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -464,9 +464,9 @@ func (p Page) marker(row report.AccuracyRow) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			var templ_7745c5c3_Var18 string
-			templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(map[bool]say.Phrase{false: "higher is positive", true: "lower is positive"}[m.LowerIsPositive()].In(ctx))
+			templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(map[bool]i18n.Phrase{false: "higher is positive", true: "lower is positive"}[m.LowerIsPositive()].In(ctx))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 126, Col: 109}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 126, Col: 110}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 			if templ_7745c5c3_Err != nil {
@@ -477,9 +477,9 @@ func (p Page) marker(row report.AccuracyRow) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var19 string
-			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, ": reverse {1}", m.Name))
+			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, ": reverse {{.name}}", "name", m.Name))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 127, Col: 70}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 127, Col: 85}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 			if templ_7745c5c3_Err != nil {
@@ -627,9 +627,9 @@ func (p Page) tablePart() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var28 string
-			templ_7745c5c3_Var28, templ_7745c5c3_Err = templruntime.NewAttributeExpression(say.T(ctx, "Diagnostic accuracy")).Resolve(ctx)
+			templ_7745c5c3_Var28, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Diagnostic accuracy")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 139, Col: 84}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 139, Col: 85}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var28)
 			if templ_7745c5c3_Err != nil {
@@ -674,9 +674,9 @@ func (p Page) tablePart() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var31 string
-			templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Copy for Word or Excel"))
+			templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Copy for Word or Excel"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 145, Col: 133}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 145, Col: 134}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var31))
 			if templ_7745c5c3_Err != nil {
@@ -708,7 +708,7 @@ func (p Page) tablePart() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Card("table", say.T(ctx, "The table")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Card("table", i18n.T(ctx, "The table")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -766,9 +766,9 @@ func (p Page) figurePart() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var35 string
-			templ_7745c5c3_Var35, templ_7745c5c3_Err = templruntime.NewAttributeExpression(say.T(ctx, "Each marker’s ROC curve with its cut-offs. The table gives their numbers.")).Resolve(ctx)
+			templ_7745c5c3_Var35, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Each marker’s ROC curve with its cut-offs. The table gives their numbers.")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 159, Col: 200}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 159, Col: 201}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var35)
 			if templ_7745c5c3_Err != nil {
@@ -782,11 +782,11 @@ func (p Page) figurePart() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = p.field("dpi").Called("PNG").Select(ui.Choices("300", say.T(ctx, "300 dpi"), "600", say.T(ctx, "600 dpi"))...).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = p.field("dpi").Called("PNG").Select(ui.Choices("300", i18n.T(ctx, "300 dpi"), "600", i18n.T(ctx, "600 dpi"))...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = p.field("names").Select(ui.Choices("", say.T(ctx, "Sensitivity, 1 − specificity"), param.RateNames, "TPR, FPR")...).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = p.field("names").Select(ui.Choices("", i18n.T(ctx, "Sensitivity, 1 − specificity"), param.RateNames, "TPR, FPR")...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -814,7 +814,7 @@ func (p Page) figurePart() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Card("figure", say.T(ctx, "The figure")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var33), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Card("figure", i18n.T(ctx, "The figure")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var33), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -932,9 +932,9 @@ func (p Page) methodsPart() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var43 string
-			templ_7745c5c3_Var43, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Copy the paragraph"))
+			templ_7745c5c3_Var43, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Copy the paragraph"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 187, Col: 132}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 187, Col: 133}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var43))
 			if templ_7745c5c3_Err != nil {
@@ -944,12 +944,12 @@ func (p Page) methodsPart() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = p.download("methods.txt", say.T(ctx, "Text")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = p.download("methods.txt", i18n.T(ctx, "Text")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			if p.View.CutoffsFrom != "" || len(p.View.Cutoffs) > 0 || slices.ContainsFunc(p.table.Rows, func(r report.AccuracyRow) bool { return r.Origin == report.Typed }) {
-				templ_7745c5c3_Err = p.field("cutoffs_from").Select(ui.Choices("", say.T(ctx, "Not stated"), param.InAdvance, say.T(ctx, "Fixed in advance"), param.AfterLooking, say.T(ctx, "Chosen from these data"))...).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = p.field("cutoffs_from").Select(ui.Choices("", i18n.T(ctx, "Not stated"), param.InAdvance, i18n.T(ctx, "Fixed in advance"), param.AfterLooking, i18n.T(ctx, "Chosen from these data"))...).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -964,7 +964,7 @@ func (p Page) methodsPart() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Card("methods", say.T(ctx, "The methods")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var37), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Card("methods", i18n.T(ctx, "The methods")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var37), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -1007,9 +1007,9 @@ func (p Page) scriptsPart() templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var46 string
-				templ_7745c5c3_Var46, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "There are no scripts for weighted rows, or for more than {1} counted cases: pROC takes neither.", number.Count(metrics.MostResampled)))
+				templ_7745c5c3_Var46, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "There are no scripts for weighted rows, or for more than {{count .mostResampled}} counted cases: pROC takes neither.", "mostResampled", metrics.MostResampled))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 200, Col: 167}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 200, Col: 192}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var46))
 				if templ_7745c5c3_Err != nil {
@@ -1026,9 +1026,9 @@ func (p Page) scriptsPart() templ.Component {
 				}
 				if p.script.ReadsOwnFile {
 					var templ_7745c5c3_Var47 string
-					templ_7745c5c3_Var47, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Each script reads your own file, applies the same filter, and prints the table’s numbers."))
+					templ_7745c5c3_Var47, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Each script reads your own file, applies the same filter, and prints the table’s numbers."))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 204, Col: 112}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 204, Col: 113}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var47))
 					if templ_7745c5c3_Err != nil {
@@ -1040,9 +1040,9 @@ func (p Page) scriptsPart() templ.Component {
 					}
 				} else {
 					var templ_7745c5c3_Var48 string
-					templ_7745c5c3_Var48, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "A short script could not read your file as roclab did, so each reads {1}, which holds the cases in use, and prints the table’s numbers.", dataFile))
+					templ_7745c5c3_Var48, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A short script could not read your file as roclab did, so each reads {{.dataFile}}, which holds the cases in use, and prints the table’s numbers.", "dataFile", dataFile))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 206, Col: 168}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 206, Col: 191}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var48))
 					if templ_7745c5c3_Err != nil {
@@ -1054,9 +1054,9 @@ func (p Page) scriptsPart() templ.Component {
 					}
 				}
 				var templ_7745c5c3_Var49 string
-				templ_7745c5c3_Var49, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "It stops if it finds another number of cases."))
+				templ_7745c5c3_Var49, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "It stops if it finds another number of cases."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 208, Col: 65}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 208, Col: 66}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var49))
 				if templ_7745c5c3_Err != nil {
@@ -1168,7 +1168,7 @@ func (p Page) scriptsPart() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Card("scripts", say.T(ctx, "Check it in R or Python")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var45), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Card("scripts", i18n.T(ctx, "Check it in R or Python")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var45), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -83,7 +83,7 @@ func (p *Paper) Files() []File {
 	return files
 }
 
-var noSuchFile = problem.Define(problem.NotFound, "paper.no_file", "This paper has no file {{quote .name}}. It has {{all .names}}.")
+var noSuchFile = problem.Define(problem.NotFound, "This paper has no file {{quote .name}}. It has {{all .names}}.")
 
 // File finds one by its name.
 func (p *Paper) File(name string) (File, error) {

@@ -8,37 +8,36 @@ import (
 	"unicode/utf8"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
 var (
-	differences = message.Define("paper.differences", "Differences in AUC{{if .tested}} ({{.level}} CI; p by {{.test}}{{if .holm}}, adjusted by Holm’s method{{end}}){{end}}: {{.pairs}}.")
-	fitted      = message.Define("paper.calibration", "Calibration of {{.model}}: intercept {{rate .intercept}}, slope {{rate .slope}}.")
+	differences = i18n.Phrase("Differences in AUC{{if .tested}} ({{.level}} CI; p by {{.test}}{{if .holm}}, adjusted by Holm’s method{{end}}){{end}}: {{.pairs}}.")
+	fitted      = i18n.Phrase("Calibration of {{.model}}: intercept {{rate .intercept}}, slope {{rate .slope}}.")
 )
 
 // notes is what stands under the table.
 func (p *Paper) notes() string {
-	notes, pairs := []message.Message{p.table.Key()}, []string(nil)
+	notes, pairs := []i18n.Message{p.table.Key()}, []string(nil)
 	for _, c := range p.numbers.Comparisons {
-		pair := say.T(p.Lang, "{1}, {2}", c.A+" − "+c.B, number.Thousandths(c.Difference))
+		pair := i18n.T(p.Lang, "{{.heading}}, {{.example}}", "heading", c.A+" − "+c.B, "example", number.Thousandths(c.Difference))
 		if c.PHolm.Defined() {
-			pair += say.T(p.Lang, " ({1} to {2}; {3})", number.Thousandths(c.Interval[0]), number.Thousandths(c.Interval[1]), pValue(c.PHolm))
+			pair += i18n.T(p.Lang, " ({{.low}} to {{.high}}; {{.p}})", "low", number.Thousandths(c.Interval[0]), "high", number.Thousandths(c.Interval[1]), "p", pValue(c.PHolm))
 		}
 		pairs = append(pairs, pair)
 	}
 	if pairs != nil {
-		notes = append(notes, differences.With("tested", !p.Data.Weighted(), "level", p.Point.Level(), "test", p.TestName(), "holm", len(pairs) > 1, "pairs", say.Semicolons(p.Lang, pairs...)))
+		notes = append(notes, differences.With("tested", !p.Data.Weighted(), "level", p.Point.Level(), "test", p.TestName(), "holm", len(pairs) > 1, "pairs", i18n.Semicolons(p.Lang, pairs...)))
 	}
 	for _, m := range p.numbers.Models {
 		if fit := m.Calibration; fit != nil {
 			notes = append(notes, fitted.With("model", m.Name, "intercept", fit.Intercept, "slope", fit.Slope))
 		}
 	}
-	return message.Sentences(notes...).In(p.Lang)
+	return i18n.Sentences(notes...).In(p.Lang)
 }
 
 // pValue is as journals ask.

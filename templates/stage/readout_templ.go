@@ -13,18 +13,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/ui"
 )
 
 // MatrixWords names the parts of a confusion matrix, positive first.
 type MatrixWords struct {
-	Predicted, Truth [2]say.Phrase
-	TP, FP, FN, TN   say.Phrase
+	Predicted, Truth [2]i18n.Phrase
+	TP, FP, FN, TN   i18n.Phrase
 	// Picture, unless nil, draws a cell's count.
 	Picture func(count float64) templ.Component
 	// Open, unless nil, gives the changes that list a cell's cases.
@@ -43,7 +43,7 @@ func (w MatrixWords) With(a *metrics.Counts) MatrixWords {
 
 // PlainWords are the workbench's.
 var PlainWords = MatrixWords{
-	Predicted: [2]say.Phrase{"Predicted positive", "Predicted negative"}, Truth: [2]say.Phrase{"Really positive", "Really negative"},
+	Predicted: [2]i18n.Phrase{"Predicted positive", "Predicted negative"}, Truth: [2]i18n.Phrase{"Really positive", "Really negative"},
 	TP: "caught", FP: "Type I, false alarm", FN: "Type II, miss", TN: "rightly left",
 }
 
@@ -83,9 +83,9 @@ func Matrix(id string, c metrics.Counts, w MatrixWords) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var3 string
-		templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Confusion matrix"))
+		templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Confusion matrix"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/readout.templ`, Line: 44, Col: 67}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/readout.templ`, Line: 44, Col: 68}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 		if templ_7745c5c3_Err != nil {
@@ -175,7 +175,7 @@ func Matrix(id string, c metrics.Counts, w MatrixWords) templ.Component {
 	})
 }
 
-func (w MatrixWords) cell(key, short string, words say.Phrase, count float64) templ.Component {
+func (w MatrixWords) cell(key, short string, words i18n.Phrase, count float64) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -302,7 +302,7 @@ func (w MatrixWords) cell(key, short string, words say.Phrase, count float64) te
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich(`worth <strong data-amount="{1}">{2}</strong>`, key, number.Amount(amount)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich(`worth <strong data-amount="{{.key}}">{{amount .amount}}</strong>`, "key", key, "amount", amount).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -356,9 +356,9 @@ func (w MatrixWords) cell(key, short string, words say.Phrase, count float64) te
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var19 string
-			templ_7745c5c3_Var19, templ_7745c5c3_Err = templruntime.NewAttributeExpression(say.T(ctx, "List the {1} cases", short)).Resolve(ctx)
+			templ_7745c5c3_Var19, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "List the {{.short}} cases", "short", short)).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/readout.templ`, Line: 72, Col: 139}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/readout.templ`, Line: 72, Col: 156}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var19)
 			if templ_7745c5c3_Err != nil {
@@ -625,9 +625,9 @@ func metricTiles(id string, shown []tile, p report.Point) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var32 string
-				templ_7745c5c3_Var32, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, number.Undefined))
+				templ_7745c5c3_Var32, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, number.Undefined))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/readout.templ`, Line: 144, Col: 79}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/readout.templ`, Line: 144, Col: 80}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var32))
 				if templ_7745c5c3_Err != nil {

@@ -10,10 +10,10 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/ui"
@@ -55,7 +55,7 @@ func (t *Threshold) Field() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		f := ui.NumberField(t.Q, t.Param, say.T(ctx, "Threshold"), t.Point.Threshold)
+		f := ui.NumberField(t.Q, t.Param, i18n.T(ctx, "Threshold"), t.Point.Threshold)
 		f.Quick = true
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -89,7 +89,7 @@ func (t *Threshold) frame(name, text string) ui.Frame {
 
 func (t *Threshold) describeScores() (ui.Frame, *charts.Plot) {
 	lowest, highest := t.Focus.Range()
-	return t.frame("scores", say.T(t.Lang, "Histograms of the scores of {1} negatives and {2} positives, which run from {3} to {4}. A line marks the threshold.", number.Count(t.Point.Negatives()), number.Count(t.Point.Positives()), number.Short(lowest, 3), number.Short(highest, 3))), charts.Scores(t.Scene, t.Axis)
+	return t.frame("scores", i18n.T(t.Lang, "Histograms of the scores of {{count .negatives}} negatives and {{count .positives}} positives, which run from {{.lowest}} to {{.highest}}. A line marks the threshold.", "negatives", t.Point.Negatives(), "positives", t.Point.Positives(), "lowest", number.Short(lowest, 3), "highest", number.Short(highest, 3))), charts.Scores(t.Scene, t.Axis)
 }
 
 // Scores is the two distributions, with the threshold's handle.
@@ -154,7 +154,7 @@ func (t *Threshold) Handle() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = ui.Cursor{ID: "handle", Param: t.Param, Axis: t.Axis.Axis, Value: t.Point.Threshold, Label: say.T(ctx, "Threshold"), Text: number.Exact(t.Point.Threshold) + ". " + t.sentence}.Draw().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Cursor{ID: "handle", Param: t.Param, Axis: t.Axis.Axis, Value: t.Point.Threshold, Label: i18n.T(ctx, "Threshold"), Text: number.Exact(t.Point.Threshold) + ". " + t.sentence}.Draw().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -197,9 +197,9 @@ func ClassKeys(negatives, positives string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var7 string
-		templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Mistakes"))
+		templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Mistakes"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 66, Col: 81}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 66, Col: 82}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 		if templ_7745c5c3_Err != nil {
@@ -245,7 +245,7 @@ func (t *Threshold) Curve(name string, kind charts.CurveKind, plot func(*report.
 			}
 			ctx = templ.InitializeContext(ctx)
 			if name == charts.ROC.Key {
-				templ_7745c5c3_Err = ui.Grip(name+"-marker", at, say.T(ctx, "Point on the ROC curve"), "FPR "+say.Rate(ctx, t.Point.FPR())+", TPR "+say.Rate(ctx, t.Point.Recall())).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Grip(name+"-marker", at, i18n.T(ctx, "Point on the ROC curve"), "FPR "+i18n.Rate(ctx, t.Point.FPR())+", TPR "+i18n.Rate(ctx, t.Point.Recall())).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -284,7 +284,7 @@ func (t *Threshold) ROC() templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		templ_7745c5c3_Err = t.Curve("roc", charts.ROC, charts.ROC.Plot,
-			say.T(ctx, "ROC curve: true positive rate against false positive rate. The area under it is {1}.", say.Rate(ctx, t.Focus.Summary().AUC))).Render(ctx, templ_7745c5c3_Buffer)
+			i18n.T(ctx, "ROC curve: true positive rate against false positive rate. The area under it is {{rate .auc}}.", "auc", t.Focus.Summary().AUC)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -311,7 +311,7 @@ func (t *Threshold) PrecisionRecall() templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		templ_7745c5c3_Err = t.Curve("pr", charts.PrecisionRecall, charts.PrecisionRecall.Plot,
-			say.T(ctx, "Precision against recall. Average precision is {1}; chance gives {2}.", say.Rate(ctx, t.Focus.Summary().AveragePrecision), say.Rate(ctx, t.Point.Prevalence()))).Render(ctx, templ_7745c5c3_Buffer)
+			i18n.T(ctx, "Precision against recall. Average precision is {{rate .averagePrecision}}; chance gives {{rate .prevalence}}.", "averagePrecision", t.Focus.Summary().AveragePrecision, "prevalence", t.Point.Prevalence())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -433,7 +433,7 @@ func (t *Threshold) Says() templ.Component {
 	})
 }
 
-var tieSides = map[metrics.Ties]say.Phrase{metrics.TiesNegative: "negative", metrics.TiesPositive: "positive"}
+var tieSides = map[metrics.Ties]i18n.Phrase{metrics.TiesNegative: "negative", metrics.TiesPositive: "positive"}
 
 // TieNote tells of the cases that sit exactly on the threshold.
 func (t *Threshold) TieNote() templ.Component {
@@ -484,9 +484,9 @@ func (t *Threshold) TieNote() templ.Component {
 			}
 			if positives, negatives := t.Focus.At(t.Point.Threshold); positives+negatives > 0 {
 				var templ_7745c5c3_Var21 string
-				templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "{1} exactly on the threshold, predicted {2}.", say.N(ctx, positives+negatives, "1 case sits", "{1} cases sit"), tieSides[t.View.Ties]))
+				templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "{{.cases}} exactly on the threshold, predicted {{.side}}.", "cases", i18n.T(ctx, "{{count .n}} {{if one .n}}case sits{{else}}cases sit{{end}}", "n", positives+negatives), "side", tieSides[t.View.Ties]))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 115, Col: 152}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 115, Col: 220}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 				if templ_7745c5c3_Err != nil {
@@ -505,9 +505,9 @@ func (t *Threshold) TieNote() templ.Component {
 					}
 					ctx = templ.InitializeContext(ctx)
 					var templ_7745c5c3_Var23 string
-					templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Count as {1}", tieSides[!t.View.Ties]))
+					templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Count as {{.side}}", "side", tieSides[!t.View.Ties]))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 117, Col: 57}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 117, Col: 72}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 					if templ_7745c5c3_Err != nil {
@@ -556,11 +556,11 @@ func (t *Threshold) RatesPlot(withFBeta bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Key(charts.Nth(0), say.T(ctx, "Precision")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.Nth(0), i18n.T(ctx, "Precision")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Key(charts.Nth(1), say.T(ctx, "Recall")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Key(charts.Nth(1), i18n.T(ctx, "Recall")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -576,7 +576,7 @@ func (t *Threshold) RatesPlot(withFBeta bool) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = t.Along("rates", t.Axis.Axis, func() *charts.Plot { return charts.Rates(t.Scene, t.Axis, withFBeta) },
-			say.T(ctx, "Precision and recall at every threshold. The fewer cases are flagged, the lower recall is; precision usually moves the other way.")).Render(ctx, templ_7745c5c3_Buffer)
+			i18n.T(ctx, "Precision and recall at every threshold. The fewer cases are flagged, the lower recall is; precision usually moves the other way.")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -16,10 +16,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/say"
 )
 
 // Field is a box for one parameter.
@@ -431,9 +431,9 @@ func (f Field) message() templ.Component {
 					}
 					ctx = templ.InitializeContext(ctx)
 					var templ_7745c5c3_Var19 string
-					templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Use {1}", p.Choices[0]))
+					templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Use {{.value}}", "value", p.Choices[0]))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/ui/fields.templ`, Line: 139, Col: 42}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/ui/fields.templ`, Line: 139, Col: 59}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 					if templ_7745c5c3_Err != nil {
@@ -912,7 +912,7 @@ func IntervalFields(q *query.Reader, v param.View) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ParamField(q, "interval", v).Select(Choices("wilson", say.T(ctx, "Wilson"), "exact", say.T(ctx, "Exact (Clopper–Pearson)"))...).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ParamField(q, "interval", v).Select(Choices("wilson", i18n.T(ctx, "Wilson"), "exact", i18n.T(ctx, "Exact (Clopper–Pearson)"))...).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -50,17 +50,17 @@ func (f Formula) With(values map[string]string) Formula {
 }
 
 // formulaWords is the symbols that are words, and so have translations.
-var formulaWords = []say.Phrase{"precision", "recall", "width", "left", "right", "ranked rightly", "pairs drawn", "pairs won", "ties", "all pairs", number.Undefined}
+var formulaWords = []i18n.Phrase{"precision", "recall", "width", "left", "right", "ranked rightly", "pairs drawn", "pairs won", "ties", "all pairs", number.Undefined}
 
-func worded(r say.Reader, token string) string {
-	if i := slices.Index(formulaWords, say.Phrase(token)); i >= 0 {
+func worded(r i18n.Reader, token string) string {
+	if i := slices.Index(formulaWords, i18n.Phrase(token)); i >= 0 {
 		return formulaWords[i].In(r)
 	}
 	return token
 }
 
 // In writes the fraction on one line.
-func (f Formula) In(r say.Reader) string {
+func (f Formula) In(r i18n.Reader) string {
 	return strings.ReplaceAll(f.String(), number.Undefined, worded(r, number.Undefined))
 }
 

@@ -8,13 +8,14 @@ import (
 	"io"
 	"net/netip"
 	"net/url"
+	"reflect"
 	"strings"
 
 	"github.com/a-h/templ"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/static"
 )
 
@@ -43,13 +44,13 @@ func SiteOf(ctx context.Context) Site {
 
 // InLanguage gives a context the language with this code, and has its links carry it. It reports whether there is one.
 func InLanguage(ctx context.Context, wanted string) (context.Context, bool) {
-	l, known := say.Match(wanted)
+	l, known := i18n.Match(wanted)
 	if !known {
 		return ctx, false
 	}
 	site := SiteOf(ctx)
 	site.Lang = l.Code()
-	return say.With(WithSite(ctx, site), l), true
+	return i18n.With(WithSite(ctx, site), l), true
 }
 
 type hereKey struct{}
@@ -60,7 +61,7 @@ func WithHere(ctx context.Context, route string) context.Context {
 }
 
 // hereIn returns the link to this page in a language.
-func hereIn(ctx context.Context, l say.Language) string {
+func hereIn(ctx context.Context, l i18n.Language) string {
 	route, _ := ctx.Value(hereKey{}).(string)
 	path, raw, _ := strings.Cut(route, "?")
 	values := query.Parse(raw)
@@ -104,10 +105,17 @@ func (s Site) IsLocal() bool {
 	return err == nil && (address.IsLoopback() || address.IsUnspecified()) || strings.HasSuffix("."+u.Hostname(), ".localhost")
 }
 
-// Rich is [say.T] for a phrase that holds markup. Its values stay text.
-func Rich(p say.Phrase, values ...any) templ.Component {
+// Rich is [i18n.T] for a phrase that holds markup. Its values stay text.
+func Rich(p i18n.Phrase, pairs ...any) templ.Component {
 	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
-		_, err := io.WriteString(w, say.Fill(ctx, p.In(ctx), html.EscapeString, values))
+		m := p.With(pairs...)
+		for name, value := range m.Args {
+			_, hasWords := value.(i18n.Wordable)
+			if kind := reflect.ValueOf(value).Kind(); hasWords || kind < reflect.Bool || kind > reflect.Float64 {
+				m.Args[name] = html.EscapeString(i18n.Text(ctx, value))
+			}
+		}
+		_, err := io.WriteString(w, m.In(ctx))
 		return err
 	})
 }

@@ -5,15 +5,15 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/roclab/roclab/internal/say"
+	"github.com/roclab/roclab/internal/i18n"
 )
 
 // words is the few things that scripts say, by the keys that they ask for.
-var words = map[string]say.Phrase{
+var words = map[string]i18n.Phrase{
 	"waiting":      "Waiting for the server…",
-	"retrying":     "{1} Trying again…",
+	"retrying":     "{{.fault}} Trying again…",
 	"offline":      "The server cannot be reached, so the numbers are out of date.",
-	"answered":     "The server answered {1}, so the numbers are out of date.",
+	"answered":     "The server answered {{.status}}, so the numbers are out of date.",
 	"copied":       "Copied.",
 	"notCopied":    "The browser would not copy. Select the text and copy it by hand.",
 	"unreachable":  "The server cannot be reached. Try again in a moment.",
@@ -27,9 +27,9 @@ var words = map[string]say.Phrase{
 	"notSaved":     "The upload did not get through, so nothing was saved. If the file has changed, choose it again; then try once more.",
 	"sending":      "Sending…",
 	"reading":      "Reading…",
-	"delete":       "Delete {1}",
+	"delete":       "Delete {{.name}}",
 	"done":         "Done",
-	"steps":        "{1} of {2} steps",
+	"steps":        "{{.seen}} of {{.steps}} steps",
 }
 
 func scriptWords(ctx context.Context) (string, error) {

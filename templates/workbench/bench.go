@@ -10,11 +10,9 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/message"
-	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/columns"
 	"github.com/roclab/roclab/templates/images"
 	"github.com/roclab/roclab/templates/stage"
@@ -121,15 +119,15 @@ func (b *Bench) name(separator string) string {
 // Title names the view by its dataset and its headline.
 func (b *Bench) Title() string {
 	_, name, value := b.Headline()
-	return b.name(", ") + ": " + name + " " + say.Rate(b.Lang, value)
+	return b.name(", ") + ": " + name + " " + i18n.Rate(b.Lang, value)
 }
 
 func (b *Bench) page() ui.Page {
-	description := say.T(b.Lang, "At threshold {1}. {2}", number.Exact(b.Point.Threshold), b.Sentence())
+	description := i18n.T(b.Lang, "At threshold {{exact .threshold}}. {{.sentence}}", "threshold", b.Point.Threshold, "sentence", b.Sentence())
 	if b.Many != nil {
 		description = b.Lead()
 	}
-	description += " " + message.Sentences(b.Caveats()...).In(b.Lang)
+	description += " " + i18n.Sentences(b.Caveats()...).In(b.Lang)
 	return ui.Page{
 		Title: b.Title(), Description: strings.TrimSpace(description),
 		Section: "/", Theme: b.View.Theme, Charts: true, Private: b.ID != report.DemoID,

@@ -13,10 +13,10 @@ import (
 	"context"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/samples"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/columns"
@@ -107,7 +107,7 @@ func (b *Bench) certaintyTool() templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = part("intervals", say.T(ctx, "How sure?")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = part("intervals", i18n.T(ctx, "How sure?")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -248,7 +248,7 @@ func (b *Bench) certaintyTool() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = part("groups", say.T(ctx, "For whom?")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = part("groups", i18n.T(ctx, "For whom?")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -277,7 +277,7 @@ func (b *Bench) intervalTable() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Headings(say.T(ctx, "Metric"), say.T(ctx, "Value"), say.T(ctx, "{1} interval", b.Point.Level())).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Headings(i18n.T(ctx, "Metric"), i18n.T(ctx, "Value"), i18n.T(ctx, "{{.level}} interval", "level", b.Point.Level())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -301,9 +301,9 @@ func (b *Bench) intervalTable() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var13 string
-		templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Another sample of the same size would give other numbers. Intervals made this way (DeLong’s for AUC, {1}) hold the true value about {2} of the time. They do not allow for a threshold tuned on this data, or for data that drifts.", say.T(ctx, "{1} for rates", b.Point.RateMethod().In(ctx)), b.Point.Level()))
+		templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Another sample of the same size would give other numbers. Intervals made this way (DeLong’s for AUC, {{.t}}) hold the true value about {{.level}} of the time. They do not allow for a threshold tuned on this data, or for data that drifts.", "t", i18n.T(ctx, "{{.rateMethod}} for rates", "rateMethod", b.Point.RateMethod()), "level", b.Point.Level()))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_certainty.templ`, Line: 71, Col: 323}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_certainty.templ`, Line: 71, Col: 367}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 		if templ_7745c5c3_Err != nil {
@@ -341,9 +341,9 @@ func (b *Bench) groupChoice() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var15 string
-			templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "One threshold can serve one region or age band well and another badly."))
+			templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "One threshold can serve one region or age band well and another badly."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_certainty.templ`, Line: 79, Col: 89}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_certainty.templ`, Line: 79, Col: 90}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 			if templ_7745c5c3_Err != nil {
@@ -367,9 +367,9 @@ func (b *Bench) groupChoice() templ.Component {
 					}
 					ctx = templ.InitializeContext(ctx)
 					var templ_7745c5c3_Var17 string
-					templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Plot several columns, dates and numbers too"))
+					templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Plot several columns, dates and numbers too"))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_certainty.templ`, Line: 82, Col: 64}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_certainty.templ`, Line: 82, Col: 65}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 					if templ_7745c5c3_Err != nil {
@@ -383,7 +383,7 @@ func (b *Bench) groupChoice() templ.Component {
 				}
 			}
 			if !offered {
-				templ_7745c5c3_Err = ui.Rich(`To check, <a href="{1}">upload</a> a file and keep such a column, or see <a href="{2}">an example</a>.`, ui.Href(ctx, "/upload"), ui.Href(ctx, "/d/"+samples.Fraud+"?group=country&best=f_beta&axis=logit&tab=certainty")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Rich(`To check, <a href="{{.link}}">upload</a> a file and keep such a column, or see <a href="{{.link2}}">an example</a>.`, "link", ui.Href(ctx, "/upload"), "link2", ui.Href(ctx, "/d/"+samples.Fraud+"?group=country&best=f_beta&axis=logit&tab=certainty")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -450,9 +450,9 @@ func intervalRow(name string, value metrics.Value, interval *metrics.Interval) t
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var20 string
-		templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(say.Rate(ctx, value))
+		templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.Rate(ctx, value))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_certainty.templ`, Line: 101, Col: 28}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_certainty.templ`, Line: 101, Col: 29}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 		if templ_7745c5c3_Err != nil {
@@ -532,7 +532,7 @@ func (b *Bench) groupTable() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Headings(b.Data.Group, say.T(ctx, "Recall"), "FPR", say.T(ctx, "Precision"), "AUC", "FNR", "TP", "FP", "FN", "TN").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Headings(b.Data.Group, i18n.T(ctx, "Recall"), "FPR", i18n.T(ctx, "Precision"), "AUC", "FNR", "TP", "FP", "FN", "TN").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -549,7 +549,7 @@ func (b *Bench) groupTable() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Row(name, say.Rate(ctx, p.Recall()), say.Rate(ctx, p.FPR()), say.Rate(ctx, p.Precision()), say.Rate(ctx, g.AUC), say.Rate(ctx, p.FNR()),
+				templ_7745c5c3_Err = ui.Row(name, i18n.Rate(ctx, p.Recall()), i18n.Rate(ctx, p.FPR()), i18n.Rate(ctx, p.Precision()), i18n.Rate(ctx, g.AUC), i18n.Rate(ctx, p.FNR()),
 					number.Count(p.TP), number.Count(p.FP), number.Count(p.FN), number.Count(p.TN)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -561,7 +561,7 @@ func (b *Bench) groupTable() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.DataTable(say.T(ctx, "Groups")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.DataTable(i18n.T(ctx, "Groups")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -570,9 +570,9 @@ func (b *Bench) groupTable() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var25 string
-		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Every group is cut at {1}. A rate is undefined where a group has none of the cases that it divides by, and AUC where it has one class.", number.Exact(b.Point.Threshold)))
+		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Every group is cut at {{exact .threshold}}. A rate is undefined where a group has none of the cases that it divides by, and AUC where it has one class.", "threshold", b.Point.Threshold))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_certainty.templ`, Line: 127, Col: 185}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_certainty.templ`, Line: 127, Col: 202}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var25))
 		if templ_7745c5c3_Err != nil {
@@ -584,9 +584,9 @@ func (b *Bench) groupTable() templ.Component {
 		}
 		if anySmall {
 			var templ_7745c5c3_Var26 string
-			templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "† Fewer than {1} cases of one class: too few to trust.", report.FewCases))
+			templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "† Fewer than {{.fewCases}} cases of one class: too few to trust.", "fewCases", report.FewCases))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_certainty.templ`, Line: 129, Col: 92}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_certainty.templ`, Line: 129, Col: 115}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var26))
 			if templ_7745c5c3_Err != nil {

@@ -13,10 +13,10 @@ import (
 	"context"
 	"strconv"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/samples"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/ui"
 )
@@ -114,7 +114,7 @@ func (b *Bench) modelsTool() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = b.Curve("overlay", charts.ROC, charts.ROC.Overlay, say.T(ctx, "Each model’s ROC curve. The table gives their areas.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = b.Curve("overlay", charts.ROC, charts.ROC.Overlay, i18n.T(ctx, "Each model’s ROC curve. The table gives their areas.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -160,7 +160,7 @@ func (b *Bench) modelsTool() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = b.field("partial_fpr").Like(say.T(ctx, "e.g. {1}", "0.1")).Input().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = b.field("partial_fpr").Like(i18n.T(ctx, "e.g. {{.example}}", "example", "0.1")).Input().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -173,9 +173,9 @@ func (b *Bench) modelsTool() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var8 string
-			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Where curves cross, the better model depends on how many false alarms you can afford. The partial AUC counts only the curve up to that FPR. It is standardised, so that chance is still 0.5 and perfect 1."))
+			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Where curves cross, the better model depends on how many false alarms you can afford. The partial AUC counts only the curve up to that FPR. It is standardised, so that chance is still 0.5 and perfect 1."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 47, Col: 222}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 47, Col: 223}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {
@@ -204,7 +204,7 @@ func (b *Bench) modelsTool() templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = part("pairs", say.T(ctx, "Is the difference real?")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = part("pairs", i18n.T(ctx, "Is the difference real?")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -225,7 +225,7 @@ func (b *Bench) modelsTool() templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ui.Rich(`There is one model here. With a score column for each of yours, this overlays their curves and tests each pair. <a href="{1}">Upload such a file</a>, or see <a href="{2}">an example with three</a>.`, ui.Href(ctx, "/upload"), ui.Href(ctx, samples.FindExample(samples.Tumours).Route())).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Rich(`There is one model here. With a score column for each of yours, this overlays their curves and tests each pair. <a href="{{.link}}">Upload such a file</a>, or see <a href="{{.link2}}">an example with three</a>.`, "link", ui.Href(ctx, "/upload"), "link2", ui.Href(ctx, samples.FindExample(samples.Tumours).Route())).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -235,7 +235,7 @@ func (b *Bench) modelsTool() templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = part("one-model", say.T(ctx, "Compare models")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = part("one-model", i18n.T(ctx, "Compare models")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -280,12 +280,12 @@ func (b *Bench) modelTable() templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			if b.View.PartialFPR > 0 {
-				templ_7745c5c3_Err = ui.Headings(say.T(ctx, "Model"), say.T(ctx, "AUC, with {1} interval", b.Point.Level()), say.T(ctx, "Standardised partial AUC"), say.T(ctx, "Average precision")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Headings(i18n.T(ctx, "Model"), i18n.T(ctx, "AUC, with {{.level}} interval", "level", b.Point.Level()), i18n.T(ctx, "Standardised partial AUC"), i18n.T(ctx, "Average precision")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = ui.Headings(say.T(ctx, "Model"), say.T(ctx, "AUC, with {1} interval", b.Point.Level()), say.T(ctx, "Average precision")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Headings(i18n.T(ctx, "Model"), i18n.T(ctx, "AUC, with {{.level}} interval", "level", b.Point.Level()), i18n.T(ctx, "Average precision")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -343,7 +343,7 @@ func (b *Bench) modelTable() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Estimate(say.Rate(ctx, m.Summary().AUC), report.IntervalText(ctx, b.AUCInterval(m))).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Estimate(i18n.Rate(ctx, m.Summary().AUC), report.IntervalText(ctx, b.AUCInterval(m))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -353,9 +353,9 @@ func (b *Bench) modelTable() templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var15 string
-					templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(say.Rate(ctx, m.PartialAUC(b.View.PartialFPR)))
+					templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.Rate(ctx, m.PartialAUC(b.View.PartialFPR)))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 79, Col: 58}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 79, Col: 59}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 					if templ_7745c5c3_Err != nil {
@@ -371,9 +371,9 @@ func (b *Bench) modelTable() templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var16 string
-				templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(say.Rate(ctx, m.Summary().AveragePrecision))
+				templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.Rate(ctx, m.Summary().AveragePrecision))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 81, Col: 54}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 81, Col: 55}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 				if templ_7745c5c3_Err != nil {
@@ -390,7 +390,7 @@ func (b *Bench) modelTable() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.DataTable(say.T(ctx, "Each model")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.DataTable(i18n.T(ctx, "Each model")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -484,9 +484,9 @@ func (b *Bench) modelName(i int, m *report.Model) templ.Component {
 			ctx = templ.InitializeContext(ctx)
 			if m.LowerIsPositive() {
 				var templ_7745c5c3_Var22 string
-				templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "lower is positive"))
+				templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "lower is positive"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 99, Col: 37}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 99, Col: 38}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 				if templ_7745c5c3_Err != nil {
@@ -494,9 +494,9 @@ func (b *Bench) modelName(i int, m *report.Model) templ.Component {
 				}
 			} else {
 				var templ_7745c5c3_Var23 string
-				templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "higher is positive"))
+				templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "higher is positive"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 101, Col: 38}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 101, Col: 39}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 				if templ_7745c5c3_Err != nil {
@@ -508,9 +508,9 @@ func (b *Bench) modelName(i int, m *report.Model) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var24 string
-			templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, ": reverse {1}", m.Name))
+			templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, ": reverse {{.name}}", "name", m.Name))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 103, Col: 70}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 103, Col: 85}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var24))
 			if templ_7745c5c3_Err != nil {
@@ -563,7 +563,7 @@ func (b *Bench) comparisonTable() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Headings(say.T(ctx, "Pair, and the verdict at the 5% level"), say.T(ctx, "AUC difference, with {1} interval", b.Point.Level()), say.T(ctx, "p (Holm)")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Headings(i18n.T(ctx, "Pair, and the verdict at the 5% level"), i18n.T(ctx, "AUC difference, with {{.level}} interval", "level", b.Point.Level()), i18n.T(ctx, "p (Holm)")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -611,7 +611,7 @@ func (b *Bench) comparisonTable() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Estimate(say.Rate(ctx, c.Difference), report.IntervalText(ctx, c.Interval)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Estimate(i18n.Rate(ctx, c.Difference), report.IntervalText(ctx, c.Interval)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -620,9 +620,9 @@ func (b *Bench) comparisonTable() templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var30 string
-				templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(say.PValue(ctx, c.PHolm))
+				templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.PValue(ctx, c.PHolm))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 117, Col: 35}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 117, Col: 36}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var30))
 				if templ_7745c5c3_Err != nil {
@@ -635,7 +635,7 @@ func (b *Bench) comparisonTable() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.DataTable(say.T(ctx, "Pairs of models")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.DataTable(i18n.T(ctx, "Pairs of models")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -662,7 +662,7 @@ func (b *Bench) comparisonTable() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich(`{1} asks how often models of equal AUC would differ this much by luck; Holm’s correction allows for testing several pairs. A small p does not show that the gap matters or that it holds at your threshold, and a large one does not show that the models are equal. <a href="{2}">Null hypotheses, explained</a>`, b.TestName().In(ctx), ui.Href(ctx, "/learn/errors")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich(`{{.testName}} asks how often models of equal AUC would differ this much by luck; Holm’s correction allows for testing several pairs. A small p does not show that the gap matters or that it holds at your threshold, and a large one does not show that the models are equal. <a href="{{.link}}">Null hypotheses, explained</a>`, "testName", b.TestName(), "link", ui.Href(ctx, "/learn/errors")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

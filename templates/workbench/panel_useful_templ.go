@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"context"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/findings"
 	"github.com/roclab/roclab/templates/ui"
@@ -120,7 +120,7 @@ func (b *Bench) usefulTool() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = b.field("prevalence").Called(say.T(ctx, "Chance before the test")).Like(say.Percent(ctx, b.Point.Prevalence())).Input().Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = b.field("prevalence").Called(i18n.T(ctx, "Chance before the test")).Like(i18n.Percent(ctx, b.Point.Prevalence())).Input().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -162,7 +162,7 @@ func (b *Bench) usefulTool() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = part("thousand", say.T(ctx, "Out of 1,000")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = part("thousand", i18n.T(ctx, "Out of 1,000")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -187,11 +187,11 @@ func (b *Bench) usefulTool() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.DashedKey(charts.Nth(2), say.T(ctx, "Treat all")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.DashedKey(charts.Nth(2), i18n.T(ctx, "Treat all")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Key(charts.Ink, say.T(ctx, "Treat none")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Key(charts.Ink, i18n.T(ctx, "Treat none")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -199,7 +199,7 @@ func (b *Bench) usefulTool() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = b.Along("decision", charts.DecisionAxis(b.Scene), func() *charts.Plot { return charts.Decision(b.Scene) }, say.T(ctx, "Net benefit at each risk, for the model, for treating all and for treating none.")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = b.Along("decision", charts.DecisionAxis(b.Scene), func() *charts.Plot { return charts.Decision(b.Scene) }, i18n.T(ctx, "Net benefit at each risk, for the model, for treating all and for treating none.")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -253,7 +253,7 @@ func (b *Bench) usefulTool() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = view("decision", say.T(ctx, "Decision curve"), say.T(ctx, "Someone who acts at a risk of 10% holds a miss to be nine times as bad as a false alarm. The model is worth using at the risks where its line is above both others. This takes the sample’s share of positives to be that of practice.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = view("decision", i18n.T(ctx, "Decision curve"), i18n.T(ctx, "Someone who acts at a risk of 10% holds a miss to be nine times as bad as a false alarm. The model is worth using at the risks where its line is above both others. This takes the sample’s share of positives to be that of practice.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -287,9 +287,9 @@ func (b *Bench) usefulTool() templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var14 string
-						templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Calibration intercept"))
+						templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Calibration intercept"))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_useful.templ`, Line: 57, Col: 52}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_useful.templ`, Line: 57, Col: 53}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 						if templ_7745c5c3_Err != nil {
@@ -300,9 +300,9 @@ func (b *Bench) usefulTool() templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var15 string
-						templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(say.Rate(ctx, fit.Intercept))
+						templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.Rate(ctx, fit.Intercept))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_useful.templ`, Line: 57, Col: 129}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_useful.templ`, Line: 57, Col: 131}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 						if templ_7745c5c3_Err != nil {
@@ -313,9 +313,9 @@ func (b *Bench) usefulTool() templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var16 string
-						templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Calibration slope"))
+						templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Calibration slope"))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_useful.templ`, Line: 58, Col: 48}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_useful.templ`, Line: 58, Col: 49}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 						if templ_7745c5c3_Err != nil {
@@ -326,9 +326,9 @@ func (b *Bench) usefulTool() templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var17 string
-						templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(say.Rate(ctx, fit.Slope))
+						templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.Rate(ctx, fit.Slope))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_useful.templ`, Line: 58, Col: 117}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_useful.templ`, Line: 58, Col: 119}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 						if templ_7745c5c3_Err != nil {
@@ -344,9 +344,9 @@ func (b *Bench) usefulTool() templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var18 string
-						templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "No intercept or slope can be fitted: that needs every score to lie strictly between 0 and 1, and the classes to overlap."))
+						templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "No intercept or slope can be fitted: that needs every score to lie strictly between 0 and 1, and the classes to overlap."))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_useful.templ`, Line: 61, Col: 165}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_useful.templ`, Line: 61, Col: 166}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 						if templ_7745c5c3_Err != nil {
@@ -374,9 +374,9 @@ func (b *Bench) usefulTool() templ.Component {
 						}
 						ctx = templ.InitializeContext(ctx)
 						var templ_7745c5c3_Var20 string
-						templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "See the calibration curve"))
+						templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "See the calibration curve"))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_useful.templ`, Line: 65, Col: 47}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_useful.templ`, Line: 65, Col: 48}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 						if templ_7745c5c3_Err != nil {
@@ -394,7 +394,7 @@ func (b *Bench) usefulTool() templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = view("fit", say.T(ctx, "Are the risks honest?"), say.T(ctx, "Honest risks have an intercept of 0 and a slope of 1. Below 0, they are too high on the whole; below 1, too extreme.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = view("fit", i18n.T(ctx, "Are the risks honest?"), i18n.T(ctx, "Honest risks have an intercept of 0 and a slope of 1. Below 0, they are too high on the whole; below 1, too extreme.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -405,7 +405,7 @@ func (b *Bench) usefulTool() templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = view("decision", say.T(ctx, "Decision curve and calibration"), say.T(ctx, "These need predicted risks: scores from 0 to 1, higher for positives. These scores are not.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = view("decision", i18n.T(ctx, "Decision curve and calibration"), i18n.T(ctx, "These need predicted risks: scores from 0 to 1, higher for positives. These scores are not.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

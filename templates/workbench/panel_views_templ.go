@@ -12,9 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"context"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/stage"
@@ -134,9 +134,9 @@ func (b *Bench) viewsTool() templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var7 string
-				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "At {1}, {2} of the cases are flagged. The lift is {3}, and the mistakes cost {4}.", number.Exact(b.Point.Threshold), say.Percent(ctx, b.Point.FlaggedShare()), number.Short(b.Point.Lift(), 3), number.Count(b.Cost(b.Point.Counts))))
+				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "At {{exact .threshold}}, {{percent .flaggedShare}} of the cases are flagged. The lift is {{.lift}}, and the mistakes cost {{count .cost}}.", "threshold", b.Point.Threshold, "flaggedShare", b.Point.FlaggedShare(), "lift", number.Short(b.Point.Lift(), 3), "cost", b.Cost(b.Point.Counts)))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 35, Col: 246}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 35, Col: 303}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 				if templ_7745c5c3_Err != nil {
@@ -147,9 +147,9 @@ func (b *Bench) viewsTool() templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var8 string
-				templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Drag in any chart."))
+				templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Drag in any chart."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 36, Col: 72}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 36, Col: 73}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 				if templ_7745c5c3_Err != nil {
@@ -189,7 +189,7 @@ func (b *Bench) viewsTool() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = view("pr", say.T(ctx, "Precision and recall"), say.T(ctx, "Nearer the top right is better. The dashed line is what guessing gives: the share of positives. The shaded area is average precision, {1}.", say.Rate(ctx, b.Focus.Summary().AveragePrecision))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = view("pr", i18n.T(ctx, "Precision and recall"), i18n.T(ctx, "Nearer the top right is better. The dashed line is what guessing gives: the share of positives. The shaded area is average precision, {{rate .averagePrecision}}.", "averagePrecision", b.Focus.Summary().AveragePrecision)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -211,7 +211,7 @@ func (b *Bench) viewsTool() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = view("rates", say.T(ctx, "Metrics against the threshold"), say.T(ctx, "A flat stretch is a safe place to cut: a small drift in the scores changes little there.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = view("rates", i18n.T(ctx, "Metrics against the threshold"), i18n.T(ctx, "A flat stretch is a safe place to cut: a small drift in the scores changes little there.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -233,7 +233,7 @@ func (b *Bench) viewsTool() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = view("cost", say.T(ctx, "Cost against the threshold"), say.T(ctx, "The dot marks the least. Costs far above it are left out.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = view("cost", i18n.T(ctx, "Cost against the threshold"), i18n.T(ctx, "The dot marks the least. Costs far above it are left out.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -249,13 +249,13 @@ func (b *Bench) viewsTool() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = b.Curve("log-roc", charts.LogROC, charts.LogROC.Plot, say.T(ctx, "The ROC curve on a logarithmic axis of false positive rate.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = b.Curve("log-roc", charts.LogROC, charts.LogROC.Plot, i18n.T(ctx, "The ROC curve on a logarithmic axis of false positive rate.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = view("log-roc", say.T(ctx, "ROC for rare events"), say.T(ctx, "The ROC curve with its left edge spread out, where a rare event’s usable thresholds all lie. The dashed line is chance.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = view("log-roc", i18n.T(ctx, "ROC for rare events"), i18n.T(ctx, "The ROC curve with its left edge spread out, where a rare event’s usable thresholds all lie. The dashed line is chance.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -272,7 +272,7 @@ func (b *Bench) viewsTool() templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = b.Curve("det", charts.DET, charts.DET.Plot, say.T(ctx, "False negative rate against false positive rate, on probit axes.")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = b.Curve("det", charts.DET, charts.DET.Plot, i18n.T(ctx, "False negative rate against false positive rate, on probit axes.")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -388,7 +388,7 @@ func (b *Bench) viewsTool() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = view("det", say.T(ctx, "Detection error trade-off (DET)"), say.T(ctx, "Misses against false alarms, on axes that make two bell curves a straight line. Nearer the bottom left is better. It crosses the dashed line at the equal error rate.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = view("det", i18n.T(ctx, "Detection error trade-off (DET)"), i18n.T(ctx, "Misses against false alarms, on axes that make two bell curves a straight line. Nearer the bottom left is better. It crosses the dashed line at the equal error rate.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -405,13 +405,13 @@ func (b *Bench) viewsTool() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = b.Curve("gain", charts.Gain, charts.Gain.Plot, say.T(ctx, "The share of positives caught against the share of cases flagged.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = b.Curve("gain", charts.Gain, charts.Gain.Plot, i18n.T(ctx, "The share of positives caught against the share of cases flagged.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = view("gain", say.T(ctx, "Gain"), say.T(ctx, "Review this share of the cases, best scores first, and you catch this share of the positives.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = view("gain", i18n.T(ctx, "Gain"), i18n.T(ctx, "Review this share of the cases, best scores first, and you catch this share of the positives.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -427,13 +427,13 @@ func (b *Bench) viewsTool() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = b.Curve("lift", charts.Lift, charts.Lift.Plot, say.T(ctx, "Lift against the share of cases flagged.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = b.Curve("lift", charts.Lift, charts.Lift.Plot, i18n.T(ctx, "Lift against the share of cases flagged.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = view("lift", say.T(ctx, "Lift"), say.T(ctx, "How many times richer in positives the flagged cases are than a random pick, which gives 1.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = view("lift", i18n.T(ctx, "Lift"), i18n.T(ctx, "How many times richer in positives the flagged cases are than a random pick, which gives 1.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -451,18 +451,18 @@ func (b *Bench) viewsTool() templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				templ_7745c5c3_Err = b.Along("calibration", charts.Unit(""), func() *charts.Plot { return charts.Calibration(b.Scene) },
-					say.T(ctx, "For each tenth of the score range, the share of cases that are positive against their mean score.")).Render(ctx, templ_7745c5c3_Buffer)
+					i18n.T(ctx, "For each tenth of the score range, the share of cases that are positive against their mean score.")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = view("calibration", say.T(ctx, "Calibration"), say.T(ctx, "On the diagonal, scores are honest probabilities. Brier score {1}, log loss {2}: lower is better.", say.Rate(ctx, c.Brier), say.Rate(ctx, c.LogLoss))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = view("calibration", i18n.T(ctx, "Calibration"), i18n.T(ctx, "On the diagonal, scores are honest probabilities. Brier score {{rate .brier}}, log loss {{rate .logLoss}}: lower is better.", "brier", c.Brier, "logLoss", c.LogLoss)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = view("calibration", say.T(ctx, "Calibration"), say.T(ctx, "Calibration, Brier score and log loss need probabilities: scores from 0 to 1, higher for positives. These scores are not.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = view("calibration", i18n.T(ctx, "Calibration"), i18n.T(ctx, "Calibration, Brier score and log loss need probabilities: scores from 0 to 1, higher for positives. These scores are not.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -538,7 +538,7 @@ func (b *Bench) costView() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich("The least cost is <b>{1}</b>, at threshold <b>{2}</b>.", number.Count(b.Cost(cheapest.Counts)), number.Exact(cheapest.Threshold)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich("The least cost is <b>{{count .cost}}</b>, at threshold <b>{{exact .threshold}}</b>.", "cost", b.Cost(cheapest.Counts), "threshold", cheapest.Threshold).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -555,9 +555,9 @@ func (b *Bench) costView() templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var28 string
-				templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(say.T(ctx, "Cut there"))
+				templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Cut there"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 100, Col: 29}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 100, Col: 30}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 				if templ_7745c5c3_Err != nil {
@@ -579,7 +579,7 @@ func (b *Bench) costView() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = b.Along("cost", b.Axis.Axis, func() *charts.Plot { return charts.Cost(b.Scene, b.Axis) }, say.T(ctx, "The total cost of the mistakes at every threshold.")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = b.Along("cost", b.Axis.Axis, func() *charts.Plot { return charts.Cost(b.Scene, b.Axis) }, i18n.T(ctx, "The total cost of the mistakes at every threshold.")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

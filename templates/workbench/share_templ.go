@@ -10,9 +10,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/say"
 	"github.com/roclab/roclab/templates/images"
 	"github.com/roclab/roclab/templates/share"
 	"github.com/roclab/roclab/templates/ui"
@@ -28,16 +28,16 @@ func (b *Bench) imageKinds() (kinds []ui.Option) {
 // panelNames leaves out the panels that the dataset's embed lacks.
 func (b *Bench) panelNames() map[param.Panel]string {
 	names := map[param.Panel]string{
-		param.ScoresPanel: say.T(b.Lang, "Scores"), param.ROCPanel: "ROC", param.PRPanel: say.T(b.Lang, "Precision–recall"), param.MatrixPanel: say.T(b.Lang, "Matrix"), param.MetricsPanel: say.T(b.Lang, "Metrics"),
+		param.ScoresPanel: i18n.T(b.Lang, "Scores"), param.ROCPanel: "ROC", param.PRPanel: i18n.T(b.Lang, "Precision–recall"), param.MatrixPanel: i18n.T(b.Lang, "Matrix"), param.MetricsPanel: i18n.T(b.Lang, "Metrics"),
 	}
 	if b.Many == nil {
 		return names
 	}
 	delete(names, param.ScoresPanel)
 	if b.IsMultiLabel() {
-		names[param.MatrixPanel] = say.T(b.Lang, "Labels")
+		names[param.MatrixPanel] = i18n.T(b.Lang, "Labels")
 	} else if b.Data.Many.HasConfidence {
-		names[param.ScoresPanel] = say.T(b.Lang, "Abstaining")
+		names[param.ScoresPanel] = i18n.T(b.Lang, "Abstaining")
 	}
 	if !b.Many.HasScores() {
 		delete(names, param.ROCPanel)
@@ -108,9 +108,9 @@ func (b *Bench) Share() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(say.T(ctx, "Panels of the embed")).Resolve(ctx)
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Panels of the embed")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/share.templ`, Line: 70, Col: 78}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/share.templ`, Line: 70, Col: 79}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -136,7 +136,7 @@ func (b *Bench) Share() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Field{Q: b.Q, Name: "image", Label: say.T(ctx, "Image"), Value: image}.Select(b.imageKinds()...).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Field{Q: b.Q, Name: "image", Label: i18n.T(ctx, "Image"), Value: image}.Select(b.imageKinds()...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -10,7 +10,7 @@ import (
 	"github.com/roclab/roclab/internal/formats/blocks"
 	"github.com/roclab/roclab/internal/formats/grid"
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 )
 
 // Open reads the top of a UTF-8 text that starts with head. If complete, head is all of it.
@@ -21,7 +21,7 @@ func Open(r io.Reader, head []byte, complete bool, o source.Options) (*source.Fi
 		return nil, err
 	}
 	f := layout.File
-	if f.Format, f.Read = []message.Message{s.name()}, layout.ReadAll(s.next); o.PlainOnly {
+	if f.Format, f.Read = []i18n.Message{s.name()}, layout.ReadAll(s.next); o.PlainOnly {
 		return f, nil
 	}
 	f.Read = layout.ReadWith(func(ctx context.Context, rows *grid.Reader) error {

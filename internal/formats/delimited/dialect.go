@@ -8,7 +8,7 @@ import (
 
 	"github.com/roclab/roclab/internal/formats/grid"
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/table"
 )
 
@@ -27,13 +27,13 @@ const wideComma = "，"
 // candidates lists the dialects, the least likely to fit by chance first.
 var candidates = []dialect{{delimiter: '\t'}, {delimiter: ';'}, {delimiter: '|'}, {delimiter: ','}, {delimiter: ',', wide: true}, {delimiter: ' '}}
 
-var names = map[byte]message.Definition{
-	'\t': message.Define("format.tabs", "tab-separated text"), ';': message.Define("format.semicolons", "semicolon-separated text"),
-	'|': message.Define("format.pipes", "pipe-separated text"), ',': message.Define("format.commas", "comma-separated text"),
-	' ': message.Define("format.spaces", "space-separated text"), '\n': message.Define("format.list", "a list"),
+var names = map[byte]i18n.Phrase{
+	'\t': i18n.Stored("format.tabs", "tab-separated text"), ';': i18n.Stored("format.semicolons", "semicolon-separated text"),
+	'|': i18n.Stored("format.pipes", "pipe-separated text"), ',': i18n.Stored("format.commas", "comma-separated text"),
+	' ': i18n.Stored("format.spaces", "space-separated text"), '\n': i18n.Stored("format.list", "a list"),
 }
 
-func (d dialect) name() message.Message { return names[d.delimiter].With() }
+func (d dialect) name() i18n.Message { return names[d.delimiter].With() }
 
 // sniff picks the dialect under which the head looks most like a table.
 func sniff(head []byte, complete, oneList bool) dialect {

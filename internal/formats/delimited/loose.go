@@ -7,7 +7,7 @@ import (
 
 	"github.com/roclab/roclab/internal/formats/grid"
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 )
@@ -36,7 +36,7 @@ func IsLooseList(text string) bool {
 	})
 }
 
-var commasInList = problem.Define(problem.BadValue, "list.commas", "Line {{.line}}: in {{quote .text}}, the commas could be decimal marks or separators. "+
+var commasInList = problem.Define(problem.BadValue, "Line {{.line}}: in {{quote .text}}, the commas could be decimal marks or separators. "+
 	"Put each score on a line of its own, or use decimal points.")
 
 // OpenLooseList gives each value a row of its own, with its true line.
@@ -66,6 +66,6 @@ func OpenLooseList(text string, o source.Options) (*source.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	layout.File.Format, layout.File.Read = []message.Message{list.name()}, layout.ReadAll(next)
+	layout.File.Format, layout.File.Read = []i18n.Message{list.name()}, layout.ReadAll(next)
 	return layout.File, nil
 }

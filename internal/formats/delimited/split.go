@@ -32,7 +32,7 @@ type split struct {
 	fault        splitFault
 }
 
-var strayQuote = problem.Define(problem.Unreadable, "text.stray_quote", "A quotation mark in the row that starts on line {{.line}} is not closed where its cell ends. "+
+var strayQuote = problem.Define(problem.Unreadable, "A quotation mark in the row that starts on line {{.line}} is not closed where its cell ends. "+
 	"Either the file is cut off, or the mark is a stray one: remove it, or export the file again.")
 
 func (s split) problem(line int) error {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 )
@@ -196,9 +196,8 @@ func isDefaultHeader(top []Row) bool {
 }
 
 var (
-	listHeading   = message.Define("grid.list_heading", "{{quote .name}} was read as the heading of its list, not as a score.")
-	numericHeader = message.Define("grid.numeric_header",
-		"Line {{exact .line}} was read as the numbered header that pandas writes, not as a case. If it is a case, add a header above it.")
+	listHeading   = i18n.Stored("grid.list_heading", "{{quote .name}} was read as the heading of its list, not as a score.")
+	numericHeader = i18n.Stored("grid.numeric_header", "Line {{exact .line}} was read as the numbered header that pandas writes, not as a case. If it is a case, add a header above it.")
 )
 
 // headerNote tells the user of a header that could have been a case.

@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
@@ -92,9 +92,9 @@ type Layout struct {
 type looks struct{ fractions, texts, gaps bool }
 
 var (
-	noHeader     = message.Define("format.no_header", "no header")
-	headerOnLine = message.Define("format.header_line", "header on line {{exact .line}}")
-	unevenWords  = problem.Define(problem.Unreadable, "grid.header_words", "The header on line {{.line}} has {{.words}} words, but the rows have {{.cells}} cells. "+
+	noHeader     = i18n.Stored("format.no_header", "no header")
+	headerOnLine = i18n.Stored("format.header_line", "header on line {{exact .line}}")
+	unevenWords  = problem.Define(problem.Unreadable, "The header on line {{.line}} has {{.words}} words, but the rows have {{.cells}} cells. "+
 		"Put quotation marks around names that hold spaces, or separate the columns with commas.")
 )
 

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 )
@@ -88,7 +88,7 @@ func (r *Reader) MarksData(cell string) bool {
 // Add reads one row. Every rule about rows is here.
 func (r *Reader) Add(batch *table.Batch, row Row) error {
 	if row.Lines != nil && r.HoldsRows(row.Lines) {
-		batch.Suspects.Add(message.Message{}, bytes.Count(bytes.TrimSpace(row.Lines), []byte("\n"))+1, row.Line)
+		batch.Suspects.Add(i18n.Message{}, bytes.Count(bytes.TrimSpace(row.Lines), []byte("\n"))+1, row.Line)
 	}
 	fits := r.delimiter == 0 || len(row.Cells) == r.width
 	if !fits || !r.MarksData(row.cell(max(0, r.Key-1))) {
@@ -110,16 +110,16 @@ func (r *Reader) Add(batch *table.Batch, row Row) error {
 }
 
 var (
-	wrongWidth = message.Define("skip.width", "the wrong number of cells")
-	aTotal     = message.Define("skip.total", "a total instead of a case")
+	wrongWidth = i18n.Stored("skip.width", "the wrong number of cells")
+	aTotal     = i18n.Stored("skip.total", "a total instead of a case")
 
-	otherOrder = problem.Define(problem.Unreadable, "grid.header_order",
+	otherOrder = problem.Define(problem.Unreadable,
 		"{{.place}} repeats the header with the columns in another order. Give every part of the file the same order.")
-	cutOff = problem.Define(problem.Unreadable, "grid.cut_off", "The file stops in the middle of line {{.line}}, so it seems cut off, and none of it was used. "+
+	cutOff = problem.Define(problem.Unreadable, "The file stops in the middle of line {{.line}}, so it seems cut off, and none of it was used. "+
 		"Save or download it again. If it is whole, skip such rows.")
-	tooManyCells = problem.Define(problem.BadValue, "grid.extra_cells", "Line {{.line}} has {{.cells}} cells, but the table has {{.columns}} columns. "+
+	tooManyCells = problem.Define(problem.BadValue, "Line {{.line}} has {{.cells}} cells, but the table has {{.columns}} columns. "+
 		"A value may hold the separator or a decimal comma: put quotation marks around it, or skip such rows.")
-	tooFewCells = problem.Define(problem.BadValue, "grid.missing_cells", "Line {{.line}} has {{.cells}} cells, but the table has {{.columns}} columns. "+
+	tooFewCells = problem.Define(problem.BadValue, "Line {{.line}} has {{.cells}} cells, but the table has {{.columns}} columns. "+
 		"Between spaces there is no telling which one is missing: write NA in the gap, or skip such rows.")
 )
 

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 )
@@ -50,7 +50,7 @@ func (l *Layout) isShapedLikeARow(line string) bool {
 	return hasNumber && len(cells) == l.width
 }
 
-var swallowed = message.Define("grid.swallowed", "A cell in the row on line {{exact .line}} holds lines that look like rows. In all, {{count .lines}} lines were read as parts of such rows, "+
+var swallowed = i18n.Stored("grid.swallowed", "A cell in the row on line {{exact .line}} holds lines that look like rows. In all, {{count .lines}} lines were read as parts of such rows, "+
 	"and not as cases. If a quotation mark there is a stray one, remove it, and send the file again.")
 
 func notesOn(suspects table.Skips) (notes []problem.Note) {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/roclab/roclab/internal/formats/blocks"
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 )
@@ -23,13 +23,13 @@ import (
 const advice = "roclab reads one object for each case, as JSON Lines or in an array, and the tables that pandas’ to_json writes."
 
 var (
-	name     = message.Define("format.json", "JSON")
-	jsonFile = message.Define("file.json", "JSON file")
+	name     = i18n.Stored("format.json", "JSON")
+	jsonFile = i18n.Phrase("JSON file")
 
-	notAnObject = problem.Define(problem.Unreadable, "json.not_object", "Line {{.line}} holds something other than an object. "+advice)
-	tooDeep     = problem.Define(problem.Unreadable, "json.too_deep", "Line {{.line}} is nested too deeply. "+advice)
-	invalid     = problem.Define(problem.Unreadable, "json.invalid", "The object that starts on line {{.line}} is not valid JSON ({{.cause}}). "+advice)
-	keyTwice    = problem.Define(problem.Unreadable, "json.key_twice", "The object that starts on line {{.line}} has the key {{quote .key}} twice. Give each a name of its own.")
+	notAnObject = problem.Define(problem.Unreadable, "Line {{.line}} holds something other than an object. "+advice)
+	tooDeep     = problem.Define(problem.Unreadable, "Line {{.line}} is nested too deeply. "+advice)
+	invalid     = problem.Define(problem.Unreadable, "The object that starts on line {{.line}} is not valid JSON ({{.cause}}). "+advice)
+	keyTwice    = problem.Define(problem.Unreadable, "The object that starts on line {{.line}} has the key {{quote .key}} twice. Give each a name of its own.")
 )
 
 var start = regexp.MustCompile(`^(?:\s|(?:#|//|\x60{3}).*\n)*(?:\{\s*["}']|\[\s*(?:[{\[]|\]\s*$))`)
@@ -50,7 +50,7 @@ func Open(r io.Reader, head []byte, o source.Options) (f *source.File, err error
 	if len(f.Top) == 0 || len(f.Names) == 0 {
 		return nil, source.Empty(false)
 	}
-	f.Format, f.HasHeader = []message.Message{name.With()}, true
+	f.Format, f.HasHeader = []i18n.Message{name.With()}, true
 	return f, nil
 }
 

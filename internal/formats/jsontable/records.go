@@ -10,12 +10,12 @@ import (
 
 	"github.com/roclab/roclab/internal/formats/blocks"
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 )
 
-var lateKeys = message.Define("json.late_keys", "Not read, for first appearing after the first {{count .rows}} rows: {{list .keys}}. "+
+var lateKeys = i18n.Stored("json.late_keys", "Not read, for first appearing after the first {{count .rows}} rows: {{list .keys}}. "+
 	"To use such a key, give it in the first row too, if only as null.")
 
 // records streams an object for each row.

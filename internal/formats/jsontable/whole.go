@@ -16,10 +16,10 @@ import (
 )
 
 var (
-	unevenLists = problem.Define(problem.Unreadable, "json.uneven",
+	unevenLists = problem.Define(problem.Unreadable,
 		"The lists {{quote .first}} and {{quote .second}} have {{count .firstLength}} and {{count .secondLength}} values, so there is no telling which belong together. "+
 			"Give each the same length, with null for a gap.")
-	tooManyCells = problem.Define(problem.TooLarge, "json.too_many_cells", "The table has more than the limit of {{count .most}} cells. Save it as JSON Lines or Parquet.")
+	tooManyCells = problem.Define(problem.TooLarge, "The table has more than the limit of {{count .most}} cells. Save it as JSON Lines or Parquet.")
 )
 
 // mostWholeCells is low, since such a table is parsed on one core and held twice.

@@ -12,19 +12,19 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 )
 
 var (
-	name    = message.Define("format.npy", "a NumPy array")
-	npyFile = message.Define("file.npy", "NumPy file")
+	name    = i18n.Stored("format.npy", "a NumPy array")
+	npyFile = i18n.Phrase("NumPy file")
 
-	ofObjects = problem.Define(problem.Unreadable, "npy.objects",
+	ofObjects = problem.Define(problem.Unreadable,
 		"This array holds Python objects, which are never unpickled here. Convert it with astype(float) or astype(str), and save it again.")
-	otherType  = problem.Define(problem.Unreadable, "npy.type", "This array holds something other than plain numbers, booleans or text. Save it as one of those, or as CSV.")
-	otherShape = problem.Define(problem.Unreadable, "npy.shape",
+	otherType  = problem.Define(problem.Unreadable, "This array holds something other than plain numbers, booleans or text. Save it as one of those, or as CSV.")
+	otherShape = problem.Define(problem.Unreadable,
 		"This array has {{.n}} dimensions. It needs one or two: a row for each case, and a column for each class. Reshape it, and save it again.")
 
 	// NumPy's writer sorts the keys of its header.
@@ -44,7 +44,7 @@ func Open(_ context.Context, bytes *io.SectionReader, o source.Options, use func
 	if err != nil {
 		return err
 	}
-	f := &source.File{Format: []message.Message{name.With()}, ByRow: true, Names: make([]string, a.columns), Rows: a.rows, Read: a.read}
+	f := &source.File{Format: []i18n.Message{name.With()}, ByRow: true, Names: make([]string, a.columns), Rows: a.rows, Read: a.read}
 	rows := 0
 	for rows < a.rows && !o.TopIsFull(rows, 8*rows*a.columns) {
 		rows++

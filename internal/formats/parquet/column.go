@@ -34,7 +34,7 @@ type column struct {
 	longText int64
 }
 
-var cellTooLong = problem.Define(problem.TooLarge, "parquet.cell_too_long", "In row {{.line}}, column {{quote .column}} holds more than the limit of {{bytes .most}}. Leave that column out.")
+var cellTooLong = problem.Define(problem.TooLarge, "In row {{.line}}, column {{quote .column}} holds more than the limit of {{bytes .most}}. Leave that column out.")
 
 type word struct{ line, long int }
 

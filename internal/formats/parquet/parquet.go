@@ -13,15 +13,15 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 )
 
 var (
-	name        = message.Define("format.parquet", "Parquet")
-	parquetFile = message.Define("file.parquet", "Parquet file")
-	tooManyRows = problem.Define(problem.TooLarge, "parquet.too_many_rows", "The file has more than the limit of {{count .most}} rows. Send one row for each score and label, with a counts column.")
+	name        = i18n.Stored("format.parquet", "Parquet")
+	parquetFile = i18n.Phrase("Parquet file")
+	tooManyRows = problem.Define(problem.TooLarge, "The file has more than the limit of {{count .most}} rows. Send one row for each score and label, with a counts column.")
 )
 
 // leaf is a column as the file stores it.
@@ -54,7 +54,7 @@ func open(stored *io.SectionReader, o source.Options) (_ *source.File, err error
 	if f.File, err = library.OpenFile(stored, stored.Size(), library.SkipPageIndex(true), library.SkipBloomFilters(true)); err != nil {
 		return nil, source.Damaged(parquetFile)
 	}
-	opened := &source.File{Format: []message.Message{name.With()}, ByRow: true, HasHeader: true, Rows: int(f.NumRows()), Read: f.read}
+	opened := &source.File{Format: []i18n.Message{name.With()}, ByRow: true, HasHeader: true, Rows: int(f.NumRows()), Read: f.read}
 	// The library's schema drops annotations that it cannot write, such as float16.
 	elements := slices.DeleteFunc(slices.Clone(f.Metadata().Schema), func(e format.SchemaElement) bool { return !e.Type.Valid })
 	if err := f.check(elements); err != nil {

@@ -47,7 +47,7 @@ func IsNumber(text string) bool { return number.Read(text).Valid() }
 // Encodings are offered where a text's own cannot be told.
 var Encodings = []string{"utf-8", "windows-1252", "gbk", "big5", "shift_jis", "euc-kr", "windows-1250", "windows-1251", "windows-1254", "utf-16le", "macintosh"}
 
-var whichEncoding = problem.Define(problem.Unreadable, "encoding.unknown", "{{if .line}}Line {{.line}}{{else}}The header{{end}} is not in UTF-8, "+
+var whichEncoding = problem.Define(problem.Unreadable, "{{if .line}}Line {{.line}}{{else}}The header{{end}} is not in UTF-8, "+
 	"and the top of the file has too few letters to tell what it is in. Say which encoding it has, or save it as CSV UTF-8.")
 
 // NotUTF8 asks about a text that is needed and cannot be read. Line 0 is the header.

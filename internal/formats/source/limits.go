@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 )
 
@@ -27,14 +27,14 @@ func (o Options) Limit() int64 {
 const shrinkAdvice = "Keep only the columns that you need, or send one row for each score and label with a counts column."
 
 var (
-	tooLarge       = problem.Define(problem.TooLarge, "file.too_large", "The file is larger than the limit of {{bytes .most}}, counted after decompression. "+shrinkAdvice)
-	tooManyColumns = problem.Define(problem.TooLarge, "file.too_wide", "The file has more than the limit of {{count .most}} columns. "+shrinkAdvice)
-	rowTooLong     = problem.Define(problem.TooLarge, "file.row_too_long", "The row that starts on line {{.line}} is longer than the limit of {{bytes .most}}. "+
+	tooLarge       = problem.Define(problem.TooLarge, "The file is larger than the limit of {{bytes .most}}, counted after decompression. "+shrinkAdvice)
+	tooManyColumns = problem.Define(problem.TooLarge, "The file has more than the limit of {{count .most}} columns. "+shrinkAdvice)
+	rowTooLong     = problem.Define(problem.TooLarge, "The row that starts on line {{.line}} is longer than the limit of {{bytes .most}}. "+
 		"Look there for a quotation mark that is never closed, or leave out the long text.")
-	damaged   = problem.Define(problem.Unreadable, "file.damaged", "The {{.file}} is cut off or damaged, so none of it was used. Save or download it again.")
-	emptyFile = problem.Define(problem.Empty, "file.empty", "The file is empty. It needs a header, then a row for each case with its label and its score.")
-	noRows    = problem.Define(problem.Empty, "file.no_rows", "The file has a header but no rows. Add a row for each case, with its label and its score.")
-	plainFile = message.Define("file.plain", "file")
+	damaged   = problem.Define(problem.Unreadable, "The {{.file}} is cut off or damaged, so none of it was used. Save or download it again.")
+	emptyFile = problem.Define(problem.Empty, "The file is empty. It needs a header, then a row for each case with its label and its score.")
+	noRows    = problem.Define(problem.Empty, "The file has a header but no rows. Add a row for each case, with its label and its score.")
+	plainFile = i18n.Phrase("file")
 )
 
 // TooLarge is the refusal of a file past the limit on bytes.
@@ -49,7 +49,7 @@ func RowTooLong(line int) error {
 }
 
 // Damaged is the refusal of a kind of file that is not whole.
-func Damaged(file message.Definition) *problem.Error { return damaged.With("file", file.With()) }
+func Damaged(file i18n.Phrase) *problem.Error { return damaged.With("file", file.With()) }
 
 // IsDamaged reports whether err is such a refusal, as a file's start alone may earn.
 func IsDamaged(err error) bool { return damaged.Is(err) }
@@ -63,7 +63,7 @@ func Empty(hasHeader bool) error {
 }
 
 // RecoverAsDamaged keeps a library's panic on a malformed file from being ours.
-func RecoverAsDamaged(err *error, file message.Definition) {
+func RecoverAsDamaged(err *error, file i18n.Phrase) {
 	if recover() != nil {
 		*err = Damaged(file)
 	}
@@ -76,7 +76,7 @@ type guard struct {
 	r        io.Reader
 	left     int64
 	tooLarge error
-	file     message.Definition
+	file     i18n.Phrase
 }
 
 func (g *guard) Read(p []byte) (int, error) {
@@ -99,7 +99,7 @@ func (o Options) Guard(ctx context.Context, r io.Reader) io.Reader {
 }
 
 // GuardAs is Guard for the contents of a kind of file.
-func (o Options) GuardAs(ctx context.Context, r io.Reader, file message.Definition) io.Reader {
+func (o Options) GuardAs(ctx context.Context, r io.Reader, file i18n.Phrase) io.Reader {
 	return &guard{ctx, r, o.Limit(), TooLarge(o.Limit()), file}
 }
 

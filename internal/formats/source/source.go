@@ -5,7 +5,7 @@ package source
 import (
 	"context"
 
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
@@ -44,8 +44,8 @@ type Hints struct {
 // File is a table whose top has been read.
 type File struct {
 	// Format describes it, from the inside out; Header says where the header was, if that is news.
-	Format []message.Message
-	Header message.Message
+	Format []i18n.Message
+	Header i18n.Message
 	ByRow  bool
 	Notes  []problem.Note
 	// Names has an entry for each column, as written. It may be empty.
@@ -133,7 +133,7 @@ func (o Options) TopIsFull(rows, bytes int) bool {
 	return rows >= usualRows || rows >= fewestRows && bytes >= mostBytes
 }
 
-var parts = message.Define("format.parts", "{{commas .parts}}")
+var parts = i18n.Stored("format.parts", "{{commas .parts}}")
 
 // Reading says how the file was read.
 func (f *File) Reading() table.Reading {

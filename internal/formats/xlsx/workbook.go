@@ -16,7 +16,7 @@ import (
 
 	"github.com/roclab/roclab/internal/formats/grid"
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/message"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 )
@@ -25,14 +25,14 @@ import (
 const MaxBytes = 100 << 20
 
 var (
-	name         = message.Define("format.xlsx", "XLSX, sheet {{quote .sheet}}")
-	workbookFile = message.Define("file.xlsx", "workbook")
-	otherSheets  = message.Define("xlsx.other_sheets", "Only the sheet {{quote .sheet}} was read. The workbook also has {{list .others}}.")
+	name         = i18n.Stored("format.xlsx", "XLSX, sheet {{quote .sheet}}")
+	workbookFile = i18n.Phrase("workbook")
+	otherSheets  = i18n.Stored("xlsx.other_sheets", "Only the sheet {{quote .sheet}} was read. The workbook also has {{list .others}}.")
 
-	tooLarge    = problem.Define(problem.TooLarge, "xlsx.too_large", "The workbook is larger than the limit of {{bytes .most}}. Save the sheet as CSV, which may be larger.")
-	otherKind   = problem.Define(problem.Unreadable, "xlsx.other_kind", "This is an .xlsb, OpenDocument or Numbers file. Save it as .xlsx or as CSV.")
-	plainZIP    = problem.Define(problem.Unreadable, "xlsx.zip", "This is a ZIP archive, but not an Excel workbook. Unpack it, and send the table inside.")
-	noSuchSheet = problem.Define(problem.BadParameter, "xlsx.no_such_sheet", "The workbook has no sheet {{quote .wanted}}. Its sheets are {{list .sheets}}.")
+	tooLarge    = problem.Define(problem.TooLarge, "The workbook is larger than the limit of {{bytes .most}}. Save the sheet as CSV, which may be larger.")
+	otherKind   = problem.Define(problem.Unreadable, "This is an .xlsb, OpenDocument or Numbers file. Save it as .xlsx or as CSV.")
+	plainZIP    = problem.Define(problem.Unreadable, "This is a ZIP archive, but not an Excel workbook. Unpack it, and send the table inside.")
+	noSuchSheet = problem.Define(problem.BadParameter, "The workbook has no sheet {{quote .wanted}}. Its sheets are {{list .sheets}}.")
 )
 
 // TooLarge is the refusal of a workbook past [MaxBytes].
@@ -230,6 +230,6 @@ func (w *workbook) withSheet(i int, use func(*source.File) error) error {
 	}
 	f := layout.File
 	f.Sheets, f.Sheet, f.Read = w.sheetNames(), w.sheets[i].Name, layout.ReadAll(s.next)
-	f.Format = []message.Message{name.With("sheet", f.Sheet)}
+	f.Format = []i18n.Message{name.With("sheet", f.Sheet)}
 	return use(f)
 }

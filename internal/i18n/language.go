@@ -1,21 +1,20 @@
-// Package say words things in the reader's language. English is in the source, and each other language is
-// one file. It is internal to the application.
-package say
+// Package i18n is the one way to write, fill and translate a phrase. English is in the source, and
+// each other language is one file.
+package i18n
 
 import (
 	"context"
 	"embed"
+	"encoding/json"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
-	"github.com/nicksnyder/go-i18n/v2/i18n"
 	"golang.org/x/text/language"
 )
 
-// Language is one that roclab speaks, by its place among [Languages].
+// Language is an index into [Languages].
 type Language uint8
 
 // English is the zero language.
@@ -33,55 +32,64 @@ var tags = func() []language.Tag {
 	return tags
 }()
 
-// localizers reads the files on first use, which most commands never come to.
-var localizers = sync.OnceValue(func() (all []*i18n.Localizer) {
-	bundle := i18n.NewBundle(language.English)
-	for _, tag := range tags[1:] {
-		if _, err := bundle.LoadMessageFileFS(files, "languages/"+tag.String()+".json"); err != nil {
+// translations has each language's texts by their English. It reads the files on first use,
+// since most commands need only English.
+var translations = sync.OnceValue(func() []map[Phrase]string {
+	all := make([]map[Phrase]string, len(tags))
+	for _, l := range Languages()[1:] {
+		file, err := files.ReadFile("languages/" + l.Code() + ".json")
+		if err == nil {
+			err = json.Unmarshal(file, &all[l])
+		}
+		if err != nil {
 			panic(err) // the files are part of the binary, and tested
 		}
-		all = append(all, i18n.NewLocalizer(bundle, tag.String()))
 	}
 	return all
 })
 
-// Translation gives a language's own words for a message, and reports whether it has any.
-func (l Language) Translation(config *i18n.LocalizeConfig) (string, bool) {
+// text returns a phrase's template in this language, or else in English.
+func (l Language) text(p Phrase) string {
 	if l == English {
-		return "", false
+		return string(p)
 	}
-	text, err := localizers()[l-1].Localize(config)
-	return text, err == nil
+	if text, found := translations()[l][p]; found {
+		return text
+	}
+	return string(p)
 }
 
 // Languages lists them, English first.
-func Languages() (all []Language) {
-	for i := range tags {
-		all = append(all, Language(i))
+func Languages() []Language {
+	all := make([]Language, len(tags))
+	for i := range all {
+		all[i] = Language(i)
 	}
 	return all
 }
 
-// Code is as in a link, such as zh.
+// Code is the language's name in a link, such as zh.
 func (l Language) Code() string { return tags[l].String() }
 
 // Name is what its speakers call it.
 func (l Language) Name() string { return T(l, "English") }
 
 // Match returns the best language for an Accept-Language header or a code such as zh-CN, and whether any fits.
+// It ignores script and region: a reader of traditional Chinese is better served by simplified than by English.
 func Match(wanted string) (Language, bool) {
 	preferred, _, _ := language.ParseAcceptLanguage(wanted)
 	for _, tag := range preferred {
-		// A reader of traditional Chinese is better served by simplified than by a language that they did not ask for.
-		base, _ := tag.Base()
-		if i := slices.IndexFunc(tags, func(own language.Tag) bool { ownBase, _ := own.Base(); return ownBase == base }); i >= 0 {
-			return Language(i), true
+		wantedBase, _ := tag.Base()
+		for i, own := range tags {
+			if base, _ := own.Base(); base == wantedBase {
+				return Language(i), true
+			}
 		}
 	}
 	return English, false
 }
 
-// Reader is whom something is said to: a request's context, or a language itself.
+// Reader is whatever knows the reader's language: a request's context, or a [Language] itself.
 type Reader interface{ Value(key any) any }
 
 type languageKey struct{}
