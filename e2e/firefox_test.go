@@ -8,6 +8,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -107,12 +109,19 @@ func (f *firefox) do(method string, parameters fields) json.RawMessage {
 }
 
 func (f *firefox) navigate(link string) {
-	f.do("browsingContext.navigate", fields{"context": f.context, "url": link, "wait": "complete"})
+	f.replacePage("browsingContext.navigate", fields{"context": f.context, "url": link})
 }
 
-func (f *firefox) reload() {
-	// It fails if the page goes straight on to another address.
-	_, _ = f.call("browsingContext.reload", fields{"context": f.context, "wait": "complete"})
+func (f *firefox) reload() { f.replacePage("browsingContext.reload", fields{"context": f.context}) }
+
+// replacePage waits for a new document by itself. Firefox's own wait ends early if the old page
+// changes its address meanwhile, as ours does up to 350 ms after a click.
+func (f *firefox) replacePage(method string, parameters fields) {
+	f.b.t.Helper()
+	eval[bool](f.b, `window.isOldPage = true`)
+	parameters["wait"] = "none"
+	f.do(method, parameters)
+	f.b.until(`!window.isOldPage && document.readyState === "complete"`)
 }
 
 func (f *firefox) resize(width, height int64) {
@@ -199,4 +208,26 @@ func (f *firefox) paste() {
 func (f *firefox) attach(name, path string) {
 	box := must(f.run(`document.querySelector("[name=` + name + `]")`))
 	f.do("input.setFiles", fields{"context": f.context, "element": fields{"sharedId": box.SharedID}, "files": []string{must(filepath.Abs(path))}})
+}
+
+func TestOpeningAPageWaitsForItThoughTheOldOneChangesItsAddress(t *testing.T) {
+	asked, rewritten := make(chan struct{}), make(chan struct{})
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/new":
+			close(asked)
+			<-rewritten
+		case "/asked":
+			<-asked
+		case "/rewritten":
+			time.AfterFunc(300*time.Millisecond, func() { close(rewritten) })
+		}
+		fmt.Fprintf(w, "<!doctype html><title>%s</title>", r.URL.Path)
+	}))
+	t.Cleanup(site.Close)
+	b := newFirefoxTab(t).open(site.URL + "/old")
+	eval[bool](b, `fetch("/asked").then(() => { history.replaceState(null, "", "?late"); fetch("/rewritten"); }); true`)
+	if title := eval[string](b.open(site.URL+"/new"), `document.title`); title != "/new" {
+		t.Errorf("the tab still shows %s", title)
+	}
 }
