@@ -7,9 +7,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
-
-	"github.com/roclab/roclab/internal/holm"
-	"github.com/roclab/roclab/internal/radix"
 )
 
 // Model is one model's scores for a comparison. Every model lists the same
@@ -119,8 +116,8 @@ type placement interface{ uint32 | float64 }
 type placements[T placement] struct{ pos, neg []T }
 
 func place(m Model) (placements[uint32], error) {
-	pos, posErr := radix.Sort(m.Positives, true)
-	neg, negErr := radix.Sort(m.Negatives, true)
+	pos, posErr := Sort(m.Positives)
+	neg, negErr := Sort(m.Negatives)
 	if err := errors.Join(posErr, negErr); err != nil {
 		return placements[uint32]{}, err
 	}
@@ -147,7 +144,7 @@ func placeCounted(m Model) (placed placements[float64], err error) {
 
 // placeAmong gives each case twice the number of others below it (or above
 // it), plus the number equal to it.
-func placeAmong(cases radix.Run, others []float64, countAbove bool) []uint32 {
+func placeAmong(cases Sorted, others []float64, countAbove bool) []uint32 {
 	placed := make([]uint32, len(cases.Scores))
 	below, upTo := 0, 0
 	for i, score := range cases.Scores {
@@ -207,7 +204,7 @@ func CorrectByHolm(comparisons []Comparison) {
 		}
 	}
 	slices.SortStableFunc(tested, func(a, b *Comparison) int { return cmp.Compare(a.P, b.P) })
-	next := holm.Steps(len(tested))
+	next := Holm(len(tested))
 	for _, c := range tested {
 		c.PHolm = Value(next(float64(c.P)))
 	}

@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 	"sort"
-
-	"github.com/roclab/roclab/internal/radix"
 )
 
 // Ties says where a score equal to the threshold goes.
@@ -89,7 +87,7 @@ func rankCases(positives, negatives Cases, weighted bool) (*Ranking, error) {
 }
 
 func newClass(cases Cases, weighted, priced bool) (class, error) {
-	sorted, err := radix.Sort(cases.Scores, weighted || priced)
+	sorted, err := radixSort(cases.Scores, weighted || priced)
 	var weights, amounts []float64
 	if weighted && err == nil {
 		weights, err = inOrder("weight", cases.Weights, sorted.Rows)

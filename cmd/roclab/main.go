@@ -13,7 +13,6 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	_ "github.com/roclab/roclab/internal/heap" // for its effect
 	"github.com/roclab/roclab/internal/version"
 	"github.com/roclab/roclab/static"
 )
@@ -43,6 +42,7 @@ func (licencesCommand) Run() error {
 }
 
 func main() {
+	prepareHeap()
 	if err := run(); err != nil {
 		if errors.Is(err, context.Canceled) {
 			err = errors.New("interrupted")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/roclab/roclab/internal/bulk"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
@@ -59,7 +58,7 @@ func AmongSide(class int, why i18n.Message) i18n.Message {
 
 // screen gives each row its class, or the reason why it has none.
 func (d *deriving) screen() error {
-	d.classes = bulk.Make[uint8](d.Table.Rows)
+	d.classes = table.Allocate[uint8](d.Table.Rows)
 	for _, n := range d.numbers {
 		for row := 0; row < len(d.classes) && (n.use != asScore || !n.AllNumbers()); row++ {
 			if !n.usable(row) {

@@ -3,7 +3,6 @@ package dataset
 import (
 	"slices"
 
-	"github.com/roclab/roclab/internal/bulk"
 	"github.com/roclab/roclab/internal/table"
 )
 
@@ -15,14 +14,14 @@ func (m *Model) ByClass(values []float64) (parts ByClass[float64]) {
 	case m.Classes == nil:
 		return ByClass[float64]{values[:m.Size[Negative]], values[m.Size[Negative]:]}
 	}
-	return m.partInto(bulk.Make[float64](m.Listed(Negative)+1), values)
+	return m.partInto(table.Allocate[float64](m.Listed(Negative)+1), values)
 }
 
 // partInto needs room for one more than the negatives, or the values themselves.
 // It stores every value in both classes, and moves on in one, to spare a branch that
 // no processor could predict.
 func (m *Model) partInto(negatives, values []float64) ByClass[float64] {
-	positives := bulk.Make[float64](m.Listed(Positive) + 1)
+	positives := table.Allocate[float64](m.Listed(Positive) + 1)
 	var n, p int
 	for i, class := range m.Classes {
 		negatives[n], positives[p] = values[i], values[i]

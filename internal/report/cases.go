@@ -11,7 +11,6 @@ import (
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
-	"github.com/roclab/roclab/internal/radix"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/metrics"
 )
@@ -84,7 +83,7 @@ func (c Case) MarshalJSON() ([]byte, error) {
 }
 
 // inOrder is one class's cases by rising score, and by row among equals.
-type inOrder radix.Run
+type inOrder metrics.Sorted
 
 func (o *inOrder) Bytes() int64 { return 12 * int64(len(o.Scores)) }
 
@@ -117,7 +116,7 @@ func sortCases(m *dataset.Model, wanted func(i int) bool) (*inOrder, error) {
 			scores, rows = append(scores, m.Scores[i]+0), append(rows, uint32(m.TableRow(i))) // adding 0 turns −0 into 0
 		}
 	}
-	sorted, err := radix.Sort(scores, true)
+	sorted, err := metrics.Sort(scores)
 	for i, at := range sorted.Rows {
 		sorted.Rows[i] = rows[at]
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/roclab/roclab/internal/bulk"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
@@ -68,7 +67,7 @@ func NewGuess(top Top, choice param.Choice) (g *Guess, err error) {
 	g = &Guess{top: top}
 	cells, _ := top.Held()
 	g.columns = make([]*column, len(cells))
-	bulk.Each(len(cells), func(i int) { g.columns[i] = profile(cells[i]) })
+	table.EachColumn(len(cells), func(i int) { g.columns[i] = profile(cells[i]) })
 	g.Roles, err = g.With(top.Table, choice)
 	if g.manyAsked = choice.Task == param.MultiClass || choice.Task == param.MultiLabel; !top.OneClass && (err == nil || tooManyModels.Is(err) || idleLevels.Is(err)) {
 		if took, question := g.takeMany(choice); took || question != nil {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/roclab/roclab/internal/bulk"
 	"github.com/roclab/roclab/internal/problem"
 )
 
@@ -83,7 +82,7 @@ func (b *Builder) Take(batch *Batch, lineOffset int) error {
 	const smallDictionary, mostText = 1024, 1 << 30
 	defer batch.reset(smallDictionary)
 	if take := func(i int) { b.columns[i].take(&batch.Vectors[i], b.rows) }; batch.newValues() > smallDictionary {
-		bulk.Each(len(b.columns), take)
+		EachColumn(len(b.columns), take)
 	} else {
 		for i := range b.columns {
 			take(i)
@@ -165,7 +164,7 @@ func (c *growing) widen() {
 // Expect makes room for about this many rows in all, which saves joining slabs.
 func (b *Builder) Expect(rows int) {
 	if rows = min(rows, MaxCells/max(4, len(b.columns))); len(b.lines) > b.rows { // most rows take several
-		b.lines = append(bulk.Make[uint32](2 * rows)[:0], b.lines...)
+		b.lines = append(Allocate[uint32](2 * rows)[:0], b.lines...)
 	}
 	for i := range b.columns {
 		c := &b.columns[i]
@@ -178,7 +177,7 @@ func (b *Builder) Expect(rows int) {
 // Finish gives every cell and column its type.
 func (b *Builder) Finish() *Table {
 	columns := make([]*Column, len(b.specs))
-	bulk.Each(len(columns), func(i int) {
+	EachColumn(len(columns), func(i int) {
 		g, spec := &b.columns[i], b.specs[i]
 		c := &Column{Info: spec.Info, floatType: spec.Floats, floats: g.floats.join(), narrow: g.narrow.join(), wide: g.wide.join(), values: g.values}
 		c.settle(spec.Notation, g.blanks, g.doubt, b.lines)

@@ -2,8 +2,6 @@ package table
 
 import (
 	"math"
-
-	"github.com/roclab/roclab/internal/bulk"
 )
 
 // Info describes a column without its cells.
@@ -119,7 +117,7 @@ func (c *Column) Numbers(convert func(Value) float64) []float64 {
 	if own {
 		return c.floats
 	}
-	numbers := bulk.Make[float64](c.Rows())
+	numbers := Allocate[float64](c.Rows())
 	for row := range numbers {
 		if code, coded := c.code(row); coded {
 			numbers[row] = byCode[code]

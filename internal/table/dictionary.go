@@ -5,8 +5,6 @@ import (
 	"hash/maphash"
 	"math"
 	"unsafe"
-
-	"github.com/roclab/roclab/internal/bulk"
 )
 
 // dictionary numbers a column's different values, from 1; code 0 is the blank. It
@@ -78,7 +76,7 @@ func (d *dictionary) codeOfText(text []byte) uint32 {
 
 func (d *dictionary) intern(entry []byte) uint32 {
 	if 2*d.size() > len(d.slots) {
-		d.slots = bulk.Make[uint32](max(16, 2*len(d.slots)))
+		d.slots = Allocate[uint32](max(16, 2*len(d.slots)))
 		for code := uint32(1); int(code) < d.size(); code++ {
 			slot, tag := d.slot(d.entry(code))
 			*slot = tag | code

@@ -6,8 +6,6 @@ import (
 	"io"
 	"math"
 	"slices"
-
-	"github.com/roclab/roclab/internal/bulk"
 )
 
 // A stored column is, in little-endian order:
@@ -77,7 +75,7 @@ func (l Lines) Encode(w io.Writer) error { return write(w, []uint32(l)) }
 
 const valuesAtOnce = 8192
 
-func write[T bulk.Element](w io.Writer, values []T) error {
+func write[T Element](w io.Writer, values []T) error {
 	var buffer []byte
 	for some := range slices.Chunk(values, valuesAtOnce) {
 		buffer, _ = binary.Append(buffer[:0], binary.LittleEndian, some) // it fails only for other types
@@ -89,11 +87,11 @@ func write[T bulk.Element](w io.Writer, values []T) error {
 }
 
 // Read reads n little-endian numbers.
-func Read[T bulk.Element](r io.Reader, n int) ([]T, error) {
+func Read[T Element](r io.Reader, n int) ([]T, error) {
 	if n < 0 || n > math.MaxInt32 {
 		return nil, ErrMalformed
 	}
-	values := bulk.Make[T](n)
+	values := Allocate[T](n)
 	buffer := make([]byte, binary.Size(values[:min(n, valuesAtOnce)]))
 	for some := range slices.Chunk(values, valuesAtOnce) {
 		if _, err := io.ReadFull(r, buffer[:binary.Size(some)]); err != nil {

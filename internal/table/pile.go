@@ -2,13 +2,11 @@ package table
 
 import (
 	"sync"
-
-	"github.com/roclab/roclab/internal/bulk"
 )
 
 // pile gathers a column of unknown length in slabs. Joining them once at the end
 // copies less, and wastes less, than growing one slice.
-type pile[T bulk.Element] struct {
+type pile[T Element] struct {
 	slabs [][]T
 	size  int
 }
@@ -18,7 +16,7 @@ func (p *pile[T]) add(values []T) {
 	for len(values) > 0 {
 		last := len(p.slabs) - 1
 		if last < 0 || len(p.slabs[last]) == cap(p.slabs[last]) {
-			p.slabs = append(p.slabs, bulk.Make[T](max(len(values), min(p.size, largestSlab)))[:0])
+			p.slabs = append(p.slabs, Allocate[T](max(len(values), min(p.size, largestSlab)))[:0])
 			last++
 		}
 		fits := min(len(values), cap(p.slabs[last])-len(p.slabs[last]))
@@ -31,7 +29,7 @@ func (p *pile[T]) add(values []T) {
 // that long, it need not be joined at all.
 func (p *pile[T]) expect(size int) {
 	if p.size > 0 && size > p.size {
-		whole := bulk.Make[T](size)[:0]
+		whole := Allocate[T](size)[:0]
 		for _, slab := range p.slabs {
 			whole = append(whole, slab...)
 		}
@@ -48,7 +46,7 @@ func (p *pile[T]) join() []T {
 	if len(slabs) == 1 && cap(slabs[0]) <= p.size+p.size/4 {
 		return slabs[0]
 	}
-	joined := bulk.Make[T](p.size)
+	joined := Allocate[T](p.size)
 	var copying sync.WaitGroup
 	rest := joined
 	for _, slab := range slabs {

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/roclab/roclab/internal/bulk"
 )
 
 // FewValues is the most different values that [Info.Distinct] counts.
@@ -148,7 +146,7 @@ func (c *Column) spreadOut() {
 			byCode[code] = carrying(others.codeOf(v))
 		}
 	}
-	c.floats, c.floatType = bulk.Make[float64](len(c.wide)), c.Type
+	c.floats, c.floatType = Allocate[float64](len(c.wide)), c.Type
 	for row, code := range c.wide {
 		c.floats[row] = byCode[code]
 	}

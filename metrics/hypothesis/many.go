@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/roclab/roclab/internal/holm"
+	"github.com/roclab/roclab/metrics"
 )
 
 // AnyRejects returns the chance that at least one of some independent tests of true null hypotheses rejects.
@@ -20,7 +20,7 @@ func Holm(pValues []float64) []float64 {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(pValues[a], pValues[b]) })
-	step := holm.Steps(len(pValues))
+	step := metrics.Holm(len(pValues))
 	for _, i := range order {
 		corrected[i] = step(pValues[i])
 	}

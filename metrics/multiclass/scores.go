@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/roclab/roclab/internal/radix"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -140,7 +139,7 @@ func newLadder(scores []float64, members []int32) (*ladder, error) {
 	for i, at := range members {
 		own[i] = scores[at]
 	}
-	sorted, err := radix.Sort(own, false)
+	sorted, err := metrics.Sort(own)
 	l := &ladder{}
 	for i, score := range sorted.Scores {
 		if left := 2 * float64(len(own)-i); i == 0 || score != sorted.Scores[i-1] {

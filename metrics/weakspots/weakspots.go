@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/roclab/roclab/internal/holm"
+	"github.com/roclab/roclab/metrics"
 )
 
 // Level is the most chance of finding anything where nothing is to be found.
@@ -172,7 +172,7 @@ func (s *search) test(class int, whole, inside Tally, parts ...Slice) {
 
 func (s *search) significant() (spots []Spot) {
 	slices.SortStableFunc(s.suspects, func(a, b Spot) int { return cmp.Compare(a.logP, b.logP) })
-	correct := holm.Steps(s.tested)
+	correct := metrics.Holm(s.tested)
 	for _, spot := range s.suspects {
 		if spot.PHolm = correct(math.Exp(spot.logP)); spot.PHolm > Level {
 			break

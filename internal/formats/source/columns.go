@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roclab/roclab/internal/bulk"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/table"
 )
@@ -17,7 +16,7 @@ func (f *File) Columns(o Options) ([]table.Spec, *table.Table, error) {
 	specs, seen := make([]table.Spec, len(f.Names)), make([]evidence, len(f.Names))
 	var elsewhere evidence
 	copies := map[string]int{}
-	bulk.Each(len(seen), func(i int) { seen[i] = f.evidenceIn(i) })
+	table.EachColumn(len(seen), func(i int) { seen[i] = f.evidenceIn(i) })
 	for i, name := range f.Names {
 		info := table.Info{Name: table.CleanName(name), Position: i + 1}
 		if info.Unnamed = info.Name == ""; info.Unnamed {
@@ -51,7 +50,7 @@ func (f *File) Columns(o Options) ([]table.Spec, *table.Table, error) {
 func (f *File) topTable(specs []table.Spec) (*table.Table, error) {
 	b := table.NewBuilder(specs)
 	batch := b.NewBatch()
-	bulk.Each(len(specs), func(i int) {
+	table.EachColumn(len(specs), func(i int) {
 		for _, r := range f.Top {
 			batch.Vectors[i].Add(r.Cell(i))
 		}

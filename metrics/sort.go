@@ -1,7 +1,4 @@
-// Package radix sorts scores by most-significant-digit radix. Each pass spreads
-// only the range of keys that it was given, so scores that crowd near 0 or 1
-// take no more passes than evenly spread ones. It is internal to the application.
-package radix
+package metrics
 
 import (
 	"errors"
@@ -9,9 +6,8 @@ import (
 	"math/bits"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
-
-	"github.com/roclab/roclab/internal/bulk"
 )
 
 const (
@@ -23,17 +19,17 @@ const (
 
 var errNotFinite = errors.New("metrics: a score is NaN or infinite")
 
-// Run is some scores and, unless nil, the row that each came from.
-type Run struct {
+// Sorted is some scores in rising order, with the index that each had before.
+type Sorted struct {
 	Scores []float64
 	Rows   []uint32
 }
 
-func (r Run) slice(from, to int) Run {
+func (r Sorted) slice(from, to int) Sorted {
 	if r.Rows == nil {
-		return Run{Scores: r.Scores[from:to]}
+		return Sorted{Scores: r.Scores[from:to]}
 	}
-	return Run{r.Scores[from:to], r.Rows[from:to]}
+	return Sorted{r.Scores[from:to], r.Rows[from:to]}
 }
 
 // sortKey maps a float to an integer of the same order.
@@ -72,7 +68,7 @@ func (d digit) count(scores []float64, sizes []uint32) {
 }
 
 // scatter moves src to dst, advancing each bucket's next free place.
-func (d digit) scatter(src, dst Run, next []uint32) {
+func (d digit) scatter(src, dst Sorted, next []uint32) {
 	for i, score := range src.Scores {
 		place := &next[d.of(score)]
 		dst.Scores[*place] = score
@@ -83,14 +79,17 @@ func (d digit) scatter(src, dst Run, next []uint32) {
 	}
 }
 
-// Sort returns a sorted copy of scores, with their rows if asked. Equal scores keep
-// their order, except that −0 may pass 0.
-func Sort(scores []float64, withRows bool) (Run, error) {
+// Sort returns a sorted copy of some finite scores. Equal ones keep their order, except that −0 may pass 0.
+func Sort(scores []float64) (Sorted, error) { return radixSort(scores, true) }
+
+// radixSort sorts by the most significant digit first. Each pass spreads only the range of keys that it
+// was given, so scores that crowd near 0 or 1 take no more passes than evenly spread ones.
+func radixSort(scores []float64, withRows bool) (Sorted, error) {
 	n := len(scores)
 	if uint64(n) > math.MaxInt32 {
-		return Run{}, errors.New("metrics: a class holds at most 2³¹−1 scores")
+		return Sorted{}, errors.New("metrics: a class holds at most 2³¹−1 scores")
 	}
-	src, dst := Run{Scores: scores}, Run{Scores: bulk.Make[float64](n)}
+	src, dst := Sorted{Scores: scores}, Sorted{Scores: make([]float64, n)}
 	if withRows {
 		src.Rows, dst.Rows = make([]uint32, n), make([]uint32, n)
 		for i := range src.Rows {
@@ -103,10 +102,10 @@ func Sort(scores []float64, withRows bool) (Run, error) {
 	workers := max(1, min(runtime.GOMAXPROCS(0), runtime.NumCPU(), n/scoresPerCore))
 	ends, err := firstPass(src, dst, workers)
 	if err != nil {
-		return Run{}, err
+		return Sorted{}, err
 	}
 	var taken atomic.Int64
-	bulk.Each(workers, func(int) {
+	inParallel(workers, func(int) {
 		var s sorter
 		for b := int(taken.Add(1)); b < len(ends); b = int(taken.Add(1)) {
 			s.sort(dst.slice(int(ends[b-1]), int(ends[b])), 0)
@@ -115,12 +114,21 @@ func Sort(scores []float64, withRows bool) (Run, error) {
 	return dst, nil
 }
 
+func inParallel(workers int, work func(worker int)) {
+	var others sync.WaitGroup
+	for w := 1; w < workers; w++ {
+		others.Go(func() { work(w) })
+	}
+	work(0)
+	others.Wait()
+}
+
 // firstPass spreads src over dst's buckets, and returns their bounds.
-func firstPass(src, dst Run, workers int) ([]uint32, error) {
+func firstPass(src, dst Sorted, workers int) ([]uint32, error) {
 	n := len(src.Scores)
-	share := func(w int) Run { return src.slice(n*w/workers, n*(w+1)/workers) }
+	share := func(w int) Sorted { return src.slice(n*w/workers, n*(w+1)/workers) }
 	lows, highs := make([]uint64, workers), make([]uint64, workers)
-	bulk.Each(workers, func(w int) { lows[w], highs[w] = keyRange(share(w).Scores) })
+	inParallel(workers, func(w int) { lows[w], highs[w] = keyRange(share(w).Scores) })
 	low, high := slices.Min(lows), slices.Max(highs)
 	if low < sortKey(-math.MaxFloat64) || high > sortKey(math.MaxFloat64) {
 		return nil, errNotFinite
@@ -128,7 +136,7 @@ func firstPass(src, dst Run, workers int) ([]uint32, error) {
 
 	d := newDigit(low, high, min(firstPassBits, bits.Len(uint(n))))
 	next := make([][]uint32, workers)
-	bulk.Each(workers, func(w int) {
+	inParallel(workers, func(w int) {
 		next[w] = make([]uint32, d.buckets)
 		d.count(share(w).Scores, next[w])
 	})
@@ -140,17 +148,17 @@ func firstPass(src, dst Run, workers int) ([]uint32, error) {
 		}
 		bounds[b+1] = place
 	}
-	bulk.Each(workers, func(w int) { d.scatter(share(w), dst, next[w]) })
+	inParallel(workers, func(w int) { d.scatter(share(w), dst, next[w]) })
 	return bounds, nil
 }
 
 // sorter holds the buffers that one goroutine reuses from bucket to bucket.
 type sorter struct {
-	scratch Run
+	scratch Sorted
 	next    [][]uint32 // by depth
 }
 
-func (s *sorter) sort(r Run, depth int) {
+func (s *sorter) sort(r Sorted, depth int) {
 	if len(r.Scores) <= insertionLimit {
 		insertionSort(r)
 		return
@@ -190,7 +198,7 @@ func (s *sorter) sort(r Run, depth int) {
 	insertionSort(r)
 }
 
-func insertionSort(r Run) {
+func insertionSort(r Sorted) {
 	scores := r.Scores
 	for i := 1; i < len(scores); i++ {
 		score := scores[i]

@@ -1,5 +1,5 @@
 //go:build !linux
 
-package bulk
+package table
 
 func preferHugePages([]byte) {}

@@ -1,4 +1,4 @@
-package radix
+package metrics
 
 import (
 	"math"
@@ -20,7 +20,7 @@ func TestRadixSortEqualsThePlainSort(t *testing.T) {
 			for i := range scores {
 				scores[i] = draw(random)
 			}
-			got, err := Sort(scores, true)
+			got, err := radixSort(scores, true)
 			if err != nil || !slices.Equal(got.Scores, slices.Sorted(slices.Values(scores))) {
 				t.Fatalf("%s, %d scores: not sorted (%v)", name, n, err)
 			}

@@ -1,6 +1,4 @@
-//go:build linux
-
-package bulk
+package table
 
 import (
 	"syscall"
