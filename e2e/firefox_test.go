@@ -211,22 +211,15 @@ func (f *firefox) attach(name, path string) {
 }
 
 func TestOpeningAPageWaitsForItThoughTheOldOneChangesItsAddress(t *testing.T) {
-	asked, rewritten := make(chan struct{}), make(chan struct{})
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch r.URL.Path {
-		case "/new":
-			close(asked)
-			<-rewritten
-		case "/asked":
-			<-asked
-		case "/rewritten":
-			time.AfterFunc(300*time.Millisecond, func() { close(rewritten) })
+		if r.URL.Path == "/new" {
+			time.Sleep(500 * time.Millisecond)
 		}
 		fmt.Fprintf(w, "<!doctype html><title>%s</title>", r.URL.Path)
 	}))
 	t.Cleanup(site.Close)
 	b := newFirefoxTab(t).open(site.URL + "/old")
-	eval[bool](b, `fetch("/asked").then(() => { history.replaceState(null, "", "?late"); fetch("/rewritten"); }); true`)
+	eval[bool](b, `setInterval(() => history.replaceState(null, "", "?late"), 100); true`)
 	if title := eval[string](b.open(site.URL+"/new"), `document.title`); title != "/new" {
 		t.Errorf("the tab still shows %s", title)
 	}

@@ -1,33 +1,51 @@
 package handlers
 
 import (
-	"net/http"
-
 	"github.com/labstack/echo/v4"
 
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/metrics/hypothesis"
 )
 
+// CoinTest is the exact test of a coin.
+type CoinTest struct {
+	Tosses int     `json:"n"`
+	Heads  int     `json:"k"`
+	Alpha  float64 `json:"alpha"`
+	Bias   float64 `json:"p1"`
+	PValue float64 `json:"p_value"`
+	Reject bool    `json:"reject"`
+	Lower  *int    `json:"lower" jsonschema:"nullable"`
+	Upper  *int    `json:"upper" jsonschema:"nullable"`
+	Type1  float64 `json:"type1"`
+	Type2  float64 `json:"type2"`
+	Power  float64 `json:"power"`
+}
+
 // Coin serves the exact test of a coin.
 func Coin(c echo.Context) error {
 	q := parameters(c)
 	asked := param.Parse(q, param.Coin).Coin
-	tosses, heads, alpha, bias := asked.Tosses, asked.Heads, asked.Alpha, asked.Bias
 	if err := q.Err(); err != nil {
 		return err
 	}
-	test, err := hypothesis.AtLevel(tosses, alpha)
+	test, err := hypothesis.AtLevel(asked.Tosses, asked.Alpha)
 	if err != nil {
 		return err
 	}
-	reply := map[string]any{
-		"n": tosses, "k": heads, "alpha": alpha, "p1": bias,
-		"p_value": test.PValue(heads), "reject": test.Rejects(heads), "lower": nil, "upper": nil,
-		"type1": test.Type1(), "type2": test.Type2(bias), "power": test.Power(bias),
+	reply := CoinTest{
+		Tosses: asked.Tosses,
+		Heads:  asked.Heads,
+		Alpha:  asked.Alpha,
+		Bias:   asked.Bias,
+		PValue: test.PValue(asked.Heads),
+		Reject: test.Rejects(asked.Heads),
+		Type1:  test.Type1(),
+		Type2:  test.Type2(asked.Bias),
+		Power:  test.Power(asked.Bias),
 	}
 	if lower, upper, ok := test.Critical(); ok {
-		reply["lower"], reply["upper"] = lower, upper
+		reply.Lower, reply.Upper = &lower, &upper
 	}
-	return sendJSON(c, http.StatusOK, echo.MIMEApplicationJSON, reply)
+	return sendOK(c, reply)
 }

@@ -3,112 +3,141 @@ package handlers
 import (
 	"cmp"
 	"context"
-	"net/http"
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/roclab/roclab/internal/admit"
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
-	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
 )
 
-// answer serves as JSON what a scene gives.
-func answer[T any](c echo.Context, open func(echo.Context) (*report.Scene, error), of func(*report.Scene, context.Context, report.Progress) (T, error)) error {
-	s, err := open(c)
+// results opens the request's dataset for a program, and works out what is needed.
+// A target that is out of reach is an error.
+func (h *Handlers) results(c echo.Context, needs analysis.Needs, modes ...openMode) (*analysis.Results, error) {
+	s, err := h.openStrictly(c, modes...)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	value, err := of(s, c.Request().Context(), nil)
-	if err != nil {
-		return err
+	return ResultsOnTarget(c.Request().Context(), s, needs)
+}
+
+// ResultsOnTarget is [engine.Session.Results] for a program, which must not take the nearest threshold for
+// one that meets its target. It finds that out before any long job.
+func ResultsOnTarget(ctx context.Context, s *engine.Session, needs analysis.Needs) (*analysis.Results, error) {
+	if s.View.Goal.Aim != "" {
+		r, err := s.Results(ctx, 0)
+		if err != nil {
+			return nil, err
+		}
+		if err := report.CheckTarget(r); err != nil {
+			return nil, err
+		}
 	}
-	return sendJSON(c, http.StatusOK, echo.MIMEApplicationJSON, value)
+	return s.Results(ctx, needs)
 }
 
 // Report serves every number about a dataset.
 func (h *Handlers) Report(c echo.Context) error {
-	return answer(c, h.strictScene, (*report.Scene).Report)
+	s, err := h.openStrictly(c)
+	if err != nil {
+		return err
+	}
+	return sendReport(c, s)
 }
 
-// PageReport serves the numbers that the page shows, as a file.
+func sendReport(c echo.Context, s *engine.Session) error {
+	ctx := c.Request().Context()
+	r, err := ResultsOnTarget(ctx, s, report.Needs(s.Data(), s.View))
+	if err != nil {
+		return err
+	}
+	verdicts, err := report.Verdicts(r)
+	if err != nil {
+		return err
+	}
+	return sendOK(c, report.New(ctx, r, verdicts))
+}
+
+// PageReport serves the numbers that the page shows, as a file. It names the focus model, leaves the
+// others their own thresholds, and gives the nearest one if a target is out of reach.
 func (h *Handlers) PageReport(c echo.Context) error {
-	return answer(c, h.strictScene, (*report.Scene).PageReport)
+	ctx := c.Request().Context()
+	s, err := h.openStrictly(c)
+	if err != nil {
+		return err
+	}
+	r, err := s.Results(ctx, report.Needs(s.Data(), s.View)|analysis.OwnThresholds)
+	if err != nil {
+		return err
+	}
+	verdicts, err := report.Verdicts(r)
+	if err != nil {
+		return err
+	}
+	reply := report.New(ctx, r, verdicts)
+	if reply.Models != nil {
+		reply.Focus = r.Focus.Name
+	}
+	return sendOK(c, reply)
 }
 
 // Point serves the focus model's numbers at the threshold.
 func (h *Handlers) Point(c echo.Context) error {
-	return answer(c, h.countingScene, func(s *report.Scene, _ context.Context, _ report.Progress) (report.Point, error) {
-		return s.Point, cmp.Or(s.ForTwo("/point"), s.Shortfall())
-	})
+	r, err := h.results(c, 0, oneClassWillDo)
+	if err != nil {
+		return err
+	}
+	if err := r.Data.RefuseUnless("/point", param.Binary, param.MultiLabel); err != nil {
+		return err
+	}
+	return sendOK(c, report.NewPoint(r.Point))
 }
 
 // Cases serves a page of the focus model's cases.
 func (h *Handlers) Cases(c echo.Context) error {
-	return answer(c, h.countingScene, func(s *report.Scene, ctx context.Context, _ report.Progress) (*report.Cases, error) {
-		if err := s.Shortfall(); err != nil {
-			return nil, err
-		}
-		return s.Cases(ctx, s.View.Listing)
-	})
+	r, err := h.results(c, analysis.NeedCases, oneClassWillDo)
+	if err != nil {
+		return err
+	}
+	return sendOK(c, report.NewCases(r.Cases))
 }
 
-// WeakSpots serves where the focus model errs more than chance explains.
+// WeakSpots serves where the model errs more than chance explains.
 func (h *Handlers) WeakSpots(c echo.Context) error {
-	return answer(c, h.strictScene, func(s *report.Scene, ctx context.Context, _ report.Progress) (*report.WeakSpots, error) {
-		if err := cmp.Or(s.ForTwo("/weak-spots"), s.Shortfall()); err != nil {
-			return nil, err
-		}
-		return s.WeakSpots(ctx, nil)
-	})
+	r, err := h.results(c, analysis.NeedWeakSpots)
+	if err != nil {
+		return err
+	}
+	return sendOK(c, report.NewWeakSpots(c.Request().Context(), r.WeakSpots))
 }
 
-// countingScene is strictScene for what needs no curve. A filter may leave it one class, as a
-// small group's does, unless the threshold would have to be found there.
-func (h *Handlers) countingScene(c echo.Context) (*report.Scene, error) {
-	s, refusal := h.strictScene(c)
-	if !problem.Is(refusal, problem.OneClass) {
-		return s, refusal
+// Columns lists a dataset's kept columns.
+func (h *Handlers) Columns(c echo.Context) error {
+	id := datasetID(c)
+	header, err := h.Engine.Header(c.Request().Context(), id, parseView(id, parameters(c)))
+	if err != nil {
+		return err
 	}
-	id, q := datasetID(c), parameters(c)
-	view := parseView(id, q)
-	view.OneClassWillDo = len(view.Where) > 0
-	s, err := h.sceneOf(c.Request().Context(), id, q, view)
-	if err != nil || s.FoundHere() {
-		return nil, refusal
-	}
-	return s, q.Err()
+	return sendOK(c, report.NewColumns(header))
 }
 
 // Evaluate serves the report for a file, and stores nothing.
 func (h *Handlers) Evaluate(c echo.Context) error {
 	u := &incoming{scopes: param.Evaluating}
 	return h.withUpload(c, u, func(file *intake.Upload) error {
-		return answer(c, func(c echo.Context) (*report.Scene, error) { return h.fileScene(c.Request().Context(), u, file) }, (*report.Scene).Report)
+		var baseline *dataset.Source
+		if u.baseline != nil {
+			baseline = u.baseline.data.Source
+		}
+		q := query.NewReader(u.fields)
+		s, err := u.memory.Open(c.Request().Context(), file.Source, baseline, q, u.options.View)
+		if err := cmp.Or(err, q.Err()); err != nil {
+			return err
+		}
+		return sendReport(c, s)
 	})
-}
-
-func (h *Handlers) fileScene(ctx context.Context, u *incoming, file *intake.Upload) (*report.Scene, error) {
-	// The upload holds its memory already, and must not wait behind itself for more.
-	const bytesForEach = 40
-	view, q, gates := u.options.View, query.NewReader(u.fields), admit.Gates{Cores: h.Gates.Cores, Marathons: h.Gates.Marathons}
-	if view.ReadsMore() {
-		if err := u.reserve(int64(file.Table.Rows) * int64(bytesForEach*max(len(file.Roles.Scores), len(file.Roles.Classes))+4*len(file.Table.Columns))); err != nil {
-			return nil, err
-		}
-	}
-	supply := report.Supply{Gates: gates, Analyse: report.OfFile(file.Source, gates, nil), Baseline: h.Catalog.Supply("", view).Baseline}
-	if u.baseline != nil {
-		view.Baseline = baselineField
-		supply.Baseline = func(ctx context.Context) (*report.Analysis, error) {
-			return report.OfFile(u.baseline.data.Source, gates, nil)(ctx, view.Choice)
-		}
-	}
-	s, err := supply.Open(ctx, q, view)
-	if err != nil {
-		return nil, err
-	}
-	return s, q.Err()
 }

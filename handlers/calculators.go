@@ -7,6 +7,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
@@ -26,11 +27,15 @@ func Calculator[T calculator](open func(rawQuery string) T, part func(T) templ.C
 	}
 }
 
+// isLive reports whether a script asked for a form, to which a bad parameter is no failure.
+func isLive(c echo.Context) bool { return strings.HasPrefix(c.Path(), "/live/") }
+
 // renderLive serves a live form, or the page that holds it. A form that a browser without
 // JavaScript sent to its own page leads to a link.
 func renderLive(c echo.Context, q *query.Reader, here string, html templ.Component) error {
-	switch route, _, _ := strings.Cut(here, "?"); {
-	case strings.HasPrefix(c.Path(), "/live/"):
+	route, _, _ := strings.Cut(here, "?")
+	switch {
+	case isLive(c):
 		return render(c, http.StatusOK, html)
 	case q.Submitted() && q.Err() == nil && c.Request().URL.Path == route:
 		return redirect(c, here)
@@ -45,15 +50,22 @@ func Counts(c echo.Context) error {
 	if err := q.Err(); err != nil {
 		return err
 	}
-	return sendJSON(c, http.StatusOK, echo.MIMEApplicationJSON, report.PointOf(o.Four, o.View))
+	return sendOK(c, report.NewPoint(analysis.PointOf(o.Four, &o.View)))
+}
+
+// StudySize is the cases that a study needs.
+type StudySize struct {
+	Positives float64 `json:"positives,omitzero" jsonschema_description:"Each class's cases are given only for an AUC."`
+	Negatives float64 `json:"negatives,omitzero"`
+	Cases     float64 `json:"cases"`
 }
 
 // SampleSize serves the cases that a study needs.
 func SampleSize(c echo.Context) error {
 	q := parameters(c)
-	plan := report.NewPlan(q, param.Parse(q, param.Plan))
+	plan := analysis.NewPlan(q, param.Parse(q, param.Plan))
 	if err := q.Err(); err != nil {
 		return err
 	}
-	return sendJSON(c, http.StatusOK, echo.MIMEApplicationJSON, plan)
+	return sendOK(c, StudySize{plan.Positives, plan.Negatives, plan.Cases})
 }

@@ -16,7 +16,7 @@ var noBearer = problem.Define(problem.Forbidden, "Send the dataset’s delete to
 func (h *Handlers) DeletePage(c echo.Context) error { return h.askToDelete(c, http.StatusOK, nil) }
 
 func (h *Handlers) askToDelete(c echo.Context, status int, refusal *problem.Error) error {
-	name, err := h.Catalog.Deletable(c.Request().Context(), c.Param("id"))
+	name, err := h.Engine.Deletable(c.Request().Context(), c.Param("id"))
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func (h *Handlers) askToDelete(c echo.Context, status int, refusal *problem.Erro
 func (h *Handlers) DeleteFromForm(c echo.Context) error {
 	request := c.Request()
 	request.Body = http.MaxBytesReader(nil, request.Body, fieldBytes)
-	err := h.Catalog.Delete(request.Context(), c.Param("id"), strings.TrimSpace(request.PostFormValue("token")))
+	err := h.Engine.Delete(request.Context(), c.Param("id"), strings.TrimSpace(request.PostFormValue("token")))
 	switch {
 	case problem.Is(err, problem.Forbidden):
 		return h.askToDelete(c, http.StatusForbidden, problem.From(err))
@@ -43,7 +43,7 @@ func (h *Handlers) DeleteFromAPI(c echo.Context) error {
 	if !strings.EqualFold(scheme, "Bearer") {
 		return noBearer.With()
 	}
-	if err := h.Catalog.Delete(c.Request().Context(), c.Param("id"), strings.TrimSpace(token)); err != nil {
+	if err := h.Engine.Delete(c.Request().Context(), c.Param("id"), strings.TrimSpace(token)); err != nil {
 		return err
 	}
 	return c.NoContent(http.StatusNoContent)

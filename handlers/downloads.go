@@ -1,11 +1,15 @@
 package handlers
 
 import (
+	"context"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/roclab/roclab/internal/engine"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates/document"
 	"github.com/roclab/roclab/templates/ui"
 )
@@ -19,21 +23,20 @@ func attach(c echo.Context, contentType, filename string) {
 
 // Thresholds streams thresholds.csv.
 func (h *Handlers) Thresholds(c echo.Context) error {
-	s, err := h.strictScene(c)
-	if err == nil && s.IsMultiClass() {
-		err = s.ForTwo("thresholds.csv")
-	}
+	s, err := h.openStrictly(c)
 	if err != nil {
 		return err
 	}
-	ctx := c.Request().Context()
+	if err := s.Data().RefuseUnless("thresholds.csv", param.Binary, param.MultiLabel); err != nil {
+		return err
+	}
 	attach(c, csvType, "thresholds.csv")
-	return h.Gates.Marathons.Compute(ctx, s.Focus.Cases.Entries(), func() error { return s.WriteThresholds(ctx, c.Response()) })
+	return s.WriteThresholds(c.Request().Context(), c.Response())
 }
 
 // CasesFile streams cases.csv.
 func (h *Handlers) CasesFile(c echo.Context) error {
-	s, err := h.countingScene(c)
+	s, err := h.openStrictly(c, oneClassWillDo)
 	if err != nil {
 		return err
 	}
@@ -43,18 +46,28 @@ func (h *Handlers) CasesFile(c echo.Context) error {
 
 // Document serves report.html.
 func (h *Handlers) Document(c echo.Context) error {
-	s, err := h.strictScene(c)
+	ctx := c.Request().Context()
+	s, err := h.openStrictly(c)
 	if err != nil {
 		return err
 	}
-	ctx, link := c.Request().Context(), ""
-	if !s.Data.Unsaved {
-		link = ui.Absolute(ctx, query.Link("/d/"+datasetID(c), s.Link().Query()))
-	}
-	page, err := document.New(ctx, s, link, nil)
+	d, err := NewDocument(ctx, s)
 	if err != nil {
 		return err
+	}
+	if !d.Data.Unsaved {
+		d.Address = ui.Absolute(ctx, query.Link("/d/"+datasetID(c), d.Link().Query()))
 	}
 	attach(c, echo.MIMETextHTMLCharsetUTF8, "report.html")
-	return render(c, http.StatusOK, page.Page())
+	return render(c, http.StatusOK, d.Page())
+}
+
+// NewDocument works out the report that stands alone, for its route and for the command line.
+func NewDocument(ctx context.Context, s *engine.Session) (*document.Document, error) {
+	r, err := s.Results(ctx, document.Needs(s.Data(), s.View))
+	if err != nil {
+		return nil, err
+	}
+	verdicts, err := report.Verdicts(r)
+	return &document.Document{Results: r, Verdicts: verdicts}, err
 }

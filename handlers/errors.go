@@ -68,17 +68,21 @@ func noteProblem(c echo.Context, err error) *problem.Error {
 	return p
 }
 
+// Problem is an error as a program gets it.
+type Problem struct {
+	Type   string `json:"type"`
+	Title  string `json:"title"`
+	Status int    `json:"status"`
+	Detail string `json:"detail"`
+	*problem.Error
+}
+
 func sendProblem(c echo.Context, p *problem.Error) error {
 	ctx, path := c.Request().Context(), c.Request().URL.Path
 	switch {
 	case strings.HasPrefix(path, "/api/"), strings.HasPrefix(path, "/live/"), path == "/oembed", strings.HasSuffix(path, ".csv"), strings.HasSuffix(path, ".json"):
-		return sendJSON(c, p.Status(), "application/problem+json", struct {
-			Type   string `json:"type"`
-			Title  string `json:"title"`
-			Status int    `json:"status"`
-			Detail string `json:"detail"`
-			*problem.Error
-		}{"about:blank", http.StatusText(p.Status()), p.Status(), p.In(ctx), p})
+		document := Problem{Type: "about:blank", Title: http.StatusText(p.Status()), Status: p.Status(), Detail: p.In(ctx), Error: p}
+		return sendJSON(c, p.Status(), "application/problem+json", document)
 	case strings.HasPrefix(path, "/embed/"):
 		return render(c, p.Status(), ui.ProblemEmbed(p, param.ParseTheme(parameters(c))))
 	}

@@ -5,31 +5,36 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/examples"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/samples"
 	"github.com/roclab/roclab/templates/workbench"
 )
 
 // Examples serves the list of examples.
 func (h *Handlers) Examples(c echo.Context) error {
-	var scenes []*report.Scene
-	for _, e := range samples.Examples {
-		s, err := h.scene(c, e.ID, query.Read(e.Query))
+	ctx := c.Request().Context()
+	var all []*analysis.Results
+	for _, e := range examples.All {
+		s, err := h.open(ctx, e.ID, query.Read(e.Query))
 		if err != nil {
 			return err
 		}
-		scenes = append(scenes, s)
+		r, err := s.Results(ctx, analysis.NeedCurves|analysis.NeedRivals)
+		if err != nil {
+			return err
+		}
+		all = append(all, r)
 	}
-	return render(c, http.StatusOK, workbench.Examples(scenes))
+	return render(c, http.StatusOK, workbench.Examples(all))
 }
 
 // ExampleFile serves an example's data.
 func ExampleFile(c echo.Context) error {
-	for _, e := range samples.Examples {
-		if e.CSV != nil && e.File == c.Param("file") {
-			return send(c, http.StatusOK, csvType, []byte(e.CSV()))
-		}
+	text, exists := samples.Files[c.Param("file")]
+	if !exists {
+		return noSuchPage()
 	}
-	return noSuchPage()
+	return send(c, http.StatusOK, csvType, []byte(text()))
 }

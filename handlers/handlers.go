@@ -4,17 +4,17 @@ package handlers
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
 	"net/http"
 	"strconv"
 	"sync"
 
 	"github.com/a-h/templ"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/labstack/echo/v4"
 
-	"github.com/roclab/roclab/internal/admit"
-	"github.com/roclab/roclab/internal/catalog"
+	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
@@ -26,8 +26,7 @@ var nothingHere = problem.Define(problem.NotFound, "There is nothing at this add
 
 // Handlers holds what the handlers share.
 type Handlers struct {
-	Catalog   *catalog.Catalog
-	Gates     admit.Gates
+	Engine    *engine.Engine
 	MaxUpload int64
 }
 
@@ -38,34 +37,37 @@ func datasetID(c echo.Context) string {
 	if id := c.Param("id"); id != "" {
 		return id
 	}
-	return report.DemoID
+	return param.DemoID
 }
 
 func parseView(id string, q *query.Reader) param.View {
-	if id == report.DemoID {
+	if id == param.DemoID {
 		return param.Parse(q, param.Generate|param.Viewing).View
 	}
 	return param.Parse(q, param.Viewing).View
 }
 
-// scene finds a dataset and applies the view that q describes. Bad parameters
+// open finds a dataset and applies the view that q describes. Bad parameters
 // are left in q, for the caller to show or to refuse.
-func (h *Handlers) scene(c echo.Context, id string, q *query.Reader) (*report.Scene, error) {
-	return h.sceneOf(c.Request().Context(), id, q, parseView(id, q))
+func (h *Handlers) open(ctx context.Context, id string, q *query.Reader) (*engine.Session, error) {
+	return h.Engine.Open(ctx, id, q, parseView(id, q))
 }
 
-func (h *Handlers) sceneOf(ctx context.Context, id string, q *query.Reader, view param.View) (*report.Scene, error) {
-	return h.Catalog.Supply(id, view).Open(ctx, q, view)
-}
+// openMode changes the view that a request describes.
+type openMode func(*param.View)
 
-// strictScene is scene for programs, to which a bad parameter is an error.
-func (h *Handlers) strictScene(c echo.Context) (*report.Scene, error) {
-	q := parameters(c)
-	s, err := h.scene(c, datasetID(c), q)
-	if err == nil {
-		err = q.Err()
+// oneClassWillDo is for what needs no curve. A filter may then leave one class, as a small group's does.
+func oneClassWillDo(v *param.View) { v.OneClassWillDo = true }
+
+// openStrictly opens the request's dataset for a program, to which a bad parameter is an error.
+func (h *Handlers) openStrictly(c echo.Context, modes ...openMode) (*engine.Session, error) {
+	id, q := datasetID(c), parameters(c)
+	view := parseView(id, q)
+	for _, apply := range modes {
+		apply(&view)
 	}
-	return s, err
+	s, err := h.Engine.Open(c.Request().Context(), id, q, view)
+	return s, cmp.Or(err, q.Err())
 }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
@@ -96,8 +98,12 @@ func renderWith(c echo.Context, component templ.Component, status func() int) er
 	return send(c, status(), echo.MIMETextHTMLCharsetUTF8, html.Bytes())
 }
 
+func sendOK(c echo.Context, reply any) error {
+	return sendJSON(c, http.StatusOK, echo.MIMEApplicationJSON, reply)
+}
+
 func sendJSON(c echo.Context, status int, contentType string, value any) error {
-	body, err := json.Marshal(value)
+	body, err := report.Marshal(value, jsontext.EscapeForHTML(true))
 	if err != nil {
 		return err
 	}

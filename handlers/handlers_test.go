@@ -17,8 +17,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/roclab/roclab/internal/admit"
-	"github.com/roclab/roclab/internal/catalog"
+	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/store"
 )
 
@@ -33,13 +32,14 @@ func newHandlers(t *testing.T) *Handlers {
 	if err != nil {
 		t.Fatal(err)
 	}
-	gates := admit.NewGates(1 << 30)
+	e := engine.New(saved, 1<<30, 1<<30)
 	t.Cleanup(func() {
-		if saved.Close(); gates.Memory.InUse() != 0 {
-			t.Errorf("%d bytes are still counted", gates.Memory.InUse())
+		saved.Close()
+		if held := e.Usage().WorkBytes; held != 0 {
+			t.Errorf("%d bytes are still counted", held)
 		}
 	})
-	return &Handlers{Catalog: catalog.New(saved, gates, 1<<30), Gates: gates, MaxUpload: 3 * heldBytes}
+	return &Handlers{Engine: e, MaxUpload: 3 * heldBytes}
 }
 
 func replyTo(route string, handler echo.HandlerFunc, request *http.Request) *httptest.ResponseRecorder {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/version"
 	"github.com/roclab/roclab/templates/images"
@@ -20,7 +21,7 @@ func imageSpec(c echo.Context, q *query.Reader) (images.Spec, bool) {
 
 // Image serves a chart as SVG, PNG or PDF.
 func (h *Handlers) Image(c echo.Context) error {
-	q := parameters(c)
+	ctx, q := c.Request().Context(), parameters(c)
 	spec, ok := imageSpec(c, q)
 	if !ok {
 		return noSuchPage()
@@ -28,24 +29,32 @@ func (h *Handlers) Image(c echo.Context) error {
 	if err := q.Err(); err != nil {
 		return err
 	}
+
 	// The dataset is looked up first, so that a deleted one is never "not modified".
-	s, err := h.strictScene(c)
+	s, err := h.openStrictly(c)
 	if err != nil {
 		return err
 	}
-	subject, err := images.Load(c.Request().Context(), spec, s)
+	s.View.Slices = s.View.Slices[:min(1, len(s.View.Slices))] // no image shows more
+	r, err := s.Results(ctx, spec.Needs())
 	if err != nil {
 		return err
 	}
-	tag := fmt.Sprintf(`"%.12x"`, sha256.Sum256(fmt.Appendln(nil, version.String(), s.Lang, datasetID(c), spec, images.View(spec.Kind, s.Link()).Query())))
+	image, err := images.New(ctx, spec, r)
+	if err != nil {
+		return err
+	}
+
+	dependsOn := fmt.Appendln(nil, version.String(), i18n.Of(ctx), datasetID(c), spec, images.View(spec.Kind, r.Link()).Query())
+	tag := fmt.Sprintf(`"%.12x"`, sha256.Sum256(dependsOn))
 	if strings.Contains(c.Request().Header.Get("If-None-Match"), tag) {
 		c.Response().Header().Set("ETag", tag)
 		return c.NoContent(http.StatusNotModified)
 	}
-	image, err := images.Draw(c.Request().Context(), h.Gates, spec, subject)
+	file, err := s.Draw(ctx, image)
 	if err != nil {
 		return err
 	}
 	c.Response().Header().Set("ETag", tag)
-	return send(c, http.StatusOK, spec.ContentType(), image)
+	return send(c, http.StatusOK, spec.ContentType(), file)
 }

@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"net/http"
 	"net/url"
 	"regexp"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates/calculators"
 	"github.com/roclab/roclab/templates/lessons"
 	"github.com/roclab/roclab/templates/share"
@@ -61,7 +59,7 @@ func (h *Handlers) OEmbed(c echo.Context) error {
 		reply["thumbnail_url"] = ui.Absolute(ctx, shared.Image) + "&width=600"
 		reply["thumbnail_width"], reply["thumbnail_height"] = thumbWidth, thumbHeight
 	}
-	return sendJSON(c, http.StatusOK, echo.MIMEApplicationJSON, reply)
+	return sendOK(c, reply)
 }
 
 func (h *Handlers) sharedAt(c echo.Context, link *url.URL) (share.Shared, error) {
@@ -70,7 +68,7 @@ func (h *Handlers) sharedAt(c echo.Context, link *url.URL) (share.Shared, error)
 	notOurs := foreignLink.With("site", site.Origin+site.Prefix)
 	path, underPrefix := strings.CutPrefix(link.Path, site.Prefix)
 	if path == "" || path == "/" {
-		path = "/d/" + report.DemoID
+		path = "/d/" + param.DemoID
 	}
 	parts := embeddablePath.FindStringSubmatch(path)
 	if _, host, _ := strings.Cut(site.Origin, "://"); !strings.EqualFold(link.Host, host) || !underPrefix || parts == nil {
@@ -87,12 +85,9 @@ func (h *Handlers) sharedAt(c echo.Context, link *url.URL) (share.Shared, error)
 		}
 		return share.Shared{}, notOurs
 	}
-	s, err := h.scene(c, parts[2], q)
-	if err == nil {
-		err = h.warm(c, s)
-	}
+	b, err := h.stage(ctx, parts[2], q)
 	if err != nil {
 		return share.Shared{}, err
 	}
-	return workbench.NewBench(parts[2], s, q).Shared("summary"), q.Err()
+	return workbench.Shared(b, "summary"), q.Err()
 }

@@ -16,15 +16,16 @@ import (
 	"github.com/roclab/roclab/templates/ui"
 )
 
-type saved struct {
+// Saved is a new dataset.
+type Saved struct {
 	ID          string `json:"id"`
 	Name        string `json:"name"`
 	URL         string `json:"url"`
-	DeleteToken string `json:"delete_token"`
+	DeleteToken string `json:"delete_token" jsonschema_description:"Shown only now. Keep it private."`
 }
 
-func (h *Handlers) save(c echo.Context, u *incoming) (s saved, err error) {
-	if err := h.Catalog.Writable(); err != nil {
+func (h *Handlers) save(c echo.Context, u *incoming) (s Saved, err error) {
+	if err := h.Engine.Writable(); err != nil {
 		return s, err
 	}
 	ctx := c.Request().Context()
@@ -35,7 +36,7 @@ func (h *Handlers) save(c echo.Context, u *incoming) (s saved, err error) {
 		}
 		data.Name, data.Table.Reading.Notes = cmp.Or(data.Name, i18n.T(ctx, "Uploaded scores")), slices.Concat(data.Table.Reading.Notes, u.options.Repeated)
 		s.Name, s.DeleteToken = data.Name, u.deleteToken()
-		s.ID, err = h.Catalog.Save(ctx, data, s.DeleteToken)
+		s.ID, err = h.Engine.Save(ctx, data, s.DeleteToken)
 		return err
 	})
 	s.URL = ui.Absolute(ctx, "/d/"+s.ID)
@@ -59,7 +60,7 @@ func (h *Handlers) SaveFromAPI(c echo.Context) error {
 	return sendSaved(c, s)
 }
 
-func sendSaved(c echo.Context, s saved) error {
+func sendSaved(c echo.Context, s Saved) error {
 	c.Response().Header().Set(echo.HeaderLocation, s.URL)
 	return sendJSON(c, http.StatusCreated, echo.MIMEApplicationJSON, s)
 }

@@ -25,7 +25,7 @@ func (h *Handlers) uploadPage(u *incoming) upload.Upload {
 	}
 	return upload.Upload{
 		Options: u.options, Pasted: pasted, DeleteToken: u.deleteToken(), BaselineFor: u.fields.Get(param.BaselineForField),
-		HasTruth: u.truth != nil, MaxBytes: h.MaxUpload, ReadOnly: problem.From(h.Catalog.Writable()),
+		HasTruth: u.truth != nil, MaxBytes: h.MaxUpload, ReadOnly: problem.From(h.Engine.Writable()),
 	}
 }
 

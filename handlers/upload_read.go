@@ -13,14 +13,17 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/controls"
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 var (
@@ -76,9 +79,10 @@ type incoming struct {
 	labels          *table.Table // the truth, once read
 	// cleanUp removes the temporary files.
 	cleanUp []func()
-	preview *intake.Preview
+	preview *controls.Preview
 
 	maxBytes int64
+	memory   *engine.Upload
 	reserve  func(bytes int64) error
 }
 
@@ -89,18 +93,19 @@ func (h *Handlers) withUpload(c echo.Context, u *incoming, use func(*intake.Uplo
 	if request.ContentLength > h.MaxUpload+formBytes {
 		return source.TooLarge(h.MaxUpload)
 	}
-	pass, err := h.Gates.Memory.Enter(ctx, readingBytes)
-	if err != nil {
+	u.memory = h.Engine.NewUpload()
+	defer u.memory.Close()
+	if err := u.memory.Reserve(ctx, readingBytes); err != nil {
 		return err
 	}
-	defer pass.Leave()
 	defer func() {
 		for _, remove := range u.cleanUp {
 			remove()
 		}
 	}()
 	u.fields, u.sources = query.Parse(request.URL.RawQuery), map[string]*part{}
-	u.maxBytes, u.reserve = h.MaxUpload, func(bytes int64) error { return pass.Grow(ctx, bytes) }
+	u.maxBytes = h.MaxUpload
+	u.reserve = func(bytes int64) error { return u.memory.Reserve(ctx, bytes) }
 
 	body := &io.LimitedReader{R: request.Body, N: h.MaxUpload + formBytes + 1}
 	data, err := u.read(ctx, bufio.NewReader(body), request.Header.Get(echo.HeaderContentType))
@@ -176,7 +181,7 @@ func (u *incoming) readSource(ctx context.Context, s *part, r io.Reader) (err er
 		o := u.forReading().ForBaseline()
 		o.Name = s.filename
 		s.data, err = intake.Read(ctx, r, o)
-		return report.InBaseline(err)
+		return analysis.InBaseline(err)
 	case s.class == bothClasses:
 		s.data, err = intake.Read(ctx, r, u.forReading())
 	default:
@@ -193,13 +198,13 @@ func (u *incoming) result() (data *intake.Upload, err error) {
 	case u.previewOnly:
 		return nil, nil
 	case main != nil:
-		main.data.Name = table.CleanName(cmp.Or(u.options.Name, main.filename))
+		main.data.Name = usertext.Clean(cmp.Or(u.options.Name, main.filename))
 		return main.data, nil
 	case negatives == nil || positives == nil:
 		return nil, oneList.With()
 	}
 	if data, err = intake.Join([2]*intake.Upload{negatives.data, positives.data}); err == nil {
-		data.Name = table.CleanName(u.options.Name)
+		data.Name = usertext.Clean(u.options.Name)
 	}
 	return data, err
 }

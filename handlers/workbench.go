@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -8,13 +9,17 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"github.com/roclab/roclab/internal/catalog"
+	"github.com/roclab/roclab/internal/engine"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
-	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/templates/columns"
 	"github.com/roclab/roclab/templates/ui"
 	"github.com/roclab/roclab/templates/workbench"
 )
+
+// benchPart draws a page of a dataset, or a part of one.
+type benchPart func(*workbench.Bench) templ.Component
 
 // Workbench serves the main page.
 func (h *Handlers) Workbench(c echo.Context) error {
@@ -27,7 +32,7 @@ func (h *Handlers) Workbench(c echo.Context) error {
 	case b.Q.Submitted() && b.Q.Err() == nil: // by a browser without JavaScript
 		return redirect(c, b.Here())
 	}
-	return renderPage(c, b.Q, b.Page())
+	return renderPage(c, b.Q, workbench.Page(b))
 }
 
 // WorkbenchForm serves the main page's form anew. A bad parameter is no failure
@@ -40,110 +45,108 @@ func (h *Handlers) WorkbenchForm(c echo.Context) error {
 	case unsettled != nil:
 		return render(c, http.StatusOK, unsettled.Form())
 	}
-	return render(c, http.StatusOK, b.Form())
+	return render(c, http.StatusOK, workbench.Form(b))
 }
 
 // workspace prepares the workbench, or what stands in for it while its choices give no dataset.
 func (h *Handlers) workspace(c echo.Context) (*workbench.Bench, *workbench.Unsettled, error) {
 	ctx, id, q := c.Request().Context(), datasetID(c), parameters(c)
-	view := parseView(id, q)
-	if narrowed, added := columns.Added(q, view); added {
-		_, err := h.Catalog.Open(ctx, id, narrowed)
-		if p := problem.From(err); p != nil && p.Parameter == "where" {
-			columns.Refuse(q, p)
-		} else {
-			view = narrowed
-		}
+	view := h.withTypedCondition(ctx, id, q, parseView(id, q))
+	s, err := h.openForPage(ctx, id, q, view)
+	if u, ok := errors.AsType[*engine.Unsettled](err); ok {
+		filter := &columns.Filter{Q: q, View: view, Data: u.Data, Facet: u.Facet}
+		return nil, &workbench.Unsettled{Filter: filter, ID: id, Question: u.Question}, nil
 	}
-	s, err := h.sceneOf(ctx, id, q, view)
-	if open, ok := errors.AsType[*catalog.Unsettled](err); ok {
-		u := &workbench.Unsettled{Filter: &columns.Filter{Q: q, View: view, Data: open.Dataset}, ID: id, Question: open.Question}
-		return nil, u, h.Gates.Cores.Compute(ctx, open.Table.Rows, func() error { return u.Prepare(ctx) })
-	} else if err != nil {
+	if err != nil {
 		return nil, nil, err
 	}
-	b := workbench.NewBench(id, s, q)
-	if err := b.Load(ctx); err != nil {
-		return nil, nil, err
-	}
-	return b, nil, h.Gates.Cores.Compute(ctx, max(s.Pass(), s.Data.Table.Rows), func() error { return b.Prepare(ctx) })
+	b, err := newBench(ctx, s, id, q, workbench.PageNeeds)
+	return b, nil, err
 }
 
-// BenchPage serves a page that shows a view without the tools.
-func (h *Handlers) BenchPage(page func(*workbench.Bench) templ.Component) echo.HandlerFunc {
+// withTypedCondition adds the condition that was just typed in the filter's editor, unless it is a bad one.
+func (h *Handlers) withTypedCondition(ctx context.Context, id string, q *query.Reader, view param.View) param.View {
+	narrowed, isTyped := columns.Added(q, view)
+	if !isTyped {
+		return view
+	}
+	_, err := h.Engine.Open(ctx, id, query.Read(""), param.View{Generator: view.Generator, Choice: narrowed.Choice})
+	if p := problem.From(err); p != nil && p.Parameter == "where" {
+		columns.Refuse(q, p)
+		return view
+	}
+	return narrowed
+}
+
+func (h *Handlers) openForPage(ctx context.Context, id string, q *query.Reader, view param.View) (*engine.Session, error) {
+	s, err := h.Engine.Open(ctx, id, q, view)
+	if err == nil {
+		workbench.SettleTab(s.Data(), &s.View, q)
+	}
+	return s, err
+}
+
+func newBench(ctx context.Context, s *engine.Session, id string, q *query.Reader, needs workbench.Needs) (*workbench.Bench, error) {
+	r, err := s.Results(ctx, needs(s.Data(), &s.View))
+	if err != nil {
+		return nil, err
+	}
+	return workbench.New(ctx, id, r, q), nil
+}
+
+// stage prepares a page that shows a view without the tools.
+func (h *Handlers) stage(ctx context.Context, id string, q *query.Reader) (*workbench.Bench, error) {
+	s, err := h.openForPage(ctx, id, q, parseView(id, q))
+	if err != nil {
+		return nil, err
+	}
+	return newBench(ctx, s, id, q, workbench.StageNeeds)
+}
+
+// StagePage serves such a page, or its live form.
+func (h *Handlers) StagePage(part benchPart) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		b, err := h.warmBench(c)
+		b, err := h.stage(c.Request().Context(), datasetID(c), parameters(c))
 		if err != nil {
 			return err
 		}
-		return renderPage(c, b.Q, page(b))
-	}
-}
-
-// BenchPart serves the live form of such a page anew.
-func (h *Handlers) BenchPart(part func(*workbench.Bench) templ.Component) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		b, err := h.warmBench(c)
-		if err != nil {
-			return err
+		if isLive(c) {
+			return render(c, http.StatusOK, part(b))
 		}
-		return render(c, http.StatusOK, part(b))
+		return renderPage(c, b.Q, part(b))
 	}
 }
 
-// BenchMoved serves what a drag changes. It makes no pass over rows that the page
-// has passed over, and so does not wait for a core.
-func (h *Handlers) BenchMoved(part func(*workbench.Bench) templ.Component) echo.HandlerFunc {
+// Moved serves the parts of a form that a drag changes. The page has made every pass over the rows that
+// they need, so it does not wait for a core.
+func (h *Handlers) Moved(form benchPart, needs workbench.Needs) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		ctx, id, q := c.Request().Context(), datasetID(c), parameters(c)
-		s, err := h.scene(c, id, q)
+		s, err := h.openForPage(ctx, id, q, parseView(id, q))
 		if err != nil {
 			return err
 		}
 		draw := func() ([]byte, error) {
-			b := workbench.NewBench(id, s, q)
-			if err := b.Load(ctx); err != nil {
+			b, err := newBench(ctx, s, id, q, needs)
+			if err != nil {
 				return nil, err
 			}
-			html, err := templ.ToGoHTML(ctx, part(b))
+			html, err := templ.ToGoHTML(ctx, ui.Moved(form(b)))
 			return []byte(html), err
 		}
+
+		// A reply is cached under its view. So it must not hold messages about how the link was typed,
+		// nor numbers of a baseline, which may be deleted.
+		isCacheable := q.Err() == nil && len(s.View.Repeated) == 0 && s.View.Baseline == ""
 		var html []byte
-		// Such a reply says more than the view does, or rests on a dataset that may be deleted.
-		if q.Err() != nil || len(s.View.Repeated) > 0 || s.View.Baseline != "" {
-			html, err = draw()
+		if isCacheable {
+			html, err = h.Engine.Reply(ctx, id, fmt.Sprint(c.Path(), ui.SiteOf(ctx), s.View.Query()), draw)
 		} else {
-			html, err = h.Catalog.Reply(ctx, id, fmt.Sprint(c.Path(), ui.SiteOf(ctx), s.View.Query()), draw)
+			html, err = draw()
 		}
 		if err != nil {
 			return err
 		}
 		return send(c, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, html)
 	}
-}
-
-func (h *Handlers) bench(c echo.Context) (*workbench.Bench, error) {
-	q := parameters(c)
-	s, err := h.scene(c, datasetID(c), q)
-	if err != nil {
-		return nil, err
-	}
-	return workbench.NewBench(datasetID(c), s, q), nil
-}
-
-func (h *Handlers) warmBench(c echo.Context) (*workbench.Bench, error) {
-	b, err := h.bench(c)
-	if err != nil {
-		return nil, err
-	}
-	return b, h.warm(c, b.Scene)
-}
-
-// warm makes the passes over the rows that a scene's picture needs, when there is
-// a core for them.
-func (h *Handlers) warm(c echo.Context, s *report.Scene) error {
-	return h.Gates.Cores.Compute(c.Request().Context(), s.Pass(), func() error {
-		s.WarmStage()
-		return nil
-	})
 }

@@ -23,11 +23,6 @@ var files embed.FS
 //go:embed samples/tumours.csv
 var TumoursCSV string
 
-// OpenAPI describes /api/v1, but for the parameters, which the server adds.
-//
-//go:embed openapi.json
-var OpenAPI string
-
 // Licences holds the licence of roclab and of all that its binary contains.
 //
 //go:embed licences.txt

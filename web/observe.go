@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/roclab/roclab/handlers"
+	"github.com/roclab/roclab/internal/engine"
 )
 
 // observer logs and counts requests. It sees only a route's pattern, never its
@@ -27,17 +28,17 @@ func newObserver(h *handlers.Handlers) *observer {
 		Name: "roclab_request_duration_seconds", Help: "How long requests took.",
 		Buckets: []float64{0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60},
 	}, []string{"route", "status"})}
-	gauge := func(name, help string, value func() int64) prometheus.Collector {
-		return prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(value()) })
+	gauge := func(name, help string, value func(engine.Usage) int64) prometheus.Collector {
+		return prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(value(h.Engine.Usage())) })
 	}
 	o.registry.MustRegister(
 		o.durations, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-		gauge("roclab_cache_bytes", "Memory held by columns and ranked datasets.", h.Catalog.CachedBytes),
-		gauge("roclab_work_bytes", "Memory reserved by uploads and loads under way.", h.Gates.Memory.InUse),
-		gauge("roclab_heavy_jobs", "Large reports, generated sets and images under way.", h.Gates.Cores.InUse),
-		gauge("roclab_long_jobs", "Large bootstraps and exports under way.", h.Gates.Marathons.InUse),
+		gauge("roclab_cache_bytes", "Memory held by columns and ranked datasets.", func(u engine.Usage) int64 { return u.CachedBytes }),
+		gauge("roclab_work_bytes", "Memory reserved by uploads and loads under way.", func(u engine.Usage) int64 { return u.WorkBytes }),
+		gauge("roclab_heavy_jobs", "Large reports, generated sets and images under way.", func(u engine.Usage) int64 { return u.HeavyJobs }),
+		gauge("roclab_long_jobs", "Large bootstraps and exports under way.", func(u engine.Usage) int64 { return u.LongJobs }),
 		prometheus.NewCounterFunc(prometheus.CounterOpts{Name: "roclab_dataset_loads_total", Help: "Tables and columns read from the store."},
-			func() float64 { return float64(h.Catalog.Loads()) }),
+			func() float64 { return float64(h.Engine.Usage().Loads) }),
 	)
 	return o
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -27,7 +28,7 @@ var description struct {
 }
 
 func init() {
-	if err := json.Unmarshal([]byte(openAPI()), &description); err != nil {
+	if err := json.Unmarshal(must(openAPI()), &description); err != nil {
 		panic(err)
 	}
 }
@@ -67,7 +68,7 @@ func closed(node any) any {
 func TestRepliesMatchTheDescription(t *testing.T) {
 	site, _ := newSite(t, Config{})
 	compiler := jsonschema.NewCompiler()
-	if err := compiler.AddResource("api.json", closed(must(jsonschema.UnmarshalJSON(strings.NewReader(openAPI()))))); err != nil {
+	if err := compiler.AddResource("api.json", closed(must(jsonschema.UnmarshalJSON(bytes.NewReader(must(openAPI())))))); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range []struct {

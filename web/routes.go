@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/roclab/roclab/handlers"
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/static"
 	"github.com/roclab/roclab/templates/calculators"
 	"github.com/roclab/roclab/templates/lessons"
@@ -41,14 +42,13 @@ type route struct {
 // the rest are promised for good.
 func routes(h *handlers.Handlers, figures http.Handler) []route {
 	const get, post = http.MethodGet, http.MethodPost
-	type bench = workbench.Bench
 	counts := func(part func(*calculators.Counts) templ.Component) echo.HandlerFunc {
 		return handlers.Calculator(calculators.NewCounts, part)
 	}
 	return []route{
 		{get, "/", h.Workbench, 0},
 		{get, "/d/:id", h.Workbench, unlisted},
-		{get, "/d/:id/share", h.BenchPage((*bench).SharePage), unlisted | shared},
+		{get, "/d/:id/share", h.StagePage(workbench.SharePage), unlisted | shared},
 		{get, "/d/:id/chart/:file", h.Image, unlisted | shared},
 		{get, "/d/:id/thresholds.csv", h.Thresholds, unlisted | shared},
 		{get, "/d/:id/report.json", h.PageReport, unlisted | shared},
@@ -61,7 +61,7 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{get, "/embed/counts", counts((*calculators.Counts).EmbedPage), unlisted},
 		{get, "/sample-size", handlers.Calculator(calculators.NewPlanning, (*calculators.Planning).Page), 0},
 		{get, "/examples", h.Examples, 0},
-		{get, "/embed/d/:id", h.BenchPage((*bench).EmbedPage), unlisted},
+		{get, "/embed/d/:id", h.StagePage(workbench.EmbedPage), unlisted},
 		{get, "/oembed", h.OEmbed, unlisted | shared},
 
 		{get, "/upload", h.Upload, sensitive},
@@ -86,12 +86,12 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{post, "/homework/set", handlers.StudentsPage, unlisted},
 
 		{get, "/live/d/:id", h.WorkbenchForm, unlisted | shared},
-		{get, "/live/d/:id/moved", h.BenchMoved((*bench).Moved), unlisted | shared | frequent},
-		{get, "/live/d/:id/share", h.BenchPart((*bench).Share), unlisted | shared},
-		{get, "/live/d/:id/bootstrap", h.Job((*bench).RunBootstrap), unlisted | shared | frequent},
-		{get, "/live/d/:id/weak-spots", h.Job((*bench).FindWeakSpots), unlisted | shared | frequent},
-		{get, "/live/embed/d/:id", h.BenchPart((*bench).EmbedForm), unlisted | shared},
-		{get, "/live/embed/d/:id/moved", h.BenchMoved((*bench).EmbedMoved), unlisted | shared | frequent},
+		{get, "/live/d/:id/moved", h.Moved(workbench.Form, workbench.MovedNeeds), unlisted | shared | frequent},
+		{get, "/live/d/:id/share", h.StagePage(workbench.Share), unlisted | shared},
+		{get, "/live/d/:id/bootstrap", h.Job(analysis.NeedBootstrap, workbench.BootstrapResult), unlisted | shared | frequent},
+		{get, "/live/d/:id/weak-spots", h.Job(analysis.NeedWeakSpots, workbench.WeakSpotsResult), unlisted | shared | frequent},
+		{get, "/live/embed/d/:id", h.StagePage(workbench.EmbedForm), unlisted | shared},
+		{get, "/live/embed/d/:id/moved", h.Moved(workbench.EmbedForm, workbench.StageNeeds), unlisted | shared | frequent},
 		{get, "/live/d/:id/paper", h.PaperPage(paper.Page.Form), unlisted | shared},
 		{get, "/live/counts", counts((*calculators.Counts).Form), unlisted | shared},
 		{get, "/live/counts/share", counts((*calculators.Counts).Share), unlisted | shared},
@@ -111,7 +111,7 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{get, "/api/v1/coin", handlers.Coin, shared},
 		{get, "/api/v1/counts", handlers.Counts, shared},
 		{get, "/api/v1/sample-size", handlers.SampleSize, shared},
-		{get, "/api/v1/openapi.json", handlers.Fixed(echo.MIMEApplicationJSON, openAPI()), shared},
+		{get, "/api/v1/openapi.json", serveOpenAPI, shared},
 
 		{get, "/static/:version/*", handlers.Asset, shared | frequent},
 		{get, "/favicon.ico", handlers.Icon, frequent},

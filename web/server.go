@@ -45,7 +45,7 @@ func New(h *handlers.Handlers, config Config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	place.saves = h.Catalog.Writable() == nil
+	place.saves = h.Engine.Writable() == nil
 	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed), gzhttp.EnableZstd(false))
 	if err != nil {
 		return nil, fmt.Errorf("setting up compression: %w", err)

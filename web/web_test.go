@@ -10,13 +10,16 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/roclab/roclab/handlers"
-	"github.com/roclab/roclab/internal/admit"
-	"github.com/roclab/roclab/internal/catalog"
+	"github.com/roclab/roclab/internal/engine"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/store"
 )
 
@@ -29,13 +32,12 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func newSite(t testing.TB, config Config) (http.Handler, admit.Gates) {
+func newSite(t testing.TB, config Config) (http.Handler, *engine.Engine) {
 	slog.SetDefault(slog.New(slog.DiscardHandler))
 	saved := must(store.Open(t.Context(), filepath.Join(t.TempDir(), "roclab.db"), store.Options{}))
 	t.Cleanup(func() { saved.Close() })
-	const wait = 20 * time.Millisecond
-	gates := admit.Gates{Memory: admit.NewGate(1<<30, wait), Cores: admit.NewGate(1, wait), Marathons: admit.NewGate(1, wait)}
-	return must(New(&handlers.Handlers{Catalog: catalog.New(saved, gates, 1<<30), Gates: gates, MaxUpload: 1 << 30}, config)), gates
+	e := engine.New(saved, 1<<30, 1<<30)
+	return must(New(&handlers.Handlers{Engine: e, MaxUpload: 1 << 30}, config)), e
 }
 
 func call(site http.Handler, method, target, body string, headers ...string) *httptest.ResponseRecorder {
@@ -47,31 +49,63 @@ func call(site http.Handler, method, target, body string, headers ...string) *ht
 	return reply
 }
 
-func TestHeavyWorkIsTurnedAwayWhileDraggingGoesOn(t *testing.T) {
-	site, gates := newSite(t, Config{})
-	const large = "n=200000&threshold=0.5"
-	call(site, "GET", "/d/demo?"+large, "")
-	for _, gate := range []*admit.Gate{gates.Memory, gates.Cores, gates.Marathons} {
-		defer must(gate.Enter(t.Context(), 1<<30)).Leave()
-	}
-	for _, heavy := range []string{
-		"POST /api/v1/evaluate", "POST /datasets", "GET /d/demo?n=999999", "GET /d/demo/chart/roc.png",
-		"GET /d/demo/thresholds.csv?" + large, "GET /live/d/demo/bootstrap?best=mcc&bootstrap=500",
-	} {
-		method, target, _ := strings.Cut(heavy, " ")
-		if reply := call(site, method, target, smallFile); reply.Code != http.StatusServiceUnavailable || reply.Header().Get("Retry-After") == "" {
-			t.Errorf("%s: %d %v", heavy, reply.Code, reply.Header())
-		}
-	}
-	for _, light := range []string{"/live/d/demo/moved?" + large, "/api/v1/datasets/demo/point?" + large, "/?n=500", "/learn/errors"} {
-		if reply := call(site, "GET", light, ""); reply.Code != http.StatusOK {
-			t.Errorf("%s: %d", light, reply.Code)
-		}
+// stalled is an image, and a download's reader, that take until the test ends.
+type stalled struct{ t *testing.T }
+
+func (stalled) Pixels() int { return 0 }
+
+func (s stalled) Draw() ([]byte, error) {
+	<-s.t.Context().Done()
+	return nil, io.EOF
+}
+
+func (s stalled) Write([]byte) (int, error) {
+	_, err := s.Draw()
+	return 0, err
+}
+
+// holdAllMemory takes the engine's budget until the test ends.
+func holdAllMemory(t *testing.T, e *engine.Engine) {
+	upload := e.NewUpload()
+	t.Cleanup(upload.Close)
+	if err := upload.Reserve(t.Context(), 1<<30); err != nil {
+		t.Fatal(err)
 	}
 }
 
-func serve(t *testing.T, config Config) (address string, gates admit.Gates) {
-	site, gates := newSite(t, config)
+func TestHeavyWorkIsTurnedAwayWhileDraggingGoesOn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		site, e := newSite(t, Config{})
+		const large = "n=200000&threshold=0.5"
+		call(site, "GET", "/d/demo?"+large, "")
+		holdAllMemory(t, e)
+		for range runtime.GOMAXPROCS(0) {
+			q := query.Read(large)
+			s := must(e.Open(t.Context(), param.DemoID, q, param.Parse(q, param.Generate|param.Viewing).View))
+			go func() { _, _ = s.Draw(t.Context(), stalled{t}) }()
+			go func() { _ = s.WriteThresholds(t.Context(), stalled{t}) }()
+		}
+		synctest.Wait()
+		for _, heavy := range []string{
+			"POST /api/v1/evaluate", "POST /datasets", "GET /d/demo?n=999999", "GET /d/demo/chart/roc.png",
+			"GET /d/demo/thresholds.csv?" + large, "GET /live/d/demo/bootstrap?best=mcc&bootstrap=500",
+		} {
+			method, target, _ := strings.Cut(heavy, " ")
+			reply := call(site, method, target, smallFile)
+			if reply.Code != http.StatusServiceUnavailable || reply.Header().Get("Retry-After") == "" {
+				t.Errorf("%s: %d %v", heavy, reply.Code, reply.Header())
+			}
+		}
+		for _, light := range []string{"/live/d/demo/moved?" + large, "/api/v1/datasets/demo/point?" + large, "/?n=500", "/learn/errors"} {
+			if reply := call(site, "GET", light, ""); reply.Code != http.StatusOK {
+				t.Errorf("%s: %d", light, reply.Code)
+			}
+		}
+	})
+}
+
+func serve(t *testing.T, config Config) (address string, e *engine.Engine) {
+	site, e := newSite(t, config)
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	ctx, stop := context.WithCancel(context.Background())
 	stopped := make(chan error)
@@ -81,7 +115,7 @@ func serve(t *testing.T, config Config) (address string, gates admit.Gates) {
 			t.Error("the server did not stop cleanly")
 		}
 	})
-	return listener.Addr().String(), gates
+	return listener.Addr().String(), e
 }
 
 func dial(t *testing.T, address, start string) net.Conn {
@@ -105,7 +139,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 
 func TestStalledClientsAreCutOffButSteadyOnesFinish(t *testing.T) {
 	const patience, pieces = time.Second, 25
-	address, gates := serve(t, Config{Patience: patience})
+	address, e := serve(t, Config{Patience: patience})
 	piece := strings.Repeat("1,0.75\n0,0.25\n", 100)
 	head := fmt.Sprintf("POST /api/v1/evaluate HTTP/1.1\r\nHost: a\r\nContent-Length: %d\r\n\r\n", pieces*len(piece))
 	inHeaders, inBody, steady := dial(t, address, head[:30]), dial(t, address, head+piece), dial(t, address, head)
@@ -126,22 +160,22 @@ func TestStalledClientsAreCutOffButSteadyOnesFinish(t *testing.T) {
 			t.Errorf("a stalled client got %q, %v", answer, err)
 		}
 	}
-	eventually(t, "their memory is given back", func() bool { return gates.Memory.InUse() == 0 })
+	eventually(t, "their memory is given back", func() bool { return e.Usage().WorkBytes == 0 })
 }
 
 func TestWorkStopsWhenItsClientLeaves(t *testing.T) {
-	address, gates := serve(t, Config{})
+	address, e := serve(t, Config{})
 	// Left to run, this would take minutes.
 	connection := dial(t, address, "GET /live/d/demo/bootstrap?n=1000000&best=mcc&bootstrap=2000 HTTP/1.1\r\nHost: a\r\n\r\n")
 	var progress string
 	for lines := bufio.NewScanner(connection); !strings.Contains(progress, `"done"`) && lines.Scan(); {
 		progress = lines.Text()
 	}
-	if gates.Marathons.InUse() != 1 {
+	if e.Usage().LongJobs != 1 {
 		t.Fatalf("no run is under way after %q", progress)
 	}
 	connection.Close()
-	eventually(t, "the run stops", func() bool { return gates.Marathons.InUse() == 0 })
+	eventually(t, "the run stops", func() bool { return e.Usage().LongJobs == 0 })
 }
 
 func TestAnotherSiteCannotSaveOrDelete(t *testing.T) {
@@ -197,7 +231,7 @@ func BenchmarkRequests(b *testing.B) {
 
 // Python's urllib reads nothing until it has sent all of a file.
 func TestAClientThatIsStillSendingGetsItsRefusal(t *testing.T) {
-	address, gates := serve(t, Config{})
+	address, e := serve(t, Config{})
 	file := strings.Repeat("1,0.5\n", 8<<20)
 	send := func(route, start string, want int) {
 		t.Helper()
@@ -213,7 +247,7 @@ func TestAClientThatIsStillSendingGetsItsRefusal(t *testing.T) {
 	}
 	send("/api/v1/evaluate", "%PDF", http.StatusUnprocessableEntity)
 	send("/api/v1/coin", "", http.StatusMethodNotAllowed)
-	defer must(gates.Memory.Enter(t.Context(), 1<<30)).Leave()
+	holdAllMemory(t, e)
 	send("/api/v1/datasets", "label,score\n", http.StatusServiceUnavailable)
 }
 

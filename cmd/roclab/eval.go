@@ -1,15 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"github.com/alecthomas/kong"
 	"os"
 	"runtime/debug"
 
-	"github.com/alecthomas/kong"
-
-	"github.com/roclab/roclab/internal/admit"
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
@@ -38,18 +38,20 @@ func (c *evalCommand) Run(ctx context.Context) error {
 	ctx = i18n.With(ctx, l)
 	shown := newProgress(os.Stderr)
 	defer shown.clear()
+
 	s, err := c.open(ctx, shown)
 	if err != nil {
 		return withFlagAdvice(err)
 	}
-	requirements, err := c.write(ctx, s, shown)
-	if err == nil && requirements.Unmet() != nil {
-		return unmet{requirements}
+	s.Progress = func(done float64) { shown.show("Working… %.0f%%", 100*done) }
+	verdicts, err := c.write(ctx, s, shown)
+	if err == nil && verdicts.Unmet() != nil {
+		return unmet{verdicts}
 	}
 	return withFlagAdvice(err)
 }
 
-func (c *evalCommand) open(ctx context.Context, shown *progress) (*report.Scene, error) {
+func (c *evalCommand) open(ctx context.Context, shown *progress) (*engine.Session, error) {
 	q := readFlags(c.Plugins)
 	options := param.Parse(q, fileScopes)
 	if q.Err() != nil {
@@ -58,47 +60,43 @@ func (c *evalCommand) open(ctx context.Context, shown *progress) (*report.Scene,
 	if options.Task == "" && !c.JSON {
 		options.Task = param.AutoTask
 	}
-	reading, showsRows := intake.OptionsOf(options), c.CSV || c.HTML.asked
+
+	showsRows := c.CSV || c.HTML.asked
+	reading := intake.OptionsOf(options)
 	reading.KeepWhatFits = reading.KeepWhatFits || showsRows && len(options.Keep) == 0
-	file, err := c.read(ctx, reading, shown)
-	if err != nil {
-		return nil, err
+	needsTable := showsRows || c.Paper != "" || options.ReadsMore()
+	file := toRank(c.input, reading, needsTable, shown)
+
+	if options.Baseline == "-" && c.File == "-" {
+		return nil, errors.New("standard input can hold the file or its baseline, not both")
 	}
-	// Ranking is the peak of memory, and needs neither the labels nor the reader's buffers.
+	baseline := toRank(input{File: options.Baseline, Truth: c.Truth}, reading.ForBaseline(), false, shown)
+
+	options.OneClassWillDo = c.onlyListsCases(options.View)
+	s, err := engine.OpenFile(ctx, file, baseline, q, options.View)
+	return s, cmp.Or(err, q.Err())
+}
+
+// toRank reads a file when it is needed. Ranking is the peak of memory, so the file then gives up
+// its table, unless that is needed later, and the reader's buffers are freed.
+func toRank(in input, o intake.Options, needsTable bool, shown *progress) *engine.File {
 	const worthFreeing = 32 << 20
-	ranker := func(file *intake.Upload, needsTable bool) func(context.Context, param.Choice) (*report.Analysis, error) {
-		return report.OfFile(file.Source, admit.Gates{}, func(data *dataset.Dataset) {
-			if !needsTable {
-				data.TakeOver()
+	return &engine.File{
+		Read: func(ctx context.Context) (*dataset.Source, error) {
+			file, err := in.read(ctx, o, shown)
+			if err != nil {
+				return nil, err
 			}
-			if data.Bytes() > worthFreeing {
+			return file.Source, nil
+		},
+		Prepare: func(d *dataset.Dataset) {
+			if !needsTable {
+				d.TakeOver()
+			}
+			if d.Bytes() > worthFreeing {
 				debug.FreeOSMemory()
 			}
 			shown.show("Ranking…")
-		})
+		},
 	}
-	supply := report.Supply{Analyse: ranker(file, showsRows || c.Paper != "" || options.ReadsMore())}
-	var baseline *report.Analysis
-	supply.Baseline = func(ctx context.Context) (*report.Analysis, error) {
-		if baseline != nil {
-			return baseline, nil
-		}
-		old, err := c.readBaseline(ctx, options, shown)
-		if err == nil {
-			baseline, err = ranker(old, false)(ctx, options.Choice)
-		}
-		return baseline, err
-	}
-	s, err := supply.Open(ctx, q, options.View)
-	if err != nil {
-		return nil, err
-	}
-	return s, q.Err()
-}
-
-func (in input) readBaseline(ctx context.Context, options param.Options, shown *progress) (*intake.Upload, error) {
-	if options.Baseline == "-" && in.File == "-" {
-		return nil, errors.New("standard input can hold the file or its baseline, not both")
-	}
-	return input{File: options.Baseline, Truth: in.Truth}.read(ctx, intake.OptionsOf(options).ForBaseline(), shown)
 }

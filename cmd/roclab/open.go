@@ -13,14 +13,13 @@ import (
 	"github.com/cli/browser"
 
 	"github.com/roclab/roclab/handlers"
-	"github.com/roclab/roclab/internal/admit"
-	"github.com/roclab/roclab/internal/catalog"
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/store"
 	"github.com/roclab/roclab/web"
 )
@@ -46,13 +45,12 @@ func (c *openCommand) Run(ctx context.Context) error {
 	}
 	defer nothing.Close()
 	slog.SetLogLoggerLevel(slog.LevelWarn)
-	gates := admit.NewGates(memory)
-	held := catalog.New(nothing, gates, memory)
+	held := engine.New(nothing, memory, memory)
 	id := held.Hold(file)
 	if baseline != nil {
 		view.Baseline = held.Hold(baseline)
 	}
-	site, err := web.New(&handlers.Handlers{Catalog: held, Gates: gates, MaxUpload: source.DefaultMaxBytes}, web.Config{})
+	site, err := web.New(&handlers.Handlers{Engine: held, MaxUpload: source.DefaultMaxBytes}, web.Config{})
 	if err != nil {
 		return err
 	}
@@ -96,7 +94,7 @@ func (c *openCommand) load(ctx context.Context, shown *progress) (file, baseline
 	}
 	if file, err = read(c.input); err == nil && options.Baseline != "" {
 		baseline, err = read(input{File: options.Baseline, Truth: c.Truth})
-		err = report.InBaseline(err)
+		err = analysis.InBaseline(err)
 	}
 	for _, note := range options.Repeated {
 		fmt.Fprintln(os.Stderr, "Note:", note.Message)

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"os"
@@ -12,11 +11,12 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/roclab/roclab/internal/admit"
+	"github.com/roclab/roclab/handlers"
+	"github.com/roclab/roclab/internal/engine"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/templates/document"
-	"github.com/roclab/roclab/templates/paper"
 )
 
 // outputs says what eval writes. Text is printed unless something else is.
@@ -66,22 +66,26 @@ func (o outputs) check() error {
 	return nil
 }
 
-func (o outputs) write(ctx context.Context, s *report.Scene, shown *progress) (report.Requirements, error) {
-	progress := func(done float64) { shown.show("Working… %.0f%%", 100*done) }
-	r, err := s.Report(ctx, progress)
+// onlyListsCases reports whether nothing that is asked for needs a curve.
+func (o outputs) onlyListsCases(v param.View) bool {
+	return o.CSV && !o.HTML.asked && !o.Markdown.asked && o.Paper == "" && len(v.Require) == 0
+}
+
+func (o outputs) write(ctx context.Context, s *engine.Session, shown *progress) (report.Requirements, error) {
+	needs := report.Needs(s.Data(), s.View)
+	if o.onlyListsCases(s.View) {
+		needs = 0
+	}
+	r, err := handlers.ResultsOnTarget(ctx, s, needs)
+	if err != nil {
+		return nil, err
+	}
+	verdicts, err := report.Verdicts(r)
 	if err != nil {
 		return nil, err
 	}
 	if o.HTML.asked {
-		var html bytes.Buffer
-		page, err := document.New(ctx, s, "", progress)
-		if err == nil {
-			err = page.Page().Render(ctx, &html)
-		}
-		if shown.clear(); err == nil {
-			err = o.HTML.write(html.Bytes())
-		}
-		if err != nil {
+		if err := o.writeHTML(ctx, s, shown); err != nil {
 			return nil, err
 		}
 	}
@@ -90,39 +94,59 @@ func (o outputs) write(ctx context.Context, s *report.Scene, shown *progress) (r
 			return nil, err
 		}
 	}
-	if shown.clear(); o.Markdown.asked {
-		if err := o.Markdown.write([]byte(s.Markdown(r, ""))); err != nil {
+
+	shown.clear()
+	if o.Markdown.asked {
+		if err := o.Markdown.write([]byte(report.Markdown(ctx, r, verdicts, ""))); err != nil {
 			return nil, err
 		}
 	}
 	switch {
 	case o.JSON:
-		out := json.NewEncoder(os.Stdout)
-		out.SetIndent("", "  ")
-		out.SetEscapeHTML(false)
-		err = out.Encode(r)
+		err = printJSON(report.New(ctx, r, verdicts))
 	case o.CSV:
 		err = s.WriteCases(ctx, os.Stdout)
 	case o.printing() == 0:
-		_, err = io.WriteString(os.Stdout, s.Text(r))
+		_, err = io.WriteString(os.Stdout, report.Text(ctx, r, verdicts))
 	}
-	return r.Requirements, err
+	return verdicts, err
 }
 
-func writePaper(ctx context.Context, s *report.Scene, folder string) error {
-	p, err := paper.New(ctx, admit.Gates{}, s)
+func printJSON(r *report.Report) error {
+	text, err := report.Marshal(r, jsontext.WithIndent("  "))
+	if err == nil {
+		_, err = os.Stdout.Write(append(text, '\n'))
+	}
+	return err
+}
+
+func (o outputs) writeHTML(ctx context.Context, s *engine.Session, shown *progress) error {
+	d, err := handlers.NewDocument(ctx, s)
+	if err != nil {
+		return err
+	}
+	var html bytes.Buffer
+	if err := d.Page().Render(ctx, &html); err != nil {
+		return err
+	}
+	shown.clear()
+	return o.HTML.write(html.Bytes())
+}
+
+func writePaper(ctx context.Context, s *engine.Session, folder string) error {
+	p, err := handlers.NewPaper(ctx, s)
 	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	for _, f := range p.Files() {
-		out, err := os.Create(filepath.Join(folder, f.Name))
+	for _, file := range p.Files() {
+		out, err := os.Create(filepath.Join(folder, file.Name))
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(f.Write(ctx, out), out.Close()); err != nil {
+		if err := errors.Join(handlers.WritePaperFile(ctx, out, s, file), out.Close()); err != nil {
 			return err
 		}
 	}

@@ -12,8 +12,7 @@ import (
 	"strconv"
 
 	"github.com/roclab/roclab/handlers"
-	"github.com/roclab/roclab/internal/admit"
-	"github.com/roclab/roclab/internal/catalog"
+	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/store"
 	"github.com/roclab/roclab/web"
 )
@@ -51,9 +50,9 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	}
 	defer saved.Close()
 
-	gates := admit.NewGates(int64(c.WorkMemory))
+	datasets := engine.New(saved, int64(c.CacheMemory), int64(c.WorkMemory))
 	config := web.Config{BaseURL: c.BaseURL, FrameAncestors: c.FrameAncestors}
-	site, err := web.New(&handlers.Handlers{Catalog: catalog.New(saved, gates, int64(c.CacheMemory)), Gates: gates, MaxUpload: int64(c.MaxUpload)}, config)
+	site, err := web.New(&handlers.Handlers{Engine: datasets, MaxUpload: int64(c.MaxUpload)}, config)
 	if err != nil {
 		return err
 	}

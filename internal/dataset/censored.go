@@ -14,6 +14,8 @@ import (
 // Censored is a model's scores that are only known to lie beyond a limit.
 type Censored struct {
 	Cases int
+	// Above is false for the scores that lie below the measured ones.
+	Above bool
 	// Limit is the one nearest to the measured scores, and StandIn the score that they all get.
 	Limit, StandIn float64
 }
@@ -76,7 +78,9 @@ func (d *deriving) rankCensored(n *numbers) {
 	if within >= 0 || len(rows[BelowLimit])+len(rows[AboveLimit]) == 0 {
 		return
 	}
-	n.values, n.censored = slices.Clone(n.values), limits
+	n.values = slices.Clone(n.values)
+	n.censored = limits
+	n.censored[AboveLimit].Above = true
 	for side, own := range rows {
 		for _, row := range own {
 			n.values[row], n.censored[side].Cases = limits[side].StandIn, 1 // until they are counted
@@ -97,8 +101,8 @@ func (d *deriving) offerRanking(n *numbers, row int, class uint8) error {
 
 // noteCensored counts those that each model uses.
 func (d *deriving) noteCensored() error {
-	for i := range d.Models {
-		m := &d.Models[i]
+	for i := range d.Samples {
+		m := &d.Samples[i]
 		for side := range m.Censored {
 			c := &m.Censored[side]
 			if c.Cases == 0 {
@@ -111,7 +115,7 @@ func (d *deriving) noteCensored() error {
 				}
 			}
 			if c.Cases > 0 {
-				d.Notes = append(d.Notes, problem.Note{Code: "censored_scores", Message: rankedBeyond.With("n", c.Cases, "model", m.Name, "above", side == AboveLimit, "limit", c.Limit, "standIn", c.StandIn)})
+				d.Notes = append(d.Notes, problem.Note{Code: "censored_scores", Message: rankedBeyond.With("n", c.Cases, "model", m.Name, "above", c.Above, "limit", c.Limit, "standIn", c.StandIn)})
 			}
 		}
 	}

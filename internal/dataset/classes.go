@@ -9,6 +9,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 var (
@@ -35,7 +36,7 @@ func (d *deriving) nameClasses() error {
 	}
 	d.Labels = all.Texts()
 	switch {
-	case d.Chosen.Lists != nil && len(all) == 1: // checkModels names the class that is lacking
+	case d.Chosen.Lists != nil && len(all) == 1: // checkSamples names the class that is lacking
 		return nil
 	case len(all) == 1 && d.oneClassWillDo && (d.positive == "" && all.Plain() || d.positive != "" && d.isLabel(d.positive)):
 		return nil
@@ -44,7 +45,7 @@ func (d *deriving) nameClasses() error {
 	case d.positive == "" && !all.Plain(), d.positive != "" && d.Size[Positive] == 0:
 		return d.askPositive(all)
 	}
-	if d.Positive = table.CleanName(d.Chosen.Positive); len(byClass[Positive]) > 0 {
+	if d.Positive = usertext.Clean(d.Chosen.Positive); len(byClass[Positive]) > 0 {
 		d.Positive = byClass[Positive].Texts()[0]
 	}
 	if rest := byClass[Negative]; len(rest) > 1 && d.positive != "" {

@@ -11,24 +11,26 @@ import (
 
 var tooManyCases = problem.Define(problem.TooLarge, "The counts in column {{quote .column}} add up to more than the limit of {{count .most}} cases. Choose it as a weight instead.")
 
-// casesIn returns how many cases a row of the table stands for. One whose count cannot be used is one.
+// casesIn returns how many cases a row of the table stands for. A row whose count cannot be used stands for one.
 func (d *Dataset) casesIn(row int) int {
-	if d.counts == nil || !(d.counts[row] >= 0 && d.counts[row] <= param.MostCases) || d.counts[row] != math.Trunc(d.counts[row]) {
+	if d.counts == nil || !isCount(d.counts[row]) {
 		return 1
 	}
 	return int(d.counts[row])
 }
 
-// Listed returns how many entries of a class the model uses, whatever their counts.
-func (m *Model) Listed(class int) int {
+func isCount(x float64) bool { return x >= 0 && x <= param.MostCases && x == math.Trunc(x) }
+
+// Listed returns how many rows of a class the sample uses, however many cases each stands for.
+func (m *Sample) Listed(class int) int {
 	if m.Counted {
 		return m.listed[class]
 	}
 	return m.Size[class]
 }
 
-// Entries is [Model.Listed] for both classes: the measure of a pass.
-func (m *Model) Entries() int { return m.Listed(Negative) + m.Listed(Positive) }
+// Entries is [Sample.Listed] for both classes. The time of a pass over the sample grows with it.
+func (m *Sample) Entries() int { return m.Listed(Negative) + m.Listed(Positive) }
 
 // countCases turns the tallies of rows into tallies of cases.
 func (d *deriving) countCases() error {
@@ -47,9 +49,11 @@ func (d *deriving) countCases() error {
 			d.Filtered += cases
 		}
 	}
-	for i := range d.Models {
-		m := &d.Models[i]
-		m.Counted, m.listed, m.Size, m.Missing = true, m.Size, [2]int{}, 0
+	for i := range d.Samples {
+		m := &d.Samples[i]
+		m.Counted = true
+		m.listed = m.Size
+		m.Size, m.Missing = [2]int{}, 0
 		for at, class := range m.Classes {
 			if class <= Positive {
 				m.Size[class] += int(m.Weights[at])

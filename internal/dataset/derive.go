@@ -10,6 +10,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 // deriving is a dataset in the making.
@@ -38,6 +39,7 @@ var (
 	noCases     = problem.Define(problem.OneClass, "There are no {{.class}} cases. A ROC curve needs both positives and negatives: add the other class.")
 	modelLacks  = problem.Define(problem.OneClass, "{{quote .model}} has a score for no {{.class}} case. A ROC curve needs both positives and negatives: leave that model out.")
 	zeroWeights = problem.Define(problem.OneClass, "Every {{.class}} case has the weight 0, which leaves only one class. Check column {{quote .column}}.")
+	noWeight    = problem.Define(problem.BadValue, "Every case has the weight 0, which leaves nothing to judge. Check column {{quote .column}}.")
 	ownRows     = i18n.Phrase("{{quote .model}} has no score in {{count .n}} {{if one .n}}row{{else}}rows{{end}}, and is judged on the other {{count .rows}}.")
 	// ClassNames words the two classes.
 	ClassNames = [2]i18n.Message{i18n.Stored("class.negative", "negative").With(), i18n.Stored("class.positive", "positive").With()}
@@ -49,40 +51,72 @@ func TooManyScores() error { return tooManyScores.With("most", MaxScores) }
 // Derive applies a choice to a source, loading only the columns that it needs. With
 // a problem, the dataset holds no cases, only the roles and labels found so far.
 func Derive(ctx context.Context, source *Source, choice param.Choice) (*Dataset, error) {
-	t := source.Table
-	d := &deriving{Dataset: &Dataset{Source: source, Paired: true}, ctx: ctx, oneClassWillDo: choice.OneClassWillDo}
-	var err error
-	d.Chosen, err = source.Roles.With(t, choice)
-	asksForMany := choice.Positive == "" && source.Roles.Task == "" && (choice.Task == param.MultiClass || choice.Task == param.MultiLabel)
-	if asksForMany || d.IsMany() && len(choice.Scores)+len(choice.Levels) > 0 {
-		err = d.reguess(choice)
+	d := &deriving{
+		Dataset:        &Dataset{Description: source.Describe(), Table: source.Table},
+		ctx:            ctx,
+		oneClassWillDo: choice.OneClassWillDo,
 	}
-	if err != nil {
+	if err := d.chooseRoles(choice); err != nil {
 		return d.Dataset, err
 	}
-	if d.Weight, d.Amount, d.Group = t.Name(d.Chosen.Weight), t.Name(d.Chosen.Amount), t.Name(d.Chosen.Group); d.Chosen.Lists == nil {
-		d.Label = t.Name(d.Chosen.Label)
-	}
-	d.Counts, d.positive = t.Name(d.Chosen.Counts), roles.Canonical(d.Chosen.Positive)
-	d.Notes = slices.Clone(t.Reading.Notes)
-	for _, remark := range d.Chosen.Remarks {
-		d.Notes = append(d.Notes, remark.Note)
-	}
-	if d.selection, err = t.Select(ctx, choice.Where, d.Chosen.Dates); err != nil {
+	if err := d.filter(choice.Where); err != nil {
 		return d.Dataset, err
 	}
-	d.Conditions, d.Filtered, d.Notes = d.selection.Conditions, t.Reading.Filtered+t.Rows-d.selection.Rows, append(d.Notes, d.selection.Notes...)
-	steps := []func() error{d.load, d.screen, d.countSkips, d.nameClasses, d.countBlankAmounts, d.findGroups, d.makeModels, d.countCases, d.noteCensored, d.checkModels}
-	if d.IsMany() {
+	steps := []func() error{d.load, d.screen, d.countSkips, d.nameClasses, d.findGroups, d.makeSamples}
+	if d.Task() != param.Binary {
 		steps = []func() error{d.deriveMany}
 	}
-	for _, step := range steps {
+	for _, step := range append(steps, d.countBlankAmounts, d.countCases, d.noteCensored, d.checkSamples) {
 		if err := step(); err != nil {
-			d.Models = nil
+			d.Samples = nil
 			return d.Dataset, err
 		}
 	}
+	for _, sample := range d.Samples {
+		d.Models = append(d.Models, sample.Model)
+	}
 	return d.Dataset, nil
+}
+
+func (d *deriving) chooseRoles(choice param.Choice) (err error) {
+	t := d.Table
+	d.Chosen, err = d.Saved.With(t, choice)
+	asksForMany := choice.Task == param.MultiClass || choice.Task == param.MultiLabel
+	becomesMany := asksForMany && choice.Positive == "" && d.Saved.Task == ""
+	namesOtherScores := d.Chosen.Task != "" && len(choice.Scores)+len(choice.Levels) > 0
+	if becomesMany || namesOtherScores {
+		err = d.guessAgain(choice)
+	}
+	if err != nil {
+		return err
+	}
+
+	r := d.Chosen
+	if r.Lists == nil {
+		d.Label = t.Name(r.Label)
+	}
+	d.Weight = t.Name(r.Weight)
+	d.Counts = t.Name(r.Counts)
+	d.Amount = t.Name(r.Amount)
+	d.Group = t.Name(r.Group)
+	d.positive = roles.Canonical(r.Positive)
+	d.Notes = slices.Clone(t.Reading.Notes)
+	for _, remark := range r.Remarks {
+		d.Notes = append(d.Notes, remark.Note)
+	}
+	return nil
+}
+
+func (d *deriving) filter(where []string) (err error) {
+	t := d.Table
+	d.selection, err = t.Select(d.ctx, where, d.Chosen.Dates)
+	if err != nil {
+		return err
+	}
+	d.Conditions = d.selection.Conditions
+	d.Filtered = t.Reading.Filtered + t.Rows - d.selection.Rows
+	d.Notes = append(d.Notes, d.selection.Notes...)
+	return nil
 }
 
 func (d *deriving) column(position int) (*table.Column, error) {
@@ -107,24 +141,56 @@ func (d *deriving) load() (err error) {
 		}
 	}
 	if d.Chosen.Verdict != 0 {
-		d.verdict, err = d.loadNumbers(d.Chosen.Verdict, asVerdict)
+		if d.verdict, err = d.loadNumbers(d.Chosen.Verdict, asVerdict); err != nil {
+			return err
+		}
 	}
-	if d.Chosen.Weight != 0 && err == nil {
-		d.weights, err = d.loadNumbers(d.Chosen.Weight, asWeight)
-	}
-	if d.Chosen.Counts != 0 && err == nil {
-		if d.weights, err = d.loadNumbers(d.Chosen.Counts, asCount); err == nil {
+	return d.loadWeightsAndAmounts()
+}
+
+func (d *deriving) loadWeightsAndAmounts() (err error) {
+	switch r := d.Chosen; {
+	case r.Weight != 0:
+		d.weights, err = d.loadNumbers(r.Weight, asWeight)
+	case r.Counts != 0:
+		if d.weights, err = d.loadNumbers(r.Counts, asCount); err == nil {
 			d.counts = d.weights.values
 		}
 	}
-	if d.Chosen.Amount != 0 && err == nil {
+	if err == nil && d.Chosen.Amount != 0 {
 		d.amounts, err = d.loadNumbers(d.Chosen.Amount, asAmount)
 	}
 	return err
 }
 
+// leaveOutUnselected marks the rows outside the filter, and those that stand for no case.
+func (d *deriving) leaveOutUnselected() {
+	for row, kept := range d.selection.Kept {
+		if !kept {
+			d.classes[row] = leftOut
+		}
+	}
+	for row, cases := range d.counts {
+		if cases == 0 {
+			d.classes[row] = leftOut
+		}
+	}
+}
+
+// newSample gives a model's scores the columns that all models share.
+func (d *deriving) newSample(model Model, scores []float64, classes []uint8) Sample {
+	sample := Sample{Model: model, Scores: scores, Classes: classes, Groups: d.groups}
+	if d.weights != nil {
+		sample.Weights = d.weights.values
+	}
+	if d.amounts != nil {
+		sample.Amounts = d.amounts.values
+	}
+	return sample
+}
+
 func nameOf(v table.Value) string {
-	if name := table.CleanName(v.String()); v.Type != table.Blank && name != "" {
+	if name := usertext.Clean(v.String()); v.Type != table.Blank && name != "" {
 		return name
 	}
 	return table.BlankName
@@ -164,19 +230,22 @@ func (d *deriving) findGroups() error {
 	return nil
 }
 
-func (d *deriving) makeModels() error {
+func (d *deriving) makeSamples() error {
 	scores := d.numbers[:max(len(d.Chosen.Scores), 1)] // with none, the verdict is the score
 	for i, n := range scores {
-		m := Model{Name: n.Name, Column: n.Name, Levels: n.levels, Lowest: n.lowest, InDays: n.Type == table.Date, Scores: n.values, Classes: d.classes, Groups: d.groups, Size: d.Size}
+		model := Model{
+			Name:     n.Name,
+			Column:   n.Name,
+			Levels:   n.levels,
+			Lowest:   n.lowest,
+			InDays:   n.Type == table.Date,
+			Size:     d.Size,
+			Censored: n.censored,
+		}
 		if len(scores) == 1 && n.Unnamed {
-			m.Name, m.Column = "score", "score"
+			model.Name, model.Column = "score", "score"
 		}
-		if m.Censored = n.censored; d.weights != nil {
-			m.Weights = d.weights.values
-		}
-		if d.amounts != nil {
-			m.Amounts = d.amounts.values
-		}
+		m := d.newSample(model, n.values, d.classes)
 		if d.verdict != nil && n != d.verdict {
 			if err := m.applyVerdict(d.verdict); err != nil {
 				return err
@@ -185,7 +254,7 @@ func (d *deriving) makeModels() error {
 		if d.gaps {
 			m.leaveOutGaps()
 		}
-		if d.Models = append(d.Models, m); n.Position == d.Chosen.Focus {
+		if d.Samples = append(d.Samples, m); n.Position == d.Chosen.Focus {
 			d.Focus = i
 		}
 	}
@@ -196,7 +265,7 @@ func (d *deriving) makeModels() error {
 }
 
 // leaveOutGaps counts the model's own gaps, and stops using any that are still in.
-func (m *Model) leaveOutGaps() {
+func (m *Sample) leaveOutGaps() {
 	shared := true
 	for row, score := range m.Scores {
 		class := m.Classes[row]
@@ -214,28 +283,46 @@ func (m *Model) leaveOutGaps() {
 	}
 }
 
-func (d *deriving) checkModels() error {
-	for _, m := range d.Models {
-		var weighs [2]bool
-		for i := 0; i < len(m.Weights) && weighs != [2]bool{true, true}; i++ {
-			if class := m.Classes[i]; class <= Positive && m.Weights[i] > 0 {
-				weighs[class] = true
-			}
+func (d *deriving) checkSamples() error {
+	if d.Task() != param.Binary {
+		if d.Samples[0].hasWeight() == [2]bool{} {
+			return noWeight.With("column", d.Weight).At(0, d.Weight).Ask("weight")
 		}
-		for class, name := range ClassNames {
-			switch {
-			case d.oneClassWillDo:
-			case d.Size[class] == 0:
-				return noCases.With("class", name)
-			case m.Size[class] == 0:
-				return modelLacks.With("model", m.Name, "class", name).At(0, m.Column)
-			case d.Weighted() && !weighs[class]:
-				return zeroWeights.With("class", name, "column", d.Weight).At(0, d.Weight).Ask("weight")
-			}
+		return nil
+	}
+	for _, m := range d.Samples {
+		if err := d.checkBothClasses(&m); err != nil && !d.oneClassWillDo {
+			return err
 		}
-		if d.Chosen.MissingEach && m.Missing > 0 && len(d.Models) > 1 {
-			d.Notes = append(d.Notes, problem.Note{Code: "missing_scores", Message: ownRows.With("model", m.Name, "n", m.Missing, "rows", m.Rows())})
+		if d.Chosen.MissingEach && m.Missing > 0 && len(d.Samples) > 1 {
+			message := ownRows.With("model", m.Name, "n", m.Missing, "rows", m.Rows())
+			d.Notes = append(d.Notes, problem.Note{Code: "missing_scores", Message: message})
 		}
 	}
 	return nil
+}
+
+func (d *deriving) checkBothClasses(m *Sample) error {
+	hasWeight := m.hasWeight()
+	for class, name := range ClassNames {
+		switch {
+		case d.Size[class] == 0:
+			return noCases.With("class", name)
+		case m.Size[class] == 0:
+			return modelLacks.With("model", m.Name, "class", name).At(0, m.Column)
+		case !hasWeight[class]:
+			return zeroWeights.With("class", name, "column", d.Weight).At(0, d.Weight).Ask("weight")
+		}
+	}
+	return nil
+}
+
+// hasWeight reports, for each class, whether any of its cases weighs more than 0.
+func (m *Sample) hasWeight() (found [2]bool) {
+	for i := 0; i < len(m.Classes) && found != [2]bool{true, true}; i++ {
+		if m.Uses(i) && m.Weight(i) > 0 {
+			found[m.Classes[i]] = true
+		}
+	}
+	return found
 }

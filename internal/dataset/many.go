@@ -10,35 +10,13 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
-	"github.com/roclab/roclab/metrics/multiclass"
 )
-
-// Many is a dataset's many classes. Its one model is then the confidence in each prediction,
-// whose positives are the predictions that are right.
-//
-// Many labels need none of this: each is a model, with classes of its own.
-type Many struct {
-	Names []string
-	// Scores is nil if there are only verdicts.
-	Scores multiclass.Scores
-	// Truth is −1 for a row that is not used.
-	Truth, Predicted []int16
-	HasConfidence    bool
-}
-
-// Find returns a class's index, or −1.
-func (m *Many) Find(name string) int {
-	if at := slices.Index(m.Names, name); at >= 0 || name == "" {
-		return at
-	}
-	return slices.IndexFunc(m.Names, func(class string) bool { return roles.SameClass(class, name) })
-}
 
 // Confidence names the model of many classes.
 const Confidence = "confidence"
 
 var (
-	// OnlyForTwo refuses what many classes or labels do not have.
+	// OnlyForTwo refuses what makes sense only for one ranking of two classes.
 	OnlyForTwo = problem.Define(problem.BadParameter,
 		"{{.parameter}} is for two classes. Name one class as positive, or one of many labels as the label, to judge it against the rest.")
 	classLacksScores = problem.Define(problem.ChooseScore, "{{.place}}: the class {{quote .class}} in column {{quote .column}} has no column of scores. "+
@@ -47,60 +25,66 @@ var (
 	notYesOrNo = i18n.Phrase("is neither 0 nor 1." + orSkip)
 )
 
-// reguess finds many classes in a table whose roles were saved otherwise.
-func (d *deriving) reguess(choice param.Choice) error {
-	top, err := d.Table.Top(d.ctx)
+// guessAgain finds many classes or labels in a table whose roles were saved otherwise.
+func (d *deriving) guessAgain(choice param.Choice) error {
+	t := d.Table
+	top, err := t.Top(d.ctx)
 	if err != nil {
 		return err
 	}
-	if choice.Task = cmp.Or(choice.Task, d.Roles.Task); choice.Task != param.MultiLabel && d.Roles.Lists == nil {
-		choice.Label = cmp.Or(choice.Label, d.Table.Name(d.Roles.Label))
+	choice.Task = cmp.Or(choice.Task, d.Saved.Task)
+	if choice.Task != param.MultiLabel && d.Saved.Lists == nil {
+		choice.Label = cmp.Or(choice.Label, t.Name(d.Saved.Label))
 	}
-	g, err := roles.NewGuess(roles.Top{Table: top, Complete: top.Rows == d.Table.Rows, HasHeader: true}, choice)
+	// These roles do not depend on the task, and so stay as they were.
+	choice.Weight = cmp.Or(choice.Weight, t.Name(d.Chosen.Weight))
+	choice.Counts = cmp.Or(choice.Counts, t.Name(d.Chosen.Counts))
+	choice.Amount = cmp.Or(choice.Amount, t.Name(d.Chosen.Amount))
+	choice.Group = cmp.Or(choice.Group, t.Name(d.Chosen.Group))
+
+	guess, err := roles.NewGuess(roles.Top{Table: top, Complete: top.Rows == t.Rows, HasHeader: true}, choice)
 	if err != nil {
 		return err
 	}
-	if g.Label != 0 {
-		labels, err := d.column(g.Label)
+	if guess.Label != 0 {
+		labels, err := d.column(guess.Label)
 		if err != nil {
 			return err
 		}
-		g.NumberClasses(labels)
+		guess.NumberClasses(labels)
 	}
-	g.Dates, g.SkipInvalid, g.Remarks = d.Chosen.Dates, d.Chosen.SkipInvalid, nil
-	d.Chosen = g.Roles
+	guess.Dates = d.Chosen.Dates
+	guess.SkipInvalid = d.Chosen.SkipInvalid
+	guess.Remarks = nil
+	d.Chosen = guess.Roles
 	return nil
 }
 
 func (d *deriving) deriveMany() error {
-	r := d.Chosen
-	for option, position := range map[string]int{"weight": r.Weight, "counts": r.Counts, "amount": r.Amount, "group": r.Group, "model_column": r.ModelColumn} {
-		if position != 0 {
-			return OnlyForTwo.With("parameter", option).Ask(option, param.None)
-		}
+	if d.Chosen.ModelColumn != 0 {
+		return OnlyForTwo.With("parameter", "model_column").Ask("model_column", param.None)
 	}
-	if len(r.Classes)*d.Table.Rows > MaxScores {
+	if len(d.Chosen.Classes)*d.Table.Rows > MaxScores {
 		return TooManyScores()
 	}
-	d.classes = make([]uint8, d.Table.Rows)
-	for row, kept := range d.selection.Kept {
-		if !kept {
-			d.classes[row] = leftOut
-		}
+	if err := d.loadWeightsAndAmounts(); err != nil {
+		return err
 	}
+	d.classes = make([]uint8, d.Table.Rows)
+	d.leaveOutUnselected()
 	truths, err := d.loadTruths()
 	if err != nil {
 		return err
 	}
-	if r.Task == param.MultiLabel {
-		return d.makeLabelModels(truths)
+	if d.Task() == param.MultiLabel {
+		return d.makeLabelSamples(truths)
 	}
 	return d.makeClasses(truths)
 }
 
 func (d *deriving) skip(row int, c *table.Column, unreadable bool) {
 	d.classes[row] = leftOut
-	d.Skipped++
+	d.Skipped += d.casesIn(row)
 	d.count(reason{column: c, unreadable: unreadable}, row)
 }
 
@@ -161,26 +145,43 @@ func (d *deriving) loadTruths() (truths [][]int16, err error) {
 	return truths, nil
 }
 
-// loadScores skips each row that lacks one, and then counts what is left.
+// loadScores loads the last columns that are needed. It skips each row that lacks a score, a weight or an amount.
 func (d *deriving) loadScores(positions []int) (scores [][]float64, err error) {
 	for _, position := range positions {
 		n, err := d.loadNumbers(position, asClassScore)
 		if err != nil {
 			return nil, err
 		}
-		for row := 0; row < len(d.classes) && !n.AllNumbers(); row++ {
-			if d.classes[row] == leftOut || n.usable(row) {
-				continue
-			}
-			if v := n.At(row); !isMissing(v) && (!d.Chosen.SkipInvalid || v.Flaw == table.EitherMark) {
-				return nil, d.badNumber(n, row, leftOut)
-			}
-			d.skip(row, n.Column, !isMissing(n.At(row)))
-		}
 		scores = append(scores, n.values)
 	}
+	for _, n := range d.numbers {
+		if err := d.skipUnusable(n); err != nil {
+			return nil, err
+		}
+	}
 	d.labels = []labelKind{{used: slices.Contains(d.classes, Negative)}}
-	return scores, d.countSkips()
+	if err := d.countSkips(); err != nil {
+		return nil, err
+	}
+	return scores, d.findGroups()
+}
+
+func (d *deriving) skipUnusable(n *numbers) error {
+	if n.use == asClassScore && n.AllNumbers() {
+		return nil
+	}
+	for row, class := range d.classes {
+		if class == leftOut || n.usable(row) {
+			continue
+		}
+		cell := n.At(row)
+		maySkip := d.Chosen.SkipInvalid && cell.Flaw != table.EitherMark
+		if !isMissing(cell) && !maySkip {
+			return d.badNumber(n, row, leftOut)
+		}
+		d.skip(row, n.Column, !isMissing(cell))
+	}
+	return nil
 }
 
 func (d *deriving) classScores() (positions []int) {
@@ -190,37 +191,53 @@ func (d *deriving) classScores() (positions []int) {
 	return positions
 }
 
-func (d *deriving) makeLabelModels(truths [][]int16) error {
+// makeLabelSamples makes each of many labels a model, with its own positives and negatives.
+func (d *deriving) makeLabelSamples(truths [][]int16) error {
 	scores, err := d.loadScores(d.classScores())
-	for i := 0; i < len(scores) && err == nil; i++ {
-		class := d.Chosen.Classes[i]
-		m := Model{Name: class.Name, Column: d.Table.Name(class.Score), Scores: scores[i], Classes: slices.Clone(d.classes)}
-		for row, used := range d.classes {
-			if used != leftOut {
-				m.Classes[row] = uint8(truths[i][row])
-				m.Size[m.Classes[row]]++
+	if err != nil {
+		return err
+	}
+	for i, label := range d.Chosen.Classes {
+		model := Model{Name: label.Name, Column: d.Table.Name(label.Score)}
+		classes := slices.Clone(d.classes)
+		for row, class := range d.classes {
+			if class != leftOut {
+				classes[row] = uint8(truths[i][row])
+				model.Size[classes[row]]++
 			}
 		}
-		d.Models, d.Size, d.Paired = append(d.Models, m), [2]int{m.Rows()}, false
+		d.Samples = append(d.Samples, d.newSample(model, scores[i], classes))
+		d.ClassNames = append(d.ClassNames, label.Name)
 	}
-	return err
+	d.Size = [2]int{d.Samples[0].Rows()}
+	d.Paired = false
+	return nil
 }
 
 // OneOfMany returns the choice that judges one class or label against the rest, on the same rows.
-func (d *Dataset) OneOfMany(i int, c param.Choice) param.Choice {
+func (d *Description) OneOfMany(i int, c param.Choice) param.Choice {
 	r := d.Chosen
 	c.Task, c.Scores, c.Levels = "", nil, nil
-	if d.Many != nil && r.Label != 0 {
-		c.Positive = d.Many.Names[i]
+	if r.Task == param.MultiClass && r.Label != 0 {
+		c.Positive = d.ClassNames[i]
 	} else {
-		c.Label = d.Table.Name(r.Classes[i].Truth)
+		c.Label = d.Header.Name(r.Classes[i].Truth)
 	}
 	switch {
-	case slices.Equal(r.Classes, d.Roles.Classes) && d.Roles.Task != "": // the saved roles know its score
+	case slices.Equal(r.Classes, d.Saved.Classes) && d.Saved.Task != "": // the saved roles know its score
 	case len(r.Classes) > 0:
-		c.Scores, c.Verdict = []string{d.Table.Name(r.Classes[i].Score)}, ""
+		c.Scores = []string{d.Header.Name(r.Classes[i].Score)}
+		c.Verdict = ""
 	default:
-		c.Verdict = d.Table.Name(r.Verdict)
+		c.Verdict = d.Header.Name(r.Verdict)
 	}
 	return c
+}
+
+// RefuseUnless returns a problem unless the dataset's task is one of some. What names what was asked for.
+func (d *Description) RefuseUnless(what string, tasks ...param.Task) error {
+	if slices.Contains(tasks, d.Task()) {
+		return nil
+	}
+	return OnlyForTwo.With("parameter", what).Ask("positive")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 // classNames numbers the classes. If they have no scores to name them, it takes each as it is met.
@@ -33,7 +34,7 @@ func (n *classNames) of(c *table.Column, row int) (int16, error) {
 	case roles.IsNoLabel(text) && !known:
 		return 0, n.badCell(c, row, leftOut, notALabel)
 	case known && c.Type == table.Text && c.Position == n.Chosen.Label:
-		n.names[class] = table.CleanName(text) // as the labels spell it
+		n.names[class] = usertext.Clean(text) // as the labels spell it
 	case known:
 	case !n.open:
 		lines, err := n.Table.Lines(n.ctx)
@@ -42,7 +43,7 @@ func (n *classNames) of(c *table.Column, row int) (int16, error) {
 		return 0, roles.TooManyClasses(len(n.names) + 1)
 	default:
 		class = int16(len(n.names))
-		n.index[n.key(text)], n.names = class, append(n.names, table.CleanName(text))
+		n.index[n.key(text)], n.names = class, append(n.names, usertext.Clean(text))
 	}
 	return class, nil
 }
@@ -50,10 +51,14 @@ func (n *classNames) of(c *table.Column, row int) (int16, error) {
 // sort puts classes that were taken as met in order: numbers by size, then words.
 func (n *classNames) sort(codes ...[]int16) {
 	sorted := slices.SortedFunc(slices.Values(n.names), func(a, b string) int {
-		if x, y := number.Read(a), number.Read(b); x.Valid() && y.Valid() {
+		x, y := number.Read(a), number.Read(b)
+		switch {
+		case x.Valid() && y.Valid():
 			return cmp.Compare(x.Value(), y.Value())
-		} else if x.Valid() != y.Valid() {
-			return map[bool]int{true: -1, false: 1}[x.Valid()]
+		case x.Valid():
+			return -1
+		case y.Valid():
+			return 1
 		}
 		return cmp.Compare(a, b)
 	})
@@ -71,11 +76,13 @@ func (n *classNames) sort(codes ...[]int16) {
 	n.names = sorted
 }
 
+// makeClasses finds each row's true class and its predicted one. The dataset's one model is then the
+// confidence in the prediction, and a right prediction counts as a positive.
 func (d *deriving) makeClasses(truths [][]int16) (err error) {
-	r, many := d.Chosen, &Many{}
+	r, many := d.Chosen, &Predictions{}
 	names := &classNames{deriving: d, index: map[string]int16{}, open: len(r.Classes) == 0}
 	for i, class := range r.Classes {
-		names.index[names.key(class.Name)], names.names = int16(i), append(names.names, table.CleanName(class.Name))
+		names.index[names.key(class.Name)], names.names = int16(i), append(names.names, usertext.Clean(class.Name))
 	}
 	if truths != nil {
 		many.Truth, err = d.fromOneHot(truths)
@@ -92,18 +99,20 @@ func (d *deriving) makeClasses(truths [][]int16) (err error) {
 	if err != nil {
 		return err
 	}
-	m := Model{Name: Confidence, Column: Confidence, Classes: d.classes}
-	switch many.HasConfidence = len(scores) > 0; {
+	var confidence []float64
+	d.HasConfidence = len(scores) > 0
+	switch {
 	case !names.open:
 		var highest []int16
 		many.Scores = scores[:len(r.Classes)]
-		if highest, m.Scores = many.Scores.Predict(); r.Verdict == 0 {
+		highest, confidence = many.Scores.Predict()
+		if r.Verdict == 0 {
 			many.Predicted = highest
 		}
-	case many.HasConfidence:
-		m.Scores = scores[0]
+	case d.HasConfidence:
+		confidence = scores[0]
 	default:
-		m.Scores = slices.Repeat([]float64{1}, len(d.classes))
+		confidence = slices.Repeat([]float64{1}, len(d.classes))
 	}
 	if names.open {
 		names.sort(many.Truth, many.Predicted)
@@ -116,13 +125,14 @@ func (d *deriving) makeClasses(truths [][]int16) (err error) {
 		if many.Truth[row] == many.Predicted[row] {
 			d.classes[row] = Positive
 		}
-		m.Size[d.classes[row]]++
+		d.Size[d.classes[row]]++
 	}
-	if r.ByPlace && m.Rows() >= 2*len(names.names)+10 && fallEverywhere(many.Scores) {
+	if r.ByPlace && d.Rows() >= 2*len(names.names)+10 && fallEverywhere(many.Scores) {
 		d.Notes = append(d.Notes, problem.Note{Code: "sorted_scores", Message: sortedScores.With()})
 	}
-	many.Names = names.names
-	d.Many, d.Models, d.Size = many, []Model{m}, m.Size
+	d.ClassNames = names.names
+	d.Predictions = many
+	d.Samples = []Sample{d.newSample(Model{Name: Confidence, Column: Confidence, Size: d.Size}, confidence, d.classes)}
 	return nil
 }
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/i18n"
-	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 // numbers is a column of scores, weights or amounts, with NaN where a row has none.
@@ -107,13 +107,13 @@ func (d *deriving) textScore(n *numbers) (func(table.Value) float64, error) {
 	}
 	places := map[string]int{}
 	for i, level := range d.Chosen.Levels {
-		places[table.Fold(level)] = i
+		places[usertext.Fold(level)] = i
 	}
 	words := slices.DeleteFunc(slices.Clone(values), func(l roles.Label) bool { return table.SaysMissing(l.Text) })
 	switch {
-	case slices.ContainsFunc(values, func(l roles.Label) bool { _, placed := places[table.Fold(l.Text)]; return placed }):
+	case slices.ContainsFunc(values, func(l roles.Label) bool { _, placed := places[usertext.Fold(l.Text)]; return placed }):
 		n.levels, n.lowest = make([][]string, len(places)), 1
-		return n.byLevel(func(text string) (int, bool) { place, ok := places[table.Fold(text)]; return place, ok }), nil
+		return n.byLevel(func(text string) (int, bool) { place, ok := places[usertext.Fold(text)]; return place, ok }), nil
 	case hasNumbers || len(words) == 0:
 	case words.Plain(), roles.SaysPrediction(n.Name) && !slices.ContainsFunc(words, func(l roles.Label) bool { return !d.isLabel(l.Canonical) }):
 		n.levels = make([][]string, 2)
@@ -137,7 +137,7 @@ func (d *deriving) textsIn(c *table.Column) (values roles.Labels, hasNumbers boo
 		}
 		met = len(seen.First)
 		v := c.At(row)
-		if _, isNumber := v.Float(); !table.SaysMissing(v.String()) || table.Fold(v.Text) == "none" {
+		if _, isNumber := v.Float(); !table.SaysMissing(v.String()) || usertext.Fold(v.Text) == "none" {
 			values.Add(v.String(), row)
 			hasNumbers = hasNumbers || isNumber || v.Type == table.Number
 		}
@@ -161,7 +161,13 @@ func (n *numbers) byLevel(placeOf func(text string) (int, bool)) func(table.Valu
 
 func (n *numbers) usable(row int) bool {
 	x := n.values[row]
-	return !math.IsNaN(x) && (n.use < asWeight || x == 0 || x >= minWeight && x <= maxWeight) && (n.use != asCount || x == math.Trunc(x) && x <= param.MostCases)
+	switch n.use {
+	case asCount:
+		return isCount(x)
+	case asWeight, asAmount:
+		return x == 0 || x >= minWeight && x <= maxWeight
+	}
+	return !math.IsNaN(x)
 }
 
 // whyNot says what is wrong with a cell that is neither usable nor missing.

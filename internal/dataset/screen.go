@@ -66,16 +66,7 @@ func (d *deriving) screen() error {
 			}
 		}
 	}
-	for row, kept := range d.selection.Kept {
-		if !kept {
-			d.classes[row] = leftOut
-		}
-	}
-	for row, cases := range d.counts {
-		if cases == 0 {
-			d.classes[row] = leftOut
-		}
-	}
+	d.leaveOutUnselected()
 	labels, codes := d.label.Categories(), d.label.FewCodes()
 	// Once a label has been met in a whole row, its other whole rows need no thought.
 	classOfCode := [256]uint8(slices.Repeat([]uint8{unscored}, 256))
@@ -115,7 +106,7 @@ func (d *deriving) screenRow(row int, labels *table.Categories) (kind *labelKind
 	const mostLabels = 100_000
 	label := labels.Of(row)
 	if label > mostLabels {
-		return nil, tooManyLabels.With("column", d.label.Name, "most", mostLabels).At(0, d.label.Name).Ask("label", roles.LabelChoices(d.Table)...)
+		return nil, tooManyLabels.With("column", d.label.Name, "most", mostLabels).At(0, d.label.Name).Ask("label", roles.LabelChoices(&d.Table.Header)...)
 	}
 	for label >= len(d.labels) {
 		d.labels = append(d.labels, d.kindOf(labels.First[len(d.labels)].String()))

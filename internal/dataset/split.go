@@ -3,11 +3,12 @@ package dataset
 import (
 	"slices"
 
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/table"
 )
 
 // ByClass parts some of a model's values by class.
-func (m *Model) ByClass(values []float64) (parts ByClass[float64]) {
+func (m *Sample) ByClass(values []float64) (parts ByClass[float64]) {
 	switch {
 	case values == nil:
 		return parts
@@ -20,7 +21,7 @@ func (m *Model) ByClass(values []float64) (parts ByClass[float64]) {
 // partInto needs room for one more than the negatives, or the values themselves.
 // It stores every value in both classes, and moves on in one, to spare a branch that
 // no processor could predict.
-func (m *Model) partInto(negatives, values []float64) ByClass[float64] {
+func (m *Sample) partInto(negatives, values []float64) ByClass[float64] {
 	positives := table.Allocate[float64](m.Listed(Positive) + 1)
 	var n, p int
 	for i, class := range m.Classes {
@@ -34,11 +35,12 @@ func (m *Model) partInto(negatives, values []float64) ByClass[float64] {
 // holds each score twice and not three times.
 func (d *Dataset) TakeOver() {
 	d.Table.Cells, d.classes = nil, nil
-	if d.IsMany() || d.Weighted() || d.Counts != "" || d.Amount != "" || d.Group != "" || !d.SameCases() {
+	hasOtherColumns := d.Weight+d.Counts+d.Amount+d.Group != ""
+	if d.Task() != param.Binary || hasOtherColumns || !d.SameCases() {
 		return
 	}
-	for i := range d.Models {
-		m := &d.Models[i]
+	for i := range d.Samples {
+		m := &d.Samples[i]
 		parts := m.partInto(m.Scores, m.Scores)
 		m.Scores, m.Classes = append(parts[Negative], parts[Positive]...), nil
 	}
@@ -46,11 +48,12 @@ func (d *Dataset) TakeOver() {
 
 // SameCases reports whether every model uses the same cases, in the same order.
 func (d *Dataset) SameCases() bool {
-	return d.Paired && !slices.ContainsFunc(d.Models[1:], func(m Model) bool { return !slices.Equal(m.Classes, d.Models[0].Classes) })
+	differs := func(m Sample) bool { return !slices.Equal(m.Classes, d.Samples[0].Classes) }
+	return d.Paired && !slices.ContainsFunc(d.Samples[1:], differs)
 }
 
-// ByGroup is [Model.ByClass] within each of n groups, given the group of each case.
-func ByGroup[G uint8 | uint16](m *Model, values []float64, groups []G, n int) []ByClass[float64] {
+// ByGroup is [Sample.ByClass] within each of n groups, given the group of each case.
+func ByGroup[G uint8 | uint16](m *Sample, values []float64, groups []G, n int) []ByClass[float64] {
 	sizes, parts := make([][2]int, n), make([]ByClass[float64], n)
 	if values == nil {
 		return parts
@@ -73,15 +76,15 @@ func ByGroup[G uint8 | uint16](m *Model, values []float64, groups []G, n int) []
 }
 
 // BinsOf returns the bin of each of the model's cases.
-func (m *Model) BinsOf(bins *table.Bins) []uint16 {
+func (m *Sample) BinsOf(bins *table.Bins) []uint16 {
 	if m.TableRows == nil {
 		return bins.Of
 	}
 	return table.Picked(bins.Of, m.TableRows)
 }
 
-// SharedWith is [Model.ByClass] for the cases that a paired model uses too.
-func (m *Model) SharedWith(other *Model, values []float64) (parts ByClass[float64]) {
+// SharedWith is [Sample.ByClass] for the cases that a paired model uses too.
+func (m *Sample) SharedWith(other *Sample, values []float64) (parts ByClass[float64]) {
 	for i, class := range m.Classes[:len(values)] {
 		if class <= Positive && other.Classes[i] <= Positive {
 			parts[class] = append(parts[class], values[i])

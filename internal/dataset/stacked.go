@@ -63,22 +63,22 @@ func (d *deriving) unstack() error {
 	if err != nil {
 		return err
 	}
-	names, rows, ok := d.stack(c, roles.MaxModels/len(d.Models), true)
+	names, rows, ok := d.stack(c, roles.MaxModels/len(d.Samples), true)
 	if !ok {
 		return tooManyStacked.With("column", c.Name, "most", roles.MaxModels).At(0, c.Name).Ask("model_column")
 	}
 	if err := d.pair(rows); err != nil {
 		return err
 	}
-	columns := d.Models
-	d.Models = nil
+	columns := d.Samples
+	d.Samples = nil
 	for i, name := range names {
 		for _, whole := range columns {
 			m := whole.only(rows[i])
 			if m.Name, m.Stacked = name, name; len(columns) > 1 {
 				m.Name += ": " + whole.Name
 			}
-			d.Models = append(d.Models, m)
+			d.Samples = append(d.Samples, m)
 		}
 	}
 	return nil
@@ -129,9 +129,13 @@ func (d *deriving) matchBy(id *table.Column, rows [][]uint32) (matched [][]uint3
 }
 
 // only returns the model on some of its rows.
-func (m Model) only(rows []uint32) Model {
-	m.Scores, m.Classes, m.Weights, m.Groups = table.Picked(m.Scores, rows), table.Picked(m.Classes, rows), table.Picked(m.Weights, rows), table.Picked(m.Groups, rows)
-	m.Amounts, m.TableRows = table.Picked(m.Amounts, rows), rows
+func (m Sample) only(rows []uint32) Sample {
+	m.Scores = table.Picked(m.Scores, rows)
+	m.Classes = table.Picked(m.Classes, rows)
+	m.Weights = table.Picked(m.Weights, rows)
+	m.Amounts = table.Picked(m.Amounts, rows)
+	m.Groups = table.Picked(m.Groups, rows)
+	m.TableRows = rows
 	m.Size, m.Missing = [2]int{}, 0
 	for i, class := range m.Classes {
 		if class <= Positive {

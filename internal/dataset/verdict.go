@@ -32,7 +32,7 @@ func (d *deriving) verdicts(n *numbers) func(table.Value) float64 {
 }
 
 // applyVerdict turns the confidence in a negative verdict into 1 − s.
-func (m *Model) applyVerdict(verdict *numbers) error {
+func (m *Sample) applyVerdict(verdict *numbers) error {
 	m.Scores, m.Verdict = slices.Clone(m.Scores), &Verdict{verdict.Name, verdict.levels[Positive]}
 	for row, score := range m.Scores {
 		if m.Classes[row] <= Positive && (score < 0 || score > 1) {

@@ -150,7 +150,7 @@ func FuzzAnyFileGivesADatasetOrAProblem(f *testing.F) {
 			}
 			return
 		}
-		for _, m := range d.Models {
+		for _, m := range d.Samples {
 			for class, scores := range m.ByClass(m.Scores) {
 				if len(scores) == 0 || len(scores) != d.Size[class] || strings.ContainsAny(fmt.Sprint(scores), "IN") {
 					t.Fatalf("model %q has scores %v", m.Name, m.Scores)
@@ -198,7 +198,7 @@ func FuzzListsArraysAndJoinsGiveADatasetOrAProblem(f *testing.F) {
 		var err error
 		if truth != "" {
 			if o.Truth, err = ReadTruth(t.Context(), strings.NewReader(truth), o); !strings.HasPrefix(truth, "id") {
-				o.On = ByRow
+				o.On = param.ByRow
 			}
 		}
 		var u *Upload

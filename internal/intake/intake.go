@@ -9,6 +9,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/roclab/roclab/internal/controls"
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/formats"
 	"github.com/roclab/roclab/internal/formats/source"
@@ -69,7 +70,7 @@ type opened struct {
 	guess *roles.Guess
 	// whole, unless nil, is all of the table, and joined says how it met its truth.
 	whole  *table.Table
-	joined *Joining
+	joined *controls.Joining
 }
 
 func (o Options) open(ctx context.Context, r io.Reader, use func(*opened, error) error) error {

@@ -5,60 +5,48 @@ import (
 	"io"
 	"slices"
 
+	"github.com/roclab/roclab/internal/controls"
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
-	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 )
-
-// Preview shows the top of a file, and what would be taken from it.
-type Preview struct {
-	// Offer has the top as its table, and the question that must still be answered, if any.
-	*dataset.Offer
-	Encoding string
-	Sheets   []string
-	Sheet    string
-	TwoLists bool
-	Columns  []PreviewColumn
-	Lines    []int // of the rows shown
-	Notes    []problem.Note
-	// Join is nil unless the truth is in another file.
-	Join *Joining
-	// Hidden counts the columns of classes that are not shown.
-	Hidden int
-}
-
-// PreviewColumn is one column's first cells.
-type PreviewColumn struct {
-	table.Info
-	Cells []string
-	// Role is the option that gives it its role, if it has one.
-	Role string
-	Kept bool
-}
 
 // Inspect reads only the top of a file, so r may be just its first megabytes unless
 // its format needs the end.
-func Inspect(ctx context.Context, r io.Reader, o Options) (v *Preview, err error) {
+func Inspect(ctx context.Context, r io.Reader, o Options) (v *controls.Preview, err error) {
 	o.onlyTop = o.Truth == nil // a join needs every id
 	err = o.open(ctx, r, func(f *opened, question error) error {
-		v = &Preview{Encoding: f.Encoding, Sheets: f.Sheets, Sheet: f.Sheet, TwoLists: f.guess.TwoLists, Join: f.joined}
-		top := &dataset.Dataset{Source: &dataset.Source{Table: f.top, Roles: f.guess.Roles}, Chosen: f.guess.Roles}
-		if question == nil && !v.TwoLists {
-			top, question = dataset.Derive(ctx, top.Source, param.Choice{})
-			// Only the whole file can show that a class or a label is absent, or a row bad.
-			if p := problem.From(question); p != nil && p.Parameter != "level" && p.Parameter != "rank_censored" && p.Code != problem.ChooseDates && (p.Code != problem.ChoosePositive || o.Choice.Positive != "") {
-				question = nil
-			}
-		}
-		v.Offer, v.Notes = dataset.NewOffer(top, problem.From(question)), top.Notes
-		v.show(f)
+		v = &controls.Preview{Encoding: f.Encoding, Sheets: f.Sheets, Sheet: f.Sheet, TwoLists: f.guess.TwoLists, Join: f.joined}
+		top, question := f.describeTop(ctx, question)
+		v.Offer = controls.NewOffer(top, problem.From(question))
+		v.Notes = top.Notes
+		f.showRows(v)
 		return nil
 	})
 	return v, err
 }
 
-func (v *Preview) show(f *opened) {
+// describeTop derives a dataset from the top alone. It returns the question that must still be answered, if any.
+func (f *opened) describeTop(ctx context.Context, question error) (*dataset.Description, error) {
+	top := &dataset.Source{Table: f.top, Roles: f.guess.Roles}
+	if question != nil || f.guess.TwoLists {
+		return new(top.Describe()), question
+	}
+	d, err := dataset.Derive(ctx, top, param.Choice{})
+	p := problem.From(err)
+	if p == nil {
+		return &d.Description, err
+	}
+	asksForPositive := p.Code == problem.ChoosePositive && f.Choice.Positive == ""
+	if asksForPositive || p.Code == problem.ChooseDates || p.Parameter == "level" || p.Parameter == "rank_censored" {
+		return &d.Description, err
+	}
+	// Only the whole file can show that a class or a label is absent, or a row bad.
+	return &d.Description, nil
+}
+
+func (f *opened) showRows(v *controls.Preview) {
 	const rowsShown, classesShown = 6, 24
 	classColumns := 0
 	columns, lines := f.top.Held()
@@ -79,9 +67,9 @@ func (v *Preview) show(f *opened) {
 				continue
 			}
 		}
-		shown := PreviewColumn{Info: c.Info, Role: v.RoleOf(c.Position), Kept: f.guess.Has(c.Position) || slices.Contains(kept, c.Position)}
+		shown := controls.PreviewColumn{Info: c.Info, Role: v.RoleOf(c.Position), Kept: f.guess.Has(c.Position) || slices.Contains(kept, c.Position)}
 		for row := range v.Lines {
-			shown.Cells = append(shown.Cells, table.CleanName(c.At(row).String()))
+			shown.Cells = append(shown.Cells, usertext.Clean(c.At(row).String()))
 		}
 		v.Columns = append(v.Columns, shown)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 // roomForRoles is how many columns may have a role.
@@ -29,7 +30,7 @@ var (
 
 func (f *opened) read(ctx context.Context) (*Upload, error) {
 	g := f.guess
-	u := &Upload{Source: &dataset.Source{Name: table.CleanName(f.Name), Roles: g.Roles}, where: f.Choice.Where}
+	u := &Upload{Source: &dataset.Source{Name: usertext.Clean(f.Name), Roles: g.Roles}, where: f.Choice.Where}
 	var named []int
 	var err error
 	if !g.TwoLists { // whose rows are not cases, so that their other cells describe none

@@ -18,7 +18,6 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/traditionalchinese"
 	"golang.org/x/text/encoding/unicode"
-
 	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/roclab/roclab/internal/dataset"
@@ -27,6 +26,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 // outcome puts a result in one line: each model as positives/negatives, or the
@@ -38,7 +38,7 @@ func outcome(d *dataset.Dataset, err error) string {
 		return err.Error()
 	}
 	var parts []string
-	for _, m := range d.Models {
+	for _, m := range d.Samples {
 		scores := m.ByClass(m.Scores)
 		parts = append(parts, fmt.Sprintf("%v/%v", scores[dataset.Positive], scores[dataset.Negative]))
 	}
@@ -269,7 +269,7 @@ func TestTheSizeHintChangesNothing(t *testing.T) {
 	check(t, err)
 	for _, size := range []int{1, len(text), 3 * len(text)} {
 		got, err := readWith(strings.NewReader(text), Options{Options: source.Options{Size: int64(size)}})
-		if err != nil || !reflect.DeepEqual(got.Models, want.Models) {
+		if err != nil || !reflect.DeepEqual(got.Samples, want.Samples) {
 			t.Errorf("with size %d: %v", size, err)
 		}
 	}
@@ -300,7 +300,7 @@ func TestNamesAreDecoded(t *testing.T) {
 		"Süd": encoding.Nop, "µ": encoding.Nop, "≥": encoding.Nop, "😀": encoding.Nop, "分": encoding.Nop, "a~{b": encoding.Nop, "Ｎ": encoding.Nop,
 	} {
 		d, err := read(encoded(e, "label,"+name+"\n"+rows), "")
-		if err != nil || d.Models[0].Name != name {
+		if err != nil || d.Samples[0].Name != name {
 			t.Errorf("%s: got %v, %v", name, d, err)
 		}
 	}
@@ -320,7 +320,7 @@ func TestNamesAreDecoded(t *testing.T) {
 			t.Errorf("a late accent, with %q: %v", options, err)
 		}
 	}
-	if got := table.CleanName(" a\x1b[2J\r\nb\u202e "); got != "a [2J b" {
+	if got := usertext.Clean(" a\x1b[2J\r\nb\u202e "); got != "a [2J b" {
 		t.Errorf("control characters left %q", got)
 	}
 }
@@ -328,7 +328,7 @@ func TestNamesAreDecoded(t *testing.T) {
 func TestGroupsAndWeightsStayWithTheirRows(t *testing.T) {
 	d, err := read("site,label,score,w\nNA,0,0.1,2\nEU,1,0.9,3\n,1,0.8,4\nEU,0,,9\nNA,1,0.7,5\n", "group=site&weight=w")
 	check(t, err)
-	if got := fmt.Sprint(d.GroupNames, dataset.ByGroup(&d.Models[0], d.Models[0].Weights, d.Models[0].Groups, 3)); got != "[NA EU (blank)] [[[2] [5]] [[] [3]] [[] [4]]]" {
+	if got := fmt.Sprint(d.GroupNames, dataset.ByGroup(&d.Samples[0], d.Samples[0].Weights, d.Samples[0].Groups, 3)); got != "[NA EU (blank)] [[[2] [5]] [[] [3]] [[] [4]]]" {
 		t.Error(got)
 	}
 	var many strings.Builder

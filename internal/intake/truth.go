@@ -8,14 +8,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/roclab/roclab/internal/controls"
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 )
-
-// ByRow is the value of on that joins two files by position.
-const ByRow = "row"
 
 var (
 	inTruth  = i18n.Stored("truth.problem", "In the truth file: {{.problem}}")
@@ -47,15 +46,7 @@ func ReadTruth(ctx context.Context, r io.Reader, o Options) (*table.Table, error
 type joint struct {
 	*table.Table
 	truthFrom int
-	Joining
-}
-
-// Joining says how a file met its truth.
-type Joining struct {
-	Summary i18n.Message
-	// On is the column that was used, or [ByRow], and Choices those that could be.
-	On      string
-	Choices []string
+	controls.Joining
 }
 
 func joinTruth(scores, truth *table.Table, on string) (*joint, error) {
@@ -87,7 +78,7 @@ func joinTruth(scores, truth *table.Table, on string) (*joint, error) {
 	}
 	own = nameApart(own, others, id)
 	return &joint{renumbered(rows, lines, reading, append(own, others...)), len(own) + 1,
-		Joining{matched.With("n", rows, "on", id), cmp.Or(id, ByRow), append(sharedColumns(scores, truth), ByRow)}}, nil
+		controls.Joining{matched.With("n", rows, "on", id), cmp.Or(id, param.ByRow), append(sharedColumns(scores, truth), param.ByRow)}}, nil
 }
 
 func sharedColumns(scores, truth *table.Table) (shared []string) {
@@ -110,20 +101,20 @@ func findIDs(scores, truth *table.Table, on string) (ours, theirs *table.Column,
 		})
 	}
 	switch {
-	case strings.EqualFold(on, ByRow):
+	case strings.EqualFold(on, param.ByRow):
 		return nil, nil, nil
 	case on == "" && len(named) != 1:
-		return nil, nil, whichID.With("n", len(named), "row", ByRow).Ask("on", append(shared, ByRow)...)
+		return nil, nil, whichID.With("n", len(named), "row", param.ByRow).Ask("on", append(shared, param.ByRow)...)
 	case on == "":
 		on = named[0]
 	}
 	here, err := scores.Find("on", on)
 	if err != nil {
-		return nil, nil, problem.From(err).Ask("on", append(shared, ByRow)...)
+		return nil, nil, problem.From(err).Ask("on", append(shared, param.ByRow)...)
 	}
 	there, err := truth.Find("on", on)
 	if err != nil {
-		return nil, nil, problem.From(InTruth(err)).Ask("on", append(shared, ByRow)...)
+		return nil, nil, problem.From(InTruth(err)).Ask("on", append(shared, param.ByRow)...)
 	}
 	return scores.HeldAt(here), truth.HeldAt(there), nil
 }

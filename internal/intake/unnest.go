@@ -12,6 +12,7 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 var (
@@ -79,7 +80,7 @@ func (n nest) unfold(t *table.Table, reading *table.Reading, hold func(int64) er
 			firsts[row] = entries[0]
 		}
 		for at, e := range entries {
-			if key := table.Fold(e.label); labelled {
+			if key := usertext.Fold(e.label); labelled {
 				if _, met := places[key]; !met {
 					places[key] = len(names)
 				}
@@ -110,7 +111,7 @@ func (n nest) unfold(t *table.Table, reading *table.Reading, hold func(int64) er
 				scores[at][row], partial = 0, true
 			}
 		}
-		columns = append(columns, table.FloatsWithGaps(table.Info{Name: table.CleanName(n.name + "." + name)}, scores[at]))
+		columns = append(columns, table.FloatsWithGaps(table.Info{Name: usertext.Clean(n.name + "." + name)}, scores[at]))
 	}
 	if partial {
 		reading.Notes = append(slices.Clone(reading.Notes), problem.Note{Code: "partial_scores", Message: onlyTheTop.With("column", n.name)})

@@ -42,7 +42,7 @@ type Choice struct {
 	Where                      []string
 	Missing, Dates             string
 	SkipInvalid, RankCensored  bool
-	// OneClassWillDo is for a caller that wants only counts or cases. No link sets it.
+	// OneClassWillDo lets the filter leave one class, for a caller that wants only counts or cases. No link sets it.
 	OneClassWillDo bool
 }
 
@@ -233,3 +233,9 @@ func UsualTarget(aim metrics.Aim) (target float64, needed bool) {
 }
 
 var usualTargets = map[metrics.Aim]float64{metrics.MinRecall: 0.9, metrics.MinPrecision: 0.9, metrics.MaxFPR: 0.05, metrics.Budget: 100, metrics.BudgetShare: 0.01}
+
+// ByRow is the value of on that joins two files by position.
+const ByRow = "row"
+
+// DemoID is the id of the dataset that is generated from the query.
+const DemoID = "demo"

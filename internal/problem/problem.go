@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/roclab/roclab/internal/i18n"
@@ -41,26 +42,40 @@ const (
 )
 
 var statuses = map[Code]int{
-	BadParameter:     http.StatusBadRequest,
-	Forbidden:        http.StatusForbidden,
-	NotFound:         http.StatusNotFound,
-	MethodNotAllowed: http.StatusMethodNotAllowed,
-	TooLarge:         http.StatusRequestEntityTooLarge,
-	Internal:         http.StatusInternalServerError,
-	Damaged:          http.StatusInternalServerError,
-	NotImplemented:   http.StatusNotImplemented,
-	Busy:             http.StatusServiceUnavailable,
-	StoreFull:        http.StatusInsufficientStorage,
+	BadParameter:      http.StatusBadRequest,
+	Forbidden:         http.StatusForbidden,
+	NotFound:          http.StatusNotFound,
+	MethodNotAllowed:  http.StatusMethodNotAllowed,
+	TooLarge:          http.StatusRequestEntityTooLarge,
+	Internal:          http.StatusInternalServerError,
+	Damaged:           http.StatusInternalServerError,
+	NotImplemented:    http.StatusNotImplemented,
+	Busy:              http.StatusServiceUnavailable,
+	StoreFull:         http.StatusInsufficientStorage,
+	Empty:             http.StatusUnprocessableEntity,
+	Unreadable:        http.StatusUnprocessableEntity,
+	BadValue:          http.StatusUnprocessableEntity,
+	DuplicateID:       http.StatusUnprocessableEntity,
+	OneClass:          http.StatusUnprocessableEntity,
+	NoSuchColumn:      http.StatusUnprocessableEntity,
+	ChooseLabel:       http.StatusUnprocessableEntity,
+	ChooseScore:       http.StatusUnprocessableEntity,
+	ChoosePositive:    http.StatusUnprocessableEntity,
+	ChooseLevels:      http.StatusUnprocessableEntity,
+	ChooseDates:       http.StatusUnprocessableEntity,
+	UnreachableTarget: http.StatusUnprocessableEntity,
 }
+
+// Codes lists them all.
+func Codes() []Code { return slices.Sorted(maps.Keys(statuses)) }
 
 // Error is a problem that its reader can act on.
 type Error struct {
-	Code    Code         `json:"code"`
-	Message i18n.Message `json:"-"`
-	Line    int          `json:"line,omitempty"`
-	Column  string       `json:"column,omitempty"`
-	// Parameter is the option at fault, or the one that answers the question.
-	Parameter string `json:"parameter,omitempty"`
+	Code      Code         `json:"code"`
+	Message   i18n.Message `json:"-"`
+	Line      int          `json:"line,omitzero"`
+	Column    string       `json:"column,omitempty"`
+	Parameter string       `json:"parameter,omitempty" jsonschema_description:"The option at fault, or the one that answers the question."`
 	// Choices are values that Parameter could take.
 	Choices []string `json:"choices,omitempty"`
 }
@@ -124,12 +139,7 @@ func (e *Error) In(r i18n.Reader) string { return e.Message.In(r) }
 func (e *Error) IsQuestion() bool { return strings.HasPrefix(string(e.Code), "choose_") }
 
 // Status returns the HTTP status for the problem.
-func (e *Error) Status() int {
-	if status, ok := statuses[e.Code]; ok {
-		return status
-	}
-	return http.StatusUnprocessableEntity
-}
+func (e *Error) Status() int { return statuses[e.Code] }
 
 // From returns the problem in err's chain, or nil if there is none.
 func From(err error) *Error {

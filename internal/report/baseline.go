@@ -1,169 +1,115 @@
 package report
 
 import (
-	"context"
-	"fmt"
+	"cmp"
 	"slices"
+	"strings"
 
-	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
-	"github.com/roclab/roclab/metrics"
 )
 
-// Baseline is the dataset that this one is compared with.
-type Baseline struct {
-	Name   string          `json:"name"`
-	Rows   int             `json:"rows"`
-	Models []BaselineModel `json:"models"`
-
-	Data  *dataset.Dataset `json:"-"`
-	Notes []problem.Note   `json:"-"`
-}
-
-// BaselineModel is a model as in the baseline. The difference is its AUC now less its AUC then.
-type BaselineModel struct {
-	Name       string            `json:"name"`
-	AUC        metrics.Value     `json:"auc"`
-	Difference metrics.Value     `json:"auc_difference"`
-	Interval   *metrics.Interval `json:"ci"`
-	Z          metrics.Value     `json:"z"`
-	P          metrics.Value     `json:"p_value"`
-	KS         metrics.Value     `json:"ks"`
-	// Point is the baseline at this dataset's threshold.
-	Point Point `json:"point"`
-	// OldThreshold is the one that the view's goal finds on the baseline.
-	OldThreshold *OldThreshold `json:"old_threshold,omitempty"`
-
-	Then *Model `json:"-"`
-}
-
-// OldThreshold is one threshold on the baseline, and on this dataset.
-type OldThreshold struct {
-	Then Point `json:"then"`
-	Now  Point `json:"now"`
-}
-
-// change is what takes a pass over both datasets.
-type change struct {
-	metrics.Comparison
-	shift metrics.Value
-}
-
-func (change) Bytes() int64 { return 0 }
-
 var (
-	inBaseline = i18n.Phrase("In the baseline: {{.problem}}")
-	noneInBoth = problem.Define(problem.BadParameter,
-		"It has {{list .theirs}}, and this dataset {{list .ours}}. Give the models that are to be compared the same name, or leave one in each.")
+	rose         = i18n.Phrase("Since the baseline, {{.what}} rose from {{rate .then}} to {{rate .now}}.")
+	fell         = i18n.Phrase("Since the baseline, {{.what}} fell from {{rate .then}} to {{rate .now}}.")
+	held         = i18n.Phrase("Since the baseline, {{.what}} has stayed at {{rate .now}}.")
+	comparedWith = i18n.Phrase("The change is {{rate .difference}} ({{.level}} interval {{.interval}}; p {{.p}}, by DeLong’s unpaired test).")
+	shiftedBy    = i18n.Phrase("At any one threshold, the shares flagged differ by at most {{rate .ks}} (Kolmogorov–Smirnov).")
+	oldDoes      = i18n.Phrase("On the baseline, the same goal gives the threshold {{exact .threshold}}. " +
+		"There it flagged {{percent .flagged}} and caught {{percent .recall}} of the positives; " +
+		"here it flags {{percent .flaggedNow}} and catches {{percent .recallNow}}.")
 	otherRoles = i18n.Phrase("The baseline is read in another way, so the two may not be comparable. {{.overview}}")
 	notInBoth  = i18n.Phrase("The baseline has no model named {{list .models}}.")
 )
 
-// InBaseline says that a problem is with the baseline.
-func InBaseline(err error) error { return problem.Within(err, "baseline", inBaseline) }
-
-// Baseline compares some models with their namesakes. It gives nil if the view names no baseline.
-func (s *Scene) Baseline(ctx context.Context, models ...*Model) (*Baseline, error) {
-	if s.View.Baseline == "" {
-		return nil, nil
-	}
-	a, err := s.supply.Baseline(ctx)
-	if err != nil {
-		return nil, InBaseline(err)
-	}
-	d, theirs := a.Data, a.Data.ModelNames()
-	if len(theirs) == 1 && len(s.Models) == 1 {
-		theirs = s.Data.ModelNames()
-	}
-	if !slices.ContainsFunc(s.Models, func(m *Model) bool { return slices.Contains(theirs, m.Name) }) {
-		return nil, InBaseline(noneInBoth.With("theirs", theirs, "ours", s.Data.ModelNames()))
-	}
-	b := &Baseline{Name: d.Called(s.Lang), Rows: d.Rows(), Models: []BaselineModel{}, Data: d, Notes: s.notesOf(d, inBaseline)}
-	var unmatched []string
-	for _, m := range models {
-		i := slices.Index(theirs, m.Name)
-		if i < 0 {
-			unmatched = append(unmatched, m.Name)
-			continue
-		}
-		compared, err := s.against(ctx, m, a.models[i][direction(m.LowerIsPositive())])
-		if err != nil {
-			return nil, err
-		}
-		b.Models = append(b.Models, compared)
-	}
-	if unmatched != nil {
-		b.Notes = append(b.Notes, problem.Note{Code: "baseline_differs", Message: notInBoth.With("models", unmatched)})
-	}
-	if d.Label != s.Data.Label || d.Weight != s.Data.Weight || d.Counts != s.Data.Counts || roles.Canonical(d.Positive) != roles.Canonical(s.Data.Positive) {
-		b.Notes = append(b.Notes, problem.Note{Code: "baseline_differs", Message: otherRoles.With("overview", Overview(d))})
-	}
-	return b, nil
+// HasBaseline reports whether the results have a baseline that the judged models can be compared with.
+func HasBaseline(r *analysis.Results) bool {
+	return slices.ContainsFunc(r.Judged, func(m *analysis.Model) bool { return r.Baseline.Of(m) != nil })
 }
 
-func (s *Scene) against(ctx context.Context, m, then *Model) (BaselineModel, error) {
-	goal := s.View.Goal
-	hasGoal := goal.Aim != "" && (goal.Aim != metrics.BestValue || then.Cases.Amounts != nil)
-	key := fmt.Sprintf("against %q %q %v %v", s.View.Baseline, m.Name, m.LowerIsPositive(), goal)
-	c, err := keep(ctx, s, key, m.Cases.Entries()+then.Cases.Entries(), 0, func() (change, error) {
-		if then.Summary(); hasGoal {
-			s.suggest(then, goal)
+// HeadlineChange returns the change of the one model whose AUC is the headline, or nil if there is no such model.
+func HeadlineChange(r *analysis.Results) *analysis.Change {
+	if r.Classes != nil {
+		return nil
+	}
+	return r.Baseline.Of(r.Focus)
+}
+
+// BaselineFinding says how the headline changed, and whether that is beyond chance if it was tested.
+func BaselineFinding(r *analysis.Results) i18n.Message {
+	what, then, now := r.Headline.Noun, r.Baseline.Then.Headline.Value, r.Headline.Value
+	if now == then {
+		return held.With("what", what, "now", now)
+	}
+	moved := fell
+	if now > then {
+		moved = rose
+	}
+	finding := moved.With("what", what, "then", then, "now", now)
+	if change := HeadlineChange(r); change != nil {
+		return i18n.Sentences(finding, beyondChance(change.Test.P))
+	}
+	return finding
+}
+
+// ChangeTest gives the figures behind [BaselineFinding].
+func ChangeTest(l i18n.Reader, c *analysis.Change) i18n.Message {
+	shift := shiftedBy.With("ks", c.Shift)
+	if !c.Test.P.Defined() {
+		return shift
+	}
+	p := i18n.PValue(l, c.Test.P)
+	if !strings.HasPrefix(p, "<") {
+		p = "= " + p
+	}
+	difference := c.Test.Difference
+	test := comparedWith.With("difference", difference.Value, "level", c.Point.Level(), "interval", IntervalText(l, difference.Interval), "p", p)
+	return i18n.Sentences(test, shift)
+}
+
+// OldThreshold says what the baseline's threshold now does.
+func OldThreshold(o *analysis.OldThreshold) i18n.Message {
+	return oldDoes.With(
+		"threshold", o.Then.Threshold,
+		"flagged", o.Then.FlaggedShare(), "recall", o.Then.Recall(),
+		"flaggedNow", o.Now.FlaggedShare(), "recallNow", o.Now.Recall(),
+	)
+}
+
+// BaselineSection is for results that [HasBaseline].
+func BaselineSection(l i18n.Reader, r *analysis.Results) Section {
+	name := cmp.Or(r.Baseline.Then.Data.Called(l), i18n.T(l, "the baseline"))
+	s := Section{
+		Title: i18n.T(l, "Against {{.name}}", "name", name),
+		Says:  []i18n.Message{BaselineFinding(r)},
+		Table: wordingOf(r.Data).beside(l, r),
+	}
+	if change := HeadlineChange(r); change != nil {
+		s.Plot = change
+		s.Says = append(s.Says, ChangeTest(l, change))
+		if change.OldThreshold != nil {
+			s.Says = append(s.Says, OldThreshold(change.OldThreshold))
 		}
-		return change{metrics.CompareUnpaired(m.Ranking, then.Ranking), metrics.Shift(m.Ranking, then.Ranking)}, nil
-	})
-	if err != nil {
-		return BaselineModel{}, err
 	}
-	compared := BaselineModel{
-		Name: m.Name, AUC: then.Summary().AUC, Difference: c.Difference, Interval: c.IntervalAt(s.View.Confidence), Z: c.Z, P: c.P, KS: c.shift,
-		Point: s.pointOf(then.Ranking, s.threshold(m)), Then: then,
-	}
-	if hasGoal {
-		old := s.suggest(then, goal).Point
-		compared.OldThreshold = &OldThreshold{old, s.pointOf(m.Ranking, old.Threshold)}
-	}
-	return compared, nil
+	return s
 }
 
-// Of returns a model's comparison, or nil.
-func (b *Baseline) Of(name string) *BaselineModel {
-	for i := 0; b != nil && i < len(b.Models); i++ {
-		if b.Models[i].Name == name {
-			return &b.Models[i]
-		}
+// BaselineWarnings lists what to know before trusting the comparison.
+func BaselineWarnings(r *analysis.Results) []problem.Note {
+	if r.Baseline == nil {
+		return nil
 	}
-	return nil
-}
-
-var (
-	aucRose = i18n.Phrase("Since the baseline, the AUC rose from {{rate .then}} to {{rate .now}}.")
-	aucFell = i18n.Phrase("Since the baseline, the AUC fell from {{rate .then}} to {{rate .now}}.")
-	aucHeld = i18n.Phrase("The AUC is {{rate .now}}, as in the baseline.")
-	oldDoes = i18n.Phrase("On the baseline, the same goal gives the threshold {{exact .threshold}}. There it flagged {{percent .flagged}} and caught {{percent .recall}} of the positives; " +
-		"here it flags {{percent .flaggedNow}} and catches {{percent .recallNow}}.")
-)
-
-// Finding says how the AUC changed, and whether that is beyond chance.
-func (m *BaselineModel) Finding() i18n.Message {
-	now, moved := m.AUC+m.Difference, aucFell
-	switch {
-	case m.Difference == 0:
-		return aucHeld.With("now", now)
-	case m.Difference > 0:
-		moved = aucRose
+	now, then := r.Data, r.Baseline.Then.Data
+	notes := newNotes(now, then, analysis.AmongBaseline)
+	if unmatched := r.Baseline.Unmatched; unmatched != nil {
+		notes = append(notes, problem.Note{Code: "baseline_differs", Message: notInBoth.With("models", unmatched)})
 	}
-	parts := []i18n.Message{moved.With("then", m.AUC, "now", now)}
-	if m.P <= significance {
-		parts = append(parts, leadIsReal.With())
-	} else if m.P.Defined() {
-		parts = append(parts, leadIsLuck.With())
+	sameColumns := then.Label == now.Label && then.Weight == now.Weight && then.Counts == now.Counts
+	samePositive := roles.Canonical(then.Positive) == roles.Canonical(now.Positive)
+	if !sameColumns || !samePositive || len(then.ClassNames) != len(now.ClassNames) {
+		notes = append(notes, problem.Note{Code: "baseline_differs", Message: otherRoles.With("overview", Overview(then))})
 	}
-	return i18n.Sentences(parts...)
-}
-
-// Finding says what the old threshold now does.
-func (o *OldThreshold) Finding() i18n.Message {
-	return oldDoes.With("threshold", o.Then.Threshold, "flagged", o.Then.FlaggedShare(), "recall", o.Then.Recall(), "flaggedNow", o.Now.FlaggedShare(), "recallNow", o.Now.Recall())
+	return notes
 }

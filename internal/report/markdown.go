@@ -3,64 +3,75 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
-var markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$#!@]")
-
-// EscapeMarkdown keeps a user's text from being read as markup.
-func EscapeMarkdown(text string) string { return markdownSyntax.ReplaceAllString(text, `\$0`) }
-
 // Markdown lays a report out for a wiki or a pull request, with a link back unless that is empty.
-// Under a verdict on requirements, the table of all numbers is folded away.
-func (s *Scene) Markdown(r *Report, link string) string {
+// Under a verdict on requirements, the details are folded away.
+func Markdown(l i18n.Reader, r *analysis.Results, verdicts Requirements, link string) string {
 	var out strings.Builder
-	title, gated := EscapeMarkdown(cmp.Or(r.Name, i18n.T(s.Lang, "Scores"))), len(r.Requirements) > 0
-	if gated {
-		title = map[bool]string{true: "✅ ", false: "❌ "}[r.Requirements.Unmet() == nil] + title
+	paragraph := func(m i18n.Message) { fmt.Fprintf(&out, "\n%s\n", usertext.ForMarkdown(m.In(l))) }
+
+	title := usertext.ForMarkdown(cmp.Or(r.Data.Called(l), i18n.T(l, "Scores")))
+	if verdicts.Unmet() != nil {
+		title = "❌ " + title
+	} else if len(verdicts) > 0 {
+		title = "✅ " + title
 	}
-	fmt.Fprintf(&out, "### %s\n\n%s\n\n%s\n", title, EscapeMarkdown(Describe(s.Lang, s.Data)), EscapeMarkdown(s.Lead()))
-	for _, t := range s.Sections(r) {
-		_, isAll := t.Of.([]ModelReport)
-		if gated && isAll {
-			fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n", i18n.T(s.Lang, "All the numbers"))
+	fmt.Fprintf(&out, "### %s\n", title)
+	paragraph(Describe(r.Data))
+	paragraph(Lead(r))
+
+	for _, s := range Sections(l, r, verdicts) {
+		isFolded := s.IsDetail && len(verdicts) > 0
+		if isFolded {
+			fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n", i18n.T(l, "All the numbers"))
 		}
-		if t.Title != "" {
-			fmt.Fprintf(&out, "\n#### %s\n", EscapeMarkdown(t.Title))
+		if s.Title != "" {
+			fmt.Fprintf(&out, "\n#### %s\n", usertext.ForMarkdown(s.Title))
 		}
-		for _, sentence := range t.Says {
-			fmt.Fprintf(&out, "\n%s\n", EscapeMarkdown(sentence.In(s.Lang)))
+		for _, sentence := range s.Says {
+			paragraph(sentence)
 		}
-		if out.WriteString(t.Pipes()); gated && isAll {
+		if len(s.Table.Rows) > 0 {
+			out.WriteString("\n" + s.Table.Markdown())
+		}
+		if isFolded {
 			out.WriteString("\n</details>\n")
 		}
 	}
-	for _, warning := range r.Warnings {
-		fmt.Fprintf(&out, "\n%s\n", i18n.T(s.Lang, "Note: {{.escapeMarkdown}}", "escapeMarkdown", EscapeMarkdown(warning.Message)))
+	for _, warning := range AllWarnings(r) {
+		paragraph(noteLine.With("warning", warning.Message))
 	}
 	if link != "" {
-		fmt.Fprintf(&out, "\n[%s](%s)\n", i18n.T(s.Lang, "Open in roclab"), link)
+		fmt.Fprintf(&out, "\n[%s](%s)\n", i18n.T(l, "Open in roclab"), link)
 	}
 	return out.String()
 }
 
-// Pipes writes the section's table in Markdown, after a blank line.
-func (t Section) Pipes() string {
+// Markdown writes the table with pipes.
+func (t Table) Markdown() string {
 	var out strings.Builder
-	for i, row := range t.Rows {
-		if i == 0 {
-			out.WriteByte('\n')
+	for i, line := range t.Lines() {
+		for _, cell := range line {
+			out.WriteString("| " + usertext.ForMarkdown(strings.TrimSpace(cell)) + " ")
 		}
-		for _, cell := range row {
-			out.WriteString("| " + EscapeMarkdown(strings.TrimSpace(cell)) + " ")
+		out.WriteString("|\n")
+		if i > 0 {
+			continue
 		}
-		if out.WriteString("|\n"); i == 0 {
-			words := max(1, t.Words)
-			out.WriteString(strings.Repeat("|---", words) + strings.Repeat("|--:", len(row)-words) + "|\n")
+		for _, column := range t.Columns {
+			if column.IsText {
+				out.WriteString("|---")
+			} else {
+				out.WriteString("|--:")
+			}
 		}
+		out.WriteString("|\n")
 	}
 	return out.String()
 }

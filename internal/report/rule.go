@@ -2,9 +2,11 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
 	"strings"
 
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
@@ -13,72 +15,59 @@ import (
 
 // Rule is a threshold as code that flags the same cases.
 type Rule struct {
-	Operator string `json:"operator"`
+	Operator string `json:"operator" jsonschema:"enum=>,enum=<,enum=>=,enum=<="`
 	Python   string `json:"python"`
 	SQL      string `json:"sql"`
 }
 
-// Operator is the comparison with the threshold that flags a case.
-func (s *Scene) Operator(m *Model) string {
-	operator := ">"
-	if m.LowerIsPositive() {
-		operator = "<"
+// RuleOf writes a model's test, quoting its names and values for each language.
+func RuleOf(r *analysis.Results, m *analysis.Model) Rule {
+	threshold := m.Point.Threshold
+	python, sql := columnInCode(m.Column)
+	if v := m.Verdict; v != nil {
+		isPositiveInPython, isPositiveInSQL := amongInCode(v.Column, v.Positive)
+		python = fmt.Sprintf("%s.where(%s, 1 - %[1]s)", python, isPositiveInPython)
+		sql = fmt.Sprintf("(CASE WHEN %[2]s THEN %[1]s ELSE 1 - %[1]s END)", sql, isPositiveInSQL)
 	}
-	if s.View.Ties == metrics.TiesPositive {
-		operator += "="
-	}
-	return operator
-}
-
-// Rule writes the test for a model, quoting its names and values for each language.
-func (s *Scene) Rule(m *Model, threshold float64) Rule {
-	c, operator := m.Cases, s.Operator(m)
-	python, sql := columnInCode(c.Column)
-	if v := c.Verdict; v != nil {
-		inPython, inSQL := amongInCode(v.Column, v.Positive)
-		python, sql = python+".where("+inPython+", 1 - "+python+")", "(CASE WHEN "+inSQL+" THEN "+sql+" ELSE 1 - "+sql+" END)"
-	}
-	switch bound := number.Exact(threshold); {
-	case c.Levels != nil:
-		python, sql = amongInCode(c.Column, s.flaggedLevels(m, threshold))
-	case c.InDays:
+	switch {
+	case m.Levels != nil:
+		python, sql = amongInCode(m.Column, flaggedLevels(m, r.View.Ties))
+	case m.InDays:
 		date := table.DateAfter(threshold).String()
-		python, sql = "pd.to_datetime("+python+") "+operator+" "+strconv.Quote(date), sql+" "+operator+" "+sqlQuoted("'", date)
+		python = fmt.Sprintf("pd.to_datetime(%s) %s %q", python, m.Operator, date)
+		sql = fmt.Sprintf("%s %s %s", sql, m.Operator, sqlText(date))
 	default:
-		python, sql = python+" "+operator+" "+bound, sql+" "+operator+" "+bound
+		python += " " + m.Operator + " " + number.Exact(threshold)
+		sql += " " + m.Operator + " " + number.Exact(threshold)
 	}
-	if c.Stacked != "" {
-		column := s.Data.Table.Name(s.Data.Chosen.ModelColumn)
-		python = "(df[" + strconv.Quote(column) + "].astype(str) == " + strconv.Quote(c.Stacked) + ") & (" + python + ")"
-		sql = sqlQuoted(`"`, column) + " = " + sqlQuoted("'", c.Stacked) + " AND " + sql
+	if m.Stacked != "" {
+		column := r.Data.Header.Name(r.Data.Chosen.ModelColumn)
+		python = fmt.Sprintf("(df[%q].astype(str) == %q) & (%s)", column, m.Stacked, python)
+		sql = fmt.Sprintf("%s = %s AND %s", sqlName(column), sqlText(m.Stacked), sql)
 	}
-	return Rule{Operator: operator, Python: "flagged = " + python, SQL: "CASE WHEN " + sql + " THEN 1 ELSE 0 END"}
+	return Rule{Operator: m.Operator, Python: "flagged = " + python, SQL: "CASE WHEN " + sql + " THEN 1 ELSE 0 END"}
 }
 
 // columnInCode names a column as its own file does. Go's escapes are Python's too.
 func columnInCode(name string) (python, sql string) {
 	name = strings.TrimSuffix(name, roles.Predicted)
-	return "df[" + strconv.Quote(name) + "]", sqlQuoted(`"`, name)
+	return fmt.Sprintf("df[%q]", name), sqlName(name)
 }
 
 func amongInCode(column string, texts []string) (python, sql string) {
-	var inPython, inSQL []string
-	for _, text := range texts {
-		inPython, inSQL = append(inPython, strconv.Quote(text)), append(inSQL, sqlQuoted("'", text))
-	}
 	python, sql = columnInCode(column)
-	return python + ".astype(str).isin([" + strings.Join(inPython, ", ") + "])", sql + " IN (" + cmp.Or(strings.Join(inSQL, ", "), "NULL") + ")"
+	python += ".astype(str).isin([" + strings.Join(each(texts, strconv.Quote), ", ") + "])"
+	sql += " IN (" + cmp.Or(strings.Join(each(texts, sqlText), ", "), "NULL") + ")"
+	return python, sql
 }
 
-func sqlQuoted(mark, text string) string {
-	return mark + strings.ReplaceAll(text, mark, mark+mark) + mark
-}
+func sqlName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+func sqlText(s string) string    { return "'" + strings.ReplaceAll(s, "'", "''") + "'" }
 
-// flaggedLevels lists every spelling of the texts that a threshold flags.
-func (s *Scene) flaggedLevels(m *Model, threshold float64) (texts []string) {
-	for i, spellings := range m.Cases.Levels {
-		score := m.Cases.Lowest + float64(i)
-		if m.Flags(score, threshold, s.View.Ties) {
+// flaggedLevels lists every spelling of the texts that a model's threshold flags.
+func flaggedLevels(m *analysis.Model, ties metrics.Ties) (texts []string) {
+	for i, spellings := range m.Levels {
+		if m.Flags(m.Lowest+float64(i), m.Point.Threshold, ties) {
 			texts = append(texts, spellings...)
 		}
 	}

@@ -1,209 +1,121 @@
 package report
 
 import (
-	"cmp"
-	"math"
 	"slices"
-	"strings"
 
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
-	"github.com/roclab/roclab/internal/number"
-	"github.com/roclab/roclab/metrics"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/metrics/weakspots"
 )
 
-// IntervalText writes an interval, which may be absent.
-func IntervalText(r i18n.Reader, i *metrics.Interval) string {
-	if i == nil {
-		return i18n.T(r, number.Undefined)
+// JudgedNeeds is what a report needs of the judged models alone, without the long jobs. It is quick at another threshold.
+func JudgedNeeds(d *analysis.Description, v param.View) analysis.Needs {
+	needs := analysis.NeedGroups | analysis.NeedSlices | analysis.NeedBaseline
+	if d.Task() == param.Binary {
+		needs |= analysis.NeedCalibration | analysis.NeedPartialAUC
 	}
-	return i18n.Range(r, number.Rate(i[0]), number.Rate(i[1]))
+	if v.Calibration {
+		needs |= analysis.NeedFit
+	}
+	return needs
 }
 
-// CurveValue writes a number of the whole curve.
-func CurveValue(r i18n.Reader, d metrics.CurveDefinition, s metrics.Summary) string {
-	if strings.HasSuffix(d.Key, "p_value") {
-		return i18n.PValue(r, d.Of(s))
+// Needs is what a whole report needs, with the long jobs that the view asks for.
+func Needs(d *analysis.Description, v param.View) analysis.Needs {
+	needs := JudgedNeeds(d, v) | analysis.NeedRivals | analysis.NeedComparisons
+	if v.Lists() {
+		needs |= analysis.NeedCases
 	}
-	return i18n.Rate(r, d.Of(s))
+	if v.WeakSpots {
+		needs |= analysis.NeedWeakSpots
+	}
+	if v.BootstrapRounds > 0 {
+		needs |= analysis.NeedBootstrap
+	}
+	return needs
 }
 
-// Section is a part of a report, for any layout: some sentences, then a table whose first
-// row is its header. Each may be empty.
-type Section struct {
-	Title string
-	Says  []i18n.Message
-	Rows  [][]string
-	// Words is how many of the table's columns hold words and not numbers, if more than the first.
-	Words int
-	// Of is what it describes, for a layout that can draw that too.
-	Of any
-}
-
-func (s *Scene) modelSection(models []ModelReport) Section {
-	t := Section{Of: models}
-	add := func(name string, cell func(ModelReport) string) {
-		row := []string{name}
-		for _, m := range models {
-			row = append(row, cell(m))
-		}
-		t.Rows = append(t.Rows, row)
+// Sections lays out all that the results hold.
+func Sections(l i18n.Reader, r *analysis.Results, verdicts Requirements) (sections []Section) {
+	if len(verdicts) > 0 {
+		sections = append(sections, requirementsSection(l, verdicts))
 	}
-	optional := func(name string, value func(ModelReport) metrics.Value) {
-		if slices.ContainsFunc(models, func(m ModelReport) bool { return value(m).Defined() }) {
-			add(name, func(m ModelReport) string { return i18n.Rate(s.Lang, value(m)) })
-		}
+	if HasBaseline(r) {
+		sections = append(sections, BaselineSection(l, r))
 	}
-	interval := func(of func(ModelReport) string) {
-		if !s.Data.Weighted() {
-			add(i18n.T(s.Lang, "  {{.level}} interval", "level", s.Point.Level()), of)
-		}
-	}
-	add(i18n.T(s.Lang, "Model"), func(m ModelReport) string { return m.Name })
-	if slices.ContainsFunc(models, func(m ModelReport) bool { return m.Rows != s.Data.Rows() }) {
-		add(i18n.T(s.Lang, "Rows"), func(m ModelReport) string { return number.Count(m.Rows) })
-	}
-	optional("AUC", func(m ModelReport) metrics.Value { return m.AUC })
-	interval(func(m ModelReport) string { return IntervalText(s.Lang, m.AUCInterval) })
-	for _, d := range metrics.CurveDefinitions() {
-		if slices.ContainsFunc(models, func(m ModelReport) bool { return d.Of(m.summary).Defined() }) {
-			add(Defined(s.Lang, d.Name), func(m ModelReport) string { return CurveValue(s.Lang, d, m.summary) })
-		}
-	}
-	optional(i18n.T(s.Lang, "Standardised partial AUC, FPR ≤ {{exact .partialFPR}}", "partialFPR", s.View.PartialFPR), func(m ModelReport) metrics.Value { return m.PartialAUC })
-	optional(i18n.T(s.Lang, "Average precision"), func(m ModelReport) metrics.Value { return m.AveragePrecision })
-	optional(i18n.T(s.Lang, "Brier score"), func(m ModelReport) metrics.Value { return m.Brier })
-	optional(i18n.T(s.Lang, "Log loss"), func(m ModelReport) metrics.Value { return m.LogLoss })
-	fitted := func(m ModelReport) metrics.CalibrationFit {
-		return *cmp.Or(m.Calibration, &metrics.CalibrationFit{Intercept: math.NaN(), Slope: math.NaN()})
-	}
-	optional(i18n.T(s.Lang, "Calibration intercept"), func(m ModelReport) metrics.Value { return metrics.Value(fitted(m).Intercept) })
-	optional(i18n.T(s.Lang, "Calibration slope"), func(m ModelReport) metrics.Value { return metrics.Value(fitted(m).Slope) })
-	add(i18n.T(s.Lang, "Flagged if score"), func(m ModelReport) string { return m.Rule.Operator + " " + number.Exact(m.Point.Threshold) })
-	add("TP", func(m ModelReport) string { return number.Count(m.Point.TP) })
-	add(i18n.T(s.Lang, "FP (Type I)"), func(m ModelReport) string { return number.Count(m.Point.FP) })
-	add(i18n.T(s.Lang, "FN (Type II)"), func(m ModelReport) string { return number.Count(m.Point.FN) })
-	add("TN", func(m ModelReport) string { return number.Count(m.Point.TN) })
-	if s.hasCosts() {
-		add(i18n.T(s.Lang, "Cost"), func(m ModelReport) string { return number.Count(s.Cost(m.Point.Counts)) })
-	}
-	if s.Data.Amount != "" {
-		for _, sum := range sums(models[0].Point) {
-			add(sum.name.In(s.Lang), func(m ModelReport) string { return number.Amount(sum.of(m.Point)) })
-		}
-	}
-	for _, d := range metrics.Definitions() {
-		if d.AtRisk != nil {
-			optional(Defined(s.Lang, d.Name), func(m ModelReport) metrics.Value { return m.Point.Of(d) })
-			continue
-		}
-		if add(MetricName(s.Lang, d, s.View.Goal.Beta), func(m ModelReport) string { return Shown(s.Lang, d, m.Point.Of(d)) }); d.Interval != nil {
-			interval(func(m ModelReport) string { return ShownInterval(s.Lang, d, m.Point.Interval(d)) })
-		}
-	}
-	if s.View.Prevalence > 0 {
-		at := i18n.T(s.Lang, " at {{percent .prevalence}} positive", "prevalence", s.View.Prevalence)
-		expected := func(m ModelReport) metrics.Counts { c, _ := m.Point.InProduction(); return c }
-		add(i18n.T(s.Lang, "Precision{{.at}}", "at", at), func(m ModelReport) string { return i18n.Rate(s.Lang, expected(m).Precision()) })
-		add("NPV"+at, func(m ModelReport) string { return i18n.Rate(s.Lang, expected(m).NPV()) })
-		add(i18n.T(s.Lang, "  alerts per 10,000"), func(m ModelReport) string { return number.Expected(expected(m).Flagged()) })
-		add(i18n.T(s.Lang, "  misses per 10,000"), func(m ModelReport) string { return number.Expected(expected(m).FN) })
-	}
-	return t
-}
-
-// sum is an amount that a table shows.
-type sum struct {
-	name i18n.Phrase
-	of   func(Point) float64
-}
-
-// sums lists those that a point has.
-func sums(p Point) (all []sum) {
-	if p.Amounts != nil {
-		all = []sum{
-			{"Amount caught", func(p Point) float64 { return p.Amounts.TP }}, {"Amount missed", func(p Point) float64 { return p.Amounts.FN }},
-			{"Amount wrongly held", func(p Point) float64 { return p.Amounts.FP }},
-		}
-	}
-	if p.Value.Defined() {
-		all = append(all, sum{"Caught, less reviews", func(p Point) float64 { return float64(p.Value) }})
-	}
-	return all
-}
-
-func (s *Scene) comparisonSection(pairs []Comparison) Section {
-	t := Section{Title: i18n.T(s.Lang, "Models compared ({{.testName}})", "testName", s.TestName().In(s.Lang)), Rows: [][]string{{i18n.T(s.Lang, "Pair"), i18n.T(s.Lang, "AUC difference"), i18n.T(s.Lang, "{{.level}} interval", "level", s.Point.Level()), "p", i18n.T(s.Lang, "p (Holm)")}}, Of: pairs}
-	for _, c := range pairs {
-		t.Rows = append(t.Rows, []string{c.A + " − " + c.B, i18n.Rate(s.Lang, c.Difference), IntervalText(s.Lang, c.Interval), i18n.PValue(s.Lang, c.P), i18n.PValue(s.Lang, c.PHolm)})
-	}
-	return t
-}
-
-func (s *Scene) groupSection(m ModelReport, column string) Section {
-	t := Section{Title: i18n.T(s.Lang, "{{.model}} by {{.column}}", "model", m.Name, "column", column), Rows: [][]string{{i18n.T(s.Lang, "Group"), i18n.T(s.Lang, "Positives"), i18n.T(s.Lang, "Negatives"), "AUC", i18n.T(s.Lang, "Precision"), i18n.T(s.Lang, "Recall"), "FPR", "FNR"}}}
-	for _, g := range m.Groups {
-		p := g.Point
-		t.Rows = append(t.Rows, []string{
-			g.Name, number.Count(p.Positives()), number.Count(p.Negatives()), i18n.Rate(s.Lang, g.AUC),
-			i18n.Rate(s.Lang, p.Precision()), i18n.Rate(s.Lang, p.Recall()), i18n.Rate(s.Lang, p.FPR()), i18n.Rate(s.Lang, p.FNR()),
-		})
-	}
-	return t
-}
-
-func (s *Scene) bootstrapSection(b *Bootstrap) Section {
-	t := Section{Title: i18n.T(s.Lang, "Bootstrap of {{.model}}", "model", b.Model), Says: []i18n.Message{b.Finding()}, Rows: [][]string{{i18n.T(s.Lang, "Metric"), i18n.T(s.Lang, "In bag"), i18n.T(s.Lang, "Out of bag"), i18n.T(s.Lang, "{{.level}} of rounds", "level", b.level)}}}
-	for _, d := range s.BootstrapMetrics() {
-		out := b.OutOfBag[d.Key]
-		t.Rows = append(t.Rows, []string{MetricName(s.Lang, d, s.View.Goal.Beta), i18n.Rate(s.Lang, b.InBag[d.Key].Mean), i18n.Rate(s.Lang, out.Mean), SpreadText(s.Lang, out)})
-	}
-	return t
-}
-
-// Sections lays a report out. Beyond its usual numbers, it is of the focus model.
-func (s *Scene) Sections(r *Report) (sections []Section) {
-	if len(r.Requirements) > 0 {
-		sections = append(sections, r.Requirements.Section(s.Lang))
-	}
-	if s.Many != nil {
-		sections = append(sections, s.manySections()...)
-	} else {
-		sections = append(sections, s.modelSections(r)...)
-	}
-	for _, slice := range r.Slices {
-		sections = append(sections, slice.section(s.Lang, s.Focus.Name))
-	}
-	if r.Bootstrap != nil {
-		sections = append(sections, s.bootstrapSection(r.Bootstrap))
-	}
-	if r.Cases != nil {
-		sections = append(sections, s.CasesSection(r.Cases))
-	}
-	return sections
-}
-
-func (s *Scene) modelSections(r *Report) (sections []Section) {
-	focus := r.Of(s.Focus)
-	if then := r.Baseline.Of(focus.Name); then != nil {
-		sections = append(sections, s.BaselineSection(r.Baseline, then))
-	}
-	sections = append(sections, s.modelSection(r.Models))
-	if len(s.View.Cutoffs) > 0 {
-		sections = append(sections, s.AccuracyTable().Section())
-	}
-	if focus.TunedOn != nil {
-		sections = append(sections, focus.TunedOn.Section(s.Lang, focus.Point))
-	}
-	if len(r.Comparisons) > 0 {
-		sections = append(sections, s.comparisonSection(r.Comparisons))
+	sections = append(sections, wordingOf(r.Data).sections(l, r)...)
+	if r.Tuning != nil {
+		sections = append(sections, TuningSection(l, r))
 	}
 	if r.WeakSpots != nil {
-		sections = append(sections, r.WeakSpots.section(s.Lang))
+		sections = append(sections, weakSpotsSection(l, r.WeakSpots))
 	}
-	for _, m := range r.Models {
-		if len(m.Groups) > 0 {
-			sections = append(sections, s.groupSection(m, r.Group))
-		}
+	sections = append(sections, groupSections(l, r)...)
+	if r.Bootstrap != nil {
+		sections = append(sections, BootstrapSection(l, r))
+	}
+	if r.Cases != nil {
+		sections = append(sections, CasesSection(l, r))
 	}
 	return sections
+}
+
+// Findings says in a sentence or two each what was found, the verdict first.
+func Findings(r *analysis.Results, verdicts Requirements) (findings []i18n.Message) {
+	if len(verdicts) > 0 {
+		findings = append(findings, verdicts.Finding())
+	}
+	findings = append(findings, wordingOf(r.Data).findings(r)...)
+	if r.Tuning != nil {
+		findings = append(findings, HeldUp(r, r.OverallTuned(), r.Overall()))
+	}
+	if HasBaseline(r) {
+		findings = append(findings, BaselineFinding(r))
+	}
+	if w := r.WeakSpots; w != nil {
+		var worst i18n.Message
+		if len(w.Spots) > 0 {
+			worst = SpotFinding(w.Spots[0])
+		}
+		findings = append(findings, i18n.Sentences(WeakSpotsFinding(w), worst))
+	}
+	for _, slice := range r.Slices {
+		findings = append(findings, SliceFinding(slice, r.Rate()))
+	}
+	return findings
+}
+
+var (
+	methodRows = i18n.Phrase("{{if .format}}The file was read as {{.format}}. {{end}}{{count .used}} rows were used; " +
+		"the filter left out {{count .filtered}}, and {{count .skipped}} were skipped.")
+	methodAreas    = i18n.Phrase("The AUC is the trapezoid area under the ROC curve, in which a tie counts half. Average precision is summed in steps.")
+	methodBaseline = i18n.Phrase("The baseline was read with the same options, and its cases are taken to be other cases. {{.overview}}")
+	methodSpots    = i18n.Phrase("For weak spots, each slice of {{list .columns}}, and each pair of slices, was tested against the other rows " +
+		"for a higher rate of mistakes, by Fisher’s exact test. Holm’s correction holds the chance of any false finding to {{percent .level}}. " +
+		"A pair is listed only if it is worse than each of its parts.")
+)
+
+// Method says how the numbers were made.
+func Method(r *analysis.Results) []i18n.Message {
+	d := r.Data
+	method := []i18n.Message{
+		methodRows.With("format", d.Header.Reading.Format, "used", d.Rows(), "filtered", d.Filtered, "skipped", d.Skipped),
+		methodAreas.With(),
+		Goal(r),
+		wordingOf(d).method(r),
+	}
+	if r.Baseline != nil {
+		method = append(method, methodBaseline.With("overview", Describe(r.Baseline.Then.Data)))
+	}
+	if r.WeakSpots != nil && r.WeakSpots.Tested > 0 {
+		method = append(method, methodSpots.With("columns", r.WeakSpots.Columns, "level", weakspots.Level))
+	}
+	return slices.DeleteFunc(method, i18n.Message.IsZero)
+}
+
+// AllWarnings adds the baseline's to [Warnings].
+func AllWarnings(r *analysis.Results) []problem.Note {
+	return append(Warnings(r), BaselineWarnings(r)...)
 }

@@ -1,184 +1,118 @@
 package report
 
 import (
-	"cmp"
-	"context"
-	"fmt"
 	"slices"
 
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
-	"github.com/roclab/roclab/internal/table"
-	"github.com/roclab/roclab/metrics"
+	"github.com/roclab/roclab/internal/number"
 )
 
-// Slice is a model's groups by one column, at its threshold.
-type Slice struct {
-	Column  string
-	Groups  []SliceGroup
-	Rates   []Rate
-	Slicing table.Slicing
-	Overall Point
-	// OfMany means that it is of many classes, or pools many labels.
-	OfMany bool
+// TooSmallMark goes with a rate that rests on too few cases.
+const TooSmallMark = "†"
 
-	labels int
-}
-
-// FairRates are those that show whether a threshold treats groups alike.
-func (s *Slice) FairRates() []Rate { return s.Rates[:min(3, len(s.Rates))] }
-
-// SliceGroup is a group, with the filter that selects exactly its rows.
-type SliceGroup struct {
-	GroupReport
-	Where []string `json:"where"`
-	// TooSmall lists the rates that rest on too few cases.
-	TooSmall []string `json:"too_small"`
-	// Start is a period's first moment, and otherwise NaN.
-	Start float64 `json:"-"`
-}
-
-// Gap is the largest difference in a rate between two groups.
-type Gap struct {
-	Size    metrics.Value `json:"size"`
-	Lowest  string        `json:"lowest"`
-	Highest string        `json:"highest"`
-
-	Low, High metrics.Value `json:"-"`
-}
-
-// sliced is a model ranked within each bin.
-type sliced struct {
-	slicing table.Slicing
-	bins    []table.Bin
-	groups  [2][]Group // as given, and reversed
-	bytes   int64
-}
-
-func (s *sliced) Bytes() int64 { return s.bytes }
-
-// Slices gives each slice that the view asks for.
-func (s *Scene) Slices(ctx context.Context, m *Model, threshold float64) (all []*Slice, err error) {
-	for _, text := range s.View.Slices {
-		slice, err := s.Slice(ctx, m, threshold, text)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, slice)
-	}
-	return all, nil
-}
-
-// Slice ranks each group once. Another threshold then costs two binary searches a group.
-func (s *Scene) Slice(ctx context.Context, m *Model, threshold float64, text string) (*Slice, error) {
-	slicing, err := s.Data.Table.ParseSlicing(text)
-	if err != nil {
-		return nil, err
-	}
-	if s.IsMultiLabel() {
-		return s.sliceLabels(ctx, slicing)
-	}
-	ranked, err := keep(ctx, s, fmt.Sprintf("slice %q %q", m.Name, slicing), s.Data.Table.Rows, 16+2*s.rankedBytes(), func() (*sliced, error) { return s.rankSlice(ctx, m, slicing) })
-	if err != nil {
-		return nil, err
-	}
-	slice := s.newSlice(slicing, ranked.slicing, s.pointOf(m.Ranking, threshold))
-	for i, g := range ranked.groups[direction(m.LowerIsPositive())] {
-		if g.Size != [2]int{} { // or only other models have its rows
-			slice.add(s, s.groupReport(g, threshold), ranked.bins[i])
-		}
-	}
-	return slice, nil
-}
-
-func (s *Scene) newSlice(asked, made table.Slicing, overall Point) *Slice {
-	slice := &Slice{Column: asked.Column, Rates: s.Rates(), Slicing: made, Overall: overall, OfMany: s.Many != nil}
-	if s.IsMultiLabel() {
-		slice.labels = len(s.Models)
-	}
-	return slice
-}
-
-func (s *Slice) add(scene *Scene, g GroupReport, bin table.Bin) {
-	g.Name = cmp.Or(bin.Label.In(scene.Lang), g.Name)
-	group := SliceGroup{g, scene.narrowed(bin), []string{}, bin.Start}
-	for _, r := range s.Rates {
-		if r.TooSmall(g) {
-			group.TooSmall = append(group.TooSmall, r.Key)
-		}
-	}
-	s.Groups = append(s.Groups, group)
-}
-
-// Gaps has the key of each rate.
-func (s *Slice) Gaps() map[string]*Gap {
-	gaps := map[string]*Gap{}
-	for _, r := range s.Rates {
-		gaps[r.Key] = s.Gap(r)
-	}
-	return gaps
-}
-
-func (s *Scene) rankSlice(ctx context.Context, m *Model, slicing table.Slicing) (*sliced, error) {
-	const groupBytes = 1024
-	bins, err := s.Data.Bin(ctx, slicing, s.Data.Used())
-	if err != nil {
-		return nil, err
-	}
-	names := make([]string, len(bins.All))
-	for i, bin := range bins.All {
-		names[i] = bin.Name
-	}
-	groups, err := rankGroups(m.Cases, m.Cases.BinsOf(bins), names)
-	return &sliced{bins.Slicing, bins.All, groups, int64(m.Cases.Entries())*s.rankedBytes() + int64(len(names))*groupBytes}, err
-}
-
-// narrowed adds some bins to the view's filter. It gives nil for one that no filter selects.
-func (s *Scene) narrowed(bins ...table.Bin) []string {
-	where := slices.Clone(s.View.Where)
-	for _, bin := range bins {
-		if bin.Where == nil {
-			return nil
-		}
-		for _, c := range bin.Where {
-			if text := c.String(); !slices.Contains(where, text) {
-				where = append(where, text)
-			}
-		}
-	}
-	return where
-}
-
-// Gap is nil unless two groups are large enough.
-func (s *Slice) Gap(r Rate) *Gap {
-	gap, compared := &Gap{}, 0
-	for _, g := range s.Groups {
-		if r.TooSmall(g.GroupReport) {
-			continue
-		}
-		value := r.Value(g.Point.Counts)
-		if compared++; compared == 1 || value < gap.Low {
-			gap.Low, gap.Lowest = value, g.Name
-		}
-		if compared == 1 || value >= gap.High {
-			gap.High, gap.Highest = value, g.Name
-		}
-	}
-	if gap.Size = gap.High - gap.Low; compared < 2 {
-		return nil
-	}
-	return gap
-}
+// WhyMarked explains [TooSmallMark].
+var WhyMarked = i18n.Phrase("† Fewer than {{.few}} cases: too small to say, and left out of the gaps.").With("few", analysis.FewCases)
 
 var (
-	runsFrom = i18n.Phrase("By {{.column}}, {{.rate}} runs from {{percent .low}} ({{.lowest}}) to {{percent .high}} ({{.highest}}), and is {{percent .overall}} overall.")
-	noGap    = i18n.Phrase("By {{.column}}, there are not two groups of {{.few}} or more {{.cases}}, so {{.rate}} cannot be compared.")
+	runsFrom = i18n.Phrase("By {{.column}}, {{.rate}} runs from {{percent .low}} ({{.lowest}}) to {{percent .high}} ({{.highest}}), " +
+		"and is {{percent .overall}} overall.")
+	noGap       = i18n.Phrase("By {{.column}}, there are not two groups of {{.few}} or more {{.cases}}, so {{.rate}} cannot be compared.")
+	largestGaps = i18n.Phrase("The largest gap between groups is {{all .gaps}}.")
+	gapIn       = i18n.Phrase("{{rate .size}} in {{.rate}} ({{.highest}} over {{.lowest}})")
 )
 
-// Finding says how far a rate differs between the groups.
-func (s *Slice) Finding(r Rate) i18n.Message {
-	gap := s.Gap(r)
+// fairnessRates are those that show whether a threshold treats groups alike. Precision differs with the share of positives alone.
+func fairnessRates(r *analysis.Results) []analysis.Rate {
+	return slices.DeleteFunc(slices.Clone(r.Rates), func(rate analysis.Rate) bool { return rate.Key == "precision" })
+}
+
+// SliceFinding says how far a rate differs between a slice's groups.
+func SliceFinding(s *analysis.Slice, rate analysis.Rate) i18n.Message {
+	gap := analysis.LargestGap(s.Groups, rate)
 	if gap == nil {
-		return noGap.With("column", s.Column, "few", FewCases, "cases", r.Of, "rate", r.Noun)
+		return noGap.With("column", s.Asked.Column, "few", analysis.FewCases, "cases", rate.Of, "rate", rate.Noun)
 	}
-	return runsFrom.With("column", s.Column, "rate", r.Noun, "low", gap.Low, "lowest", gap.Lowest, "high", gap.High, "highest", gap.Highest, "overall", r.Value(s.Overall.Counts))
+	return runsFrom.With(
+		"column", s.Asked.Column, "rate", rate.Noun, "overall", rate.Value(s.Overall.Counts),
+		"low", gap.Low, "lowest", gap.Lowest.Name,
+		"high", gap.High, "highest", gap.Highest.Name,
+	)
+}
+
+func gapsFinding(r *analysis.Results, s *analysis.Slice) i18n.Message {
+	var gaps []i18n.Message
+	rates := fairnessRates(r)
+	for _, rate := range rates {
+		if gap := analysis.LargestGap(s.Groups, rate); gap != nil {
+			gaps = append(gaps, gapIn.With("size", gap.High-gap.Low, "rate", rate.Noun, "highest", gap.Highest.Name, "lowest", gap.Lowest.Name))
+		}
+	}
+	if gaps == nil {
+		return SliceFinding(s, rates[len(rates)-1])
+	}
+	return largestGaps.With("gaps", gaps)
+}
+
+// GapTable has the largest gap in each rate that shows whether groups are treated alike.
+func GapTable(l i18n.Reader, r *analysis.Results, s *analysis.Slice) Table {
+	t := newTable(i18n.T(l, "Largest gap in"), i18n.T(l, "Points"), i18n.T(l, "Highest"), i18n.T(l, "Lowest"))
+	for _, rate := range fairnessRates(r) {
+		name := text(rate.Name.In(l))
+		if gap := analysis.LargestGap(s.Groups, rate); gap != nil {
+			t.add(name, text(number.Points(gap.High-gap.Low)), text(gap.Highest.Name.In(l)), text(gap.Lowest.Name.In(l)))
+		} else {
+			t.add(name, text(i18n.T(l, "The groups are too small to say")))
+		}
+	}
+	return t
+}
+
+// GroupSection has a row for each group of a column, and says so if any is too small.
+func GroupSection(l i18n.Reader, r *analysis.Results, column string, groups []analysis.Group) Section {
+	s := Section{Title: i18n.T(l, "By {{.column}}", "column", column), Table: newTable(column)}
+	for _, g := range groups {
+		s.Table.add(text(g.Name.In(l)))
+	}
+	wordingOf(r.Data).groupColumns(l, &s.Table, groups)
+	for _, one := range r.Rates {
+		s.Table.addColumn(Column{Name: one.Name.In(l)}, func(i int) Cell {
+			cell := rate(l, one.Value(groups[i].Point.Counts))
+			if one.TooSmall(groups[i]) {
+				cell.Text = TooSmallMark + cell.Text
+				s.Says = []i18n.Message{WhyMarked}
+			}
+			return cell
+		})
+	}
+	return s
+}
+
+func addCasesColumn(l i18n.Reader, t *Table, groups []analysis.Group) {
+	t.addColumn(Column{Name: i18n.T(l, "Cases")}, func(i int) Cell { return count(groups[i].Cases) })
+}
+
+// groupSections has each model's groups, and then the judged models' slices.
+func groupSections(l i18n.Reader, r *analysis.Results) (sections []Section) {
+	ofModel := func(s Section, m *analysis.Model, column string) Section {
+		if !flagsAreAnswers(r) {
+			s.Title = i18n.T(l, "{{.model}} by {{.column}}", "model", m.Name, "column", column)
+		}
+		return s
+	}
+	for _, m := range r.Models {
+		if len(m.Groups) > 0 {
+			sections = append(sections, ofModel(GroupSection(l, r, r.Data.Group, m.Groups), m, r.Data.Group))
+		}
+	}
+	for _, slice := range r.Slices {
+		s := GroupSection(l, r, slice.Asked.Column, slice.Groups)
+		s.Says = slices.Insert(s.Says, 0, gapsFinding(r, slice))
+		s.Plot = slice
+		if r.HasOneThreshold() {
+			s = ofModel(s, r.Focus, slice.Asked.Column)
+		}
+		sections = append(sections, s)
+	}
+	return sections
 }

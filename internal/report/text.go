@@ -6,63 +6,68 @@ import (
 
 	"golang.org/x/text/width"
 
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 )
 
+var noteLine = i18n.Phrase("Note: {{.warning}}")
+
 // Text lays a report out for a terminal.
-func (s *Scene) Text(r *Report) string {
+func Text(l i18n.Reader, r *analysis.Results, verdicts Requirements) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s\n%s\n", Describe(s.Lang, s.Data), i18n.T(s.Lang, "Read as {{.format}}.", "format", r.Format))
-	for _, t := range s.Sections(r) {
-		if out.WriteByte('\n'); t.Title != "" {
-			fmt.Fprintln(&out, t.Title)
+	fmt.Fprintln(&out, Describe(r.Data).In(l))
+	fmt.Fprintln(&out, i18n.T(l, "Read as {{.format}}.", "format", r.Data.Header.Reading.Format))
+	for _, s := range Sections(l, r, verdicts) {
+		fmt.Fprintln(&out)
+		if s.Title != "" {
+			fmt.Fprintln(&out, s.Title)
 		}
-		for _, sentence := range t.Says {
-			fmt.Fprintln(&out, sentence.In(s.Lang))
+		for _, sentence := range s.Says {
+			fmt.Fprintln(&out, sentence.In(l))
 		}
-		writeColumns(&out, t)
+		writeAligned(&out, s.Table)
 	}
-	if s.IsMultiLabel() {
-		thresholds, _ := s.Thresholds().MarshalJSON() // they are finite
-		fmt.Fprintf(&out, "\n%s\n%s\n", s.Lead(), i18n.T(s.Lang, "Thresholds: {{.string}}", "string", string(thresholds)))
-	} else if s.View.Goal.Aim != "" && s.IsMultiClass() {
-		fmt.Fprintf(&out, "\n%s\n", s.Goal().In(s.Lang))
-	} else if s.View.Goal.Aim != "" {
-		rule := s.Rule(s.Focus, s.Point.Threshold)
-		fmt.Fprintf(&out, "\n%s\nPython: %s\nSQL:    %s\n", s.Goal().In(s.Lang), rule.Python, rule.SQL)
+	if r.View.Goal.Aim != "" || !r.HasOneThreshold() {
+		fmt.Fprintf(&out, "\n%s\n", Lead(r).In(l))
+		for _, code := range RuleCode(l, r) {
+			fmt.Fprintf(&out, "%-7s %s\n", code.Label+":", code.Text)
+		}
 	}
-	for _, warning := range r.Warnings {
-		fmt.Fprintf(&out, "\n%s\n", i18n.T(s.Lang, "Note: {{.escapeMarkdown}}", "escapeMarkdown", warning.Message))
+	for _, warning := range AllWarnings(r) {
+		fmt.Fprintf(&out, "\n%s\n", noteLine.With("warning", warning.Message).In(l))
 	}
 	return out.String()
 }
 
-func writeColumns(out *strings.Builder, t Section) {
-	widths := map[int]int{}
-	for _, row := range t.Rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], columnsTaken(cell))
+func writeAligned(out *strings.Builder, t Table) {
+	lines := t.Lines()
+	widths := make([]int, len(t.Columns))
+	for _, line := range lines {
+		for i, cell := range line {
+			widths[i] = max(widths[i], terminalWidth(cell))
 		}
 	}
-	for _, row := range t.Rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			if padding := strings.Repeat(" ", widths[i]-columnsTaken(cell)); i < max(1, t.Words) {
-				cells[i] = cell + padding
+	for _, line := range lines {
+		for i, cell := range line {
+			padding := strings.Repeat(" ", widths[i]-terminalWidth(cell))
+			if t.Columns[i].IsText {
+				line[i] = cell + padding
 			} else {
-				cells[i] = padding + cell
+				line[i] = padding + cell
 			}
 		}
-		fmt.Fprintln(out, strings.TrimRight(strings.Join(cells, "   "), " "))
+		fmt.Fprintln(out, strings.TrimRight(strings.Join(line, "   "), " "))
 	}
 }
 
-func columnsTaken(text string) int {
-	n := 0
-	for _, r := range text {
-		if n++; width.LookupRune(r).Kind() == width.EastAsianWide || width.LookupRune(r).Kind() == width.EastAsianFullwidth {
-			n++
+func terminalWidth(s string) (columns int) {
+	for _, r := range s {
+		switch width.LookupRune(r).Kind() {
+		case width.EastAsianWide, width.EastAsianFullwidth:
+			columns += 2
+		default:
+			columns++
 		}
 	}
-	return n
+	return columns
 }

@@ -1,97 +1,59 @@
 package report
 
 import (
-	"context"
-	"slices"
-
-	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
-	"github.com/roclab/roclab/internal/problem"
-	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/metrics"
 )
-
-// tuning is the rows on which thresholds are found, where those are not the rows shown.
-type tuning struct {
-	*Analysis
-	shared rowCount
-}
-
-type rowCount int
-
-func (rowCount) Bytes() int64 { return 0 }
-
-// TunedOn is how a model's threshold does on the rows that it was found on.
-type TunedOn struct {
-	Rows  int   `json:"rows"`
-	Point Point `json:"point"`
-}
 
 var (
-	tuningLacks = problem.Define(problem.BadParameter, "They hold no score of {{quote .model}}. Choose rows that every model has.")
-	sameRows    = i18n.Phrase("{{count .n}} of these rows also helped to choose the threshold, which flatters it. Filter {{if one .n}}it{{else}}them{{end}} out for a fair test.")
-	heldUp      = i18n.Phrase("Where it was chosen, it catches {{percent .recall}} of the positives at a precision of {{rate .precision}}. " +
+	heldUp = i18n.Phrase("Where it was chosen, it catches {{percent .recall}} of the positives at a precision of {{rate .precision}}. " +
 		"Here it catches {{percent .recallHere}} at {{rate .precisionHere}}.")
+	answersHeldUp = i18n.Phrase("Where it was chosen, it answers {{percent .coverage}} of the cases at an accuracy of {{rate .accuracy}}. " +
+		"Here it answers {{percent .coverageHere}} at {{rate .accuracyHere}}.")
 )
 
-func (s *Scene) openTuning(ctx context.Context, q *query.Reader) error {
-	if len(s.View.Tune) == 0 {
-		return nil
+// HeldUp compares a threshold on the rows that chose it with the same threshold on the rows shown.
+func HeldUp(r *analysis.Results, there, here analysis.Point) i18n.Message {
+	if flagsAreAnswers(r) {
+		return answersHeldUp.With(
+			"coverage", there.FlaggedShare(), "accuracy", there.Precision(),
+			"coverageHere", here.FlaggedShare(), "accuracyHere", here.Precision(),
+		)
 	}
-	choice := s.View.Choice
-	choice.Where, choice.OneClassWillDo = s.View.Tune, false
-	a, err := s.supply.Analyse(ctx, choice)
-	for _, name := range s.Data.ModelNames() {
-		if err == nil && !slices.Contains(a.Data.ModelNames(), name) {
-			err = tuningLacks.With("model", name)
-		}
-	}
-	if p := problem.Mendable(dataset.InTuning(err)); p != nil {
-		q.Blame("tune", p, p.Choices...)
-		return nil
-	} else if err != nil {
-		return err
-	}
-	shared, err := keep(ctx, s, "tune "+choice.Query(), s.Data.Table.Rows, 0, func() (rowCount, error) { return rowCount(s.Data.RowsSharedWith(a.Data)), nil })
-	s.tuning = &tuning{a, shared}
-	return err
+	return heldUp.With("recall", there.Recall(), "precision", there.Precision(), "recallHere", here.Recall(), "precisionHere", here.Precision())
 }
 
-// chooser returns the ranking on which a model's threshold is found.
-func (s *Scene) chooser(m *Model) *Model {
-	if s.tuning == nil {
-		return m
+// TuningSection is for results that have rows to tune on.
+func TuningSection(l i18n.Reader, r *analysis.Results) Section {
+	there, here := r.OverallTuned(), r.Overall()
+	return Section{
+		Title: i18n.T(l, "Chosen there, judged here"),
+		Says:  []i18n.Message{HeldUp(r, there, here)},
+		Table: sideBySide(l, r, "Where chosen", there, "Here", here),
 	}
-	return s.tuning.model(m.Name, m.LowerIsPositive())
 }
 
-// TuningRows returns the rows to choose on, or nil, and how many of them are shown too.
-func (s *Scene) TuningRows() (rows *dataset.Dataset, shared int) {
-	if s.tuning == nil {
-		return nil, 0
+// sideBySide sets one threshold's effects on two sets of rows beside each other.
+func sideBySide(l i18n.Reader, r *analysis.Results, nameA i18n.Phrase, a analysis.Point, nameB i18n.Phrase, b analysis.Point) Table {
+	corner := i18n.T(l, "Over all the labels")
+	if r.HasOneThreshold() {
+		corner = i18n.T(l, "At {{exact .threshold}}", "threshold", a.Threshold)
 	}
-	return s.tuning.Data, int(s.tuning.shared)
-}
-
-// TunedOn gives nil unless the view has rows to choose on.
-func (s *Scene) TunedOn(m *Model, threshold float64) *TunedOn {
-	if s.tuning == nil {
-		return nil
+	t := newTable(corner, nameA.In(l), nameB.In(l))
+	addCount := func(name i18n.Phrase, of func(metrics.Counts) float64) {
+		t.add(text(name.In(l)), count(of(a.Counts)), count(of(b.Counts)))
 	}
-	return &TunedOn{s.chooser(m).Cases.Rows(), s.pointOf(s.chooser(m).Ranking, threshold)}
-}
-
-// HeldUp compares a threshold where it was chosen with a point that it is judged at.
-func (t *TunedOn) HeldUp(here Point) i18n.Message {
-	return heldUp.With("recall", t.Point.Recall(), "precision", t.Point.Precision(), "recallHere", here.Recall(), "precisionHere", here.Precision())
-}
-
-// tuningNotes passes on what reading those rows found, unless it is known already.
-func (s *Scene) tuningNotes() (notes []problem.Note) {
-	if s.tuning == nil {
-		return nil
+	addCount("Cases", func(c metrics.Counts) float64 { return c.Total() / float64(len(r.Judged)) })
+	if !flagsAreAnswers(r) {
+		addCount("Positives", metrics.Counts.Positives)
+		addCount("Flagged", metrics.Counts.Flagged)
 	}
-	if s.tuning.shared > 0 {
-		notes = append(notes, problem.Note{Code: "tuned_on_same_rows", Message: sameRows.With("n", int(s.tuning.shared))})
+	for _, one := range r.Rates {
+		t.add(text(one.Name.In(l)), rate(l, one.Value(a.Counts)), rate(l, one.Value(b.Counts)))
 	}
-	return append(notes, s.notesOf(s.tuning.Data, dataset.AmongTuning)...)
+	if !flagsAreAnswers(r) {
+		addAmountRows(l, &t, a, b)
+	}
+	return t
 }

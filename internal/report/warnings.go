@@ -4,18 +4,14 @@ import (
 	"math"
 	"slices"
 
-	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
-	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/metrics"
 )
 
-// FewCases is the size below which a class is too small to trust: there, one
-// case moves a rate by more than three points.
-const FewCases = 30
-
-// The codes of warnings that pages treat specially.
+// The codes of the warnings that pages treat specially.
 const (
 	BelowChance = "below_chance"
 	Weighted    = "weighted"
@@ -23,15 +19,136 @@ const (
 )
 
 // WhyNoIntervals explains the nulls in a weighted report.
-var WhyNoIntervals = i18n.Phrase("With weights there are no intervals or tests: they depend on whether a weight stands for repeated cases or for importance. If it is for cases, choose the column as the counts.").With()
+var WhyNoIntervals = i18n.Phrase("With weights there are no intervals or tests: they depend on whether a weight stands for repeated cases or for importance. " +
+	"If it is for cases, choose the column as the counts.").With()
+
+// Warnings lists what to know before trusting the results. Those of the baseline are apart.
+func Warnings(r *analysis.Results) []problem.Note {
+	return slices.Concat(readingNotes(r.Data), r.View.Repeated, tuningNotes(r), budgetNotes(r), wordingOf(r.Data).warnings(r))
+}
+
+func note(code string, message i18n.Message) []problem.Note {
+	return []problem.Note{{Code: code, Message: message}}
+}
+
+var ranksBelowChance = i18n.Phrase("{{quote .model}} ranks worse than chance (AUC {{rate .auc}}). " +
+	"Check the positive label; or, if {{if .reversed}}higher{{else}}lower{{end}} scores mean positive, read it that way.")
+
+func belowChance(m *analysis.Model) []problem.Note {
+	const rounding = 1e-12
+	if m.AUC.Value < 0.5-rounding {
+		return note(BelowChance, ranksBelowChance.With("model", m.Name, "auc", m.AUC.Value, "reversed", m.LowerIsPositive()))
+	}
+	return nil
+}
+
+var holdsPredictions = i18n.Phrase("{{quote .model}} holds only yes-or-no predictions, so its curve has one corner and its AUC is just balanced accuracy. " +
+	"Use the model's probabilities or scores instead.")
+
+func hardPredictions(m *analysis.Model) []problem.Note {
+	lowest, highest := m.Range()
+	between, _ := m.RangeWithin(lowest, highest)
+	hasTwoValues := math.IsInf(between, 1)
+	if hasTwoValues && highest == 1 && (lowest == 0 || lowest == -1) {
+		return note("hard_predictions", holdsPredictions.With("model", m.Name))
+	}
+	return nil
+}
+
+func shortfall(r *analysis.Results, m *analysis.Model) []problem.Note {
+	_, isSetByHand := r.View.Thresholds[m.Name]
+	if p := Unreached(r, m); p != nil && r.FollowsGoal() && !isSetByHand {
+		return note(Unreachable, p.Message)
+	}
+	return nil
+}
+
+var cutBeyondLimit = i18n.Phrase("The threshold {{exact .threshold}} of {{quote .model}} lies beyond its limit of {{exact .limit}}, " +
+	"so it is not known on which side the unmeasured values really fall.")
+
+func beyondLimits(m *analysis.Model) (notes []problem.Note) {
+	for _, censored := range m.Censored {
+		if censored.Cases == 0 {
+			continue
+		}
+		for _, p := range append(slices.Clone(m.Cutoffs), m.Point) {
+			isBeyond := p.Threshold != censored.Limit && (p.Threshold > censored.Limit) == censored.Above
+			if isBeyond {
+				message := cutBeyondLimit.With("threshold", p.Threshold, "model", m.Name, "limit", censored.Limit)
+				notes = append(notes, note("beyond_limit", message)...)
+			}
+		}
+	}
+	return notes
+}
+
+var smallClass = i18n.Phrase("With only {{count .n}} {{.class}}{{if one .n}}{{else}}s{{end}}, " +
+	"the rates and the AUC could be far off, and even their intervals are rough.")
+
+func smallClasses(r *analysis.Results) (notes []problem.Note) {
+	for class, name := range analysis.ClassNames {
+		fewest := r.Data.Size[class]
+		for _, m := range r.Models {
+			fewest = min(fewest, m.Size[class])
+		}
+		if fewest < analysis.FewCases {
+			notes = append(notes, note("small_class", smallClass.With("n", fewest, "class", name))...)
+		}
+	}
+	return notes
+}
 
 var (
-	belowChance = i18n.Phrase("{{quote .model}} ranks worse than chance (AUC {{rate .auc}}). " +
-		"Check the positive label; or, if {{if .reversed}}higher{{else}}lower{{end}} scores mean positive, read it that way.")
-	hardPredictions = i18n.Phrase("{{quote .model}} holds only yes-or-no predictions, so its curve has one corner and its AUC is just balanced accuracy. " +
-		"Use the model's probabilities or scores instead.")
-	smallClass = i18n.Phrase("With only {{count .n}} {{.class}}{{if one .n}}{{else}}s{{end}}, the rates and the AUC could be far off, and even their intervals are rough.")
+	budgetOfWeight = i18n.Phrase("The budget counts the weight in {{quote .column}}, not rows. " +
+		"If that is money and the budget is of cases, choose it as the amount instead of the weight.")
+	budgetUnderOne = i18n.Phrase("A budget of {{exact .target}} cases flags nothing. For a share of the cases, write {{share .target}}.")
+)
 
+// budgetNotes says what a budget counts, where that may not be what was meant.
+func budgetNotes(r *analysis.Results) []problem.Note {
+	g := r.View.Goal
+	isBudget := g.Aim == metrics.Budget || g.Aim == metrics.BudgetShare
+	if isBudget && r.Data.Weight != "" {
+		return note("budget_of_weight", budgetOfWeight.With("column", r.Data.Weight))
+	}
+	if g.Aim == metrics.Budget && g.Target > 0 && g.Target < 1 {
+		return note("budget_under_one", budgetUnderOne.With("target", g.Target))
+	}
+	return nil
+}
+
+var sameRows = i18n.Phrase("{{count .n}} of these rows also helped to choose the threshold, which flatters it. " +
+	"Filter {{if one .n}}it{{else}}them{{end}} out for a fair test.")
+
+func tuningNotes(r *analysis.Results) (notes []problem.Note) {
+	if r.Tuning == nil {
+		return nil
+	}
+	if r.Tuning.Shared > 0 {
+		notes = note("tuned_on_same_rows", sameRows.With("n", r.Tuning.Shared))
+	}
+	return append(notes, newNotes(r.Data, r.Tuning.Data, analysis.AmongTuning)...)
+}
+
+func readingNotes(d *analysis.Description) []problem.Note {
+	if len(d.Skips) == 0 {
+		return d.Notes
+	}
+	return append(note("skipped_rows", describeSkips(d)), d.Notes...)
+}
+
+// newNotes gives what reading another dataset found, and reading the first did not. Where says which that other is.
+func newNotes(first, other *analysis.Description, where i18n.Phrase) (notes []problem.Note) {
+	known := readingNotes(first)
+	for _, n := range readingNotes(other) {
+		if !slices.ContainsFunc(known, func(k problem.Note) bool { return k.Message.Equal(n.Message) }) {
+			notes = append(notes, problem.Note{Code: n.Code, Message: where.With("problem", n.Message)})
+		}
+	}
+	return notes
+}
+
+var (
 	skipped        = i18n.Phrase("Skipped {{all .reasons}}.")
 	skippedOverlap = i18n.Phrase("Skipped {{count .n}} {{if one .n}}row,{{else}}rows, some{{end}} for more than one reason: {{all .reasons}}.")
 	rowsWith       = i18n.Phrase("{{count .n}} {{if one .n}}row{{else}}{{if .counted}}cases{{else}}rows{{end}}{{end}} with {{.reason}}{{if .lines}} ({{.lines}}){{end}}")
@@ -39,89 +156,7 @@ var (
 	firstOn        = i18n.Phrase("first on lines {{all .lines}}")
 )
 
-// Warnings lists what to know before trusting the dataset and these models.
-func (s *Scene) Warnings(models ...*Model) (notes []problem.Note) {
-	warn := func(code string, text i18n.Message) {
-		notes = append(notes, problem.Note{Code: code, Message: text})
-	}
-	notes = slices.Concat(readingNotes(s.Data), s.View.Repeated, s.tuningNotes(), s.budgetNotes())
-	if s.Many != nil {
-		return slices.Concat(notes, s.Many.notes(), s.shortfalls(s.Models))
-	}
-	// Reading a confidence the other way would only hide the real fault.
-	isConfidence := slices.ContainsFunc(notes, func(n problem.Note) bool { return n.Code == roles.ConfidenceScores })
-	for _, m := range models {
-		if auc := m.Summary().AUC; auc < 0.5-1e-12 && !isConfidence {
-			warn(BelowChance, belowChance.With("model", m.Name, "auc", auc, "reversed", m.LowerIsPositive()))
-		}
-		lowest, highest := m.Range()
-		if between, _ := m.RangeWithin(lowest, highest); math.IsInf(between, 1) && (lowest == 0 || lowest == -1) && highest == 1 {
-			warn("hard_predictions", hardPredictions.With("model", m.Name))
-		}
-		notes = slices.Concat(notes, s.shortfalls([]*Model{m}), s.beyondLimits(m))
-	}
-	if s.Data.Weighted() {
-		warn(Weighted, WhyNoIntervals)
-		return notes
-	}
-	for class, name := range dataset.ClassNames {
-		fewest := s.Data.Size[class]
-		for _, m := range models {
-			fewest = min(fewest, m.Cases.Size[class])
-		}
-		if fewest < FewCases {
-			warn("small_class", smallClass.With("n", fewest, "class", name))
-		}
-	}
-	return notes
-}
-
-func (s *Scene) shortfalls(models []*Model) (notes []problem.Note) {
-	for _, m := range models {
-		if _, isSet := s.View.Thresholds[m.Name]; s.Finding() && !isSet && s.canChoose(m) {
-			if short := s.Suggest(m).Shortfall; short != nil {
-				notes = append(notes, problem.Note{Code: Unreachable, Message: short.Message})
-			}
-		}
-	}
-	return notes
-}
-
-var cutBeyondLimit = i18n.Phrase("The threshold {{exact .threshold}} of {{quote .model}} lies beyond its limit of {{exact .limit}}, so it is not known on which side the unmeasured values really fall.")
-
-func (s *Scene) beyondLimits(m *Model) (notes []problem.Note) {
-	for side, c := range m.Cases.Censored {
-		if c.Cases == 0 {
-			continue
-		}
-		for _, threshold := range append(s.View.CutoffsOf(m.Name), s.threshold(m)) {
-			if threshold != c.Limit && (threshold > c.Limit) == (side == dataset.AboveLimit) {
-				notes = append(notes, problem.Note{Code: "beyond_limit", Message: cutBeyondLimit.With("threshold", threshold, "model", m.Name, "limit", c.Limit)})
-			}
-		}
-	}
-	return notes
-}
-
-func readingNotes(d *dataset.Dataset) []problem.Note {
-	if len(d.Skips) == 0 {
-		return d.Notes
-	}
-	return append([]problem.Note{{Code: "skipped_rows", Message: describeSkips(d)}}, d.Notes...)
-}
-
-// notesOf gives what reading another dataset found, and reading the scene's own did not.
-func (s *Scene) notesOf(other *dataset.Dataset, where i18n.Phrase) (notes []problem.Note) {
-	own := readingNotes(s.Data)
-	for _, note := range readingNotes(other) {
-		if !slices.ContainsFunc(own, func(known problem.Note) bool { return known.Message.Equal(note.Message) }) {
-			notes = append(notes, problem.Note{Code: note.Code, Message: where.With("problem", note.Message)})
-		}
-	}
-	return notes
-}
-
-func describeSkips(d *dataset.Dataset) i18n.Message {
+func describeSkips(d *analysis.Description) i18n.Message {
 	var reasons []i18n.Message
 	for _, skip := range d.Skips {
 		reasons = append(reasons, rowsWith.With("n", skip.Count, "counted", d.Counts != "", "reason", skip.Reason, "lines", linesOf(skip)))
@@ -132,14 +167,14 @@ func describeSkips(d *dataset.Dataset) i18n.Message {
 	return skipped.With("reasons", reasons)
 }
 
-// linesOf gives nil for a table that has no lines.
-func linesOf(skip table.Skip) any {
-	switch lines := slices.Compact(slices.Clone(skip.Lines)); {
-	case len(lines) == 0 || lines[0] == 0:
-		return nil
-	case skip.Count > len(skip.Lines) && len(skip.Lines) == table.LinesKept:
-		return firstOn.With("lines", lines)
-	default:
-		return onLines.With("n", len(lines), "lines", lines)
+// linesOf is zero for a table that has no lines.
+func linesOf(skip table.Skip) i18n.Message {
+	lines := slices.Compact(slices.Clone(skip.Lines))
+	if len(lines) == 0 || lines[0] == 0 {
+		return i18n.Message{}
 	}
+	if skip.Count > len(skip.Lines) && len(skip.Lines) == table.LinesKept {
+		return firstOn.With("lines", lines)
+	}
+	return onLines.With("n", len(lines), "lines", lines)
 }

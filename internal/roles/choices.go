@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 // MaxLevels is how many values a text may have and be a score.
 const MaxLevels = 20
 
 // ScoreChoices lists the columns that could be scores: numbers, then texts with few values.
-func ScoreChoices(t *table.Table, label int) []string {
+func ScoreChoices(t *table.Header, label int) []string {
 	var numbers, texts []string
 	for _, c := range t.Columns {
 		switch {
@@ -28,7 +29,7 @@ func ScoreChoices(t *table.Table, label int) []string {
 
 // LabelChoices lists the columns that could be the truth, the likeliest first: those
 // named like it, then those with two values, a few, or so far only one.
-func LabelChoices(t *table.Table) []string {
+func LabelChoices(t *table.Header) []string {
 	const few = 10
 	rank := func(info table.Info) int {
 		c := &column{Info: info, words: words(info.Name)}
@@ -53,7 +54,7 @@ func LabelChoices(t *table.Table) []string {
 		return t.Names()
 	}
 	slices.SortStableFunc(ranked, func(a, b table.Info) int { return cmp.Compare(rank(a), rank(b)) })
-	return (&table.Table{Columns: ranked}).Names()
+	return (&table.Header{Columns: ranked}).Names()
 }
 
 // scales are usual words in their usual order. They are offered, never assumed.
@@ -68,7 +69,7 @@ var scales = []string{
 func InUsualOrder(values []string) (ordered []string, usual bool) {
 	for _, scale := range scales {
 		place := func(value string) int {
-			plain := strings.TrimSuffix(strings.NewReplacer("_", " ").Replace(table.Fold(value)), " risk")
+			plain := strings.TrimSuffix(strings.NewReplacer("_", " ").Replace(usertext.Fold(value)), " risk")
 			return slices.Index(strings.Split(scale, "|"), plain)
 		}
 		if !slices.ContainsFunc(values, func(value string) bool { return place(value) < 0 }) {
@@ -80,7 +81,7 @@ func InUsualOrder(values []string) (ordered []string, usual bool) {
 
 // Describing lists the columns that say something about a case: not its truth, a model's
 // output or an id. Saved is the roles that the table came with.
-func (r Roles) Describing(t *table.Table, saved Roles) []table.Info {
+func (r Roles) Describing(t *table.Header, saved Roles) []table.Info {
 	return slices.DeleteFunc(slices.Clone(t.Columns), func(info table.Info) bool {
 		c := &column{Info: info, words: words(info.Name)}
 		isOutput := r.IsScore(c.Position) || saved.IsScore(c.Position) || c.Position == r.Verdict || saved.IsClassTruth(c.Position) || r.IsClassTruth(c.Position) ||

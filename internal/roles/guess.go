@@ -175,7 +175,7 @@ func (g *Guess) guessLabel() error {
 }
 
 func (g *Guess) askLabel(why i18n.Message) *problem.Error {
-	return whichLabel.With("why", why).Ask("label", LabelChoices(g.top.Table)...)
+	return whichLabel.With("why", why).Ask("label", LabelChoices(&g.top.Table.Header)...)
 }
 
 // noteTheRest looks among the columns without a role for those that may need one.

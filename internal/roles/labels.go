@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/number"
-	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 // The classes.
@@ -23,7 +23,7 @@ func Canonical(label string) string {
 		}
 		return number.Exact(n.Point)
 	}
-	return table.Fold(label)
+	return usertext.Fold(label)
 }
 
 // plainFamilies lists labels whose meaning needs no question, negative first.
@@ -140,7 +140,7 @@ func (s Labels) Has(canonical string) bool {
 func (s Labels) Texts() []string {
 	texts := make([]string, min(len(s), MaxLabels))
 	for i := range texts {
-		texts[i] = table.CleanName(s[i].Text)
+		texts[i] = usertext.Clean(s[i].Text)
 	}
 	return texts
 }

@@ -56,7 +56,7 @@ func (g *Guess) takeMany(choice param.Choice) (took bool, err error) {
 			g.Task = param.MultiClass
 		}
 	case task == param.MultiLabel:
-		return false, noPairs.With().Ask("score", ScoreChoices(g.top.Table, 0)...)
+		return false, noPairs.With().Ask("score", ScoreChoices(&g.top.Table.Header, 0)...)
 	default:
 		before := g.Roles
 		if took, err = g.takeClasses(insists && g.Positive == "", choice.Levels); !took && err == nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 // MaxModels limits the scores that are compared at once.
@@ -191,13 +192,13 @@ func (r *Roles) takeScores(t *table.Table, c param.Choice, before Roles) error {
 		}
 		if r.Scores[at] = positivesColumn(family, Canonical(r.Positive)); t.At(r.Scores[at]) == nil {
 			r.Scores = nil
-			return notKept.With("positive", r.Positive).Ask("score", ScoreChoices(t, r.Label)...)
+			return notKept.With("positive", r.Positive).Ask("score", ScoreChoices(&t.Header, r.Label)...)
 		}
 	}
 	switch {
 	case slices.Contains(r.Scores, r.Label):
 		r.Scores = slices.DeleteFunc(r.Scores, func(position int) bool { return position == r.Label })
-		return labelAsScore.With("column", t.Name(r.Label)).Ask("score", ScoreChoices(t, r.Label)...)
+		return labelAsScore.With("column", t.Name(r.Label)).Ask("score", ScoreChoices(&t.Header, r.Label)...)
 	case len(r.Scores) > MaxModels:
 		return TooManyModels(len(r.Scores), "score")
 	}
@@ -210,7 +211,7 @@ func (r *Roles) takeLevels(t *table.Table, levels []string) error {
 	}
 	r.Levels = levels
 	for i, level := range levels {
-		if slices.ContainsFunc(levels[:i], func(earlier string) bool { return table.Fold(earlier) == table.Fold(level) }) {
+		if slices.ContainsFunc(levels[:i], func(earlier string) bool { return usertext.Fold(earlier) == usertext.Fold(level) }) {
 			return levelTwice.With("parameter", "level", "level", level).Ask("level")
 		}
 	}

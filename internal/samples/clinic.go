@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/examples"
 	"github.com/roclab/roclab/internal/param"
 )
 
@@ -44,5 +45,5 @@ var ClinicCSV = sync.OnceValue(func() string {
 
 func clinic() (*dataset.Source, error) {
 	choice := param.Choice{Label: "sepsis", Scores: []string{"Procalcitonin", "CRP", "Platelets", "Risk model"}, Missing: param.MissingEach, RankCensored: true}
-	return read(ClinicCSV(), choice, clinicFile, "Sepsis markers", "Synthetic data: the patients and their results are generated. Not for medical use.")
+	return read(ClinicCSV(), choice, examples.ClinicFile, "Sepsis markers", "Synthetic data: the patients and their results are generated. Not for medical use.")
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/examples"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 )
@@ -65,7 +66,9 @@ func (d dice) normal() float64 { return math.Sqrt2 * math.Erfinv(2*d.uniform()-1
 
 func (d dice) pick(choices ...string) string { return choices[int(d.uniform()*float64(len(choices)))] }
 
-func fraud() (*dataset.Source, error) { return readPayments(FraudCSV(), fraudFile, "Card payments") }
+func fraud() (*dataset.Source, error) {
+	return readPayments(FraudCSV(), examples.FraudFile, "Card payments")
+}
 
 func earlierFraud() (*dataset.Source, error) {
 	return readPayments(earlierFraudCSV(), "", "Card payments, late 2025")

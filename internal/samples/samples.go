@@ -9,33 +9,32 @@ import (
 	"sync"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/examples"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
-	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/metrics/hypothesis"
 	"github.com/roclab/roclab/metrics/simulate"
 	"github.com/roclab/roclab/static"
 )
 
-// The samples' ids.
-const (
-	Tumours      = "sample-tumours"
-	Fraud        = "sample-fraud"
-	EarlierFraud = "sample-fraud-2025"
-	TenCases     = "sample-ten-cases"
-	Crossing     = "sample-crossing"
-	Tickets      = "sample-tickets"
-	Coins        = "sample-coins"
-	Clinic       = "sample-clinic"
-)
-
-// The names under which they are downloaded.
-const tumoursFile, fraudFile, ticketsFile, clinicFile = "tumours.csv", "fraud.csv", "tickets.csv", "clinic.csv"
-
 var all = map[string]func() *dataset.Source{
-	Tumours: once(tumours), Fraud: once(fraud), EarlierFraud: once(earlierFraud), TenCases: once(tenCases), Crossing: once(crossing), Coins: once(coins), Tickets: once(tickets),
-	Clinic: once(clinic),
+	examples.Tumours:      once(tumours),
+	examples.Fraud:        once(fraud),
+	examples.EarlierFraud: once(earlierFraud),
+	examples.TenCases:     once(tenCases),
+	examples.Crossing:     once(crossing),
+	examples.Coins:        once(coins),
+	examples.Tickets:      once(tickets),
+	examples.Clinic:       once(clinic),
+}
+
+// Files has the text of each sample that can be downloaded, by its file's name.
+var Files = map[string]func() string{
+	examples.TumoursFile: func() string { return static.TumoursCSV },
+	examples.FraudFile:   FraudCSV,
+	examples.TicketsFile: TicketsCSV,
+	examples.ClinicFile:  ClinicCSV,
 }
 
 // Find returns the sample with this id, if there is one.
@@ -46,17 +45,6 @@ func Find(id string) (*dataset.Source, bool) {
 	}
 	return sample(), true
 }
-
-var ranked = func() map[string]func() *report.Analysis {
-	ranked := map[string]func() *report.Analysis{}
-	for id, sample := range all {
-		ranked[id] = once(func() (*report.Analysis, error) { return report.AnalyseWhole(sample()) })
-	}
-	return ranked
-}()
-
-// Get returns the sample for one of this package's ids, ranked.
-func Get(id string) *report.Analysis { return ranked[id]() }
 
 // once makes a sample on first use. Samples are fixed and tested, so an error can
 // only be a fault in the build.
@@ -82,7 +70,7 @@ func read(csv string, choice param.Choice, file string, name, credit i18n.Phrase
 }
 
 func tumours() (*dataset.Source, error) {
-	return read(static.TumoursCSV, param.Choice{}, tumoursFile, "Breast tumours", "Diagnoses from the Breast Cancer Wisconsin (Diagnostic) data by Wolberg, Street and Mangasarian "+
+	return read(static.TumoursCSV, param.Choice{}, examples.TumoursFile, "Breast tumours", "Diagnoses from the Breast Cancer Wisconsin (Diagnostic) data by Wolberg, Street and Mangasarian "+
 		"(UCI Machine Learning Repository, CC BY 4.0). The scores are roclab’s: ten-fold out-of-fold probabilities from a logistic regression "+
 		"on texture and smoothness, a depth-2 tree, and a logistic regression on all 30 features. For teaching, not for medical use.")
 }

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/examples"
 	"github.com/roclab/roclab/internal/param"
 )
 
@@ -51,5 +52,5 @@ var TicketsCSV = sync.OnceValue(func() string {
 })
 
 func tickets() (*dataset.Source, error) {
-	return read(TicketsCSV(), param.Choice{Task: param.MultiClass, Label: "team"}, ticketsFile, "Support tickets", "Synthetic data: the tickets and the router’s scores are generated.")
+	return read(TicketsCSV(), param.Choice{Task: param.MultiClass, Label: "team"}, examples.TicketsFile, "Support tickets", "Synthetic data: the tickets and the router’s scores are generated.")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/usertext"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -341,7 +342,7 @@ func (b *binning) byValue(rows []uint32) {
 	}
 	for _, value := range named {
 		v := values.First[value]
-		add(b.valueBin(CleanName(v.String()), b.column.Spelling(v)), value)
+		add(b.valueBin(usertext.Clean(v.String()), b.column.Spelling(v)), value)
 	}
 	add(Bin{"(other)", otherValues.With(), nil, binIsRare.With("column", b.Column), math.NaN()}, rare...)
 	add(Bin{BlankName, blankCell.With(), []Condition{b.test(Is, "")}, binIsBlank.With("column", b.Column), math.NaN()}, blank...)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 // Categories numbers a column's different values from 0, in the order that they
@@ -86,7 +88,7 @@ func Commonest(counts []Count, most int) []string {
 	slices.SortStableFunc(counts, func(a, b Count) int { return cmp.Compare(b.Rows, a.Rows) })
 	names := make([]string, min(len(counts), most))
 	for i := range names {
-		names[i] = CleanName(counts[i].String())
+		names[i] = usertext.Clean(counts[i].String())
 	}
 	return names
 }

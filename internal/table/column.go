@@ -2,6 +2,8 @@ package table
 
 import (
 	"math"
+
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 // Info describes a column without its cells.
@@ -92,7 +94,7 @@ func (c *Column) Key(v Value) string {
 	case c.Exact:
 		return v.Text
 	case c.Type == Text:
-		return Fold(v.String())
+		return usertext.Fold(v.String())
 	}
 	return v.plain()
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 // Operator is the test of a condition.
@@ -44,10 +45,10 @@ var notACondition = problem.Define(problem.BadParameter,
 
 // ParseCondition reads a condition such as country=DE|FR. Since a name may hold an
 // operator, the longest name that fits wins.
-func (t *Table) ParseCondition(text string) (Condition, error) {
+func (t *Header) ParseCondition(text string) (Condition, error) {
 	var c Condition
 	err := error(notACondition.With("parameter", "where", "given", text).Ask("where"))
-	const longest = 4*longestName + 16
+	const longest = 4*usertext.LongestName + 16
 	for at := 1; at < min(len(text), longest); at++ {
 		for _, s := range spellings {
 			value, found := strings.CutPrefix(text[at:], s.text)
@@ -113,7 +114,7 @@ func ValueName(text string) i18n.Message {
 	if text == "" {
 		return blankCell.With()
 	}
-	return i18n.Verbatim(CleanName(text))
+	return i18n.Verbatim(usertext.Clean(text))
 }
 
 // Words shows the condition to people.

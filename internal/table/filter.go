@@ -7,6 +7,7 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 var (
@@ -89,7 +90,7 @@ type alternative struct {
 func (f *filter) prepare(order DateOrder) error {
 	c := f.column
 	for _, text := range f.Values {
-		a := alternative{key: Fold(text)}
+		a := alternative{key: usertext.Fold(text)}
 		if c.Exact {
 			a.key = text
 		}
@@ -211,7 +212,7 @@ func (f *filter) apply(s *Selection) error {
 		}
 	}
 	if s.Rows = rows; lost > 0 {
-		s.Notes = append(s.Notes, problem.Note{Code: "not_compared", Message: notCompared.With("n", lost, "column", c.Name, "example", CleanName(c.At(example).String()))})
+		s.Notes = append(s.Notes, problem.Note{Code: "not_compared", Message: notCompared.With("n", lost, "column", c.Name, "example", usertext.Clean(c.At(example).String()))})
 	}
 	return f.checkValues(s)
 }

@@ -24,7 +24,7 @@ type TypedCondition struct {
 }
 
 // Typed adds their columns' types to some conditions.
-func (t *Table) Typed(conditions []Condition) (typed []TypedCondition) {
+func (t *Header) Typed(conditions []Condition) (typed []TypedCondition) {
 	for _, c := range conditions {
 		typed = append(typed, TypedCondition{c.Column, c.Position, c.Operator, c.Values, t.At(c.Position).Type})
 	}

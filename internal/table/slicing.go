@@ -25,7 +25,7 @@ var (
 )
 
 // ParseSlicing reads country, day:month or amount:100|1000. The longest name that fits wins.
-func (t *Table) ParseSlicing(text string) (s Slicing, err error) {
+func (t *Header) ParseSlicing(text string) (s Slicing, err error) {
 	var how string
 	if s.Position, err = t.Find("slice", text); err != nil && strings.Contains(text, ":") {
 		colon := strings.LastIndex(text, ":")

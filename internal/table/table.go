@@ -11,6 +11,7 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 // The limits on what a table keeps.
@@ -23,10 +24,15 @@ const (
 
 // Table never changes. Its cells may be elsewhere until they are asked for.
 type Table struct {
+	Header
+	Cells `json:"-"`
+}
+
+// Header describes a table, and gives no way to reach its cells.
+type Header struct {
 	Rows    int     `json:"rows"`
 	Columns []Info  `json:"columns"`
 	Reading Reading `json:"reading"`
-	Cells   `json:"-"`
 }
 
 // Cells is where a table's cells are: in memory, or in the store.
@@ -55,7 +61,7 @@ type Reading struct {
 
 // New makes a table of columns in memory.
 func New(rows int, lines Lines, columns ...*Column) *Table {
-	t := &Table{Rows: rows, Cells: &inMemory{columns, lines}}
+	t := &Table{Header: Header{Rows: rows}, Cells: &inMemory{columns, lines}}
 	for _, c := range columns {
 		t.Columns = append(t.Columns, c.Info)
 	}
@@ -107,7 +113,7 @@ func (t *Table) Only(keep func(Info) bool) *Table {
 }
 
 // Names lists the columns.
-func (t *Table) Names() []string {
+func (t *Header) Names() []string {
 	names := make([]string, len(t.Columns))
 	for i, c := range t.Columns {
 		names[i] = c.Name
@@ -116,7 +122,7 @@ func (t *Table) Names() []string {
 }
 
 // At describes the column that had this position in the file, or gives nil.
-func (t *Table) At(position int) *Info {
+func (t *Header) At(position int) *Info {
 	if i := slices.IndexFunc(t.Columns, func(c Info) bool { return c.Position == position }); i >= 0 {
 		return &t.Columns[i]
 	}
@@ -124,7 +130,7 @@ func (t *Table) At(position int) *Info {
 }
 
 // Name returns the name of the column at a position, if there is one.
-func (t *Table) Name(position int) string {
+func (t *Header) Name(position int) string {
 	if c := t.At(position); c != nil {
 		return c.Name
 	}
@@ -137,14 +143,19 @@ var (
 		"and no line numbers. Upload the file again to use its other columns.")
 )
 
-// WhyRolesOnly explains what a dataset of the first release lacks.
-func WhyRolesOnly() i18n.Message { return rolesOnly.With() }
+// WhyIncomplete explains what a dataset of the first release lacks. It is zero for any other.
+func (r Reading) WhyIncomplete() i18n.Message {
+	if !r.RolesOnly {
+		return i18n.Message{}
+	}
+	return rolesOnly.With()
+}
 
 // Find returns the position of the column that an option names. A number means the
 // column's place in the file, whichever were kept.
-func (t *Table) Find(option, wanted string) (position int, err error) {
+func (t *Header) Find(option, wanted string) (position int, err error) {
 	names := t.Names()
-	cleaned := CleanName(wanted)
+	cleaned := usertext.Clean(wanted)
 	n, notNumber := strconv.Atoi(cleaned)
 	if i, ok := query.Find(names, cleaned); ok && (notNumber != nil || strings.EqualFold(names[i], cleaned)) {
 		return t.Columns[i].Position, nil
@@ -155,7 +166,7 @@ func (t *Table) Find(option, wanted string) (position int, err error) {
 	return 0, t.noSuchColumn(option, wanted)
 }
 
-func (t *Table) noSuchColumn(option, wanted string) error {
+func (t *Header) noSuchColumn(option, wanted string) error {
 	var names []string
 	for _, c := range t.Columns {
 		if !c.Unnamed || c.Missing < t.Rows {
@@ -164,7 +175,7 @@ func (t *Table) noSuchColumn(option, wanted string) error {
 	}
 	p := noSuchColumn.With("wanted", wanted, "columns", names).At(0, wanted).Ask(option, names...)
 	if t.Reading.RolesOnly {
-		return p.And(WhyRolesOnly())
+		return p.And(t.Reading.WhyIncomplete())
 	}
 	return p
 }

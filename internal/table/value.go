@@ -4,13 +4,10 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
-	"golang.org/x/text/width"
 
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 // Type is what a cell or a column holds. Its numbers are stored.
@@ -108,7 +105,7 @@ func (v Value) plain() string {
 	case v.Type == Number && v.Flaw == NoFlaw:
 		return number.Exact(v.Number)
 	}
-	return Fold(v.Text)
+	return usertext.Fold(v.Text)
 }
 
 // JSON returns nil, a float64, a bool or a string.
@@ -163,47 +160,6 @@ func SaysMissing(text string) bool {
 		return true
 	}
 	return false
-}
-
-// Fold gives one spelling to texts that differ only in case, width or spacing.
-func Fold(text string) string {
-	if !isPlainASCII(text) {
-		text = oneLine(width.Fold.String(text))
-	}
-	return strings.ToLower(text)
-}
-
-func isPlainASCII(text string) bool {
-	last := byte(' ')
-	for i := range len(text) {
-		if text[i]-' ' > '~'-' ' || text[i] == ' ' && last == ' ' {
-			return false
-		}
-		last = text[i]
-	}
-	return last != ' '
-}
-
-func oneLine(text string) string {
-	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == 0xfffe || r == 0xffff {
-			return ' '
-		}
-		return r
-	}, norm.NFC.String(text))), " ")
-}
-
-// longestName is in characters.
-const longestName = 200
-
-// CleanName makes a user's text fit to be a name: short, on one line, and free
-// of characters that terminals obey or XML forbids.
-func CleanName(name string) string {
-	runes := []rune(oneLine(name))
-	if len(runes) > longestName {
-		runes = append(runes[:longestName], '…')
-	}
-	return string(runes)
 }
 
 // In names the type for a reader.

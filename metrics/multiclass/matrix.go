@@ -19,14 +19,24 @@ type Matrix [][]float64
 func NewMatrix(k int) Matrix { return slices.Collect(slices.Chunk(make([]float64, k*k), k)) }
 
 // Count fills a matrix of k classes. A case whose truth is negative is left out.
-func Count(k int, truth, predicted []int16) Matrix {
+func Count(k int, truth, predicted []int16) Matrix { return CountWeighted(k, truth, predicted, nil) }
+
+// CountWeighted is [Count] with a weight for each case. Nil weights are all 1.
+func CountWeighted(k int, truth, predicted []int16, weights []float64) Matrix {
 	m := NewMatrix(k)
 	for i, class := range truth {
 		if class >= 0 {
-			m[class][predicted[i]]++
+			m[class][predicted[i]] += weightAt(weights, i)
 		}
 	}
 	return m
+}
+
+func weightAt(weights []float64, i int) float64 {
+	if weights == nil {
+		return 1
+	}
+	return weights[i]
 }
 
 // RowShare is a cell's share of its true class: on the diagonal, the recall.
@@ -48,7 +58,9 @@ func (m Matrix) Margins() (cases, predicted []float64, total float64) {
 	cases, predicted = make([]float64, len(m)), make([]float64, len(m))
 	for truth, row := range m {
 		for class, n := range row {
-			cases[truth], predicted[class], total = cases[truth]+n, predicted[class]+n, total+n
+			cases[truth] += n
+			predicted[class] += n
+			total += n
 		}
 	}
 	return cases, predicted, total
@@ -60,7 +72,9 @@ func (m Matrix) AgainstRest() []metrics.Counts {
 	each := make([]metrics.Counts, len(m))
 	for k := range m {
 		right := m[k][k]
-		each[k] = metrics.Counts{TP: right, FP: predicted[k] - right, FN: cases[k] - right, TN: total - cases[k] - predicted[k] + right}
+		falseAlarms := predicted[k] - right
+		others := total - cases[k]
+		each[k] = metrics.Counts{TP: right, FP: falseAlarms, FN: cases[k] - right, TN: max(0, others-falseAlarms)}
 	}
 	return each
 }
@@ -80,17 +94,31 @@ func (m Matrix) Agreement() Agreement {
 	each := m.AgainstRest()
 	pooled := Pool(each)
 	total, right := pooled.Positives(), pooled.TP
-	var byChance, caseSquares, predictedSquares float64
+	// Each sum is over the classes. Summing the pairs of different classes, instead of subtracting
+	// squares from the total's, gives exactly 0 where there is one class, whatever the weights.
+	var byChance, truthPairs, predictedPairs, truthSoFar, predictedSoFar float64
 	for _, c := range each {
-		byChance, caseSquares, predictedSquares = byChance+c.Positives()*c.Flagged(), caseSquares+c.Positives()*c.Positives(), predictedSquares+c.Flagged()*c.Flagged()
+		byChance += c.Positives()*predictedSoFar + c.Flagged()*truthSoFar
+		truthPairs += 2 * c.Positives() * truthSoFar
+		predictedPairs += 2 * c.Flagged() * predictedSoFar
+		truthSoFar += c.Positives()
+		predictedSoFar += c.Flagged()
 	}
-	// Where a denominator is 0 its numerator is too, which leaves the ratio undefined.
-	beyondChance, most := right*total-byChance, total*total
-	return Agreement{
-		Accuracy: pooled.Recall(), BalancedAccuracy: Macro(each, metrics.Counts.Recall),
-		MCC:   metrics.Value(max(-1, min(1, beyondChance/(math.Sqrt(most-caseSquares)*math.Sqrt(most-predictedSquares))))),
-		Kappa: metrics.Value(beyondChance / (most - byChance)),
+	// byChance is now the mistakes that chance would make, times the total.
+	beyondChance := byChance - (total-right)*total
+	a := Agreement{
+		Accuracy:         pooled.Recall(),
+		BalancedAccuracy: Macro(each, metrics.Counts.Recall),
+		MCC:              metrics.Undefined(),
+		Kappa:            metrics.Undefined(),
 	}
+	if spread := math.Sqrt(truthPairs) * math.Sqrt(predictedPairs); spread > 0 {
+		a.MCC = metrics.Value(max(-1, min(1, beyondChance/spread)))
+	}
+	if byChance > 0 {
+		a.Kappa = metrics.Value(beyondChance / byChance)
+	}
+	return a
 }
 
 // Confusion is one kind of mistake.

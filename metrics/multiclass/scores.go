@@ -30,7 +30,10 @@ func (s Scores) Predict() (classes []int16, confidence []float64) {
 // LogLoss is the mean of −ln(the probability given to the truth), clipped as in
 // [metrics.Calibration]. It is undefined unless each case's scores are probabilities that sum
 // to 1, within what rounding to three decimals leaves. A case whose truth is negative is left out.
-func (s Scores) LogLoss(truth []int16) metrics.Value {
+func (s Scores) LogLoss(truth []int16) metrics.Value { return s.LogLossWeighted(truth, nil) }
+
+// LogLossWeighted is [Scores.LogLoss] with a weight for each case. Nil weights are all 1.
+func (s Scores) LogLossWeighted(truth []int16, weights []float64) metrics.Value {
 	const epsilon = 0x1p-52
 	sums, slack := make([]float64, len(truth)), min(0.0005*float64(len(s)), 0.02)+1e-9
 	for _, scores := range s {
@@ -48,7 +51,9 @@ func (s Scores) LogLoss(truth []int16) metrics.Value {
 		if !(math.Abs(sums[i]-1) <= slack) {
 			return metrics.Undefined()
 		}
-		loss, cases = loss-math.Log(min(max(s[class][i], epsilon), 1-epsilon)), cases+1
+		given := min(max(s[class][i], epsilon), 1-epsilon)
+		loss -= weightAt(weights, i) * math.Log(given)
+		cases += weightAt(weights, i)
 	}
 	return metrics.Value(loss / cases)
 }
@@ -67,12 +72,20 @@ type Ranked struct {
 //
 // Only a class's own cases are sorted. The others are placed among them by binary search.
 func (s Scores) Rank(truth []int16) (each []Ranked, oneVersusOne metrics.Value, err error) {
+	return s.RankWeighted(truth, nil)
+}
+
+// RankWeighted is [Scores.Rank] with a weight for each case. Nil weights are all 1.
+func (s Scores) RankWeighted(truth []int16, weights []float64) (each []Ranked, oneVersusOne metrics.Value, err error) {
+	totals := make([]float64, len(s))
 	members := make([][]int32, len(s))
 	for i, class := range truth {
 		if int(class) >= len(s) {
 			return nil, 0, errors.New("multiclass: a true class has no scores")
-		} else if class >= 0 {
+		}
+		if class >= 0 {
 			members[class] = append(members[class], int32(i))
+			totals[class] += weightAt(weights, i)
 		}
 	}
 	each, pairs := make([]Ranked, len(s)), make([]metrics.Value, len(s))
@@ -80,7 +93,7 @@ func (s Scores) Rank(truth []int16) (each []Ranked, oneVersusOne metrics.Value, 
 	all.SetLimit(runtime.GOMAXPROCS(0))
 	for class := range s {
 		all.Go(func() (err error) {
-			each[class], pairs[class], err = rankClass(s[class], class, truth, members)
+			each[class], pairs[class], err = rankClass(s[class], class, members[class], labelled{truth, weights, totals})
 			return err
 		})
 	}
@@ -88,33 +101,40 @@ func (s Scores) Rank(truth []int16) (each []Ranked, oneVersusOne metrics.Value, 
 	return each, Macro(pairs, func(auc metrics.Value) metrics.Value { return auc }), err
 }
 
+// labelled is the true class and the weight of every case, and the total weight of each class.
+type labelled struct {
+	truth           []int16
+	weights, totals []float64
+}
+
 // rankClass also returns the class's mean AUC against each other class.
-func rankClass(scores []float64, class int, truth []int16, members [][]int32) (Ranked, metrics.Value, error) {
+func rankClass(scores []float64, class int, members []int32, all labelled) (Ranked, metrics.Value, error) {
 	undefined := Ranked{AUC: metrics.Undefined(), AveragePrecision: metrics.Undefined()}
-	if len(members[class]) == 0 {
+	if all.totals[class] == 0 {
 		return undefined, metrics.Undefined(), nil
 	}
-	own, err := newLadder(scores, members[class])
+	own, err := newLadder(scores, all.weights, members)
 	if err != nil {
 		return undefined, 0, err
 	}
-	// Step 2i holds the scores just below the i-th distinct one of its own, and step 2i+1 its equals.
-	others, twiceBeaten := make([]float64, len(own.twiceAbove)), make([]float64, len(members))
-	for i, other := range truth {
+	others := make([]float64, len(own.cases))
+	beaten := make([]float64, len(all.totals))
+	for i, other := range all.truth {
 		if other >= 0 && int(other) != class {
-			step := own.stepOf(scores[i])
-			others[step]++
-			twiceBeaten[other] += own.twiceAbove[step]
+			step, weight := own.stepOf(scores[i]), weightAt(all.weights, i)
+			others[step] += weight
+			beaten[other] += weight * own.above[step]
 		}
 	}
-	steps, pairs := make([]float64, len(others)), make([]metrics.Value, len(members))
+	pairs := make([]metrics.Value, len(all.totals))
+	for other, total := range all.totals {
+		pairs[other] = metrics.Value(beaten[other] / (total * all.totals[class]))
+	}
+	pairs[class] = metrics.Undefined()
+
+	steps := make([]float64, len(others))
 	for step := range steps {
 		steps[step] = float64(step)
-	}
-	for other, cases := range members {
-		if pairs[other] = metrics.Value(twiceBeaten[other] / (2 * float64(len(cases)) * float64(len(members[class])))); other == class {
-			pairs[other] = metrics.Undefined()
-		}
 	}
 	r, err := metrics.RankWeighted(steps, own.cases, steps, others)
 	if err != nil {
@@ -124,32 +144,43 @@ func rankClass(scores []float64, class int, truth []int16, members [][]int32) (R
 	if !summary.AUC.Defined() {
 		return undefined, metrics.Undefined(), nil
 	}
-	return Ranked{summary.AUC, summary.AveragePrecision, r.Curve()}, Macro(pairs, func(auc metrics.Value) metrics.Value { return auc }), nil
+	pairwise := Macro(pairs, func(auc metrics.Value) metrics.Value { return auc })
+	return Ranked{summary.AUC, summary.AveragePrecision, r.Curve()}, pairwise, nil
 }
 
-// ladder is a class's distinct scores, rising.
+// ladder divides all scores into steps, by a class's own distinct scores, which are its rungs.
+// Step 2i holds the scores just below rung i, and step 2i+1 those equal to it.
 type ladder struct {
 	rungs []float64
-	// For each step, cases counts the class's cases on it, and twiceAbove twice those that outrank it.
-	cases, twiceAbove []float64
+	// For each step, cases is the class's weight on it, and above the weight that outranks it. A tie counts half.
+	cases, above []float64
 }
 
-func newLadder(scores []float64, members []int32) (*ladder, error) {
+func newLadder(scores, weights []float64, members []int32) (*ladder, error) {
 	own := make([]float64, len(members))
 	for i, at := range members {
 		own[i] = scores[at]
 	}
 	sorted, err := metrics.Sort(own)
+	if err != nil {
+		return nil, err
+	}
 	l := &ladder{}
 	for i, score := range sorted.Scores {
-		if left := 2 * float64(len(own)-i); i == 0 || score != sorted.Scores[i-1] {
-			l.rungs, l.cases, l.twiceAbove = append(l.rungs, score), append(l.cases, 0, 0), append(l.twiceAbove, left, left)
+		if i == 0 || score != sorted.Scores[i-1] {
+			l.rungs = append(l.rungs, score)
+			l.cases = append(l.cases, 0, 0)
 		}
-		l.cases[len(l.cases)-1]++
-		l.twiceAbove[len(l.cases)-1]--
+		l.cases[len(l.cases)-1] += weightAt(weights, int(members[sorted.Rows[i]]))
 	}
-	l.cases, l.twiceAbove = append(l.cases, 0), append(l.twiceAbove, 0)
-	return l, err
+	l.cases = append(l.cases, 0)
+	l.above = make([]float64, len(l.cases))
+	higher := 0.0
+	for step, cases := range slices.Backward(l.cases) {
+		l.above[step] = higher + cases/2
+		higher += cases
+	}
+	return l, nil
 }
 
 func (l *ladder) stepOf(score float64) int {

@@ -13,11 +13,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/ui"
 )
@@ -27,7 +27,7 @@ type Planning struct {
 	Q       *query.Reader
 	options param.Options
 	// plan is nil while the question is not whole.
-	plan *report.Plan
+	plan *analysis.Plan
 	aim  studyAim
 }
 
@@ -55,7 +55,7 @@ func NewPlanning(raw string) *Planning {
 		q = query.Read(raw + "&" + query.Encode(studyAims[0].start...))
 	}
 	p := &Planning{Q: q, options: param.Parse(q, param.Plan|param.Theme), aim: studyAims[max(asked, 0)]}
-	p.plan = report.NewPlan(q, p.options)
+	p.plan = analysis.NewPlan(q, p.options)
 	return p
 }
 
@@ -282,7 +282,7 @@ func (p *Planning) Form() templ.Component {
 	})
 }
 
-func (p *Planning) answer(plan *report.Plan) templ.Component {
+func (p *Planning) answer(plan *analysis.Plan) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -4,21 +4,21 @@ import (
 	"math"
 	"slices"
 
-	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/analysis"
 )
 
 // Against draws the focus model's curve over its baseline's, which is dashed.
-func (k CurveKind) Against(s *report.Scene, then *report.Model) *Plot {
+func (k CurveKind) Against(s *analysis.Results, then *analysis.Model) *Plot {
 	p := k.Frame(s.Point.Counts)
-	k.Draw(p, Series{Line: Curve, Dashed: true}, then.Curve())
-	k.Draw(p, Series{Line: Curve}, s.Focus.Curve())
+	k.Draw(p, Series{Line: Curve, Dashed: true}, then.Curve)
+	k.Draw(p, Series{Line: Curve}, s.Focus.Curve)
 	k.AddTrack(p, s)
 	return p
 }
 
 // ScoresAgainst outlines each class's distribution, and its baseline's dashed. Scores beyond
 // the axis, which only the baseline can have, join the bins at its ends.
-func ScoresAgainst(s *report.Scene, axis ScoreAxis, then *report.Model) *Plot {
+func ScoresAgainst(s *analysis.Results, axis ScoreAxis, then *analysis.Model) *Plot {
 	const merged = 2 // four outlines are easier to tell apart in wider bins
 	var edges []float64
 	for i, all := 0, axis.edges(); i < len(all); i++ {
@@ -28,7 +28,7 @@ func ScoresAgainst(s *report.Scene, axis ScoreAxis, then *report.Model) *Plot {
 	}
 	bounds := slices.Concat([]float64{math.Inf(-1)}, edges[1:len(edges)-1], []float64{math.Inf(1)})
 	var shares [][]float64
-	for _, m := range []*report.Model{then, s.Focus} {
+	for _, m := range []*analysis.Model{then, s.Focus} {
 		allPositives, allNegatives := m.Totals()
 		positives, negatives := make([]float64, len(edges)-1), make([]float64, len(edges)-1)
 		for i := range positives {

@@ -4,11 +4,11 @@ import (
 	"math"
 	"testing"
 
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/enginetest"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
-	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/metrics"
 )
 
 func TestBothEndsOfEveryAxisLieBeyondAnyScores(t *testing.T) {
@@ -16,13 +16,11 @@ func TestBothEndsOfEveryAxisLieBeyondAnyScores(t *testing.T) {
 		{0, 1}, {0.2, 0.9}, {0.7, 0.7}, {0, 0}, {1, 1}, {-5, -5}, {0.3, 0.30000000000000004}, {0, 2e-13, 5e-13}, {1e-300, 0.5}, {5e-324, 1e-323},
 		{-40, 0.5, 120}, {0.01, 0.1}, {1, 10, 100}, {1e15, 1e15 + 2}, {-1.7e308, 1.7e308}, {0.1, 1e200}, {1e-20, 1 - 1e-16}, {0.999, 0.9999}, {0.03, 2.07},
 	} {
-		a, err := report.AnalyseWhole(dataset.FromClasses("", "positive", dataset.Scores{Name: "m", ByClass: dataset.ByClass[float64]{scores[:1], scores[1:]}}))
-		if err != nil {
-			t.Fatal(err)
-		}
+		source := dataset.FromClasses("", "positive", dataset.Scores{Name: "m", ByClass: dataset.ByClass[float64]{scores[:1], scores[1:]}})
 		for _, kind := range []param.Axis{param.LinearAxis, param.LogAxis, param.LogitAxis, param.RankAxis} {
-			for _, lower := range [][]string{nil, {"m"}} {
-				s := a.Scene(param.View{Lower: lower, Goal: metrics.Goal{CostFP: 1, CostFN: 1}, Display: param.Display{Axis: kind}})
+			for _, lower := range []string{"", "&lower=m"} {
+				const needs = analysis.NeedCurves | analysis.NeedCheapest | analysis.NeedCalibration
+				s := enginetest.Results(t, enginetest.Open(t, source, nil, "axis="+string(kind)+lower), needs)
 				axis := NewScoreAxis(s)
 				if low, high := axis.Ends(); !(low < scores[0] && high > scores[len(scores)-1]) || axis.Knots[len(axis.Knots)-1][0] != 1 {
 					t.Errorf("%v on a %s axis: from %v to %v", scores, kind, low, high)
@@ -57,11 +55,12 @@ func TestALogAxisGivesEachDecadeTheSameRoom(t *testing.T) {
 func TestPayloadsDoNotGrowWithTheData(t *testing.T) {
 	p := param.DefaultGenerator
 	p.Cases, p.Random = 300_000, true
-	a, err := report.Generate(p)
+	source, err := dataset.Generate(p)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if text, err := ROC.Plot(a.Scene(param.View{})).JSON(i18n.English); err != nil || len(text) > 70_000 {
+	r := enginetest.Results(t, enginetest.Open(t, source, nil, ""), analysis.NeedCurves)
+	if text, err := ROC.Plot(r).JSON(i18n.English); err != nil || len(text) > 70_000 {
 		t.Errorf("%d bytes, %v", len(text), err)
 	}
 }

@@ -3,8 +3,8 @@ package charts
 import (
 	"math"
 
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
-	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -12,7 +12,7 @@ import (
 type CurveKind struct {
 	Key string
 	// Area is what the area under it is, if it has a name.
-	Area report.ClassMetric
+	Area analysis.ClassMetric
 	x, y func(metrics.Counts) metrics.Value
 	// axes depends only on the class sizes, so placing a marker is cheap.
 	axes   func(c metrics.Counts) (x, y Axis)
@@ -33,7 +33,7 @@ func unitAxes(x, y i18n.Phrase) func(metrics.Counts) (Axis, Axis) {
 // The kinds of curve.
 var (
 	ROC = CurveKind{
-		Key: "roc", Area: report.AUCMetric, x: metrics.Counts.FPR, y: metrics.Counts.Recall, chance: onDiagonal, shaded: true,
+		Key: "roc", Area: analysis.AUCMetric, x: metrics.Counts.FPR, y: metrics.Counts.Recall, chance: onDiagonal, shaded: true,
 		axes: unitAxes("False positive rate (FPR)", "True positive rate (TPR)"),
 	}
 	LogROC = CurveKind{
@@ -52,7 +52,7 @@ var (
 		chance: onDiagonal, // here it is the line of equal errors
 	}
 	PrecisionRecall = CurveKind{
-		Key: "pr", Area: report.AveragePrecisionMetric, x: metrics.Counts.Recall, y: metrics.Counts.Precision, shaded: true, stepped: true,
+		Key: "pr", Area: analysis.AveragePrecisionMetric, x: metrics.Counts.Recall, y: metrics.Counts.Precision, shaded: true, stepped: true,
 		axes:   unitAxes("Recall", "Precision"),
 		chance: func(c metrics.Counts, _ float64) float64 { return float64(c.Prevalence()) },
 	}
@@ -96,19 +96,19 @@ func (k CurveKind) Draw(p *Plot, s Series, cuts []metrics.Cut) {
 }
 
 // Plot draws the focus model's curve, with a track for dragging along it.
-func (k CurveKind) Plot(s *report.Scene) *Plot {
+func (k CurveKind) Plot(s *analysis.Results) *Plot {
 	p := k.Frame(s.Point.Counts)
 	line := Series{Line: Curve}
 	if k.shaded {
 		line.Fill = Area
 	}
-	k.Draw(p, line, s.Focus.Curve())
+	k.Draw(p, line, s.Focus.Curve)
 	k.AddTrack(p, s)
 	return p
 }
 
 // Marked is [CurveKind.Plot] with the threshold's marker.
-func (k CurveKind) Marked(s *report.Scene) *Plot {
+func (k CurveKind) Marked(s *analysis.Results) *Plot {
 	p := k.Plot(s)
 	if at, defined := k.Marker(s.Point.Counts); defined {
 		p.Marker = &at
@@ -117,10 +117,10 @@ func (k CurveKind) Marked(s *report.Scene) *Plot {
 }
 
 // Overlay draws every model's curve, in the colours of [Nth].
-func (k CurveKind) Overlay(s *report.Scene) *Plot {
+func (k CurveKind) Overlay(s *analysis.Results) *Plot {
 	p := k.Frame(s.Point.Counts)
 	for i, m := range s.Models {
-		k.Draw(p, Series{Line: Nth(i), Dashed: i >= SeriesPaints, Thin: m != s.Focus && len(s.Models) > 2}, m.Curve())
+		k.Draw(p, Series{Line: Nth(i), Dashed: i >= SeriesPaints, Thin: m != s.Focus && len(s.Models) > 2}, m.Curve)
 	}
 	k.AddTrack(p, s)
 	return p
@@ -128,9 +128,9 @@ func (k CurveKind) Overlay(s *report.Scene) *Plot {
 
 // AddTrack lets a marker be dragged to the focus model's cuts: to both ends, and
 // to as many between as a pointer can tell apart.
-func (k CurveKind) AddTrack(p *Plot, s *report.Scene) {
+func (k CurveKind) AddTrack(p *Plot, s *analysis.Results) {
 	const twoPixels = 0.006
-	curve, last := s.Focus.Curve(), Point{-1, -1}
+	curve, last := s.Focus.Curve, Point{-1, -1}
 	for i, cut := range curve {
 		x, y := k.x(cut.Counts), k.y(cut.Counts)
 		at := p.At(float64(x), float64(y))

@@ -7,8 +7,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/number"
-	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/multiclass"
 )
@@ -24,18 +24,18 @@ var Abstaining = CurveKind{
 }
 
 // AgainstConfidence plots the accuracy of the answers, then their coverage, in the colours of [Nth].
-func AgainstConfidence(s *report.Scene, axis ScoreAxis) *Plot {
+func AgainstConfidence(s *analysis.Results, axis ScoreAxis) *Plot {
 	return againstThreshold(s, axis, Unit("Share of cases"), metrics.Counts.Precision, metrics.Counts.FlaggedShare)
 }
 
 // Each draws the classes' curves, in the colours of [Nth].
-func (k CurveKind) Each(classes []report.Class) *Plot {
+func (k CurveKind) Each(classes []analysis.Class) *Plot {
 	p := &Plot{}
 	if p.X, p.Y = k.axes(metrics.Counts{}); !k.stepped { // whose chance differs for each
 		p.AddGuide(diagonal)
 	}
 	for i, c := range classes {
-		k.Draw(p, Series{Line: Nth(i)}, c.Curve())
+		k.Draw(p, Series{Line: Nth(i)}, c.Curve)
 	}
 	return p
 }
@@ -56,8 +56,16 @@ func Sketch(cuts []metrics.Cut) string {
 // Heat is a confusion matrix as it is shown.
 type Heat struct {
 	multiclass.Matrix
-	// Shares is "row", "column", or empty for counts.
+	// Shares is "row", "column", or empty for the cells as they are.
 	Shares string
+}
+
+// NewHeat shows a matrix as a view's option "shares" asks.
+func NewHeat(c *analysis.Confusion, shares string) Heat {
+	if shares == "amount" {
+		return Heat{Matrix: c.Amounts}
+	}
+	return Heat{c.Matrix, shares}
 }
 
 // Value is what a cell shows.

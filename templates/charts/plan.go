@@ -3,11 +3,11 @@ package charts
 import (
 	"math"
 
-	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/analysis"
 )
 
 // Plan plots against a study's size its power, or else its margin. The dashed line is what is wanted.
-func Plan(plan *report.Plan) (p *Plot, chosen Point) {
+func Plan(plan *analysis.Plan) (p *Plot, chosen Point) {
 	const steps = 200
 	p = &Plot{X: UpTo("Cases in all", max(2*plan.Cases, 10)), Y: PercentUpTo("Power", 1)}
 	wanted, at := plan.Power, func(cases float64) float64 { return plan.Test.Power(cases / (1 + plan.Ratio)) }

@@ -3,9 +3,9 @@ package charts
 import (
 	"math"
 
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
-	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -19,7 +19,7 @@ type ScoreAxis struct {
 }
 
 // AxesFor lists the kinds of axis that suit a model's scores.
-func AxesFor(m *report.Model) []param.Axis {
+func AxesFor(m *analysis.Model) []param.Axis {
 	kinds := []param.Axis{param.LinearAxis}
 	if lowest, highest := m.Range(); lowest >= 0 && highest > 1e-250 && highest < 1e300 {
 		kinds = append(kinds, param.LogAxis)
@@ -32,7 +32,7 @@ func AxesFor(m *report.Model) []param.Axis {
 
 // NewScoreAxis returns the axis that the view asks for, or a linear one where
 // that does not suit the scores.
-func NewScoreAxis(s *report.Scene) ScoreAxis {
+func NewScoreAxis(s *analysis.Results) ScoreAxis {
 	a := linearScoreAxis(s)
 	low, high := a.Ends()
 	m := s.Focus
@@ -57,7 +57,7 @@ func NewScoreAxis(s *report.Scene) ScoreAxis {
 	return a
 }
 
-func linearScoreAxis(s *report.Scene) ScoreAxis {
+func linearScoreAxis(s *analysis.Results) ScoreAxis {
 	lowest, highest := s.Focus.Range()
 	bins := 50.0
 	if s.Data.Rows() < 300 {
@@ -81,10 +81,14 @@ func linearScoreAxis(s *report.Scene) ScoreAxis {
 	if high <= highest {
 		high = tidy(high + width)
 	}
-	return ScoreAxis{Linear(map[bool]i18n.Phrase{false: "Score", true: "Confidence"}[s.IsMultiClass()], low, high), param.LinearAxis, width}
+	name := i18n.Phrase("Score")
+	if s.Data.HasConfidence {
+		name = "Confidence"
+	}
+	return ScoreAxis{Linear(name, low, high), param.LinearAxis, width}
 }
 
-func logitAxis(m *report.Model) Axis {
+func logitAxis(m *analysis.Model) Axis {
 	const mostDecades = 12
 	low, high := 0.0, 1.0
 	if lowest, highest := m.Range(); lowest == 0 || highest == 1 {
@@ -112,10 +116,10 @@ func logitAxis(m *report.Model) Axis {
 }
 
 // rankAxis gives equal room to equal numbers of cases.
-func rankAxis(m *report.Model, low, high float64) Axis {
+func rankAxis(m *analysis.Model, low, high float64) Axis {
 	const margin, knotGap = 0.02, 0.005
 	a := Axis{Name: "Score (spaced by rank)", Knots: []Knot{{0, low}}}
-	curve := m.Curve()
+	curve := m.Curve
 	for i := 1; i < len(curve); i++ {
 		at := i
 		if !m.LowerIsPositive() {

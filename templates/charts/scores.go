@@ -3,17 +3,28 @@ package charts
 import (
 	"slices"
 
-	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/metrics"
 )
 
+// PerClass reports whether each class's distribution is scaled to its own size. Unless the view says, it is when one class is rare.
+func PerClass(s *analysis.Results) bool {
+	const rare = 0.08
+	if s.View.Scale != "" {
+		return s.View.Scale == param.ByClass
+	}
+	share := s.Point.Prevalence()
+	return share < rare || share > 1-rare
+}
+
 // Scores plots the two classes' distributions.
-func Scores(s *report.Scene, axis ScoreAxis) *Plot {
+func Scores(s *analysis.Results, axis ScoreAxis) *Plot {
 	edges := axis.edges()
 	positives, negatives := make([]float64, len(edges)-1), make([]float64, len(edges)-1)
 	for i := range positives {
 		positives[i], negatives[i] = s.Focus.Between(edges[i], edges[i+1])
-		if s.PerClass() {
+		if PerClass(s) {
 			positives[i] /= s.Point.Positives()
 			negatives[i] /= s.Point.Negatives()
 		}
@@ -21,9 +32,9 @@ func Scores(s *report.Scene, axis ScoreAxis) *Plot {
 	tallest := max(slices.Max(positives), slices.Max(negatives))
 	p := &Plot{X: axis.Axis}
 	switch {
-	case s.PerClass():
+	case PerClass(s):
 		p.Y = PercentUpTo("Share of its class", tallest)
-	case s.Data.Weighted():
+	case s.Focus.Weighted():
 		p.Y = UpTo("Weight", tallest)
 	default:
 		p.Y = UpTo("Cases", max(tallest, 4))
@@ -39,7 +50,7 @@ func Scores(s *report.Scene, axis ScoreAxis) *Plot {
 
 // againstThreshold plots measures of the confusion matrix along the score axis,
 // in the colours of [Nth].
-func againstThreshold(s *report.Scene, axis ScoreAxis, y Axis, measures ...func(metrics.Counts) metrics.Value) *Plot {
+func againstThreshold(s *analysis.Results, axis ScoreAxis, y Axis, measures ...func(metrics.Counts) metrics.Value) *Plot {
 	const steps = 300
 	p := &Plot{X: axis.Axis, Y: y}
 	for i, measure := range measures {
@@ -52,7 +63,7 @@ func againstThreshold(s *report.Scene, axis ScoreAxis, y Axis, measures ...func(
 }
 
 // Rates plots precision, recall and, if asked, F-beta against the threshold.
-func Rates(s *report.Scene, axis ScoreAxis, withFBeta bool) *Plot {
+func Rates(s *analysis.Results, axis ScoreAxis, withFBeta bool) *Plot {
 	measures := []func(metrics.Counts) metrics.Value{metrics.Counts.Precision, metrics.Counts.Recall}
 	if withFBeta {
 		measures = append(measures, func(c metrics.Counts) metrics.Value { return c.FBeta(s.Point.Beta) })
@@ -62,8 +73,8 @@ func Rates(s *report.Scene, axis ScoreAxis, withFBeta bool) *Plot {
 
 // Cost plots the cost of the mistakes against the threshold, with a dot at the least.
 // It leaves out costs far above that, which would flatten the part that matters.
-func Cost(s *report.Scene, axis ScoreAxis) *Plot {
-	cheapest, all := s.Cheapest(), s.Point.Counts
+func Cost(s *analysis.Results, axis ScoreAxis) *Plot {
+	cheapest, all := *s.Focus.Cheapest, s.Point.Counts
 	least := s.Cost(cheapest.Counts)
 	flagNone, flagAll := s.Cost(metrics.Counts{FN: all.Positives()}), s.Cost(metrics.Counts{FP: all.Negatives()})
 	y := UpTo("Cost", min(flagNone+flagAll, max(2.5*least, min(flagNone, flagAll, 10*least), min(flagNone, flagAll)/10)))
@@ -79,10 +90,10 @@ func Cost(s *report.Scene, axis ScoreAxis) *Plot {
 }
 
 // Calibration plots what the scores promised against what happened.
-func Calibration(s *report.Scene) *Plot {
+func Calibration(s *analysis.Results) *Plot {
 	p := &Plot{X: Unit("Mean score"), Y: Unit("Share that is positive")}
 	p.AddGuide(diagonal)
-	bins := s.Focus.Calibration().Bins
+	bins := s.Focus.Calibration.Bins
 	p.Add(Series{Line: Curve, Dots: true}, len(bins), func(i int) (x, y float64) { return bins[i].MeanScore, bins[i].PositiveShare })
 	return p
 }

@@ -3,14 +3,14 @@ package charts
 import (
 	"math"
 
-	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/analysis"
 )
 
 // RateAxis reaches past every group's rate, and the intervals of those that are large enough.
-func RateAxis(s *report.Slice, rate report.Rate) Axis {
+func RateAxis(s *analysis.Slice, rate analysis.Rate) Axis {
 	top := float64(rate.Value(s.Overall.Counts))
 	for _, g := range s.Groups {
-		if i := rate.Interval(g.Point); i != nil && !rate.TooSmall(g.GroupReport) {
+		if i := rate.Estimate(g.Point).Interval; i != nil && !rate.TooSmall(g) {
 			top = max(top, i[1])
 		} else if value := rate.Value(g.Point.Counts); value.Defined() {
 			top = max(top, float64(value))

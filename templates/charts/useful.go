@@ -3,12 +3,12 @@ package charts
 import (
 	"math"
 
-	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/metrics"
 )
 
 // DecisionAxis reaches a little past the last risk at which the model does better than treating nobody.
-func DecisionAxis(s *report.Scene) Axis {
+func DecisionAxis(s *analysis.Results) Axis {
 	top := 1.0
 	for _, risk := range []float64{0.5, 0.2, 0.1, 0.05, 0.02, 0.01} {
 		if s.Focus.Counts(risk, s.View.Ties).NetBenefit(risk) <= 0 && float64(s.Point.Prevalence()) < risk {
@@ -20,7 +20,7 @@ func DecisionAxis(s *report.Scene) Axis {
 
 // Decision plots the net benefit of acting on the model, in the colour of [Curve], beside that of
 // treating all, which is dashed, and none.
-func Decision(s *report.Scene) *Plot {
+func Decision(s *analysis.Results) *Plot {
 	const steps = 200
 	most := roundUp(float64(s.Point.Prevalence()))
 	p := &Plot{X: DecisionAxis(s), Y: Linear("Net benefit", -most/5, most)}

@@ -9,27 +9,25 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/images"
 )
 
-// Document is a scene with all its numbers worked out.
+// Document is some results, with the verdict on their requirements.
 type Document struct {
-	*report.Scene
-	numbers *report.Report
-	link    string
+	*analysis.Results
+	Verdicts report.Requirements
+	// Address leads back to the view. It may be empty.
+	Address string
 }
 
-// New works out what the page shows, and searches for weak spots where it can. The link back may be empty.
-func New(ctx context.Context, shown *report.Scene, link string, progress report.Progress) (*Document, error) {
-	s := *shown
-	s.View.WeakSpots = s.Many == nil && !s.Data.Weighted() && len(s.Data.Describing()) > 0
-	numbers, err := s.PageReport(ctx, progress)
-	if err != nil {
-		return nil, err
-	}
-	return &Document{&s, numbers, link}, s.WarmAll(ctx, numbers.Baseline)
+// Needs is what a page's report needs, with the curves, and the weak spots wherever they can be searched for.
+func Needs(d *analysis.Description, v param.View) analysis.Needs {
+	v.WeakSpots = analysis.WhyNoWeakSpots(d) == nil && len(d.Describing()) > 0
+	return report.Needs(d, v) | analysis.OwnThresholds | analysis.NeedCurves
 }
 
 // The widths of a figure. All are as tall as the square one.

@@ -15,6 +15,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/metrics"
@@ -24,14 +26,15 @@ import (
 
 // period is a group of dates, and its place along the line.
 type period struct {
-	report.SliceGroup
-	x float64
+	analysis.Group
+	name string
+	x    float64
 }
 
-func (s Slice) periods() (periods []period) {
+func (s Slice) periods(l i18n.Reader) (periods []period) {
 	for _, g := range s.Groups {
 		if !math.IsNaN(g.Start) {
-			periods = append(periods, period{SliceGroup: g})
+			periods = append(periods, period{Group: g, name: g.Name.In(l)})
 		}
 	}
 	for i := range periods {
@@ -41,7 +44,7 @@ func (s Slice) periods() (periods []period) {
 }
 
 // outline gives SVG points through the periods at which y is defined.
-func outline(axis charts.Axis, periods iter.Seq2[int, period], y func(report.Point) metrics.Value) string {
+func outline(axis charts.Axis, periods iter.Seq2[int, period], y func(analysis.Point) metrics.Value) string {
 	var points []byte
 	for _, p := range periods {
 		if value := y(p.Point); value.Defined() {
@@ -51,9 +54,9 @@ func outline(axis charts.Axis, periods iter.Seq2[int, period], y func(report.Poi
 	return string(points)
 }
 
-func (s Slice) end(which int) func(report.Point) metrics.Value {
-	return func(p report.Point) metrics.Value {
-		if i := s.Rate.Interval(p); i != nil {
+func (s Slice) end(which int) func(analysis.Point) metrics.Value {
+	return func(p analysis.Point) metrics.Value {
+		if i := s.Rate.Estimate(p).Interval; i != nil {
 			return metrics.Value(i[which])
 		}
 		return metrics.Undefined()
@@ -62,7 +65,7 @@ func (s Slice) end(which int) func(report.Point) metrics.Value {
 
 // labelled picks periods at even steps, as far as their names have room on a phone.
 func labelled(periods []period) (picked []period) {
-	room := 0.034 * float64(len(periods[0].Name))
+	room := 0.034 * float64(len(periods[0].name))
 	for i := 0; i < len(periods); i += int(math.Ceil(room * float64(len(periods)-1))) {
 		if picked == nil || periods[i].x-picked[len(picked)-1].x >= 0.9*room {
 			picked = append(picked, periods[i])
@@ -90,15 +93,15 @@ func (s Slice) timeline(axis charts.Axis, periods []period) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		rate := func(p report.Point) metrics.Value { return s.Rate.Value(p.Counts) }
+		rate := func(p analysis.Point) metrics.Value { return s.Rate.Value(p.Counts) }
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"timeline numbers\"><svg viewBox=\"0 0 1 1\" preserveAspectRatio=\"none\" role=\"img\" aria-label=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var2 string
-		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(s.Finding(s.Rate).In(ctx)).Resolve(ctx)
+		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(report.SliceFinding(s.Slice, s.Rate).In(ctx)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 70, Col: 101}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 73, Col: 120}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -111,7 +114,7 @@ func (s Slice) timeline(axis charts.Axis, periods []period) templ.Component {
 		var templ_7745c5c3_Var3 string
 		templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(outline(axis, slices.All(periods), s.end(1)) + outline(axis, slices.Backward(periods), s.end(0))).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 71, Col: 117}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 74, Col: 117}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 		if templ_7745c5c3_Err != nil {
@@ -122,9 +125,9 @@ func (s Slice) timeline(axis charts.Axis, periods []period) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var4 string
-		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(outline(axis, slices.All([]period{{x: 0}, {x: 1}}), func(report.Point) metrics.Value { return rate(s.Overall) })).Resolve(ctx)
+		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(outline(axis, slices.All([]period{{x: 0}, {x: 1}}), func(analysis.Point) metrics.Value { return rate(s.Overall) })).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 72, Col: 150}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 75, Col: 152}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -137,7 +140,7 @@ func (s Slice) timeline(axis charts.Axis, periods []period) templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(outline(axis, slices.All(periods), rate)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 73, Col: 62}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 76, Col: 62}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 		if templ_7745c5c3_Err != nil {
@@ -155,7 +158,7 @@ func (s Slice) timeline(axis charts.Axis, periods []period) templ.Component {
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.SanitizeStyleAttributeValues(ui.Placed(charts.Point{0, tick.At}))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 76, Col: 62}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 79, Col: 62}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 			if templ_7745c5c3_Err != nil {
@@ -168,7 +171,7 @@ func (s Slice) timeline(axis charts.Axis, periods []period) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(tick.Label)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 76, Col: 77}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 79, Col: 77}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -187,7 +190,7 @@ func (s Slice) timeline(axis charts.Axis, periods []period) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.SanitizeStyleAttributeValues(ui.Placed(charts.Point{p.x}))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 79, Col: 55}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 82, Col: 55}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {
@@ -198,9 +201,9 @@ func (s Slice) timeline(axis charts.Axis, periods []period) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var9 string
-			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(p.Name)
+			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(p.name)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 79, Col: 66}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 82, Col: 66}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -213,12 +216,12 @@ func (s Slice) timeline(axis charts.Axis, periods []period) templ.Component {
 		}
 		for _, p := range periods {
 			if value := rate(p.Point); value.Defined() && len(periods) <= mostDots {
-				at, class := ui.Placed(charts.Point{p.x, axis.Position(float64(value))}), templ.Classes("dot", templ.KV("small", s.Rate.TooSmall(p.GroupReport)))
+				at, class := ui.Placed(charts.Point{p.x, axis.Position(float64(value))}), templ.Classes("dot", templ.KV("small", s.Rate.TooSmall(p.Group)))
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, " ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if s.opens(p.SliceGroup) {
+				if s.opens(p.Group) {
 					{
 						templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 						templ_7745c5c3_Buffer := templ.GetBuffer()
@@ -248,7 +251,7 @@ func (s Slice) timeline(axis charts.Axis, periods []period) templ.Component {
 						var templ_7745c5c3_Var12 string
 						templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.SanitizeStyleAttributeValues(at)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 86, Col: 39}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 89, Col: 39}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 						if templ_7745c5c3_Err != nil {
@@ -259,9 +262,9 @@ func (s Slice) timeline(axis charts.Axis, periods []period) templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var13 string
-						templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Name + ": " + s.inWords(ctx, p.Point)).Resolve(ctx)
+						templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.name + ": " + s.inWords(ctx, p.Point)).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 86, Col: 89}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 89, Col: 89}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 						if templ_7745c5c3_Err != nil {
@@ -274,7 +277,7 @@ func (s Slice) timeline(axis charts.Axis, periods []period) templ.Component {
 						var templ_7745c5c3_Var14 string
 						templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(query.SetField).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 86, Col: 113}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 89, Col: 113}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var14)
 						if templ_7745c5c3_Err != nil {
@@ -287,7 +290,7 @@ func (s Slice) timeline(axis charts.Axis, periods []period) templ.Component {
 						var templ_7745c5c3_Var15 string
 						templ_7745c5c3_Var15, templ_7745c5c3_Err = templruntime.NewAttributeExpression(query.Encode(s.Open(p.Where)...)).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 86, Col: 156}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 89, Col: 156}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var15)
 						if templ_7745c5c3_Err != nil {
@@ -341,7 +344,7 @@ func (s Slice) timeline(axis charts.Axis, periods []period) templ.Component {
 						var templ_7745c5c3_Var18 string
 						templ_7745c5c3_Var18, templ_7745c5c3_Err = templruntime.SanitizeStyleAttributeValues(at)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 88, Col: 37}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 91, Col: 37}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 						if templ_7745c5c3_Err != nil {
@@ -352,9 +355,9 @@ func (s Slice) timeline(axis charts.Axis, periods []period) templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var19 string
-						templ_7745c5c3_Var19, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Name + ": " + s.inWords(ctx, p.Point)).Resolve(ctx)
+						templ_7745c5c3_Var19, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.name + ": " + s.inWords(ctx, p.Point)).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 88, Col: 87}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/timeline.templ`, Line: 91, Col: 87}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var19)
 						if templ_7745c5c3_Err != nil {

@@ -17,7 +17,7 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 	"github.com/roclab/roclab/templates/lessons"
 )
 
@@ -52,7 +52,7 @@ func signed(key, text string) []byte {
 }
 
 func read(q *query.Reader) *Set {
-	s, wanted := &Set{Q: q, title: table.CleanName(q.Text("title"))}, q.All("topic")
+	s, wanted := &Set{Q: q, title: usertext.Clean(q.Text("title"))}, q.All("topic")
 	var keys []string
 	for _, t := range lessons.Topics() {
 		if keys = append(keys, t.Key()); slices.Contains(wanted, t.Key()) {
@@ -109,7 +109,7 @@ func (s *Set) teachersLink(path string) string {
 
 // problemsOf ignores case, width and spacing in a name, as a student may type it another way the next day.
 func (s *Set) problemsOf(l i18n.Language, student string) (problems []lessons.Problem) {
-	name := strings.ReplaceAll(table.Fold(student), " ", "")
+	name := strings.ReplaceAll(usertext.Fold(student), " ", "")
 	for _, t := range s.topics {
 		problems = append(problems, t.Problems(l, func(i int) uint64 {
 			return binary.BigEndian.Uint64(signed(s.code, fmt.Sprint(t.Key(), "\n", i, "\n", name)))
@@ -121,7 +121,7 @@ func (s *Set) problemsOf(l i18n.Language, student string) (problems []lessons.Pr
 // Roster reads a name or a number from each line. With none, the students are numbered.
 func Roster(text string) (students []string, err error) {
 	for line := range strings.Lines(text) {
-		if name := table.CleanName(line); name != "" {
+		if name := usertext.Clean(line); name != "" {
 			students = append(students, name)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/i18n"
-	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 	"github.com/roclab/roclab/templates/lessons"
 	"github.com/roclab/roclab/templates/ui"
 )
@@ -58,7 +58,7 @@ func (s *Set) StudentsPage(form url.Values) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		student := table.CleanName(form.Get("student"))
+		student := usertext.Clean(form.Get("student"))
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

@@ -1,14 +1,13 @@
-// Package images draws a scene as SVG, PNG or PDF, for print and for places that run no script. It
+// Package images draws results as SVG, PNG or PDF, for print and for places that run no script. It
 // is the application's own, not a library.
 package images
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"slices"
 
-	"github.com/roclab/roclab/internal/admit"
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
@@ -29,18 +28,25 @@ type Kind struct {
 	Key           string
 	Name          i18n.Phrase
 	width, height float64
-	// These draw it for two classes, many classes and many labels. Each is nil if there is no such image.
-	two, classes, labels func(*pen, Subject)
-	// offered, unless nil, says whether a scene has it.
-	offered func(*report.Scene) bool
+	// draw has an entry for each task that has the image.
+	draw  byTask
+	needs analysis.Needs
+	// offered, unless nil, says whether some results have it.
+	offered func(*analysis.Results) bool
 }
 
-// Subject is a scene, with what its image needs beyond that.
+type byTask map[param.Task]func(*pen, Subject)
+
+func forTwo(draw func(*pen, Subject)) byTask { return byTask{param.Binary: draw} }
+
+func forAll(twoClasses, many func(*pen, Subject)) byTask {
+	return byTask{param.Binary: twoClasses, param.MultiClass: many, param.MultiLabel: many}
+}
+
+// Subject is what an image shows, and the language of its words.
 type Subject struct {
-	*report.Scene
-	slice *report.Slice
-	then  *report.BaselineModel
-	table *report.AccuracyTable
+	*analysis.Results
+	Lang i18n.Language
 }
 
 // PaperKind is the figure to submit. Its size is in millimetres, and its height follows from its legend.
@@ -51,35 +57,62 @@ var Formats = []string{"svg", "png", "pdf"}
 
 var mediaTypes = map[string]string{"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 
-var (
-	eachROC, eachPR = drawClassCurves(charts.ROC, "AUC"), drawClassCurves(charts.PrecisionRecall, "AP")
+var kinds = []Kind{
+	{
+		Key: "summary", Name: "Summary", width: 1200, height: 630,
+		draw: byTask{param.Binary: drawSummary, param.MultiClass: drawClassesSummary, param.MultiLabel: drawLabelsSummary},
+	},
+	{Key: "roc", Name: "ROC curve", width: 600, height: 660, draw: forAll(drawROC, drawClassCurves(charts.ROC, "AUC")), offered: hasScores},
+	{
+		Key: "pr", Name: "Precision–recall", width: 600, height: 660,
+		draw: forAll(drawPR, drawClassCurves(charts.PrecisionRecall, "AP")), offered: hasScores,
+	},
+	{
+		Key: "scores", Name: "Scores", width: 900, height: 520,
+		draw: byTask{param.Binary: drawScores, param.MultiClass: drawAbstaining}, offered: hasThreshold,
+	},
+	{
+		Key: "matrix", Name: "Matrix", width: 720, height: 600,
+		draw: byTask{param.Binary: drawMatrix, param.MultiClass: drawHeatMap, param.MultiLabel: drawLabels},
+	},
+	{
+		Key: PaperKind, Name: "All ROC curves, for a paper", width: 600, height: 600,
+		draw: forTwo(drawPaper), needs: analysis.NeedRivals | analysis.OwnThresholds,
+	},
+	{Key: "rates", Name: "Metrics against the threshold", width: 900, height: 520, draw: forTwo(drawRates)},
+	{Key: "cost", Name: "Cost against the threshold", width: 900, height: 520, draw: forTwo(drawCost), needs: analysis.NeedCheapest},
+	{Key: "log-roc", Name: "ROC for rare events", width: 600, height: 660, draw: forTwo(drawCurve(charts.LogROC, headline))},
+	{Key: "det", Name: "DET curve", width: 600, height: 660, draw: forTwo(drawCurve(charts.DET, equalErrorRate))},
+	{Key: "gain", Name: "Gain", width: 600, height: 660, draw: forTwo(drawCurve(charts.Gain, headline))},
+	{Key: "lift", Name: "Lift", width: 600, height: 660, draw: forTwo(drawCurve(charts.Lift, headline))},
+	{
+		Key: "calibration", Name: "Calibration", width: 600, height: 660,
+		draw: forTwo(drawCalibration), needs: analysis.NeedCalibration | analysis.NeedFit, offered: hasRisks,
+	},
+	{Key: "decision", Name: "Decision curve", width: 900, height: 560, draw: forTwo(drawDecision), offered: hasRisks},
+	{Key: "people", Name: "Out of 1,000", width: 900, height: 600, draw: forTwo(drawPeople)},
+	{
+		Key: "slices", Name: "The first slice", width: 900, height: 600,
+		draw: forAll(drawSlice, drawSlice), needs: analysis.NeedSlices, offered: hasSlices,
+	},
+	{
+		Key: "baseline", Name: "Against the baseline", width: 1200, height: 630,
+		draw: forAll(drawBaseline, drawBaselineTable), needs: analysis.NeedBaseline, offered: hasBaseline,
+	},
+}
 
-	kinds = []Kind{
-		{"summary", "Summary", 1200, 630, drawSummary, drawManySummary, drawManySummary, nil},
-		{"roc", "ROC curve", 600, 660, drawROC, eachROC, eachROC, hasScores},
-		{"pr", "Precision–recall", 600, 660, drawPR, eachPR, eachPR, hasScores},
-		{"scores", "Scores", 900, 520, drawScores, drawAbstaining, nil, func(s *report.Scene) bool { return !s.IsMultiClass() || s.Data.Many.HasConfidence }},
-		{"matrix", "Matrix", 720, 600, drawMatrix, drawHeatMap, drawLabels, nil},
-		{PaperKind, "All ROC curves, for a paper", 600, 600, drawPaper, nil, nil, nil},
-		{"rates", "Metrics against the threshold", 900, 520, drawRates, nil, nil, nil},
-		{"cost", "Cost against the threshold", 900, 520, drawCost, nil, nil, nil},
-		{"log-roc", "ROC for rare events", 600, 660, drawCurve(charts.LogROC, headline), nil, nil, nil},
-		{"det", "DET curve", 600, 660, drawCurve(charts.DET, equalErrorRate), nil, nil, nil},
-		{"gain", "Gain", 600, 660, drawCurve(charts.Gain, headline), nil, nil, nil},
-		{"lift", "Lift", 600, 660, drawCurve(charts.Lift, headline), nil, nil, nil},
-		{"calibration", "Calibration", 600, 660, drawCalibration, nil, nil, hasRisks},
-		{"decision", "Decision curve", 900, 560, drawDecision, nil, nil, hasRisks},
-		{"people", "Out of 1,000", 900, 600, drawPeople, nil, nil, nil},
-		{"slices", "The first slice", 900, 600, drawSlice, drawSlice, drawSlice, func(s *report.Scene) bool { return len(s.View.Slices) > 0 }},
-		{"baseline", "Against the baseline", 1200, 630, drawBaseline, nil, nil, func(s *report.Scene) bool { return s.View.Baseline != "" }},
-	}
+var noSuchImage = problem.Define(problem.NotFound, "This view has no {{.kind}} image. It has {{all .kinds}}.")
 
-	noSuchImage = problem.Define(problem.NotFound, "This view has no {{.kind}} image. It has {{all .kinds}}.")
-)
+func hasScores(r *analysis.Results) bool    { return r.Classes == nil || r.Classes.HasScores }
+func hasThreshold(r *analysis.Results) bool { return r.Confusion == nil || r.Data.HasConfidence }
+func hasSlices(r *analysis.Results) bool    { return len(r.View.Slices) > 0 }
 
-func hasScores(s *report.Scene) bool { return !s.IsMultiClass() || s.Many.HasScores() }
+// hasBaseline goes by the view alone where the baseline has not been looked at.
+func hasBaseline(r *analysis.Results) bool {
+	return r.View.Baseline != "" && (r.Baseline == nil || report.HasBaseline(r))
+}
 
-func hasRisks(s *report.Scene) bool { return report.AreRisks(s.Focus.Ranking) }
+func hasRisks(s *analysis.Results) bool { return analysis.AreRisks(s.Focus) }
 
 // View returns what of a view an image of some kind depends on.
 func View(kind string, v param.View) param.View {
@@ -95,25 +128,20 @@ func View(kind string, v param.View) param.View {
 	return kept
 }
 
-func (k Kind) drawer(s *report.Scene) func(*pen, Subject) {
-	switch {
-	case k.offered != nil && !k.offered(s):
+func (k Kind) drawer(r *analysis.Results) func(*pen, Subject) {
+	if k.offered != nil && !k.offered(r) {
 		return nil
-	case s.Many == nil:
-		return k.two
-	case s.IsMultiLabel():
-		return k.labels
 	}
-	return k.classes
+	return k.draw[r.Data.Task()]
 }
 
-// KindsFor lists the images that a scene has.
-func KindsFor(s *report.Scene) []Kind {
+// KindsFor lists the images that some results have.
+func KindsFor(s *analysis.Results) []Kind {
 	return slices.DeleteFunc(slices.Clone(kinds), func(k Kind) bool { return k.drawer(s) == nil })
 }
 
 // Keys is [KindsFor] as links name them.
-func Keys(s *report.Scene) (keys []string) {
+func Keys(s *analysis.Results) (keys []string) {
 	for _, k := range KindsFor(s) {
 		keys = append(keys, k.Key)
 	}
@@ -166,47 +194,48 @@ func ParseSpec(kind, format string, q *query.Reader) (Spec, bool) {
 // ContentType returns the image's media type.
 func (s Spec) ContentType() string { return mediaTypes[s.Format] }
 
-// Load makes the passes over the rows that an image needs. It must not be called from within a gate.
-func Load(ctx context.Context, spec Spec, s *report.Scene) (subject Subject, err error) {
-	subject.Scene = s
-	switch k, _ := kindOf(spec.Kind); {
-	case k.drawer(s) == nil:
-		err = noSuchImage.With("kind", spec.Kind, "kinds", Keys(s))
-	case k.Key == PaperKind:
-		subject.table, err = s.PaperTable(ctx)
-	case k.Key == "slices":
-		subject.slice, err = s.Slice(ctx, s.Focus, s.Point.Threshold, s.View.Slices[0])
-	case k.Key == "baseline":
-		var baseline *report.Baseline
-		if baseline, err = s.Baseline(ctx, s.Focus); err == nil {
-			if subject.then = baseline.Of(s.Focus.Name); subject.then == nil {
-				err = noSuchImage.With("kind", spec.Kind, "kinds", slices.DeleteFunc(Keys(s), func(key string) bool { return key == k.Key }))
-			}
-		}
-	}
-	return subject, err
+// Needs says what results the image is drawn from.
+func (s Spec) Needs() analysis.Needs {
+	k, _ := kindOf(s.Kind)
+	return k.needs | analysis.NeedCurves
 }
 
-// Draw returns the image of what was loaded for it, when there is room.
-func Draw(ctx context.Context, gates admit.Gates, spec Spec, s Subject) (image []byte, err error) {
+// Image is ready to be drawn.
+type Image struct {
+	spec    Spec
+	kind    Kind
+	subject Subject
+}
+
+// New returns the image of results that meet the spec's needs, if they have one of its kind.
+func New(l i18n.Reader, spec Spec, r *analysis.Results) (*Image, error) {
 	k, _ := kindOf(spec.Kind)
+	if k.drawer(r) == nil {
+		return nil, noSuchImage.With("kind", spec.Kind, "kinds", Keys(r))
+	}
+	subject := Subject{r, i18n.Of(l)}
 	if k.Key == PaperKind {
-		layout := layOutPaper(s, spec.Millimetres)
+		layout := layOutPaper(subject, spec.Millimetres)
 		k.width, k.height = layout.width, layout.height
 		spec.Width, spec.Height = int(math.Round(layout.width)), int(math.Round(layout.height))
 	}
-	pixels := 0
-	if width, height := spec.canvasSize(); spec.Format == "png" {
-		pixels = int(width * height)
+	return &Image{spec, k, subject}, nil
+}
+
+// Pixels is 0 unless it is a bitmap.
+func (i *Image) Pixels() int {
+	if i.spec.Format != "png" {
+		return 0
 	}
-	const bytesInAPixel = 8 // with the rasteriser's own
-	err = gates.Memory.Hold(ctx, pixels, bytesInAPixel, func() error {
-		return gates.Cores.Do(ctx, 1, func() error {
-			image, err = render(s.Lang, spec, k.width, k.height, s.Data.Called(s.Lang)+". "+s.Sentence(), func(p *pen) { k.drawer(s.Scene)(p, s) })
-			return err
-		})
-	})
-	return image, err
+	width, height := i.spec.canvasSize()
+	return int(width * height)
+}
+
+// Draw returns the image's file.
+func (i *Image) Draw() ([]byte, error) {
+	s, draw := i.subject, i.kind.drawer(i.subject.Results)
+	title := s.Data.Called(s.Lang) + ". " + report.Sentence(s.Results).In(s.Lang)
+	return render(s.Lang, i.spec, i.kind.width, i.kind.height, title, func(p *pen) { draw(p, s) })
 }
 
 // Figure returns the image of a plot alone. Unless cut is NaN, a line stands at that position.

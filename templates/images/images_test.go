@@ -8,28 +8,24 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roclab/roclab/internal/admit"
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/enginetest"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/static"
 )
 
 func draw(t *testing.T, model, kind, format, options string) []byte {
 	t.Helper()
 	scores := dataset.ByClass[float64]{{0.2, 0.6}, {0.4, 0.9}}
-	a, err := report.AnalyseWhole(dataset.FromClasses("Test", "positive", dataset.Scores{Name: model, ByClass: scores}, dataset.Scores{Name: "other", ByClass: scores}))
-	if err != nil {
-		t.Fatal(err)
-	}
+	source := dataset.FromClasses("Test", "positive", dataset.Scores{Name: model, ByClass: scores}, dataset.Scores{Name: "other", ByClass: scores})
 	q := query.Read(options)
 	spec, _ := ParseSpec(kind, format, q)
-	subject, err := Load(t.Context(), spec, a.Scene(param.Parse(q, param.Viewing).View))
+	subject, err := New(i18n.English, spec, enginetest.Results(t, enginetest.Open(t, source, nil, options), spec.Needs()))
 	if err != nil {
 		t.Fatal(err)
 	}
-	image, err := Draw(t.Context(), admit.Gates{}, spec, subject)
+	image, err := subject.Draw()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,7 @@ package images
 import (
 	"slices"
 
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/report"
@@ -15,15 +16,15 @@ const margin = 24
 // heading writes the title and a line under it, and returns the room left.
 func (p *pen) heading(s Subject, headline, subtitle string) box {
 	title := p.legible(s.Data.Called(s.Lang), i18n.T(p.lang, "Scores"))
-	if len(s.Models) > 1 && s.Many == nil {
-		title += " · " + p.legible(s.Focus.Name, i18n.T(p.lang, "Model {{.number}}", "number", slices.Index(s.Models, s.Focus)+1))
+	if s.HasRivals() {
+		title += " · " + p.legible(s.Focus.Name, i18n.T(p.lang, "Model {{.number}}", "number", slices.Index(s.Data.ModelNames(), s.Focus.Name)+1))
 	}
 	room := p.width - 2*margin
 	p.text(margin, margin+20, flushLeft, 24, bold, ink, shorten(title, 24, bold, room-measure(headline, 24, bold)-margin))
 	p.text(p.width-margin, margin+20, flushRight, 24, bold, charts.Curve, headline)
 	p.text(margin, margin+48, flushLeft, 17, regular, muted, shorten(subtitle, 17, regular, room))
 	top := float64(margin + 48)
-	for _, caveat := range s.Caveats() {
+	for _, caveat := range report.Caveats(s.Results) {
 		top += 22
 		p.text(margin, top, flushLeft, 15, bold, ink, shorten(p.legibleWords(caveat.In(p.lang)), 15, bold, room))
 	}
@@ -31,8 +32,7 @@ func (p *pen) heading(s Subject, headline, subtitle string) box {
 }
 
 func headline(s Subject) string {
-	_, name, value := s.Headline()
-	return name + " " + i18n.Rate(s.Lang, value)
+	return s.Headline.Name.In(s.Lang) + " " + i18n.Rate(s.Lang, s.Headline.Value)
 }
 
 func atThreshold(s Subject) string {
@@ -40,7 +40,7 @@ func atThreshold(s Subject) string {
 }
 
 func (p *pen) curve(b box, s Subject, kind charts.CurveKind) {
-	p.plot(plotArea(b, true), kind.Marked(s.Scene), 0)
+	p.plot(plotArea(b, true), kind.Marked(s.Results), 0)
 }
 
 func drawROC(p *pen, s Subject) {
@@ -50,11 +50,11 @@ func drawROC(p *pen, s Subject) {
 
 func drawPR(p *pen, s Subject) {
 	subtitle := i18n.T(p.lang, "{{.atThreshold}}: precision {{rate .precision}}, recall {{rate .recall}}", "atThreshold", atThreshold(s), "precision", s.Point.Precision(), "recall", s.Point.Recall())
-	p.curve(p.heading(s, "AP "+i18n.Rate(p.lang, s.Focus.Summary().AveragePrecision), subtitle), s, charts.PrecisionRecall)
+	p.curve(p.heading(s, "AP "+i18n.Rate(p.lang, s.Focus.Summary.AveragePrecision), subtitle), s, charts.PrecisionRecall)
 }
 
 func drawScores(p *pen, s Subject) {
-	p.scores(p.heading(s, headline(s), s.Sentence()), s)
+	p.scores(p.heading(s, headline(s), report.Sentence(s.Results).In(s.Lang)), s)
 }
 
 func (p *pen) scores(b box, s Subject) {
@@ -67,8 +67,8 @@ func (p *pen) scores(b box, s Subject) {
 		p.text(x+22, b.top+15, flushLeft, labelSize, regular, muted, key.name)
 		x += 42 + measure(key.name, labelSize, regular)
 	}
-	axis := charts.NewScoreAxis(s.Scene)
-	p.atThreshold(b, s, axis, charts.Scores(s.Scene, axis))
+	axis := charts.NewScoreAxis(s.Results)
+	p.atThreshold(b, s, axis, charts.Scores(s.Results, axis))
 }
 
 // atThreshold draws a plot over the scores, below a legend, with the threshold's line.
@@ -85,7 +85,7 @@ func (p *pen) atThreshold(b box, s Subject, axis charts.ScoreAxis, plot *charts.
 
 func drawSummary(p *pen, s Subject) {
 	const footHeight = 140
-	b := p.heading(s, headline(s), s.Sentence())
+	b := p.heading(s, headline(s), report.Sentence(s.Results).In(s.Lang))
 	foot := box{b.left, b.bottom - footHeight, b.right, b.bottom - margin/2}
 	divide := b.right - min(foot.top-b.top+20, (b.right-b.left)*0.36)
 	p.scores(box{b.left, b.top, divide - margin, foot.top - 8}, s)
@@ -104,12 +104,12 @@ func drawSummary(p *pen, s Subject) {
 }
 
 func drawMatrix(p *pen, s Subject) {
-	b := p.heading(s, atThreshold(s), s.Sentence())
+	b := p.heading(s, atThreshold(s), report.Sentence(s.Results).In(s.Lang))
 	b.bottom -= margin / 2
 	p.matrix(b, s.Point)
 }
 
-func (p *pen) matrix(b box, c report.Point) {
+func (p *pen) matrix(b box, c analysis.Point) {
 	const gap = 4
 	width, height := (b.right-b.left-gap)/2, (b.bottom-b.top-gap)/2
 	for i, cell := range []struct {

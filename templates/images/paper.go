@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
@@ -39,19 +40,17 @@ type paperLayout struct {
 // in the corner if it hides no curve, and otherwise below.
 func layOutPaper(s Subject, millimetres float64) paperLayout {
 	points := 8 + max(0, millimetres-100)/50
-	l := paperLayout{width: millimetres / millimetresInAnInch * pointsInAnInch * labelSize / points, heading: "AUC", plot: charts.ROC.Frame(s.Point.Counts)}
+	l := paperLayout{width: millimetres / millimetresInAnInch * pointsInAnInch * labelSize / points, plot: charts.ROC.Frame(s.Point.Counts)}
 	l.area = box{68, 12, l.width - 14, 0}
 	l.area.bottom = l.area.top + l.area.right - l.area.left
 	if l.height = l.area.bottom + 54; s.View.Names != param.RateNames {
 		l.plot.X.Name, l.plot.Y.Name = "1 − Specificity", "Sensitivity"
 	}
-	if !s.Data.Weighted() {
-		l.heading += " " + i18n.T(s.Lang, "({{.level}} CI)", "level", s.Point.Level())
-	}
+	l.heading = report.TwoLines{First: "AUC", Second: report.IntervalHeading(s.Lang, s.Point)}.String()
 	names, values := 0.0, measure(l.heading, labelSize, regular)
-	for _, row := range s.table.Rows {
+	for _, row := range report.NewAccuracy(s.Results).Rows {
 		if row.First {
-			charts.ROC.Draw(l.plot, charts.Series{}, row.Model.Curve())
+			charts.ROC.Draw(l.plot, charts.Series{}, row.Model.Curve)
 			l.rows, names, values = append(l.rows, row), max(names, measure(row.Model.Name, labelSize, regular)), max(values, measure(row.AUC().String(), labelSize, regular))
 		}
 	}
@@ -106,9 +105,12 @@ func (p *pen) mark(style lineStyle, at point) {
 
 func drawPaper(p *pen, s Subject) {
 	l := layOutPaper(s, cmp.Or(s.View.Millimetres, ColumnWidth))
-	styleOf := func(m *report.Model) lineStyle {
+	styleOf := func(m *analysis.Model) lineStyle {
 		i := slices.Index(s.Models, m)
-		return lineStyle{i, map[bool]charts.Paint{false: charts.Nth(i), true: ink}[s.View.Grey]}
+		if s.View.Grey {
+			return lineStyle{i, ink}
+		}
+		return lineStyle{i, charts.Nth(i)}
 	}
 	p.line(charts.Faint, 0.7, l.area.at(charts.Point{}), l.area.at(charts.Point{1, 1}))
 	p.inkOnly = true
@@ -123,18 +125,18 @@ func drawPaper(p *pen, s Subject) {
 	p.paperLegend(l, styleOf)
 	taken := []box{l.legend}
 	var marks []point
-	for _, row := range s.table.Rows {
+	for _, row := range report.NewAccuracy(s.Results).Rows {
 		position, _ := charts.ROC.Marker(row.Counts)
 		at := l.area.at(position)
 		p.mark(styleOf(row.Model), at)
 		marks, taken = append(marks, at), append(taken, box{at.x - 6, at.y - 6, at.x + 6, at.y + 6})
 	}
-	for i, row := range s.table.Rows {
+	for i, row := range report.NewAccuracy(s.Results).Rows {
 		taken = append(taken, p.labelMark(l, marks[i], row.Cutoff(), styleOf(row.Model).paint, taken))
 	}
 }
 
-func (p *pen) paperLegend(l paperLayout, styleOf func(*report.Model) lineStyle) {
+func (p *pen) paperLegend(l paperLayout, styleOf func(*analysis.Model) lineStyle) {
 	b := l.legend
 	p.fill(p.colour(card, 1), b.corners()...)
 	p.text(b.right-legendPad, b.top+legendLine-3, flushRight, labelSize, regular, ink, l.heading)

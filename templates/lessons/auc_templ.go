@@ -14,13 +14,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/examples"
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/lessondata"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/samples"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/ui"
@@ -38,7 +38,7 @@ func aucLesson() *Lesson {
 		},
 		exercises:  []exercise{countPairs, oneTrapezoid, aucAndThreshold, aucAndPrecision},
 		homework:   []exercise{countPairs, oneTrapezoid},
-		workbench:  "/d/" + samples.Crossing + "?tab=models",
+		workbench:  "/d/" + examples.Crossing + "?tab=models",
 		invitation: "The workbench has the two models whose curves cross. It can also test whether a gap between two AUCs is more than luck.",
 	}
 }
@@ -84,7 +84,7 @@ func aucProse(p *Page) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = fixedCurve("area-roc", i18n.T(ctx, "A ROC curve, with the area under it shaded."), charts.ROC, must(report.Generate(overlapping(1000, 0.5))).Scene(param.View{Threshold: 0.5})).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = fixedCurve("area-roc", i18n.T(ctx, "A ROC curve, with the area under it shaded."), charts.ROC, lessondata.Generated(overlapping(1000, 0.5)).At(param.View{Threshold: 0.5})).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -170,7 +170,7 @@ func aucProse(p *Page) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich(`Have an exercise of your own? <a href="{{.upload}}">Paste it in</a>. For up to 50 rows, the workbench shows all its working, <a href="{{.example}}">as it does for these ten</a>.`, "upload", ui.Href(ctx, "/upload"), "example", ui.Href(ctx, "/d/"+samples.TenCases+"?tab=working")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich(`Have an exercise of your own? <a href="{{.upload}}">Paste it in</a>. For up to 50 rows, the workbench shows all its working, <a href="{{.example}}">as it does for these ten</a>.`, "upload", ui.Href(ctx, "/upload"), "example", ui.Href(ctx, "/d/"+examples.TenCases+"?tab=working")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -305,10 +305,10 @@ type pairRun struct {
 }
 
 func drawPairs(count int, seed uint64) (run pairRun) {
-	model := usualData().Data.Models[0]
-	d, scores := newDice(seed), model.ByClass(model.Scores)
+	positives, negatives := usualData().Scores()
+	d := newDice(seed)
 	for i := range count {
-		run.positive, run.negative = pick(d, scores[dataset.Positive]...), pick(d, scores[dataset.Negative]...)
+		run.positive, run.negative = pick(d, positives...), pick(d, negatives...)
 		run.wins += metrics.Outranks(run.positive, run.negative)
 		run.shares = append(run.shares, run.wins/float64(i+1))
 	}
@@ -348,7 +348,7 @@ func pairsFigure(q *query.Reader) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		seed, _ := q.Seed("pairs_seed", 1)
 		count := q.Int("drawn", 1, 1, mostPairs)
-		run, auc := drawPairs(count, seed), usualData().Scene(param.View{}).Focus.Summary().AUC
+		run, auc := drawPairs(count, seed), usualData().At(param.View{}).Focus.AUC.Value
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<div class=\"row\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -528,8 +528,8 @@ func stepsFigure(q *query.Reader) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		model := samples.Get(samples.TenCases).Scene(param.View{}).Focus
-		cuts := model.Curve()
+		model := lessondata.Sample(examples.TenCases).At(param.View{}).Focus
+		cuts := model.Curve
 		step := q.Int("step", 3, 1, len(cuts)-1)
 		from, to, area := cuts[step-1], cuts[step], metrics.Value(0)
 		for i := 1; i <= step; i++ {
@@ -787,7 +787,7 @@ func stepsFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if step == len(cuts)-1 {
-			templ_7745c5c3_Err = reading("AUC", i18n.Rate(ctx, model.Summary().AUC)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = reading("AUC", i18n.Rate(ctx, model.AUC.Value)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -818,10 +818,10 @@ func crossingFigure(q *query.Reader) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		limit := q.Float("fpr", 0.05, query.Unit)
-		s := samples.Get(samples.Crossing).Scene(param.View{Goal: metrics.Goal{Aim: metrics.MaxFPR, Target: limit}})
+		s := lessondata.Sample(examples.Crossing).At(param.View{Goal: metrics.Goal{Aim: metrics.MaxFPR, Target: limit}})
 		plot := charts.ROC.Overlay(s)
 		plot.Track = nil
-		a, b := s.Suggest(s.Models[0]).Recall(), s.Suggest(s.Models[1]).Recall()
+		a, b := s.Models[0].Found.Recall(), s.Models[1].Found.Recall()
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 43, "<div class=\"beside\"><div class=\"pinned\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -861,7 +861,7 @@ func crossingFigure(q *query.Reader) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for i, m := range s.Models {
-			templ_7745c5c3_Err = bar(i18n.T(ctx, "TPR of Model {{.model}} (AUC {{rate .auc}})", "model", "AB"[i:i+1], "auc", m.Summary().AUC), s.Suggest(m).Recall(), charts.Nth(i)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = bar(i18n.T(ctx, "TPR of Model {{.model}} (AUC {{rate .auc}})", "model", "AB"[i:i+1], "auc", m.AUC.Value), m.Found.Recall(), charts.Nth(i)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -965,7 +965,7 @@ func aucRareFigure(q *query.Reader) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		share := q.Float("share", 0.5, query.Range{Low: 0.005, High: 0.95})
-		s := must(report.Generate(overlapping(10_000, share))).Scene(param.View{Threshold: 0.5})
+		s := lessondata.Generated(overlapping(10_000, share)).At(param.View{Threshold: 0.5})
 		templ_7745c5c3_Err = slider(q, "share", i18n.T(ctx, "Share of cases that are positive"), share, ui.Stops{0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -986,7 +986,7 @@ func aucRareFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = reading("AUC", i18n.Rate(ctx, s.Focus.Summary().AUC)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reading("AUC", i18n.Rate(ctx, s.Focus.AUC.Value)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -1010,7 +1010,7 @@ func aucRareFigure(q *query.Reader) templ.Component {
 	})
 }
 
-func fixedCurve(id, text string, kind charts.CurveKind, s *report.Scene) templ.Component {
+func fixedCurve(id, text string, kind charts.CurveKind, s *analysis.Results) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -10,9 +10,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"github.com/roclab/roclab/internal/examples"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
-	"github.com/roclab/roclab/internal/samples"
 	"github.com/roclab/roclab/metrics/hypothesis"
 	"github.com/roclab/roclab/templates/ui"
 )
@@ -31,7 +31,7 @@ func errorsLesson() *Lesson {
 		exercises:    []exercise{nameTheError, readAPValue, powerFromCounts, placeCriticalValue, wrongRejections, failingToReject},
 		askedInOrder: []int{2, 6, 1, 3, 4, 5},
 		homework:     []exercise{powerFromCounts, wrongRejections},
-		workbench:    "/d/" + samples.Coins + "?threshold=10.5",
+		workbench:    "/d/" + examples.Coins + "?threshold=10.5",
 		invitation: "The workbench has a thousand coins, each scored by how far its heads fell from 50. " +
 			"Its threshold is the critical value, its FPR is the Type I rate, and its recall is the power. Your own classifier’s scores draw the same picture.",
 	}

@@ -14,8 +14,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/lessondata"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
@@ -441,28 +441,28 @@ func worked(d dice, key string, c metrics.Counts, beta float64) string {
 }
 
 // fortyCases draws a small sample, on which each case makes a visible difference.
-func fortyCases(d dice) *report.Analysis {
+func fortyCases(d dice) lessondata.Data {
 	p := overlapping(40, 0.5)
 	p.Random, p.Seed = true, uint64(d.between(1, 1_000_000))
 	positives, negatives, err := simulate.Scores(p)
-	drawn := must(dataset.ByClass[float64]{dataset.Positive: positives, dataset.Negative: negatives}, err)
+	drawn := must([][]float64{positives, negatives}, err)
 	// A coarse grid puts every cut within reach of a finger.
 	for _, scores := range drawn {
 		for i, score := range scores {
 			scores[i] = (math.Floor(score*50) + 0.5) / 50
 		}
 	}
-	return must(report.AnalyseWhole(report.Synthetic(drawn)))
+	return lessondata.Given(positives, negatives)
 }
 
 // thresholdTask asks for the threshold that serves a goal best. whyNot explains
 // what is wrong with any other counts.
 func thresholdTask(d dice, goal metrics.Goal, prompt string, shown []string, whyNot func(got, best metrics.Counts) string) question {
 	data := fortyCases(d)
-	s := data.Scene(param.View{Threshold: metrics.Undefined(), Goal: goal})
+	s := data.At(param.View{Threshold: metrics.Undefined(), Goal: goal})
 	return question{
 		prompt:   prompt,
-		solution: i18n.T(d.lang, "A threshold of {{exact .threshold}} does it. {{.sentence}} {{.worked}}", "threshold", s.Point.Threshold, "sentence", s.Point.Sentence(), "worked", worked(d, shown[0], s.Point.Counts, goal.Beta)),
+		solution: i18n.T(d.lang, "A threshold of {{exact .threshold}} does it. {{.sentence}} {{.worked}}", "threshold", s.Point.Threshold, "sentence", report.Sentence(s), "worked", worked(d, shown[0], s.Point.Counts, goal.Beta)),
 		task: func(q *query.Reader, param string) (templ.Component, verdict) {
 			t := draggable(d.lang, data, q, param, 1, goal)
 			judged := verdict{right, ""}

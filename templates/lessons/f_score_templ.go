@@ -346,7 +346,7 @@ func bestFigure(q *query.Reader) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		beta := q.Float("lean", 1, param.BetaRange)
 		t := draggable(ctx, usualData(), q, "threshold", metrics.Undefined(), metrics.Goal{Aim: metrics.BestFBeta, Beta: beta})
-		best := t.Suggest(t.Focus)
+		best := t.Focus.Found
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<div class=\"sliders\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

@@ -14,11 +14,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/examples"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/samples"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/multiclass"
 	"github.com/roclab/roclab/templates/charts"
@@ -36,7 +36,7 @@ func manyClassesLesson() *Lesson {
 		},
 		exercises:  []exercise{precisionOfAClass, macroRecall, whichAverage},
 		homework:   []exercise{precisionOfAClass, macroRecall},
-		workbench:  "/d/" + samples.Tickets + "?shares=row",
+		workbench:  "/d/" + examples.Tickets + "?shares=row",
 		invitation: "The workbench has six classes of support tickets. Find the rare one that accuracy hides.",
 	}
 }
@@ -55,7 +55,7 @@ func animalMap(ctx context.Context, m multiclass.Matrix) findings.HeatMap {
 	for _, name := range animalNames {
 		names = append(names, name.In(ctx))
 	}
-	return findings.HeatMap{Whole: report.WholeOf(names, m, metrics.Undefined(), metrics.Undefined())}
+	return findings.HeatMap{Confusion: analysis.NewConfusion(names, m, metrics.Undefined(), metrics.Undefined())}
 }
 
 func manyClassesProse(p *Page) templ.Component {

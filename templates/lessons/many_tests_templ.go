@@ -14,9 +14,9 @@ import (
 	"strconv"
 
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/lessondata"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/hypothesis"
 	"github.com/roclab/roclab/metrics/simulate"
@@ -737,8 +737,8 @@ func noiseFigure(q *query.Reader) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		cases := q.Int("cases", usualNoise, 10, 5000)
 		seed, _ := q.Seed("draw", 1)
-		t := draggable(ctx, must(report.Generate(noise(cases, seed))), q, "threshold", metrics.Undefined(), metrics.Goal{Aim: metrics.BestAccuracy, Beta: 1})
-		fresh := must(report.Generate(noise(5000, ^seed))).Scene(t.Link()).PointAt(t.Point.Threshold)
+		t := draggable(ctx, lessondata.Generated(noise(cases, seed)), q, "threshold", metrics.Undefined(), metrics.Goal{Aim: metrics.BestAccuracy, Beta: 1})
+		fresh := lessondata.Generated(noise(5000, ^seed)).At(t.Link()).PointAt(t.Point.Threshold)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 37, "<div class=\"sliders\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

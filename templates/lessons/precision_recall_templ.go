@@ -679,7 +679,7 @@ func giftsFigure(q *query.Reader) templ.Component {
 }
 
 func thresholdFor(aim metrics.Aim) float64 {
-	return usualData().Scene(param.View{Threshold: metrics.Undefined(), Goal: metrics.Goal{Aim: aim, Target: 0.97}}).Point.Threshold
+	return usualData().At(param.View{Threshold: metrics.Undefined(), Goal: metrics.Goal{Aim: aim, Target: 0.97}}).Point.Threshold
 }
 
 func tradeFigure(q *query.Reader) templ.Component {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
@@ -80,34 +80,47 @@ func (m *methods) cite(source string) string {
 func (m *methods) paragraph(r i18n.Reader) string { return i18n.Sentences(m.sentences...).In(r) }
 
 func (p *Paper) methods() *methods {
-	m, level, tested := &methods{}, p.Point.Level(), !p.Data.Weighted()
+	m, level, tested := &methods{}, p.Point.Level(), p.Point.HasIntervals()
 	p.describeCases(m)
 	p.describeMarkers(m)
-	if !tested {
+	if tested {
+		m.say(areas.With("source", m.cite(deLong), "level", level))
+		p.describeComparisons(m)
+	} else {
 		m.say(areas.With("source", "", "level", level))
-	} else if m.say(areas.With("source", m.cite(deLong), "level", level)); len(p.numbers.Comparisons) > 0 {
-		pairs, correction := len(p.numbers.Comparisons), ""
-		if pairs > 1 {
-			correction = m.cite(holm)
-		}
-		m.say(comparedBy.With("test", p.TestName(), "source", m.cite(deLong), "shared", p.Data.Paired && p.sizesDiffer(), "pairs", pairs, "holm", correction))
 	}
-	if p.describeCutoffs(m); tested {
-		exact := p.View.Confidence.Exact
-		m.say(intervals.With("level", level, "exact", exact, "rates", m.cite(map[bool]string{false: wilson, true: clopper}[exact]), "simel", m.cite(simel), "woolf", m.cite(woolf)))
+	p.describeCutoffs(m)
+	if tested {
+		exact, ofRates := p.View.Confidence.Exact, wilson
+		if exact {
+			ofRates = clopper
+		}
+		m.say(intervals.With("level", level, "exact", exact, "rates", m.cite(ofRates), "simel", m.cite(simel), "woolf", m.cite(woolf)))
 	}
 	if p.View.Prevalence > 0 {
 		m.say(atPrevalence.With("prevalence", p.View.Prevalence))
 	}
-	if slices.ContainsFunc(p.numbers.Models, func(one report.ModelReport) bool { return one.Calibration != nil }) {
+	if slices.ContainsFunc(p.Models, func(model *analysis.Model) bool { return model.Fit != nil }) {
 		m.say(calibrated.With("source", m.cite(cox)))
 	}
 	m.say(software.With("version", version.String()))
 	return m
 }
 
+func (p *Paper) describeComparisons(m *methods) {
+	pairs, correction := len(p.Comparisons), ""
+	if pairs == 0 {
+		return
+	}
+	if pairs > 1 {
+		correction = m.cite(holm)
+	}
+	onShared := p.Data.Paired && p.sizesDiffer()
+	m.say(comparedBy.With("test", report.TestName(p.Data), "source", m.cite(deLong), "shared", onShared, "pairs", pairs, "holm", correction))
+}
+
 func (p *Paper) sizesDiffer() bool {
-	return slices.ContainsFunc(p.Models, func(m *report.Model) bool { return m.Cases.Rows() != p.Data.Rows() })
+	return slices.ContainsFunc(p.Models, func(m *analysis.Model) bool { return m.Rows() != p.Data.Rows() })
 }
 
 func (p *Paper) describeCases(m *methods) {
@@ -125,36 +138,40 @@ func (p *Paper) describeCases(m *methods) {
 		}
 		m.say(skippedSome.With("n", d.Skipped, "reasons", i18n.Semicolons(p.Lang, reasons...)))
 	}
-	m.say(analysed.With("remaining", d.Filtered+d.Skipped > 0, "n", d.Rows(), "positives", d.Size[dataset.Positive], "negatives", d.Size[dataset.Negative], "label", d.Label, "positive", d.Positive))
+	m.say(analysed.With("remaining", d.Filtered+d.Skipped > 0, "n", d.Rows(), "positives", d.Size[analysis.Positive], "negatives", d.Size[analysis.Negative], "label", d.Label, "positive", d.Positive))
 	if p.sizesDiffer() {
 		var sizes []string
 		for _, model := range p.Models {
-			sizes = append(sizes, i18n.T(p.Lang, "{{.heading}}, {{.example}}", "heading", model.Name, "example", "n = "+number.Count(model.Cases.Rows())))
+			sizes = append(sizes, i18n.Commas(p.Lang, model.Name, "n = "+number.Count(model.Rows())))
 		}
 		m.say(eachOwn.With("sizes", i18n.Semicolons(p.Lang, sizes...)))
 	}
-	if d.Weighted() {
+	if d.Weight != "" {
 		m.say(weighted.With("column", d.Weight))
 	}
 }
 
 func (p *Paper) describeMarkers(m *methods) {
-	names := map[bool][]string{}
+	var lower, higher []string
 	for _, model := range p.Models {
-		names[model.LowerIsPositive()] = append(names[model.LowerIsPositive()], model.Name)
+		if model.LowerIsPositive() {
+			lower = append(lower, model.Name)
+		} else {
+			higher = append(higher, model.Name)
+		}
 	}
 	if p.Data.HasLevels() {
 		m.say(levelled.With("levels", p.Data.Chosen.Levels))
 	}
-	if len(names[true]) == 0 {
+	if len(lower) == 0 {
 		m.say(higherAll.With())
 	} else {
-		m.say(lowerSome.With("lower", names[true], "others", names[false]))
+		m.say(lowerSome.With("lower", lower, "others", higher))
 	}
 	for _, model := range p.Models {
-		for side, c := range model.Cases.Censored {
+		for _, c := range model.Censored {
 			if c.Cases > 0 {
-				m.say(censored.With("n", c.Cases, "model", model.Name, "above", side == dataset.AboveLimit, "limit", c.Limit))
+				m.say(censored.With("n", c.Cases, "model", model.Name, "above", c.Above, "limit", c.Limit))
 			}
 		}
 	}
@@ -174,19 +191,19 @@ func (p *Paper) describeCutoffs(m *methods) {
 		case report.Conventional:
 			m.say(conventional.With(about...))
 		default:
-			goal := p.GoalOf(p.View.Goal)
+			goal := report.Sought(p.Results)
 			if origin == report.ByYouden || p.View.Goal.Aim == metrics.BestYouden {
 				goal = youdenGoal.With("source", m.cite(youden))
 			}
-			if tuning, shared := p.TuningRows(); origin == report.ByGoal && tuning != nil {
-				m.say(chosenThere.With(append(about, "goal", goal, "rows", tuning.Rows(), "conditions", report.Conditions(tuning), "shared", shared)...))
+			if tuning := p.Tuning; origin == report.ByGoal && tuning != nil {
+				m.say(chosenThere.With(append(about, "goal", goal, "rows", tuning.Data.Rows(), "conditions", report.Conditions(tuning.Data), "shared", tuning.Shared)...))
 			} else {
 				m.say(chosenHere.With(append(about, "goal", goal)...))
 			}
 		}
 	}
 	for _, row := range p.table.Rows {
-		if row.Origin == report.ByGoal && p.Suggest(row.Model).Shortfall != nil {
+		if row.Origin == report.ByGoal && !row.Model.Found.Reached {
 			m.say(outOfReach.With("model", row.Model.Name))
 		}
 	}

@@ -3,82 +3,74 @@
 package paper
 
 import (
-	"context"
-	"io"
+	"github.com/a-h/templ"
 
-	"github.com/roclab/roclab/internal/admit"
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/scripts"
 	"github.com/roclab/roclab/templates/images"
 )
 
-// Paper is a scene with all that a paper says of it worked out.
+// Paper is some results, with what a paper says of them.
 type Paper struct {
-	*report.Scene
-	gates   admit.Gates
-	table   *report.AccuracyTable
-	numbers *report.Report
+	*analysis.Results
+	Lang  i18n.Language
+	table *report.AccuracyTable
 	// script is nil where there can be none.
-	script *script
+	script *scripts.Script
 }
 
-// New must not be called from within a gate.
-func New(ctx context.Context, gates admit.Gates, shown *report.Scene) (p *Paper, err error) {
-	if err := shown.ForTwo("/paper"); err != nil {
-		return nil, err
-	}
-	s := shown.AsPage()
-	s.View = s.View.ForPaper()
-	p = &Paper{Scene: s, gates: gates}
-	if p.table, err = s.PaperTable(ctx); err != nil {
-		return nil, err
-	}
-	if p.numbers, err = s.PageReport(ctx, nil); err != nil {
-		return nil, err
-	}
-	return p, gates.Cores.Compute(ctx, s.Data.Table.Rows, func() (err error) {
-		p.script, err = p.newScript(ctx)
-		return err
-	})
+// Needs says what results a paper is made from, under [param.View.ForPaper].
+func Needs(d *analysis.Description, v param.View) analysis.Needs {
+	needs := report.Needs(d, v) | analysis.OwnThresholds | analysis.NeedYouden | analysis.NeedCurves | analysis.NeedSpellings
+	return needs &^ analysis.NeedGroups
 }
 
-// File is one of a paper's files.
+// New takes results of two classes that meet [Needs].
+func New(l i18n.Reader, r *analysis.Results) *Paper {
+	table := report.NewAccuracy(r)
+	return &Paper{r, i18n.Of(l), table, scripts.New(r, table)}
+}
+
+// File is one of a paper's files. It has a text or an image, or else is the data that the scripts read.
 type File struct {
 	Name, MediaType string
-	// Write must not be called from within a gate.
-	Write func(context.Context, io.Writer) error
+	Text            templ.Component
+	Image           *images.Image
 }
 
 const plainText, csvText = "text/plain; charset=utf-8", "text/csv; charset=utf-8"
 
-func textFile(name, mediaType string, text func() string) File {
-	return File{name, mediaType, func(_ context.Context, w io.Writer) error {
-		_, err := io.WriteString(w, text())
-		return err
-	}}
+func textFile(name, mediaType, text string) File {
+	return File{Name: name, MediaType: mediaType, Text: templ.Raw(text)}
 }
 
 // Files lists them all, for their routes and for the command line.
 func (p *Paper) Files() []File {
 	files := []File{
-		{"table.html", "text/html; charset=utf-8", p.tableFile().Render},
-		textFile("table.md", "text/markdown; charset=utf-8", p.markdown),
-		textFile("table.tex", plainText, p.latex),
-		textFile("table.csv", csvText, p.csv),
-		textFile("methods.txt", plainText, p.methodsText),
+		{Name: "table.html", MediaType: "text/html; charset=utf-8", Text: p.tableFile()},
+		textFile("table.md", "text/markdown; charset=utf-8", p.markdown()),
+		textFile("table.tex", plainText, p.latex()),
+		textFile("table.csv", csvText, p.csv()),
+		textFile("methods.txt", plainText, p.methodsText()),
 	}
 	for _, format := range images.Formats {
 		spec, _ := images.ParseSpec(images.PaperKind, format, query.Read(p.View.Query()))
-		files = append(files, File{images.PaperKind + "." + format, spec.ContentType(), func(ctx context.Context, w io.Writer) error { return p.writeFigure(ctx, w, spec) }})
+		figure, _ := images.New(p.Lang, spec, p.Results) // two classes always have one
+		files = append(files, File{Name: images.PaperKind + "." + format, MediaType: spec.ContentType(), Image: figure})
 	}
-	if p.script != nil {
-		for _, l := range languages {
-			files = append(files, textFile(l.file, plainText, func() string { return p.script.in(l) }))
-		}
-		if !p.script.ReadsOwnFile {
-			files = append(files, File{dataFile, csvText, p.writeData})
-		}
+	if p.script == nil {
+		return files
+	}
+	for _, l := range scripts.Languages {
+		files = append(files, textFile(l.File, plainText, p.script.In(l)))
+	}
+	if !p.script.ReadsOwnFile {
+		files = append(files, File{Name: scripts.DataFile, MediaType: csvText})
 	}
 	return files
 }
@@ -95,16 +87,4 @@ func (p *Paper) File(name string) (File, error) {
 		names = append(names, f.Name)
 	}
 	return File{}, noSuchFile.With("name", name, "names", names)
-}
-
-func (p *Paper) writeFigure(ctx context.Context, w io.Writer, spec images.Spec) error {
-	subject, err := images.Load(ctx, spec, p.Scene)
-	if err != nil {
-		return err
-	}
-	image, err := images.Draw(ctx, p.gates, spec, subject)
-	if err == nil {
-		_, err = w.Write(image)
-	}
-	return err
 }

@@ -7,10 +7,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/usertext"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -22,18 +23,18 @@ var (
 // notes is what stands under the table.
 func (p *Paper) notes() string {
 	notes, pairs := []i18n.Message{p.table.Key()}, []string(nil)
-	for _, c := range p.numbers.Comparisons {
-		pair := i18n.T(p.Lang, "{{.heading}}, {{.example}}", "heading", c.A+" − "+c.B, "example", number.Thousandths(c.Difference))
+	for _, c := range p.Comparisons {
+		pair := i18n.Commas(p.Lang, c.A+" − "+c.B, number.Thousandths(c.Difference.Value))
 		if c.PHolm.Defined() {
-			pair += i18n.T(p.Lang, " ({{.low}} to {{.high}}; {{.p}})", "low", number.Thousandths(c.Interval[0]), "high", number.Thousandths(c.Interval[1]), "p", pValue(c.PHolm))
+			pair += i18n.T(p.Lang, " ({{.low}} to {{.high}}; {{.p}})", "low", number.Thousandths(c.Difference.Interval[0]), "high", number.Thousandths(c.Difference.Interval[1]), "p", pValue(c.PHolm))
 		}
 		pairs = append(pairs, pair)
 	}
 	if pairs != nil {
-		notes = append(notes, differences.With("tested", !p.Data.Weighted(), "level", p.Point.Level(), "test", p.TestName(), "holm", len(pairs) > 1, "pairs", i18n.Semicolons(p.Lang, pairs...)))
+		notes = append(notes, differences.With("tested", p.Point.HasIntervals(), "level", p.Point.Level(), "test", report.TestName(p.Data), "holm", len(pairs) > 1, "pairs", i18n.Semicolons(p.Lang, pairs...)))
 	}
-	for _, m := range p.numbers.Models {
-		if fit := m.Calibration; fit != nil {
+	for _, m := range p.Models {
+		if fit := m.Fit; fit != nil {
 			notes = append(notes, fitted.With("model", m.Name, "intercept", fit.Intercept, "slope", fit.Slope))
 		}
 	}
@@ -49,14 +50,14 @@ func pValue(p metrics.Value) string {
 }
 
 func (p *Paper) markdown() string {
-	return strings.TrimPrefix(p.table.Section().Pipes(), "\n") + "\n" + report.EscapeMarkdown(p.notes()) + "\n"
+	return p.table.Table(p.Lang).Markdown() + "\n" + usertext.ForMarkdown(p.notes()) + "\n"
 }
 
 // tabbed is for a program that takes no HTML from the clipboard.
 func (p *Paper) tabbed() string {
 	var out strings.Builder
-	for _, row := range p.table.Section().Rows {
-		row[0] = report.NoFormula(strings.ReplaceAll(row[0], `"`, "”")) // a spreadsheet would take off a straight one
+	for _, row := range p.table.Table(p.Lang).Lines() {
+		row[0] = usertext.NoFormula(strings.ReplaceAll(row[0], `"`, "”")) // a spreadsheet would take off a straight one
 		out.WriteString(strings.Join(row, "\t") + "\n")
 	}
 	return out.String()
@@ -65,26 +66,26 @@ func (p *Paper) tabbed() string {
 // csv has a column for each number, at full precision.
 func (p *Paper) csv() string {
 	lines := []string{"marker,n,positives,auc,auc_low,auc_high,operator,cutoff,tp,fp,fn,tn"}
-	for _, m := range p.table.Measures {
+	for _, m := range report.ClinicalMeasures {
 		lines[0] += "," + m.Key + "," + m.Key + "_low," + m.Key + "_high"
 	}
 	for _, r := range p.table.Rows {
-		cells := []string{report.SpreadsheetText(r.Model.Name)}
+		cells := []string{usertext.ForCSV(r.Model.Name)}
 		add := func(values ...float64) {
 			for _, x := range values {
 				cells = append(cells, strings.TrimSuffix(number.Exact(x), "NaN"))
 			}
 		}
-		addEstimate := func(value metrics.Value, i *metrics.Interval) {
-			i = cmp.Or(i, &metrics.Interval{math.NaN(), math.NaN()})
-			add(float64(value), i[0], i[1])
+		addEstimate := func(e analysis.Estimate) {
+			ends := cmp.Or(e.Interval, &metrics.Interval{math.NaN(), math.NaN()})
+			add(float64(e.Value), ends[0], ends[1])
 		}
-		add(float64(r.Model.Cases.Rows()), float64(r.Model.Cases.Size[dataset.Positive]))
-		addEstimate(r.Model.Summary().AUC, r.AUCInterval)
-		cells = append(cells, r.Operator)
+		add(float64(r.Model.Rows()), float64(r.Model.Size[analysis.Positive]))
+		addEstimate(r.Model.AUC)
+		cells = append(cells, r.Model.Operator)
 		add(r.Threshold, r.TP, r.FP, r.FN, r.TN)
-		for _, m := range p.table.Measures {
-			addEstimate(r.Of(m.Definition), r.Interval(m.Definition))
+		for _, m := range report.ClinicalMeasures {
+			addEstimate(r.Estimate(m.Definition))
 		}
 		lines = append(lines, strings.Join(cells, ","))
 	}
@@ -106,12 +107,12 @@ var inLaTeX = strings.NewReplacer(
 // latex gives each row two lines, the second for the intervals.
 func (p *Paper) latex() string {
 	var out strings.Builder
-	rows := p.table.Cells()
+	rows := p.table.Cells(p.Lang)
 	fmt.Fprintf(&out, "%% Needs \\usepackage{booktabs,graphicx}\n\\begin{table}\n\\caption{Diagnostic accuracy}\n\\resizebox{\\linewidth}{!}{%%\n\\begin{tabular}{l*{%d}{c}}\n\\toprule\n", len(rows[0])-1)
 	for i, row := range rows {
 		var texts, intervals []string
 		for _, cell := range row {
-			texts, intervals = append(texts, "{"+inLaTeX(cell.Text)+"}"), append(intervals, inLaTeX(cell.Interval))
+			texts, intervals = append(texts, "{"+inLaTeX(cell.First)+"}"), append(intervals, inLaTeX(cell.Second))
 		}
 		rule := `\addlinespace`
 		if i == 0 {

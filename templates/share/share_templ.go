@@ -17,7 +17,7 @@ import (
 
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/internal/usertext"
 	"github.com/roclab/roclab/templates/ui"
 )
 
@@ -96,7 +96,7 @@ func (s Shared) snippets() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if s.Image != "" {
-			templ_7745c5c3_Err = ui.Copyable("markdown", i18n.T(ctx, "Markdown image"), "[!["+report.EscapeMarkdown(s.Title)+"]("+image+")]("+link+")", 1).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Copyable("markdown", i18n.T(ctx, "Markdown image"), "[!["+usertext.ForMarkdown(s.Title)+"]("+image+")]("+link+")", 1).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -121,7 +121,7 @@ func (s Shared) snippets() templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = ui.Copyable("markdown", "Markdown", "["+report.EscapeMarkdown(s.Title)+"]("+link+")", 1).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Copyable("markdown", "Markdown", "["+usertext.ForMarkdown(s.Title)+"]("+link+")", 1).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -10,6 +10,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"slices"
+
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/query"
@@ -19,10 +22,11 @@ import (
 	"github.com/roclab/roclab/templates/ui"
 )
 
-// Threshold is a scene whose threshold can be dragged: the part that the
+// Threshold is some results whose threshold can be dragged: the part that the
 // workbench, embeds and lessons share.
 type Threshold struct {
-	*report.Scene
+	*analysis.Results
+	Lang  i18n.Language
 	Q     *query.Reader
 	Param string
 	Axis  charts.ScoreAxis
@@ -32,9 +36,17 @@ type Threshold struct {
 	sentence string
 }
 
-// NewThreshold prepares a scene whose threshold is the parameter param.
-func NewThreshold(s *report.Scene, q *query.Reader, param string) *Threshold {
-	return &Threshold{Scene: s, Q: q, Param: param, Axis: charts.NewScoreAxis(s), Picture: func(string) string { return "" }, sentence: s.Sentence()}
+// NewThreshold prepares results whose threshold is the parameter param.
+func NewThreshold(l i18n.Reader, r *analysis.Results, q *query.Reader, param string) *Threshold {
+	return &Threshold{
+		Results:  r,
+		Lang:     i18n.Of(l),
+		Q:        q,
+		Param:    param,
+		Axis:     charts.NewScoreAxis(r),
+		Picture:  func(string) string { return "" },
+		sentence: report.Sentence(r).In(l),
+	}
 }
 
 // Field is the box in which to type the threshold.
@@ -89,7 +101,7 @@ func (t *Threshold) frame(name, text string) ui.Frame {
 
 func (t *Threshold) describeScores() (ui.Frame, *charts.Plot) {
 	lowest, highest := t.Focus.Range()
-	return t.frame("scores", i18n.T(t.Lang, "Histograms of the scores of {{count .negatives}} negatives and {{count .positives}} positives, which run from {{.lowest}} to {{.highest}}. A line marks the threshold.", "negatives", t.Point.Negatives(), "positives", t.Point.Positives(), "lowest", number.Short(lowest, 3), "highest", number.Short(highest, 3))), charts.Scores(t.Scene, t.Axis)
+	return t.frame("scores", i18n.T(t.Lang, "Histograms of the scores of {{count .negatives}} negatives and {{count .positives}} positives, which run from {{.lowest}} to {{.highest}}. A line marks the threshold.", "negatives", t.Point.Negatives(), "positives", t.Point.Positives(), "lowest", number.Short(lowest, 3), "highest", number.Short(highest, 3))), charts.Scores(t.Results, t.Axis)
 }
 
 // Scores is the two distributions, with the threshold's handle.
@@ -199,7 +211,7 @@ func ClassKeys(negatives, positives string) templ.Component {
 		var templ_7745c5c3_Var7 string
 		templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Mistakes"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 66, Col: 82}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 78, Col: 82}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 		if templ_7745c5c3_Err != nil {
@@ -214,7 +226,7 @@ func ClassKeys(negatives, positives string) templ.Component {
 }
 
 // Curve is a square plot with a point that can be dragged along it.
-func (t *Threshold) Curve(name string, kind charts.CurveKind, plot func(*report.Scene) *charts.Plot, text string) templ.Component {
+func (t *Threshold) Curve(name string, kind charts.CurveKind, plot func(*analysis.Results) *charts.Plot, text string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -257,7 +269,7 @@ func (t *Threshold) Curve(name string, kind charts.CurveKind, plot func(*report.
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.DragPlot(func() (ui.Frame, *charts.Plot) { f := t.frame(name, text); f.Square = true; return f, plot(t.Scene) }).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.DragPlot(func() (ui.Frame, *charts.Plot) { f := t.frame(name, text); f.Square = true; return f, plot(t.Results) }).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -284,7 +296,7 @@ func (t *Threshold) ROC() templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		templ_7745c5c3_Err = t.Curve("roc", charts.ROC, charts.ROC.Plot,
-			i18n.T(ctx, "ROC curve: true positive rate against false positive rate. The area under it is {{rate .auc}}.", "auc", t.Focus.Summary().AUC)).Render(ctx, templ_7745c5c3_Buffer)
+			i18n.T(ctx, "ROC curve: true positive rate against false positive rate. The area under it is {{rate .auc}}.", "auc", t.Focus.AUC.Value)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -311,7 +323,7 @@ func (t *Threshold) PrecisionRecall() templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		templ_7745c5c3_Err = t.Curve("pr", charts.PrecisionRecall, charts.PrecisionRecall.Plot,
-			i18n.T(ctx, "Precision against recall. Average precision is {{rate .averagePrecision}}; chance gives {{rate .prevalence}}.", "averagePrecision", t.Focus.Summary().AveragePrecision, "prevalence", t.Point.Prevalence())).Render(ctx, templ_7745c5c3_Buffer)
+			i18n.T(ctx, "Precision against recall. Average precision is {{rate .averagePrecision}}; chance gives {{rate .prevalence}}.", "averagePrecision", t.Focus.Summary.AveragePrecision, "prevalence", t.Point.Prevalence())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -400,7 +412,7 @@ func (t *Threshold) Says() templ.Component {
 			var templ_7745c5c3_Var16 string
 			templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.ID(ctx, "sentence")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 104, Col: 32}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 116, Col: 32}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var16)
 			if templ_7745c5c3_Err != nil {
@@ -413,7 +425,7 @@ func (t *Threshold) Says() templ.Component {
 			var templ_7745c5c3_Var17 string
 			templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(t.sentence)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 104, Col: 72}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 116, Col: 72}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 			if templ_7745c5c3_Err != nil {
@@ -472,7 +484,7 @@ func (t *Threshold) TieNote() templ.Component {
 			var templ_7745c5c3_Var20 string
 			templ_7745c5c3_Var20, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.ID(ctx, "ties")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 113, Col: 28}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 125, Col: 28}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var20)
 			if templ_7745c5c3_Err != nil {
@@ -486,7 +498,7 @@ func (t *Threshold) TieNote() templ.Component {
 				var templ_7745c5c3_Var21 string
 				templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "{{.cases}} exactly on the threshold, predicted {{.side}}.", "cases", i18n.T(ctx, "{{count .n}} {{if one .n}}case sits{{else}}cases sit{{end}}", "n", positives+negatives), "side", tieSides[t.View.Ties]))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 115, Col: 220}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 127, Col: 220}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 				if templ_7745c5c3_Err != nil {
@@ -507,7 +519,7 @@ func (t *Threshold) TieNote() templ.Component {
 					var templ_7745c5c3_Var23 string
 					templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Count as {{.side}}", "side", tieSides[!t.View.Ties]))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 117, Col: 72}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 129, Col: 72}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 					if templ_7745c5c3_Err != nil {
@@ -575,7 +587,7 @@ func (t *Threshold) RatesPlot(withFBeta bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = t.Along("rates", t.Axis.Axis, func() *charts.Plot { return charts.Rates(t.Scene, t.Axis, withFBeta) },
+		templ_7745c5c3_Err = t.Along("rates", t.Axis.Axis, func() *charts.Plot { return charts.Rates(t.Results, t.Axis, withFBeta) },
 			i18n.T(ctx, "Precision and recall at every threshold. The fewer cases are flagged, the lower recall is; precision usually moves the other way.")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -585,17 +597,95 @@ func (t *Threshold) RatesPlot(withFBeta bool) templ.Component {
 }
 
 // Reversing returns the changes that read a model from its other end.
-func Reversing(s *report.Scene, m *report.Model) []string {
+func Reversing(r *analysis.Results, m *analysis.Model) []string {
 	var lower []string
-	for _, other := range s.Models {
-		if other.LowerIsPositive() != (other == m) {
-			lower = append(lower, other.Name)
+	for _, name := range r.Data.ModelNames() {
+		if slices.Contains(r.View.Lower, name) != (name == m.Name) {
+			lower = append(lower, name)
 		}
 	}
-	if m == s.Focus {
+	if m == r.Focus {
 		return ui.Changes("lower", lower, "threshold", "")
 	}
 	return ui.Changes("lower", lower)
+}
+
+// Direction says which end of a model's scores is positive, and is the button that reverses it.
+func Direction(r *analysis.Results, m *analysis.Model) templ.Component {
+	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
+			return templ_7745c5c3_CtxErr
+		}
+		templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+		if !templ_7745c5c3_IsBuffer {
+			defer func() {
+				templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err == nil {
+					templ_7745c5c3_Err = templ_7745c5c3_BufErr
+				}
+			}()
+		}
+		ctx = templ.InitializeContext(ctx)
+		ctx = templ.ClearChildren(ctx)
+		templ_7745c5c3_Var26 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+			if !templ_7745c5c3_IsBuffer {
+				defer func() {
+					templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err == nil {
+						templ_7745c5c3_Err = templ_7745c5c3_BufErr
+					}
+				}()
+			}
+			ctx = templ.InitializeContext(ctx)
+			if m.LowerIsPositive() {
+				var templ_7745c5c3_Var27 string
+				templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "lower is positive"))
+				if templ_7745c5c3_Err != nil {
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 168, Col: 37}
+				}
+				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var27))
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			} else {
+				var templ_7745c5c3_Var28 string
+				templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "higher is positive"))
+				if templ_7745c5c3_Err != nil {
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 170, Col: 38}
+				}
+				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, " <span class=\"visually-hidden\">")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var29 string
+			templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, ": reverse {{.name}}", "name", m.Name))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 172, Col: 84}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var29))
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "</span>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			return nil
+		})
+		templ_7745c5c3_Err = ui.Set("link", Reversing(r, m)...).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		return nil
+	})
 }
 
 var _ = templruntime.GeneratedTemplate

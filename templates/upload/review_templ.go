@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
+	"github.com/roclab/roclab/internal/controls"
 	"github.com/roclab/roclab/internal/i18n"
-	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/templates/columns"
 	"github.com/roclab/roclab/templates/ui"
 )
@@ -348,7 +348,7 @@ func (u Upload) Review() templ.Component {
 
 var roleNames = map[string]i18n.Phrase{"label": "label", "score": "score", "verdict": "predicted", "weight": "weight", "counts": "counts", "amount": "amount", "group": "group", "model_column": "model"}
 
-func previewTable(v *intake.Preview) templ.Component {
+func previewTable(v *controls.Preview) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/controls"
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
@@ -19,7 +18,7 @@ type Upload struct {
 	Options param.Options
 	// Pasted holds the text boxes' contents, by field name.
 	Pasted  map[string]string
-	Preview *intake.Preview
+	Preview *controls.Preview
 	Problem *problem.Error
 	// DeleteToken is made with the page, since without JavaScript or cookies
 	// there is no later chance to hand one over in private.
@@ -33,7 +32,7 @@ type Upload struct {
 
 // Show adds what came of reading the file. A problem with all of it outranks a
 // question about its top.
-func (u *Upload) Show(v *intake.Preview, p *problem.Error) {
+func (u *Upload) Show(v *controls.Preview, p *problem.Error) {
 	if u.Preview, u.Problem = v, p; v != nil && p != nil {
 		v.Ask(p)
 	}
@@ -71,14 +70,14 @@ func (u Upload) asks(option string) bool { return u.askedOption() == option }
 
 // picks lists the controls that are about the file, not its columns. Without a
 // preview, any question gets one.
-func (u Upload) picks() (picks []dataset.Pick) {
+func (u Upload) picks() (picks []controls.Pick) {
 	columnOptions := []string{"task", "verdict", "label", "positive", "score", "level", "weight", "counts", "amount", "group", "model_column", "keep"}
-	v := cmp.Or(u.Preview, &intake.Preview{})
+	v := cmp.Or(u.Preview, &controls.Preview{})
 	if len(v.Sheets) > 1 {
-		picks = append(picks, dataset.Pick{Option: "sheet", Value: v.Sheet, Choices: v.Sheets, Clears: columnOptions})
+		picks = append(picks, controls.Pick{Option: "sheet", Value: v.Sheet, Choices: v.Sheets, Clears: columnOptions})
 	}
 	if detected := strings.ToLower(v.Encoding); u.asks("encoding") || u.Options.Encoding != "" || detected != "" && !strings.HasPrefix(detected, "utf") {
-		pick := dataset.Pick{Option: "encoding", Choices: source.Encodings, Clears: columnOptions}
+		pick := controls.Pick{Option: "encoding", Choices: source.Encodings, Clears: columnOptions}
 		if !u.asks("encoding") {
 			pick.Value = cmp.Or(u.Options.Encoding, detected)
 		}
@@ -88,15 +87,15 @@ func (u Upload) picks() (picks []dataset.Pick) {
 		picks = append(picks, pick)
 	}
 	if v.Join != nil {
-		picks = append(picks, dataset.Pick{Option: "on", Value: v.Join.On, Choices: v.Join.Choices, Clears: columnOptions})
+		picks = append(picks, controls.Pick{Option: "on", Value: v.Join.On, Choices: v.Join.Choices, Clears: columnOptions})
 	}
 	if u.Options.Decimal != "" || u.asks("decimal") {
-		picks = append(picks, dataset.Pick{Option: "decimal", Value: u.Options.Decimal, Choices: []string{"point", "comma"}})
+		picks = append(picks, controls.Pick{Option: "decimal", Value: u.Options.Decimal, Choices: []string{"point", "comma"}})
 	}
 	asked := u.askedOption()
-	hasControl := slices.ContainsFunc(picks, func(p dataset.Pick) bool { return p.Option == asked }) || asked == "skip_invalid" || asked == "rank_censored"
+	hasControl := slices.ContainsFunc(picks, func(p controls.Pick) bool { return p.Option == asked }) || asked == "skip_invalid" || asked == "rank_censored"
 	if u.Preview == nil && asked != "" && !hasControl && len(u.Problem.Choices) > 0 {
-		picks = append(picks, dataset.Pick{Option: asked, Choices: u.Problem.Choices})
+		picks = append(picks, controls.Pick{Option: asked, Choices: u.Problem.Choices})
 	}
 	return picks
 }
@@ -107,7 +106,7 @@ type answer struct{ Name, Value string }
 func (u Upload) answers() (answers []answer) {
 	given := query.Parse(u.Options.Query(param.Saving))
 	for p := range param.In(param.Saving) {
-		shown := slices.ContainsFunc(u.picks(), func(pick dataset.Pick) bool { return pick.Option == p.Name })
+		shown := slices.ContainsFunc(u.picks(), func(pick controls.Pick) bool { return pick.Option == p.Name })
 		if shown || u.asks(p.Name) || slices.Contains([]string{"name", "skip_invalid", "rank_censored", "_keep_usual"}, p.Name) {
 			continue
 		}

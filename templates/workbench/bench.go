@@ -3,50 +3,41 @@
 package workbench
 
 import (
-	"context"
 	"strconv"
-	"strings"
 
-	"github.com/a-h/templ"
-
-	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/templates/columns"
 	"github.com/roclab/roclab/templates/images"
 	"github.com/roclab/roclab/templates/stage"
 	"github.com/roclab/roclab/templates/ui"
 )
 
-// Bench is a dataset in view: the workbench's page, its embed and its share page.
+// Bench is some results in view, for the workbench's page, its embed and its share page.
 type Bench struct {
 	*stage.Threshold
 	ID string
 
-	// state is the page's query, and shared the one to give away, which leaves the
-	// filter's editor closed.
+	// state is the page's query, and shared the one to give away, which leaves the editors closed.
 	state, shared string
+	layout        layout
 	tool          *panel
-	filter        *columns.Filter
-	// pairs is the tests between the models, for the panels that need them.
-	pairs []report.Comparison
-	// These are what the open tool has loaded.
-	parting  *dataset.Parting
-	slices   []attempted[*report.Slice]
-	cases    *report.Cases
-	baseline attempted[*report.Baseline]
-	rules    []attempted[report.Requirement]
-	summary  attempted[*report.Report]
 }
 
-// NewBench prepares a scene of the dataset with this id.
-func NewBench(id string, s *report.Scene, q *query.Reader) *Bench {
-	b := &Bench{Threshold: stage.NewThreshold(s, q, "threshold"), ID: id, filter: &columns.Filter{Q: q, View: s.View, Data: s.Data}}
-	b.openTool()
+// New shows the results of the dataset with this id. Their view's tab must have been through [SettleTab].
+func New(l i18n.Reader, id string, r *analysis.Results, q *query.Reader) *Bench {
+	b := &Bench{
+		Threshold: stage.NewThreshold(l, r, q, "threshold"),
+		ID:        id,
+		layout:    layoutOf(r.Data),
+		tool:      openTool(r.Data, &r.View),
+	}
 	v := b.Link()
 	b.state = v.Query()
-	if b.shared = b.state; v.Filter+v.Split != "" {
+	b.shared = b.state
+	if v.Filter != "" || v.Split != "" {
 		v.Filter, v.Split = "", ""
 		b.shared = v.Query()
 	}
@@ -62,30 +53,29 @@ func NewBench(id string, s *report.Scene, q *query.Reader) *Bench {
 	return b
 }
 
-// Load fetches what the open tool shows. It must not be called from within a gate.
-func (b *Bench) Load(ctx context.Context) error {
-	if b.tool.loads == nil {
-		return nil
+// Needs says which results a page is drawn from.
+type Needs func(*analysis.Description, *param.View) analysis.Needs
+
+// StageNeeds is for a page without the tools.
+func StageNeeds(*analysis.Description, *param.View) analysis.Needs { return analysis.NeedCurves }
+
+// MovedNeeds is for the parts of the workbench that a drag changes.
+func MovedNeeds(d *analysis.Description, v *param.View) analysis.Needs {
+	needs := analysis.NeedCurves | analysis.ForPage
+	if tool := openTool(d, v); tool.needs != nil {
+		needs |= tool.needs(d, v)
 	}
-	return b.tool.loads(ctx, b)
+	return needs
 }
 
-// Prepare makes the passes over the rows that the stage and the loaded tool need.
-// Rendering then costs the same at any size.
-func (b *Bench) Prepare(ctx context.Context) error {
-	if b.WarmStage(); b.tool.needs != nil {
-		if err := b.tool.needs(ctx, b); err != nil {
-			return err
-		}
+// PageNeeds is for the whole workbench.
+func PageNeeds(d *analysis.Description, v *param.View) analysis.Needs {
+	needs := MovedNeeds(d, v) | analysis.NeedFacet
+	if openTool(d, v) == cutPanel {
+		needs |= analysis.NeedSplit
 	}
-	return b.filter.Prepare(ctx)
+	return needs
 }
-
-// Moved is all that a drag fetches of [Bench.Form].
-func (b *Bench) Moved() templ.Component { return ui.Moved(b.Form()) }
-
-// EmbedMoved is all that a drag fetches of [Bench.EmbedForm].
-func (b *Bench) EmbedMoved() templ.Component { return ui.Moved(b.EmbedForm()) }
 
 func benchForm(id, state string) ui.Form {
 	return ui.Form{ID: "bench", Class: "bench", Page: "/d/" + id, Live: "/live/d/" + id, State: state, Moves: true}
@@ -108,9 +98,9 @@ func (b *Bench) paperRoute() string {
 	return query.Link("/d/"+b.ID+"/paper", b.Link().ForPaper().Query())
 }
 
-// name adds the focus model to the dataset's name, if it has rivals.
-func (b *Bench) name(separator string) string {
-	if len(b.Models) > 1 && b.Many == nil {
+// fullName adds the focus model to the dataset's name, if it has rivals.
+func fullName(b *Bench, separator string) string {
+	if b.HasRivals() {
 		return b.Data.Called(b.Lang) + separator + b.Focus.Name
 	}
 	return b.Data.Called(b.Lang)
@@ -118,26 +108,25 @@ func (b *Bench) name(separator string) string {
 
 // Title names the view by its dataset and its headline.
 func (b *Bench) Title() string {
-	_, name, value := b.Headline()
-	return b.name(", ") + ": " + name + " " + i18n.Rate(b.Lang, value)
+	return fullName(b, ", ") + ": " + b.Headline.Name.In(b.Lang) + " " + i18n.Rate(b.Lang, b.Headline.Value)
 }
 
-func (b *Bench) page() ui.Page {
-	description := i18n.T(b.Lang, "At threshold {{exact .threshold}}. {{.sentence}}", "threshold", b.Point.Threshold, "sentence", b.Sentence())
-	if b.Many != nil {
-		description = b.Lead()
-	}
-	description += " " + i18n.Sentences(b.Caveats()...).In(b.Lang)
+func pageOf(b *Bench) ui.Page {
+	description := i18n.Sentences(b.layout.description(b), i18n.Sentences(report.Caveats(b.Results)...))
 	return ui.Page{
-		Title: b.Title(), Description: strings.TrimSpace(description),
-		Section: "/", Theme: b.View.Theme, Charts: true, Private: b.ID != report.DemoID,
-		Link: b.route(""), Image: b.imageRoute("summary", "png"), Embeddable: true,
+		Title:       b.Title(),
+		Description: description.In(b.Lang),
+		Section:     "/",
+		Theme:       b.View.Theme,
+		Charts:      true,
+		Private:     b.ID != param.DemoID,
+		Link:        b.route(""),
+		Image:       b.imageRoute("summary", "png"),
+		Embeddable:  true,
 	}
 }
 
 // modelClears is what a change of model leaves behind: each has its own scale.
 const modelClears = "threshold axis bootstrap"
-
-func (b *Bench) reverse(m *report.Model) []string { return stage.Reversing(b.Scene, m) }
 
 func nextSeed(seed uint64) string { return strconv.FormatUint(seed+1, 10) }

@@ -10,16 +10,16 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/examples"
 	"github.com/roclab/roclab/internal/i18n"
-	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/samples"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/findings"
 	"github.com/roclab/roclab/templates/ui"
 )
 
-// Examples lists the datasets that show what roclab can do. It takes a scene for each.
-func Examples(scenes []*report.Scene) templ.Component {
+// Examples lists the datasets that show what roclab can do. It takes the results of each, with every model’s curve.
+func Examples(results []*analysis.Results) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -78,12 +78,12 @@ func Examples(scenes []*report.Scene) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for i, e := range samples.Examples {
+			for i, e := range examples.All {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<li class=\"card\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = thumbnail(e.ID, scenes[i]).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = thumbnail(e.ID, results[i]).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -202,7 +202,7 @@ func Examples(scenes []*report.Scene) templ.Component {
 	})
 }
 
-func thumbnail(id string, s *report.Scene) templ.Component {
+func thumbnail(id string, s *analysis.Results) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -219,8 +219,8 @@ func thumbnail(id string, s *report.Scene) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if s.IsMultiClass() {
-			templ_7745c5c3_Err = findings.HeatMap{Whole: s.Many.Whole}.Table().Render(ctx, templ_7745c5c3_Buffer)
+		if s.Confusion != nil {
+			templ_7745c5c3_Err = findings.HeatMap{Confusion: s.Confusion}.Table().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -23,7 +23,7 @@ func jobQuery(v param.View) string {
 
 // job is a place for a result that the page's script fetches, and fetches again when the
 // query changes. Its children are the button that cancels it, and what to show without a script.
-func (b *Bench) job(name, label, query string) templ.Component {
+func job(b *Bench, name, label, query string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -10,8 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"context"
-
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/report"
@@ -22,13 +21,10 @@ import (
 )
 
 var viewsPanel = &panel{
-	tab: "views", question: "Other curves?", draw: (*Bench).viewsTool,
+	tab: "views", question: "Other curves?", draw: viewsTool,
 	explains: "average-precision f_beta gain lift calibration brier log-loss",
-	needs: func(_ context.Context, b *Bench) error {
-		b.Focus.Calibration()
-		b.Cheapest()
-		return nil
-	},
+	offered:  isTwoClasses,
+	needs:    always(analysis.NeedCalibration | analysis.NeedCheapest),
 }
 
 func view(name, title, howToRead string) templ.Component {
@@ -72,7 +68,7 @@ func view(name, title, howToRead string) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(howToRead)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 28, Col: 29}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 24, Col: 29}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -92,7 +88,7 @@ func view(name, title, howToRead string) templ.Component {
 	})
 }
 
-func (b *Bench) viewsTool() templ.Component {
+func viewsTool(b *Bench) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -134,9 +130,9 @@ func (b *Bench) viewsTool() templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var7 string
-				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "At {{exact .threshold}}, {{percent .flaggedShare}} of the cases are flagged. The lift is {{.lift}}, and the mistakes cost {{count .cost}}.", "threshold", b.Point.Threshold, "flaggedShare", b.Point.FlaggedShare(), "lift", number.Short(b.Point.Lift(), 3), "cost", b.Cost(b.Point.Counts)))
+				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "At {{exact .threshold}}, {{percent .flagged}} of the cases are flagged. The lift is {{.lift}}, and the mistakes cost {{count .cost}}.", "threshold", b.Point.Threshold, "flagged", b.Point.FlaggedShare(), "lift", number.Short(b.Point.Lift(), 3), "cost", b.Cost(b.Point.Counts)))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 35, Col: 303}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 31, Col: 293}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 				if templ_7745c5c3_Err != nil {
@@ -149,7 +145,7 @@ func (b *Bench) viewsTool() templ.Component {
 				var templ_7745c5c3_Var8 string
 				templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Drag in any chart."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 36, Col: 73}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 32, Col: 73}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 				if templ_7745c5c3_Err != nil {
@@ -189,7 +185,7 @@ func (b *Bench) viewsTool() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = view("pr", i18n.T(ctx, "Precision and recall"), i18n.T(ctx, "Nearer the top right is better. The dashed line is what guessing gives: the share of positives. The shaded area is average precision, {{rate .averagePrecision}}.", "averagePrecision", b.Focus.Summary().AveragePrecision)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = view("pr", i18n.T(ctx, "Precision and recall"), i18n.T(ctx, "Nearer the top right is better. The dashed line is what guessing gives: the share of positives. The shaded area is average precision, {{rate .averagePrecision}}.", "averagePrecision", b.Focus.Summary.AveragePrecision)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -227,7 +223,7 @@ func (b *Bench) viewsTool() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = b.costView().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = costView(b).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -259,7 +255,7 @@ func (b *Bench) viewsTool() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if !b.isGenerated() {
+		if !b.Data.Generated {
 			templ_7745c5c3_Var13 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -295,7 +291,7 @@ func (b *Bench) viewsTool() templ.Component {
 					var templ_7745c5c3_Var15 string
 					templ_7745c5c3_Var15, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.ID(ctx, "curve-figures")).Resolve(ctx)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 55, Col: 40}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 51, Col: 40}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var15)
 					if templ_7745c5c3_Err != nil {
@@ -313,7 +309,7 @@ func (b *Bench) viewsTool() templ.Component {
 						var templ_7745c5c3_Var16 string
 						templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression(report.Defined(ctx, d.Meaning)).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 57, Col: 49}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 53, Col: 49}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var16)
 						if templ_7745c5c3_Err != nil {
@@ -326,7 +322,7 @@ func (b *Bench) viewsTool() templ.Component {
 						var templ_7745c5c3_Var17 string
 						templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Href(ctx, stage.Explanation(d.Key))).ResolveURL(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 58, Col: 59}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 54, Col: 59}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var17)
 						if templ_7745c5c3_Err != nil {
@@ -339,7 +335,7 @@ func (b *Bench) viewsTool() templ.Component {
 						var templ_7745c5c3_Var18 string
 						templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(report.Defined(ctx, d.Name))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 58, Col: 91}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 54, Col: 91}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 						if templ_7745c5c3_Err != nil {
@@ -352,7 +348,7 @@ func (b *Bench) viewsTool() templ.Component {
 						var templ_7745c5c3_Var19 string
 						templ_7745c5c3_Var19, templ_7745c5c3_Err = templruntime.NewAttributeExpression(d.Key).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 59, Col: 30}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 55, Col: 30}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var19)
 						if templ_7745c5c3_Err != nil {
@@ -363,9 +359,9 @@ func (b *Bench) viewsTool() templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var20 string
-						templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(report.CurveValue(ctx, d, b.Focus.Summary()))
+						templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(report.CurveValue(ctx, d, b.Focus.Summary))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 59, Col: 79}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 55, Col: 77}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 						if templ_7745c5c3_Err != nil {
@@ -437,7 +433,7 @@ func (b *Bench) viewsTool() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if c := b.Focus.Calibration(); c.Brier.Defined() {
+		if c := b.Focus.Calibration; c.Brier.Defined() {
 			templ_7745c5c3_Var23 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -450,7 +446,7 @@ func (b *Bench) viewsTool() templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = b.Along("calibration", charts.Unit(""), func() *charts.Plot { return charts.Calibration(b.Scene) },
+				templ_7745c5c3_Err = b.Along("calibration", charts.Unit(""), func() *charts.Plot { return charts.Calibration(b.Results) },
 					i18n.T(ctx, "For each tenth of the score range, the share of cases that are positive against their mean score.")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -472,14 +468,14 @@ func (b *Bench) viewsTool() templ.Component {
 }
 
 // cutAt makes least cost the goal, unless that would be sought on other rows than these.
-func (b *Bench) cutAt(cheapest report.Point) []string {
+func cutAt(b *Bench, cheapest analysis.Point) []string {
 	if len(b.View.Tune) > 0 {
 		return []string{"threshold", number.Exact(cheapest.Threshold)}
 	}
-	return b.aimAt(metrics.LeastCost)
+	return aimAt(b, metrics.LeastCost)
 }
 
-func (b *Bench) costView() templ.Component {
+func costView(b *Bench) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -508,12 +504,12 @@ func (b *Bench) costView() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			cheapest := b.Cheapest()
+			cheapest := *b.Focus.Cheapest
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<div class=\"row\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = b.costFields("bootstrap").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = costFields(b, "bootstrap").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -528,7 +524,7 @@ func (b *Bench) costView() templ.Component {
 			var templ_7745c5c3_Var26 string
 			templ_7745c5c3_Var26, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.ID(ctx, "cheapest")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 97, Col: 32}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 93, Col: 32}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var26)
 			if templ_7745c5c3_Err != nil {
@@ -557,7 +553,7 @@ func (b *Bench) costView() templ.Component {
 				var templ_7745c5c3_Var28 string
 				templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Cut there"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 100, Col: 30}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 96, Col: 30}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 				if templ_7745c5c3_Err != nil {
@@ -565,7 +561,7 @@ func (b *Bench) costView() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Set("link", b.cutAt(cheapest)...).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Set("link", cutAt(b, cheapest)...).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -579,7 +575,7 @@ func (b *Bench) costView() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = b.Along("cost", b.Axis.Axis, func() *charts.Plot { return charts.Cost(b.Scene, b.Axis) }, i18n.T(ctx, "The total cost of the mistakes at every threshold.")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = b.Along("cost", b.Axis.Axis, func() *charts.Plot { return charts.Cost(b.Results, b.Axis) }, i18n.T(ctx, "The total cost of the mistakes at every threshold.")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -10,13 +10,14 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"context"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
-	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/templates/lessons"
 	"github.com/roclab/roclab/templates/ui"
@@ -29,65 +30,55 @@ type panel struct {
 	tab      string
 	question i18n.Phrase
 	// offered, unless nil, says whether a dataset has the tool.
-	offered func(*Bench) bool
+	offered func(*analysis.Description, *param.View) bool
 	// forFiles keeps its tab from a student's generated scores, unless a link opens it.
 	forFiles bool
 	// explains has the glossary's keys for the numbers that it shows.
 	explains string
-	// loads, unless nil, fetches what draw relies on, for a drag too. It passes the gates itself.
-	loads func(context.Context, *Bench) error
-	// needs, unless nil, makes the passes over the rows that its still parts rely on, within a gate.
-	needs func(context.Context, *Bench) error
+	// needs, unless nil, says which results it is drawn from, beyond the stage's.
+	needs Needs
 	draw  func(*Bench) templ.Component
 }
 
-// panels lists the tools. The first that is offered opens unless a link says otherwise.
-var panels = []*panel{shapePanel, cutPanel, workingPanel, slicesPanel, casesPanel, modelsPanel, certaintyPanel, usefulPanel, baselinePanel, viewsPanel, dataPanel, exportPanel}
+func always(needs analysis.Needs) Needs {
+	return func(*analysis.Description, *param.View) analysis.Needs { return needs }
+}
 
-// panelsOfMany is the same for many classes or labels.
-var panelsOfMany = []*panel{labelsPanel, curvesPanel, casesPanel, slicesPanel, dataPanel, exportPanel}
+// panels lists the tools, in the order of their tabs.
+var panels = []*panel{
+	shapePanel, cutPanel, workingPanel, curvesPanel, slicesPanel, casesPanel, modelsPanel,
+	certaintyPanel, usefulPanel, baselinePanel, viewsPanel, dataPanel, exportPanel,
+}
 
-func (b *Bench) tools() []*panel {
-	all := panels
-	if b.Many != nil {
-		all = panelsOfMany
+func offeredTools(d *analysis.Description, v *param.View) []*panel {
+	return slices.DeleteFunc(slices.Clone(panels), func(p *panel) bool { return p.offered != nil && !p.offered(d, v) })
+}
+
+// SettleTab holds a view's tab to those that its dataset has. A bad one is noted in q.
+func SettleTab(d *analysis.Description, v *param.View, q *query.Reader) {
+	var tabs []string
+	for _, p := range offeredTools(d, v) {
+		tabs = append(tabs, p.tab)
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(p *panel) bool { return p.offered != nil && !p.offered(b) })
-}
-
-func (b *Bench) tabs() []*panel {
-	return slices.DeleteFunc(b.tools(), func(p *panel) bool { return p.forFiles && b.isGenerated() && p != b.tool })
-}
-
-// attempted is a result, or the problem that a panel shows in its place.
-type attempted[T any] struct {
-	value   T
-	problem *problem.Error
-}
-
-// attempt returns only the errors that the user cannot mend.
-func attempt[T any](value T, err error) (attempted[T], error) {
-	if p := problem.Mendable(err); p != nil {
-		return attempted[T]{problem: p}, nil
+	formRemovedTool := q.Previous().Get("tab") == v.Tab && !slices.Contains(tabs, v.Tab)
+	if formRemovedTool {
+		v.Tab = ""
+	} else {
+		v.Tab = query.Choice(q, "tab", "", tabs...)
 	}
-	return attempted[T]{value: value}, err
 }
 
-func (b *Bench) openTool() {
-	tools := b.tools()
-	tabs := make([]string, len(tools))
-	for i, p := range tools {
-		tabs[i] = p.tab
-	}
-	if b.Q.Previous().Get("tab") == b.View.Tab && !slices.Contains(tabs, b.View.Tab) { // the task has just changed
-		b.View.Tab, b.tool = "", tools[0]
-		return
-	}
-	b.View.Tab = query.Choice(b.Q, "tab", "", tabs...)
-	b.tool = tools[max(0, slices.Index(tabs, b.View.Tab))]
+func openTool(d *analysis.Description, v *param.View) *panel {
+	tools, tab := offeredTools(d, v), cmp.Or(v.Tab, layoutOf(d).firstTab())
+	at := slices.IndexFunc(tools, func(p *panel) bool { return p.tab == tab })
+	return tools[max(0, at)]
 }
 
-func (b *Bench) toolbox() templ.Component {
+func shownTools(b *Bench) []*panel {
+	return slices.DeleteFunc(offeredTools(b.Data, &b.View), func(p *panel) bool { return p.forFiles && b.Data.Generated && p != b.tool })
+}
+
+func toolbox(b *Bench) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -111,7 +102,7 @@ func (b *Bench) toolbox() templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.ID(ctx, "tools")).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 82, Col: 30}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 73, Col: 30}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -140,7 +131,7 @@ func (b *Bench) toolbox() templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Tools")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 84, Col: 69}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 75, Col: 69}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 			if templ_7745c5c3_Err != nil {
@@ -150,7 +141,7 @@ func (b *Bench) toolbox() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, p := range b.tabs() {
+			for _, p := range shownTools(b) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<button id=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -158,7 +149,7 @@ func (b *Bench) toolbox() templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.ID(ctx, "tab-"+p.tab)).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 86, Col: 42}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 77, Col: 42}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 				if templ_7745c5c3_Err != nil {
@@ -171,7 +162,7 @@ func (b *Bench) toolbox() templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(strconv.FormatBool(p == b.tool)).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 86, Col: 103}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 77, Col: 103}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 				if templ_7745c5c3_Err != nil {
@@ -184,7 +175,7 @@ func (b *Bench) toolbox() templ.Component {
 				var templ_7745c5c3_Var7 string
 				templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(query.SetField).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 86, Col: 127}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 77, Col: 127}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 				if templ_7745c5c3_Err != nil {
@@ -197,7 +188,7 @@ func (b *Bench) toolbox() templ.Component {
 				var templ_7745c5c3_Var8 string
 				templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(query.Encode("tab", p.tab, "shaping", "")).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 86, Col: 179}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 77, Col: 179}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 				if templ_7745c5c3_Err != nil {
@@ -210,7 +201,7 @@ func (b *Bench) toolbox() templ.Component {
 				var templ_7745c5c3_Var9 string
 				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(p.question.In(ctx))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 86, Col: 202}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 77, Col: 202}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 				if templ_7745c5c3_Err != nil {
@@ -238,7 +229,7 @@ func (b *Bench) toolbox() templ.Component {
 		var templ_7745c5c3_Var10 string
 		templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.ID(ctx, "tool-"+b.tool.tab)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 90, Col: 42}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 81, Col: 42}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 		if templ_7745c5c3_Err != nil {
@@ -251,7 +242,7 @@ func (b *Bench) toolbox() templ.Component {
 		var templ_7745c5c3_Var11 string
 		templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(b.tool.tab).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 90, Col: 81}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 81, Col: 81}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var11)
 		if templ_7745c5c3_Err != nil {
@@ -264,7 +255,7 @@ func (b *Bench) toolbox() templ.Component {
 		var templ_7745c5c3_Var12 string
 		templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.ID(ctx, "tab-"+b.tool.tab)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 90, Col: 147}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 81, Col: 147}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var12)
 		if templ_7745c5c3_Err != nil {
@@ -274,8 +265,8 @@ func (b *Bench) toolbox() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if b.isGenerated() && b.View.Shaping && b.tool != shapePanel {
-			templ_7745c5c3_Err = b.shaping().Render(ctx, templ_7745c5c3_Buffer)
+		if b.Data.Generated && b.View.Shaping && b.tool != shapePanel {
+			templ_7745c5c3_Err = shapingControls(b).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -340,7 +331,7 @@ func finding() templ.Component {
 		var templ_7745c5c3_Var15 string
 		templ_7745c5c3_Var15, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.ID(ctx, "finding")).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 105, Col: 30}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 96, Col: 30}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var15)
 		if templ_7745c5c3_Err != nil {
@@ -388,7 +379,7 @@ func part(name, title string) templ.Component {
 		var templ_7745c5c3_Var17 string
 		templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.ID(ctx, name)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 112, Col: 31}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 103, Col: 31}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var17)
 		if templ_7745c5c3_Err != nil {
@@ -401,7 +392,7 @@ func part(name, title string) templ.Component {
 		var templ_7745c5c3_Var18 string
 		templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(title)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 113, Col: 13}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panels.templ`, Line: 104, Col: 13}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 		if templ_7745c5c3_Err != nil {

@@ -13,52 +13,34 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates/images"
 	"github.com/roclab/roclab/templates/share"
 	"github.com/roclab/roclab/templates/ui"
 )
 
-func (b *Bench) imageKinds() (kinds []ui.Option) {
-	for _, kind := range images.KindsFor(b.Scene) {
+func imageKinds(b *Bench) (kinds []ui.Option) {
+	for _, kind := range images.KindsFor(b.Results) {
 		kinds = append(kinds, ui.Option{Value: kind.Key, Label: kind.Name.In(b.Lang)})
 	}
 	return kinds
 }
 
-// panelNames leaves out the panels that the dataset's embed lacks.
-func (b *Bench) panelNames() map[param.Panel]string {
-	names := map[param.Panel]string{
-		param.ScoresPanel: i18n.T(b.Lang, "Scores"), param.ROCPanel: "ROC", param.PRPanel: i18n.T(b.Lang, "Precision–recall"), param.MatrixPanel: i18n.T(b.Lang, "Matrix"), param.MetricsPanel: i18n.T(b.Lang, "Metrics"),
-	}
-	if b.Many == nil {
-		return names
-	}
-	delete(names, param.ScoresPanel)
-	if b.IsMultiLabel() {
-		names[param.MatrixPanel] = i18n.T(b.Lang, "Labels")
-	} else if b.Data.Many.HasConfidence {
-		names[param.ScoresPanel] = i18n.T(b.Lang, "Abstaining")
-	}
-	if !b.Many.HasScores() {
-		delete(names, param.ROCPanel)
-		delete(names, param.PRPanel)
-	}
-	return names
-}
-
 // Shared returns the view as a wiki would hold it.
-func (b *Bench) Shared(imageKind string) share.Shared {
+func Shared(b *Bench, imageKind string) share.Shared {
 	v := b.Link()
 	v.Panels, v.Theme, v.Filter, v.Split = nil, "", "", ""
+	const caveatHeight = 40
+	height := b.layout.embedHeight(b) + caveatHeight*len(report.Caveats(b.Results))
 	return share.Shared{
 		Title: b.Title(), Link: query.Link("/d/"+b.ID, v.Query()), Embed: b.figureRoute("/embed/d/" + b.ID),
-		Image: b.imageRoute(imageKind, "png"), Height: b.embedHeight(), NarrowHeight: b.embedHeight(),
+		Image: b.imageRoute(imageKind, "png"), Height: height, NarrowHeight: height,
 	}
 }
 
 // togglePanel returns the list of panels with one added or removed. The last
 // one stays.
-func (b *Bench) togglePanel(toggled param.Panel) string {
+func togglePanel(b *Bench, toggled param.Panel) string {
 	var shown []param.Panel
 	for _, panel := range param.AllPanels {
 		if b.shows(panel) != (panel == toggled) {
@@ -72,7 +54,7 @@ func (b *Bench) togglePanel(toggled param.Panel) string {
 }
 
 // Share is the share form for this view.
-func (b *Bench) Share() templ.Component {
+func Share(b *Bench) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -89,7 +71,7 @@ func (b *Bench) Share() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		image := query.Choice(b.Q, "image", "summary", images.Keys(b.Scene)...)
+		image := query.Choice(b.Q, "image", "summary", images.Keys(b.Results)...)
 		route := "/d/" + b.ID + "/share"
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -110,7 +92,7 @@ func (b *Bench) Share() templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Panels of the embed")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/share.templ`, Line: 70, Col: 79}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/share.templ`, Line: 52, Col: 79}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -120,12 +102,10 @@ func (b *Bench) Share() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, panel := range param.AllPanels {
-				if name, offered := b.panelNames()[panel]; offered {
-					templ_7745c5c3_Err = ui.Toggle(name, b.shows(panel), "panels", b.togglePanel(panel)).Render(ctx, templ_7745c5c3_Buffer)
-					if templ_7745c5c3_Err != nil {
-						return templ_7745c5c3_Err
-					}
+			for _, panel := range b.layout.embedPanels(b) {
+				templ_7745c5c3_Err = ui.Toggle(panel.name.In(ctx), b.shows(panel.key), "panels", togglePanel(b, panel.key)).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
 				}
 			}
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</div><div class=\"row\">")
@@ -136,7 +116,7 @@ func (b *Bench) Share() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Field{Q: b.Q, Name: "image", Label: i18n.T(ctx, "Image"), Value: image}.Select(b.imageKinds()...).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Field{Q: b.Q, Name: "image", Label: i18n.T(ctx, "Image"), Value: image}.Select(imageKinds(b)...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -154,7 +134,7 @@ func (b *Bench) Share() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = share.Form(ui.Form{ID: "share", Class: "share", Page: route, Live: "/live" + route, State: b.shared + "&image=" + image, Private: true}, b.Shared(image)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = share.Form(ui.Form{ID: "share", Class: "share", Page: route, Live: "/live" + route, State: b.shared + "&image=" + image, Private: true}, Shared(b, image)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -162,7 +142,7 @@ func (b *Bench) Share() templ.Component {
 	})
 }
 
-// SharePage is [Bench.Share] as a page.
-func (b *Bench) SharePage() templ.Component { return share.Page(b.Share()) }
+// SharePage is [Share] as a page.
+func SharePage(b *Bench) templ.Component { return share.Page(Share(b)) }
 
 var _ = templruntime.GeneratedTemplate

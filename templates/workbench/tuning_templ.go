@@ -10,43 +10,26 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"cmp"
-	"context"
 	"slices"
 
-	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/controls"
 	"github.com/roclab/roclab/internal/i18n"
-	"github.com/roclab/roclab/metrics"
+	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates/columns"
 	"github.com/roclab/roclab/templates/findings"
 	"github.com/roclab/roclab/templates/ui"
 )
 
-// partingColumn is the column that the user picked, or else the one that the rows to choose on name.
-func (b *Bench) partingColumn() string {
-	column := b.View.Split
-	if chips := dataset.Chips(b.Data.Table, b.View.Tune); column == "" && len(chips) > 0 {
-		column = chips[0].Column
-	}
-	if !slices.Contains(b.Data.PartingColumns(), column) {
-		return ""
-	}
-	return column
-}
-
-func (b *Bench) prepareParting(ctx context.Context) (err error) {
-	if column := b.partingColumn(); column != "" {
-		b.parting, err = b.Data.NewParting(ctx, column, b.View.Tune, b.View.Where)
-	}
-	return err
-}
-
 // tuneOn returns the changes that find the threshold on some rows, for a goal if there is none yet.
-func (b *Bench) tuneOn(tune []string) []string {
-	return ui.Changes("tune", tune, "best", string(cmp.Or(b.View.Goal.Aim, metrics.BestYouden)), "threshold", "", "bootstrap", "")
+func tuneOn(b *Bench, tune []string) []string {
+	changes := ui.Changes("tune", tune, "threshold", "", "bootstrap", "")
+	if b.View.Goal.Aim == "" {
+		changes = append(changes, b.layout.usualGoal()...)
+	}
+	return changes
 }
 
-func (b *Bench) chooseAndJudge() templ.Component {
+func chooseAndJudge(b *Bench) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -63,7 +46,7 @@ func (b *Bench) chooseAndJudge() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if names := b.Data.PartingColumns(); len(names)+len(b.View.Tune) > 0 {
+		if names := controls.SplitColumns(b.Data); len(names)+len(b.View.Tune) > 0 {
 			templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -88,7 +71,7 @@ func (b *Bench) chooseAndJudge() templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = b.partingControls(names).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = splitControls(b, names).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -98,7 +81,7 @@ func (b *Bench) chooseAndJudge() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if tuned := b.TunedOn(b.Focus, b.Point.Threshold); tuned != nil && b.Many == nil {
+				if b.Tuning != nil {
 					templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 						templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 						templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -118,7 +101,7 @@ func (b *Bench) chooseAndJudge() templ.Component {
 						var templ_7745c5c3_Var5 string
 						templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.ID(ctx, "tuned")).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 48, Col: 34}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 31, Col: 34}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 						if templ_7745c5c3_Err != nil {
@@ -128,7 +111,8 @@ func (b *Bench) chooseAndJudge() templ.Component {
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-						templ_7745c5c3_Err = findings.Table(tuned.Section(b.Lang, b.Point)).Render(ctx, templ_7745c5c3_Buffer)
+						tuning := report.TuningSection(ctx, b.Results)
+						templ_7745c5c3_Err = findings.Table(tuning.Title, tuning.Table).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -154,7 +138,7 @@ func (b *Bench) chooseAndJudge() templ.Component {
 	})
 }
 
-func (b *Bench) partingControls(names []string) templ.Component {
+func splitControls(b *Bench, names []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -179,7 +163,7 @@ func (b *Bench) partingControls(names []string) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A threshold looks best on the rows that chose it. Find it on validation rows or earlier dates, and see how it does on the rest."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 59, Col: 162}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 43, Col: 162}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -194,7 +178,7 @@ func (b *Bench) partingControls(names []string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = b.field("_split").Showing(b.partingColumn()).Select(classOptions("", i18n.T(ctx, "Choose…"), names)...).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = b.field("_split").Showing(controls.SplitColumn(b.Data, b.View)).Select(classOptions("", i18n.T(ctx, "Choose…"), names)...).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -206,12 +190,12 @@ func (b *Bench) partingControls(names []string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if p := b.parting; p != nil && p.Tune != nil {
-			templ_7745c5c3_Err = valueChips(i18n.T(ctx, "Choose on"), p.Tune.Values, b.tuneOn).Render(ctx, templ_7745c5c3_Buffer)
+		if p := b.Split; p != nil && p.Tune != nil {
+			templ_7745c5c3_Err = valueChips(i18n.T(ctx, "Choose on"), p.Tune.Values, func(tune []string) []string { return tuneOn(b, tune) }).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = valueChips(i18n.T(ctx, "Judge on"), p.Judge.Values, columns.FilterBy).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = valueChips(i18n.T(ctx, "Judge on"), p.Test.Values, columns.FilterBy).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -223,7 +207,7 @@ func (b *Bench) partingControls(names []string) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Choose before, and judge from")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 69, Col: 95}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 53, Col: 95}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 			if templ_7745c5c3_Err != nil {
@@ -236,7 +220,7 @@ func (b *Bench) partingControls(names []string) templ.Component {
 			var templ_7745c5c3_Var9 string
 			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Choose before, and judge from"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 70, Col: 68}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 54, Col: 68}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -247,7 +231,7 @@ func (b *Bench) partingControls(names []string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, at := range p.Boundaries {
-				templ_7745c5c3_Err = ui.Toggle(at.Name, slices.Equal(at.Tune, b.View.Tune), slices.Concat(b.tuneOn(at.Tune), columns.FilterBy(at.Where))...).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Toggle(at.Name, slices.Equal(at.Tune, b.View.Tune), slices.Concat(tuneOn(b, at.Tune), columns.FilterBy(at.Where))...).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -265,7 +249,7 @@ func (b *Bench) partingControls(names []string) templ.Component {
 			var templ_7745c5c3_Var10 string
 			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Chosen where"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 78, Col: 51}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 62, Col: 51}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 			if templ_7745c5c3_Err != nil {
@@ -275,7 +259,7 @@ func (b *Bench) partingControls(names []string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, chip := range dataset.Chips(b.Data.Table, b.View.Tune) {
+			for _, chip := range controls.Chips(&b.Data.Header, b.View.Tune) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<span class=\"condition\"><span>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -283,7 +267,7 @@ func (b *Bench) partingControls(names []string) templ.Component {
 				var templ_7745c5c3_Var11 string
 				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(chip.Words.In(ctx))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 81, Col: 31}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 65, Col: 31}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 				if templ_7745c5c3_Err != nil {
@@ -293,7 +277,7 @@ func (b *Bench) partingControls(names []string) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Remove(chip.Words.In(ctx), b.tuneOn(chip.Without)...).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Remove(chip.Words.In(ctx), tuneOn(b, chip.Without)...).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -311,7 +295,7 @@ func (b *Bench) partingControls(names []string) templ.Component {
 	})
 }
 
-func valueChips(label string, values []dataset.FacetValue, changes func([]string) []string) templ.Component {
+func valueChips(label string, values []controls.FacetValue, changes func([]string) []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -335,7 +319,7 @@ func valueChips(label string, values []dataset.FacetValue, changes func([]string
 		var templ_7745c5c3_Var13 string
 		templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(label).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 90, Col: 55}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 74, Col: 55}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 		if templ_7745c5c3_Err != nil {
@@ -348,7 +332,7 @@ func valueChips(label string, values []dataset.FacetValue, changes func([]string
 		var templ_7745c5c3_Var14 string
 		templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(label)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 91, Col: 28}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 75, Col: 28}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 		if templ_7745c5c3_Err != nil {

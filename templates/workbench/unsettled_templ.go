@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/controls"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
@@ -70,7 +70,7 @@ func (u Unsettled) Page() templ.Component {
 	})
 }
 
-// Form takes the place of [Bench.Form].
+// Form takes the place of [Form].
 func (u Unsettled) Form() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -218,7 +218,7 @@ func (u Unsettled) Form() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if !u.Data.Generated {
-				templ_7745c5c3_Err = roleControls(dataset.NewOffer(u.Data, u.Question), u.View).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = roleControls(controls.NewOffer(u.Data, u.Question), u.View).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -10,27 +10,30 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"context"
-
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/examples"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
-	"github.com/roclab/roclab/internal/samples"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/ui"
 )
 
-// narrowTo returns the changes that filter the page, and keep its threshold where it is.
-func (b *Bench) narrowTo(where []string, others ...string) []string {
+// narrowTo returns the changes that filter the page, and keep its thresholds where they are.
+func narrowTo(b *Bench, where []string, others ...string) []string {
 	others = append(others, "bootstrap", "", "offset", "")
-	if !b.Finding() || b.FoundHere() {
+	switch {
+	case b.FollowsGoal() && b.Tuning != nil: // they are found on other rows, which the filter leaves alone
+	case b.HasOneThreshold():
 		others = append(others, "threshold", number.Exact(b.Point.Threshold), param.FoundField, "")
+	case b.FollowsGoal():
+		others = append(others, "thresholds", report.Thresholds(b.Results))
 	}
 	return ui.Changes("where", where, others...)
 }
 
-func (b *Bench) weakSpots() templ.Component {
+func weakSpotsJob(b *Bench) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -47,8 +50,9 @@ func (b *Bench) weakSpots() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		refusal := analysis.WhyNoWeakSpots(b.Data)
 		switch {
-		case b.Data.Weighted():
+		case refusal != nil:
 			templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -62,9 +66,9 @@ func (b *Bench) weakSpots() templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var3 string
-				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(report.WhyNoWeakSpots.With().In(ctx))
+				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(refusal.In(ctx))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/weak_spots.templ`, Line: 28, Col: 42}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/weak_spots.templ`, Line: 32, Col: 21}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
@@ -89,7 +93,7 @@ func (b *Bench) weakSpots() templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = ui.Rich(`{{.finding}} <a href="{{.link}}">Upload a file</a> and keep them, or see <a href="{{.link2}}">an example</a>.`, "finding", (&report.WeakSpots{}).Finding(), "link", ui.Href(ctx, "/upload"), "link2", ui.Href(ctx, "/d/"+samples.Fraud+"?best=f_beta&axis=logit&slice=day&slice=country&tab=slices")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Rich(`{{.finding}} <a href="{{.link}}">Upload a file</a> and keep them, or see <a href="{{.example}}">an example</a>.`, "finding", report.NothingToSearch, "link", ui.Href(ctx, "/upload"), "example", ui.Href(ctx, "/d/"+examples.Fraud+"?best=f_beta&axis=logit&slice=day&slice=country&tab=slices")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -133,7 +137,7 @@ func (b *Bench) weakSpots() templ.Component {
 					var templ_7745c5c3_Var7 string
 					templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Cancel"))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/weak_spots.templ`, Line: 39, Col: 83}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/weak_spots.templ`, Line: 43, Col: 83}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 					if templ_7745c5c3_Err != nil {
@@ -145,7 +149,7 @@ func (b *Bench) weakSpots() templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = b.job("weak-spots", i18n.T(ctx, "Searching for weak spots"), jobQuery(v)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = job(b, "weak-spots", i18n.T(ctx, "Searching for weak spots"), jobQuery(v)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -172,14 +176,8 @@ func (b *Bench) weakSpots() templ.Component {
 	})
 }
 
-// FindWeakSpots searches, and returns what takes the place of the progress bar.
-func (b *Bench) FindWeakSpots(ctx context.Context, progress report.Progress) (templ.Component, error) {
-	found, err := b.WeakSpots(ctx, progress)
-	return b.spotList(found), err
-}
-
 // leading picks the few spots to show at once. A slice that holds a worse one may owe it everything.
-func leading(spots []report.WeakSpot) (first, others []report.WeakSpot) {
+func leading(spots []analysis.WeakSpot) (first, others []analysis.WeakSpot) {
 	const few = 3
 	for _, spot := range spots {
 		if len(first) < few && !spot.HoldsWorse {
@@ -191,7 +189,8 @@ func leading(spots []report.WeakSpot) (first, others []report.WeakSpot) {
 	return first, others
 }
 
-func (b *Bench) spotList(found *report.WeakSpots) templ.Component {
+// WeakSpotsResult takes the place of the progress bar. It needs [analysis.NeedWeakSpots].
+func WeakSpotsResult(b *Bench) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -208,15 +207,16 @@ func (b *Bench) spotList(found *report.WeakSpots) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		found := b.WeakSpots
 		first, others := leading(found.Spots)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<p class=\"answer finding\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var9 string
-		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(found.Finding().In(ctx))
+		templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(report.WeakSpotsFinding(found).In(ctx))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/weak_spots.templ`, Line: 69, Col: 52}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/weak_spots.templ`, Line: 69, Col: 67}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 		if templ_7745c5c3_Err != nil {
@@ -226,7 +226,7 @@ func (b *Bench) spotList(found *report.WeakSpots) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = b.spots(first).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = spotList(b, first).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -248,7 +248,7 @@ func (b *Bench) spotList(found *report.WeakSpots) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = b.spots(others).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = spotList(b, others).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -262,7 +262,7 @@ func (b *Bench) spotList(found *report.WeakSpots) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich(`Each slice of {{.list}} was tried, and each pair. Among so many, some look bad by luck alone: that is <a href="{{.link}}">Type I error</a> at work. Only those that survive Holm’s correction are listed.`, "list", i18n.List(ctx, found.Columns), "link", ui.Href(ctx, "/learn/errors#two-errors")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich(`Each slice of {{.columns}} was tried, and each pair. Among so many, some look bad by luck alone: that is <a href="{{.link}}">Type I error</a> at work. Only those that survive Holm’s correction are listed.`, "columns", i18n.List(ctx, found.Columns), "link", ui.Href(ctx, "/learn/errors#two-errors")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -275,7 +275,7 @@ func (b *Bench) spotList(found *report.WeakSpots) templ.Component {
 	})
 }
 
-func (b *Bench) spots(spots []report.WeakSpot) templ.Component {
+func spotList(b *Bench, spots []analysis.WeakSpot) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -298,15 +298,15 @@ func (b *Bench) spots(spots []report.WeakSpot) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, spot := range spots {
-				rows := i18n.T(ctx, "{{count .n}} {{if one .n}}mistake{{else}}mistakes{{end}}", "n", spot.Mistakes)
+				rows := i18n.T(ctx, "{{count .n}} {{if one .n}}mistake{{else}}mistakes{{end}}", "n", spot.Inside.Mistakes)
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<li><p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var12 string
-				templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(spot.Finding)
+				templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(report.SpotFinding(spot).In(ctx))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/weak_spots.templ`, Line: 91, Col: 20}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/weak_spots.templ`, Line: 91, Col: 40}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 				if templ_7745c5c3_Err != nil {
@@ -331,7 +331,7 @@ func (b *Bench) spots(spots []report.WeakSpot) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if spot.BothClasses {
+				if !spot.LacksClass {
 					templ_7745c5c3_Var14 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 						templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 						templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -355,7 +355,7 @@ func (b *Bench) spots(spots []report.WeakSpot) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = ui.Set("link", b.narrowTo(spot.Where, "tab", casesPanel.tab, "cell", string(spot.Cell))...).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Set("link", narrowTo(b, spot.Where, "tab", casesPanel.tab, "cell", string(spot.Listing.Cell), "actual", spot.Listing.Actual, "predicted", "")...).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -365,7 +365,7 @@ func (b *Bench) spots(spots []report.WeakSpot) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					v := b.Link().Figure()
-					v.Where, v.Cell, v.Threshold = spot.Where, spot.Cell, metrics.Value(b.Point.Threshold)
+					v.Where, v.Cell, v.Threshold = spot.Where, spot.Listing.Cell, metrics.Value(b.Point.Threshold)
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<a href=\"")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -402,9 +402,9 @@ func (b *Bench) spots(spots []report.WeakSpot) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var18 string
-				templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "p (Holm) {{pvalue .pHolm}}", "pHolm", spot.PHolm))
+				templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "p (Holm) {{pvalue .p}}", "p", spot.PHolm))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/weak_spots.templ`, Line: 107, Col: 76}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/weak_spots.templ`, Line: 107, Col: 68}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 				if templ_7745c5c3_Err != nil {

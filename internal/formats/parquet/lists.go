@@ -12,6 +12,7 @@ import (
 
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 // list is a column that holds a list in each row. It is read as text, as a CSV export has it.
@@ -100,10 +101,10 @@ func (c listCursor) next() (table.Value, error) {
 	}
 	items := make([]string, len(values))
 	for i, v := range values {
-		if items[i] = cmp.Or(table.CleanName(v.String()), "null"); labels == nil && v.Type == table.Text {
+		if items[i] = cmp.Or(usertext.Clean(v.String()), "null"); labels == nil && v.Type == table.Text {
 			items[i] = strconv.Quote(items[i])
 		} else if labels != nil {
-			items[i] = `{"label": ` + strconv.Quote(table.CleanName(labels[i].String())) + `, "score": ` + items[i] + "}"
+			items[i] = `{"label": ` + strconv.Quote(usertext.Clean(labels[i].String())) + `, "score": ` + items[i] + "}"
 		}
 	}
 	return table.TextOf("[" + strings.Join(items, ", ") + "]"), nil

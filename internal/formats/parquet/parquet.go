@@ -16,6 +16,7 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 var (
@@ -70,7 +71,7 @@ func open(stored *io.SectionReader, o source.Options) (_ *source.File, err error
 		}
 	}
 	for _, l := range f.lists {
-		opened.Names, opened.Lists = append(opened.Names, l.name), append(opened.Lists, table.CleanName(l.name))
+		opened.Names, opened.Lists = append(opened.Names, l.name), append(opened.Lists, usertext.Clean(l.name))
 	}
 	return opened, f.readTop(opened)
 }

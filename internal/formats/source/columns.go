@@ -8,6 +8,7 @@ import (
 
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 )
 
 // Columns names every column, and says from the top how it is written. It also
@@ -18,7 +19,7 @@ func (f *File) Columns(o Options) ([]table.Spec, *table.Table, error) {
 	copies := map[string]int{}
 	table.EachColumn(len(seen), func(i int) { seen[i] = f.evidenceIn(i) })
 	for i, name := range f.Names {
-		info := table.Info{Name: table.CleanName(name), Position: i + 1}
+		info := table.Info{Name: usertext.Clean(name), Position: i + 1}
 		if info.Unnamed = info.Name == ""; info.Unnamed {
 			info.Name = fmt.Sprintf("column %d", i+1)
 		}

@@ -1,0 +1,120 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/metrics"
+)
+
+// Baseline is the dataset that this one is compared with.
+type Baseline struct {
+	// Then is its own results, under the same view.
+	Then *Results
+	// Changes has each model that both datasets have, and Unmatched names the others of this one.
+	Changes   []*Change
+	Unmatched []string
+}
+
+// Change compares a model with its namesake in the baseline.
+type Change struct {
+	Now, Then *Model
+	// Test has the AUC now less the AUC then.
+	Test Comparison
+	// Shift is the most by which the share flagged differs, at any one threshold.
+	Shift metrics.Value
+	// Point is the baseline at the threshold of now.
+	Point Point
+	// OldThreshold is nil unless the view has a goal.
+	OldThreshold *OldThreshold
+}
+
+// OldThreshold is the threshold that the view's goal finds on the baseline, there and here.
+type OldThreshold struct{ Then, Now Point }
+
+// Drift is the part of a [Change] that takes a pass over both datasets.
+type Drift struct {
+	test  metrics.Comparison
+	shift metrics.Value
+}
+
+var (
+	// AmongBaseline places what is said in the baseline.
+	AmongBaseline = i18n.Phrase("In the baseline: {{.problem}}")
+
+	noneInBoth = problem.Define(problem.BadParameter,
+		"It has {{list .theirs}}, and this dataset {{list .ours}}. Give the models that are to be compared the same name, or leave one in each.")
+	otherTask = problem.Define(problem.BadParameter,
+		"It was read as task={{.theirs}}, and this dataset as task={{.ours}}. Give the task, so that both are read alike.")
+)
+
+// InBaseline says that a problem is with the baseline.
+func InBaseline(err error) error { return problem.Within(err, "baseline", AmongBaseline) }
+
+// Namesakes gives the baseline's name for each model that it has too. If each dataset has
+// one model, those two are compared whatever their names.
+func Namesakes(now, then *Description) (map[string]string, error) {
+	if now.Task() != then.Task() {
+		return nil, otherTask.With("theirs", then.Task(), "ours", now.Task())
+	}
+	ours, theirs := now.ModelNames(), then.ModelNames()
+	if len(ours) == 1 && len(theirs) == 1 {
+		return map[string]string{ours[0]: theirs[0]}, nil
+	}
+	namesakes := map[string]string{}
+	for _, name := range ours {
+		if slices.Contains(theirs, name) {
+			namesakes[name] = name
+		}
+	}
+	if len(namesakes) == 0 {
+		return nil, noneInBoth.With("theirs", theirs, "ours", ours)
+	}
+	return namesakes, nil
+}
+
+// BaselineView returns the view under which the baseline is judged.
+func BaselineView(now *Results, then *Description, namesakes map[string]string) param.View {
+	v := now.View
+	v.Model = namesakes[now.Focus.Name]
+	v.Tune, v.Cutoffs, v.Lower = nil, nil, nil
+	for _, name := range now.View.Lower {
+		v.Lower = append(v.Lower, namesakes[name])
+	}
+	if v.Goal.Aim == metrics.BestValue && then.Amount == "" {
+		dropGoal(&v)
+	}
+	return v
+}
+
+// MeasureDrift compares two rankings of different cases.
+func MeasureDrift(now, then Ranking) Drift {
+	return Drift{metrics.CompareUnpaired(now.Ranking, then.Ranking), metrics.Shift(now.Ranking, then.Ranking)}
+}
+
+// NewChange sets a model beside its namesake.
+func NewChange(now, then *Model, drift Drift, v *param.View) *Change {
+	c := &Change{
+		Now:   now,
+		Then:  then,
+		Test:  newComparison(drift.test, now.Name, then.Name, v),
+		Shift: drift.shift,
+		Point: PointAt(then, now.Point.Threshold, v),
+	}
+	if old := then.Found; old != nil {
+		c.OldThreshold = &OldThreshold{Then: old.Point, Now: PointAt(now, old.Threshold, v)}
+	}
+	return c
+}
+
+// Of returns a model's change, or nil. The baseline may be nil too.
+func (b *Baseline) Of(m *Model) *Change {
+	for i := 0; b != nil && i < len(b.Changes); i++ {
+		if b.Changes[i].Now == m {
+			return b.Changes[i]
+		}
+	}
+	return nil
+}

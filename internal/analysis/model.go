@@ -1,0 +1,216 @@
+package analysis
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/metrics"
+)
+
+// SortedScores is the part of [metrics.Ranking] that answers in logarithmic time.
+type SortedScores interface {
+	Counts(threshold float64, ties metrics.Ties) metrics.Counts
+	Amounts(threshold float64, ties metrics.Ties) (metrics.Counts, bool)
+	Flags(score, threshold float64, ties metrics.Ties) bool
+	Threshold(cut metrics.Cut, ties metrics.Ties) float64
+	Totals() (positives, negatives float64)
+	Between(low, high float64) (positives, negatives float64)
+	At(score float64) (positives, negatives float64)
+	Range() (lowest, highest float64)
+	RangeWithin(low, high float64) (lowest, highest float64)
+	InUnitRange() bool
+	LowerIsPositive() bool
+	Weighted() bool
+}
+
+// Model is one model's results. A field is nil unless it was among the [Needs], or the view asks for it.
+type Model struct {
+	*dataset.Model
+	SortedScores
+
+	Summary     metrics.Summary
+	AUC         Estimate
+	Curve       []metrics.Cut
+	Calibration *metrics.Calibration
+	// Fit is also nil where none exists.
+	Fit        *metrics.CalibrationFit
+	PartialAUC metrics.Value
+
+	// Point is at its threshold, and Cutoffs at each of the view's other thresholds for it.
+	Point   Point
+	Cutoffs []Point
+	// Operator is the comparison with the threshold that flags a case, such as >=.
+	Operator string
+	// Found is where the view's goal puts the threshold, which the user may have moved since.
+	Found *Found
+	// Tuned is how its threshold does on the rows to tune on.
+	Tuned *Tuned
+	// Cheapest and Youden are the best points for those two goals, on the rows shown.
+	Cheapest, Youden *Point
+
+	Groups []Group
+	// Slices is filled only for a rival. The judged models' are in [Results].
+	Slices []*Slice
+}
+
+// Found is the outcome of a search for a threshold.
+type Found struct {
+	// Point is on the rows that were searched. If no threshold Reached the target, it is the nearest.
+	Point
+	Reached bool
+}
+
+// Tuned is a threshold on the rows that it was found on.
+type Tuned struct {
+	Rows  int
+	Point Point
+}
+
+// Passes is what passes over one model's rows have found. Those that were not made are zero.
+type Passes struct {
+	Summary     metrics.Summary
+	Curve       []metrics.Cut
+	Calibration *metrics.Calibration
+	Fit         *metrics.CalibrationFit
+	PartialAUC  *metrics.Value
+	// ForGoal was made on the rows to tune on, if there are any.
+	ForGoal, ForYouden, ForLeastCost *Search
+	Groups                           *Binned
+}
+
+// Search is the cut that serves a goal best.
+type Search struct {
+	Cut     metrics.Cut
+	Reached bool
+}
+
+// Find tries every cut.
+func Find(m Ranking, goal metrics.Goal) (*Search, error) {
+	cut, err := m.Find(goal)
+	if errors.Is(err, metrics.ErrUnreachable) {
+		return &Search{Cut: cut}, nil
+	}
+	return &Search{Cut: cut, Reached: true}, err
+}
+
+// Setup is a model, and what decides its threshold.
+type Setup struct {
+	Ranking
+	// TuneOn is the same model on the rows to tune on, or nil.
+	TuneOn *Ranking
+	// Given is undefined unless the view fixes the threshold.
+	Given metrics.Value
+	// SeeksGoal means that the view's goal is to be searched for, and UsesYouden that Youden's cut will be the threshold.
+	SeeksGoal, UsesYouden bool
+}
+
+// NewSetup reads what a view says of one model. The view's own threshold applies to it only if it is shared.
+func NewSetup(task Task, m Ranking, tuneOn *Ranking, v *param.View, sharesThreshold bool) Setup {
+	s := Setup{Ranking: m, TuneOn: tuneOn, Given: metrics.Undefined()}
+	if own, isSet := v.Thresholds[m.Sample.Name]; isSet {
+		s.Given = metrics.Value(own)
+	} else if sharesThreshold {
+		s.Given = v.Threshold
+	}
+	s.SeeksGoal = v.Goal.Aim != "" && task.CanSearch(s.Searched())
+	s.UsesYouden = !s.Given.Defined() && v.Goal.Aim == "" && task.DefaultsToYouden(m)
+	return s
+}
+
+// Searched returns the ranking on which the view's goal is sought.
+func (s Setup) Searched() Ranking {
+	if s.TuneOn != nil {
+		return *s.TuneOn
+	}
+	return s.Ranking
+}
+
+// NewModel puts a model at its threshold. It makes no pass of its own.
+func NewModel(s Setup, passes Passes, v *param.View) *Model {
+	m := &Model{
+		Model:        &s.Sample.Model,
+		SortedScores: s.Ranking.Ranking,
+		Summary:      passes.Summary,
+		AUC:          aucOf(passes.Summary, v),
+		Curve:        passes.Curve,
+		Calibration:  passes.Calibration,
+		Fit:          passes.Fit,
+		PartialAUC:   metrics.Undefined(),
+		Operator:     operator(s.LowerIsPositive(), v.Ties),
+		Cheapest:     pointFound(s.Ranking, passes.ForLeastCost, v),
+		Youden:       pointFound(s.Ranking, passes.ForYouden, v),
+	}
+	if passes.PartialAUC != nil {
+		m.PartialAUC = *passes.PartialAUC
+	}
+	if search := passes.ForGoal; search != nil {
+		m.Found = &Found{*pointFound(s.Searched(), search, v), search.Reached}
+	}
+
+	threshold := 0.5
+	switch {
+	case s.Given.Defined():
+		threshold = float64(s.Given)
+	case s.SeeksGoal:
+		threshold = m.Found.Threshold
+	case s.UsesYouden:
+		threshold = m.Youden.Threshold
+	}
+	m.Point = PointAt(m, threshold, v)
+	for _, cutoff := range v.CutoffsOf(m.Name) {
+		m.Cutoffs = append(m.Cutoffs, PointAt(m, cutoff, v))
+	}
+	if s.TuneOn != nil {
+		m.Tuned = &Tuned{s.TuneOn.Sample.Rows(), PointAt(s.TuneOn, threshold, v)}
+	}
+	if passes.Groups != nil {
+		m.Groups = passes.Groups.groupsAt([]*Model{m}, v)
+	}
+	return m
+}
+
+func aucOf(s metrics.Summary, v *param.View) Estimate {
+	return Estimate{s.AUC, s.AUCIntervalAt(v.Confidence)}
+}
+
+func pointFound(m Ranking, search *Search, v *param.View) *Point {
+	if search == nil {
+		return nil
+	}
+	return new(PointAt(m, m.Threshold(search.Cut, v.Ties), v))
+}
+
+func operator(lowerIsPositive bool, ties metrics.Ties) string {
+	sign := ">"
+	if lowerIsPositive {
+		sign = "<"
+	}
+	if ties == metrics.TiesPositive {
+		sign += "="
+	}
+	return sign
+}
+
+// AreRisks reports whether some scores can be probabilities of being positive.
+func AreRisks(scores SortedScores) bool { return scores.InUnitRange() && !scores.LowerIsPositive() }
+
+// NewResults sums up some models, which are in the dataset's order.
+func NewResults(data *Ranked, v param.View, models []*Model) *Results {
+	r := &Results{View: v, Data: &data.Data.Description, Models: models, Rates: data.Task.Rates()}
+	focus := FocusOf(r.Data, &v)
+	for _, m := range models {
+		if m.Name == focus {
+			r.Focus, r.Point = m, m.Point
+		}
+		if data.Task.Judges(m.Name, focus) {
+			r.Judged = append(r.Judged, m)
+		}
+	}
+	data.Task.SumUp(r)
+	return r
+}
+
+// FocusOf names the model that a view is about.
+func FocusOf(d *Description, v *param.View) string { return cmp.Or(v.Model, d.Models[d.Focus].Name) }

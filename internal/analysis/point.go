@@ -1,0 +1,142 @@
+package analysis
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/metrics"
+	"github.com/roclab/roclab/metrics/multiclass"
+)
+
+// Point is the confusion matrix at one threshold, with what is needed to compute any metric from it.
+type Point struct {
+	// Threshold is NaN for a 2×2 table.
+	Threshold float64
+	metrics.Counts
+	Beta float64
+	// Amounts is nil without an amount column.
+	Amounts *metrics.Counts
+	// Value is the amount caught less the cost of the reviews. It is undefined unless those have a price.
+	Value metrics.Value
+	// ProductionShare is the share of positives that is expected in use, or 0.
+	ProductionShare float64
+	Confidence      metrics.Confidence
+
+	// The counts are not of independent cases if they are weighted, or pooled over many labels.
+	weighted, pooled bool
+	// ofRisks means that the threshold is a probability.
+	ofRisks bool
+}
+
+// PointOf returns the point of a 2×2 table.
+func PointOf(c metrics.Counts, v *param.View) Point {
+	return Point{
+		Threshold:       math.NaN(),
+		Counts:          c,
+		Beta:            v.Goal.Beta,
+		Value:           metrics.Undefined(),
+		ProductionShare: v.Prevalence,
+		Confidence:      v.Confidence,
+	}
+}
+
+// PointAt returns the point of some scores at a threshold.
+func PointAt(scores SortedScores, threshold float64, v *param.View) Point {
+	p := PointOf(scores.Counts(threshold, v.Ties), v)
+	p.Threshold = threshold
+	p.weighted = scores.Weighted()
+	p.ofRisks = AreRisks(scores)
+	amounts, hasAmounts := scores.Amounts(threshold, v.Ties)
+	if !hasAmounts {
+		return p
+	}
+	p.Amounts = new(amounts)
+	if v.Goal.Aim == metrics.BestValue || v.Goal.CostReview > 0 {
+		p.Value = metrics.Value(metrics.NetValue(p.Counts, amounts, v.Goal.CostReview))
+	}
+	return p
+}
+
+// pool adds up the decisions of several labels.
+func pool(points []Point) Point {
+	sum := points[0]
+	for _, p := range points[1:] {
+		sum.Threshold, sum.pooled = math.NaN(), true
+		sum.Counts = multiclass.Pool([]metrics.Counts{sum.Counts, p.Counts})
+		sum.Value += p.Value
+		if p.Amounts != nil {
+			sum.Amounts = new(multiclass.Pool([]metrics.Counts{*sum.Amounts, *p.Amounts}))
+		}
+	}
+	return sum
+}
+
+func poolOver(models []*Model, pointOf func(*Model) Point) Point {
+	points := make([]Point, len(models))
+	for i, m := range models {
+		points[i] = pointOf(m)
+	}
+	return pool(points)
+}
+
+func ownPoint(m *Model) Point { return m.Point }
+
+// Overall pools the points of the judged models.
+func (r *Results) Overall() Point { return poolOver(r.Judged, ownPoint) }
+
+// OverallTuned is [Results.Overall] on the rows to tune on, which the results must have.
+func (r *Results) OverallTuned() Point {
+	return poolOver(r.Judged, func(m *Model) Point { return m.Tuned.Point })
+}
+
+// Of computes a metric.
+func (p Point) Of(d metrics.Definition) metrics.Value {
+	if !p.ofRisks {
+		return d.Of(p.Counts, p.Beta)
+	}
+	return d.At(p.Counts, p.Beta, p.Threshold)
+}
+
+// HasIntervals reports whether its counts are of independent cases.
+func (p Point) HasIntervals() bool { return !p.weighted && !p.pooled }
+
+// Estimate computes a metric with its interval.
+func (p Point) Estimate(d metrics.Definition) Estimate {
+	e := Estimate{Value: p.Of(d)}
+	if p.HasIntervals() && d.Interval != nil {
+		e.Interval = d.Interval(p.Counts, p.Confidence)
+	}
+	return e
+}
+
+// Level writes the level of its intervals, as in 95%.
+func (p Point) Level() string {
+	return number.ExactPercent(cmp.Or(p.Confidence.Level, metrics.UsualLevel))
+}
+
+// InProduction returns the counts that are expected among 10,000 cases in use, if the view says how many of those are positive.
+func (p Point) InProduction() (counts metrics.Counts, asked bool) {
+	return p.AtPrevalence(p.ProductionShare, 10_000), p.ProductionShare > 0
+}
+
+// People is what a test does to a thousand people.
+type People struct {
+	// Whole is rounded, and Exact is not.
+	Whole, Exact metrics.Counts
+}
+
+// People takes the view's prevalence as the probability before the test, or else the point's own.
+// It reports false unless there are both classes.
+func (p Point) People() (People, bool) {
+	before := cmp.Or(p.ProductionShare, float64(p.Prevalence()))
+	exact := p.AtPrevalence(before, 1000)
+	return People{exact.Rounded(), exact}, p.Positives() > 0 && p.Negatives() > 0
+}
+
+// Metric returns the definition with a key that is known to exist.
+func Metric(key string) metrics.Definition {
+	d, _ := metrics.Lookup(key)
+	return d
+}

@@ -1,0 +1,112 @@
+package analysis
+
+import (
+	"fmt"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/metrics"
+)
+
+// Ranked is a dataset with each model's scores sorted.
+type Ranked struct {
+	Data *dataset.Dataset
+	Task Task
+
+	rankings map[string]Ranking
+}
+
+// Ranking is one model's sample, sorted and read in one direction.
+type Ranking struct {
+	*metrics.Ranking
+	Sample *dataset.Sample
+}
+
+// Rank sorts every model's scores.
+func Rank(d *dataset.Dataset) (*Ranked, error) {
+	r := &Ranked{Data: d, rankings: map[string]Ranking{}}
+	for i := range d.Samples {
+		m := &d.Samples[i]
+		ranking, err := rankPart(m, m.ByClass(m.Scores), m.ByClass(m.Weights), m.ByClass(m.Amounts))
+		if err != nil {
+			return nil, fmt.Errorf("ranking a model: %w", err)
+		}
+		r.rankings[m.Name] = Ranking{ranking, m}
+	}
+	var err error
+	r.Task, err = newTask(d)
+	return r, err
+}
+
+// rankPart ranks some of a sample's cases.
+func rankPart(m *dataset.Sample, scores, weights, amounts dataset.ByClass[float64]) (*metrics.Ranking, error) {
+	positives := metrics.Cases{Scores: scores[Positive], Weights: weights[Positive], Amounts: amounts[Positive]}
+	negatives := metrics.Cases{Scores: scores[Negative], Weights: weights[Negative], Amounts: amounts[Negative]}
+	if m.Counted {
+		return metrics.RankCounted(positives, negatives)
+	}
+	return metrics.RankCases(positives, negatives)
+}
+
+// Model returns the ranking of a model that the dataset has.
+func (r *Ranked) Model(name string, lowerIsPositive bool) Ranking {
+	m := r.rankings[name]
+	m.Ranking = inDirection(m.Ranking, lowerIsPositive)
+	return m
+}
+
+func inDirection(r *metrics.Ranking, lowerIsPositive bool) *metrics.Ranking {
+	if r.LowerIsPositive() != lowerIsPositive {
+		return r.Reversed()
+	}
+	return r
+}
+
+// Bytes estimates the memory that it holds.
+func (r *Ranked) Bytes() int64 {
+	bytes := r.Data.Bytes() + r.Task.Bytes()
+	for _, m := range r.rankings {
+		bytes += m.Bytes()
+	}
+	return bytes
+}
+
+// Bytes estimates the memory that the sorted scores hold, beyond the sample's own.
+func (m Ranking) Bytes() int64 {
+	const score, runningSums = 8, 16
+	perCase := int64(score)
+	if m.Sample.Weights != nil {
+		perCase += runningSums
+	}
+	if m.Sample.Amounts != nil {
+		perCase += runningSums
+	}
+	return perCase * int64(m.Sample.Entries())
+}
+
+// Rule flags the cases that a model scores beyond a threshold.
+type Rule struct {
+	Ranking
+	Threshold float64
+	Ties      metrics.Ties
+}
+
+func (r Rule) flags(score float64) bool { return r.Flags(score, r.Threshold, r.Ties) }
+
+func (r Rule) isWrong(i int) bool {
+	isPositive := r.Sample.Classes[i] == Positive
+	return r.flags(r.Sample.Scores[i]) != isPositive
+}
+
+// cell returns the cell of the confusion matrix that a case falls in.
+func (r Rule) cell(class uint8, score float64) param.Cell {
+	switch flagged := r.flags(score); {
+	case class == Positive && flagged:
+		return param.TP
+	case class == Positive:
+		return param.FN
+	case flagged:
+		return param.FP
+	}
+	return param.TN
+}

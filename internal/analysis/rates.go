@@ -1,0 +1,51 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/metrics"
+)
+
+// FewCases is the size below which a class is too small to trust: there, one
+// case moves a rate by more than three points.
+const FewCases = 30
+
+// Rate is a share of some cases, by which groups are compared.
+type Rate struct {
+	Key string
+	// Name heads a column, and Noun stands in a sentence. Of says what it is a share of.
+	Name, Noun, Of i18n.Phrase
+	// Hits is what the rate counts, and Trials what it divides by.
+	Hits, Trials func(metrics.Counts) float64
+	// IgnoresThreshold marks a rate that no threshold changes.
+	IgnoresThreshold bool
+}
+
+func truePositives(c metrics.Counts) float64  { return c.TP }
+func falsePositives(c metrics.Counts) float64 { return c.FP }
+
+// Value computes the rate.
+func (r Rate) Value(c metrics.Counts) metrics.Value { return metrics.Value(r.Hits(c) / r.Trials(c)) }
+
+// Estimate computes the rate with its interval.
+func (r Rate) Estimate(p Point) Estimate {
+	e := Estimate{Value: r.Value(p.Counts)}
+	if p.HasIntervals() {
+		e.Interval = p.Confidence.Rate(r.Hits(p.Counts), r.Trials(p.Counts))
+	}
+	return e
+}
+
+// TooSmall reports whether a group has too few cases to tell its rate.
+func (r Rate) TooSmall(g Group) bool {
+	counts := g.Point.Counts
+	if g.Point.weighted {
+		// Only the weight that is flagged is known, and not the rows, so all rows are taken to be.
+		counts = metrics.Counts{TP: float64(g.Size[Positive]), FP: float64(g.Size[Negative])}
+	}
+	return r.Trials(counts) < FewCases || !r.Value(g.Point.Counts).Defined()
+}
+
+// AllRates lists those of every task.
+func AllRates() []Rate { return slices.Concat(twoClassRates, manyClassRates) }

@@ -1,0 +1,84 @@
+package analysis
+
+import (
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/metrics"
+)
+
+// Task is all that differs between two classes, many classes and many labels. Slices, cases, weak spots,
+// tuning and baselines are written once against it, and never ask which task it is.
+type Task interface {
+	// Fit takes from a view what the task has no use for. It notes in q what would otherwise go unanswered.
+	Fit(v *param.View, q *query.Reader)
+	// Judges reports whether a model's decisions count, given the model in focus.
+	Judges(model, focus string) bool
+	// CanSearch reports whether any threshold could serve a goal better than another.
+	CanSearch(m Ranking) bool
+	// DefaultsToYouden reports whether a model needs a search when the view gives no threshold or goal.
+	DefaultsToYouden(m Ranking) bool
+	// Rates lists those by which groups of cases are compared.
+	Rates() []Rate
+	// SumUp fills in the headline, and the numbers that the task has beyond its models'.
+	SumUp(r *Results)
+	// Mistakes says which rows the judged models get wrong.
+	Mistakes(judged []Rule) Mistakes
+	// Select says which of the focus model's rows a listing asks for.
+	Select(focus Rule, l param.Listing) Selection
+	// Outcome says how one of the focus model's rows fared.
+	Outcome(focus Rule, i int) Outcome
+	// FirstListing asks for the mistakes that a page shows first.
+	FirstListing(l param.Listing) param.Listing
+	// Bytes estimates the memory that it holds.
+	Bytes() int64
+}
+
+func newTask(d *dataset.Dataset) (Task, error) {
+	switch d.Task() {
+	case param.MultiClass:
+		return newManyClasses(d)
+	case param.MultiLabel:
+		return newManyLabels(d)
+	}
+	return twoClasses{}, nil
+}
+
+var anAmount = i18n.Phrase("given with best=value: the column of money whose catch is to be greatest")
+
+// Fit holds a view to what its dataset turned out to have. Bad parameters are noted in q.
+func Fit(data *Ranked, v *param.View, q *query.Reader) {
+	v.NameModels(q, data.Data.ModelNames())
+	data.Task.Fit(v, q)
+	if v.Goal.Aim == metrics.BestValue && data.Data.Amount == "" {
+		formRemovedAmount := q.Previous().Get("best") == string(metrics.BestValue)
+		if !formRemovedAmount {
+			q.Reject("amount", anAmount.With())
+		}
+		dropGoal(v)
+	}
+}
+
+func dropGoal(v *param.View) {
+	v.Goal.Aim = ""
+	v.Tune = nil
+	v.BootstrapRounds = 0
+}
+
+// refuse notes that a parameter is only for two classes, unless a form merely carried it over from those.
+func refuse(q *query.Reader, name string) {
+	if q.Has(name) && !q.Previous().Has(name) {
+		q.Blame(name, dataset.OnlyForTwo.With("parameter", name))
+	}
+}
+
+// refuseOneRanking refuses the parameters that speak of a single ranking of two classes.
+func refuseOneRanking(v *param.View, q *query.Reader) {
+	for _, name := range []string{"lower", "prevalence", "partial_fpr", "cutoff", "calibration"} {
+		refuse(q, name)
+	}
+	v.Lower, v.Cutoffs = nil, nil
+	v.Prevalence, v.PartialFPR = 0, 0
+	v.Calibration = false
+}

@@ -1,0 +1,127 @@
+package dataset
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// Description is all that can be said of a dataset without its rows. Pages and reports are given only this.
+type Description struct {
+	// These are as in [Source].
+	Name, File         string
+	Title, Credit      i18n.Phrase
+	Unsaved, Generated bool
+	Header             table.Header
+
+	// Saved is the source's roles, and Chosen is those with a view's choice laid over them.
+	Saved, Chosen roles.Roles
+	// These name the columns. Label is empty for two lists.
+	Label, Weight, Counts, Amount, Group string
+	// Positive is the label that counts as positive, and Labels is all of them.
+	Positive string
+	Labels   []string
+
+	// Models is empty if the choice gave no dataset.
+	Models []Model
+	// Focus is the index of the model to show first.
+	Focus int
+	// Paired means that the models list the same cases in the same order.
+	Paired     bool
+	GroupNames []string
+
+	// ClassNames lists many classes, or many labels.
+	ClassNames []string
+	// HasConfidence means that each prediction of one class among many comes with a score.
+	HasConfidence bool
+
+	// Size counts each class among the rows that any model uses. With a column of counts, it and
+	// the other tallies are as if each row were repeated.
+	Size       [2]int
+	Conditions []table.Condition
+	// Filtered counts the rows that the conditions left out, and Skipped those of the
+	// rest that could not be used. A row may be in Skips for several reasons.
+	Filtered, Skipped int
+	Skips             table.Skips
+	Notes             []problem.Note
+
+	// repeats is how many more cases than rows a column of counts makes.
+	repeats int
+}
+
+// Model describes one ranking of cases: a column of scores, one of many labels, or the confidence in
+// a prediction of one class among many.
+type Model struct {
+	Name string
+	// Column holds its scores. If models are stacked, Stacked is its value in the column that names them.
+	Column, Stacked string
+	// Levels has, for a text score, the spellings of each of its values, from Lowest up.
+	Levels [][]string
+	Lowest float64
+	// InDays means that the column holds dates, scored as days since 1970.
+	InDays bool
+	// Verdict is nil unless the column holds the confidence in one.
+	Verdict *Verdict
+
+	Size [2]int
+	// Missing counts the rows with a label but no score of its own.
+	Missing int
+	// Censored has the scores below a limit, and those above one.
+	Censored [2]Censored
+}
+
+// Rows returns the number of cases that the model uses.
+func (m *Model) Rows() int { return m.Size[Positive] + m.Size[Negative] }
+
+// IsColumn reports whether a column holds the model's scores just as they are.
+func (m *Model) IsColumn(c table.Info) bool {
+	return c.Name == m.Column && c.Type == table.Number && m.Verdict == nil
+}
+
+// Called returns the dataset's name for a reader.
+func (d *Description) Called(r i18n.Reader) string { return cmp.Or(d.Title.In(r), d.Name) }
+
+// Task says whether there are two classes, many classes or many labels.
+func (d *Description) Task() param.Task { return cmp.Or(d.Chosen.Task, param.Binary) }
+
+// Rows returns the number of cases.
+func (d *Description) Rows() int { return d.Size[Positive] + d.Size[Negative] }
+
+// FileRows returns how many cases there were before any filter.
+func (d *Description) FileRows() int {
+	reading := d.Header.Reading
+	return d.Header.Rows + d.repeats + reading.Filtered + reading.Dropped.Total()
+}
+
+// KeptRows returns how many cases the filter leaves.
+func (d *Description) KeptRows() int { return d.FileRows() - d.Filtered }
+
+// Describing lists the columns that say something about a case.
+func (d *Description) Describing() []table.Info { return d.Chosen.Describing(&d.Header, d.Saved) }
+
+// HasLevels reports whether some model's scores are words in a given order.
+func (d *Description) HasLevels() bool {
+	return slices.ContainsFunc(d.Models, func(m Model) bool { return m.Lowest > 0 })
+}
+
+// ModelNames lists the models in order.
+func (d *Description) ModelNames() []string {
+	names := make([]string, len(d.Models))
+	for i, m := range d.Models {
+		names[i] = m.Name
+	}
+	return names
+}
+
+// FindClass returns the index of one of many classes, however it is spelled, or −1.
+func (d *Description) FindClass(name string) int {
+	if at := slices.Index(d.ClassNames, name); at >= 0 || name == "" {
+		return at
+	}
+	return slices.IndexFunc(d.ClassNames, func(class string) bool { return roles.SameClass(class, name) })
+}

@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/roclab/roclab/internal/problem"
+)
+
+var busy = problem.Define(problem.Busy, "The server is busy with other large jobs. Try again in a few seconds.")
+
+// patience is how long work waits for room before it is turned away.
+const patience = 3 * time.Second
+
+// gate holds a budget of something, such as bytes or cores.
+type gate struct {
+	room     *semaphore.Weighted
+	capacity int64
+	inUse    atomic.Int64
+}
+
+func newGate(capacity int64) *gate {
+	return &gate{room: semaphore.NewWeighted(capacity), capacity: capacity}
+}
+
+// take waits for room. The amount must be no more than the capacity.
+func (g *gate) take(ctx context.Context, amount int64) error {
+	if amount > 0 && !g.room.TryAcquire(amount) {
+		waiting, stop := context.WithTimeout(ctx, patience)
+		defer stop()
+		if g.room.Acquire(waiting, amount) != nil {
+			return errors.Join(ctx.Err(), busy.With())
+		}
+	}
+	g.inUse.Add(amount)
+	return nil
+}
+
+func (g *gate) giveBack(amount int64) {
+	g.inUse.Add(-amount)
+	g.room.Release(amount)
+}
+
+// gates is the budgets of one server. They keep its memory bounded, and its light requests quick.
+type gates struct {
+	// memory counts the bytes of files that are being read, ranked or loaded.
+	memory *gate
+	// cores counts the jobs that keep a core busy for a moment, and longJobs those that may do so for minutes.
+	cores, longJobs *gate
+}
+
+func newGates(memory int64) *gates {
+	cores := int64(runtime.GOMAXPROCS(0))
+	return &gates{memory: newGate(memory), cores: newGate(cores), longJobs: newGate(max(1, cores/2))}
+}

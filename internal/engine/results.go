@@ -1,0 +1,265 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/controls"
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/engine/work"
+	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/metrics"
+)
+
+// step fills in one part of the results, once the models are at their thresholds.
+type step struct {
+	need analysis.Needs
+	fill func(*Session, context.Context, *analysis.Results, analysis.Needs) error
+}
+
+var steps = []step{
+	{analysis.NeedSlices, (*Session).fillSlices},
+	{analysis.NeedBaseline, (*Session).fillBaseline},
+	{analysis.NeedComparisons, (*Session).fillComparisons},
+	{analysis.NeedCases, (*Session).fillCases},
+	{analysis.NeedWeakSpots, (*Session).fillWeakSpots},
+	{analysis.NeedBootstrap, (*Session).fillBootstrap},
+	{analysis.NeedWorking, (*Session).fillWorking},
+	{analysis.NeedSpellings, (*Session).fillSpellings},
+	{analysis.NeedFacet, (*Session).fillFacet},
+	{analysis.NeedSplit, (*Session).fillSplit},
+}
+
+// Results works out what is needed. Whatever takes a pass over the rows is cached, so
+// asking again at another threshold costs the same at any size.
+func (s *Session) Results(ctx context.Context, needs analysis.Needs) (*analysis.Results, error) {
+	r, err := s.judgeModels(ctx, needs)
+	if err != nil {
+		return nil, err
+	}
+	if s.tuning != nil {
+		shared, err := ask(ctx, s.door, s.data.shelf, work.SharedRows(s.data.Data, s.tuning.Data, s.tuning.key))
+		if err != nil {
+			return nil, err
+		}
+		r.Tuning = &analysis.Tuning{Data: &s.tuning.Data.Description, Shared: shared}
+	}
+	for _, step := range steps {
+		if !needs.Has(step.need) {
+			continue
+		}
+		if err := step.fill(s, ctx, r, needs); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// judgeModels puts each model that is needed at its threshold.
+func (s *Session) judgeModels(ctx context.Context, needs analysis.Needs) (*analysis.Results, error) {
+	focus := analysis.FocusOf(s.Data(), &s.View)
+	var setups []analysis.Setup
+	for _, name := range s.Data().ModelNames() {
+		isJudged := s.data.Task.Judges(name, focus)
+		if isJudged || needs.Has(analysis.NeedRivals) {
+			setups = append(setups, s.setUp(name, isJudged || !needs.Has(analysis.OwnThresholds)))
+		}
+	}
+
+	passes := make([]analysis.Passes, len(setups))
+	b := &batch{door: s.door}
+	for i, setup := range setups {
+		s.addPasses(b, setup, needs, &passes[i])
+	}
+	if err := b.run(ctx); err != nil {
+		return nil, err
+	}
+
+	models := make([]*analysis.Model, len(setups))
+	for i, setup := range setups {
+		models[i] = analysis.NewModel(setup, passes[i], &s.View)
+	}
+	return analysis.NewResults(s.data.Ranked, s.View, models), nil
+}
+
+func (s *Session) setUp(name string, sharesThreshold bool) analysis.Setup {
+	m := s.ranking(name)
+	var tuneOn *analysis.Ranking
+	if s.tuning != nil {
+		tuneOn = new(s.tuning.Model(name, m.LowerIsPositive()))
+	}
+	return analysis.NewSetup(s.data.Task, m, tuneOn, &s.View, sharesThreshold)
+}
+
+// searched returns the dataset on which the view's goal is sought.
+func (s *Session) searched() *ranked { return cmp.Or(s.tuning, s.data) }
+
+func (s *Session) addPasses(b *batch, setup analysis.Setup, needs analysis.Needs, into *analysis.Passes) {
+	m, v, own := setup.Ranking, &s.View, s.data.shelf
+	add(b, own, work.Summary(m), &into.Summary)
+	if setup.SeeksGoal {
+		add(b, s.searched().shelf, work.Find(setup.Searched(), v.Goal), &into.ForGoal)
+	}
+	if setup.UsesYouden || needs.Has(analysis.NeedYouden) {
+		add(b, own, work.Find(m, metrics.Goal{Aim: metrics.BestYouden}), &into.ForYouden)
+	}
+	if needs.Has(analysis.NeedCheapest) {
+		leastCost := metrics.Goal{Aim: metrics.LeastCost, CostFP: v.Goal.CostFP, CostFN: v.Goal.CostFN}
+		add(b, own, work.Find(m, leastCost), &into.ForLeastCost)
+	}
+	if needs.Has(analysis.NeedCurves) {
+		add(b, own, work.Curve(m), &into.Curve)
+	}
+	if needs.Has(analysis.NeedCalibration) {
+		add(b, own, work.Calibration(m), &into.Calibration)
+	}
+	if needs.Has(analysis.NeedFit) {
+		add(b, own, work.Fit(m), &into.Fit)
+	}
+	if needs.Has(analysis.NeedPartialAUC) && v.PartialFPR > 0 {
+		add(b, own, work.PartialAUC(m, v.PartialFPR), &into.PartialAUC)
+	}
+	if needs.Has(analysis.NeedGroups) && s.Data().Group != "" {
+		add(b, own, work.Groups(s.data.Data, m), &into.Groups)
+	}
+}
+
+func (s *Session) fillComparisons(ctx context.Context, r *analysis.Results, _ analysis.Needs) error {
+	if !r.HasRivals() {
+		return nil
+	}
+	tests, err := ask(ctx, s.door, s.data.shelf, work.Compare(s.data.Data, s.rankings(r.Models)))
+	r.Comparisons = analysis.NewComparisons(tests, r.Models, &s.View)
+	return err
+}
+
+func (s *Session) fillSlices(ctx context.Context, r *analysis.Results, needs analysis.Needs) (err error) {
+	r.Slices, err = s.slices(ctx, r.Judged, needs)
+	for _, m := range r.Models {
+		if err == nil && !slices.Contains(r.Judged, m) {
+			m.Slices, err = s.slices(ctx, []*analysis.Model{m}, needs)
+		}
+	}
+	return err
+}
+
+func (s *Session) slices(ctx context.Context, models []*analysis.Model, needs analysis.Needs) (all []*analysis.Slice, err error) {
+	for _, text := range s.View.Slices {
+		var binned *analysis.Binned
+		asked, err := s.Data().Header.ParseSlicing(text)
+		if err == nil {
+			binned, err = ask(ctx, s.door, s.data.shelf, work.Slice(s.data.Data, s.rankings(models), asked))
+		}
+		switch p := problem.Mendable(err); {
+		case err == nil:
+			all = append(all, analysis.NewSlice(binned, asked, models, &s.View))
+		case p != nil && needs.Has(analysis.ForPage):
+			all = append(all, &analysis.Slice{Asked: asked, Problem: p})
+		default:
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (s *Session) fillCases(ctx context.Context, r *analysis.Results, needs analysis.Needs) error {
+	listing, forPage := s.View.Listing, needs.Has(analysis.ForPage)
+	if forPage && !listing.Lists() {
+		listing = s.data.Task.FirstListing(listing)
+	}
+	list, err := s.list(ctx, r.Focus, listing)
+	if err != nil {
+		return err
+	}
+	if forPage && listing.Offset >= list.Total { // a drag has shrunk the cell
+		listing.Offset = max(0, list.Total-1) / listing.Limit * listing.Limit
+	}
+	r.Cases = list.Page(r.Data, listing)
+	excerpt, err := ask(ctx, s.door, s.data.shelf, work.Excerpt(s.data.Data, r.Cases))
+	if err != nil {
+		return err
+	}
+	r.Cases.Fill(excerpt)
+	return nil
+}
+
+func (s *Session) list(ctx context.Context, focus *analysis.Model, listing param.Listing) (analysis.List, error) {
+	task, rule := s.data.Task, s.rule(focus)
+	if !listing.Lists() {
+		return analysis.ListAll(task, rule), nil
+	}
+	selection := task.Select(rule, listing)
+	order, err := ask(ctx, s.door, s.data.shelf, work.Order(rule.Sample, selection))
+	if err != nil {
+		return analysis.List{}, err
+	}
+	return analysis.ListSelected(task, rule, selection, order), nil
+}
+
+func (s *Session) fillWeakSpots(ctx context.Context, r *analysis.Results, _ analysis.Needs) (err error) {
+	if p := analysis.WhyNoWeakSpots(r.Data); p != nil {
+		return p
+	}
+	var rules []analysis.Rule
+	for _, m := range r.Judged {
+		rules = append(rules, s.rule(m))
+	}
+	r.WeakSpots, err = ask(ctx, s.door, s.data.shelf, work.WeakSpots(s.data.Ranked, rules, s.View.Where, s.Progress))
+	return err
+}
+
+var someRounds = i18n.Phrase("a number of rounds")
+
+func (s *Session) fillBootstrap(ctx context.Context, r *analysis.Results, _ analysis.Needs) (err error) {
+	if s.View.BootstrapRounds == 0 {
+		s.q.Reject("bootstrap", someRounds.With())
+		return s.q.Err()
+	}
+	searched := s.searched()
+	if p := analysis.WhyNoBootstrap(&searched.Data.Description); p != nil {
+		return p
+	}
+	m := searched.Model(r.Focus.Name, r.Focus.LowerIsPositive())
+	r.Bootstrap, err = run(ctx, s.door, work.Bootstrap(m, r.Rates, &s.View, s.Progress))
+	return err
+}
+
+func (s *Session) fillWorking(_ context.Context, r *analysis.Results, _ analysis.Needs) error {
+	if analysis.CanShowWorking(r.Data, r.Focus.Model) {
+		r.Working = analysis.ShowWorking(s.rule(r.Focus), &s.View)
+	}
+	return nil
+}
+
+func (s *Session) fillSpellings(ctx context.Context, r *analysis.Results, _ analysis.Needs) (err error) {
+	r.Spellings, err = run(ctx, s.door, work.Spellings(s.data.Data))
+	return err
+}
+
+func (s *Session) fillFacet(ctx context.Context, r *analysis.Results, _ analysis.Needs) (err error) {
+	r.Facet, err = s.facet(ctx, s.data.Data)
+	return err
+}
+
+func (s *Session) facet(ctx context.Context, d *dataset.Dataset) (*controls.Facet, error) {
+	if s.View.Filter == "" {
+		return nil, nil
+	}
+	facet, err := run(ctx, s.door, work.Facet(d, &s.View))
+	if problem.Is(err, problem.NoSuchColumn) {
+		s.q.Blame("_filter", problem.From(err))
+		return nil, nil
+	}
+	return facet, err
+}
+
+func (s *Session) fillSplit(ctx context.Context, r *analysis.Results, _ analysis.Needs) (err error) {
+	if column := controls.SplitColumn(r.Data, s.View); column != "" {
+		r.Split, err = run(ctx, s.door, work.Split(s.data.Data, column, &s.View))
+	}
+	return err
+}

@@ -1,0 +1,64 @@
+package work
+
+import (
+	"context"
+	"io"
+
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/export"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/store"
+)
+
+// Done is the result of a query that writes a file.
+type Done struct{}
+
+func download(cost Cost, write func(context.Context) error) Query[Done] {
+	cost.Long = true
+	return Query[Done]{Cost: cost, Run: func(ctx context.Context) (Done, error) { return Done{}, write(ctx) }}
+}
+
+// WriteCases streams a list of cases, with all their columns.
+func WriteCases(w io.Writer, d *dataset.Dataset, focus *dataset.Model, list analysis.List) Query[Done] {
+	const bytesPerCell = 8
+	rows, columns := d.Table.Rows, len(d.Table.Columns)
+	cost := Cost{Steps: max(list.Total*columns, rows), Bytes: int64(rows*columns) * bytesPerCell}
+	return download(cost, func(ctx context.Context) error { return export.Cases(ctx, w, d, focus, list) })
+}
+
+// WriteThresholds streams a model's numbers at every cut.
+func WriteThresholds(w io.Writer, m analysis.Ranking, v *param.View) Query[Done] {
+	return download(pass(m), func(ctx context.Context) error { return export.Thresholds(ctx, w, m, v) })
+}
+
+// WriteScores streams every model's scores.
+func WriteScores(w io.Writer, d *dataset.Dataset) Query[Done] {
+	cost := Cost{Steps: d.Table.Rows * len(d.Samples)}
+	return download(cost, func(ctx context.Context) error { return export.Scores(ctx, w, d) })
+}
+
+// Drawing is an image that is ready to be drawn.
+type Drawing interface {
+	// Pixels is 0 for an image that is not a bitmap.
+	Pixels() int
+	Draw() ([]byte, error)
+}
+
+// Draw keeps a core busy, however small the dataset.
+func Draw(image Drawing) Query[[]byte] {
+	const steps = 1_000_000
+	const bytesPerPixel = 8 // with the rasteriser's own
+	return Query[[]byte]{
+		Cost: Cost{Steps: steps, Bytes: int64(image.Pixels()) * bytesPerPixel},
+		Run:  func(context.Context) ([]byte, error) { return image.Draw() },
+	}
+}
+
+// Load reads a saved table's header, and its cells too if it takes this many bytes to load them with it.
+func Load(s *store.Store, id string, bytes int64) Query[*dataset.Source] {
+	return Query[*dataset.Source]{
+		Cost: Cost{Bytes: bytes},
+		Run:  func(ctx context.Context) (*dataset.Source, error) { return s.Load(ctx, id) },
+	}
+}

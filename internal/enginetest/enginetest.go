@@ -1,0 +1,70 @@
+// Package enginetest takes a file to its results in one call, for the tests of other packages.
+package enginetest
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/engine"
+	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/intake"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/report"
+)
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Read reads a file with the options of a query string, and keeps all its columns.
+func Read(t testing.TB, file, options string) *dataset.Source {
+	t.Helper()
+	q := query.Read(options)
+	o := intake.OptionsOf(param.Parse(q, param.Saving))
+	o.KeepWhatFits = true
+	check(t, q.Err())
+	upload, err := intake.Read(t.Context(), strings.NewReader(file), o)
+	check(t, err)
+	return upload.Source
+}
+
+// Open applies a view, given as a query string. The baseline may be nil.
+func Open(t testing.TB, source, baseline *dataset.Source, view string) *engine.Session {
+	t.Helper()
+	q := query.Read(view)
+	v := param.Parse(q, param.Viewing).View
+	if baseline != nil {
+		v.Baseline = "file"
+	}
+	s, err := engine.OpenFile(t.Context(), engine.InMemory(source), engine.InMemory(baseline), q, v)
+	check(t, err)
+	check(t, q.Err())
+	return s
+}
+
+// Results gives what a whole report needs, and whatever else is asked for.
+func Results(t testing.TB, s *engine.Session, more analysis.Needs) *analysis.Results {
+	t.Helper()
+	r, err := s.Results(t.Context(), report.Needs(s.Data(), s.View)|more)
+	check(t, err)
+	return r
+}
+
+// Evaluate gives the report on a file, against a baseline unless that is empty.
+func Evaluate(t testing.TB, file, baseline, options string) *report.Report {
+	t.Helper()
+	var then *dataset.Source
+	if baseline != "" {
+		then = Read(t, baseline, options)
+	}
+	r := Results(t, Open(t, Read(t, file, options), then, options), 0)
+	verdicts, err := report.Verdicts(r)
+	check(t, err)
+	return report.New(i18n.English, r, verdicts)
+}

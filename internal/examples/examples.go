@@ -1,0 +1,79 @@
+// Package examples names the datasets that ship with roclab, and the questions that they open on.
+// The package samples has their rows.
+package examples
+
+import "github.com/roclab/roclab/internal/i18n"
+
+// The samples' ids.
+const (
+	Tumours      = "sample-tumours"
+	Fraud        = "sample-fraud"
+	EarlierFraud = "sample-fraud-2025"
+	TenCases     = "sample-ten-cases"
+	Crossing     = "sample-crossing"
+	Tickets      = "sample-tickets"
+	Coins        = "sample-coins"
+	Clinic       = "sample-clinic"
+)
+
+// The names under which they are downloaded.
+const (
+	TumoursFile = "tumours.csv"
+	FraudFile   = "fraud.csv"
+	TicketsFile = "tickets.csv"
+	ClinicFile  = "clinic.csv"
+)
+
+// Example is a sample, opened on a question.
+type Example struct {
+	ID string
+	// Query is the view that answers the question.
+	Query           string
+	Question, About i18n.Message
+	// File is the name under which it can be downloaded, if it can.
+	File string
+	// Baseline is a sample to compare it with, if there is one.
+	Baseline string
+}
+
+// All lists those that show what roclab can do.
+var All = []Example{
+	{
+		ID: Fraud, Query: "where=split%3Dtest&best=budget&target=150&axis=logit&tab=cut", File: FraudFile, Baseline: EarlierFraud,
+		Question: i18n.Phrase("If only 150 payments can be reviewed, how much of the fraud is caught?").With(),
+		About:    i18n.Phrase("20,000 synthetic card payments, with ids, dates, countries and amounts to filter by.").With(),
+	},
+	{
+		ID: Tumours, Query: "tab=models", File: TumoursFile,
+		Question: i18n.Phrase("Is the full model really better than the simple ones, or just lucky?").With(),
+		About:    i18n.Phrase("569 real diagnoses of breast tumours, scored by three models.").With(),
+	},
+	{
+		ID: Tickets, Query: "threshold=0.6", File: TicketsFile,
+		Question: i18n.Phrase("Which teams does the router mix up, and when should it leave a ticket to a person?").With(),
+		About:    i18n.Phrase("3,000 synthetic support tickets, each for one of six teams.").With(),
+	},
+	{
+		ID: Clinic, Query: "lower=Platelets&axis=log&tab=models", File: ClinicFile,
+		Question: i18n.Phrase("Which marker finds sepsis best, and what goes in the paper?").With(),
+		About:    i18n.Phrase("320 synthetic patients, with three markers that have gaps, and a risk model.").With(),
+	},
+	{
+		ID: Crossing, Query: "partial_fpr=0.1&tab=models",
+		Question: i18n.Phrase("Two models have nearly the same AUC. Which is better when false alarms are dear?").With(),
+		About:    i18n.Phrase("2,000 synthetic cases, and two ROC curves that cross.").With(),
+	},
+}
+
+// Route returns the link that opens the example.
+func (e Example) Route() string { return "/d/" + e.ID + "?" + e.Query }
+
+// Find returns the example that is made from a dataset, if any.
+func Find(id string) *Example {
+	for i := range All {
+		if All[i].ID == id {
+			return &All[i]
+		}
+	}
+	return nil
+}

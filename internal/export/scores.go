@@ -1,0 +1,59 @@
+package export
+
+import (
+	"context"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/usertext"
+)
+
+// Scores writes each case's class and its score by each model, for a paper's scripts to read.
+// A cell is blank where a model does not use the case.
+func Scores(ctx context.Context, w io.Writer, d *dataset.Dataset) error {
+	header := "positive"
+	for _, name := range d.ModelNames() {
+		header += "," + usertext.ForCSV(name)
+	}
+	if d.Counts != "" {
+		header += ",cases"
+	}
+	out := newLineWriter(ctx, w)
+	out.write([]byte(header))
+
+	// Paired models share their lines, and unpaired ones each have their own.
+	together := 1
+	if d.Paired {
+		together = len(d.Samples)
+	}
+	for first := 0; first < len(d.Samples); first += together {
+		for i := range d.Samples[first].Scores {
+			cells := scoreCells(d.Samples, first, first+together, i)
+			if cells != nil && !out.write([]byte(strings.Join(cells, ","))) {
+				break
+			}
+		}
+	}
+	return out.close()
+}
+
+// scoreCells fills in the i-th row of samples[from:to]. It gives nil if none of them uses that row.
+func scoreCells(samples []dataset.Sample, from, to, i int) []string {
+	cells := make([]string, 1+len(samples))
+	for at := from; at < to; at++ {
+		if m := &samples[at]; m.Uses(i) {
+			cells[0] = strconv.Itoa(int(m.Classes[i]))
+			cells[1+at] = number.Exact(m.Scores[i])
+		}
+	}
+	if cells[0] == "" {
+		return nil
+	}
+	if m := &samples[from]; m.Counted {
+		cells = append(cells, number.Exact(m.Weight(i)))
+	}
+	return cells
+}

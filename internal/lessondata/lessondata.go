@@ -1,0 +1,51 @@
+// Package lessondata gives the lessons their small sets of synthetic scores. None of it can reach a user's data.
+package lessondata
+
+import (
+	"context"
+
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/engine"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/samples"
+	"github.com/roclab/roclab/metrics/simulate"
+)
+
+// Data is some scores to look at. It is safe for concurrent use.
+type Data struct{ source *dataset.Source }
+
+// Generated draws scores from parameters that are known to be valid.
+func Generated(p simulate.Params) Data { return Data{must(dataset.Generate(p))} }
+
+// Given takes scores that the lesson made itself.
+func Given(positives, negatives []float64) Data { return Data{dataset.Synthetic(positives, negatives)} }
+
+// Sample returns the shipped dataset with this id.
+func Sample(id string) Data {
+	source, _ := samples.Find(id)
+	return Data{source}
+}
+
+// Scores returns each class's, for the first model.
+func (d Data) Scores() (positives, negatives []float64) {
+	sample := must(dataset.Derive(context.Background(), d.source, param.Choice{})).Samples[0]
+	scores := sample.ByClass(sample.Scores)
+	return scores[dataset.Positive], scores[dataset.Negative]
+}
+
+// At gives the results under a view, with every model's curve.
+func (d Data) At(v param.View) *analysis.Results {
+	ctx := context.Background()
+	session := must(engine.OpenFile(ctx, engine.InMemory(d.source), nil, query.Read(""), v))
+	return must(session.Results(ctx, analysis.NeedCurves|analysis.NeedRivals))
+}
+
+// must is for what can fail only through a fault in a lesson. The tests render them all.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -1,0 +1,137 @@
+package report
+
+import (
+	"cmp"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
+)
+
+// The API's schemas are generated from the types in the json files. Their tags describe the fields there.
+
+// Report is every number about a view, as the API gives it.
+type Report struct {
+	Name        string     `json:"name"`
+	Task        param.Task `json:"task" jsonschema:"enum=binary,enum=multiclass,enum=multilabel"`
+	Rows        int        `json:"rows" jsonschema_description:"The rows that any model uses."`
+	Positives   *int       `json:"positives,omitzero"`
+	Negatives   *int       `json:"negatives,omitzero"`
+	Skipped     int        `json:"skipped"`
+	SkippedRows []Skip     `json:"skipped_rows" jsonschema_description:"A row with several gaps is counted under each."`
+	Filtered    int        `json:"filtered" jsonschema_description:"The rows that the filter left out."`
+	Label       string     `json:"label"`
+	Positive    *string    `json:"positive,omitzero"`
+	Weight      string     `json:"weight,omitzero"`
+	Counts      string     `json:"counts,omitzero" jsonschema_description:"The column of counts. Every tally is then as if each row were repeated."`
+	Amount      string     `json:"amount,omitzero"`
+	Group       string     `json:"group,omitzero"`
+	Format      string     `json:"format,omitzero"`
+	Credit      string     `json:"credit,omitzero"`
+	Focus       string     `json:"focus,omitzero" jsonschema_description:"In a page's report.json, the model that the page shows."`
+	Warnings    []Warning  `json:"warnings"`
+
+	Models       []Model      `json:"models,omitzero"`
+	Comparisons  []Comparison `json:"comparisons,omitzero" jsonschema_description:"DeLong's test, with Holm's correction. It is paired unless the report warns of unpaired_models."`
+	Bootstrap    *Bootstrap   `json:"bootstrap,omitzero"`
+	MultiClass   *MultiClass  `json:"multiclass,omitzero"`
+	MultiLabel   *MultiLabel  `json:"multilabel,omitzero"`
+	Baseline     *Baseline    `json:"baseline,omitzero"`
+	Requirements Requirements `json:"requirements,omitzero"`
+	WeakSpots    *WeakSpots   `json:"weak_spots,omitzero"`
+	Cases        *Cases       `json:"cases,omitzero"`
+}
+
+// Skip counts the rows that were left out for one reason.
+type Skip struct {
+	Reason string `json:"reason"`
+	Count  int    `json:"count"`
+	Lines  []int  `json:"first_lines"`
+}
+
+// Warning is a note in words.
+type Warning struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+// New gives the JSON of results that meet [JudgedNeeds].
+func New(l i18n.Reader, r *analysis.Results, verdicts Requirements) *Report {
+	out, _ := newReport(l, r)
+	out.Requirements = verdicts
+	return out
+}
+
+// newReport also returns the part of the report that requirements speak of.
+func newReport(l i18n.Reader, r *analysis.Results) (out *Report, judged any) {
+	d := r.Data
+	out = &Report{
+		Name:     d.Called(l),
+		Task:     d.Task(),
+		Rows:     d.Rows(),
+		Skipped:  d.Skipped,
+		Filtered: d.Filtered,
+		Label:    d.Label,
+		Weight:   d.Weight,
+		Counts:   d.Counts,
+		Amount:   d.Amount,
+		Group:    d.Group,
+		Format:   d.Header.Reading.Format.In(l),
+		Credit:   d.Credit.In(l),
+	}
+	for _, skip := range d.Skips {
+		out.SkippedRows = append(out.SkippedRows, Skip{skip.Reason.In(l), skip.Count, skip.Lines})
+	}
+	for _, warning := range AllWarnings(r) {
+		out.Warnings = append(out.Warnings, Warning{warning.Code, warning.Message.In(l)})
+	}
+	if r.Baseline != nil {
+		out.Baseline = newBaseline(l, r.Baseline)
+	}
+	if r.Bootstrap != nil {
+		out.Bootstrap = newBootstrap(r.Bootstrap)
+	}
+	if r.WeakSpots != nil {
+		out.WeakSpots = NewWeakSpots(l, r.WeakSpots)
+	}
+	if r.Cases != nil {
+		out.Cases = NewCases(r.Cases)
+	}
+	return out, wordingOf(d).fill(l, out, r)
+}
+
+// Marshal writes any reply. Its keys are in a fixed order, and a list that is nil is empty.
+func Marshal(reply any, options ...json.Options) ([]byte, error) {
+	usual := []json.Options{json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)}
+	return json.Marshal(reply, append(usual, options...)...)
+}
+
+// Object is a JSON object whose names come from the data, and keep their order.
+type Object []Member
+
+// Member is one name of an [Object], and its value.
+type Member struct {
+	Name  string
+	Value any
+}
+
+// MarshalJSONTo writes the members in order.
+func (o Object) MarshalJSONTo(out *jsontext.Encoder) error {
+	err := out.WriteToken(jsontext.BeginObject)
+	for _, m := range o {
+		err = cmp.Or(err, out.WriteToken(jsontext.String(m.Name)), json.MarshalEncode(out, m.Value))
+	}
+	return cmp.Or(err, out.WriteToken(jsontext.EndObject))
+}
+
+// each converts a list. The result is never nil, so a list that is empty is still written.
+func each[From, To any](list []From, convert func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}

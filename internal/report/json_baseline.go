@@ -1,0 +1,76 @@
+package report
+
+import (
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/metrics"
+)
+
+// Baseline is the dataset that this one is compared with.
+type Baseline struct {
+	Name       string          `json:"name"`
+	Rows       int             `json:"rows"`
+	Models     []BaselineModel `json:"models" jsonschema_description:"Each model or label that both have, by DeLong's unpaired test. Many classes have none."`
+	MultiClass *MultiClass     `json:"multiclass,omitzero" jsonschema_description:"As in the baseline's own report."`
+	MultiLabel *MultiLabel     `json:"multilabel,omitzero" jsonschema_description:"As in the baseline's own report."`
+}
+
+// BaselineModel is a model as in the baseline.
+type BaselineModel struct {
+	Name         string            `json:"name"`
+	AUC          metrics.Value     `json:"auc"`
+	Difference   metrics.Value     `json:"auc_difference" jsonschema_description:"This dataset's AUC less the baseline's."`
+	Interval     *metrics.Interval `json:"ci"`
+	Z            metrics.Value     `json:"z"`
+	P            metrics.Value     `json:"p_value"`
+	KS           metrics.Value     `json:"ks"`
+	Point        Point             `json:"point" jsonschema_description:"The baseline at this dataset's threshold."`
+	OldThreshold *ThenAndNow       `json:"old_threshold,omitzero" jsonschema_description:"With best: the threshold that it finds on the baseline, there and here."`
+}
+
+// ThenAndNow is one threshold on the baseline, and on this dataset.
+type ThenAndNow struct {
+	Then Point `json:"then"`
+	Now  Point `json:"now"`
+}
+
+func newBaseline(l i18n.Reader, b *analysis.Baseline) *Baseline {
+	out := &Baseline{Name: b.Then.Data.Called(l), Rows: b.Then.Data.Rows()}
+	if !flagsAreAnswers(b.Then) { // the AUC of a confidence would pass for that of the classes
+		out.Models = each(b.Changes, newBaselineModel)
+	}
+	return out
+}
+
+func newBaselineModel(c *analysis.Change) BaselineModel {
+	m := BaselineModel{
+		Name:       c.Now.Name,
+		AUC:        c.Then.AUC.Value,
+		Difference: c.Test.Difference.Value,
+		Interval:   c.Test.Difference.Interval,
+		Z:          c.Test.Z,
+		P:          c.Test.P,
+		KS:         c.Shift,
+		Point:      NewPoint(c.Point),
+	}
+	if old := c.OldThreshold; old != nil {
+		m.OldThreshold = &ThenAndNow{NewPoint(old.Then), NewPoint(old.Now)}
+	}
+	return m
+}
+
+// judged returns the part of the baseline that requirements speak of, or nil if it lacks the focus model.
+func (b *Baseline) judged(r *analysis.Results) any {
+	switch {
+	case b.MultiClass != nil:
+		return b.MultiClass
+	case b.MultiLabel != nil:
+		return b.MultiLabel
+	}
+	for _, m := range b.Models {
+		if m.Name == r.Focus.Name {
+			return m
+		}
+	}
+	return nil
+}

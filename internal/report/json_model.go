@@ -1,0 +1,170 @@
+package report
+
+import (
+	"math"
+
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/metrics"
+)
+
+// Model is one model's part of a report.
+type Model struct {
+	Name             string            `json:"name"`
+	Lower            bool              `json:"lower"`
+	Rows             int               `json:"rows" jsonschema_description:"The rows that this model uses."`
+	Missing          int               `json:"missing" jsonschema_description:"The rows with a label but no score of its own."`
+	AUC              metrics.Value     `json:"auc"`
+	AUCInterval      *metrics.Interval `json:"auc_ci"`
+	AveragePrecision metrics.Value     `json:"average_precision"`
+	PartialAUC       metrics.Value     `json:"partial_auc"`
+	Brier            metrics.Value     `json:"brier"`
+	LogLoss          metrics.Value     `json:"log_loss"`
+	Point            Point             `json:"point"`
+	Rule             Rule              `json:"rule"`
+	Groups           []Group           `json:"groups"`
+	TunedOn          *TunedOn          `json:"tuned_on,omitzero" jsonschema_description:"With tune: the threshold on the rows that chose it."`
+	Slices           []Slice           `json:"slices,omitempty"`
+	Cutoffs          []Point           `json:"cutoffs" jsonschema_description:"A point for each of its cutoff values, in the order given."`
+
+	Calibration *metrics.CalibrationFit `json:"calibration" jsonschema:"nullable" jsonschema_description:"With calibration=true, if every score is strictly between 0 and 1 and the fit exists."`
+	Curve       CurveMetrics            `json:",embed"`
+}
+
+// The keys of these maps come from the definitions in the package metrics.
+type (
+	// CurveMetrics has the numbers of the whole curve.
+	CurveMetrics map[string]metrics.Value
+	// Metrics has every metric of a confusion matrix.
+	Metrics map[string]metrics.Value
+	// Intervals has those metrics that have an interval.
+	Intervals map[string]*metrics.Interval
+)
+
+func newModel(l i18n.Reader, r *analysis.Results, m *analysis.Model) Model {
+	model := Model{
+		Name:             m.Name,
+		Lower:            m.LowerIsPositive(),
+		Rows:             m.Rows(),
+		Missing:          m.Missing,
+		AUC:              m.AUC.Value,
+		AUCInterval:      m.AUC.Interval,
+		AveragePrecision: m.Summary.AveragePrecision,
+		PartialAUC:       m.PartialAUC,
+		Brier:            m.Calibration.Brier,
+		LogLoss:          m.Calibration.LogLoss,
+		Point:            NewPoint(m.Point),
+		Rule:             RuleOf(r, m),
+		Groups:           newGroups(l, m.Groups),
+		TunedOn:          newTunedOn(m.Tuned),
+		Cutoffs:          each(m.Cutoffs, NewPoint),
+		Calibration:      m.Fit,
+		Curve:            CurveMetrics{},
+	}
+	for _, d := range metrics.CurveDefinitions() {
+		model.Curve[d.Key] = d.Of(m.Summary)
+	}
+	own := m.Slices
+	if m == r.Focus {
+		own = r.Slices
+	}
+	model.Slices = each(own, func(s *analysis.Slice) Slice { return newSlice(l, s, r.Rates) })
+	return model
+}
+
+// Point is the numbers at one threshold.
+type Point struct {
+	Threshold *float64 `json:"threshold,omitzero" jsonschema_description:"Only a 2×2 table has none."`
+	Cells
+	Intervals    Intervals      `json:"intervals"`
+	AtPrevalence *AtPrevalence  `json:"at_prevalence" jsonschema:"nullable" jsonschema_description:"Null unless prevalence is given."`
+	Amounts      *Cells         `json:"amounts,omitzero" jsonschema_description:"With amount: its sum in each cell."`
+	Value        *metrics.Value `json:"value,omitzero" jsonschema_description:"With best=value or cost_review: the amount caught, less the reviews."`
+	Metrics      Metrics        `json:",embed"`
+}
+
+// Cells is a confusion matrix. With weights, each is a sum of weights.
+type Cells struct {
+	TP float64 `json:"tp"`
+	FP float64 `json:"fp"`
+	FN float64 `json:"fn"`
+	TN float64 `json:"tn"`
+}
+
+// AtPrevalence is what to expect where another share of the cases is positive.
+type AtPrevalence struct {
+	Prevalence float64       `json:"prevalence"`
+	Precision  metrics.Value `json:"precision"`
+	NPV        metrics.Value `json:"npv"`
+	Alerts     metrics.Value `json:"alerts_per_10000"`
+	Misses     metrics.Value `json:"misses_per_10000"`
+}
+
+// NewPoint computes every metric of a point.
+func NewPoint(p analysis.Point) Point {
+	point := Point{Cells: Cells(p.Counts), Amounts: (*Cells)(p.Amounts), Intervals: Intervals{}, Metrics: Metrics{}}
+	if !math.IsNaN(p.Threshold) {
+		point.Threshold = &p.Threshold
+	}
+	if p.Value.Defined() {
+		point.Value = &p.Value
+	}
+	for _, d := range metrics.Definitions() {
+		e := p.Estimate(d)
+		point.Metrics[d.Key] = e.Value
+		if d.Interval != nil {
+			point.Intervals[d.Key] = e.Interval
+		}
+	}
+	if c, asked := p.InProduction(); asked {
+		point.AtPrevalence = &AtPrevalence{p.ProductionShare, c.Precision(), c.NPV(), metrics.Value(c.Flagged()), metrics.Value(c.FN)}
+	}
+	return point
+}
+
+// TunedOn is how a threshold does on the rows that it was found on.
+type TunedOn struct {
+	Rows  int   `json:"rows"`
+	Point Point `json:"point"`
+}
+
+func newTunedOn(t *analysis.Tuned) *TunedOn {
+	if t == nil {
+		return nil
+	}
+	return &TunedOn{t.Rows, NewPoint(t.Point)}
+}
+
+// Comparison is the test of two models.
+type Comparison struct {
+	A          string            `json:"a"`
+	B          string            `json:"b"`
+	Difference metrics.Value     `json:"auc_difference" jsonschema_description:"Null if the two share no cases of a class."`
+	Interval   *metrics.Interval `json:"ci"`
+	Z          metrics.Value     `json:"z"`
+	P          metrics.Value     `json:"p_value"`
+	PHolm      metrics.Value     `json:"p_holm"`
+}
+
+func newComparison(c analysis.Comparison) Comparison {
+	return Comparison{c.A, c.B, c.Difference.Value, c.Difference.Interval, c.Z, c.P, c.PHolm}
+}
+
+// Bootstrap says how the focus model's threshold fares on resampled data.
+type Bootstrap struct {
+	Model     string                    `json:"model"`
+	Rounds    int                       `json:"rounds"`
+	Seed      uint64                    `json:"seed"`
+	Reached   int                       `json:"reached" jsonschema_description:"The rounds in which some cut met the target."`
+	Threshold metrics.Spread            `json:"threshold" jsonschema_description:"low and high hold 95% of the rounds, unless confidence says otherwise."`
+	InBag     map[string]metrics.Spread `json:"in_bag"`
+	OutOfBag  map[string]metrics.Spread `json:"out_of_bag"`
+}
+
+func newBootstrap(b *analysis.Bootstrap) *Bootstrap {
+	inBag, outOfBag := map[string]metrics.Spread{}, map[string]metrics.Spread{}
+	for _, m := range b.Measures {
+		inBag[m.Key], outOfBag[m.Key] = m.InBag, m.OutOfBag
+	}
+	return &Bootstrap{b.Model, b.Rounds, b.Seed, b.Reached, b.Threshold, inBag, outOfBag}
+}

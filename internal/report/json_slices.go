@@ -1,0 +1,143 @@
+package report
+
+import (
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/metrics"
+)
+
+// Group is some of a model's cases, at the threshold of all of them.
+type Group struct {
+	Name        string            `json:"name"`
+	Positives   int               `json:"positives"`
+	Negatives   int               `json:"negatives"`
+	AUC         metrics.Value     `json:"auc"`
+	AUCInterval *metrics.Interval `json:"auc_ci"`
+	Point       Point             `json:"point"`
+}
+
+func newGroup(l i18n.Reader, g analysis.Group) Group {
+	return Group{g.Name.In(l), g.Size[analysis.Positive], g.Size[analysis.Negative], g.AUC.Value, g.AUC.Interval, NewPoint(g.Point)}
+}
+
+func newGroups(l i18n.Reader, groups []analysis.Group) []Group {
+	return each(groups, func(g analysis.Group) Group { return newGroup(l, g) })
+}
+
+// Selector says which rows a group of a slice has.
+type Selector struct {
+	Where    *[]string `json:"where" jsonschema:"nullable" jsonschema_description:"The conditions that select exactly its rows, the view's own among them. Null for (other)."`
+	TooSmall []string  `json:"too_small" jsonschema_description:"The rates that rest on fewer than 30 cases."`
+}
+
+func newSelector(g analysis.Group, rates []analysis.Rate) (s Selector) {
+	if g.Where != nil {
+		s.Where = &g.Where
+	}
+	for _, rate := range rates {
+		if rate.TooSmall(g) {
+			s.TooSmall = append(s.TooSmall, rate.Key)
+		}
+	}
+	return s
+}
+
+// Slice is a model's groups by one column.
+type Slice struct {
+	Column string       `json:"column"`
+	Groups []SliceGroup `json:"groups"`
+	Gaps   Gaps         `json:"gaps"`
+}
+
+// SliceGroup is one of them.
+type SliceGroup struct {
+	Group
+	Selector
+}
+
+// Gaps has, for each rate, the largest gap between two groups that are large enough, or null.
+type Gaps map[string]*Gap
+
+// Gap is the largest difference in a rate between two groups.
+type Gap struct {
+	Size    metrics.Value `json:"size"`
+	Lowest  string        `json:"lowest"`
+	Highest string        `json:"highest"`
+}
+
+func newGaps(l i18n.Reader, s *analysis.Slice, rates []analysis.Rate) Gaps {
+	gaps := Gaps{}
+	for _, rate := range rates {
+		gaps[rate.Key] = nil
+		if gap := analysis.LargestGap(s.Groups, rate); gap != nil {
+			gaps[rate.Key] = &Gap{gap.High - gap.Low, gap.Lowest.Name.In(l), gap.Highest.Name.In(l)}
+		}
+	}
+	return gaps
+}
+
+func newSlice(l i18n.Reader, s *analysis.Slice, rates []analysis.Rate) Slice {
+	groups := each(s.Groups, func(g analysis.Group) SliceGroup { return SliceGroup{newGroup(l, g), newSelector(g, rates)} })
+	return Slice{s.Asked.Column, groups, newGaps(l, s, rates)}
+}
+
+// RateSlice is the groups of many classes, or of all the labels pooled, by one column.
+type RateSlice struct {
+	Column string      `json:"column"`
+	Groups []RateGroup `json:"groups"`
+	Gaps   Gaps        `json:"gaps"`
+}
+
+// RateGroup is one of them.
+type RateGroup struct {
+	Name  string  `json:"name"`
+	Cases float64 `json:"cases"`
+	Selector
+	Rates Rates `json:",embed"`
+}
+
+// Rates has those of the task.
+type Rates map[string]metrics.Value
+
+func newRateGroups(l i18n.Reader, groups []analysis.Group, rates []analysis.Rate) []RateGroup {
+	return each(groups, func(g analysis.Group) RateGroup {
+		values := Rates{}
+		for _, rate := range rates {
+			values[rate.Key] = rate.Value(g.Point.Counts)
+		}
+		return RateGroup{g.Name.In(l), g.Cases, newSelector(g, rates), values}
+	})
+}
+
+func newRateSlices(l i18n.Reader, r *analysis.Results) []RateSlice {
+	return each(r.Slices, func(s *analysis.Slice) RateSlice {
+		return RateSlice{s.Asked.Column, newRateGroups(l, s.Groups, r.Rates), newGaps(l, s, r.Rates)}
+	})
+}
+
+// WeakSpots is where the model errs more than chance explains.
+type WeakSpots struct {
+	Tested  int        `json:"tested"`
+	Found   int        `json:"found" jsonschema_description:"How many spots there are. The first 200 are listed."`
+	Columns []string   `json:"columns" jsonschema_description:"The columns that were searched."`
+	Spots   []WeakSpot `json:"spots"`
+}
+
+// WeakSpot is one such place.
+type WeakSpot struct {
+	Where   []string `json:"where"`
+	Metric  string   `json:"metric" jsonschema:"enum=fnr,enum=fpr,enum=error_rate"`
+	Cases   int      `json:"cases" jsonschema_description:"Its positives for fnr, its negatives for fpr, and all its cases for error_rate."`
+	Value   float64  `json:"value"`
+	Rest    float64  `json:"rest"`
+	PHolm   float64  `json:"p_holm"`
+	Finding string   `json:"finding"`
+}
+
+// NewWeakSpots words each spot.
+func NewWeakSpots(l i18n.Reader, w *analysis.WeakSpots) *WeakSpots {
+	spots := each(w.Spots, func(s analysis.WeakSpot) WeakSpot {
+		return WeakSpot{s.Where, s.Metric, s.Inside.Cases, s.Inside.Rate(), s.Rest.Rate(), s.PHolm, SpotFinding(s).In(l)}
+	})
+	return &WeakSpots{w.Tested, w.Found, w.Columns, spots}
+}

@@ -1,0 +1,127 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/metrics"
+)
+
+// Numbers is the estimates that a requirement may speak of. Each is named by its place in the JSON, so
+// a new one needs no entry here.
+type Numbers struct {
+	values      map[string]metrics.Value
+	hasBaseline bool
+}
+
+// differenceSuffix makes the name of a number's change since the baseline.
+const differenceSuffix = "_difference"
+
+// NumbersOf names the numbers of results that meet [JudgedNeeds].
+func NumbersOf(r *analysis.Results) Numbers {
+	out, judged := newReport(i18n.English, r)
+	n := Numbers{values: map[string]metrics.Value{}, hasBaseline: out.Baseline != nil}
+	n.collect("", reflect.ValueOf(judged), true)
+	if !n.hasBaseline {
+		return n
+	}
+
+	own := maps.Clone(n.values)
+	then := out.Baseline.judged(r)
+	if then == nil { // it lacks the model, which fails a rule and is no mistake in one
+		n.values["auc"+differenceSuffix] = metrics.Undefined()
+		return n
+	}
+	n.collect("baseline", reflect.ValueOf(then), true)
+	delete(own, "ks") // the baseline's is the shift between the two datasets, and so no number to subtract
+	for name, now := range own {
+		if then, isInBoth := n.values["baseline."+name]; isInBoth {
+			n.values[name+differenceSuffix] = now - then
+		}
+	}
+	return n
+}
+
+// collect names each number within a part of the JSON. Those within a null are there, but not defined.
+func (n Numbers) collect(path string, v reflect.Value, isDefined bool) {
+	set := func(path string, value float64) {
+		if !isDefined {
+			value = math.NaN()
+		}
+		n.values[shortName(path)] = metrics.Value(value)
+	}
+	switch {
+	case v.Kind() == reflect.Pointer && v.IsNil():
+		n.collect(path, reflect.Zero(v.Type().Elem()), false)
+	case v.Kind() == reflect.Pointer:
+		n.collect(path, v.Elem(), isDefined)
+	case v.CanFloat():
+		set(path, v.Float())
+	case v.CanInt():
+		set(path, float64(v.Int()))
+	case v.Type() == reflect.TypeFor[metrics.Interval]():
+		set(path+".low", v.Index(0).Float())
+		set(path+".high", v.Index(1).Float())
+	default:
+		for _, m := range members(v) {
+			within := path
+			if m.Name != "" {
+				within += "." + m.Name
+			}
+			n.collect(within, reflect.ValueOf(m.Value), isDefined)
+		}
+	}
+}
+
+// members gives what a part of the JSON holds, by name. A part that is embedded has no name.
+func members(v reflect.Value) (all Object) {
+	if object, isObject := v.Interface().(Object); isObject {
+		return object
+	}
+	switch v.Kind() {
+	case reflect.Map:
+		for key, value := range v.Seq2() {
+			all = append(all, Member{key.String(), value.Interface()})
+		}
+	case reflect.Slice:
+		for _, item := range v.Seq2() {
+			if class, isClass := item.Interface().(interface{ className() string }); isClass {
+				all = append(all, Member{class.className(), class})
+			}
+		}
+	case reflect.Struct:
+		for field, value := range v.Fields() {
+			name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+			isOmitted := options == "omitzero" && value.IsZero()
+			if field.IsExported() && !isOmitted {
+				all = append(all, Member{name, value.Interface()})
+			}
+		}
+	}
+	return all
+}
+
+var (
+	impliedSection = regexp.MustCompile(`^\.?(?:multiclass\.|multilabel\.)?`)
+	impliedPoint   = regexp.MustCompile(`^((?:baseline\.)?(?:labels\..*\.)?)point\.`)
+)
+
+// shortName drops the parts of a number's name that go without saying.
+func shortName(path string) string {
+	path = impliedSection.ReplaceAllString(strings.ToLower(path), "")
+	return impliedPoint.ReplaceAllString(path, "$1")
+}
+
+// names lists the numbers, the shortest paths first.
+func (n Numbers) names() []string {
+	return slices.SortedFunc(maps.Keys(n.values), func(a, b string) int {
+		return cmp.Or(strings.Count(a, ".")-strings.Count(b, "."), cmp.Compare(a, b))
+	})
+}

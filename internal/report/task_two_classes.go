@@ -1,0 +1,186 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/table"
+)
+
+type twoClasses struct{}
+
+var (
+	sizes = i18n.Phrase("{{if one .n}}1 {{if .weighted}}row{{else}}case{{end}}: {{count .positives}} positive, {{count .negatives}} negative." +
+		"{{else}}{{count .n}} {{if .weighted}}rows{{else}}cases{{end}}: {{count .positives}} positive, {{count .negatives}} negative.{{end}}")
+	positiveMeans = i18n.Phrase("Positive means {{quote .positive}} in column {{quote .label}}.")
+	levelsAre     = i18n.Phrase("Scores count up from 1 through {{list .levels}}.")
+)
+
+func (twoClasses) overview(d *analysis.Description) i18n.Message {
+	positives, negatives := d.Size[analysis.Positive], d.Size[analysis.Negative]
+	parts := []i18n.Message{sizes.With("n", d.Rows(), "weighted", d.Weight != "", "positives", positives, "negatives", negatives)}
+	if d.Label != "" {
+		parts = append(parts, positiveMeans.With("positive", d.Positive, "label", d.Label))
+		if len(d.Chosen.Scores) == 1 {
+			parts = append(parts, scoresFrom.With("column", d.Models[0].Column))
+		}
+		parts = append(parts, verdictColumn(d))
+	}
+	if d.HasLevels() {
+		parts = append(parts, levelsAre.With("levels", d.Chosen.Levels))
+	}
+	return i18n.Sentences(parts...)
+}
+
+var flags = i18n.Phrase("Flags {{count .flagged}} of {{count .total}}: catches {{percent .recall}} of positives, " +
+	"with {{count .n}} false {{if one .n}}alarm{{else}}alarms{{end}}.")
+
+// Flags says what a point of two classes does.
+func Flags(p analysis.Point) i18n.Message {
+	return flags.With("flagged", p.Flagged(), "total", p.Total(), "recall", p.Recall(), "n", p.FP)
+}
+
+func (twoClasses) sentence(r *analysis.Results) i18n.Message { return Flags(r.Point) }
+
+func (w twoClasses) lead(r *analysis.Results) i18n.Message { return w.sentence(r) }
+
+func (twoClasses) goal(r *analysis.Results, sought i18n.Message) i18n.Message {
+	return oneThresholdChosen(r, sought)
+}
+
+func (twoClasses) findings(r *analysis.Results) []i18n.Message {
+	return []i18n.Message{Leader(r), Lead(r)}
+}
+
+func (twoClasses) warnings(r *analysis.Results) (notes []problem.Note) {
+	// Reading a confidence the other way would only hide the real fault.
+	isConfidence := slices.ContainsFunc(r.Data.Notes, func(n problem.Note) bool { return n.Code == roles.ConfidenceScores })
+	for _, m := range r.Models {
+		if !isConfidence {
+			notes = append(notes, belowChance(m)...)
+		}
+		notes = slices.Concat(notes, hardPredictions(m), shortfall(r, m), beyondLimits(m))
+	}
+	if !r.Point.HasIntervals() {
+		return append(notes, problem.Note{Code: Weighted, Message: WhyNoIntervals})
+	}
+	return append(notes, smallClasses(r)...)
+}
+
+var (
+	methodIntervals = i18n.Phrase("Intervals are {{.level}}: DeLong’s for the AUC, {{.rates}} for rates, and by the log method for ratios. " +
+		"They take the cases to be independent.")
+	methodPairs = i18n.Phrase("Models are compared by {{.test}}, two-sided, with Holm’s correction over the pairs.")
+)
+
+func (twoClasses) method(r *analysis.Results) i18n.Message {
+	if !r.Point.HasIntervals() {
+		return i18n.Message{}
+	}
+	intervals := methodIntervals.With("level", r.Point.Level(), "rates", RateMethod(r.Point))
+	if len(r.Comparisons) == 0 {
+		return intervals
+	}
+	return i18n.Sentences(intervals, methodPairs.With("test", TestName(r.Data)))
+}
+
+func (twoClasses) sections(l i18n.Reader, r *analysis.Results) []Section {
+	sections := []Section{{Table: allNumbers(l, r), IsDetail: true}}
+	if len(r.View.Cutoffs) > 0 {
+		sections = append(sections, Section{Title: i18n.T(l, "At each cut-off"), Table: NewAccuracy(r).Table(l)})
+	}
+	if len(r.Comparisons) > 0 {
+		title := i18n.T(l, "Models compared ({{.test}})", "test", TestName(r.Data))
+		sections = append(sections, Section{Title: title, Table: ComparisonTable(l, r), Plot: r.Comparisons})
+	}
+	return sections
+}
+
+func (twoClasses) beside(l i18n.Reader, r *analysis.Results) Table {
+	change := r.Baseline.Of(r.Focus)
+	return sideBySide(l, r, "Baseline", change.Point, "Now", r.Point)
+}
+
+var recallRange = i18n.Phrase("It catches {{percent .recall}} of the positives here. " +
+	"Over all cases like these, the true share is likely {{percent .low}} to {{percent .high}}.")
+
+func (twoClasses) certainty(r *analysis.Results) i18n.Message {
+	recall := r.Point.Estimate(analysis.Metric("recall"))
+	if recall.Interval == nil { // a label that no case has
+		return i18n.Message{}
+	}
+	return recallRange.With("recall", recall.Value, "low", recall.Interval[0], "high", recall.Interval[1])
+}
+
+func (twoClasses) intervals(l i18n.Reader, r *analysis.Results) Table {
+	t := newIntervalTable(l, r.Point)
+	t.addInterval(l, "AUC", r.Focus.AUC)
+	for _, key := range []string{"precision", "recall", "specificity"} {
+		d := analysis.Metric(key)
+		t.addInterval(l, Defined(l, d.Name), r.Point.Estimate(d))
+	}
+	return t
+}
+
+func (twoClasses) groupColumns(l i18n.Reader, t *Table, groups []analysis.Group) {
+	t.addColumn(Column{Name: i18n.T(l, "Positives")}, func(i int) Cell { return count(groups[i].Point.Positives()) })
+	t.addColumn(Column{Name: i18n.T(l, "Negatives")}, func(i int) Cell { return count(groups[i].Point.Negatives()) })
+	t.addColumn(Column{Name: "AUC"}, func(i int) Cell { return rate(l, groups[i].AUC.Value) })
+}
+
+// CellName words a cell of the matrix, as the cases in it.
+type CellName struct {
+	Key         param.Cell
+	Name, holds i18n.Phrase
+}
+
+// CellNames lists the four, the mistakes first.
+var CellNames = []CellName{
+	{param.FN, "Misses", "{{count .n}} positives were missed. Those that looked most negative come first."},
+	{param.FP, "False alarms", "{{count .n}} negatives were flagged. Those that looked most positive come first."},
+	{param.TP, "Caught", "{{count .n}} positives were caught. Those that looked most positive come first."},
+	{param.TN, "Rightly left", "{{count .n}} negatives were rightly left. Those that looked most negative come first."},
+}
+
+func (twoClasses) listing(r *analysis.Results, cases float64) (i18n.Phrase, i18n.Message) {
+	at := slices.IndexFunc(CellNames, func(c CellName) bool { return c.Key == r.Cases.Listing.Cell })
+	return CellNames[at].Name, CellNames[at].holds.With("n", cases)
+}
+
+// outcomeColumns leaves out the label, since the cell tells it.
+func (twoClasses) outcomeColumns(l i18n.Reader, t *Table, r *analysis.Results) {
+	addScoreColumn(t, i18n.T(l, "Score"), r.Cases)
+	d := r.Data
+	addValueColumns(t, r.Cases, func(c table.Info) bool {
+		focus := *r.Focus.Model
+		if len(d.Chosen.Scores) == 1 {
+			focus.Column = d.Header.Name(d.Chosen.Scores[0]) // one without a heading is called "score"
+		}
+		return focus.IsColumn(c) || c.Position == d.Chosen.Label && len(d.Labels) <= 2
+	})
+}
+
+func (twoClasses) code(_ i18n.Reader, r *analysis.Results) []Code {
+	rule := RuleOf(r, r.Focus)
+	return []Code{{"python", "Python", rule.Python}, {"sql", "SQL", rule.SQL}}
+}
+
+func (twoClasses) fill(l i18n.Reader, out *Report, r *analysis.Results) (judged any) {
+	d := r.Data
+	out.Positives = new(d.Size[analysis.Positive])
+	out.Negatives = new(d.Size[analysis.Negative])
+	out.Positive = new(d.Positive)
+	out.Comparisons = each(r.Comparisons, newComparison)
+	for _, m := range r.Models {
+		model := newModel(l, r, m)
+		if m == r.Focus {
+			judged = model
+		}
+		out.Models = append(out.Models, model)
+	}
+	return judged
+}
