@@ -7,6 +7,7 @@ import (
 )
 
 func TestADeletedDatasetIsGoneEverywhereAtOnce(t *testing.T) {
+	t.Parallel()
 	s := serve(t, "--log-level", "debug")
 	d := s.save(readCase("clean.csv"), "")
 	image := "/d/" + d.ID + "/chart/roc.png?threshold=0.411"
@@ -35,6 +36,7 @@ func TestADeletedDatasetIsGoneEverywhereAtOnce(t *testing.T) {
 }
 
 func TestReadOnlyAndSizeLimits(t *testing.T) {
+	t.Parallel()
 	s := serve(t, "--max-upload", "2MiB", "--max-store", "1MB")
 	d := s.save(syntheticRows(100_000), "")
 	s.call("POST", "/api/v1/datasets", syntheticRows(100_000)).want(t, 507, "store_full")
@@ -50,6 +52,7 @@ func TestReadOnlyAndSizeLimits(t *testing.T) {
 }
 
 func TestEvalPrintsTheAPIsReport(t *testing.T) {
+	t.Parallel()
 	want := serve(t).call("POST", "/api/v1/evaluate?weight=w&group=site&best=cost&cost_fn=5&prevalence=0.01", readCase("weighted.csv")).body
 	got, stderr, _ := roclab(readCase("weighted.csv"), "eval", "-", "--json", "--weight", "w", "--group=site", "--best", "cost", "--cost-fn", "5", "--prevalence", "1%")
 	if found := departures("", decode[any](want), decode[any](got)); len(found) > 0 || stderr != "" {
@@ -58,6 +61,7 @@ func TestEvalPrintsTheAPIsReport(t *testing.T) {
 }
 
 func TestCommandLine(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		arguments string
 		exit      int
@@ -90,6 +94,7 @@ func TestCommandLine(t *testing.T) {
 }
 
 func TestTheOperatorBacksUpAndDeletesWhileServing(t *testing.T) {
+	t.Parallel()
 	s, restored := serve(t), newServer(t)
 	d := s.save(readCase("weighted.csv"), "name=Trial&group=site")
 	before := s.get(d.report()).want(t, 200).body

@@ -45,8 +45,14 @@ type driver interface {
 
 // inEachBrowser runs a test in Chromium and in Firefox, each with a server of its own.
 func inEachBrowser(t *testing.T, test func(t *testing.T, s *server, b *tab), expectedErrors ...string) {
-	t.Run("Chromium", func(t *testing.T) { test(t, serve(t), newTab(t, expectedErrors...)) })
-	t.Run("Firefox", func(t *testing.T) { test(t, serve(t), newFirefoxTab(t, expectedErrors...)) })
+	t.Run("Chromium", func(t *testing.T) {
+		t.Parallel()
+		test(t, serve(t), newTab(t, expectedErrors...))
+	})
+	t.Run("Firefox", func(t *testing.T) {
+		t.Parallel()
+		test(t, serve(t), newFirefoxTab(t, expectedErrors...))
+	})
 }
 
 func (b *tab) complain(consoleError string) {

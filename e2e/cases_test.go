@@ -46,6 +46,7 @@ func departures(path string, want, got any) (found []string) {
 // The cases are synthetic. Their answers are from scikit-learn 1.9.1, SciPy 1.18.1,
 // statsmodels and pROC 1.18.0.
 func TestReferenceCases(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	for _, c := range decode[[]struct {
 		Why, File, Query, Get string

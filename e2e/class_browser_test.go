@@ -37,6 +37,7 @@ var wordsIn = map[string]struct{ reject, done, slip, score string }{
 }
 
 func TestALessonIsWorkedByKeyboardOnAPhoneInEachLanguage(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	for lang, words := range wordsIn {
 		b := newPhone(t).open(s.url + "/learn/errors?lang=" + lang)
@@ -72,6 +73,7 @@ func TestALessonIsWorkedByKeyboardOnAPhoneInEachLanguage(t *testing.T) {
 }
 
 func TestAProblemSetIsWorkedByKeyboardOnAPhoneInEachLanguage(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	for lang, words := range wordsIn {
 		b := newPhone(t).open(s.url + "/homework?lang=" + lang)
@@ -97,6 +99,7 @@ func TestAProblemSetIsWorkedByKeyboardOnAPhoneInEachLanguage(t *testing.T) {
 }
 
 func TestEveryStepIsAccessible(t *testing.T) {
+	t.Parallel()
 	s, b := serve(t), newTab(t)
 	for i, lesson := range lessonRoutes {
 		b.prefer([]string{"light", "dark"}[i%2])
@@ -109,6 +112,7 @@ func TestEveryStepIsAccessible(t *testing.T) {
 }
 
 func TestALinkWithAFiguresNumbersOpensAtThatFigure(t *testing.T) {
+	t.Parallel()
 	b := newTab(t).open(serve(t).url + "/learn/errors?p1=0.7")
 	b.until(`find("#power .canvas svg")?.checkVisibility({visibilityProperty: true}) && find("#power >> 0.9790")`)
 	b.click("a[hreflang]")
@@ -116,6 +120,7 @@ func TestALinkWithAFiguresNumbersOpensAtThatFigure(t *testing.T) {
 }
 
 func TestAFigureFillsTheScreenInLargeTypeAndStillDrags(t *testing.T) {
+	t.Parallel()
 	s, b := serve(t), newTab(t)
 	b.resize(1920, 1080)
 	b.open(s.url + "/learn/errors#toss")

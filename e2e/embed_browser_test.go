@@ -29,6 +29,7 @@ func wiki(t testing.TB, body string) string {
 }
 
 func TestEmbedsWorkInAStrictSandbox(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	route := tenCases(s)
 	b := newTab(t, "allow-popups")
@@ -58,6 +59,7 @@ func TestEmbedsWorkInAStrictSandbox(t *testing.T) {
 }
 
 func TestUploadShareAndEmbedBehindAProxy(t *testing.T) {
+	t.Parallel()
 	const prefix = "/tools/roclab"
 	for _, strips := range []bool{true, false} {
 		proxy := httptest.NewUnstartedServer(nil)
@@ -117,6 +119,7 @@ func TestUploadShareAndEmbedBehindAProxy(t *testing.T) {
 }
 
 func TestTheShareDialogWarnsOfALocalLink(t *testing.T) {
+	t.Parallel()
 	b := newTab(t).open(serve(t).url + "/learn/errors?k=15")
 	b.click("#toss a >> Share")
 	b.waitFor("dialog .notice >> other people cannot open them")
@@ -126,6 +129,7 @@ func TestTheShareDialogWarnsOfALocalLink(t *testing.T) {
 }
 
 func TestEmbedsFitTheSizeThatWeSuggest(t *testing.T) {
+	t.Parallel()
 	s, b := serve(t), newTab(t)
 	routes := []string{"/d/demo?n=1000000", "/d/sample-fraud?where=split%3Dtest&where=country%3DDE|FR", "/d/demo?pos_mean=0.35&pos_sd=0.13&best=min_precision&target=0.99"}
 	for _, panels := range []string{"scores", "roc", "matrix", "metrics", "roc,pr", "pr,matrix", "scores,roc,pr,matrix,metrics"} {
@@ -152,6 +156,7 @@ func TestEmbedsFitTheSizeThatWeSuggest(t *testing.T) {
 }
 
 func TestAFirstVisitIsLight(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	for _, route := range []string{"/", "/embed/d/sample-tumours", "/learn/errors#toss", "/?lang=zh", "/learn/errors?lang=zh#toss"} {
 		b := newTab(t).open(s.url + route)
@@ -164,6 +169,7 @@ func TestAFirstVisitIsLight(t *testing.T) {
 }
 
 func TestAScriptOnAWikiCallsTheAPIWithAContentTypeAndAToken(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	d, b := s.save(readCase("ten.csv"), ""), newTab(t, "403").open(wiki(t, ""))
 	call := func(method, route, header, value string) int {

@@ -42,6 +42,7 @@ func wantSameCases(t *testing.T, counted, repeated reply) {
 }
 
 func TestCountsGiveTheReportOfRepeatedRows(t *testing.T) {
+	t.Parallel()
 	s, random := serve(t), rand.New(rand.NewPCG(15, 2))
 	for round := range 30 {
 		counted, repeated := "y,a,b,site,amount,n\n", "y,a,b,site,amount\n"
@@ -67,6 +68,7 @@ func TestCountsGiveTheReportOfRepeatedRows(t *testing.T) {
 
 // Every rate of a table is the same at a trillion cases, and its interval narrows with their root.
 func TestATrillionCasesDoNotOverflow(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	file := func(times int) string {
 		return fmt.Sprintf("y,a,b,n\n1,0.9,0.8,%d\n1,0.2,0.7,%d\n0,0.9,0.3,%d\n0,0.2,0.75,%d\n", 3*times, times, 2*times, 4*times)
@@ -81,6 +83,7 @@ func TestATrillionCasesDoNotOverflow(t *testing.T) {
 }
 
 func TestValuesBeyondALimitAreRankedOnlyWhereTheLimitAllows(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	const file = "ill,crp\n0,<5\n0,< 2\n1,<5\n0,5\n1,8\n0,12\n1,>100\n1,100\n"
 	s.evaluate("", "file", file).want(t, 422, `"parameter":"rank_censored"`, `"line":2`, "biases")
@@ -97,6 +100,7 @@ func TestValuesBeyondALimitAreRankedOnlyWhereTheLimitAllows(t *testing.T) {
 }
 
 func TestOnlyALabelAndItsOwnNegationNeedNoQuestion(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	for labels, plain := range map[[2]string]bool{
 		{"smoker", "Non-smoker"}: true, {"fraud", "not_fraud"}: true, {"Disease", "No Disease"}: true,
@@ -115,6 +119,7 @@ func TestOnlyALabelAndItsOwnNegationNeedNoQuestion(t *testing.T) {
 }
 
 func TestTheMethodsSayWhatWasDone(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	for options, texts := range map[string][]string{
 		"lower=Platelets": {
@@ -142,6 +147,7 @@ const awkwardNames = "ill,\"=cmd|' /c calc'!A0\",\"\"\"); quit(3) #\\input{x} 5%
 const awkwardScores = "label=ill&score=2&score=3&score=4"
 
 func TestAMarkersNameStaysTextInAPapersFiles(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	paper := "/d/" + s.save(awkwardNames, awkwardScores).ID + "/paper/"
 	s.get(paper+"table.csv").want(t, 200, "\ufeffmarker,", `"'=cmd|`)
@@ -162,6 +168,7 @@ func TestAMarkersNameStaysTextInAPapersFiles(t *testing.T) {
 }
 
 func TestThePNGHasItsPrintedSize(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	for options, want := range map[string][2]int{"": {1004, 11811}, "mm=127&dpi=600": {3000, 23622}} { // pixels, and pixels in a metre
 		file := []byte(s.get("/d/sample-clinic/chart/figure.png?"+options).want(t, 200).body)
@@ -177,6 +184,7 @@ func TestThePNGHasItsPrintedSize(t *testing.T) {
 }
 
 func TestEveryViewIsAnImageInEveryFormat(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	for kind, text := range map[string]string{
 		"rates": "Precision", "cost": "The dot marks the least", "log-roc": "log scale", "det": "EER 0.", "gain": "Share of positives caught", "lift": "Lift",
@@ -192,6 +200,7 @@ func TestEveryViewIsAnImageInEveryFormat(t *testing.T) {
 }
 
 func TestEvalWritesAPaperAndGatesOnItsNumbers(t *testing.T) {
+	t.Parallel()
 	folder := filepath.Join(t.TempDir(), "paper")
 	stdout, stderr, exit := roclab("", "eval", caseFile("clinic.csv"), "--label", "disease", "--score", "risk", "--cutoff", "0.3", "--paper", folder, "--mm", "120",
 		"--calibration", "--require", "eer<0.33", "--require", "calibration.slope>1", "--require", "intervals.lr_positive.low>5")
@@ -206,6 +215,7 @@ func TestEvalWritesAPaperAndGatesOnItsNumbers(t *testing.T) {
 }
 
 func TestFourCountsAndAStudysSizeAreLinks(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	s.get("/counts?tp=20&fp=0&fn=3&tn=40").want(t, 200, "20 / (20 + 3)", "there are no false alarms")
 	if r := s.get("/counts?tp=20").want(t, 400, "all four counts"); strings.Contains(r.body, "data-metric") {

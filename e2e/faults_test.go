@@ -121,6 +121,7 @@ func (s *server) wantWhole(acknowledged []string, cells string) {
 }
 
 func TestNothingAcknowledgedIsLostToKillsOrInABackup(t *testing.T) {
+	t.Parallel()
 	onEachDatabase(t, func(t *testing.T, s *server) {
 		file, random := wideRows(4000), rand.New(rand.NewPCG(9, 9))
 		acknowledged := []string{s.start().save(file, keepingAll).ID}
@@ -160,6 +161,7 @@ func TestNothingAcknowledgedIsLostToKillsOrInABackup(t *testing.T) {
 }
 
 func TestAnInterruptedUploadLeavesNothing(t *testing.T) {
+	t.Parallel()
 	s, temporary := newServer(t), t.TempDir()
 	s.launcher = []string{"env", "TMPDIR=" + temporary}
 	s.start()
@@ -175,6 +177,7 @@ func TestAnInterruptedUploadLeavesNothing(t *testing.T) {
 }
 
 func TestSIGTERMFinishesOpenRequests(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	rest, status := s.startUpload(syntheticRows(1000))
 	check(t, s.process.Process.Signal(syscall.SIGTERM))
@@ -188,6 +191,7 @@ func TestSIGTERMFinishesOpenRequests(t *testing.T) {
 }
 
 func TestAFullDiskRefusesSavesAndReadingGoesOn(t *testing.T) {
+	t.Parallel()
 	s := newServer(t)
 	s.launcher = []string{"sh", "-c", `ulimit -f 16384 && exec "$@"`, "sh"} // no file can grow past 8 or 16 MiB
 	s.start().call("POST", "/api/v1/evaluate", "PK\x03\x04"+strings.Repeat("x", 20<<20)).want(t, 507, "store_full")
@@ -214,6 +218,7 @@ func (s *server) fillTheDisk(makeRoom func()) {
 }
 
 func TestDamagedScoresAreNeverShown(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	damaged, whole := s.save("label,score\n1,0.75\n0,0.25\n", ""), s.save(readCase("ten.csv"), "")
 	check(t, s.process.Process.Signal(syscall.SIGTERM))

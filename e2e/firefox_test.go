@@ -211,6 +211,7 @@ func (f *firefox) attach(name, path string) {
 }
 
 func TestOpeningAPageWaitsForItThoughTheOldOneChangesItsAddress(t *testing.T) {
+	t.Parallel()
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/new" {
 			time.Sleep(500 * time.Millisecond)

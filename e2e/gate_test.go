@@ -9,6 +9,7 @@ import (
 
 // In ten.csv the AUC is 0.7 by hand, and the threshold 0.5 catches 3 of 5.
 func TestRequirementsDecideTheExitStatus(t *testing.T) {
+	t.Parallel()
 	for rule, want := range map[string]int{
 		"auc>=0.7": 0, "auc > 0.7": 3, "AUC≤70%": 0, "recall=3/5": 0, "point.recall!=0.6": 3, "fn<3": 0, "auc_ci.low>=0.7": 3, "intervals.recall.high>0.8": 0,
 		"partial_auc<2": 3, "partial_auc!=2": 3, "auc": 1, "auc>=high": 1, "acu>0": 1, "name=1": 1, "auc_difference>0": 1,
@@ -21,6 +22,7 @@ func TestRequirementsDecideTheExitStatus(t *testing.T) {
 }
 
 func TestOneRunGatesAndWritesEachForm(t *testing.T) {
+	t.Parallel()
 	markdown, html := filepath.Join(t.TempDir(), "summary.md"), filepath.Join(t.TempDir(), "report.html")
 	stdout, stderr, exit := roclab("", "eval", "--json", "--markdown", markdown, caseFile("payments.parquet"), "--html="+html, "--label", "is_fraud",
 		"--baseline", caseFile("last-year.csv"), "--require", "auc_difference>=-0.01", "--require", "recall>=0.7", "--require", "baseline.ks<0.2")
@@ -39,6 +41,7 @@ func TestOneRunGatesAndWritesEachForm(t *testing.T) {
 }
 
 func TestTheCommandLineWritesThePagesReport(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	old := s.save(readCase("last-year.csv"), "label=is_fraud&keep=*&name=last-year.csv").ID
 	id := s.save(readCase("payments.csv"), "label=is_fraud&keep=*&name=payments.csv").ID

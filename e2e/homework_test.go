@@ -77,6 +77,7 @@ var solvers = []func(n []float64) float64{
 }
 
 func TestTheKeyAgreesWithSolvingEachProblemFromItsWords(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	teacher, students := setHomework(s, "seed=7")
 	var roster []string
@@ -109,6 +110,7 @@ func TestTheKeyAgreesWithSolvingEachProblemFromItsWords(t *testing.T) {
 }
 
 func TestHomeworkKeepsItsNumbersItsKeyAndItsStudentsToItself(t *testing.T) {
+	t.Parallel()
 	s := serve(t, "--log-level", "debug")
 	teacher, students := setHomework(s, "seed=7")
 	page := parse(s.postForm(students, "student", "Wang Fang", "answer1", "0.123456").want(t, 200))

@@ -16,6 +16,7 @@ import (
 
 // The figures are pandas'.
 func TestFromTheFraudExampleThroughATunedThresholdAndAWeakSpotToItsRows(t *testing.T) {
+	t.Parallel()
 	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
 		b.open(s.url + "/examples").click("h2 a >> how much of the fraud")
 		b.click("[aria-label='Remove split = test']")
@@ -48,6 +49,7 @@ func TestFromTheFraudExampleThroughATunedThresholdAndAWeakSpotToItsRows(t *testi
 }
 
 func TestACellOrARegionOpensItsCasesAndAGroupFilters(t *testing.T) {
+	t.Parallel()
 	b := newTab(t).open(serve(t).url + "/d/sample-fraud?best=f_beta&axis=logit&slice=country&slice=day")
 	threshold := b.text("[name=threshold]")
 	b.click("[data-cell=fp]")
@@ -72,6 +74,7 @@ func TestACellOrARegionOpensItsCasesAndAGroupFilters(t *testing.T) {
 }
 
 func TestWeakSpotsAreFoundAgainWhenADragEndsAndCanBeCancelled(t *testing.T) {
+	t.Parallel()
 	var searches atomic.Int32
 	var stalls atomic.Bool
 	site := serve(t).through(func(_ http.ResponseWriter, r *http.Request) bool {
@@ -112,6 +115,7 @@ func TestWeakSpotsAreFoundAgainWhenADragEndsAndCanBeCancelled(t *testing.T) {
 
 // The AUCs are scikit-learn's.
 func TestAnotherFileBecomesTheBaselineAndRulesAreChecked(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	b := newTab(t).open(s.url + "/d/" + s.save(readCase("payments.csv"), "label=is_fraud").ID + "?tab=baseline&threshold=0.6")
 	b.click("a >> Upload the other file")
@@ -132,6 +136,7 @@ func TestAnotherFileBecomesTheBaselineAndRulesAreChecked(t *testing.T) {
 }
 
 func TestMoneyIsOneClickFromTheFinder(t *testing.T) {
+	t.Parallel()
 	b := newPhone(t).open(serve(t).url + "/d/sample-fraud")
 	b.waitFor("button >> Most money")
 	eval[bool](b, `find("button >> Most money").click(); true`)
@@ -143,6 +148,7 @@ func TestMoneyIsOneClickFromTheFinder(t *testing.T) {
 }
 
 func TestTheReportOpensFromAFileAndFitsPaperAndPhone(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	file := writeFile(t, "report.html", s.get("/d/sample-fraud/report.html?"+everyInquiry).want(t, 200).body)
 	s.kill()

@@ -47,6 +47,7 @@ const orderRoles = "label=label&score=score&keep=*"
 func evenly(order) float64 { return 0.25 }
 
 func TestEveryGroupsFilterGivesThatGroupsCounts(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	_, file := someOrders(1, 400, evenly)
 	api, oneClass := "/api/v1/datasets/"+s.save(file, orderRoles).ID, 0
@@ -92,6 +93,7 @@ func TestEveryGroupsFilterGivesThatGroupsCounts(t *testing.T) {
 
 // Recall is 30/40 in a and 10/50 in b; c, with 1 positive of 1, is too small. Only a has negatives.
 func TestGapsLeaveOutGroupsThatAreTooSmall(t *testing.T) {
+	t.Parallel()
 	file := "g,label,score\nc,1,0.9\n" + strings.Repeat("a,1,0.9\n", 30) + strings.Repeat("a,1,0.1\n", 10) + strings.Repeat("a,0,0.1\n", 60) + strings.Repeat("b,1,0.9\n", 10) + strings.Repeat("b,1,0.1\n", 40)
 	r := serve(t).evaluate("slice=g", "file", file).want(t, 200)
 	want := `{"models": [{"slices": [{"groups": [{"too_small": ["recall", "fpr", "flagged", "precision"]}, {"too_small": []}, {"too_small": ["fpr", "precision"]}],
@@ -102,6 +104,7 @@ func TestGapsLeaveOutGroupsThatAreTooSmall(t *testing.T) {
 }
 
 func TestCasesComeAsAPlainSortGivesThem(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	orders, file := someOrders(2, 300, evenly)
 	id := s.save(file, orderRoles).ID
@@ -144,6 +147,7 @@ func TestCasesComeAsAPlainSortGivesThem(t *testing.T) {
 }
 
 func TestAStackedModelsCasesAreItsOwnRows(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	id := s.save("id,model,label,score\nx,a,1,0.2\ny,a,1,0.9\nz,a,0,0.1\nz,b,0,0.6\ny,b,1,0.3\nx,b,1,0.3\n", "model_column=model").ID
 	if got, want := s.get("/d/"+id+"/cases.csv?model=b&cell=fn").body, "line,score,cell,\"id\",\"model\",\"label\"\n6,0.3,fn,\"y\",\"b\",1\n7,0.3,fn,\"x\",\"b\",1\n"; got != want {
@@ -152,6 +156,7 @@ func TestAStackedModelsCasesAreItsOwnRows(t *testing.T) {
 }
 
 func TestUsersTextStaysTextInCasesSlicesAndReports(t *testing.T) {
+	t.Parallel()
 	const markup = `<img src=x>|*a*`
 	s := serve(t)
 	file := "label,score,=note,cell,change\n1,0.9,=1+1,é,-5\n0,0.8,\" @SUM(A1);x\"\"y\",007,\n1,0.1," + markup + ",-2+3,1\n0,0.2,+x,1234567890123456789,2\n"
@@ -189,6 +194,7 @@ type weakSpots struct {
 }
 
 func TestAtMostOneDatasetInTwentyWithNoWeakSpotReportsOne(t *testing.T) {
+	t.Parallel()
 	const datasets, most = 200, 16 // 5%, and two standard errors
 	s, reported := serve(t), 0
 	for seed := range uint64(datasets) {
@@ -206,6 +212,7 @@ func TestAtMostOneDatasetInTwentyWithNoWeakSpotReportsOne(t *testing.T) {
 }
 
 func TestAPlantedWeakSpotComesFirstWithItsFigures(t *testing.T) {
+	t.Parallel()
 	planted := func(o order) bool { return o.country == "a|b" && o.channel == "app" }
 	orders, file := someOrders(3, 8000, func(o order) float64 { return map[bool]float64{true: 0.6, false: 0.2}[planted(o)] })
 	cases, missed := map[bool]float64{}, map[bool]float64{}
@@ -229,6 +236,7 @@ func TestAPlantedWeakSpotComesFirstWithItsFigures(t *testing.T) {
 }
 
 func TestAmountsAreReadAsPeopleSaveThem(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	with := func(amounts ...any) string {
 		return fmt.Sprintf("label;score;amount\n1;0.9;%s\n1;0.2;%s\n0;0.8;%s\n0;0.1;\n", amounts...)
@@ -246,6 +254,7 @@ func TestAmountsAreReadAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestABudgetSaysWhatItCounts(t *testing.T) {
+	t.Parallel()
 	s, file := serve(t), readCase("payments.csv")
 	s.evaluate("label=is_fraud&best=budget&target=100&weight=amount", "file", file).want(t, 200, "budget_of_weight")
 	s.evaluate("label=is_fraud&best=budget&target=0.005", "file", file).want(t, 200, "budget_under_one", "write 0.5%")
@@ -256,6 +265,7 @@ func TestABudgetSaysWhatItCounts(t *testing.T) {
 }
 
 func TestAProblemWithOtherRowsSaysWhichTheyAre(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	const report = "/api/v1/datasets/sample-fraud/report?"
 	s.get(report+"best=mcc&tune=split%3Dval").want(t, 400, `"parameter":"tune"`, "In the rows to choose on", `"validation"`)
@@ -272,6 +282,7 @@ func TestAProblemWithOtherRowsSaysWhichTheyAre(t *testing.T) {
 }
 
 func TestALinkOutlivesItsBaseline(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	old := s.save(readCase("last-year.csv"), "label=is_fraud&name=Last+year")
 	view := "/d/" + s.save(readCase("payments.csv"), "label=is_fraud").ID + "?tab=baseline&baseline=" + url.QueryEscape(old.URL+"?tab=cut")
@@ -290,6 +301,7 @@ func TestALinkOutlivesItsBaseline(t *testing.T) {
 
 // The figures are pandas': the cut of greatest Youden's J on the baseline, applied to both files.
 func TestTheOldThresholdIsFoundOnTheBaselineAndTriedHere(t *testing.T) {
+	t.Parallel()
 	r := serve(t).evaluate("label=is_fraud&best=youden", "file", readCase("payments.csv"), "baseline", readCase("last-year.csv")).want(t, 200)
 	if found := departures("", decode[any](`{"baseline": {"models": [{"old_threshold": {"then": {"tp": 110, "fp": 82}, "now": {"tp": 183, "fp": 143}}}]}}`), decode[any](r.body)); found != nil {
 		t.Error(found)

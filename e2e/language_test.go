@@ -57,6 +57,7 @@ func englishIn(page *goquery.Document) (found []string) {
 }
 
 func TestEnglishIsToldFromChinese(t *testing.T) {
+	t.Parallel()
 	page := parse(reply{body: `<p title="Cases">召回率（true positive rate）与 AUC <b>Recall</b> 是 the share of 正例</p><i data-chart='{"name":"Score"}'>DeLong 0.5</i><p><b>上传</b>.<input placeholder="e.g. 5%">`})
 	if got := englishIn(page); len(got) != 6 {
 		t.Errorf("found %q", got)
@@ -75,6 +76,7 @@ func chineseRows(rows int) string {
 }
 
 func TestNoEnglishIsLeftInChinese(t *testing.T) {
+	t.Parallel()
 	s, seen := serve(t), map[string]bool{}
 	wantChinese := func(what string, r reply) *goquery.Document {
 		t.Helper()
@@ -139,6 +141,7 @@ func TestNoEnglishIsLeftInChinese(t *testing.T) {
 }
 
 func TestTheLinkAndThenTheBrowserChooseTheLanguage(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	for _, c := range []struct{ route, asks, gets string }{
 		{"/learn", "", "en"}, {"/learn", "zh-CN,en;q=0.5", "zh"}, {"/learn", "fr", "en"}, {"/learn?lang=en", "zh", "en"}, {"/embed/d/demo?lang=zh", "en", "zh"}, {"/embed/d/demo", "zh", "zh"},

@@ -43,6 +43,7 @@ func manyNotices(s *server) string {
 }
 
 func TestTheStageStaysInViewBesideEveryTool(t *testing.T) {
+	t.Parallel()
 	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
 		for _, route := range []string{"/", fraudExample + "&amount=amount", "/d/sample-tumours?lower=1", tenCases(s), manyNotices(s)} {
 			b.open(s.url + route).waitFor("[role=tab]")
@@ -61,6 +62,7 @@ func TestTheStageStaysInViewBesideEveryTool(t *testing.T) {
 }
 
 func TestAPhoneShowsTheHandleTheCurveAndTheSentenceTogether(t *testing.T) {
+	t.Parallel()
 	s, b := serve(t), newPhone(t)
 	for _, route := range []string{"/", fraudExample, tenCases(s)} {
 		before := b.open(s.url + route).text(".sentence")
@@ -73,6 +75,7 @@ func TestAPhoneShowsTheHandleTheCurveAndTheSentenceTogether(t *testing.T) {
 }
 
 func TestNothingJumpsDuringADrag(t *testing.T) {
+	t.Parallel()
 	const places = `[".plot", ".matrix", ".metrics", ".tabs"].map((q) => JSON.stringify(find(q).getBoundingClientRect())).join("\n")`
 	s, b := serve(t), newTab(t)
 	for _, width := range []int64{1280, 375} {
@@ -94,6 +97,7 @@ func TestNothingJumpsDuringADrag(t *testing.T) {
 }
 
 func TestAFirstVisitSaysWhatToTryAndLeadsOn(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	b := newTab(t).open(s.url)
 	b.wantInView(".invitation p >> the threshold", "a >> Learn the ideas", "a >> Use your scores", "a >> Open an example")
@@ -113,6 +117,7 @@ func TestAFirstVisitSaysWhatToTryAndLeadsOn(t *testing.T) {
 }
 
 func TestEveryPageIsAccessible(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	d := "/d/" + s.save(readCase("weighted.csv"), "group=site&name="+strings.Repeat("long", 30)).ID
 	b := newTab(t, "status of 400", "status of 404", "status of 422")
@@ -153,6 +158,7 @@ func (b *tab) wantToFitPaper() {
 }
 
 func TestPrintFitsThePaper(t *testing.T) {
+	t.Parallel()
 	s, b := serve(t), newTab(t)
 	for _, tab := range tabsOf(parse(s.get(fraudExample))) {
 		b.prefer("dark")

@@ -20,6 +20,7 @@ func (b *tab) turnTo(id string) {
 }
 
 func TestEveryFigureWorksAndKeepsItsStateInTheLink(t *testing.T) {
+	t.Parallel()
 	s, b := serve(t), newTab(t)
 	type use struct {
 		figure string
@@ -87,6 +88,7 @@ func TestEveryFigureWorksAndKeepsItsStateInTheLink(t *testing.T) {
 }
 
 func TestExercisesExplainAWrongAnswerAndAcceptARightOne(t *testing.T) {
+	t.Parallel()
 	const seeds = "exercise1_seed=1&exercise3_seed=1&exercise4_seed=1"
 	b := newTab(t).open(serve(t).url + "/learn/precision-recall?" + seeds + "#exercises")
 	prompt := b.text("#exercise1-prompt")

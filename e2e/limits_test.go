@@ -57,6 +57,7 @@ func pastTheLimits(limit int) []oversize {
 }
 
 func TestEachLimitIsNamed(t *testing.T) {
+	t.Parallel()
 	s := serve(t, "--max-upload", "24MiB")
 	for _, c := range pastTheLimits(24) {
 		t.Run(c.name, func(t *testing.T) {

@@ -61,6 +61,7 @@ const differences = `(async () => {
 })()`
 
 func TestEveryPanelPatchedIsTheSameAsDrawnAfresh(t *testing.T) {
+	t.Parallel()
 	const controls = `[...document.querySelectorAll(%q)].filter((e) => !e.closest("[data-keep]"))`
 	const use = `const e = ` + controls + `[%d], fire = () => e.dispatchEvent(new Event("input", {bubbles: true}));
 		if (e?.matches("select")) { e.selectedIndex = (e.selectedIndex + 1) %% e.length; fire(); }
@@ -101,6 +102,7 @@ func TestEveryPanelPatchedIsTheSameAsDrawnAfresh(t *testing.T) {
 }
 
 func TestCopiesAndLinksCarryAChangeThatIsStillOnItsWay(t *testing.T) {
+	t.Parallel()
 	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
 		b.open(s.farAway() + tenCases(s))
 		b.fill("[name=threshold]", "0.31")
@@ -120,6 +122,7 @@ func TestCopiesAndLinksCarryAChangeThatIsStillOnItsWay(t *testing.T) {
 }
 
 func TestAReloadLosesNoStep(t *testing.T) {
+	t.Parallel()
 	inEachBrowser(t, func(_ *testing.T, s *server, b *tab) {
 		for _, site := range []string{s.url, s.farAway()} {
 			b.open(site + "/?threshold=0.2").click(handle)
@@ -131,6 +134,7 @@ func TestAReloadLosesNoStep(t *testing.T) {
 }
 
 func TestTheAddressIsWrittenLessOftenThanSafariAllows(t *testing.T) {
+	t.Parallel()
 	b := newTab(t).open(serve(t).url + "/?threshold=0.01")
 	eval[bool](b, `window.writes = []; const write = history.replaceState.bind(history);
 		history.replaceState = (...all) => { writes.push(performance.now()); write(...all); }; true`)
@@ -147,6 +151,7 @@ func TestTheAddressIsWrittenLessOftenThanSafariAllows(t *testing.T) {
 }
 
 func TestBackShowsWhatTheAddressSays(t *testing.T) {
+	t.Parallel()
 	inEachBrowser(t, func(_ *testing.T, s *server, b *tab) {
 		b.open(s.url + "/d/sample-tumours?threshold=0.5").click("a >> Source")
 		b.fill("[name=threshold]", "0.9")
@@ -161,6 +166,7 @@ func TestBackShowsWhatTheAddressSays(t *testing.T) {
 }
 
 func TestABoxThatIsEmptyOrWrongSaysSoByItsLabel(t *testing.T) {
+	t.Parallel()
 	inEachBrowser(t, func(_ *testing.T, s *server, b *tab) {
 		b.open(s.url + tenCases(s) + "?best=min_recall&target=0.6&prevalence=0.01")
 		b.fill("[name=target]", "95")
@@ -185,6 +191,7 @@ func TestABoxThatIsEmptyOrWrongSaysSoByItsLabel(t *testing.T) {
 }
 
 func TestANoticeGoesWhenADragMakesItUntrue(t *testing.T) {
+	t.Parallel()
 	s, b := serve(t), newTab(t, "status of 400")
 	for query, notice := range map[string]string{coinFlip + "&tab=views": "No threshold gives", "ties=wrong": "“Ties” must be"} {
 		b.open(s.url + "/?" + query).waitFor(".notice >> " + notice)
@@ -194,6 +201,7 @@ func TestANoticeGoesWhenADragMakesItUntrue(t *testing.T) {
 }
 
 func TestFocusIsKept(t *testing.T) {
+	t.Parallel()
 	inEachBrowser(t, func(_ *testing.T, s *server, b *tab) {
 		enter := func(control, thenFocused string) {
 			b.waitFor(control)
@@ -211,6 +219,7 @@ func TestFocusIsKept(t *testing.T) {
 }
 
 func TestAFailedBootstrapCanBeTriedAgain(t *testing.T) {
+	t.Parallel()
 	var runs atomic.Int32
 	site := serve(t).through(func(w http.ResponseWriter, r *http.Request) bool {
 		fails := strings.HasSuffix(r.URL.Path, "/bootstrap") && runs.Add(1) == 1
@@ -226,6 +235,7 @@ func TestAFailedBootstrapCanBeTriedAgain(t *testing.T) {
 }
 
 func TestAPresetSetsTheNumberOfCases(t *testing.T) {
+	t.Parallel()
 	b := newTab(t).open(serve(t).url)
 	b.click("button >> Rare positives")
 	b.waitFor(".overview >> 20,000 cases: 200 positive")

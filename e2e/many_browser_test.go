@@ -9,6 +9,7 @@ import (
 )
 
 func TestFromTwoDroppedFilesToOneClassesThreshold(t *testing.T) {
+	t.Parallel()
 	scores, truth := "id,dog,cat,fox,owl\n", ""
 	for i, line := range strings.Fields(readCase("animals.csv"))[1:] {
 		at := strings.LastIndex(line, ",")
@@ -43,6 +44,7 @@ func TestFromTwoDroppedFilesToOneClassesThreshold(t *testing.T) {
 }
 
 func TestUnnamedColumnsAskForTheirClassesBeforeSaving(t *testing.T) {
+	t.Parallel()
 	b := newTab(t).open(serve(t).url + "/upload")
 	b.attach("file", writeFile(t, "y.csv", "label\nfox\ncat\ndog\ndog\n"))
 	b.attach("truth", writeFile(t, "p.csv", "0.1,0.2,0.7\n0.6,0.3,0.1\n0.2,0.5,0.3\n0.5,0.4,0.1\n"))
@@ -56,6 +58,7 @@ func TestUnnamedColumnsAskForTheirClassesBeforeSaving(t *testing.T) {
 }
 
 func TestOneGoalThenOneLabelByHand(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	b := newTab(t).open(s.url + "/d/" + s.save(readCase("comments.csv"), "task=auto").ID)
 	b.click("button >> Best balance")

@@ -32,7 +32,11 @@ func manyClassRows(seed uint64, rows, classes int) string {
 		truth := random.IntN(classes)
 		fmt.Fprintf(&text, "\nr%d,%c,kind%d", row, 'a'+random.IntN(3), truth)
 		for class := range classes {
-			fmt.Fprintf(&text, ",0.%d", random.IntN(7)+map[bool]int{true: 3}[class == truth])
+			tenths := random.IntN(7)
+			if class == truth {
+				tenths += 3
+			}
+			fmt.Fprintf(&text, ",0.%d", tenths)
 		}
 	}
 	return text.String() + "\n"
@@ -52,6 +56,7 @@ type classNumbers struct {
 }
 
 func TestEachClassEqualsItsReportAgainstTheRest(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	for seed := range uint64(6) {
 		file := manyClassRows(seed, 200, 2+int(seed))
@@ -72,6 +77,7 @@ func TestEachClassEqualsItsReportAgainstTheRest(t *testing.T) {
 }
 
 func TestEachCellListsItsCasesAndEachGroupItsCounts(t *testing.T) {
+	t.Parallel()
 	s, file := serve(t), manyClassRows(9, 300, 4)
 	d := s.save(file, "task=auto&keep=*")
 	type row struct{ id, confidence string }
@@ -121,6 +127,7 @@ func TestEachCellListsItsCasesAndEachGroupItsCounts(t *testing.T) {
 
 // Of these four cases, the third is wrong. By hand, the AUCs are 1, 2/3 and 1.
 func TestOutputsAsModelsWriteThemGiveTheCleanFilesReport(t *testing.T) {
+	t.Parallel()
 	const want = `{"rows": 4, "multiclass": {"matrix": [[2, 0, 0], [0, 0, 1], [0, 0, 1]], "classes": [{"auc": 1}, {"auc": 0.6666666666666666}, {"auc": 1}]}}`
 	truth, scores := []int{0, 0, 1, 2}, [][]float64{{0.5, 0.4, 0.1}, {0.7, 0.1, 0.2}, {0.2, 0.3, 0.5}, {0.1, 0.2, 0.7}}
 	names := []string{"cat", "dog", "fox"}
@@ -179,6 +186,7 @@ func TestOutputsAsModelsWriteThemGiveTheCleanFilesReport(t *testing.T) {
 }
 
 func TestBadInputOfManyClassesGetsItsCause(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	npy := func(header string) string { return "\x93NUMPY\x01\x00" + string([]byte{byte(len(header)), 0}) + header }
 	s.evaluate("", "file", npy("{'descr': '|O', 'fortran_order': False, 'shape': (2,), }")).want(t, 422, "never unpickled")
@@ -187,14 +195,16 @@ func TestBadInputOfManyClassesGetsItsCause(t *testing.T) {
 	s.evaluate("on=row", "file", readCase("short.npy"), "truth", readCase("y.npy")).want(t, 422, "the truth has 60")
 	s.evaluate("", "file", readCase("submission.csv"), "truth", readCase("repeated.csv")).want(t, 422, "In the truth file", "duplicate_id")
 	s.evaluate("task=auto", "file", "y,scores\n"+strings.Repeat("0,[0.5 0.3 0.2]\n1,[0.6 0.3 0.1]\n2,[0.7 0.2 0.1]\n", 9)).want(t, 200, "sorted_scores")
-	for _, option := range []string{"bootstrap=5&best=youden", "lower=1", "baseline=sample-fraud", "cell=fp", "weak_spots=true", "group=channel"} {
+	for _, option := range []string{"bootstrap=5&best=youden", "lower=1", "cell=fp"} {
 		s.get("/api/v1/datasets/sample-tickets/report?"+option).want(t, 400, "is for two classes")
 	}
+	s.get("/api/v1/datasets/sample-tickets/report?baseline=sample-fraud").want(t, 400, "It was read as task=binary")
 	s.get("/api/v1/datasets/sample-tickets/point").want(t, 400, "is for two classes")
 	s.get("/api/v1/datasets/sample-tickets/cases?actual=nobody").want(t, 400, "one of the classes")
 }
 
 func TestAConfidenceIsNeverAdvisedToBeFlipped(t *testing.T) {
+	t.Parallel()
 	file := "label,predicted,score\n" + strings.Repeat("1,1,0.6\n1,1,0.7\n0,0,0.9\n0,0,0.65\n0,1,0.8\n", 4)
 	s := serve(t)
 	if r := s.evaluate("", "file", file).want(t, 200, "confidence_scores"); strings.Contains(r.body, "below_chance") {
@@ -206,6 +216,7 @@ func TestAConfidenceIsNeverAdvisedToBeFlipped(t *testing.T) {
 }
 
 func TestALargeFileWaitsForItsTruth(t *testing.T) {
+	t.Parallel()
 	var scores, truth strings.Builder
 	scores.WriteString("id,score\n")
 	truth.WriteString("id,label\n")
@@ -222,6 +233,7 @@ func TestALargeFileWaitsForItsTruth(t *testing.T) {
 }
 
 func TestRulesAndThresholdsNameAClassOrALabel(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	// These are scikit-learn's.
 	wantJSON(t, s.get("/api/v1/datasets/sample-tickets/report?require=accuracy>0.8&require=macro.f1>0.8&require=classes.Legal.recall>%3D0.5"),
@@ -237,6 +249,7 @@ func TestRulesAndThresholdsNameAClassOrALabel(t *testing.T) {
 }
 
 func TestNamesOfClassesStayTextEverywhere(t *testing.T) {
+	t.Parallel()
 	const name = `=<img src=x>&|"`
 	quoted := `"` + strings.ReplaceAll(name, `"`, `""`)
 	s := serve(t)

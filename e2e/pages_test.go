@@ -59,6 +59,7 @@ func wantText(t *testing.T, page *goquery.Document, selector, want string) {
 }
 
 func TestFormsWorkWithoutJavaScript(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	page := parse(s.get("/d/" + s.save(readCase("ten.csv"), "").ID + "?tab=cut"))
 	page = s.submit(page.Find("#bench"), "Update", "threshold", "0,75")
@@ -76,6 +77,7 @@ func TestFormsWorkWithoutJavaScript(t *testing.T) {
 }
 
 func TestUploadingWithoutJavaScript(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	token := parse(s.get("/upload")).Find("[name=delete_token]").AttrOr("value", "")
 	asked := parse(s.post("/datasets", "@file", readCase("words.csv"), "name", "Trial").want(t, 422, `value="Trial"`))
@@ -99,6 +101,7 @@ func TestUploadingWithoutJavaScript(t *testing.T) {
 }
 
 func TestEveryLinkLeadsSomewhere(t *testing.T) {
+	t.Parallel()
 	const prefix = "/tools/roclab"
 	s := serve(t, "--base-url", "https://wiki.example"+prefix)
 	pages := map[string]reply{}
@@ -129,6 +132,7 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 }
 
 func TestPreviewsForWikis(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	d := s.save(readCase("markup.csv"), "name="+url.QueryEscape(`"><script>x</script>`))
 	r := s.get("/d/"+d.ID+"?threshold=0.3&utm=wiki").want(t, 200)
@@ -154,6 +158,7 @@ func TestPreviewsForWikis(t *testing.T) {
 
 // By hand, from ten.csv: of 25 pairs the positives win 5 + 4 + 4 + 3½ + 1.
 func TestASmallDatasetShowsItsWorking(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	page := parse(s.get("/d/" + s.save(readCase("ten.csv"), "").ID + "?tab=working&threshold=0.6"))
 	if above := page.Find(".the-line").PrevAll(); above.Length() != 4 || above.Find(".tp").Length() != 3 || page.Find(".the-line").NextAll().Find(".fn").Length() != 2 {

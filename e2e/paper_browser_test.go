@@ -8,6 +8,7 @@ import (
 )
 
 func TestFromAWorkbookToTheTableFigureAndParagraph(t *testing.T) {
+	t.Parallel()
 	s, b := serve(t), newTab(t)
 	b.open(s.url + "/upload")
 	b.attach("file", writeFile(t, "study.xlsx", clinicWorkbook(t, s.get("/samples/clinic.csv").body)))
@@ -50,6 +51,7 @@ func TestFromAWorkbookToTheTableFigureAndParagraph(t *testing.T) {
 }
 
 func TestTheCalculatorsFollowTheirBoxes(t *testing.T) {
+	t.Parallel()
 	inEachBrowser(t, func(_ *testing.T, s *server, b *tab) {
 		b.open(s.url+"/counts").wantMetrics("lr_positive", "11.25")
 		b.fill("[name=fp]", "62")
@@ -70,6 +72,7 @@ func TestTheCalculatorsFollowTheirBoxes(t *testing.T) {
 }
 
 func TestTheEmbedOfFourCountsFitsItsFrame(t *testing.T) {
+	t.Parallel()
 	s, b := serve(t), newTab(t)
 	height := decode[struct{ Height int64 }](s.get("/oembed?maxwidth=320&url=" + s.url + "/counts").body).Height
 	b.resize(320, height)

@@ -71,6 +71,7 @@ func wantPrinted(t *testing.T, output string, want []float64) {
 }
 
 func TestPeersGiveAPapersNumbersFromTheUsersFile(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	clinic := s.get("/samples/clinic.csv").want(t, 200).body
 	european := "Studie März\n\n" + strings.NewReplacer(",", ";", ".", ",", "South", "Süd", "yes", "kränk", "no", "wohl").Replace(clinic)
@@ -113,6 +114,7 @@ func TestPeersGiveAPapersNumbersFromTheUsersFile(t *testing.T) {
 }
 
 func TestPeersTypesetTheTableAndReadTheFigure(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	if _, stderr, exit := roclab(awkwardNames, "eval", "-", "--label", "ill", "--score", "2", "--score", "3", "--score", "4", "--ties", "positive", "--paper", folder); exit != 0 {
 		t.Fatal(stderr)

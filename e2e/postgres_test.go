@@ -22,6 +22,7 @@ import (
 )
 
 func TestReplicasStartTogetherAndShareEverything(t *testing.T) {
+	t.Parallel()
 	location := pgtest.New(t)
 	replicas := make([]*server, 4)
 	var starting sync.WaitGroup
@@ -45,6 +46,7 @@ func TestReplicasStartTogetherAndShareEverything(t *testing.T) {
 
 // The tables are as the release made them, and get the very rows that it stored.
 func TestTheReleasedStoreOpensWholeOnPostgreSQL(t *testing.T) {
+	t.Parallel()
 	s := withReleasedStore(t)
 	from := must(sql.Open("sqlite", s.db))
 	defer from.Close()
@@ -76,6 +78,7 @@ func copyTable(t *testing.T, from *sql.DB, to *pgx.Conn, table string) {
 }
 
 func TestTheDocumentedGroupByGivesTheReportOfTheRawRows(t *testing.T) {
+	t.Parallel()
 	documented := regexp.MustCompile(`\\copy \((SELECT.*?GROUP BY.*?)\) TO`).FindStringSubmatch(string(must(os.ReadFile("../docs/files.md"))))[1]
 	db := must(pgx.Connect(t.Context(), pgtest.New(t)))
 	defer db.Close(t.Context())
@@ -107,6 +110,7 @@ func inDatabase(t *testing.T, location, statements string) {
 }
 
 func TestAnotherProgramsTablesAreLeftAlone(t *testing.T) {
+	t.Parallel()
 	s := newServer(t)
 	s.db = pgtest.New(t)
 	inDatabase(t, s.db, `CREATE TABLE datasets (title TEXT); INSERT INTO datasets VALUES ('theirs')`)
@@ -149,6 +153,7 @@ func (r *relay) serve(listener net.Listener, to string) {
 }
 
 func TestWhileTheDatabaseIsDownClientsAreToldToComeBack(t *testing.T) {
+	t.Parallel()
 	location, listener, between := must(url.Parse(pgtest.New(t))), must(net.Listen("tcp", "127.0.0.1:0")), &relay{}
 	defer listener.Close()
 	go between.serve(listener, location.Host)
@@ -175,6 +180,7 @@ func TestWhileTheDatabaseIsDownClientsAreToldToComeBack(t *testing.T) {
 
 // A shared server's disk cannot be filled, so a trigger gives the error that PostgreSQL then would.
 func TestAFullPostgreSQLRefusesSavesAndReadingGoesOn(t *testing.T) {
+	t.Parallel()
 	s := newServer(t)
 	s.db = pgtest.New(t)
 	inDatabase(t, s.start().db, `CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -184,6 +190,7 @@ func TestAFullPostgreSQLRefusesSavesAndReadingGoesOn(t *testing.T) {
 }
 
 func TestWhatPgDumpWritesRestores(t *testing.T) {
+	t.Parallel()
 	s, restored := newServer(t), newServer(t)
 	s.db, restored.db = pgtest.New(t), pgtest.New(t)
 	d, dump := s.start().save(wideRows(4000), keepingAll), filepath.Join(t.TempDir(), "dump")

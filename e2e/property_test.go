@@ -181,6 +181,7 @@ func numbersOf(r reply) map[string]any {
 }
 
 func TestAFilterGivesTheReportOfAFileFilteredBeforehand(t *testing.T) {
+	t.Parallel()
 	s, random, reports := serve(t), rand.New(rand.NewPCG(11, 11)), 0
 	for range 20 {
 		rows := somePayments(random)
@@ -212,6 +213,7 @@ func TestAFilterGivesTheReportOfAFileFilteredBeforehand(t *testing.T) {
 }
 
 func TestEveryFormatGivesTheSameReportForTheSameTable(t *testing.T) {
+	t.Parallel()
 	s, random := serve(t), rand.New(rand.NewPCG(12, 12))
 	for range 6 {
 		rows := somePayments(random)

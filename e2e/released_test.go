@@ -12,6 +12,7 @@ import (
 // links and what they showed: by scikit-learn and SciPy, or for seeded data by that
 // release. Add to them; never change one.
 func TestOldLinksShowTheSameNumbers(t *testing.T) {
+	t.Parallel()
 	databases := must(filepath.Glob("testdata/releases/*.db"))
 	if len(databases) == 0 {
 		t.Fatal("no databases")
@@ -80,11 +81,15 @@ func withReleasedStore(t *testing.T, flags ...string) *server {
 	return s
 }
 
-func TestTheReleasedStoreOpensWhole(t *testing.T) { withReleasedStore(t).wantReleasedStoreWhole() }
+func TestTheReleasedStoreOpensWhole(t *testing.T) {
+	t.Parallel()
+	withReleasedStore(t).wantReleasedStoreWhole()
+}
 
 // Old datasets are read where they lie, so there is no moment at which a kill finds
 // one half converted.
 func TestAnUpgradeRewritesNothing(t *testing.T) {
+	t.Parallel()
 	for _, flags := range [][]string{nil, {"--read-only"}} {
 		s := withReleasedStore(t, flags...)
 		s.start().wantReleasedReplies()
@@ -98,6 +103,7 @@ func TestAnUpgradeRewritesNothing(t *testing.T) {
 }
 
 func TestAnOldDatasetFiltersByWhatItHasAndSaysWhatItLacks(t *testing.T) {
+	t.Parallel()
 	s, old := withReleasedStore(t).start(), saved{ID: "66ec6f83b7eb23d22ce8964ecb51215f"}
 	type model struct {
 		AUC    float64

@@ -11,6 +11,7 @@ import (
 
 // The figures are pandas' and scikit-learn's.
 func TestATableIsFilteredAndRelabelledWithoutUploadingAgain(t *testing.T) {
+	t.Parallel()
 	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
 		b.open(s.url+"/upload").attach("file", caseFile("payments.parquet"))
 		b.waitFor("#preview th >> paid_at date")
@@ -53,6 +54,7 @@ func TestATableIsFilteredAndRelabelledWithoutUploadingAgain(t *testing.T) {
 }
 
 func TestAChoiceThatGivesNoDatasetIsAskedAboutAndCanBeUndone(t *testing.T) {
+	t.Parallel()
 	b := newTab(t).open(serve(t).url + "/d/sample-fraud?where=split%3Dtest&tab=data")
 	b.choose("[name=label]", "channel")
 	b.waitFor(".unsettled >> Which label is the positive one")
@@ -80,6 +82,7 @@ func TestAChoiceThatGivesNoDatasetIsAskedAboutAndCanBeUndone(t *testing.T) {
 
 // Of the 14 × 26 pairs in levels.csv, 299 are in order, a tie counting half.
 func TestATextScoreIsPutInOrder(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	b := newTab(t).open(s.url + "/upload")
 	b.attach("file", caseFile("levels.csv"))

@@ -12,6 +12,7 @@ import (
 )
 
 func TestASavedTableIsChosenFromAgain(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	const classes = "pet,p_cat,p_dog,p_fox\ncat,0.7,0.2,0.1\ndog,0.1,0.6,0.3\nfox,0.2,0.7,0.1\n"
 	all, lean := s.save(classes, "label=pet&positive=cat&keep=*"), s.save(classes, "label=pet&positive=cat")
@@ -34,6 +35,7 @@ func TestASavedTableIsChosenFromAgain(t *testing.T) {
 }
 
 func TestARepeatedOptionIsWarnedOf(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	s.call("POST", "/api/v1/evaluate?label=is_fraud&group=split&group=country", readCase("payments.csv")).want(t, 200, `"group":"country"`, "repeated_option")
 	s.get(s.save(readCase("payments.csv"), "label=is_fraud&group=split&group=country").report()).want(t, 200, "repeated_option")
@@ -44,6 +46,7 @@ func TestARepeatedOptionIsWarnedOf(t *testing.T) {
 }
 
 func TestOpenServesAFileAndStoresNothing(t *testing.T) {
+	t.Parallel()
 	home := t.TempDir()
 	command := exec.Command(binary, "open", must(filepath.Abs(caseFile("payments.parquet"))), "--label", "is_fraud", "--where", "split=test", "--no-browser")
 	command.Dir, command.Env = home, append(os.Environ(), "HOME="+home, "XDG_DATA_HOME="+home, "TMPDIR="+home)

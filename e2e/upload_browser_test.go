@@ -11,6 +11,7 @@ import (
 const saveButton = "button >> Save and open"
 
 func TestUploadingAnswersQuestionsInPlace(t *testing.T) {
+	t.Parallel()
 	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
 		b.open(s.url + "/upload")
 		rows := strings.Repeat("Good;0,2;0,3;Nord\nPoor;0,8;0,1;Süd\n", 600)
@@ -42,6 +43,7 @@ func TestUploadingAnswersQuestionsInPlace(t *testing.T) {
 }
 
 func TestAPreviewsGuessIsHeldToTheWholeFile(t *testing.T) {
+	t.Parallel()
 	b := newTab(t, "status of 422").open(serve(t).url + "/upload")
 	b.attach("file", writeFile(t, "late.csv", syntheticRows(2000)+"2,0.5\n"))
 	b.until(`find("[name=positive]")?.value === "1"`)
@@ -54,6 +56,7 @@ func TestAPreviewsGuessIsHeldToTheWholeFile(t *testing.T) {
 }
 
 func TestPastingDroppingAndTwoFiles(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	b := newTab(t, "status of 422").open(s.url + "/upload")
 	b.click("button >> Two lists")
@@ -83,6 +86,7 @@ func TestPastingDroppingAndTwoFiles(t *testing.T) {
 }
 
 func TestALongUploadShowsProgressAndCanBeCancelled(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	stalling := make(chan struct{})
 	slow := s.through(func(_ http.ResponseWriter, r *http.Request) bool {
@@ -107,6 +111,7 @@ func TestALongUploadShowsProgressAndCanBeCancelled(t *testing.T) {
 }
 
 func TestAFileCanBeDroppedOnAnyPageThatMayUpload(t *testing.T) {
+	t.Parallel()
 	const drop = `const dataTransfer = new DataTransfer(); dataTransfer.items.add(new File([%q], "dropped.csv"));
 		const event = new DragEvent("drop", {bubbles: true, cancelable: true}); Object.defineProperty(event, "dataTransfer", {value: dataTransfer});
 		!find("h1").dispatchEvent(event)`

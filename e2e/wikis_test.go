@@ -97,6 +97,7 @@ func dokuWiki(t *testing.T) publisher {
 }
 
 func TestWikisShowTheImageAndWhereAllowedTheLiveEmbed(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	route := "/d/" + s.save(readCase("ten.csv"), "name=Tom's+[[best]]+model").ID
 	const view = "?threshold=0.6&where=label%3D0%7C1"

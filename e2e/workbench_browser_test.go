@@ -27,6 +27,7 @@ const (
 func tenCases(s *server) string { return "/d/" + s.save(readCase("ten.csv"), "").ID }
 
 func TestMovingTheThreshold(t *testing.T) {
+	t.Parallel()
 	inEachBrowser(t, func(_ *testing.T, s *server, b *tab) {
 		b.open(s.url + tenCases(s))
 		b.wantMetrics("auc", "0.700", "tp", "3", "fp", "1")
@@ -68,6 +69,7 @@ func TestMovingTheThreshold(t *testing.T) {
 }
 
 func TestAFingerDragsSidewaysAndScrollsUpright(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	b := newPhone(t)
 	b.open(s.url + tenCases(s))
@@ -82,6 +84,7 @@ func TestAFingerDragsSidewaysAndScrollsUpright(t *testing.T) {
 }
 
 func TestShapingTheData(t *testing.T) {
+	t.Parallel()
 	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
 		b.open(s.url)
 		b.click("button >> Perfect")
@@ -108,6 +111,7 @@ func TestShapingTheData(t *testing.T) {
 }
 
 func TestALateReplyNeverOverwritesANewerOne(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	var drags atomic.Int32
 	release := make(chan struct{})
@@ -130,6 +134,7 @@ func TestALateReplyNeverOverwritesANewerOne(t *testing.T) {
 }
 
 func TestNumbersGoStaleAndRecoverWhenTheServerGoesAwayMidDrag(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	b := newTab(t, "net::ERR_").open(s.url + tenCases(s))
 	b.mouse(chromedp.MousePressed, b.spotIn(handle, 0.5, 0.5))
@@ -147,6 +152,7 @@ func TestNumbersGoStaleAndRecoverWhenTheServerGoesAwayMidDrag(t *testing.T) {
 }
 
 func TestFromWhichModelToACopiedRule(t *testing.T) {
+	t.Parallel()
 	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
 		b.open(s.url + "/d/sample-tumours?threshold=0.123")
 		b.click("button >> Which model?")
@@ -183,6 +189,7 @@ func TestFromWhichModelToACopiedRule(t *testing.T) {
 }
 
 func TestABootstrapShowsProgressAndCanBeCancelled(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	b := newTab(t).open(s.url + "/?n=1000000&tab=cut&best=mcc&bootstrap=2000")
 	b.until(`find("progress").value > 0`)
@@ -192,6 +199,7 @@ func TestABootstrapShowsProgressAndCanBeCancelled(t *testing.T) {
 }
 
 func TestTheROCPointMovesByKeyboard(t *testing.T) {
+	t.Parallel()
 	inEachBrowser(t, func(_ *testing.T, s *server, b *tab) {
 		b.open(s.url + tenCases(s)).click(rocPoint)
 		b.until(`document.activeElement === find(%q)`, rocPoint)
@@ -205,6 +213,7 @@ func TestTheROCPointMovesByKeyboard(t *testing.T) {
 }
 
 func TestAFingerDragsTheROCPointInAnyDirection(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	b := newPhone(t).open(s.url + tenCases(s))
 	b.swipe(b.spotIn(rocPoint, 0.5, 0.5), b.spotIn(rocArea, 0.2, 0.8)) // straight down
@@ -218,6 +227,7 @@ func TestAFingerDragsTheROCPointInAnyDirection(t *testing.T) {
 }
 
 func TestTheArrowKeysMoveAlongTheTabs(t *testing.T) {
+	t.Parallel()
 	b := newTab(t).open(serve(t).url)
 	b.click("[role=tab] >> What if?")
 	b.press(kb.ArrowRight + kb.ArrowRight)

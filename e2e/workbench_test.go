@@ -23,6 +23,7 @@ func tabsOf(page *goquery.Document) []string {
 }
 
 func TestWhatADragFetchesTurnsEveryViewIntoTheFreshOne(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	for _, view := range []string{
 		"/d/demo?" + coinFlip, "/d/sample-fraud?where=split%3Dtest&group=country&best=cost&prevalence=0.01&bootstrap=9", "/d/sample-ten-cases?lower=1",
@@ -56,6 +57,7 @@ func TestWhatADragFetchesTurnsEveryViewIntoTheFreshOne(t *testing.T) {
 }
 
 func TestTwoFiguresCanShareAPage(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	pages := []string{s.get("/examples").body}
 	for _, route := range lessonRoutes {
@@ -78,6 +80,7 @@ func TestTwoFiguresCanShareAPage(t *testing.T) {
 }
 
 func TestDownloadsShowWhatThePageShowsWhenATargetIsOutOfReach(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	page := parse(s.get("/?"+coinFlip+"&tab=export").want(t, 200, "No threshold gives"))
 	downloads := page.Find("a[download]").Map(func(_ int, link *goquery.Selection) string { return link.AttrOr("href", "") })
@@ -100,6 +103,7 @@ func TestDownloadsShowWhatThePageShowsWhenATargetIsOutOfReach(t *testing.T) {
 }
 
 func TestThePagesReportIsOfWhatThePageShows(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	link := parse(s.get("/d/sample-tumours?model=2&threshold=0.123&best=youden&bootstrap=10&tab=export")).Find("a:contains('report.json')").AttrOr("href", "")
 	type report struct {
@@ -119,6 +123,7 @@ func TestThePagesReportIsOfWhatThePageShows(t *testing.T) {
 
 // In ten.csv, at 1 and 5, the cheapest cut flags all five positives and four negatives.
 func TestGoalsAndCostsAreSpelledOut(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	view := "/d/" + s.save(readCase("ten.csv"), "").ID + "?best=cost&cost_fn=5&partial_fpr=0.2&tab="
 	summary := parse(s.get(view + "export"))
@@ -130,6 +135,7 @@ func TestGoalsAndCostsAreSpelledOut(t *testing.T) {
 }
 
 func TestTheCornersOfTheCurveHaveThresholdsThatScoresCouldBe(t *testing.T) {
+	t.Parallel()
 	page := parse(serve(t).get("/"))
 	track := decode[struct{ Track [][3]float64 }](page.Find("[data-plot=roc]").AttrOr("data-chart", "")).Track
 	if first, last := track[0], track[len(track)-1]; first != [3]float64{0, 0, 1} || last != [3]float64{1, 1, 0} {
@@ -138,6 +144,7 @@ func TestTheCornersOfTheCurveHaveThresholdsThatScoresCouldBe(t *testing.T) {
 }
 
 func TestAFilterTravelsWithEveryLinkEmbedImageAndExport(t *testing.T) {
+	t.Parallel()
 	const where, says = "where=country%3DBR", "3,994 of 20,000 rows, where country = BR" // by pandas
 	s := serve(t)
 	page, share := parse(s.get("/d/sample-fraud?"+where+"&tab=export&_filter=day")), parse(s.get("/d/sample-fraud/share?"+where))
@@ -156,6 +163,7 @@ func TestAFilterTravelsWithEveryLinkEmbedImageAndExport(t *testing.T) {
 }
 
 func TestFilteringWithoutJavaScript(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	page := s.submit(parse(s.get("/d/sample-fraud")).Find("#bench"), "Update", "_filter", "country")
 	for _, step := range []struct {
@@ -171,6 +179,7 @@ func TestFilteringWithoutJavaScript(t *testing.T) {
 }
 
 func TestAFiltersValuesStayText(t *testing.T) {
+	t.Parallel()
 	const value = `<img src=x>|a&b=c`
 	s := serve(t)
 	id := s.save("label,score,\"<b>=x\"\n1,0.9,"+value+"\n0,0.1,"+value+"\n1,0.2,other\n0,0.3,\n", "keep=*").ID
@@ -183,6 +192,7 @@ func TestAFiltersValuesStayText(t *testing.T) {
 }
 
 func TestReleasedLinksOpenTheSameTools(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	for query, texts := range map[string][]string{
 		"tab=cut": {"What matters most?", "In production"}, "tab=models": {"Average precision"}, "tab=certainty": {"How sure?", "For whom?"},
@@ -195,6 +205,7 @@ func TestReleasedLinksOpenTheSameTools(t *testing.T) {
 }
 
 func TestTheFiltersEditorAsksTheOrderOfDatesFirst(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	id := s.save("label,score,day\n1,0.9,01/02/2026\n0,0.1,02/02/2026\n1,0.2,03/01/2026\n0,0.3,03/01/2026\n", "keep=*").ID
 	page := parse(s.get("/d/" + id + "?_filter=day"))
@@ -204,6 +215,7 @@ func TestTheFiltersEditorAsksTheOrderOfDatesFirst(t *testing.T) {
 }
 
 func TestEveryValueThatTheEditorOffersGivesTheRowsThatItCounts(t *testing.T) {
+	t.Parallel()
 	s, file := serve(t), "label;score;count;share;flag;town\n"
 	for _, cells := range []string{"NA;5%;TRUE;NA", "1.234;12,5%;false;Ｎｏｒｔｈ", "7,5;;null;"} {
 		file += "1;0,9;" + cells + "\n0;0,1;" + cells + "\n"

@@ -76,6 +76,7 @@ func form(cutOff int, fields ...string) *http.Request {
 }
 
 func TestAFormsPartsAreUsedOrRefusedButNeverIgnored(t *testing.T) {
+	t.Parallel()
 	const scores, truth = "id,score\na,0.9\nb,0.8\nc,0.7\nd,0.1\n", "id,label\nd,0\nc,1\nb,0\na,1\n"
 	for name, c := range map[string]struct {
 		request *http.Request
@@ -127,6 +128,7 @@ func TestAnErrorTakesTheFormOfItsRouteAndHidesItsCause(t *testing.T) {
 }
 
 func TestADownloadThatFailsHalfwayCutsItsConnection(t *testing.T) {
+	t.Parallel()
 	defer func() {
 		if cause, _ := recover().(error); !errors.Is(cause, http.ErrAbortHandler) {
 			t.Errorf("got %v", cause)
@@ -139,6 +141,7 @@ func TestADownloadThatFailsHalfwayCutsItsConnection(t *testing.T) {
 }
 
 func TestADeletedDatasetsImageIsNeverCalledUnmodified(t *testing.T) {
+	t.Parallel()
 	h := newHandlers(t)
 	token := store.NewSecret()
 	location := replyTo("/api/", h.SaveFromAPI, form(0, "delete_token", token, "@file", small)).Header().Get(echo.HeaderLocation)

@@ -36,6 +36,7 @@ func (s sample) price(t *rapid.T) (*metrics.Ranking, sample) {
 }
 
 func TestAmountsEqualAPlainLoop(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawSample(t)
 		r, money := s.price(t)
@@ -51,6 +52,7 @@ func TestAmountsEqualAPlainLoop(t *testing.T) {
 }
 
 func TestTheBestValueAndShareEqualBruteForce(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawSample(t)
 		r, money := s.price(t)
@@ -76,6 +78,7 @@ func TestTheBestValueAndShareEqualBruteForce(t *testing.T) {
 
 // Only the positive at 0.3 is worth its reviews, so a resample flags down to it or flags nothing.
 func TestABootstrapDrawsAmountsWithTheirCases(t *testing.T) {
+	t.Parallel()
 	r, err := metrics.RankCases(metrics.Cases{Scores: []float64{0.9, 0.3, 0.1}, Amounts: []float64{0, 100, 0}}, metrics.Cases{Scores: []float64{0.5}, Amounts: []float64{7}})
 	if err != nil {
 		t.Fatal(err)
@@ -96,6 +99,7 @@ func TestABootstrapDrawsAmountsWithTheirCases(t *testing.T) {
 }
 
 func TestShiftEqualsItsDefinition(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := drawSample(t), drawSample(t)
 		b.lower = a.lower

@@ -13,6 +13,7 @@ func closeTo(got, want, tolerance float64) bool {
 
 // The ends are SciPy's beta.ppf.
 func TestExactIntervalsHoldFromTwoCasesToATrillion(t *testing.T) {
+	t.Parallel()
 	for _, c := range [][4]float64{
 		{1, 2, 0.0025031328369998335, 0.9974968671630001}, {45, 50, 0.7419502711835912, 0.9777821851924495},
 		{3, 1e6, 3.378636695156396e-07, 1.0977433709098371e-05}, {3, 1e12, 3.37863388728014e-13, 1.0977477495285978e-11},
@@ -35,6 +36,7 @@ func tiedScores(random *rand.Rand, shift int) []float64 {
 }
 
 func TestKSEqualErrorsAndTheAUCsTestMeetTheirDefinitions(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(15, 1))
 	for range 300 {
 		pos, neg := tiedScores(random, random.IntN(3)), tiedScores(random, 0)
@@ -72,6 +74,7 @@ func TestKSEqualErrorsAndTheAUCsTestMeetTheirDefinitions(t *testing.T) {
 
 // With two distinct scores the regression fits both exactly, so the slope is a ratio of differences in log-odds.
 func TestCalibrationOfTwoScoresByHand(t *testing.T) {
+	t.Parallel()
 	r, _ := RankCounted(Cases{Scores: []float64{0.2, 0.8}, Weights: []float64{1, 2}}, Cases{Scores: []float64{0.2, 0.8}, Weights: []float64{2, 1}})
 	if fit := r.FitCalibration(); fit == nil || math.Abs(fit.Intercept) > 1e-9 || !closeTo(fit.Slope, 0.5, 1e-9) {
 		t.Errorf("%+v, want 0 and ln 2 / ln 4", fit)
@@ -84,6 +87,7 @@ func TestCalibrationOfTwoScoresByHand(t *testing.T) {
 }
 
 func TestRoundedCountsKeepTheirTotal(t *testing.T) {
+	t.Parallel()
 	if got := (Counts{TP: 0.5, FN: 0, FP: 999.5, TN: 0}).Rounded(); got != (Counts{TP: 1, FP: 999}) {
 		t.Errorf("%+v", got)
 	}

@@ -21,6 +21,7 @@ func logistic(shift float64) func(*rand.Rand) float64 {
 }
 
 func TestThinnedCurveStaysWithinAPixel(t *testing.T) {
+	t.Parallel()
 	r, err := Rank(drawMany(20_000, logistic(1.5)), drawMany(200_000, logistic(0)))
 	if err != nil {
 		t.Fatal(err)

@@ -110,6 +110,7 @@ func near[T ~float64](t fataler, what string, got T, want float64) {
 }
 
 func TestCountsEqualAPlainLoop(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		s, threshold, ties := drawSample(t), tiedScore.Draw(t, "threshold"), metrics.Ties(rapid.Bool().Draw(t, "ties"))
 		r := s.rank(t)
@@ -122,6 +123,7 @@ func TestCountsEqualAPlainLoop(t *testing.T) {
 }
 
 func TestSummaryEqualsItsDefinitions(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawSample(t)
 		var wins, pairs, steps, lastTP float64
@@ -143,6 +145,7 @@ func TestSummaryEqualsItsDefinitions(t *testing.T) {
 }
 
 func TestOrderAndIncreasingTransformsChangeNothing(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		grid := rapid.Map(rapid.IntRange(-20, 20), func(i int) float64 { return float64(i) / 4 })
 		s := sample{pos: rapid.SliceOfN(grid, 2, 80).Draw(t, "pos"), neg: rapid.SliceOfN(grid, 2, 80).Draw(t, "neg")}
@@ -161,6 +164,7 @@ func TestOrderAndIncreasingTransformsChangeNothing(t *testing.T) {
 }
 
 func TestEveryCutHasAThresholdThatMakesIt(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		s, ties := drawSample(t), metrics.Ties(rapid.Bool().Draw(t, "ties"))
 		r := s.rank(t)
@@ -178,6 +182,7 @@ func TestEveryCutHasAThresholdThatMakesIt(t *testing.T) {
 }
 
 func TestSuggestedThresholdIsTheShortestDecimal(t *testing.T) {
+	t.Parallel()
 	for _, c := range [][3]float64{
 		{0.2731, 0.3377, 0.3}, {0.001, 0.15, 0.1}, {-3, 40, 0}, {0.51, 0.52, 0.515}, {1234, 1350, 1300},
 		{-0.75, -0.62, -0.7}, {0.3, 0.30000000000000004, 0.3}, {2e-13, 4.1e-13, 3e-13}, {-math.MaxFloat64, math.MaxFloat64, 0},
@@ -225,6 +230,7 @@ func exactMerit(g metrics.Goal, tenths int64, c metrics.Counts) *big.Rat {
 }
 
 func TestFinderEqualsBruteForce(t *testing.T) {
+	t.Parallel()
 	for _, aim := range []metrics.Aim{
 		metrics.BestYouden, metrics.BestFBeta, metrics.BestAccuracy, metrics.BestMCC, metrics.LeastCost,
 		metrics.MinRecall, metrics.MinPrecision, metrics.MaxFPR, metrics.Budget,
@@ -279,6 +285,7 @@ func deLong(p, n int, kernel func(i, j int) float64) (mean, standardError float6
 }
 
 func TestDeLongEqualsItsQuadraticDefinition(t *testing.T) {
+	t.Parallel()
 	const z = 1.959963984540054
 	rapid.Check(t, func(t *rapid.T) {
 		p, n := rapid.IntRange(2, 50).Draw(t, "p"), rapid.IntRange(2, 50).Draw(t, "n")
@@ -312,6 +319,7 @@ func TestDeLongEqualsItsQuadraticDefinition(t *testing.T) {
 }
 
 func TestCalibrationEqualsAPlainLoop(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawSample(t)
 		s.lower = false
@@ -334,6 +342,7 @@ func TestCalibrationEqualsAPlainLoop(t *testing.T) {
 }
 
 func TestBadInputIsAnError(t *testing.T) {
+	t.Parallel()
 	one := []float64{1}
 	for _, bad := range []float64{math.NaN(), math.Inf(1), math.Inf(-1)} {
 		if _, err := metrics.Rank([]float64{0, bad}, one); err == nil {
@@ -348,6 +357,7 @@ func TestBadInputIsAnError(t *testing.T) {
 }
 
 func TestOneClassLeavesAUCUndefined(t *testing.T) {
+	t.Parallel()
 	r := sample{pos: []float64{0.2, 0.8}}.rank(t)
 	if c := r.Counts(0.5, false); r.Summary().AUC.Defined() || c.FPR().Defined() || c.Recall() != 0.5 {
 		t.Errorf("got %+v and %+v", r.Summary(), c)
@@ -355,6 +365,7 @@ func TestOneClassLeavesAUCUndefined(t *testing.T) {
 }
 
 func TestBootstrapIsSeededAndShowsOptimism(t *testing.T) {
+	t.Parallel()
 	// The classes interleave, so any gain in the bag is luck.
 	var s sample
 	for i := range 60 {
@@ -391,6 +402,7 @@ func TestBootstrapIsSeededAndShowsOptimism(t *testing.T) {
 
 // From pROC 1.18: roc.test(a, b, paired = FALSE), and qt(0.975, df) times the root of the two variances.
 func TestUnpairedComparisonAgreesWithPROC(t *testing.T) {
+	t.Parallel()
 	a := sample{pos: []float64{0.4, 0.5, 0.8, 0.9, 0.95}, neg: []float64{0.1, 0.2, 0.35, 0.5, 0.5, 0.7}}.rank(t)
 	b := sample{pos: []float64{0.6, 0.25, 0.7, 0.85}, neg: []float64{0.3, 0.6, 0.6, 0.8, 0.2, 0.9, 0.1}}.rank(t)
 	c := metrics.CompareUnpaired(a, b)

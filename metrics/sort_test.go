@@ -8,6 +8,7 @@ import (
 )
 
 func TestRadixSortEqualsThePlainSort(t *testing.T) {
+	t.Parallel()
 	for name, draw := range map[string]func(*rand.Rand) float64{
 		"probabilities": func(r *rand.Rand) float64 { return 1 / (1 + math.Exp(-r.NormFloat64())) },
 		"both signs":    (*rand.Rand).NormFloat64,

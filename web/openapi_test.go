@@ -34,6 +34,7 @@ func init() {
 }
 
 func TestTheDescriptionListsTheRealRoutes(t *testing.T) {
+	t.Parallel()
 	var described, served []string
 	for path, operations := range description.Paths {
 		for method := range operations {
@@ -66,6 +67,7 @@ func closed(node any) any {
 }
 
 func TestRepliesMatchTheDescription(t *testing.T) {
+	t.Parallel()
 	site, _ := newSite(t, Config{})
 	compiler := jsonschema.NewCompiler()
 	if err := compiler.AddResource("api.json", closed(must(jsonschema.UnmarshalJSON(bytes.NewReader(must(openAPI())))))); err != nil {
@@ -112,6 +114,7 @@ func TestRepliesMatchTheDescription(t *testing.T) {
 }
 
 func TestEveryDescribedParameterIsRead(t *testing.T) {
+	t.Parallel()
 	site, _ := newSite(t, Config{})
 	for path, operations := range description.Paths {
 		for method, operation := range operations {

@@ -138,6 +138,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 }
 
 func TestStalledClientsAreCutOffButSteadyOnesFinish(t *testing.T) {
+	t.Parallel()
 	const patience, pieces = time.Second, 25
 	address, e := serve(t, Config{Patience: patience})
 	piece := strings.Repeat("1,0.75\n0,0.25\n", 100)
@@ -164,6 +165,7 @@ func TestStalledClientsAreCutOffButSteadyOnesFinish(t *testing.T) {
 }
 
 func TestWorkStopsWhenItsClientLeaves(t *testing.T) {
+	t.Parallel()
 	address, e := serve(t, Config{})
 	// Left to run, this would take minutes.
 	connection := dial(t, address, "GET /live/d/demo/bootstrap?n=1000000&best=mcc&bootstrap=2000 HTTP/1.1\r\nHost: a\r\n\r\n")
@@ -179,6 +181,7 @@ func TestWorkStopsWhenItsClientLeaves(t *testing.T) {
 }
 
 func TestAnotherSiteCannotSaveOrDelete(t *testing.T) {
+	t.Parallel()
 	site, _ := newSite(t, Config{BaseURL: "https://wiki.example/tools/roclab"})
 	for _, route := range []string{"POST /datasets", "POST /api/v1/datasets", "POST /d/abc/delete"} {
 		method, target, _ := strings.Cut(route, " ")
@@ -194,6 +197,7 @@ func TestAnotherSiteCannotSaveOrDelete(t *testing.T) {
 }
 
 func TestWhoMayFrameWhat(t *testing.T) {
+	t.Parallel()
 	for ancestors, want := range map[string]string{"": "", "*": "", "none": "'none'", "https://a.example, https://*.b.example": "'self' https://a.example https://*.b.example"} {
 		site, _ := newSite(t, Config{FrameAncestors: ancestors})
 		for target, want := range map[string]string{"/embed/d/demo": want, "/": want, "/learn/roc": want, "/upload": "'none'", "/d/abc/delete": "'none'"} {
@@ -207,6 +211,7 @@ func TestWhoMayFrameWhat(t *testing.T) {
 }
 
 func TestBadSettingsAreRefused(t *testing.T) {
+	t.Parallel()
 	for _, config := range []Config{
 		{BaseURL: "wiki.example/roclab"}, {BaseURL: "https://wiki.example/learn"}, {BaseURL: "https://wiki.example//x"}, {BaseURL: "https://wiki.example/?a"},
 		{FrameAncestors: "a; script-src *"},
@@ -231,6 +236,7 @@ func BenchmarkRequests(b *testing.B) {
 
 // Python's urllib reads nothing until it has sent all of a file.
 func TestAClientThatIsStillSendingGetsItsRefusal(t *testing.T) {
+	t.Parallel()
 	address, e := serve(t, Config{})
 	file := strings.Repeat("1,0.5\n", 8<<20)
 	send := func(route, start string, want int) {

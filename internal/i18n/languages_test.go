@@ -86,6 +86,7 @@ func fixedParts(text string) []string {
 
 // What it prints for a missing entry can be pasted into the file.
 func TestEveryLanguageHasEveryPhraseAndNoOther(t *testing.T) {
+	t.Parallel()
 	wanted := english(t)
 	if len(wanted) < 1000 {
 		t.Fatalf("found only %d", len(wanted))
@@ -112,6 +113,7 @@ func TestEveryLanguageHasEveryPhraseAndNoOther(t *testing.T) {
 }
 
 func TestEveryPhraseIsATemplateInEveryLanguage(t *testing.T) {
+	t.Parallel()
 	for phrase := range english(t) {
 		for _, l := range i18n.Languages() {
 			if _, err := i18n.Parse(l, i18n.Phrase(phrase)); err != nil {
@@ -123,6 +125,7 @@ func TestEveryPhraseIsATemplateInEveryLanguage(t *testing.T) {
 
 // Many phrases are for rare faults, so their uses are checked in the source.
 func TestEveryUseGivesTheArgumentsThatItsPhraseNames(t *testing.T) {
+	t.Parallel()
 	variables := phraseVariables(source(t))
 	checked := 0
 	for _, p := range source(t) {

@@ -27,6 +27,7 @@ func roundTrip(t *testing.T, m Message) (stored string, back Message) {
 }
 
 func TestAStoredMessageHoldsNoWordsAndReadsTheSame(t *testing.T) {
+	t.Parallel()
 	reasons := []Message{inner.With("cell", "{{.n}}\n", "lines", []int{2, 3_000_000}), Verbatim("x")}
 	for n, want := range map[float64]string{1: "One row", 1.5: "1.5 rows", 1200: "1,200 rows", 10_000_001: "10,000,001 rows"} {
 		want += ` in "a" and "b": "{{.n}}\n" on lines 2 and 3000000 and x`
@@ -39,6 +40,7 @@ func TestAStoredMessageHoldsNoWordsAndReadsTheSame(t *testing.T) {
 }
 
 func TestAMessageWithoutACodeIsStoredInEnglish(t *testing.T) {
+	t.Parallel()
 	if _, back := roundTrip(t, Phrase("{{count .n}} more").With("n", 1200)); back.String() != "1,200 more" {
 		t.Errorf("got %q", back)
 	}
@@ -48,12 +50,14 @@ func TestAMessageWithoutACodeIsStoredInEnglish(t *testing.T) {
 }
 
 func TestAnArgumentIsNeverReadAsATemplate(t *testing.T) {
+	t.Parallel()
 	if got := T(English, "{{.low}} to {{.high}}", "low", "{{.high}}", "high", "{{"); got != "{{.high}} to {{" {
 		t.Error(got)
 	}
 }
 
 func TestLongListsAndTextsAreCut(t *testing.T) {
+	t.Parallel()
 	if got, want := List(English, strings.Split("abcdefghij", "")), `"a", "b", "c", "d", "e", "f", "g", "h" and 2 more`; got != want {
 		t.Errorf("got %s", got)
 	}
@@ -63,6 +67,7 @@ func TestLongListsAndTextsAreCut(t *testing.T) {
 }
 
 func TestTheBrowsersFirstKnownLanguageWins(t *testing.T) {
+	t.Parallel()
 	for header, want := range map[string]string{
 		"zh-CN,zh;q=0.9,en;q=0.8": "zh",
 		"en-US,zh;q=0.5":          "en",

@@ -79,6 +79,7 @@ func rezip(t *testing.T, file string, change func(name, content string) string) 
 }
 
 func TestWorkbooks(t *testing.T) {
+	t.Parallel()
 	noLeftovers(t)
 	file := workbook(t)
 	cutSheet := rezip(t, file, func(name, content string) string {
@@ -107,6 +108,7 @@ func TestWorkbooks(t *testing.T) {
 }
 
 func TestParquet(t *testing.T) {
+	t.Parallel()
 	noLeftovers(t)
 	type record struct {
 		Label  bool     `parquet:"label"`
@@ -151,6 +153,7 @@ func damage(t *testing.T, file, options string, step int) {
 }
 
 func TestDamageIsRefusedOrChangesNothing(t *testing.T) {
+	t.Parallel()
 	type record struct {
 		Label int32    `parquet:"label,dict"`
 		Score *float64 `parquet:"score"`
@@ -198,6 +201,7 @@ func FuzzWorksheetsFastPathEqualsPlainPath(f *testing.F) {
 
 // Every form of page gives the cells that were written, across row groups and batches.
 func TestParquetGivesWhatWasWritten(t *testing.T) {
+	t.Parallel()
 	type record struct {
 		Label  *int32   `parquet:"label,dict"`
 		Score  *float64 `parquet:"score"`

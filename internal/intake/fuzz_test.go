@@ -89,6 +89,7 @@ func FuzzFastPathEqualsPlainPath(f *testing.F) {
 }
 
 func TestFastPathEqualsPlainPathAcrossBlocks(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 5000 {
 		top := random.IntN(len(tops))
@@ -101,6 +102,7 @@ func TestFastPathEqualsPlainPathAcrossBlocks(t *testing.T) {
 }
 
 func TestLoneCarriageReturnsCountAsLinesWhereverABlockEnds(t *testing.T) {
+	t.Parallel()
 	for blockSize := range uint8(30) {
 		wantTheSameOnBothPaths(t, "label,score\r"+strings.Repeat("1,0.25\r\r\r0,0.125\r\r", 20), "", blockSize)
 	}

@@ -153,6 +153,7 @@ var sameAsClean = map[string]string{
 }
 
 func TestOrdinaryFilesGiveTheCleanResult(t *testing.T) {
+	t.Parallel()
 	for name, text := range sameAsClean {
 		if got := outcome(read(text, "")); got != cleanRead {
 			_, err := read(text, "")
@@ -230,6 +231,7 @@ var readings = []struct{ name, text, options, want string }{
 }
 
 func TestReadings(t *testing.T) {
+	t.Parallel()
 	for _, c := range readings {
 		if d, err := read(c.text, c.options); outcome(d, err) != c.want {
 			t.Errorf("%s: got %s (%v), want %s", c.name, outcome(d, err), err, c.want)
@@ -238,6 +240,7 @@ func TestReadings(t *testing.T) {
 }
 
 func TestAGuessHoldsToTheLastLine(t *testing.T) {
+	t.Parallel()
 	const rows = 60_000 // far past the sample, and several blocks
 	last := fmt.Sprint("@", rows+2)
 	for _, c := range []struct{ name, header, row, end, want string }{
@@ -264,6 +267,7 @@ func TestAGuessHoldsToTheLastLine(t *testing.T) {
 }
 
 func TestTheSizeHintChangesNothing(t *testing.T) {
+	t.Parallel()
 	text := "label,score\n" + strings.Repeat("0,0.125\n0,0.5\n1,0.25\n", 120_000) + strings.Repeat("1,0.75\n", 50_000)
 	want, err := read(text, "")
 	check(t, err)
@@ -276,6 +280,7 @@ func TestTheSizeHintChangesNothing(t *testing.T) {
 }
 
 func TestNotes(t *testing.T) {
+	t.Parallel()
 	for _, c := range [][3]string{
 		{"y,prediction_label,prediction_score\n" + strings.Repeat("1,1,0.9\n0,1,0.6\n1,0,0.6\n0,0,0.9\n", 3), "", "confidence_scores"},
 		{"y,prediction_label,prediction_score\n" + strings.Repeat("1,1,0.9\n0,1,0.8\n1,0,0.7\n0,0,0.6\n", 3), "", ""},
@@ -293,6 +298,7 @@ func TestNotes(t *testing.T) {
 }
 
 func TestNamesAreDecoded(t *testing.T) {
+	t.Parallel()
 	rows := strings.Repeat("1,0.9\n0,0.2\n", 500)
 	for name, e := range map[string]encoding.Encoding{
 		"Köln": charmap.Windows1252, "Classificação": charmap.Windows1252, "été": charmap.Windows1252, "оценка": charmap.Windows1251,
@@ -326,6 +332,7 @@ func TestNamesAreDecoded(t *testing.T) {
 }
 
 func TestGroupsAndWeightsStayWithTheirRows(t *testing.T) {
+	t.Parallel()
 	d, err := read("site,label,score,w\nNA,0,0.1,2\nEU,1,0.9,3\n,1,0.8,4\nEU,0,,9\nNA,1,0.7,5\n", "group=site&weight=w")
 	check(t, err)
 	if got := fmt.Sprint(d.GroupNames, dataset.ByGroup(&d.Samples[0], d.Samples[0].Weights, d.Samples[0].Groups, 3)); got != "[NA EU (blank)] [[[2] [5]] [[] [3]] [[] [4]]]" {
@@ -341,6 +348,7 @@ func TestGroupsAndWeightsStayWithTheirRows(t *testing.T) {
 }
 
 func TestTwoLists(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]string{
 		"0.9\n0.6\n": "[0.9 0.6]", "score\r\n0,9\r\n0,6": "[0.9 0.6]", "0.9, 0.6": "[0.9 0.6]", "0.9,0.6": "[0.9 0.6]", "0,9 0,6": "[0.9 0.6]",
 		"0,9; 0,6": "[0.9 0.6]", "90% 60%": "[0.9 0.6]", "array([0.9,\n       0.6])": "[0.9 0.6]", "[1] 0.9 0.6\n[3] 0.5": "[0.9 0.6 0.5]",
@@ -368,6 +376,7 @@ func (e endless) Read(p []byte) (int, error) {
 }
 
 func TestReadingStops(t *testing.T) {
+	t.Parallel()
 	long := clean + strings.Repeat("1,0.5\n", 600_000)
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -395,6 +404,7 @@ func TestReadingStops(t *testing.T) {
 }
 
 func TestPreviewShowsThePicksOrTheQuestion(t *testing.T) {
+	t.Parallel()
 	v, err := Inspect(t.Context(), strings.NewReader("id;outcome;score\n7;Good;0,2\n9;Poor;0,8\n"), Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -406,6 +416,7 @@ func TestPreviewShowsThePicksOrTheQuestion(t *testing.T) {
 }
 
 func TestRowsBetweenStrayQuotationMarksAreReported(t *testing.T) {
+	t.Parallel()
 	rows := func(n int) string { return strings.Repeat("1,0.75,a\n0,0.25,b\n", n) }
 	for _, c := range []struct{ name, text, says string }{
 		{"in the top", rows(2) + "1,0.5,\"12 inch\n" + rows(500) + "0,0.5,disk\"\n" + rows(2), "line 6 holds lines that look like rows. In all, 1,002 lines"},

@@ -77,8 +77,12 @@ func joinTruth(scores, truth *table.Table, on string) (*joint, error) {
 		reading.Dropped.Add(inTruth.With("problem", skip.Reason), skip.Count, skip.Lines...)
 	}
 	own = nameApart(own, others, id)
-	return &joint{renumbered(rows, lines, reading, append(own, others...)), len(own) + 1,
-		controls.Joining{matched.With("n", rows, "on", id), cmp.Or(id, param.ByRow), append(sharedColumns(scores, truth), param.ByRow)}}, nil
+	joining := controls.Joining{
+		Summary: matched.With("n", rows, "on", id),
+		On:      cmp.Or(id, param.ByRow),
+		Choices: append(sharedColumns(scores, truth), param.ByRow),
+	}
+	return &joint{renumbered(rows, lines, reading, append(own, others...)), len(own) + 1, joining}, nil
 }
 
 func sharedColumns(scores, truth *table.Table) (shared []string) {

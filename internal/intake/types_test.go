@@ -18,6 +18,7 @@ func fixture(t testing.TB, path string) string {
 
 // The files are synthetic, written by PyArrow and openpyxl from the values below.
 func TestTypedFilesKeepTheirTypes(t *testing.T) {
+	t.Parallel()
 	const moments, days, clocks = "date 2026-03-01 07:30:15.25|1969-12-31 23:59:59", "date 2026-03-01|1969-12-31", "text 07:30:00|23:59:59"
 	first := []string{"label number 1|0", "score number 0.9|0.2"}
 	sheet := slices.Concat(first, []string{"at " + moments, "day " + days, "clock " + clocks, "price number 1.5|45292", "site text North|North", "flag boolean true|false"})
@@ -46,6 +47,7 @@ func TestTypedFilesKeepTheirTypes(t *testing.T) {
 }
 
 func TestAListIsLeftAloneBesideAScoreThatIsAskedFor(t *testing.T) {
+	t.Parallel()
 	if d, err := read(fixture(t, "../../e2e/testdata/cases/list.parquet"), "score=amount"); err != nil || codesOf(d.Notes) != "passed_over" {
 		t.Errorf("%v", err)
 	}

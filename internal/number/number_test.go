@@ -7,6 +7,7 @@ import (
 )
 
 func TestWriting(t *testing.T) {
+	t.Parallel()
 	for _, c := range [][2]string{
 		{Exact(0.30000000000000004), "0.30000000000000004"}, {Exact(math.Copysign(0, -1)), "0"}, {Exact(2e-13), "2e-13"},
 		{Rate(0.7313685), "0.731"}, {Rate(307.0 / 400), "0.768"}, {Percent(0.125), "13%"}, {Rate(1.0), "1.000"}, {Rate(0.99996), "0.99996"}, {Rate(0.00002), "0.00002"},
@@ -24,6 +25,7 @@ func TestWriting(t *testing.T) {
 }
 
 func TestTyped(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]float64{
 		"0.75": 0.75, "0,75": 0.75, "75%": 0.75, " 75 % ": 0.75, "3/4": 0.75, "3 / 4": 0.75, ".75": 0.75, "−2": -2,
 		"41.1%": 0.411, "1.234": 1.234, "1,234.5": 1234.5, "1.234,5": 1234.5, "1\u00a0234,5": 1234.5, "7,5E-1": 0.75,

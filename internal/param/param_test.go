@@ -7,6 +7,7 @@ import (
 )
 
 func TestAViewPrintsItselfBack(t *testing.T) {
+	t.Parallel()
 	const link = "label=y&positive=a%3Db&score=1&score=2&level=low&level=high&model_column=m&weight=none&group=g&where=a%3E%3D1&where=b%3D&missing=each&dates=dmy" +
 		"&skip_invalid=true&model=a%26b&lower=a%26b&threshold=0.30000000000000004&ties=positive&beta=0.5&best=budget&target=1000&cost_fp=0&cost_fn=20" +
 		"&prevalence=0.01&partial_fpr=0.2&bootstrap=50&bootstrap_seed=7&axis=rank&scale=class&shaping=true&tab=cut&panels=roc%2Cpr&theme=dark"
@@ -16,6 +17,7 @@ func TestAViewPrintsItselfBack(t *testing.T) {
 }
 
 func TestAMistypedNumberKeepsTheLastGoodOne(t *testing.T) {
+	t.Parallel()
 	q := query.Read("_state=threshold%3D0.3&threshold=0.3x")
 	if v := Parse(q, Viewing); v.Threshold != 0.3 || q.Problem("threshold") == nil || q.Accepted() != "threshold=0.3" {
 		t.Errorf("got %v, %v, %s", v.Threshold, q.Err(), q.Accepted())

@@ -8,6 +8,7 @@ import (
 )
 
 func TestLinksAreReadAsWikisLeaveThem(t *testing.T) {
+	t.Parallel()
 	for raw, want := range map[string]string{
 		"a=1&amp;b=2": "a=1&b=2", "target=5%&x=a;b": "target=5%25&x=a%3Bb", "a=1&&=2&a=3": "a=1&a=3", "where=n%3E=5+x": "where=n%3E%3D5+x", "a=%ff": "a=%EF%BF%BD",
 	} {
@@ -18,6 +19,7 @@ func TestLinksAreReadAsWikisLeaveThem(t *testing.T) {
 }
 
 func TestAButtonLiesOverControlsAndThoseOverTheState(t *testing.T) {
+	t.Parallel()
 	q := Read(Encode(StateField, "a=1&b=1&c=1&d=1&e=1", "b", "2", "c", "2", "d", "", SetField, "c=3&e="))
 	if got := q.Accepted(); got != "a=1&b=2&c=3" || !q.Submitted() {
 		t.Error(got)
@@ -25,6 +27,7 @@ func TestAButtonLiesOverControlsAndThoseOverTheState(t *testing.T) {
 }
 
 func TestAMistypedNumberIsBlamedAndLeavesTheOldOne(t *testing.T) {
+	t.Parallel()
 	q := Read(Encode(StateField, "rate=0.25&n=7", "rate", "95", "n", "1,000", "on", "maybe"))
 	if rate, n := q.Float("rate", 0.5, Unit), q.Int("n", 1, 1, 1000); rate != 0.25 || n != 1000 || q.Bool("on") {
 		t.Errorf("got %v and %v", rate, n)
@@ -38,6 +41,7 @@ func TestAMistypedNumberIsBlamedAndLeavesTheOldOne(t *testing.T) {
 }
 
 func TestABoxMayBeEmptiedOnlyIfThatMeansNone(t *testing.T) {
+	t.Parallel()
 	q := Read(Encode(StateField, "beta=0.3&share=0.1", "beta", "", "share", ""))
 	if beta, share := q.Float("beta", 0.5, Unit), q.Float("share", 0, OpenUnit); beta != 0.3 || q.Problem("beta") == nil || share != 0 || q.Problem("share") != nil {
 		t.Errorf("got %v and %v, with %v", beta, share, q.Err())
@@ -45,6 +49,7 @@ func TestABoxMayBeEmptiedOnlyIfThatMeansNone(t *testing.T) {
 }
 
 func TestTheLastOfARepeatedParameterWins(t *testing.T) {
+	t.Parallel()
 	q := Read("axis=log&axis=+RANK&seed=18446744073709551616")
 	if got := Choice(q, "axis", "linear", "log", "rank"); got != "rank" || q.Err() != nil {
 		t.Errorf("got %s, %v", got, q.Err())
@@ -55,6 +60,7 @@ func TestTheLastOfARepeatedParameterWins(t *testing.T) {
 }
 
 func TestANameIsFoundBeforeItsCaseOrANumber(t *testing.T) {
+	t.Parallel()
 	names := []string{"Score", "score", "1"}
 	for wanted, want := range map[string]int{"score": 1, " SCORE ": 0, "1": 2, "2": 1, "4": -1, "0": -1, "other": -1} {
 		if got, found := Find(names, wanted); found != (want >= 0) || found && got != want {

@@ -28,6 +28,7 @@ func resultsOf(t *testing.T, name, view string) *analysis.Results {
 }
 
 func TestLinksAndFormsAsTheyArrive(t *testing.T) {
+	t.Parallel()
 	for view, want := range map[string]string{
 		"":                                  "threshold=0.5",
 		"threshold=0,3&amp;beta=1":          "threshold=0.3&beta=1",
@@ -45,6 +46,7 @@ func TestLinksAndFormsAsTheyArrive(t *testing.T) {
 }
 
 func TestThresholdsCSV(t *testing.T) {
+	t.Parallel()
 	var out strings.Builder
 	if err := sessionOf(t, `=HYPERLINK("x");1`, "").WriteThresholds(t.Context(), &out); err != nil {
 		t.Fatal(err)
@@ -67,6 +69,7 @@ func TestThresholdsCSV(t *testing.T) {
 }
 
 func TestNamesStayTextInRulesAndMarkdown(t *testing.T) {
+	t.Parallel()
 	s := resultsOf(t, `a"|<b>\`, "lower=1&ties=positive&threshold=0.4")
 	want := report.Rule{Operator: "<=", Python: `flagged = df["a\"|<b>\\"] <= 0.4`, SQL: `CASE WHEN "a""|<b>\" <= 0.4 THEN 1 ELSE 0 END`}
 	if got := report.RuleOf(s, s.Focus); got != want {
@@ -79,6 +82,7 @@ func TestNamesStayTextInRulesAndMarkdown(t *testing.T) {
 }
 
 func TestAGroupWithOneClassShowsWhatItCan(t *testing.T) {
+	t.Parallel()
 	s := resultsOf(t, "score", "threshold=0.3")
 	groups := s.Focus.Groups
 	both, one := groups[0], groups[1]
@@ -88,6 +92,7 @@ func TestAGroupWithOneClassShowsWhatItCan(t *testing.T) {
 }
 
 func TestRulesForScoresThatAreNotOneColumnOfNumbers(t *testing.T) {
+	t.Parallel()
 	for _, c := range [][5]string{
 		{"label,risk\n1,High\n0,low\n1,it's mid\n1,HIGH\n", "level=low&level=it's mid&level=high", "threshold=1",
 			`df["risk"].astype(str).isin(["it's mid", "High", "HIGH"])`, `"risk" IN ('it''s mid', 'High', 'HIGH')`},
@@ -105,6 +110,7 @@ func TestRulesForScoresThatAreNotOneColumnOfNumbers(t *testing.T) {
 }
 
 func TestAProbabilityComesIntoFocusBeforeAnAmount(t *testing.T) {
+	t.Parallel()
 	s := enginetest.Results(t, enginetest.Open(t, enginetest.Read(t, "amount,label,xgb\n12.5,1,0.9\n830,0,0.2\n", ""), nil, ""), 0)
 	if s.Focus.Name != "xgb" || s.Models[0].Name != "amount" {
 		t.Errorf("the focus is %s, of %v", s.Focus.Name, s.Data.ModelNames())

@@ -130,6 +130,7 @@ func wantStored(t *testing.T, s *Store, id string, source *dataset.Source) {
 }
 
 func TestADatasetComesBackWholeAfterARestart(t *testing.T) {
+	t.Parallel()
 	onEachEngine(t, func(t *testing.T, location string) {
 		first := open(t, location, Options{})
 		small, large := save(t, first, everyField()), save(t, first, severalChunks())
@@ -146,6 +147,7 @@ func TestADatasetComesBackWholeAfterARestart(t *testing.T) {
 }
 
 func TestOnlyTheTokenDeletes(t *testing.T) {
+	t.Parallel()
 	onEachEngine(t, func(t *testing.T, location string) {
 		s := open(t, location, Options{})
 		id := save(t, s, severalChunks())
@@ -163,6 +165,7 @@ func TestOnlyTheTokenDeletes(t *testing.T) {
 }
 
 func TestTheLimitHoldsUnderConcurrentSaves(t *testing.T) {
+	t.Parallel()
 	onEachEngine(t, func(t *testing.T, location string) {
 		o := Options{MaxBytes: 5 << 20} // room for two
 		replicas := []*Store{open(t, location, o), open(t, location, o)}
@@ -182,6 +185,7 @@ func TestTheLimitHoldsUnderConcurrentSaves(t *testing.T) {
 }
 
 func TestACancelledSaveLeavesNothing(t *testing.T) {
+	t.Parallel()
 	onEachEngine(t, func(t *testing.T, location string) {
 		s := open(t, location, Options{})
 		ctx, cancel := context.WithCancel(t.Context())
@@ -198,6 +202,7 @@ func TestACancelledSaveLeavesNothing(t *testing.T) {
 }
 
 func TestDamageIsCaught(t *testing.T) {
+	t.Parallel()
 	onEachEngine(t, func(t *testing.T, location string) {
 		s := open(t, location, Options{})
 		id := save(t, s, everyField())
@@ -232,6 +237,7 @@ func TestDamageIsCaught(t *testing.T) {
 }
 
 func TestAColumnOfADeletedDatasetIsGoneNotDamaged(t *testing.T) {
+	t.Parallel()
 	onEachEngine(t, func(t *testing.T, location string) {
 		s := open(t, location, Options{})
 		id := save(t, s, everyField())
@@ -243,6 +249,7 @@ func TestAColumnOfADeletedDatasetIsGoneNotDamaged(t *testing.T) {
 }
 
 func TestNoEnglishIsStored(t *testing.T) {
+	t.Parallel()
 	source := everyField()
 	s := open(t, filepath.Join(t.TempDir(), "roclab.db"), Options{})
 	var header string
@@ -256,6 +263,7 @@ func TestNoEnglishIsStored(t *testing.T) {
 }
 
 func TestANewerDatabaseIsRefusedUntouched(t *testing.T) {
+	t.Parallel()
 	onEachEngine(t, func(t *testing.T, location string) {
 		s := open(t, location, Options{})
 		_, err := s.db.Exec(`INSERT INTO ` + versionTable + ` (version_id, is_applied) VALUES (99, true)`)
@@ -271,6 +279,7 @@ func TestANewerDatabaseIsRefusedUntouched(t *testing.T) {
 }
 
 func TestABackupRestores(t *testing.T) {
+	t.Parallel()
 	onEachEngine(t, func(t *testing.T, location string) {
 		s := open(t, location, Options{})
 		small, large := save(t, s, everyField()), save(t, s, severalChunks())
@@ -287,6 +296,7 @@ func TestABackupRestores(t *testing.T) {
 }
 
 func TestSQLiteFilesKeepNoTokenAndNothingDeleted(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	s := open(t, filepath.Join(folder, "roclab.db"), Options{})
 	holds := func(text string) bool { return filesHold(t, folder, text) }
@@ -311,6 +321,7 @@ func filesHold(t *testing.T, folder, text string) (found bool) {
 }
 
 func TestADeleteDuringALongReadHoldsUpNothingAndIsErasedAfterIt(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	s := open(t, filepath.Join(folder, "roclab.db"), Options{})
 	id := save(t, s, everyField())
@@ -334,6 +345,7 @@ func TestADeleteDuringALongReadHoldsUpNothingAndIsErasedAfterIt(t *testing.T) {
 }
 
 func TestAnotherProgramsSQLiteFileIsRefusedUntouched(t *testing.T) {
+	t.Parallel()
 	location := filepath.Join(t.TempDir(), "other.db")
 	other, err := sql.Open("sqlite", location)
 	check(t, err)

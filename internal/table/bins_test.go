@@ -27,6 +27,7 @@ func counting(n int, format string) string {
 }
 
 func TestBinsAreNamedAndOrdered(t *testing.T) {
+	t.Parallel()
 	const dates = "a:2027-01-01|2026-03-14 23:59||2026-12-31|2026-03-15|2025-12-29"
 	for _, c := range [][3]string{
 		{"a:b||A|NA|a |B", "a", "b, A, NA, (blank)"},
@@ -58,6 +59,7 @@ func TestBinsAreNamedAndOrdered(t *testing.T) {
 }
 
 func TestASlicingThatCannotBeMadeSaysWhy(t *testing.T) {
+	t.Parallel()
 	table := of(Blank, "n:1|2", "t:a|b", "d:01/02/2026|02/03/2026")
 	for slice, want := range map[string]string{
 		"n:month": "holds no dates", "t:1|2": "holds no numbers", "n:1|x": "must come a period", "x:month": `no column "x"`, "d": "day or the month first", "n:" + counting(101, "%d"): "up to 100",
@@ -72,6 +74,7 @@ func TestASlicingThatCannotBeMadeSaysWhy(t *testing.T) {
 }
 
 func TestEveryBinsConditionsSelectExactlyItsRows(t *testing.T) {
+	t.Parallel()
 	texts := []string{"a", "A ", "ａ", "NA", "", "x=y", "=", "<1", `back\`, "1", "1.0", "007", "7", "true", "TRUE", "2026-03", "2026-03-01", "2026-03-01 10:00", "(blank)", "5%", "1,234", "1.234"}
 	kinds := []func(*rand.Rand) string{
 		func(r *rand.Rand) string { return texts[r.IntN(len(texts))] },

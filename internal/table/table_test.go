@@ -31,6 +31,7 @@ func of(floats Type, columns ...string) *Table {
 }
 
 func TestAColumnIsTypedByAllItsCells(t *testing.T) {
+	t.Parallel()
 	nine := strings.Repeat("1|", 9)
 	for cells, want := range map[string]string{
 		"1|2.5|NA|":                       "number, 2 missing",
@@ -53,6 +54,7 @@ func TestAColumnIsTypedByAllItsCells(t *testing.T) {
 }
 
 func TestDatesShowInISOFormAsWritten(t *testing.T) {
+	t.Parallel()
 	for cells, want := range map[string]string{
 		"2026-03-01T23:30:00+09:00":         "2026-03-01 23:30:00",
 		"2026-03-01 00:00:00.000Z":          "2026-03-01",
@@ -74,6 +76,7 @@ func TestDatesShowInISOFormAsWritten(t *testing.T) {
 }
 
 func TestManyValuesSurviveEveryWayOfHoldingThem(t *testing.T) {
+	t.Parallel()
 	var numbers, words []string
 	for i := range 3000 {
 		numbers, words = append(numbers, fmt.Sprint(i, ".5")), append(words, fmt.Sprint("Id", i%1700))
@@ -90,6 +93,7 @@ func TestManyValuesSurviveEveryWayOfHoldingThem(t *testing.T) {
 }
 
 func TestConditions(t *testing.T) {
+	t.Parallel()
 	table := of(Blank,
 		"site:North|north |Ｎｏｒｔｈ|a=b|", "age:70|65|30|65.0|NA", "age>=65:yes|yes|no|yes|no", "ok:true|FALSE|True||false",
 		"at:2026-03-31 23:59:59|2026-04-01|2026-04-01 12:00|2026-04-02|", "open:03/04/2026|04/03/2026|03/04/2026|05/05/2026|",
@@ -124,6 +128,7 @@ func TestConditions(t *testing.T) {
 }
 
 func TestAConditionPrintsItselfBack(t *testing.T) {
+	t.Parallel()
 	table := of(Blank, "a:x", "a=b:y")
 	for _, values := range [][]string{{"x"}, {"x|y", "z"}, {`x\`, "y"}, {"=1"}, {">3", ""}, {""}, {"b=c"}} {
 		for _, operator := range []Operator{Is, IsNot} {

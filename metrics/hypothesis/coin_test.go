@@ -39,6 +39,7 @@ func wantClose(t *testing.T, what string, got, want float64) {
 
 // The expected values are from SciPy's binomtest and binom.
 func TestFarTailsAgreeWithSciPy(t *testing.T) {
+	t.Parallel()
 	wantClose(t, "49,000 of 100,000", atLevel(t, 100_000, 0.05).PValue(49_000), 2.5887160383468943e-10)
 	wantClose(t, "55,000 of 100,000", atLevel(t, 100_000, 0.05).PValue(55_000), 8.600341645712794e-220)
 	wantClose(t, "10 of 1,000", atLevel(t, 1000, 0.05).PValue(10), 4.9666775829792705e-278)
@@ -47,6 +48,7 @@ func TestFarTailsAgreeWithSciPy(t *testing.T) {
 }
 
 func TestSmallExperimentsEqualExactSums(t *testing.T) {
+	t.Parallel()
 	for n := 1; n <= 40; n++ {
 		ways := func(k int) float64 { return float64(new(big.Int).Binomial(int64(n), int64(k)).Int64()) }
 		for _, alpha := range []float64{0.001, 0.05, 0.0625, 0.5} {
@@ -79,6 +81,7 @@ func TestSmallExperimentsEqualExactSums(t *testing.T) {
 }
 
 func TestExperimentsSettleOnTheExactRates(t *testing.T) {
+	t.Parallel()
 	test := atLevel(t, 100, 0.05)
 	counts := test.Judge(hypothesis.NewTosser(1).Run(100, 10_000, 10_000, 0.6))
 	if math.Abs(float64(counts.FPR())-0.0352) > 0.006 || math.Abs(float64(counts.Recall())-0.4621) > 0.016 {
@@ -87,6 +90,7 @@ func TestExperimentsSettleOnTheExactRates(t *testing.T) {
 }
 
 func TestASeedKeepsItsTosses(t *testing.T) {
+	t.Parallel()
 	if got := fmt.Sprint(hypothesis.NewTosser(7).Run(100, 3, 2, 0.6)); got != "{[49 56 44] [63 57]}" {
 		t.Errorf("links would change: got %s", got)
 	}

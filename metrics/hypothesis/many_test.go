@@ -6,6 +6,7 @@ import (
 )
 
 func TestManyTests(t *testing.T) {
+	t.Parallel()
 	if got := AnyRejects(20, 0.05); math.Abs(got-0.6415140775914581) > 1e-12 {
 		t.Errorf("twenty tests reject with chance %v", got)
 	}

@@ -30,6 +30,7 @@ func wantNear(t *testing.T, what string, got, want metrics.Value) {
 }
 
 func TestHandAndTillsAUCEqualsItsDefinition(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(500) {
 		scores, truth := draw(seed, 2+int(seed%5))
 		// The chance that a case of a has a higher score for a than a case of b has.
@@ -60,6 +61,7 @@ func TestHandAndTillsAUCEqualsItsDefinition(t *testing.T) {
 }
 
 func TestEachClassEqualsItsTwoClassReport(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(500) {
 		scores, truth := draw(seed, 2+int(seed%5))
 		ranked, _, _ := scores.Rank(truth)
@@ -103,6 +105,7 @@ func TestEachClassEqualsItsTwoClassReport(t *testing.T) {
 
 // By hand: 7 of 10 are right, where the margins (5, 3, 2) and (5, 4, 1) agree on 3.9 by chance.
 func TestAMatrixByHand(t *testing.T) {
+	t.Parallel()
 	m := multiclass.Matrix{{4, 1, 0}, {1, 2, 0}, {0, 1, 1}}
 	all := m.Agreement()
 	wantNear(t, "kappa", all.Kappa, 31.0/61)
@@ -112,6 +115,7 @@ func TestAMatrixByHand(t *testing.T) {
 }
 
 func TestLogLossNeedsProbabilities(t *testing.T) {
+	t.Parallel()
 	truth := []int16{0, 1, -1}
 	wantNear(t, "log loss", multiclass.Scores{{0.5, 0.75, 9}, {0.5, 0.25, 9}}.LogLoss(truth), 1.5*math.Ln2)
 	wantNear(t, "that of logits", multiclass.Scores{{2, 0.75, 0}, {-1, 0.25, 1}}.LogLoss(truth), metrics.Undefined())

@@ -7,6 +7,7 @@ import (
 
 // The values are pROC 1.18.0's power.roc.test, rounded up.
 func TestCasesAndPowerAgreeWithPROC(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		AUC
 		power, positives, negatives float64
@@ -21,6 +22,7 @@ func TestCasesAndPowerAgreeWithPROC(t *testing.T) {
 }
 
 func TestBuderersFormulaByHand(t *testing.T) {
+	t.Parallel()
 	if cases := (Rate{Expected: 0.8, Share: 0.5}).Cases(0.1); cases != 123 { // 1.96² × 0.8 × 0.2 / 0.1² / 0.5 is 122.9
 		t.Errorf("%v cases", cases)
 	}

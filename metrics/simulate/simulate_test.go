@@ -37,6 +37,7 @@ func ExampleScores() {
 }
 
 func TestIdealScoresAreSciPysQuantiles(t *testing.T) {
+	t.Parallel()
 	for shape, want := range map[simulate.Shape][]float64{
 		simulate.Normal: {0.4765552, 0.6007476, 0.6953764, 0.8164388}, // truncnorm.ppf
 		simulate.Beta:   {0.4669234, 0.6090037, 0.7112343, 0.8239707}, // beta.ppf
@@ -51,6 +52,7 @@ func TestIdealScoresAreSciPysQuantiles(t *testing.T) {
 }
 
 func TestEveryShapeHasTheMeanAndSpreadAskedFor(t *testing.T) {
+	t.Parallel()
 	for _, shape := range []simulate.Shape{simulate.Normal, simulate.Beta, simulate.Bimodal} {
 		p := params(shape, 40_000)
 		p.Random = true
@@ -62,6 +64,7 @@ func TestEveryShapeHasTheMeanAndSpreadAskedFor(t *testing.T) {
 }
 
 func TestExtremeParametersStayInsideTheUnitRange(t *testing.T) {
+	t.Parallel()
 	for _, shape := range []simulate.Shape{simulate.Normal, simulate.Beta, simulate.Bimodal} {
 		for _, class := range []simulate.Class{{SD: simulate.MinSD}, {Mean: 1, SD: simulate.MinSD}, {SD: 1}, {Mean: 0.5, SD: 1}} {
 			p := params(shape, 500)
@@ -78,6 +81,7 @@ func TestExtremeParametersStayInsideTheUnitRange(t *testing.T) {
 
 // Shared links depend on these digests. Never update one: add a shape instead.
 func TestGeneratedScoresNeverChange(t *testing.T) {
+	t.Parallel()
 	for shape, want := range map[simulate.Shape]string{simulate.Normal: "5a3df9533f32a351", simulate.Beta: "b51bd2d4673f0943", simulate.Bimodal: "2febf458f8f528ab"} {
 		p := params(shape, 1000)
 		idealPos, idealNeg := scores(t, p)

@@ -11,6 +11,7 @@ import (
 
 // The figures are SciPy's hypergeom.logsf.
 func TestFishersTestAgreesWithSciPy(t *testing.T) {
+	t.Parallel()
 	for want, c := range map[float64][2]Tally{
 		-4.2735749264463845: {{5, 4}, {20, 6}}, -43.597183757284526: {{143, 87}, {1000, 276}}, -20.753488879803925: {{3, 3}, {100_000, 100}},
 		-25.926209924029262: {{400_000, 41_000}, {1_000_000, 100_000}}, -2395.17045667893: {{2000, 1500}, {1_000_000, 100_000}},
@@ -50,6 +51,7 @@ func draw(seed uint64, cases int, chance func(groups []uint16) float64) []Class 
 }
 
 func TestNoiseIsReportedInAtMostOneDatasetInTwenty(t *testing.T) {
+	t.Parallel()
 	const datasets = 600
 	reported := 0
 	for seed := range uint64(datasets) {
@@ -66,6 +68,7 @@ func TestNoiseIsReportedInAtMostOneDatasetInTwenty(t *testing.T) {
 }
 
 func TestAPlantedSpotComesFirst(t *testing.T) {
+	t.Parallel()
 	for _, planted := range [][]Slice{{{2, 4}}, {{1, 0}, {2, 3}}} {
 		extraPairs := 0
 		for seed := range uint64(100) {
@@ -90,6 +93,7 @@ func TestAPlantedSpotComesFirst(t *testing.T) {
 
 // Of 6 mistakes in 20 cases, one group of 5 holds 4: p is 216/15,504. Two groups are tested.
 func TestHolmCountsEveryTestMade(t *testing.T) {
+	t.Parallel()
 	groups := slices.Concat([]uint16{0, 0, 0, 0, 1, 2, 0}, slices.Repeat([]uint16{1}, 13))
 	spots, tested, err := Find(t.Context(), []Column{{4, []bool{false, false, true, false}}}, []Class{{Tally: Tally{20, 6}, Groups: [][]uint16{groups}}}, nil)
 	if err != nil || tested != 2 || len(spots) != 1 || math.Abs(spots[0].PHolm-2*216.0/15504) > 1e-12 || spots[0].Rest != (Tally{15, 2}) {
@@ -98,6 +102,7 @@ func TestHolmCountsEveryTestMade(t *testing.T) {
 }
 
 func TestASearchReportsProgressAndStopsWhenAsked(t *testing.T) {
+	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
 	var last float64
 	_, _, err := Find(ctx, columns, draw(1, 100, func([]uint16) float64 { return 0.3 }), func(done float64) {

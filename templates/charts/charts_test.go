@@ -12,6 +12,7 @@ import (
 )
 
 func TestBothEndsOfEveryAxisLieBeyondAnyScores(t *testing.T) {
+	t.Parallel()
 	for _, scores := range [][]float64{
 		{0, 1}, {0.2, 0.9}, {0.7, 0.7}, {0, 0}, {1, 1}, {-5, -5}, {0.3, 0.30000000000000004}, {0, 2e-13, 5e-13}, {1e-300, 0.5}, {5e-324, 1e-323},
 		{-40, 0.5, 120}, {0.01, 0.1}, {1, 10, 100}, {1e15, 1e15 + 2}, {-1.7e308, 1.7e308}, {0.1, 1e200}, {1e-20, 1 - 1e-16}, {0.999, 0.9999}, {0.03, 2.07},
@@ -44,6 +45,7 @@ func TestBothEndsOfEveryAxisLieBeyondAnyScores(t *testing.T) {
 }
 
 func TestALogAxisGivesEachDecadeTheSameRoom(t *testing.T) {
+	t.Parallel()
 	a := Log("", 0.002, 0.002, 10) // from 0.001
 	for value, want := range map[float64]float64{0.001: 0, 0.01: 0.25, 0.1: 0.5, 10: 1} {
 		if got := a.Position(value); math.Abs(got-want) > 1e-3 || math.Abs(a.Value(got)/value-1) > 1e-9 {
@@ -53,6 +55,7 @@ func TestALogAxisGivesEachDecadeTheSameRoom(t *testing.T) {
 }
 
 func TestPayloadsDoNotGrowWithTheData(t *testing.T) {
+	t.Parallel()
 	p := param.DefaultGenerator
 	p.Cases, p.Random = 300_000, true
 	source, err := dataset.Generate(p)

@@ -33,6 +33,7 @@ func draw(t *testing.T, model, kind, format, options string) []byte {
 }
 
 func TestNamesStayTextInSVG(t *testing.T) {
+	t.Parallel()
 	const name = `<a>&$1 模型`
 	for _, k := range kinds {
 		kind := k.Key
@@ -50,6 +51,7 @@ func TestNamesStayTextInSVG(t *testing.T) {
 }
 
 func TestPNGsDrawChineseAndFallBackFromLettersThatNoFontHas(t *testing.T) {
+	t.Parallel()
 	fallback := draw(t, "Model 1", "roc", "png", "height=330")
 	if !bytes.Equal(draw(t, "ሞዴል", "roc", "png", "height=330"), fallback) {
 		t.Error(`an Amharic name should show as "Model 1"`)
@@ -67,6 +69,7 @@ func TestPNGsDrawChineseAndFallBackFromLettersThatNoFontHas(t *testing.T) {
 }
 
 func TestColoursAreTheSites(t *testing.T) {
+	t.Parallel()
 	css, _ := static.Find(static.Stylesheet)
 	for paint, rgb := range palette {
 		if want := fmt.Sprintf("--%s: light-dark(#%06x, #%06x)", paint, rgb[0], rgb[1]); !strings.Contains(string(css.Plain), want) {

@@ -33,6 +33,7 @@ func text(t *testing.T, slug, view string) string {
 
 // The expected values are hand calculations, and SciPy's for the coin.
 func TestLessonsShowTheKnownNumbers(t *testing.T) {
+	t.Parallel()
 	for _, c := range [][]string{
 		{"confusion-matrix", "tp=3&fp=1&fn=2&tn=4", "It is 99% accurate", "3+43+1+2+4 = 0.700"},
 		{"precision-recall", "picked=1-2-3-4&guesses=24", "2 good (TP), 2 unripe (FP)", "You named 10 (TP) and forgot 0 (FN)"},
@@ -53,6 +54,7 @@ func TestLessonsShowTheKnownNumbers(t *testing.T) {
 }
 
 func TestEveryParameterTakesItsExtremesOrExplains(t *testing.T) {
+	t.Parallel()
 	for _, lesson := range path() {
 		for _, f := range lesson.figures {
 			names := map[string]bool{}
@@ -87,6 +89,7 @@ func judged(lesson *Lesson, i int, seed uint64, answer string) verdict {
 }
 
 func TestEveryExerciseCanBeAnsweredRightlyAndWrongly(t *testing.T) {
+	t.Parallel()
 	for _, lesson := range path() {
 		if len(lesson.exercises) < 3 {
 			t.Errorf("%s has too few exercises", lesson.slug)
@@ -132,6 +135,7 @@ func TestEveryExerciseCanBeAnsweredRightlyAndWrongly(t *testing.T) {
 }
 
 func TestAnswersMayBeWrittenAnyWay(t *testing.T) {
+	t.Parallel()
 	q := question{answer: 0.75, slips: []slip{{0.6, "That is recall"}}}
 	for typed, want := range map[string]outcome{"0.75": right, "0,75": right, "75%": right, "3/4": right, "60 %": wrong, "0.73": wrong, "75": unreadable, "lots": unreadable} {
 		if got := q.judgeNumber(i18n.English, typed); got.outcome != want {
@@ -141,6 +145,7 @@ func TestAnswersMayBeWrittenAnyWay(t *testing.T) {
 }
 
 func TestTheGlossaryIsWholeAndSearchable(t *testing.T) {
+	t.Parallel()
 	for _, term := range terms() {
 		if term.chinese == "" || term.meaning == "" {
 			t.Errorf("%s is incomplete", term.name)
@@ -155,6 +160,7 @@ func TestTheGlossaryIsWholeAndSearchable(t *testing.T) {
 
 // Each figure follows the heading that it stood under in the first release.
 func TestReleasedLinksLeadToTheSameFigures(t *testing.T) {
+	t.Parallel()
 	for slug, places := range map[string]string{
 		"confusion-matrix": "four-outcomes:counts accuracy:rare exercises:",
 		"precision-recall": "precision:melons recall:gifts trade-off:trade exercises:",

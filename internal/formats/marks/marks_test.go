@@ -25,6 +25,7 @@ func placesWhere(length int, holds func(i int) bool) (places []uint32) {
 }
 
 func TestEveryPlaceIsFoundOnAnyProcessor(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 1))
 	var sets []Set
 	var places []uint32
@@ -43,6 +44,7 @@ func TestEveryPlaceIsFoundOnAnyProcessor(t *testing.T) {
 }
 
 func TestStretchesAndNeighboursCrossSpans(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(2, 2))
 	for range 1000 {
 		text := randomText(random)
@@ -66,6 +68,7 @@ func TestStretchesAndNeighboursCrossSpans(t *testing.T) {
 }
 
 func TestLeadingListsTheFirstMarksOfEvenGroups(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(3, 3))
 	for range 5000 {
 		few, size := 1+random.IntN(3), 4+random.IntN(9)

@@ -29,6 +29,7 @@ func FuzzDecimalEqualsStrconv(f *testing.F) {
 }
 
 func TestDecimalRoundsAsStrconvDoes(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(2, 2))
 	for range 100_000 {
 		x := math.Ldexp(random.Float64(), random.IntN(80)-30)

@@ -21,6 +21,7 @@ func fractionOf(t *testing.T, cell string) bool {
 var notFractions = []string{"", "-", "\r", "1", "1.", ".5", "12.5", "1.234", "0,5", "0.5 ", "0.5e1", "0.5%", ":.5", "0.1234567:", "0.\xb9", "9.9999999999999999999", "0.00000000000000000001"}
 
 func TestFractionDeclinesOtherForms(t *testing.T) {
+	t.Parallel()
 	for _, cell := range notFractions {
 		if fractionOf(t, cell) {
 			t.Errorf("%q was read", cell)
@@ -29,6 +30,7 @@ func TestFractionDeclinesOtherForms(t *testing.T) {
 }
 
 func TestFractionRoundsAsStrconvDoes(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(3, 3))
 	for range 100_000 {
 		places, x := 1+random.IntN(mostFractionPlaces), 18*random.Float64()-9
