@@ -23,14 +23,16 @@ func TestADeletedDatasetIsGoneEverywhereAtOnce(t *testing.T) {
 	s.call("DELETE", route, "", "Authorization", "Bearer "+d.Token).want(t, 204)
 	for gone, contentType := range map[string]string{
 		image: "image/png", "/d/" + d.ID + "/chart/summary.svg": "image/svg", "/d/" + d.ID: "text/html", "/embed/d/" + d.ID: "text/html",
-		drag: "application/problem+json", route + "/point": "application/problem+json", "/d/" + d.ID + "/thresholds.csv": "application/problem+json",
+		drag: "application/problem+json", route + "/point": "application/problem+json",
+		"/d/" + d.ID + "/thresholds.csv": "application/problem+json",
 	} {
 		if got := s.get(gone, "If-None-Match", tag).want(t, 404).header.Get("Content-Type"); !strings.HasPrefix(got, contentType) {
 			t.Errorf("%s is %s", gone, got)
 		}
 	}
 	s.get("/metrics").want(t, 200, `roclab_request_duration_seconds_count{route="/api/v1/datasets/:id",status="204"} 1`)
-	if log := s.log.String(); regexp.MustCompile(d.ID+"|"+d.Token+`|0\.411\b`).MatchString(log) || !strings.Contains(log, "dataset="+d.ID[:6]) {
+	if log := s.log.String(); regexp.MustCompile(d.ID+"|"+d.Token+`|0\.411\b`).MatchString(log) ||
+		!strings.Contains(log, "dataset="+d.ID[:6]) {
 		t.Errorf("the log holds too much or too little:\n%s", log)
 	}
 }
@@ -54,7 +56,8 @@ func TestReadOnlyAndSizeLimits(t *testing.T) {
 func TestEvalPrintsTheAPIsReport(t *testing.T) {
 	t.Parallel()
 	want := serve(t).call("POST", "/api/v1/evaluate?weight=w&group=site&best=cost&cost_fn=5&prevalence=0.01", readCase("weighted.csv")).body
-	got, stderr, _ := roclab(readCase("weighted.csv"), "eval", "-", "--json", "--weight", "w", "--group=site", "--best", "cost", "--cost-fn", "5", "--prevalence", "1%")
+	got, stderr, _ := roclab(readCase("weighted.csv"), "eval", "-", "--json", "--weight", "w", "--group=site", "--best", "cost", "--cost-fn",
+		"5", "--prevalence", "1%")
 	if found := departures("", decode[any](want), decode[any](got)); len(found) > 0 || stderr != "" {
 		t.Error(found, stderr)
 	}
@@ -99,7 +102,10 @@ func TestTheOperatorBacksUpAndDeletesWhileServing(t *testing.T) {
 	d := s.save(readCase("weighted.csv"), "name=Trial&group=site")
 	before := s.get(d.report()).want(t, 200).body
 	for _, command := range [][]string{{"datasets", "list"}, {"backup", restored.db}, {"datasets", "delete", d.URL + "?threshold=0.3"}} {
-		if stdout, stderr, exit := roclab("", append(command, "--db", s.db)...); exit != 0 || !strings.Contains(stdout, d.ID) && !strings.Contains(stdout, restored.db) {
+		if stdout, stderr, exit := roclab(
+			"",
+			append(command, "--db", s.db)...); exit != 0 ||
+			!strings.Contains(stdout, d.ID) && !strings.Contains(stdout, restored.db) {
 			t.Fatal(command, stdout, stderr)
 		}
 	}

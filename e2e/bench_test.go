@@ -97,7 +97,8 @@ var python = cmp.Or(os.Getenv("PYTHON"), "python3")
 func agreeing(b *testing.B, want float64, command ...string) func() measured {
 	return func() measured {
 		out, m := runMeasured(b, command...)
-		if must(fmt.Sscan(out, &m.seconds, &m.auc)); math.Abs(m.auc-want) > 1e-9 {
+		must(fmt.Sscan(out, &m.seconds, &m.auc))
+		if math.Abs(m.auc-want) > 1e-9 {
 			b.Errorf("%v gives AUC %v, and roclab %v", command, m.auc, want)
 		}
 		return m
@@ -175,7 +176,8 @@ func newDragger(s *server, id, state string) *dragger {
 }
 
 func (d *dragger) drag(threshold float64) bool {
-	_, err := fmt.Fprintf(d.connection, "GET /live/d/%s/moved?_state=%s&threshold=%v HTTP/1.1\r\nHost: bench\r\nAccept-Encoding: gzip\r\n\r\n", d.id, d.state, threshold)
+	_, err := fmt.Fprintf(d.connection, "GET /live/d/%s/moved?_state=%s&threshold=%v HTTP/1.1\r\nHost: bench\r\nAccept-Encoding: gzip\r\n\r\n",
+		d.id, d.state, threshold)
 	if err != nil {
 		return false
 	}
@@ -227,7 +229,8 @@ func hall(b *testing.B, s *server, id string, clients int) {
 		all.Go(func() {
 			for i := range each {
 				due := start.Add(time.Duration(i)*interval + interval*time.Duration(c)/time.Duration(clients))
-				if time.Sleep(time.Until(due)); !d.drag(float64(rand.IntN(1000)) / 1000) { // as a pointer lands on them
+				time.Sleep(time.Until(due))
+				if !d.drag(float64(rand.IntN(1000)) / 1000) { // as a pointer lands on them
 					failures.Add(1)
 				}
 				took[c*each+i] = millisecondsSince(due)
@@ -304,12 +307,14 @@ func wideFile(rows int) string {
 	random, start := rand.New(rand.NewPCG(7, 7)), time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	file.WriteString("id,day,opened,amount,n1,n2,n3,n4,c2,c3,c4,c5,c8,c12,c20,c30,c50,c100,label,score\n")
 	for i := range rows {
-		fmt.Fprintf(&file, "P%d,%s,%s,%.2f,%d,%d,%.3f,%.4f,", i, start.AddDate(0, 0, random.IntN(365)).Format(time.DateOnly), start.Add(-time.Duration(random.IntN(1e8))*time.Second).Format(time.DateTime),
-			math.Exp(4+random.NormFloat64()), random.IntN(10), 18+random.IntN(70), random.NormFloat64(), 100*random.ExpFloat64())
+		fmt.Fprintf(&file, "P%d,%s,%s,%.2f,%d,%d,%.3f,%.4f,", i, start.AddDate(0, 0, random.IntN(365)).Format(time.DateOnly),
+			start.Add(-time.Duration(random.IntN(1e8))*time.Second).Format(time.DateTime), math.Exp(4+random.NormFloat64()), random.IntN(10),
+			18+random.IntN(70), random.NormFloat64(), 100*random.ExpFloat64())
 		label, signal := random.IntN(10)/9, 0.5
 		for _, values := range []int{2, 3, 4, 5, 8, 12, 20, 30, 50, 100} {
 			value := random.IntN(values)
-			if fmt.Fprintf(&file, "v%d,", value); value > 0 && (values == 3 || values == 30) {
+			fmt.Fprintf(&file, "v%d,", value)
+			if value > 0 && (values == 3 || values == 30) {
 				signal = 1.5
 			}
 		}
@@ -365,7 +370,8 @@ func (s *server) peakMiB() float64 {
 }
 
 func BenchmarkLimits(b *testing.B) {
-	for _, c := range append(pastTheLimits(1024), oversize{"too many scores", swelling("label,score\n", "1,0.5\n0,0.25\n", 1000), "50,000,000 scores"}) {
+	for _, c := range append(pastTheLimits(1024), oversize{"too many scores", swelling("label,score\n", "1,0.5\n0,0.25\n", 1000),
+		"50,000,000 scores"}) {
 		b.Run(c.name, func(b *testing.B) {
 			s, start := capped(b, 1024), time.Now()
 			s.call("POST", "/api/v1/datasets?label=label&score=score&keep=*", c.file).want(b, 413, c.says)

@@ -175,7 +175,8 @@ func (b *tab) copied(button string) string {
 func (b *tab) clipboard() string {
 	b.t.Helper()
 	b.waitFor("[data-copied]")
-	eval[bool](b, `const box = document.createElement("textarea"); box.id = "pasted"; (find("dialog") ?? document.body).append(box); box.focus(); true`)
+	eval[bool](b,
+		`const box = document.createElement("textarea"); box.id = "pasted"; (find("dialog") ?? document.body).append(box); box.focus(); true`)
 	b.paste()
 	b.until(`find("#pasted").value`)
 	return eval[string](b, `const box = find("#pasted"); box.remove(); find("[data-copied]")?.removeAttribute("data-copied"); box.value`)
@@ -193,7 +194,8 @@ func (b *tab) wantAccessible() {
 		}
 		eval[bool](b, "%s; true", axe)
 	}
-	found := eval[[]string](b, `axe.run({iframes: false, preload: false, resultTypes: ["violations"]}).then((r) => r.violations.map((v) => v.id + ": " + v.nodes[0].html.slice(0, 200)))`)
+	found := eval[[]string](b,
+		`axe.run({iframes: false, preload: false, resultTypes: ["violations"]}).then((r) => r.violations.map((v) => v.id + ": " + v.nodes[0].html.slice(0, 200)))`)
 	if eval[bool](b, `document.documentElement.scrollWidth > innerWidth`) {
 		found = append(found, "it scrolls sideways")
 	}

@@ -44,7 +44,9 @@ func TestALessonIsWorkedByKeyboardOnAPhoneInEachLanguage(t *testing.T) {
 		steps := eval[[]string](b, `[...document.querySelectorAll(".step")].map((step) => step.id)`)
 		for i, step := range steps {
 			b.waitFor("#" + step + "[data-current]")
-			b.until(`find(".outline [aria-current=step]").hash === "#%s" && [...document.querySelectorAll(".step")].filter((e) => e.checkVisibility()).length === 1`, step)
+			b.until(
+				`find(".outline [aria-current=step]").hash === "#%s" && [...document.querySelectorAll(".step")].filter((e) => e.checkVisibility()).length === 1`,
+				step)
 			if eval[bool](b, `!!find("[data-current] .guess")`) {
 				b.until(`!find("[data-current] .pinned, [data-current] .figure > *").checkVisibility({visibilityProperty: true})`)
 				b.tabTo("[data-current] [data-guess=true]", kb.Enter)
@@ -62,7 +64,8 @@ func TestALessonIsWorkedByKeyboardOnAPhoneInEachLanguage(t *testing.T) {
 				b.waitFor("#exercise3 .good")
 			}
 			b.wantToFitThePhone()
-			if b.wantAccessible(); i+1 < len(steps) {
+			b.wantAccessible()
+			if i+1 < len(steps) {
 				b.tabTo(".turn [rel=next]", kb.Enter)
 			}
 		}

@@ -131,11 +131,16 @@ func TestTheShareDialogWarnsOfALocalLink(t *testing.T) {
 func TestEmbedsFitTheSizeThatWeSuggest(t *testing.T) {
 	t.Parallel()
 	s, b := serve(t), newTab(t)
-	routes := []string{"/d/demo?n=1000000", "/d/sample-fraud?where=split%3Dtest&where=country%3DDE|FR", "/d/demo?pos_mean=0.35&pos_sd=0.13&best=min_precision&target=0.99"}
+	routes := []string{
+		"/d/demo?n=1000000",
+		"/d/sample-fraud?where=split%3Dtest&where=country%3DDE|FR",
+		"/d/demo?pos_mean=0.35&pos_sd=0.13&best=min_precision&target=0.99",
+	}
 	for _, panels := range []string{"scores", "roc", "matrix", "metrics", "roc,pr", "pr,matrix", "scores,roc,pr,matrix,metrics"} {
 		routes = append(routes, "/d/sample-tumours?panels="+panels)
 	}
-	for _, many := range []string{tickets, "/d/" + s.save(readCase("comments.csv"), "task=auto").ID, "/d/" + s.save(manyClassRows(1, 600, 30), "task=auto").ID} {
+	for _, many := range []string{tickets, "/d/" + s.save(readCase("comments.csv"), "task=auto").ID,
+		"/d/" + s.save(manyClassRows(1, 600, 30), "task=auto").ID} {
 		routes = append(routes, many, many+"?panels=scores,roc,pr,matrix,metrics", many+"?panels=roc", many+"?panels=matrix")
 	}
 	for _, lesson := range lessonRoutes {
@@ -148,7 +153,8 @@ func TestEmbedsFitTheSizeThatWeSuggest(t *testing.T) {
 		for _, width := range []int64{320, 500, 720} {
 			suggested := decode[struct{ Height int64 }](s.get(fmt.Sprintf("/oembed?maxwidth=%d&url=%s", width, url.QueryEscape(s.url+route))).body)
 			b.resize(width, suggested.Height)
-			if over := eval[[2]int](b, `const e = document.documentElement; [e.scrollWidth - e.clientWidth, e.scrollHeight - e.clientHeight]`); over != [2]int{} {
+			if over := eval[[2]int](b,
+				`const e = document.documentElement; [e.scrollWidth - e.clientWidth, e.scrollHeight - e.clientHeight]`); over != [2]int{} {
 				t.Errorf("%s at %d px overflows by %v", route, width, over)
 			}
 		}
@@ -162,7 +168,8 @@ func TestAFirstVisitIsLight(t *testing.T) {
 		b := newTab(t).open(s.url + route)
 		b.waitFor(".canvas svg")
 		bytes := eval[int](b, `performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)`)
-		if t.Logf("%s transfers %d bytes", route, bytes); bytes > 350_000 || bytes < 100_000 {
+		t.Logf("%s transfers %d bytes", route, bytes)
+		if bytes > 350_000 || bytes < 100_000 {
 			t.Errorf("%s transfers %d bytes", route, bytes)
 		}
 	}
@@ -173,11 +180,13 @@ func TestAScriptOnAWikiCallsTheAPIWithAContentTypeAndAToken(t *testing.T) {
 	s := serve(t)
 	d, b := s.save(readCase("ten.csv"), ""), newTab(t, "403").open(wiki(t, ""))
 	call := func(method, route, header, value string) int {
-		return eval[int](b, `fetch(%q, {method: %q, headers: {%q: %q}, body: %q}).then((reply) => reply.status)`, s.url+route, method, header, value, readCase("ten.csv"))
+		return eval[int](b, `fetch(%q, {method: %q, headers: {%q: %q}, body: %q}).then((reply) => reply.status)`, s.url+route, method, header,
+			value, readCase("ten.csv"))
 	}
 	got := []int{
 		call("POST", "/api/v1/evaluate", "Content-Type", "text/csv"),
-		call("DELETE", "/api/v1/datasets/"+d.ID, "Authorization", "Bearer wrong"), call("DELETE", "/api/v1/datasets/"+d.ID, "Authorization", "Bearer "+d.Token),
+		call("DELETE", "/api/v1/datasets/"+d.ID, "Authorization", "Bearer wrong"),
+		call("DELETE", "/api/v1/datasets/"+d.ID, "Authorization", "Bearer "+d.Token),
 		call("POST", "/api/v1/datasets", "Content-Type", "text/plain"),
 	}
 	if !slices.Equal(got, []int{200, 403, 204, 403}) {

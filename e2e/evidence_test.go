@@ -58,8 +58,10 @@ func TestCountsGiveTheReportOfRepeatedRows(t *testing.T) {
 			row := fmt.Sprintf("%d,0.%d,%s,s%d,%d", y, 1+random.IntN(6)+3*y*min(site, 1), b, site, 1+random.IntN(50))
 			counted, repeated = counted+fmt.Sprintf("%s,%d\n", row, cases), repeated+strings.Repeat(row+"\n", cases)
 		}
-		options := "label=y&score=a&score=b&rank_censored=true&calibration=true&cutoff=b:4&slice=site&group=site&weak_spots=true&keep=site&partial_fpr=0.3&" + []string{
-			"best=youden&bootstrap=20", "missing=each&interval=exact&confidence=0.8", "where=site!=s2&lower=b", "best=value&amount=amount&cost_review=9",
+		options := "label=y&score=a&score=b&rank_censored=true&calibration=true&cutoff=b:4&slice=site&group=site&weak_spots=true" +
+			"&keep=site&partial_fpr=0.3&" + []string{
+			"best=youden&bootstrap=20", "missing=each&interval=exact&confidence=0.8", "where=site!=s2&lower=b",
+			"best=value&amount=amount&cost_review=9",
 			"best=budget&target=60&tune=site=s1", "best=eer&ties=positive&missing=each",
 		}[round%6]
 		wantSameCases(t, s.evaluate(options+"&counts=n", "file", counted), s.evaluate(options, "file", repeated))
@@ -73,7 +75,8 @@ func TestATrillionCasesDoNotOverflow(t *testing.T) {
 	file := func(times int) string {
 		return fmt.Sprintf("y,a,b,n\n1,0.9,0.8,%d\n1,0.2,0.7,%d\n0,0.9,0.3,%d\n0,0.2,0.75,%d\n", 3*times, times, 2*times, 4*times)
 	}
-	got := s.evaluate("label=y&score=a&score=b&counts=n&interval=exact&calibration=true&slice=y&cell=fn", "file", file(100_000_000_000)).want(t, 200)
+	got := s.evaluate("label=y&score=a&score=b&counts=n&interval=exact&calibration=true&slice=y&cell=fn", "file", file(100_000_000_000)).want(
+		t, 200)
 	// By hand: the AUC is (12 + 10/2)/24, and DeLong's variance is (3/64)/4e11 + (1/18)/6e11.
 	wantJSON(t, got, `{"rows": 1e12, "positives": 4e11, "cases": {"total": 1}, "comparisons": [{"auc_difference": -0.125, "p_value": 0}],
 		"models": [{"auc": 0.708333333333, "auc_ci": [0.708332435636, 0.708334231031], "point": {"tp": 3e11, "odds_ratio": 6, "kappa": 0.4}}, {}]}`)
@@ -88,7 +91,8 @@ func TestValuesBeyondALimitAreRankedOnlyWhereTheLimitAllows(t *testing.T) {
 	const file = "ill,crp\n0,<5\n0,< 2\n1,<5\n0,5\n1,8\n0,12\n1,>100\n1,100\n"
 	s.evaluate("", "file", file).want(t, 422, `"parameter":"rank_censored"`, `"line":2`, "biases")
 	// Of 16 pairs, the positives win 0 + 3 + 4 + 4, and one ties with two.
-	wantJSON(t, s.evaluate("rank_censored=true", "file", file).want(t, 200, "3 values of", "tied at 1."), `{"rows": 8, "models": [{"auc": 0.75}]}`)
+	wantJSON(t, s.evaluate("rank_censored=true", "file", file).want(t, 200, "3 values of", "tied at 1."),
+		`{"rows": 8, "models": [{"auc": 0.75}]}`)
 	wantJSON(t, s.evaluate("skip_invalid=true", "file", file), `{"rows": 4}`)
 	s.evaluate("rank_censored=true&threshold=3", "file", file).want(t, 200, "beyond_limit")
 	for _, within := range []string{"0,4\n", "0,≤5\n", "1,>50\n"} {
@@ -123,12 +127,15 @@ func TestTheMethodsSayWhatWasDone(t *testing.T) {
 	s := serve(t)
 	for options, texts := range map[string][]string{
 		"lower=Platelets": {
-			"All 320 cases", "CRP, n = 298", "Lower values of Platelets", "29 values of CRP below its limit of measurement (5)", "Holm’s correction for the 6",
-			"chosen on these data, for the highest Youden index [3]", "Risk model > 0.5 was the conventional", "3. Youden WJ.", "Wilson score", "done with roclab",
+			"All 320 cases", "CRP, n = 298", "Lower values of Platelets", "29 values of CRP below its limit of measurement (5)",
+			"Holm’s correction for the 6",
+			"chosen on these data, for the highest Youden index [3]", "Risk model > 0.5 was the conventional", "3. Youden WJ.", "Wilson score",
+			"done with roclab",
 		},
-		"score=CRP&cutoff=50&cutoffs_from=advance&interval=exact&confidence=0.9": {"22 cases were excluded", "CRP > 50 was specified before", "90% exact", "2. Clopper"},
-		"score=CRP&threshold=50&ties=positive":                                   {"CRP ≥ 50 was specified by the authors."},
-		"score=CRP&threshold=40.5":                                               {"was chosen on these data"},
+		"score=CRP&cutoff=50&cutoffs_from=advance&interval=exact&confidence=0.9": {"22 cases were excluded", "CRP > 50 was specified before",
+			"90% exact", "2. Clopper"},
+		"score=CRP&threshold=50&ties=positive": {"CRP ≥ 50 was specified by the authors."},
+		"score=CRP&threshold=40.5":             {"was chosen on these data"},
 		"score=Risk+model&best=min_recall&target=0.9&tune=site=North&where=site=South&calibration=true": {
 			"restricted to those where site = South", "cases where site = North, for the fewest false alarms", "none of those", "Cox DR",
 		},
@@ -178,7 +185,8 @@ func TestThePNGHasItsPrintedSize(t *testing.T) {
 		}
 	}
 	s.get("/d/sample-clinic/chart/figure.png?mm=2000").want(t, 400)
-	if pdf := s.get("/d/sample-clinic/chart/figure.pdf").want(t, 200, "%PDF", "/MediaBox [0 0 240.94 ", "/FontFile2"); pdf.body != s.get("/d/sample-clinic/chart/figure.pdf").body {
+	if pdf := s.get("/d/sample-clinic/chart/figure.pdf").want(t, 200, "%PDF", "/MediaBox [0 0 240.94 ", "/FontFile2"); pdf.body != s.get(
+		"/d/sample-clinic/chart/figure.pdf").body {
 		t.Error("the same view gives other bytes")
 	}
 }
@@ -187,8 +195,10 @@ func TestEveryViewIsAnImageInEveryFormat(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	for kind, text := range map[string]string{
-		"rates": "Precision", "cost": "The dot marks the least", "log-roc": "log scale", "det": "EER 0.", "gain": "Share of positives caught", "lift": "Lift",
-		"calibration": "slope", "decision": "Treat none", "people": "are not flagged", "slices": "BR", "baseline": "Since the baseline", "figure": "old_model",
+		"rates": "Precision", "cost": "The dot marks the least", "log-roc": "log scale", "det": "EER 0.", "gain": "Share of positives caught",
+		"lift":        "Lift",
+		"calibration": "slope", "decision": "Treat none", "people": "are not flagged", "slices": "BR", "baseline": "Since the baseline",
+		"figure": "old_model",
 	} {
 		for format, start := range map[string]string{"svg": text, "png": "\x89PNG", "pdf": "%PDF"} {
 			s.get("/d/sample-fraud/chart/"+kind+"."+format+"?slice=country&baseline=sample-fraud-2025").want(t, 200, start)
@@ -202,9 +212,11 @@ func TestEveryViewIsAnImageInEveryFormat(t *testing.T) {
 func TestEvalWritesAPaperAndGatesOnItsNumbers(t *testing.T) {
 	t.Parallel()
 	folder := filepath.Join(t.TempDir(), "paper")
-	stdout, stderr, exit := roclab("", "eval", caseFile("clinic.csv"), "--label", "disease", "--score", "risk", "--cutoff", "0.3", "--paper", folder, "--mm", "120",
-		"--calibration", "--require", "eer<0.33", "--require", "calibration.slope>1", "--require", "intervals.lr_positive.low>5")
-	if exit != 3 || !strings.Contains(stderr, "requirement intervals.lr_positive.low>5 is not met") || !strings.Contains(stdout, "At each cut-off") {
+	stdout, stderr, exit := roclab("", "eval", caseFile("clinic.csv"), "--label", "disease", "--score", "risk", "--cutoff", "0.3", "--paper",
+		folder, "--mm", "120", "--calibration", "--require", "eer<0.33", "--require", "calibration.slope>1", "--require",
+		"intervals.lr_positive.low>5")
+	if exit != 3 || !strings.Contains(stderr, "requirement intervals.lr_positive.low>5 is not met") ||
+		!strings.Contains(stdout, "At each cut-off") {
 		t.Fatal(exit, stdout, stderr)
 	}
 	for name, text := range map[string]string{"table.md": "| 59/52 5/34 | 92.2 (83.0–96.6) |", "figure.svg": `width="120mm"`, "check.R": `"clinic.csv"`} {

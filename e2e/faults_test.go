@@ -171,7 +171,8 @@ func TestAnInterruptedUploadLeavesNothing(t *testing.T) {
 		<-status
 		eventually(t, "the server lets go", s.idle)
 	}
-	if s.wantSaved(0); len(must(os.ReadDir(temporary))) > 0 {
+	s.wantSaved(0)
+	if len(must(os.ReadDir(temporary))) > 0 {
 		t.Error("temporary files are left")
 	}
 }
@@ -183,7 +184,8 @@ func TestSIGTERMFinishesOpenRequests(t *testing.T) {
 	check(t, s.process.Process.Signal(syscall.SIGTERM))
 	eventually(t, "it is stopping", func() bool { return strings.Contains(s.log.String(), "stopping") })
 	must(io.WriteString(rest, "1,0.5\n"))
-	if rest.Close(); <-status != http.StatusCreated {
+	rest.Close()
+	if <-status != http.StatusCreated {
 		t.Error("the upload was not saved")
 	}
 	check(t, s.process.Wait())
@@ -207,7 +209,9 @@ func (s *server) fillTheDisk(makeRoom func()) {
 		id, status := s.trySaving(file)
 		if status == http.StatusInsufficientStorage {
 			break
-		} else if acknowledged = append(acknowledged, id); status != http.StatusCreated || len(acknowledged) > 100 {
+		}
+		acknowledged = append(acknowledged, id)
+		if status != http.StatusCreated || len(acknowledged) > 100 {
 			s.t.Fatalf("save %d gave %d", len(acknowledged), status)
 		}
 	}

@@ -89,7 +89,8 @@ func (f *firefox) call(method string, parameters fields) (json.RawMessage, error
 			Result         json.RawMessage
 			Params         struct{ Level, Text string }
 		}
-		switch err = wsjson.Read(f.b.ctx, f.socket, &m); {
+		err = wsjson.Read(f.b.ctx, f.socket, &m)
+		switch {
 		case m.Params.Level == "error":
 			f.b.complain(m.Params.Text)
 		case m.Error != "":
@@ -178,7 +179,8 @@ func (f *firefox) act(device string, actions ...fields) {
 
 func (f *firefox) mouse(kind input.DispatchMouseEventType, at spot) {
 	actions := []fields{{"type": "pointerMove", "x": at.X, "y": at.Y}}
-	if button, ok := map[input.DispatchMouseEventType]string{chromedp.MousePressed: "pointerDown", chromedp.MouseReleased: "pointerUp"}[kind]; ok {
+	if button, ok := map[input.DispatchMouseEventType]string{chromedp.MousePressed: "pointerDown",
+		chromedp.MouseReleased: "pointerUp"}[kind]; ok {
 		actions = append(actions, fields{"type": button, "button": 0})
 	}
 	f.act("pointer", actions...)
@@ -186,8 +188,9 @@ func (f *firefox) mouse(kind input.DispatchMouseEventType, at spot) {
 
 const controlKey = "\ue009"
 
-var webDriverKeys = strings.NewReplacer(kb.Enter, "\ue007", kb.Escape, "\ue00c", kb.Backspace, "\ue003", kb.PageUp, "\ue00e", kb.PageDown, "\ue00f",
-	kb.End, "\ue010", kb.Home, "\ue011", kb.ArrowLeft, "\ue012", kb.ArrowUp, "\ue013", kb.ArrowRight, "\ue014", kb.ArrowDown, "\ue015")
+var webDriverKeys = strings.NewReplacer(kb.Enter, "\ue007", kb.Escape, "\ue00c", kb.Backspace, "\ue003", kb.PageUp, "\ue00e", kb.PageDown,
+	"\ue00f", kb.End, "\ue010", kb.Home, "\ue011", kb.ArrowLeft, "\ue012", kb.ArrowUp, "\ue013", kb.ArrowRight, "\ue014", kb.ArrowDown,
+	"\ue015")
 
 func key(direction, value string) fields { return fields{"type": "key" + direction, "value": value} }
 
@@ -207,7 +210,8 @@ func (f *firefox) paste() {
 
 func (f *firefox) attach(name, path string) {
 	box := must(f.run(`document.querySelector("[name=` + name + `]")`))
-	f.do("input.setFiles", fields{"context": f.context, "element": fields{"sharedId": box.SharedID}, "files": []string{must(filepath.Abs(path))}})
+	f.do("input.setFiles",
+		fields{"context": f.context, "element": fields{"sharedId": box.SharedID}, "files": []string{must(filepath.Abs(path))}})
 }
 
 func TestOpeningAPageWaitsForItThoughTheOldOneChangesItsAddress(t *testing.T) {

@@ -34,7 +34,11 @@ func setHomework(s *server, options string) (teacher, students string) {
 func numbersIn(prompt string) (numbers []float64) {
 	for _, written := range regexp.MustCompile(`\b\d[\d,]*(\.\d+)?%?`).FindAllString(prompt, -1) {
 		digits, isPercent := strings.CutSuffix(strings.ReplaceAll(written, ",", ""), "%")
-		numbers = append(numbers, must(strconv.ParseFloat(digits, 64))/map[bool]float64{true: 100, false: 1}[isPercent])
+		number := must(strconv.ParseFloat(digits, 64))
+		if isPercent {
+			number /= 100
+		}
+		numbers = append(numbers, number)
 	}
 	return numbers
 }
@@ -100,7 +104,8 @@ func TestTheKeyAgreesWithSolvingEachProblemFromItsWords(t *testing.T) {
 			typed = append(typed, "answer"+strconv.Itoa(i+1), strconv.FormatFloat(want, 'f', 2, 64))
 		}
 		sets[sheet.Find(".prompt").Text()] = true
-		if page := parse(s.postForm(students, typed...)); page.Find(".prompt").Text() != sheet.Find(".prompt").Text() || page.Find(".notice.good").Length() != len(solvers) {
+		if page := parse(s.postForm(students, typed...)); page.Find(".prompt").Text() != sheet.Find(".prompt").Text() ||
+			page.Find(".notice.good").Length() != len(solvers) {
 			t.Fatalf("student %d sees other problems, or is marked wrongly: %s", student, page.Find(".feedback").Text())
 		}
 	}
@@ -137,7 +142,8 @@ func TestHomeworkKeepsItsNumbersItsKeyAndItsStudentsToItself(t *testing.T) {
 	if own := page.Find(".prompt").Text(); keyWith(secret) != own || keyWith(strings.Repeat("A", 26)) == own {
 		t.Error("the key does not follow the secret")
 	}
-	if sheets := parse(s.get(strings.Replace(teacher, "/teacher", "/sheets", 1)).want(t, 200)); sheets.Find(".handout").Length() != 30 || sheets.Find(".worked-answer").Length() > 0 {
+	if sheets := parse(s.get(strings.Replace(teacher, "/teacher", "/sheets", 1)).want(t, 200)); sheets.Find(".handout").Length() != 30 ||
+		sheets.Find(".worked-answer").Length() > 0 {
 		t.Error("the sheets are not 30, or have answers")
 	}
 	s.postForm(strings.Replace(teacher, "/teacher", "/key", 1), "students", strings.Repeat("a\n", 301)).want(t, 413, "limit of 300")

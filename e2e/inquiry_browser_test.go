@@ -68,7 +68,8 @@ func TestACellOrARegionOpensItsCasesAndAGroupFilters(t *testing.T) {
 	b.waitFor(".filters >> 3,994 of 20,000 rows")
 	b.waitFor(".result:not([inert]) .spots >> where channel is app")
 	b.click(".timeline button:last-child")
-	if b.waitFor(".filters >> day ≥ 2026-06-01"); b.text("[name=threshold]") != threshold {
+	b.waitFor(".filters >> day ≥ 2026-06-01")
+	if b.text("[name=threshold]") != threshold {
 		t.Errorf("the threshold moved from %s to %s", threshold, b.text("[name=threshold]"))
 	}
 }
@@ -81,7 +82,8 @@ func TestWeakSpotsAreFoundAgainWhenADragEndsAndCanBeCancelled(t *testing.T) {
 		if !strings.HasSuffix(r.URL.Path, "/weak-spots") {
 			return false
 		}
-		if searches.Add(1); stalls.Swap(false) {
+		searches.Add(1)
+		if stalls.Swap(false) {
 			<-r.Context().Done()
 			return true
 		}
@@ -96,7 +98,8 @@ func TestWeakSpotsAreFoundAgainWhenADragEndsAndCanBeCancelled(t *testing.T) {
 		b.settle()
 	}
 	time.Sleep(500 * time.Millisecond) // longer than the page waits for quiet
-	if b.waitFor(".result[inert]"); searches.Load() != 1 {
+	b.waitFor(".result[inert]")
+	if searches.Load() != 1 {
 		t.Errorf("%d searches before the drag ended", searches.Load())
 	}
 	b.mouse(chromedp.MouseReleased, to)

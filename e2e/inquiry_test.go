@@ -31,13 +31,19 @@ func someOrders(seed uint64, rows int, missed func(order) float64) ([]order, str
 	var file strings.Builder
 	file.WriteString("id,day,country,channel,amount,w,label,score,pred\n")
 	for i := range orders {
-		o := order{country: []string{"DE", "FR", "BR", "NA", "", "a|b"}[random.IntN(6)], channel: []string{"web", "app", "shop"}[random.IntN(3)], positive: random.IntN(3) == 0}
+		o := order{
+			country:  []string{"DE", "FR", "BR", "NA", "", "a|b"}[random.IntN(6)],
+			channel:  []string{"web", "app", "shop"}[random.IntN(3)],
+			positive: random.IntN(3) == 0,
+		}
 		flagged := o.positive && random.Float64() >= missed(o) || !o.positive && random.IntN(10) == 0
-		if o.score = float64(random.IntN(20)) / 40; flagged {
+		o.score = float64(random.IntN(20)) / 40
+		if flagged {
 			o.score += 0.525
 		}
 		orders[i] = o
-		fmt.Fprintf(&file, "T%d,2026-%02d-%02d,%s,%s,%d,%d,%t,%v,%t\n", i, 1+random.IntN(5), 1+random.IntN(28), o.country, o.channel, random.IntN(500), 1+random.IntN(3), o.positive, o.score, flagged)
+		fmt.Fprintf(&file, "T%d,2026-%02d-%02d,%s,%s,%d,%d,%t,%v,%t\n", i, 1+random.IntN(5), 1+random.IntN(28), o.country, o.channel,
+			random.IntN(500), 1+random.IntN(3), o.positive, o.score, flagged)
 	}
 	return orders, file.String()
 }
@@ -52,7 +58,8 @@ func TestEveryGroupsFilterGivesThatGroupsCounts(t *testing.T) {
 	_, file := someOrders(1, 400, evenly)
 	api, oneClass := "/api/v1/datasets/"+s.save(file, orderRoles).ID, 0
 	for _, view := range []struct{ options, filter string }{
-		{"best=youden&amount=amount", ""}, {"lower=1&threshold=0.4&ties=positive&weight=w&amount=amount", "where=channel!%3Dweb&where=day>2026-02-10"}, {"model_column=channel&model=app", "where=amount<400"},
+		{"best=youden&amount=amount", ""}, {"lower=1&threshold=0.4&ties=positive&weight=w&amount=amount",
+			"where=channel!%3Dweb&where=day>2026-02-10"}, {"model_column=channel&model=app", "where=amount<400"},
 	} {
 		models := decode[struct {
 			Models []struct {
@@ -65,13 +72,18 @@ func TestEveryGroupsFilterGivesThatGroupsCounts(t *testing.T) {
 					}
 				}
 			}
-		}](s.get(api+"/report?slice=country&slice=day:day&slice=day&slice=amount&slice=amount:1|250&slice=w&"+view.options+"&"+view.filter).want(t, 200).body).Models
+		}](s.get(api+"/report?slice=country&slice=day:day&slice=day&slice=amount&slice=amount:1|250"+
+			"&slice=w&"+view.options+"&"+view.filter).want(t, 200).body).Models
 		for _, m := range models {
 			for _, slice := range m.Slices {
 				var total float64
 				for _, g := range slice.Groups {
-					alone := decode[counts](s.get(fmt.Sprintf("%s/point?%s&%s&threshold=%v&model=%s", api, view.options, whereQuery(g.Where), m.Point.Threshold, m.Name)).want(t, 200).body)
-					if total += g.Point.TP + g.Point.TN; alone != g.Point {
+					alone := decode[counts](
+						s.get(fmt.Sprintf("%s/point?%s&%s&threshold=%v&model=%s", api, view.options, whereQuery(g.Where), m.Point.Threshold, m.Name)).want(t,
+							200).body,
+					)
+					total += g.Point.TP + g.Point.TN
+					if alone != g.Point {
 						t.Fatalf("%s, %q: the group has %+v, and its filter %+v", view.options, g.Where, g.Point, alone)
 					}
 					if alone.TP+alone.FN == 0 {
@@ -94,7 +106,11 @@ func TestEveryGroupsFilterGivesThatGroupsCounts(t *testing.T) {
 // Recall is 30/40 in a and 10/50 in b; c, with 1 positive of 1, is too small. Only a has negatives.
 func TestGapsLeaveOutGroupsThatAreTooSmall(t *testing.T) {
 	t.Parallel()
-	file := "g,label,score\nc,1,0.9\n" + strings.Repeat("a,1,0.9\n", 30) + strings.Repeat("a,1,0.1\n", 10) + strings.Repeat("a,0,0.1\n", 60) + strings.Repeat("b,1,0.9\n", 10) + strings.Repeat("b,1,0.1\n", 40)
+	file := "g,label,score\nc,1,0.9\n" + strings.Repeat("a,1,0.9\n", 30) + strings.Repeat("a,1,0.1\n", 10) + strings.Repeat("a,0,0.1\n",
+		60) + strings.Repeat(
+		"b,1,0.9\n",
+		10,
+	) + strings.Repeat("b,1,0.1\n", 40)
 	r := serve(t).evaluate("slice=g", "file", file).want(t, 200)
 	want := `{"models": [{"slices": [{"groups": [{"too_small": ["recall", "fpr", "flagged", "precision"]}, {"too_small": []}, {"too_small": ["fpr", "precision"]}],
 		"gaps": {"recall": {"size": 0.55, "highest": "a", "lowest": "b"}, "fpr": null, "flagged": {"size": 0.1}}}]}]}`
@@ -111,13 +127,22 @@ func TestCasesComeAsAPlainSortGivesThem(t *testing.T) {
 	for _, lower := range []bool{false, true} {
 		for _, cell := range []string{"tp", "fp", "fn", "tn"} {
 			var want []string
-			flagged, view := cell[1] == 'p', "?where=channel!%3Dshop&threshold=0.4&ties=positive&cell="+cell+map[bool]string{true: "&lower=1"}[lower]
+			flagged := cell[1] == 'p'
+			view := "?where=channel!%3Dshop&threshold=0.4&ties=positive&cell=" + cell
+			if lower {
+				view += "&lower=1"
+			}
 			indexes := rand.New(rand.NewPCG(1, 1)).Perm(len(orders))
 			slices.SortFunc(indexes, func(a, b int) int {
-				return cmp.Or(cmp.Compare(orders[a].score, orders[b].score)*map[bool]int{true: 1, false: -1}[flagged == lower], a-b)
+				byScore := cmp.Compare(orders[a].score, orders[b].score)
+				if flagged != lower {
+					byScore = -byScore
+				}
+				return cmp.Or(byScore, a-b)
 			})
 			for _, i := range indexes {
-				if o := orders[i]; o.channel != "shop" && o.positive == (cell == "tp" || cell == "fn") && flagged == (o.score == 0.4 || o.score < 0.4 == lower) {
+				if o := orders[i]; o.channel != "shop" && o.positive == (cell == "tp" || cell == "fn") &&
+					flagged == (o.score == 0.4 || o.score < 0.4 == lower) {
 					want = append(want, fmt.Sprint(i+2, " T", i))
 				}
 			}
@@ -150,7 +175,9 @@ func TestAStackedModelsCasesAreItsOwnRows(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	id := s.save("id,model,label,score\nx,a,1,0.2\ny,a,1,0.9\nz,a,0,0.1\nz,b,0,0.6\ny,b,1,0.3\nx,b,1,0.3\n", "model_column=model").ID
-	if got, want := s.get("/d/"+id+"/cases.csv?model=b&cell=fn").body, "line,score,cell,\"id\",\"model\",\"label\"\n6,0.3,fn,\"y\",\"b\",1\n7,0.3,fn,\"x\",\"b\",1\n"; got != want {
+	if got, want := s.get(
+		"/d/"+id+"/cases.csv?model=b&cell=fn").body, "line,score,cell,\"id\",\"model\",\"label\"\n6,0.3,fn,\"y\",\"b\",1\n"+
+		"7,0.3,fn,\"x\",\"b\",1\n"; got != want {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -159,7 +186,8 @@ func TestUsersTextStaysTextInCasesSlicesAndReports(t *testing.T) {
 	t.Parallel()
 	const markup = `<img src=x>|*a*`
 	s := serve(t)
-	file := "label,score,=note,cell,change\n1,0.9,=1+1,é,-5\n0,0.8,\" @SUM(A1);x\"\"y\",007,\n1,0.1," + markup + ",-2+3,1\n0,0.2,+x,1234567890123456789,2\n"
+	file := "label,score,=note,cell,change\n1,0.9,=1+1,é,-5\n0,0.8,\" @SUM(A1);x\"\"y\",007,\n1,0.1," +
+		markup + ",-2+3,1\n0,0.2,+x,1234567890123456789,2\n"
 	id := s.save(file, "label=label&score=score&keep=*&name="+url.QueryEscape(markup)).ID
 	want := "\ufeff" + `line,score,cell,"label","'=note","cell_","change"
 2,0.9,tp,1,"'=1+1","é",-5
@@ -173,11 +201,13 @@ func TestUsersTextStaysTextInCasesSlicesAndReports(t *testing.T) {
 	view := "?cell=fn&slice=%3Dnote&baseline=" + id
 	for _, route := range []string{view + "&tab=cases", view + "&tab=slices", view + "&tab=baseline", "/report.html" + view} {
 		page := parse(s.get("/d/"+id+route).want(t, 200))
-		if wantText(t, page, "main", markup); page.Find("img[src=x]").Length() > 0 {
+		wantText(t, page, "main", markup)
+		if page.Find("img[src=x]").Length() > 0 {
 			t.Errorf("%s: a value became markup", route)
 		}
 	}
-	if markdown, _, _ := roclab(file, "eval", "-", "--label=label", "--score=score", "--markdown", "--slice", "=note"); !strings.Contains(markdown, `| \<img src=x\>\|\*a\* |`) {
+	if markdown, _, _ := roclab(file, "eval", "-", "--label=label", "--score=score", "--markdown", "--slice", "=note"); !strings.Contains(
+		markdown, `| \<img src=x\>\|\*a\* |`) {
 		t.Error(markdown)
 	}
 }
@@ -202,11 +232,13 @@ func TestAtMostOneDatasetInTwentyWithNoWeakSpotReportsOne(t *testing.T) {
 		found := decode[struct {
 			WeakSpots weakSpots `json:"weak_spots"`
 		}](s.evaluate(orderRoles+"&weak_spots=true", "file", file).want(t, 200).body).WeakSpots
-		if reported += min(1, len(found.Spots)); found.Tested < 300 || !slices.Equal(found.Columns, []string{"day", "country", "channel", "amount", "w"}) {
+		reported += min(1, len(found.Spots))
+		if found.Tested < 300 || !slices.Equal(found.Columns, []string{"day", "country", "channel", "amount", "w"}) {
 			t.Fatalf("%d tests, of %q", found.Tested, found.Columns)
 		}
 	}
-	if t.Logf("%d of %d report a spot", reported, datasets); reported > most {
+	t.Logf("%d of %d report a spot", reported, datasets)
+	if reported > most {
 		t.Fail()
 	}
 }
@@ -214,11 +246,17 @@ func TestAtMostOneDatasetInTwentyWithNoWeakSpotReportsOne(t *testing.T) {
 func TestAPlantedWeakSpotComesFirstWithItsFigures(t *testing.T) {
 	t.Parallel()
 	planted := func(o order) bool { return o.country == "a|b" && o.channel == "app" }
-	orders, file := someOrders(3, 8000, func(o order) float64 { return map[bool]float64{true: 0.6, false: 0.2}[planted(o)] })
+	orders, file := someOrders(3, 8000, func(o order) float64 {
+		if planted(o) {
+			return 0.6
+		}
+		return 0.2
+	})
 	cases, missed := map[bool]float64{}, map[bool]float64{}
 	for _, o := range orders {
 		if o.positive {
-			if cases[planted(o)]++; o.score <= 0.5 {
+			cases[planted(o)]++
+			if o.score <= 0.5 {
 				missed[planted(o)]++
 			}
 		}
@@ -226,7 +264,8 @@ func TestAPlantedWeakSpotComesFirstWithItsFigures(t *testing.T) {
 	s := serve(t)
 	api := "/api/v1/datasets/" + s.save(file, orderRoles).ID
 	first := decode[weakSpots](s.get(api+"/weak-spots").want(t, 200).body).Spots[0]
-	says := fmt.Sprintf("Misses %.0f%% of positives where country is a|b and channel is app, against %.0f%% elsewhere (%v cases).", 100*missed[true]/cases[true], 100*missed[false]/cases[false], cases[true])
+	says := fmt.Sprintf("Misses %.0f%% of positives where country is a|b and channel is app, against %.0f%% elsewhere (%v cases).",
+		100*missed[true]/cases[true], 100*missed[false]/cases[false], cases[true])
 	if first.Metric != "fnr" || first.Finding != says || first.Value != missed[true]/cases[true] || first.Rest != missed[false]/cases[false] {
 		t.Errorf("got %+v\nwant %s", first, says)
 	}
@@ -241,8 +280,10 @@ func TestAmountsAreReadAsPeopleSaveThem(t *testing.T) {
 	with := func(amounts ...any) string {
 		return fmt.Sprintf("label;score;amount\n1;0.9;%s\n1;0.2;%s\n0;0.8;%s\n0;0.1;\n", amounts...)
 	}
-	for _, file := range []string{with("1200", "0.5", "30"), with("$1,200", "$0.50", "$30"), with("1.200 €", "0,50 €", "30 €"), with("USD 1,200.00", "USD 0.50", "USD 30")} {
-		s.evaluate("amount=amount&cost_review=100", "file", file).want(t, 200, `"amounts":{"tp":1200,"fp":30,"fn":0.5,"tn":0},"value":1000`, "blank_amounts")
+	for _, file := range []string{with("1200", "0.5", "30"), with("$1,200", "$0.50", "$30"), with("1.200 €", "0,50 €", "30 €"),
+		with("USD 1,200.00", "USD 0.50", "USD 30")} {
+		s.evaluate("amount=amount&cost_review=100", "file", file).want(t, 200, `"amounts":{"tp":1200,"fp":30,"fn":0.5,"tn":0},"value":1000`,
+			"blank_amounts")
 	}
 	for file, why := range map[string]string{
 		with("$1", "€2", "$3"): "one currency", with("$1,200", "$2", "$3"): "could be 1200 or 1.2", with("1", "-2", "3"): `Line 3, column \"amount\": \"-2\" is negative`, with("1", "many", "3"): "not a finite number",
@@ -259,7 +300,8 @@ func TestABudgetSaysWhatItCounts(t *testing.T) {
 	s.evaluate("label=is_fraud&best=budget&target=100&weight=amount", "file", file).want(t, 200, "budget_of_weight")
 	s.evaluate("label=is_fraud&best=budget&target=0.005", "file", file).want(t, 200, "budget_under_one", "write 0.5%")
 	page := parse(s.get("/d/sample-fraud?best=budget&target=0.5%25"))
-	if wantText(t, page, ".sentence", "Flags 100 of 20,000"); page.Find("[name=target]").AttrOr("value", "") != "0.5%" {
+	wantText(t, page, ".sentence", "Flags 100 of 20,000")
+	if page.Find("[name=target]").AttrOr("value", "") != "0.5%" {
 		t.Error("the box does not hold the share as it was typed")
 	}
 }
@@ -275,7 +317,8 @@ func TestAProblemWithOtherRowsSaysWhichTheyAre(t *testing.T) {
 	s.get(report+"baseline=sample-tumours").want(t, 400, "the same name")
 	s.get(report+"require=auc_difference>0").want(t, 400, "needs a baseline")
 	s.get(report+strings.Repeat("slice=day&", 33)).want(t, 400, "the limit is 32")
-	s.evaluate("", "file", readCase("ten.csv"), "baseline", readCase("bad-value.csv")).want(t, 422, "In the baseline: Line", `"parameter":"baseline"`)
+	s.evaluate("", "file", readCase("ten.csv"), "baseline", readCase("bad-value.csv")).want(t, 422, "In the baseline: Line",
+		`"parameter":"baseline"`)
 	if body := s.get(report + "best=mcc&tune=split%3Dtrain&where=split%3Dtest").body; strings.Contains(body, "tuned_on_same_rows") {
 		t.Error("rows that are apart are said to be shared")
 	}
@@ -303,7 +346,21 @@ func TestALinkOutlivesItsBaseline(t *testing.T) {
 func TestTheOldThresholdIsFoundOnTheBaselineAndTriedHere(t *testing.T) {
 	t.Parallel()
 	r := serve(t).evaluate("label=is_fraud&best=youden", "file", readCase("payments.csv"), "baseline", readCase("last-year.csv")).want(t, 200)
-	if found := departures("", decode[any](`{"baseline": {"models": [{"old_threshold": {"then": {"tp": 110, "fp": 82}, "now": {"tp": 183, "fp": 143}}}]}}`), decode[any](r.body)); found != nil {
+	if found := departures("",
+		decode[any](`{"baseline": {"models": [{"old_threshold": {"then": {"tp": 110, "fp": 82}, "now": {"tp": 183, "fp": 143}}}]}}`),
+		decode[any](r.body)); found != nil {
 		t.Error(found)
+	}
+}
+
+func TestTheCommandLineListsOneClassAsTheServerDoes(t *testing.T) {
+	t.Parallel()
+	const file = "label,score\n1,0.9\n1,0.2\n0,0.6\n0,0.1\n1,0.4\n"
+	const want = "line,score,cell,\"label\"\n3,0.2,fn,1\n6,0.4,fn,1\n"
+	printed, complaint, _ := roclab(file, "eval", "-", "--where", "label=1", "--cell", "fn", "--csv")
+	s := serve(t)
+	served := s.get("/d/" + s.save(file, "").ID + "/cases.csv?where=label%3D1&cell=fn").body
+	if printed != want || served != want {
+		t.Errorf("eval gives %q %s, and the server %q", printed, complaint, served)
 	}
 }

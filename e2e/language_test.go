@@ -17,8 +17,9 @@ var (
 	// An English term may stand in brackets beside its translation, and what was typed in quotation marks.
 	glossOrQuotation = regexp.MustCompile(`（[^（）]*）|“[^“”]*”|"[^"]*"`)
 	// These are the same in every language: names, parameters, addresses, and the examples' own data.
-	untranslated = regexp.MustCompile(`(?i)\S*[/=_]\S*[a-z]\S*|\S+[=_]\S*|\w*\.[a-zR]+\b|^ score$|^(billing|refund|shipping|login|bug|legal)$|\b(roclab|English|F-beta|beta|alpha|kappa|DeLong|Wilson|Holm|Bonferroni|Clopper|Pearson|Simel|Woolf|Fisher|Cohen|Brier|Somers|Gorodkin|Hand|Till|` +
-		`Kolmogorov|Smirnov|Hanley|McNeil|Obuchowski|Buderer|Markdown|LaTeX|Python|Excel|Word|Parquet|JSON Lines|NumPy|pandas|scikit-learn|pROC|pAUC|Hugging Face|Spark|tidymodels|gzip|iframe|MediaWiki|DokuWiki|Confluence|logistic|logit|dpi)\b`)
+	untranslated = regexp.MustCompile(
+		`(?i)\S*[/=_]\S*[a-z]\S*|\S+[=_]\S*|\w*\.[a-zR]+\b|^ score$|^(billing|refund|shipping|login|bug|legal)$|\b(roclab|English|F-beta|beta|alpha|kappa|DeLong|Wilson|Holm|Bonferroni|Clopper|Pearson|Simel|Woolf|Fisher|Cohen|Brier|Somers|Gorodkin|Hand|Till|` +
+			`Kolmogorov|Smirnov|Hanley|McNeil|Obuchowski|Buderer|Markdown|LaTeX|Python|Excel|Word|Parquet|JSON Lines|NumPy|pandas|scikit-learn|pROC|pAUC|Hugging Face|Spark|tidymodels|gzip|iframe|MediaWiki|DokuWiki|Confluence|logistic|logit|dpi)\b`)
 	englishWord = regexp.MustCompile(`[A-Za-z][a-z]{2,}`)
 	latinStop   = regexp.MustCompile(`\p{Han}+[.,:;?!](\s|$)`)
 )
@@ -39,7 +40,14 @@ func isEnglish(text string) bool {
 func englishIn(page *goquery.Document) (found []string) {
 	page.Find(`script, style, code, pre, textarea, [lang=en], [translate=no]`).Remove()
 	for _, e := range page.Find("*").EachIter() {
-		texts := []string{e.AttrOr("aria-label", ""), e.AttrOr("aria-valuetext", ""), e.AttrOr("title", ""), e.AttrOr("alt", ""), e.AttrOr("placeholder", ""), e.Filter("[name=description]").AttrOr("content", "")}
+		texts := []string{
+			e.AttrOr("aria-label", ""),
+			e.AttrOr("aria-valuetext", ""),
+			e.AttrOr("title", ""),
+			e.AttrOr("alt", ""),
+			e.AttrOr("placeholder", ""),
+			e.Filter("[name=description]").AttrOr("content", ""),
+		}
 		for _, drawn := range regexp.MustCompile(`"name":"([^"]*)"`).FindAllStringSubmatch(e.AttrOr("data-chart", ""), -1) {
 			texts = append(texts, drawn[1])
 		}
@@ -58,7 +66,11 @@ func englishIn(page *goquery.Document) (found []string) {
 
 func TestEnglishIsToldFromChinese(t *testing.T) {
 	t.Parallel()
-	page := parse(reply{body: `<p title="Cases">召回率（true positive rate）与 AUC <b>Recall</b> 是 the share of 正例</p><i data-chart='{"name":"Score"}'>DeLong 0.5</i><p><b>上传</b>.<input placeholder="e.g. 5%">`})
+	page := parse(
+		reply{
+			body: `<p title="Cases">召回率（true positive rate）与 AUC <b>Recall</b> 是 the share of 正例</p><i data-chart='{"name":"Score"}'>DeLong 0.5</i><p><b>上传</b>.<input placeholder="e.g. 5%">`,
+		},
+	)
 	if got := englishIn(page); len(got) != 6 {
 		t.Errorf("found %q", got)
 	}
@@ -70,7 +82,8 @@ func chineseRows(rows int) string {
 	for i := range rows {
 		label, region := i%2, r.IntN(3)
 		signal := 0.45 * float64(label*min(region, 1))
-		file += fmt.Sprintf("%d,%.2f,%.2f,%s,2026-%02d-01,%d\n", label, 0.05+signal+r.Float64()/2, r.Float64(), []string{"华北", "华东", "华南"}[region], 1+r.IntN(6), r.IntN(900))
+		file += fmt.Sprintf("%d,%.2f,%.2f,%s,2026-%02d-01,%d\n", label, 0.05+signal+r.Float64()/2, r.Float64(),
+			[]string{"华北", "华东", "华南"}[region], 1+r.IntN(6), r.IntN(900))
 	}
 	return file
 }
@@ -93,7 +106,10 @@ func TestNoEnglishIsLeftInChinese(t *testing.T) {
 	}
 	visit := func(route string) *goquery.Document {
 		t.Helper()
-		return wantChinese(route, s.get(route+map[bool]string{true: "&", false: "?"}[strings.Contains(route, "?")]+"lang=zh"))
+		if strings.Contains(route, "?") {
+			return wantChinese(route, s.get(route+"&lang=zh"))
+		}
+		return wantChinese(route, s.get(route+"?lang=zh"))
 	}
 	saved := func(file, options string) string {
 		return "/d/" + s.save(file, url.PathEscape("name=试验")+"&keep=*&"+options).ID
@@ -101,9 +117,13 @@ func TestNoEnglishIsLeftInChinese(t *testing.T) {
 	escaped := func(query string) string { return "?" + must(url.ParseQuery(query)).Encode() }
 	two := saved(chineseRows(900), escaped("label=标签&score=甲&score=乙")[1:])
 	few := saved(chineseRows(10), escaped("label=标签&score=甲")[1:])
-	classes := saved("真值,猫,狗,狐,地区\n"+strings.Repeat("猫,0.7,0.2,0.1,北\n狗,0.2,0.5,0.3,南\n狐,0.4,0.3,0.3,北\n狐,0.1,0.1,0.8,南\n", 20), "task=multiclass&"+escaped("label=真值")[1:])
-	inquiry := escaped("amount=金额&slice=地区&slice=日期&cell=fn&best=youden&tune=日期<2026-03-01&where=金额>10&require=auc>=0.9&prevalence=0.01&partial_fpr=0.1&group=地区&baseline=" + two[3:])
-	for _, view := range []string{"/?shaping=true", two + "?cell=tp", two + inquiry, few + "?threshold=9", classes + "?threshold=0.5", classes + escaped("slice=地区&actual=狐&best=min_precision&target=0.9")} {
+	classes := saved("真值,猫,狗,狐,地区\n"+strings.Repeat("猫,0.7,0.2,0.1,北\n狗,0.2,0.5,0.3,南\n狐,0.4,0.3,0.3,北\n狐,0.1,0.1,0.8,南\n", 20),
+		"task=multiclass&"+escaped("label=真值")[1:])
+	inquiry := escaped(
+		"amount=金额&slice=地区&slice=日期&cell=fn&best=youden&tune=日期<2026-03-01&where=金额>10&require=auc>=0.9&prevalence=0.01&partial_fpr=0.1" +
+			"&group=地区&baseline=" + two[3:])
+	for _, view := range []string{"/?shaping=true", two + "?cell=tp", two + inquiry, few + "?threshold=9", classes + "?threshold=0.5",
+		classes + escaped("slice=地区&actual=狐&best=min_precision&target=0.9")} {
 		path, options, _ := strings.Cut(view, "?")
 		for _, tab := range tabsOf(visit(view)) {
 			visit(view + "&tab=" + tab)
@@ -124,13 +144,15 @@ func TestNoEnglishIsLeftInChinese(t *testing.T) {
 		visit("/embed" + lesson)
 	}
 	for _, route := range []string{
-		"/learn", "/learn/glossary", "/examples", "/upload", "/counts", "/counts?tp=3&fp=0&fn=2&tn=4", "/sample-size", "/sample-size?recall=0.9", "/homework", two + "/paper",
+		"/learn", "/learn/glossary", "/examples", "/upload", "/counts", "/counts?tp=3&fp=0&fn=2&tn=4", "/sample-size",
+		"/sample-size?recall=0.9", "/homework", two + "/paper",
 		"/nowhere", "/d/gone", "/embed/d/gone", "/homework/set", "/homework/teacher", "/?threshold=x&beta=-1", two + "?where=x",
 	} {
 		visit(route)
 	}
 	teacher, students := setHomework(s, "lang=zh")
-	for _, link := range []string{teacher, students, strings.Replace(teacher, "/teacher", "/key", 1), strings.Replace(teacher, "/teacher", "/sheets", 1)} {
+	for _, link := range []string{teacher, students, strings.Replace(teacher, "/teacher", "/key", 1), strings.Replace(teacher, "/teacher",
+		"/sheets", 1)} {
 		wantChinese(link, s.get(link))
 	}
 	wantChinese("a wrong answer", s.postForm(students, "student", "王芳", "answer1", "0", "answer2", "多"))
@@ -144,11 +166,13 @@ func TestTheLinkAndThenTheBrowserChooseTheLanguage(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	for _, c := range []struct{ route, asks, gets string }{
-		{"/learn", "", "en"}, {"/learn", "zh-CN,en;q=0.5", "zh"}, {"/learn", "fr", "en"}, {"/learn?lang=en", "zh", "en"}, {"/embed/d/demo?lang=zh", "en", "zh"}, {"/embed/d/demo", "zh", "zh"},
+		{"/learn", "", "en"}, {"/learn", "zh-CN,en;q=0.5", "zh"}, {"/learn", "fr", "en"}, {"/learn?lang=en", "zh", "en"},
+		{"/embed/d/demo?lang=zh", "en", "zh"}, {"/embed/d/demo", "zh", "zh"},
 	} {
 		r := s.get(c.route, "Accept-Language", c.asks).want(t, 200)
 		varies := strings.Contains(strings.Join(r.header.Values("Vary"), ","), "Accept-Language")
-		if lang := parse(r).Find("html").AttrOr("lang", ""); !strings.HasPrefix(lang, c.gets) || r.header.Get("Content-Language") != lang || !varies && !strings.Contains(c.route, "lang=") {
+		if lang := parse(r).Find("html").AttrOr("lang", ""); !strings.HasPrefix(lang, c.gets) || r.header.Get("Content-Language") != lang ||
+			!varies && !strings.Contains(c.route, "lang=") {
 			t.Errorf("%+v: the page is in %s, with %v", c, lang, r.header)
 		}
 	}

@@ -34,7 +34,8 @@ func manyNotices(s *server) string {
 	for row := range 40 {
 		fmt.Fprintf(&file, "\n%d", row%2)
 		for model := range 16 {
-			if file.WriteByte(','); model != row {
+			file.WriteByte(',')
+			if model != row {
 				fmt.Fprint(&file, (row*(model+3))%17)
 			}
 		}
@@ -54,7 +55,8 @@ func TestTheStageStaysInViewBesideEveryTool(t *testing.T) {
 				eval[int](b, `find(".tool").scrollTop = 10000`)
 				b.wantInView("[data-plot=scores]", handle, "[data-plot=roc]", ".sentence", ".matrix", ".readout .metrics", ".tabs", ".tool")
 			}
-			if size := eval[[2]float64](b, `const r = find(%q).getBoundingClientRect(); [r.width, r.height]`, rocArea); size[0] < 320 || size[0] != size[1] {
+			if size := eval[[2]float64](b, `const r = find(%q).getBoundingClientRect(); [r.width, r.height]`, rocArea); size[0] < 320 ||
+				size[0] != size[1] {
 				t.Errorf("%s: the ROC plot is %v px", route, size)
 			}
 		}
@@ -83,12 +85,14 @@ func TestNothingJumpsDuringADrag(t *testing.T) {
 		for _, route := range []string{"/", fraudExample, tenCases(s)} {
 			before := eval[string](b.open(s.url+route), places)
 			b.fill("[name=threshold]", "x")
-			if b.waitFor(".field-message"); eval[string](b, places) != before {
+			b.waitFor(".field-message")
+			if eval[string](b, places) != before {
 				t.Errorf("%s at %d px moved for a message", route, width)
 			}
 			for _, across := range []float64{0, 0.25, 0.5, 0.75, 1} {
 				b.drag(handle, scoresArea, across, 0.5)
-				if b.settle(); eval[string](b, places) != before {
+				b.settle()
+				if eval[string](b, places) != before {
 					t.Errorf("%s at %d px moved from\n%s\nto\n%s", b.address(), width, before, eval[string](b, places))
 				}
 			}
@@ -122,25 +126,36 @@ func TestEveryPageIsAccessible(t *testing.T) {
 	d := "/d/" + s.save(readCase("weighted.csv"), "group=site&name="+strings.Repeat("long", 30)).ID
 	b := newTab(t, "status of 400", "status of 404", "status of 422")
 	workbench := []string{
-		"/", "/?shaping=true&beta=x&pos_mean=0.2&threshold=x&ties=x", "/d/sample-tumours?tab=cut&best=cost&prevalence=0.01&bootstrap=20", "/d/sample-tumours?tab=models&partial_fpr=0.1",
-		"/d/sample-tumours?tab=views", d + "?tab=certainty", d + "?tab=export", fraudExample + "&tab=data&_filter=day", fraudExample + "&_filter=country&tab=certainty&group=country",
-		"/d/sample-fraud?where=country%3DXX", "/examples", fraudExample + "&tab=baseline&baseline=gone&require=x",
+		"/",
+		"/?shaping=true&beta=x&pos_mean=0.2&threshold=x&ties=x",
+		"/d/sample-tumours?tab=cut&best=cost&prevalence=0.01&bootstrap=20",
+		"/d/sample-tumours?tab=models&partial_fpr=0.1",
+		"/d/sample-tumours?tab=views",
+		d + "?tab=certainty",
+		d + "?tab=export",
+		fraudExample + "&tab=data&_filter=day",
+		fraudExample + "&_filter=country&tab=certainty&group=country",
+		"/d/sample-fraud?where=country%3DXX",
+		"/examples",
+		fraudExample + "&tab=baseline&baseline=gone&require=x",
 	}
 	for _, tab := range []string{"cut", "slices&slice=nowhere", "cases", "baseline"} {
 		workbench = append(workbench, "/d/sample-fraud?"+everyInquiry+"&tab="+tab)
 	}
 	labels := "/d/" + s.save(readCase("comments.csv"), "task=auto&keep=*").ID
-	workbench = append(workbench, tickets, tickets+"?tab=cases&best=min_precision&target=0.9", tickets+"?tab=slices&slice=channel", labels+"?best=youden", labels+"?tab=cases",
-		"/d/"+s.save(manyClassRows(1, 600, 30), "task=auto").ID+"?tab=data")
+	workbench = append(workbench, tickets, tickets+"?tab=cases&best=min_precision&target=0.9", tickets+"?tab=slices&slice=channel",
+		labels+"?best=youden", labels+"?tab=cases", "/d/"+s.save(manyClassRows(1, 600, 30), "task=auto").ID+"?tab=data")
 	teacher, students := setHomework(s, "")
-	others := append(lessonRoutes, "/embed"+tickets, "/embed"+labels, d+"/share", d+"/delete", "/embed"+d, "/embed"+fraudExample, "/embed/learn/errors", "/upload", "/learn", "/learn/glossary", "/d/gone", "/embed/d/gone",
-		"/counts?tp=3&fp=0&fn=2&tn=4", "/sample-size", "/d/sample-clinic/paper", "/d/sample-clinic?tab=useful", tenCases(s)+"?tab=working", "/homework", teacher, students,
+	others := append(lessonRoutes, "/embed"+tickets, "/embed"+labels, d+"/share", d+"/delete", "/embed"+d, "/embed"+fraudExample,
+		"/embed/learn/errors", "/upload", "/learn", "/learn/glossary", "/d/gone", "/embed/d/gone", "/counts?tp=3&fp=0&fn=2&tn=4", "/sample-size",
+		"/d/sample-clinic/paper", "/d/sample-clinic?tab=useful", tenCases(s)+"?tab=working", "/homework", teacher, students,
 		strings.Replace(teacher, "/teacher", "/key", 1), "/?lang=zh", "/learn?lang=zh", "/upload?lang=zh")
 	for _, look := range []struct {
 		width  int64
 		scheme string
 		routes []string
-	}{{1280, "light", append(others, workbench...)}, {320, "dark", append(others, workbench...)}, {1280, "dark", workbench}, {375, "light", workbench}} {
+	}{{1280, "light", append(others, workbench...)}, {320, "dark", append(others, workbench...)}, {1280, "dark", workbench},
+		{375, "light", workbench}} {
 		b.resize(look.width, 800)
 		b.prefer(look.scheme)
 		for _, route := range look.routes {
@@ -154,7 +169,9 @@ func (b *tab) wantToFitPaper() {
 	const a4 = 688 // pixels, within the margins
 	send(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
 	b.do(chromedp.EmulateViewport(a4, 1000))
-	b.until(`[...document.querySelectorAll("main *")].every((e) => !e.checkVisibility() || e.closest("svg *") || e.getBoundingClientRect().right <= %d.5)`, a4)
+	b.until(
+		`[...document.querySelectorAll("main *")].every((e) => !e.checkVisibility() || e.closest("svg *") || e.getBoundingClientRect().right <= %d.5)`,
+		a4)
 }
 
 func TestPrintFitsThePaper(t *testing.T) {

@@ -46,16 +46,19 @@ func TestEveryFigureWorksAndKeepsItsStateInTheLink(t *testing.T) {
 		"roc":     {{"radar", click("Aircraft!"), "Blip 2 of 20"}, {"sweep", click("Sweep from"), "FPR 1.000 and TPR 1.000"}},
 		"auc": {
 			{"pairs", click("Draw 1,000"), "1,001"}, {"steps", slideToEnd("step"), "0.780"},
-			{"crossing", func() { b.drag("#crossing-line", "#crossing .area", 0.6, 0.5) }, "Model B catches more"}, {"rare", func() { b.fill("[name=share]", "1%") }, "0.0395"},
+			{"crossing", func() { b.drag("#crossing-line", "#crossing .area", 0.6, 0.5) }, "Model B catches more"},
+			{"rare", func() { b.fill("[name=share]", "1%") }, "0.0395"},
 		},
 		// Dog: 184 of 18 + 184 + 50. With 400 foxes, 180 + 184 + 120 of 800 are right.
 		"many-classes": {{"rest", click("Dog"), "0.730"}, {"averages", slideToEnd("foxes"), "0.605"}},
 		// 0.3 × 0.9 / (0.3 × 0.9 + 0.7 × 0.09), and 1 − 0.95⁴⁰.
 		"base-rates": {
-			{"people", func() { b.fill("[name=ill]", "30%") }, "81%"}, {"prevalence", func() { b.fill("[name=share]", "0.5") }, "0.909"}, {"again", func() { b.fill("[name=alarms]", "3") }, "= 0.910."},
+			{"people", func() { b.fill("[name=ill]", "30%") }, "81%"}, {"prevalence", func() { b.fill("[name=share]", "0.5") }, "0.909"},
+			{"again", func() { b.fill("[name=alarms]", "3") }, "= 0.910."},
 		},
 		"many-tests": {
-			{"twenty", slideToEnd("coins"), "0.871"}, {"holm", slideToEnd("biased"), "of 10."}, {"noise", func() { b.fill("[name=threshold]", "9") }, "0.500"},
+			{"twenty", slideToEnd("coins"), "0.871"}, {"holm", slideToEnd("biased"), "of 10."},
+			{"noise", func() { b.fill("[name=threshold]", "9") }, "0.500"},
 		},
 		"errors": {
 			{"toss", func() { b.click("#toss .handle"); b.press(kb.ArrowRight) }, "Reject H₀"},
@@ -117,7 +120,8 @@ func TestExercisesExplainAWrongAnswerAndAcceptARightOne(t *testing.T) {
 	b.waitFor("#exercise4 .bad >> That is recall")
 	b.click("#exercise4 label >> TP / (TP + FP)")
 	b.click("#exercise4 button >> Check")
-	if b.waitFor("#exercise4 .good"); b.address().RawQuery != seeds {
+	b.waitFor("#exercise4 .good")
+	if b.address().RawQuery != seeds {
 		t.Errorf("answers are in the link: %s", b.address())
 	}
 }

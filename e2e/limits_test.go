@@ -33,7 +33,8 @@ func repeatingText(rows, length int) string {
 		records[i] = record{int32(i % 2), float64(i%2) + 0.5, note}
 	}
 	var file bytes.Buffer
-	must(0, parquet.Write(&file, records, parquet.Compression(&parquet.Zstd), parquet.SkipPageBounds("note"), parquet.SkipPageStatistics("note")))
+	must(0,
+		parquet.Write(&file, records, parquet.Compression(&parquet.Zstd), parquet.SkipPageBounds("note"), parquet.SkipPageStatistics("note")))
 	return file.String()
 }
 

@@ -18,7 +18,8 @@ import (
 // settle waits until the page shows every change.
 func (b *tab) settle() {
 	b.t.Helper()
-	eval[bool](b, `import(find("script[type=module]").src.replace("main.js", "channel.js")).then((channel) => channel.settled()).then(() => true)`)
+	eval[bool](b,
+		`import(find("script[type=module]").src.replace("main.js", "channel.js")).then((channel) => channel.settled()).then(() => true)`)
 }
 
 // through returns an address of the server at which meddle sees each request first,
@@ -71,11 +72,13 @@ func TestEveryPanelPatchedIsTheSameAsDrawnAfresh(t *testing.T) {
 		e ? e.outerHTML.slice(0, 150) : ""`
 	s, b := serve(t), newTab(t)
 	wantFresh := func(after string) {
-		if b.settle(); eval[string](b, differences) != "" {
+		b.settle()
+		if eval[string](b, differences) != "" {
 			t.Fatalf("at %s, after %s:\n%s", b.address(), after, eval[string](b, differences))
 		}
 	}
-	for _, route := range []string{"/d/demo?shaping=true&best=min_precision&target=1", fraudExample + "&group=channel&prevalence=0.01&_filter=country"} {
+	for _, route := range []string{"/d/demo?shaping=true&best=min_precision&target=1",
+		fraudExample + "&group=channel&prevalence=0.01&_filter=country"} {
 		for i, tab := range tabsOf(parse(s.get(route).want(t, 200, `role="tab"`))) {
 			within := ".tool"
 			if i == 0 {

@@ -109,7 +109,8 @@ type server struct {
 func newServer(t testing.TB, flags ...string) *server {
 	s := &server{t: t, url: "http://127.0.0.1:0", db: filepath.Join(t.TempDir(), "roclab.db"), flags: flags}
 	t.Cleanup(func() {
-		if s.kill(); strings.Contains(s.log.String(), "DATA RACE") || strings.Contains(s.log.String(), "panic") {
+		s.kill()
+		if strings.Contains(s.log.String(), "DATA RACE") || strings.Contains(s.log.String(), "panic") {
 			t.Error(s.log.String())
 		}
 	})

@@ -62,10 +62,11 @@ func TestOneGoalThenOneLabelByHand(t *testing.T) {
 	s := serve(t)
 	b := newTab(t).open(s.url + "/d/" + s.save(readCase("comments.csv"), "task=auto").ID)
 	b.click("button >> Best balance")
-	b.waitFor("#bench-class-0 >> 0.636") // 56 of 88
+	b.waitFor(".each-class tbody tr:nth-child(1) >> 0.636") // 56 of 88
 	b.fill("#bench-class-1-threshold", "0.7")
-	b.waitFor("#bench-class-1 >> 0.487") // 19 of 39
-	if copied := decode[map[string]float64](b.copied("[data-copy=bench-rule-json]")); len(copied) != 3 || copied["insult"] != 0.7 || copied["toxic"] == 0.5 {
+	b.waitFor(".each-class tbody tr:nth-child(2) >> 0.487") // 19 of 39
+	if copied := decode[map[string]float64](b.copied("[data-copy=bench-rule-json]")); len(copied) != 3 || copied["insult"] != 0.7 ||
+		copied["toxic"] == 0.5 {
 		t.Errorf("copied %v", copied)
 	}
 	b.reload()

@@ -85,7 +85,8 @@ func TestEachCellListsItsCasesAndEachGroupItsCounts(t *testing.T) {
 	for _, r := range must(csv.NewReader(strings.NewReader(file)).ReadAll())[1:] {
 		predicted := fmt.Sprint("kind", slices.Index(r[3:], slices.Max(r[3:])))
 		keys := []string{"actual=" + r[2] + "&predicted=" + predicted}
-		if all[r[1]]++; predicted != r[2] {
+		all[r[1]]++
+		if predicted != r[2] {
 			keys = append(keys, "actual="+r[2], "predicted="+predicted, "actual=*")
 		} else {
 			right[r[1]]++
@@ -103,7 +104,8 @@ func TestEachCellListsItsCasesAndEachGroupItsCounts(t *testing.T) {
 		if !slices.Equal(got, want) {
 			t.Errorf("%s lists %v, want %v", key, got, want)
 		}
-		wantJSON(t, s.get("/api/v1/datasets/"+d.ID+"/cases?limit=1&"+key), fmt.Sprintf(`{"total": %d, "cases": [{"columns": {"id": %q}}]}`, len(want), want[0].id))
+		wantJSON(t, s.get("/api/v1/datasets/"+d.ID+"/cases?limit=1&"+key),
+			fmt.Sprintf(`{"total": %d, "cases": [{"columns": {"id": %q}}]}`, len(want), want[0].id))
 	}
 	var sliced struct {
 		Multiclass struct {
@@ -145,14 +147,21 @@ func TestOutputsAsModelsWriteThemGiveTheCleanFilesReport(t *testing.T) {
 	oneHot := func(i int) string { return []string{"1,0,0", "0,1,0", "0,0,1"}[truth[i]] }
 	s := serve(t)
 	for name, files := range map[string][]string{
-		"tidymodels": {"file", lines(".pred_class,.pred_cat,.pred_dog,.pred_fox,species\n", func(_ int, name string, p []float64, r []int) string {
+		"tidymodels": {"file", lines(".pred_class,.pred_cat,.pred_dog,.pred_fox,species\n", func(_ int, name string, p []float64,
+			r []int) string {
 			return names[r[0]] + "," + cells(p) + "," + name
 		})},
 		"H2O": {"file", lines("predict,p0,p1,p2,label\n", func(i int, _ string, p []float64, r []int) string {
 			return fmt.Sprint(r[0], ",", cells(p), ",", truth[i])
 		})},
-		"from 1":    {"file", lines("y,prob1,prob2,prob3\n", func(i int, _ string, p []float64, _ []int) string { return fmt.Sprint(truth[i]+1, ",", cells(p)) })},
-		"one-hot":   {"file", lines("true_cat,true_dog,true_fox,pred_cat,pred_dog,pred_fox\n", func(i int, _ string, p []float64, _ []int) string { return oneHot(i) + "," + cells(p) })},
+		"from 1": {"file", lines("y,prob1,prob2,prob3\n", func(i int, _ string, p []float64,
+			_ []int) string {
+			return fmt.Sprint(truth[i]+1, ",", cells(p))
+		})},
+		"one-hot": {"file", lines("true_cat,true_dog,true_fox,pred_cat,pred_dog,pred_fox\n", func(i int, _ string, p []float64,
+			_ []int) string {
+			return oneHot(i) + "," + cells(p)
+		})},
 		"two lists": {"file", lines("label,proba\n", func(i int, _ string, p []float64, _ []int) string { return `"[` + oneHot(i) + `]",` + fmt.Sprint(p) })},
 		"a pipeline": {"file", lines("", func(_ int, name string, p []float64, r []int) string {
 			return fmt.Sprintf(`{"label": %q, "output": %s}`, name, each(r, func(k int) any { return fmt.Sprintf(`{"label": %q, "score": %v}`, names[k], p[k]) }))
@@ -180,7 +189,8 @@ func TestOutputsAsModelsWriteThemGiveTheCleanFilesReport(t *testing.T) {
 	}
 	out, _, _ := roclab("", "eval", folder, "--json", "--task", "auto")
 	wantJSON(t, reply{body: out}, want)
-	if out, _, _ = roclab("", "eval", folder); !regexp.MustCompile(`Truth +0 +1 +2\n0 +2 +0 +0\n`).MatchString(out) {
+	out, _, _ = roclab("", "eval", folder)
+	if !regexp.MustCompile(`Truth +0 +1 +2\n0 +2 +0 +0\n`).MatchString(out) {
 		t.Errorf("the text is\n%s", out)
 	}
 }
@@ -194,7 +204,8 @@ func TestBadInputOfManyClassesGetsItsCause(t *testing.T) {
 	s.evaluate("task=auto", "file", readCase("no-owl.csv")).want(t, 422, `the class \"owl\"`, "no column of scores")
 	s.evaluate("on=row", "file", readCase("short.npy"), "truth", readCase("y.npy")).want(t, 422, "the truth has 60")
 	s.evaluate("", "file", readCase("submission.csv"), "truth", readCase("repeated.csv")).want(t, 422, "In the truth file", "duplicate_id")
-	s.evaluate("task=auto", "file", "y,scores\n"+strings.Repeat("0,[0.5 0.3 0.2]\n1,[0.6 0.3 0.1]\n2,[0.7 0.2 0.1]\n", 9)).want(t, 200, "sorted_scores")
+	s.evaluate("task=auto", "file", "y,scores\n"+strings.Repeat("0,[0.5 0.3 0.2]\n1,[0.6 0.3 0.1]\n2,[0.7 0.2 0.1]\n", 9)).want(t, 200,
+		"sorted_scores")
 	for _, option := range []string{"bootstrap=5&best=youden", "lower=1", "cell=fp"} {
 		s.get("/api/v1/datasets/sample-tickets/report?"+option).want(t, 400, "is for two classes")
 	}
@@ -259,7 +270,13 @@ func TestNamesOfClassesStayTextEverywhere(t *testing.T) {
 		"label,predicted\n" + quoted + `",b` + "\nb,b\nc," + quoted + `"` + "\n",
 	} {
 		d := "/d/" + s.save(file, "task=auto").ID
-		routes := []string{"/embed" + d + "?panels=scores,roc,pr,matrix,metrics", d + "/report.html", d + "/share", d + "/chart/summary.svg", d + "/chart/matrix.svg"}
+		routes := []string{
+			"/embed" + d + "?panels=scores,roc,pr,matrix,metrics",
+			d + "/report.html",
+			d + "/share",
+			d + "/chart/summary.svg",
+			d + "/chart/matrix.svg",
+		}
 		for _, tab := range tabsOf(parse(s.get(d))) {
 			routes = append(routes, d+"?tab="+tab)
 		}

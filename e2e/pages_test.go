@@ -15,7 +15,17 @@ func parse(r reply) *goquery.Document {
 	return must(goquery.NewDocumentFromReader(strings.NewReader(r.body)))
 }
 
-var lessonRoutes = []string{"/learn/confusion-matrix", "/learn/precision-recall", "/learn/f-score", "/learn/roc", "/learn/auc", "/learn/base-rates", "/learn/errors", "/learn/many-tests", "/learn/many-classes"}
+var lessonRoutes = []string{
+	"/learn/confusion-matrix",
+	"/learn/precision-recall",
+	"/learn/f-score",
+	"/learn/roc",
+	"/learn/auc",
+	"/learn/base-rates",
+	"/learn/errors",
+	"/learn/many-tests",
+	"/learn/many-classes",
+}
 
 // post sends a multipart form of name, value, name, value … A name that starts
 // with @ is a file.
@@ -111,23 +121,27 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 		}
 		return pages[link]
 	}
-	for _, route := range append(lessonRoutes, "", "/upload", "/examples", "/learn", "/learn/glossary", "/learn?lang=zh", "/homework", "/counts?tp=3&fp=1&fn=2&tn=4", "/sample-size", "/d/sample-clinic/paper", "/d/sample-tickets", "/d/sample-tumours?tab=export", "/d/demo?tab=certainty", "/d/demo?tab=models", "/d/demo/share", "/embed/d/demo") {
-		parse(fetch(prefix + route)).Find("[href], [src], [action], [property$=image], [property$=url]").Each(func(_ int, element *goquery.Selection) {
-			link := element.AttrOr("href", "") + element.AttrOr("src", "") + element.AttrOr("action", "") + element.AttrOr("content", "")
-			link, anchor, _ := strings.Cut(strings.TrimPrefix(link, "https://wiki.example"), "#")
-			if link == "" {
-				link = prefix + route
-			}
-			switch {
-			case !strings.HasPrefix(link, prefix):
-				t.Errorf("%s links outside the site, to %s", route, link)
-			case element.Is("[method=post], #choices"):
-			case anchor != "" && parse(fetch(link)).Find("#"+anchor).Length() != 1:
-				t.Errorf("%s links to %s#%s, which is not there", route, link, anchor)
-			default:
-				fetch(link)
-			}
-		})
+	for _, route := range append(lessonRoutes, "", "/upload", "/examples", "/learn", "/learn/glossary", "/learn?lang=zh", "/homework",
+		"/counts?tp=3&fp=1&fn=2&tn=4", "/sample-size", "/d/sample-clinic/paper", "/d/sample-tickets", "/d/sample-tumours?tab=export",
+		"/d/demo?tab=certainty", "/d/demo?tab=models", "/d/demo/share", "/embed/d/demo") {
+		parse(fetch(prefix + route)).Find("[href], [src], [action], [property$=image], [property$=url]").Each(
+			func(_ int, element *goquery.Selection) {
+				link := element.AttrOr("href", "") + element.AttrOr("src", "") + element.AttrOr("action", "") + element.AttrOr("content", "")
+				link, anchor, _ := strings.Cut(strings.TrimPrefix(link, "https://wiki.example"), "#")
+				if link == "" {
+					link = prefix + route
+				}
+				switch {
+				case !strings.HasPrefix(link, prefix):
+					t.Errorf("%s links outside the site, to %s", route, link)
+				case element.Is("[method=post], #choices"):
+				case anchor != "" && parse(fetch(link)).Find("#"+anchor).Length() != 1:
+					t.Errorf("%s links to %s#%s, which is not there", route, link, anchor)
+				default:
+					fetch(link)
+				}
+			},
+		)
 	}
 }
 
@@ -137,7 +151,8 @@ func TestPreviewsForWikis(t *testing.T) {
 	d := s.save(readCase("markup.csv"), "name="+url.QueryEscape(`"><script>x</script>`))
 	r := s.get("/d/"+d.ID+"?threshold=0.3&utm=wiki").want(t, 200)
 	page := parse(r)
-	if r.header.Get("X-Robots-Tag") != "noindex" || r.header.Get("Referrer-Policy") != "no-referrer" || page.Find("script:not([src])").Length() > 0 {
+	if r.header.Get("X-Robots-Tag") != "noindex" || r.header.Get("Referrer-Policy") != "no-referrer" ||
+		page.Find("script:not([src])").Length() > 0 {
 		t.Errorf("headers %v, or an inline script", r.header)
 	}
 	if title := page.Find("[property='og:title']").AttrOr("content", ""); title != `"><script>x</script>: AUC 0.750` {
@@ -148,7 +163,9 @@ func TestPreviewsForWikis(t *testing.T) {
 		HTML  string
 		Width int
 	}](s.get(discovered+"&maxwidth=400").want(t, 200).body)
-	if frame := parse(reply{body: embed.HTML}).Find("body *"); frame.Length() != 1 || frame.AttrOr("src", "") != s.url+"/embed/d/"+d.ID+"?threshold=0.3" || embed.Width != 400 {
+	if frame := parse(reply{body: embed.HTML}).Find(
+		"body *"); frame.Length() != 1 || frame.AttrOr("src", "") != s.url+"/embed/d/"+d.ID+"?threshold=0.3" ||
+		embed.Width != 400 {
 		t.Errorf("got %+v", embed)
 	}
 	s.get("/oembed?url="+url.QueryEscape(s.url+"/learn/errors?figure=power")).want(t, 200, "/embed/learn/errors?figure=power")
@@ -161,7 +178,8 @@ func TestASmallDatasetShowsItsWorking(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	page := parse(s.get("/d/" + s.save(readCase("ten.csv"), "").ID + "?tab=working&threshold=0.6"))
-	if above := page.Find(".the-line").PrevAll(); above.Length() != 4 || above.Find(".tp").Length() != 3 || page.Find(".the-line").NextAll().Find(".fn").Length() != 2 {
+	if above := page.Find(".the-line").PrevAll(); above.Length() != 4 || above.Find(".tp").Length() != 3 ||
+		page.Find(".the-line").NextAll().Find(".fn").Length() != 2 {
 		t.Errorf("above the line: %s", above.Text())
 	}
 	wantText(t, page, ".pairs", "11111"+"0.8"+"01111"+"0.7"+"01111"+"0.5"+"0½111"+"0.2"+"00001")

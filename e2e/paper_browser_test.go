@@ -45,7 +45,8 @@ func TestFromAWorkbookToTheTableFigureAndParagraph(t *testing.T) {
 		t.Errorf("the plain table is %q", text)
 	}
 	b.until(`new DOMParser().parseFromString(window.pastedHTML, "text/html").querySelectorAll("table tr").length === 5`)
-	if text := b.copied("button >> Copy the paragraph"); !strings.Contains(text, "ranked below all measured values") || !strings.Contains(text, "1. DeLong") {
+	if text := b.copied("button >> Copy the paragraph"); !strings.Contains(text, "ranked below all measured values") ||
+		!strings.Contains(text, "1. DeLong") {
 		t.Errorf("the paragraph is %q", text)
 	}
 }

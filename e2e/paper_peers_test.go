@@ -85,10 +85,13 @@ func TestPeersGiveAPapersNumbersFromTheUsersFile(t *testing.T) {
 		needsData                 bool
 	}{
 		{"gaps.csv", clinic, markers, "missing=each&lower=Platelets&cutoff=CRP:20&cutoff=CRP:9999&where=age>=40&where=site=north", false},
-		{"filtered.csv", clinic, strings.TrimSuffix(markers, "&keep=*") + "&where=site!=South&where=age!=50|51", "interval=exact&confidence=0.9&ties=positive&cutoff=Platelets:200&best=eer", false},
-		{"european.csv", must(charmap.Windows1252.NewEncoder().String(european)), markers + "&positive=kränk&encoding=windows-1252", "where=site=Süd", false},
+		{"filtered.csv", clinic, strings.TrimSuffix(markers, "&keep=*") + "&where=site!=South&where=age!=50|51",
+			"interval=exact&confidence=0.9&ties=positive&cutoff=Platelets:200&best=eer", false},
+		{"european.csv", must(charmap.Windows1252.NewEncoder().String(european)), markers + "&positive=kränk&encoding=windows-1252",
+			"where=site=Süd", false},
 		{"study.xlsx", clinicWorkbook(t, clinic), markers, "missing=each&where=age<80", false},
-		{"days.csv", s.get("/samples/fraud.csv").body, "label=is_fraud&score=new_model&keep=day", "where=day>=2026-05-03&where=day!=2026-06-01", false},
+		{"days.csv", s.get("/samples/fraud.csv").body, "label=is_fraud&score=new_model&keep=day",
+			"where=day>=2026-05-03&where=day!=2026-06-01", false},
 		{"tally.csv", readCase("tally.csv"), "counts=n", "", false},
 		{"awkward.csv", awkwardNames, awkwardScores, "", false},
 		{"percent.csv", "y,risk\n1,90%\n1,40%\n0,55%\n0,10%\n1,70%\n0,5%\n", "", "", true},
@@ -116,7 +119,8 @@ func TestPeersGiveAPapersNumbersFromTheUsersFile(t *testing.T) {
 func TestPeersTypesetTheTableAndReadTheFigure(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
-	if _, stderr, exit := roclab(awkwardNames, "eval", "-", "--label", "ill", "--score", "2", "--score", "3", "--score", "4", "--ties", "positive", "--paper", folder); exit != 0 {
+	if _, stderr, exit := roclab(awkwardNames, "eval", "-", "--label", "ill", "--score", "2", "--score", "3", "--score", "4", "--ties",
+		"positive", "--paper", folder); exit != 0 {
 		t.Fatal(stderr)
 	}
 	const document = `\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}\input{table}\includegraphics{figure.pdf}\end{document}`

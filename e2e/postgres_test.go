@@ -45,19 +45,23 @@ func TestReplicasStartTogetherAndShareEverything(t *testing.T) {
 }
 
 // The tables are as the release made them, and get the very rows that it stored.
-func TestTheReleasedStoreOpensWholeOnPostgreSQL(t *testing.T) {
+func TestEveryReleasedStoreOpensWholeOnPostgreSQL(t *testing.T) {
 	t.Parallel()
-	s := withReleasedStore(t)
-	from := must(sql.Open("sqlite", s.db))
-	defer from.Close()
-	s.db = pgtest.New(t)
-	s.start().kill()
-	to := must(pgx.Connect(t.Context(), s.db))
-	defer to.Close(t.Context())
-	for _, table := range []string{"datasets", "chunks"} {
-		copyTable(t, from, to, table)
+	for _, commit := range releases {
+		t.Run(commit, func(t *testing.T) {
+			s := withReleasedStore(t, commit)
+			from := must(sql.Open("sqlite", s.db))
+			defer from.Close()
+			s.db = pgtest.New(t)
+			s.start().kill()
+			to := must(pgx.Connect(t.Context(), s.db))
+			defer to.Close(t.Context())
+			for _, table := range []string{"datasets", "chunks"} {
+				copyTable(t, from, to, table)
+			}
+			s.wantStoreWhole(released(commit))
+		})
 	}
-	s.wantReleasedStoreWhole()
 }
 
 func copyTable(t *testing.T, from *sql.DB, to *pgx.Conn, table string) {
@@ -96,7 +100,8 @@ func TestTheDocumentedGroupByGivesTheReportOfTheRawRows(t *testing.T) {
 	}
 	const options = "label=label&score=score&best=f_beta&calibration=true&where=country!=FR&group=country&partial_fpr=0.1"
 	byCountry := func(query string) string { return export(query + " ORDER BY country") }
-	wantSameCases(t, s.evaluate(options+"&counts=n", "file", byCountry(documented)), s.evaluate(options, "file", byCountry("SELECT * FROM predictions")))
+	wantSameCases(t, s.evaluate(options+"&counts=n", "file", byCountry(documented)),
+		s.evaluate(options, "file", byCountry("SELECT * FROM predictions")))
 }
 
 func init() {
@@ -140,7 +145,8 @@ func (r *relay) set(cut bool) {
 
 func (r *relay) serve(listener net.Listener, to string) {
 	for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
-		if r.Lock(); r.cut {
+		r.Lock()
+		if r.cut {
 			near.Close()
 		} else {
 			far := must(net.Dial("tcp", to))
@@ -169,7 +175,8 @@ func TestWhileTheDatabaseIsDownClientsAreToldToComeBack(t *testing.T) {
 		s.get(cached.report()), s.get(cold.report()), s.get("/d/" + cached.ID), s.call("POST", "/api/v1/datasets", readCase("ten.csv")),
 		s.call("DELETE", "/api/v1/datasets/"+cold.ID, "", "Authorization", "Bearer "+cold.Token),
 	} {
-		if r.want(t, 503, "cannot reach its database"); r.header.Get("Retry-After") == "" {
+		r.want(t, 503, "cannot reach its database")
+		if r.header.Get("Retry-After") == "" {
 			t.Errorf("no Retry-After with %s", r.body)
 		}
 	}

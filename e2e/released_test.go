@@ -35,6 +35,9 @@ func TestOldLinksShowTheSameNumbers(t *testing.T) {
 	}
 }
 
+// releases names the commits whose stores and replies are in testdata/replies.
+var releases = []string{"7c57f35", "b717705"}
+
 // release is what a released roclab answered from its database. A later one may add
 // keys and warnings, and changes nothing else.
 type release struct {
@@ -43,13 +46,22 @@ type release struct {
 	Warnings     map[string][]string
 }
 
-const releasedStore = "testdata/replies/7c57f35"
+func released(commit string) release {
+	return decode[release](string(must(os.ReadFile("testdata/replies/" + commit + ".json"))))
+}
 
-func released() release { return decode[release](string(must(os.ReadFile(releasedStore + ".json")))) }
+func releasedStore(commit string) []byte {
+	return must(os.ReadFile("testdata/replies/" + commit + ".db"))
+}
 
-func (s *server) wantReleasedReplies() {
+func withReleasedStore(t *testing.T, commit string, flags ...string) *server {
+	s := newServer(t, flags...)
+	check(t, os.WriteFile(s.db, releasedStore(commit), 0o600))
+	return s
+}
+
+func (s *server) wantRepliesOf(was release) {
 	s.t.Helper()
-	was := released()
 	for route, want := range was.Replies {
 		r := s.get(route).want(s.t, 200)
 		if found := departures("", want, decode[any](r.body)); len(found) > 0 {
@@ -61,50 +73,48 @@ func (s *server) wantReleasedReplies() {
 	}
 }
 
-// wantReleasedStoreWhole uses a store that the release wrote, beside a new dataset.
-func (s *server) wantReleasedStoreWhole() {
+// wantStoreWhole uses a store that a release wrote, beside a new dataset.
+func (s *server) wantStoreWhole(was release) {
 	s.t.Helper()
-	s.start().wantReleasedReplies()
+	s.start().wantRepliesOf(was)
 	added := s.save(readCase("payments.csv"), "label=is_fraud&keep=*")
 	s.kill()
-	s.start().wantReleasedReplies()
+	s.start().wantRepliesOf(was)
 	s.get(added.report()+"?where=split%3Dtest").want(s.t, 200, `"filtered":409`)
-	for id, token := range released().DeleteTokens {
+	for id, token := range was.DeleteTokens {
 		s.call("DELETE", "/api/v1/datasets/"+id, "", "Authorization", "Bearer "+added.Token).want(s.t, 403)
 		s.call("DELETE", "/api/v1/datasets/"+id, "", "Authorization", "Bearer "+token).want(s.t, 204)
 	}
 }
 
-func withReleasedStore(t *testing.T, flags ...string) *server {
-	s := newServer(t, flags...)
-	check(t, os.WriteFile(s.db, must(os.ReadFile(releasedStore+".db")), 0o600))
-	return s
-}
-
-func TestTheReleasedStoreOpensWhole(t *testing.T) {
+func TestEveryReleasedStoreOpensWhole(t *testing.T) {
 	t.Parallel()
-	withReleasedStore(t).wantReleasedStoreWhole()
+	for _, commit := range releases {
+		withReleasedStore(t, commit).wantStoreWhole(released(commit))
+	}
 }
 
 // Old datasets are read where they lie, so there is no moment at which a kill finds
 // one half converted.
 func TestAnUpgradeRewritesNothing(t *testing.T) {
 	t.Parallel()
-	for _, flags := range [][]string{nil, {"--read-only"}} {
-		s := withReleasedStore(t, flags...)
-		s.start().wantReleasedReplies()
-		s.kill()
-		log, _ := os.ReadFile(s.db + "-wal") // there may be none
-		const header = 100                   // in which SQLite notes that there is one
-		if !bytes.Equal(must(os.ReadFile(s.db))[header:], must(os.ReadFile(releasedStore + ".db"))[header:]) || len(log) > 0 {
-			t.Errorf("with %v, the store was written to", flags)
+	for _, commit := range releases {
+		for _, flags := range [][]string{nil, {"--read-only"}} {
+			s := withReleasedStore(t, commit, flags...)
+			s.start().wantRepliesOf(released(commit))
+			s.kill()
+			log, _ := os.ReadFile(s.db + "-wal") // there may be none
+			const header = 100                   // in which SQLite notes that there is one
+			if !bytes.Equal(must(os.ReadFile(s.db))[header:], releasedStore(commit)[header:]) || len(log) > 0 {
+				t.Errorf("with %v, the store of %s was written to", flags, commit)
+			}
 		}
 	}
 }
 
 func TestAnOldDatasetFiltersByWhatItHasAndSaysWhatItLacks(t *testing.T) {
 	t.Parallel()
-	s, old := withReleasedStore(t).start(), saved{ID: "66ec6f83b7eb23d22ce8964ecb51215f"}
+	s, old := withReleasedStore(t, releases[0]).start(), saved{ID: "66ec6f83b7eb23d22ce8964ecb51215f"}
 	type model struct {
 		AUC    float64
 		Groups []model
@@ -114,6 +124,7 @@ func TestAnOldDatasetFiltersByWhatItHasAndSaysWhatItLacks(t *testing.T) {
 	if south.AUC != whole.Groups[1].AUC || len(south.Groups) != 1 {
 		t.Errorf("filtered to south: %+v, of %+v", south, whole)
 	}
-	s.get(old.report()+"?weight=none&slice=site&cell=fp&weak_spots=true").want(t, 200, `"auc_ci":[`, `"where":["site=south"]`, `"line":null`, `"weak_spots":{"tested":`)
+	s.get(old.report()+"?weight=none&slice=site&cell=fp&weak_spots=true").want(t, 200, `"auc_ci":[`, `"where":["site=south"]`, `"line":null`,
+		`"weak_spots":{"tested":`)
 	s.get(old.report()+"?where=split%3Dtest").want(t, 422, "no_such_column", "earlier roclab")
 }

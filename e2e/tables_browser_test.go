@@ -20,7 +20,8 @@ func TestATableIsFilteredAndRelabelledWithoutUploadingAgain(t *testing.T) {
 		b.click("[aria-label='Keep amount']")
 		b.click(saveButton)
 		b.wantMetrics("auc", "0.868", "tp", "158", "fp", "81")
-		if columns := eval[string](b, `[...find(".add-filter").options].map((o) => o.value).join()`); columns != ",id,paid_at,split,country,is_fraud,chargeback,score" {
+		if columns := eval[string](b,
+			`[...find(".add-filter").options].map((o) => o.value).join()`); columns != ",id,paid_at,split,country,is_fraud,chargeback,score" {
 			t.Errorf("it kept %s", columns)
 		}
 
@@ -58,7 +59,8 @@ func TestAChoiceThatGivesNoDatasetIsAskedAboutAndCanBeUndone(t *testing.T) {
 	b := newTab(t).open(serve(t).url + "/d/sample-fraud?where=split%3Dtest&tab=data")
 	b.choose("[name=label]", "channel")
 	b.waitFor(".unsettled >> Which label is the positive one")
-	if b.wantAccessible(); eval[bool](b, `!!find("[data-metric]")`) {
+	b.wantAccessible()
+	if eval[bool](b, `!!find("[data-metric]")`) {
 		t.Error("numbers are shown for a dataset that is not settled")
 	}
 	b.choose("[name=positive]", "app")

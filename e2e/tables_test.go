@@ -37,10 +37,15 @@ func TestASavedTableIsChosenFromAgain(t *testing.T) {
 func TestARepeatedOptionIsWarnedOf(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
-	s.call("POST", "/api/v1/evaluate?label=is_fraud&group=split&group=country", readCase("payments.csv")).want(t, 200, `"group":"country"`, "repeated_option")
+	s.call("POST", "/api/v1/evaluate?label=is_fraud&group=split&group=country", readCase("payments.csv")).want(t, 200, `"group":"country"`,
+		"repeated_option")
 	s.get(s.save(readCase("payments.csv"), "label=is_fraud&group=split&group=country").report()).want(t, 200, "repeated_option")
 	s.get("/?threshold=0.2&threshold=0.7").want(t, 200, "takes one value")
-	if stdout, _, _ := roclab(readCase("payments.csv"), "eval", "-", "--label=is_fraud", "--group=split", "--group=country"); !strings.Contains(stdout, `Only "country" is used`) {
+	if stdout, _, _ := roclab(readCase("payments.csv"), "eval", "-", "--label=is_fraud", "--group=split",
+		"--group=country"); !strings.Contains(
+		stdout,
+		`Only "country" is used`,
+	) {
 		t.Error(stdout)
 	}
 }
@@ -48,7 +53,8 @@ func TestARepeatedOptionIsWarnedOf(t *testing.T) {
 func TestOpenServesAFileAndStoresNothing(t *testing.T) {
 	t.Parallel()
 	home := t.TempDir()
-	command := exec.Command(binary, "open", must(filepath.Abs(caseFile("payments.parquet"))), "--label", "is_fraud", "--where", "split=test", "--no-browser")
+	command := exec.Command(binary, "open", must(filepath.Abs(caseFile("payments.parquet"))), "--label", "is_fraud", "--where", "split=test",
+		"--no-browser")
 	command.Dir, command.Env = home, append(os.Environ(), "HOME="+home, "XDG_DATA_HOME="+home, "TMPDIR="+home)
 	out := must(command.StdoutPipe())
 	check(t, command.Start())

@@ -127,8 +127,9 @@ func TestAFileCanBeDroppedOnAnyPageThatMayUpload(t *testing.T) {
 			b.click(saveButton)
 			b.wantMetrics("auc", "0.700")
 		}
-		for _, link := range []string{s.url + "/embed/d/demo", withReleasedStore(t, "--read-only").start().url} {
-			if b.open(link).waitFor("h1"); eval[bool](b, drop, "") {
+		for _, link := range []string{s.url + "/embed/d/demo", withReleasedStore(t, releases[0], "--read-only").start().url} {
+			b.open(link).waitFor("h1")
+			if eval[bool](b, drop, "") {
 				t.Errorf("%s took a file", link)
 			}
 		}

@@ -73,7 +73,8 @@ func mediaWiki(t *testing.T) publisher {
 	w := newRealWiki(t)
 	local := filepath.Join(w.folder, "LocalSettings.php")
 	w.environment = []string{"MW_CONFIG_FILE=" + local}
-	w.run("", home+"/maintenance/install.php", "--dbtype=sqlite", "--dbpath="+w.folder, "--confpath="+w.folder, "--server="+w.url(), "--scriptpath=", "--pass=only-for-this-test", "Wiki", "Admin")
+	w.run("", home+"/maintenance/install.php", "--dbtype=sqlite", "--dbpath="+w.folder, "--confpath="+w.folder, "--server="+w.url(),
+		"--scriptpath=", "--pass=only-for-this-test", "Wiki", "Admin")
 	installed := string(must(os.ReadFile(local))) + "$wgPingback = false; $wgCacheDirectory = __DIR__; $wgJobRunRate = 0;\n"
 	w.serve("-t", home)
 	return func(name, markup, settings string) string {

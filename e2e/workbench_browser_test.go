@@ -172,7 +172,8 @@ func TestFromWhichModelToACopiedRule(t *testing.T) {
 				flagged[cells[0]]++
 			}
 		}
-		if b.wantMetrics("tp", strconv.Itoa(flagged["1"]), "fp", strconv.Itoa(flagged["0"])); flagged["1"] < 202 {
+		b.wantMetrics("tp", strconv.Itoa(flagged["1"]), "fp", strconv.Itoa(flagged["0"]))
+		if flagged["1"] < 202 {
 			t.Errorf("%d of 212 is under 95%%", flagged["1"])
 		}
 
@@ -204,7 +205,8 @@ func TestTheROCPointMovesByKeyboard(t *testing.T) {
 		b.open(s.url + tenCases(s)).click(rocPoint)
 		b.until(`document.activeElement === find(%q)`, rocPoint)
 		for _, step := range [][3]string{
-			{kb.ArrowRight, "4", "2"}, {kb.ArrowUp + kb.ArrowUp, "4", "4"}, {kb.ArrowLeft, "4", "3"}, {kb.End, "5", "5"}, {kb.Home, "0", "0"}, {kb.PageUp, "1", "0"},
+			{kb.ArrowRight, "4", "2"}, {kb.ArrowUp + kb.ArrowUp, "4", "4"}, {kb.ArrowLeft, "4", "3"}, {kb.End, "5", "5"}, {kb.Home, "0", "0"},
+			{kb.PageUp, "1", "0"},
 		} {
 			b.press(step[0])
 			b.wantMetrics("tp", step[1], "fp", step[2])
@@ -221,7 +223,8 @@ func TestAFingerDragsTheROCPointInAnyDirection(t *testing.T) {
 	b.swipe(b.spotIn(rocPoint, 0.5, 0.5), b.spotIn(rocArea, 0.2, 0.4))
 	b.wantMetrics("recall", "0.600", "fpr", "0.200")
 	b.swipe(b.spotIn(rocPoint, 0.5, 0.5), b.spotIn(rocArea, 1, 0))
-	if b.wantMetrics("recall", "1.000", "fpr", "1.000"); eval[int](b, "scrollY") != 0 {
+	b.wantMetrics("recall", "1.000", "fpr", "1.000")
+	if eval[int](b, "scrollY") != 0 {
 		t.Error("the page scrolled")
 	}
 }

@@ -13,7 +13,8 @@ import (
 // coinFlip asks for a precision that scores which know nothing cannot give.
 const coinFlip = "pos_mean=0.5&pos_sd=0.14&neg_mean=0.5&neg_sd=0.14&best=min_precision&target=0.9"
 
-const everyInquiry = "where=day>%3D2026-04-01&amount=amount&best=value&cost_review=10&tune=day<2026-04-01&slice=day&slice=country&slice=amount" +
+const everyInquiry = "where=day>%3D2026-04-01&amount=amount&best=value&cost_review=10&tune=day<2026-04-01&slice=day&slice=country" +
+	"&slice=amount" +
 	"&baseline=sample-fraud&require=recall>0.5&require=value>0&cell=fp&offset=50"
 
 func tabsOf(page *goquery.Document) []string {
@@ -26,7 +27,8 @@ func TestWhatADragFetchesTurnsEveryViewIntoTheFreshOne(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	for _, view := range []string{
-		"/d/demo?" + coinFlip, "/d/sample-fraud?where=split%3Dtest&group=country&best=cost&prevalence=0.01&bootstrap=9", "/d/sample-ten-cases?lower=1",
+		"/d/demo?" + coinFlip, "/d/sample-fraud?where=split%3Dtest&group=country&best=cost&prevalence=0.01&bootstrap=9",
+		"/d/sample-ten-cases?lower=1",
 		"/d/sample-fraud?" + everyInquiry, tickets + "?best=min_precision&target=0.95&slice=channel&rate=coverage",
 	} {
 		routes := []string{"/embed" + view + "&panels=scores,roc,pr,matrix,metrics", "/embed" + view + "&panels=roc"}
@@ -105,7 +107,8 @@ func TestDownloadsShowWhatThePageShowsWhenATargetIsOutOfReach(t *testing.T) {
 func TestThePagesReportIsOfWhatThePageShows(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
-	link := parse(s.get("/d/sample-tumours?model=2&threshold=0.123&best=youden&bootstrap=10&tab=export")).Find("a:contains('report.json')").AttrOr("href", "")
+	page := parse(s.get("/d/sample-tumours?model=2&threshold=0.123&best=youden&bootstrap=10&tab=export"))
+	link := page.Find("a:contains('report.json')").AttrOr("href", "")
 	type report struct {
 		Focus     string
 		Bootstrap struct{ Rounds int }
@@ -127,7 +130,8 @@ func TestGoalsAndCostsAreSpelledOut(t *testing.T) {
 	s := serve(t)
 	view := "/d/" + s.save(readCase("ten.csv"), "").ID + "?best=cost&cost_fn=5&partial_fpr=0.2&tab="
 	summary := parse(s.get(view + "export"))
-	for _, want := range []string{"chosen on this data, for the least cost", "A false alarm costs 1, and a miss 5", "| Cost | 4 |", "Standardised partial AUC"} {
+	for _, want := range []string{"chosen on this data, for the least cost", "A false alarm costs 1, and a miss 5", "| Cost | 4 |",
+		"Standardised partial AUC"} {
 		wantText(t, summary, "textarea", want)
 	}
 	wantText(t, parse(s.get(view+"models")), "thead", "Standardised partial AUC")
@@ -148,7 +152,8 @@ func TestAFilterTravelsWithEveryLinkEmbedImageAndExport(t *testing.T) {
 	const where, says = "where=country%3DBR", "3,994 of 20,000 rows, where country = BR" // by pandas
 	s := serve(t)
 	page, share := parse(s.get("/d/sample-fraud?"+where+"&tab=export&_filter=day")), parse(s.get("/d/sample-fraud/share?"+where))
-	links := page.Find("a[download], [data-dialog], [data-copy-text], [property$=image]").AddSelection(share.Find("textarea, iframe, .previews img"))
+	links := page.Find("a[download], [data-dialog], [data-copy-text], [property$=image]").AddSelection(
+		share.Find("textarea, iframe, .previews img"))
 	if links.Each(func(_ int, element *goquery.Selection) {
 		if text := must(goquery.OuterHtml(element)); !strings.Contains(text, where) || strings.Contains(text, "_filter") {
 			t.Errorf("%.300s", text)
@@ -196,7 +201,8 @@ func TestReleasedLinksOpenTheSameTools(t *testing.T) {
 	s := serve(t)
 	for query, texts := range map[string][]string{
 		"tab=cut": {"What matters most?", "In production"}, "tab=models": {"Average precision"}, "tab=certainty": {"How sure?", "For whom?"},
-		"tab=views": {"Lift", "Calibration"}, "tab=export": {"thresholds.csv"}, "shaping=true": {"Positives’ mean"}, "shaping=true&tab=cut": {"Positives’ mean", "What matters most?"},
+		"tab=views": {"Lift", "Calibration"}, "tab=export": {"thresholds.csv"}, "shaping=true": {"Positives’ mean"},
+		"shaping=true&tab=cut": {"Positives’ mean", "What matters most?"},
 	} {
 		for _, text := range texts {
 			wantText(t, parse(s.get("/?"+query).want(t, 200)), ".tool", text)

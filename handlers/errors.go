@@ -19,7 +19,8 @@ import (
 
 var (
 	wrongMethod   = problem.Define(problem.MethodNotAllowed, "This address does not take {{.method}} requests. It takes {{.allowed}}.")
-	internalFault = problem.Define(problem.Internal, "Something went wrong on the server. Try again; if it goes on, tell whoever runs the server, whose log has the cause.")
+	internalFault = problem.Define(problem.Internal,
+		"Something went wrong on the server. Try again; if it goes on, tell whoever runs the server, whose log has the cause.")
 )
 
 // statusClientLeft is nginx's status for a request whose client has gone. Only
@@ -80,7 +81,11 @@ type Problem struct {
 func sendProblem(c echo.Context, p *problem.Error) error {
 	ctx, path := c.Request().Context(), c.Request().URL.Path
 	switch {
-	case strings.HasPrefix(path, "/api/"), strings.HasPrefix(path, "/live/"), path == "/oembed", strings.HasSuffix(path, ".csv"), strings.HasSuffix(path, ".json"):
+	case strings.HasPrefix(path, "/api/"),
+		strings.HasPrefix(path, "/live/"),
+		path == "/oembed",
+		strings.HasSuffix(path, ".csv"),
+		strings.HasSuffix(path, ".json"):
 		document := Problem{Type: "about:blank", Title: http.StatusText(p.Status()), Status: p.Status(), Detail: p.In(ctx), Error: p}
 		return sendJSON(c, p.Status(), "application/problem+json", document)
 	case strings.HasPrefix(path, "/embed/"):

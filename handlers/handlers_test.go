@@ -121,7 +121,9 @@ func TestAnErrorTakesTheFormOfItsRouteAndHidesItsCause(t *testing.T) {
 			return c.err
 		}, httptest.NewRequest("GET", cmp.Or(c.path, c.route), nil))
 		header := reply.Header()
-		if reply.Code != c.status || !strings.HasPrefix(header.Get(echo.HeaderContentType), c.contentType) || header.Get(echo.HeaderContentDisposition) != "" || strings.Contains(reply.Body.String(), "secret") {
+		if reply.Code != c.status || !strings.HasPrefix(header.Get(echo.HeaderContentType), c.contentType) ||
+			header.Get(echo.HeaderContentDisposition) != "" ||
+			strings.Contains(reply.Body.String(), "secret") {
 			t.Errorf("%s: %d %v %.200s", c.route, reply.Code, header, reply.Body)
 		}
 	}

@@ -34,7 +34,8 @@ func (h *Handlers) save(c echo.Context, u *incoming) (s Saved, err error) {
 		if err != nil {
 			return err
 		}
-		data.Name, data.Table.Reading.Notes = cmp.Or(data.Name, i18n.T(ctx, "Uploaded scores")), slices.Concat(data.Table.Reading.Notes, u.options.Repeated)
+		data.Name, data.Table.Reading.Notes = cmp.Or(data.Name, i18n.T(ctx, "Uploaded scores")), slices.Concat(data.Table.Reading.Notes,
+			u.options.Repeated)
 		s.Name, s.DeleteToken = data.Name, u.deleteToken()
 		s.ID, err = h.Engine.Save(ctx, data, s.DeleteToken)
 		return err

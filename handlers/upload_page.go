@@ -13,7 +13,8 @@ import (
 
 // Upload serves the upload page.
 func (h *Handlers) Upload(c echo.Context) error {
-	return render(c, http.StatusOK, h.uploadPage(&incoming{fields: url.Values{param.BaselineForField: {parameters(c).Text(param.BaselineForField)}}}).Page())
+	return render(c, http.StatusOK,
+		h.uploadPage(&incoming{fields: url.Values{param.BaselineForField: {parameters(c).Text(param.BaselineForField)}}}).Page())
 }
 
 func (h *Handlers) uploadPage(u *incoming) upload.Upload {
@@ -35,7 +36,8 @@ func (h *Handlers) Preview(c echo.Context) error {
 	u := &incoming{scopes: param.Saving, previewOnly: true, usualTask: param.AutoTask}
 	err := h.withUpload(c, u, nil)
 	page := h.uploadPage(u)
-	if page.Show(u.preview, problem.From(err)); err != nil && page.Problem == nil {
+	page.Show(u.preview, problem.From(err))
+	if err != nil && page.Problem == nil {
 		return err
 	}
 	return render(c, http.StatusOK, page.Review())

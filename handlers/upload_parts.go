@@ -82,7 +82,8 @@ func (u *incoming) takeField(name string, r io.Reader) error {
 	if err != nil {
 		return brokenOff()
 	}
-	if u.hasStreamed() && len(value) > 0 && name != "name" && param.Find(param.Saving|param.Reach, name) != nil && param.Find(u.scopes, name) != nil {
+	if u.hasStreamed() && len(value) > 0 && name != "name" && param.Find(param.Saving|param.Reach, name) != nil &&
+		param.Find(u.scopes, name) != nil {
 		return optionTooLate.With("parameter", name).Ask(name)
 	}
 	u.fields.Add(name, string(value))

@@ -29,13 +29,17 @@ import (
 var (
 	uploadBroken  = problem.Define(problem.Unreadable, "The upload broke off before its end, so none of it was used. Send it again.")
 	tooManyFields = problem.Define(problem.TooLarge, "The form has more than the limit of {{count .most}} fields.")
-	optionTooLate = problem.Define(problem.BadParameter, "{{.parameter}} came after a large file, which had been read by then. Put it in the query, or before the file.")
-	givenTwice    = problem.Define(problem.BadParameter, "Scores were given in two ways at once. Send one table, or one list for each class, and clear the rest.")
-	nothingSent   = problem.Define(problem.Empty, "No scores were sent. Choose a file that is not empty, or paste some scores. From a script, send the file as the body or as the field \"file\".")
-	twoBaselines  = problem.Define(problem.BadParameter, "Two baselines were given. Send one file, or one saved dataset’s id.")
-	twoTruths     = problem.Define(problem.BadParameter, "Two files of true labels were given. Send one.")
-	truthTooLate  = problem.Define(problem.BadParameter, "The truth came after a large file that seemed to have labels of its own, and had been read by then. Send the truth first.")
-	oneList       = problem.Define(problem.OneClass, "Only one class has scores. A ROC curve needs both: fill in the positives and the negatives.")
+	optionTooLate = problem.Define(problem.BadParameter,
+		"{{.parameter}} came after a large file, which had been read by then. Put it in the query, or before the file.")
+	givenTwice = problem.Define(problem.BadParameter,
+		"Scores were given in two ways at once. Send one table, or one list for each class, and clear the rest.")
+	nothingSent = problem.Define(problem.Empty, "No scores were sent. Choose a file that is not empty, or paste some scores. "+
+		"From a script, send the file as the body or as the field \"file\".")
+	twoBaselines = problem.Define(problem.BadParameter, "Two baselines were given. Send one file, or one saved dataset’s id.")
+	twoTruths    = problem.Define(problem.BadParameter, "Two files of true labels were given. Send one.")
+	truthTooLate = problem.Define(problem.BadParameter,
+		"The truth came after a large file that seemed to have labels of its own, and had been read by then. Send the truth first.")
+	oneList = problem.Define(problem.OneClass, "Only one class has scores. A ROC curve needs both: fill in the positives and the negatives.")
 )
 
 const (

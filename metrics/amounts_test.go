@@ -16,7 +16,10 @@ func (s sample) price(t *rapid.T) (*metrics.Ranking, sample) {
 	money := s
 	for i, weights := range []*[]float64{&money.posW, &money.negW} {
 		n := len(*weights)
-		cases[i] = metrics.Cases{Scores: [][]float64{s.pos, s.neg}[i], Amounts: rapid.SliceOfN(rapid.SampledFrom([]float64{0, 1, 3, 40}), n, n).Draw(t, "amounts")}
+		cases[i] = metrics.Cases{
+			Scores:  [][]float64{s.pos, s.neg}[i],
+			Amounts: rapid.SliceOfN(rapid.SampledFrom([]float64{0, 1, 3, 40}), n, n).Draw(t, "amounts"),
+		}
 		if s.weighted {
 			cases[i].Weights = *weights
 		}
@@ -41,7 +44,8 @@ func TestAmountsEqualAPlainLoop(t *testing.T) {
 		s := drawSample(t)
 		r, money := s.price(t)
 		threshold, ties := tiedScore.Draw(t, "threshold"), metrics.Ties(rapid.Bool().Draw(t, "ties"))
-		if amounts, ok := r.Amounts(threshold, ties); !ok || amounts != money.count(threshold, ties) || r.Counts(threshold, ties) != s.count(threshold, ties) {
+		if amounts, ok := r.Amounts(threshold, ties); !ok || amounts != money.count(threshold, ties) ||
+			r.Counts(threshold, ties) != s.count(threshold, ties) {
 			t.Fatalf("got %v, want %v", amounts, money.count(threshold, ties))
 		}
 		one := sample{pos: s.pos[:1], posW: []float64{1}, lower: s.lower}
@@ -61,14 +65,16 @@ func TestTheBestValueAndShareEqualBruteForce(t *testing.T) {
 		most, caught := math.Inf(-1), -1.0
 		for _, x := range slices.Concat(s.pos, s.neg, []float64{-99, 99}) {
 			c := s.count(x, metrics.TiesPositive)
-			if value := money.count(x, metrics.TiesPositive).TP - cost*c.Flagged(); value > most || value == most && c.Flagged() < richest.Flagged() {
+			if value := money.count(x, metrics.TiesPositive).TP - cost*c.Flagged(); value > most ||
+				value == most && c.Flagged() < richest.Flagged() {
 				richest, most = c, value
 			}
 			if 10*c.Flagged() <= tenths*c.Total() && (c.TP > caught || c.TP == caught && c.FP < within.FP) {
 				within, caught = c, c.TP
 			}
 		}
-		for goal, want := range map[metrics.Goal]metrics.Counts{{Aim: metrics.BestValue, CostReview: cost}: richest, {Aim: metrics.BudgetShare, Target: tenths / 10}: within} {
+		for goal, want := range map[metrics.Goal]metrics.Counts{{Aim: metrics.BestValue, CostReview: cost}: richest,
+			{Aim: metrics.BudgetShare, Target: tenths / 10}: within} {
 			if got, err := r.Find(goal); err != nil || got.Counts != want {
 				t.Fatalf("%+v gives %v (%v), want %v", goal, got, err, want)
 			}
@@ -79,7 +85,8 @@ func TestTheBestValueAndShareEqualBruteForce(t *testing.T) {
 // Only the positive at 0.3 is worth its reviews, so a resample flags down to it or flags nothing.
 func TestABootstrapDrawsAmountsWithTheirCases(t *testing.T) {
 	t.Parallel()
-	r, err := metrics.RankCases(metrics.Cases{Scores: []float64{0.9, 0.3, 0.1}, Amounts: []float64{0, 100, 0}}, metrics.Cases{Scores: []float64{0.5}, Amounts: []float64{7}})
+	r, err := metrics.RankCases(metrics.Cases{Scores: []float64{0.9, 0.3, 0.1}, Amounts: []float64{0, 100, 0}},
+		metrics.Cases{Scores: []float64{0.5}, Amounts: []float64{7}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,7 +96,8 @@ func TestABootstrapDrawsAmountsWithTheirCases(t *testing.T) {
 		if replicate.InBag.Flagged() == 0 {
 			continue
 		}
-		if flagging++; replicate.Threshold >= 0.3 || replicate.Threshold <= 0.1 {
+		flagging++
+		if replicate.Threshold >= 0.3 || replicate.Threshold <= 0.1 {
 			t.Errorf("%+v", replicate)
 		}
 	}

@@ -71,7 +71,8 @@ func (c *class) losses(from, to int, truth float64) losses {
 		}
 		sums.scores += score
 		sums.squared += miss * miss
-		if product *= given; product < 1e-250 {
+		product *= given
+		if product < 1e-250 {
 			sums.log -= math.Log(product)
 			product = 1
 		}

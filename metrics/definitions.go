@@ -213,9 +213,27 @@ type CurveDefinition struct {
 // CurveDefinitions lists those that a [Summary] has besides its two areas.
 func CurveDefinitions() []CurveDefinition {
 	return []CurveDefinition{
-		{"gini", "Gini", []string{"accuracy ratio", "Somers’ D"}, "Twice the AUC, less 1: 0 is chance, and 1 is perfect.", func(s Summary) Value { return 2*s.AUC - 1 }},
-		{"ks", "KS", []string{"Kolmogorov–Smirnov statistic"}, "The largest gap between TPR and FPR at any threshold.", func(s Summary) Value { return s.KS }},
-		{"eer", "EER", []string{"equal error rate"}, "The error rate where the ROC curve has FPR equal to FNR.", func(s Summary) Value { return s.EER }},
+		{
+			"gini",
+			"Gini",
+			[]string{"accuracy ratio", "Somers’ D"},
+			"Twice the AUC, less 1: 0 is chance, and 1 is perfect.",
+			func(s Summary) Value { return 2*s.AUC - 1 },
+		},
+		{
+			"ks",
+			"KS",
+			[]string{"Kolmogorov–Smirnov statistic"},
+			"The largest gap between TPR and FPR at any threshold.",
+			func(s Summary) Value { return s.KS },
+		},
+		{
+			"eer",
+			"EER",
+			[]string{"equal error rate"},
+			"The error rate where the ROC curve has FPR equal to FNR.",
+			func(s Summary) Value { return s.EER },
+		},
 		{
 			"auc_p_value", "p of the AUC", []string{"Mann–Whitney test", "Wilcoxon rank-sum test"},
 			"The chance of an AUC this far from 0.5, if the scores knew nothing.", func(s Summary) Value { return s.P },

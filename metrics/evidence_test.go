@@ -48,7 +48,8 @@ func TestKSEqualErrorsAndTheAUCsTestMeetTheirDefinitions(t *testing.T) {
 		for cut := 0.95; cut > 0; cut -= 0.1 {
 			fpr, tpr := share(neg, cut), share(pos, cut)
 			gap := fpr - (1 - tpr)
-			if ks = max(ks, math.Abs(tpr-fpr)); gap >= -1e-12 && math.IsNaN(eer) {
+			ks = max(ks, math.Abs(tpr-fpr))
+			if gap >= -1e-12 && math.IsNaN(eer) {
 				eer = lastFPR + (fpr-lastFPR)*-lastGap/(gap-lastGap)
 			}
 			lastFPR, lastGap = fpr, gap
@@ -61,7 +62,8 @@ func TestKSEqualErrorsAndTheAUCsTestMeetTheirDefinitions(t *testing.T) {
 			for _, other := range all {
 				centred += Outranks(x, other) - 0.5
 			}
-			if squares += centred * centred; i < len(pos) {
+			squares += centred * centred
+			if i < len(pos) {
 				sum += centred
 			}
 		}
@@ -75,7 +77,8 @@ func TestKSEqualErrorsAndTheAUCsTestMeetTheirDefinitions(t *testing.T) {
 // With two distinct scores the regression fits both exactly, so the slope is a ratio of differences in log-odds.
 func TestCalibrationOfTwoScoresByHand(t *testing.T) {
 	t.Parallel()
-	r, _ := RankCounted(Cases{Scores: []float64{0.2, 0.8}, Weights: []float64{1, 2}}, Cases{Scores: []float64{0.2, 0.8}, Weights: []float64{2, 1}})
+	r, _ := RankCounted(Cases{Scores: []float64{0.2, 0.8}, Weights: []float64{1, 2}},
+		Cases{Scores: []float64{0.2, 0.8}, Weights: []float64{2, 1}})
 	if fit := r.FitCalibration(); fit == nil || math.Abs(fit.Intercept) > 1e-9 || !closeTo(fit.Slope, 0.5, 1e-9) {
 		t.Errorf("%+v, want 0 and ln 2 / ln 4", fit)
 	}

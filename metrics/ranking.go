@@ -105,7 +105,8 @@ func newClass(cases Cases, weighted, priced bool) (class, error) {
 			if w == 0 {
 				continue
 			}
-			if c.scores[n], weights[n] = c.scores[i], w; priced {
+			c.scores[n], weights[n] = c.scores[i], w
+			if priced {
 				amounts[n] = w * amounts[i]
 			}
 			n++
@@ -124,7 +125,8 @@ func inOrder(what string, values []float64, rows []uint32) ([]float64, error) {
 	}
 	ordered := make([]float64, len(values))
 	for i, row := range rows {
-		if ordered[i] = values[row]; !(ordered[i] >= 0) || math.IsInf(ordered[i], 1) {
+		ordered[i] = values[row]
+		if !(ordered[i] >= 0) || math.IsInf(ordered[i], 1) {
 			return nil, fmt.Errorf("metrics: %s %v is negative or not finite", what, ordered[i])
 		}
 	}
@@ -266,7 +268,8 @@ func (c *class) repeated() class {
 	var scores, amounts []float64
 	for i, score := range c.scores {
 		n := c.weight(i, i+1)
-		if scores = append(scores, slices.Repeat([]float64{score}, int(n))...); c.amounts != nil {
+		scores = append(scores, slices.Repeat([]float64{score}, int(n))...)
+		if c.amounts != nil {
 			amounts = append(amounts, slices.Repeat([]float64{c.amounts.weight(i, i+1) / n}, int(n))...)
 		}
 	}

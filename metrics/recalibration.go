@@ -15,7 +15,8 @@ type CalibrationFit struct {
 // and the classes overlap, without which no slope is best. It makes a few passes over the scores.
 func (r *Ranking) FitCalibration() *CalibrationFit {
 	pos, neg := r.pos.scores, r.neg.scores
-	if lowest, highest := r.Range(); r.lower || lowest <= 0 || highest >= 1 || len(pos) == 0 || len(neg) == 0 || pos[0] >= neg[len(neg)-1] || neg[0] >= pos[len(pos)-1] {
+	if lowest, highest := r.Range(); r.lower || lowest <= 0 || highest >= 1 || len(pos) == 0 || len(neg) == 0 || pos[0] >= neg[len(neg)-1] ||
+		neg[0] >= pos[len(pos)-1] {
 		return nil
 	}
 	var fit regression

@@ -66,7 +66,13 @@ func (r *Ranking) Summary() Summary {
 		}
 		lastTP, lastFP = cut.TP, cut.FP
 	}
-	s := Summary{AUC: min(1, ratio(area, p*n)), AveragePrecision: min(1, ratio(precisionSum, p)), KS: ratio(widestGap, p*n), EER: eer, P: Undefined()}
+	s := Summary{
+		AUC:              min(1, ratio(area, p*n)),
+		AveragePrecision: min(1, ratio(precisionSum, p)),
+		KS:               ratio(widestGap, p*n),
+		EER:              eer,
+		P:                Undefined(),
+	}
 	if r.Weighted() {
 		return s
 	}

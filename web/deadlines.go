@@ -41,7 +41,8 @@ func (b *pacedBody) renew() {
 // nothing until they have sent it all, and would see only a broken connection.
 func (b *pacedBody) linger() {
 	const patience, most = 2 * time.Second, 4 << 30
-	if b.patience, b.waited = min(b.patience, patience), 0; b.connection.Flush() == nil {
+	b.patience, b.waited = min(b.patience, patience), 0
+	if b.connection.Flush() == nil {
 		_, _ = io.CopyN(io.Discard, b, most) // the reply has gone, whatever happens now
 	}
 }

@@ -178,8 +178,9 @@ func fileBody() object {
 		"truth":     file("The true labels, if they are in a file of their own."),
 	}
 	return object{
-		"required":    true,
-		"description": "Delimited text, gzip, XLSX, Parquet, JSON or .npy: the whole body, whatever its content type, or the multipart field file.",
+		"required": true,
+		"description": "Delimited text, gzip, XLSX, Parquet, JSON or .npy: the whole body, whatever its content type, " +
+			"or the multipart field file.",
 		"content": object{
 			echo.MIMEOctetStream:   object{},
 			echo.MIMEMultipartForm: object{"schema": object{"type": "object", "properties": fields}},

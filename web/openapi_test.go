@@ -47,7 +47,8 @@ func TestTheDescriptionListsTheRealRoutes(t *testing.T) {
 		}
 	}
 	slices.Sort(described)
-	if slices.Sort(served); !slices.Equal(described, served) {
+	slices.Sort(served)
+	if !slices.Equal(described, served) {
 		t.Errorf("described %v\nserved    %v", described, served)
 	}
 }
@@ -79,7 +80,8 @@ func TestRepliesMatchTheDescription(t *testing.T) {
 	}{
 		{"post", "/evaluate", "group=site&prevalence=0.1&partial_fpr=0.5&best=cost&bootstrap=20", 200},
 		{"post", "/evaluate", "weight=w&lower=1", 200},
-		{"post", "/evaluate", "amount=w&best=value&tune=w>0&slice=site&slice=w&cell=fn&weak_spots=true&require=auc>0.5&require=partial_auc>0", 200},
+		{"post", "/evaluate", "amount=w&best=value&tune=w>0&slice=site&slice=w&cell=fn&weak_spots=true&require=auc>0.5&require=partial_auc>0",
+			200},
 		{"get", "/datasets/{id}/report", "baseline=sample-fraud-2025&best=mcc", 200},
 		{"get", "/datasets/{id}/cases", "", 200},
 		{"get", "/datasets/{id}/weak-spots", "", 200},
@@ -102,11 +104,13 @@ func TestRepliesMatchTheDescription(t *testing.T) {
 			file = "a,b,a_score,b_score,site\n1,1,0.9,0.2,x\n0,1,0.3,0.8,y\n0,0,0.4,0.1,x\n"
 		}
 		reply := call(site, strings.ToUpper(c.method), "/api/v1"+strings.ReplaceAll(c.path, "{id}", "sample-fraud")+"?"+c.query, file)
-		response := fmt.Sprintf("paths/%s/%s/responses/%d", strings.NewReplacer("/", "~1", "sample-tickets", "{id}", "sample-clinic", "{id}").Replace(c.path), c.method, c.status)
+		response := fmt.Sprintf("paths/%s/%s/responses/%d",
+			strings.NewReplacer("/", "~1", "sample-tickets", "{id}", "sample-clinic", "{id}").Replace(c.path), c.method, c.status)
 		if c.status >= http.StatusBadRequest {
 			response = "components/responses/Problem"
 		}
-		schema := must(compiler.Compile("api.json#/" + response + "/content/" + strings.ReplaceAll(reply.Header().Get("Content-Type"), "/", "~1") + "/schema"))
+		schema := must(
+			compiler.Compile("api.json#/" + response + "/content/" + strings.ReplaceAll(reply.Header().Get("Content-Type"), "/", "~1") + "/schema"))
 		if err := schema.Validate(must(jsonschema.UnmarshalJSON(reply.Body))); err != nil || reply.Code != c.status {
 			t.Errorf("%+v: %d, %v", c, reply.Code, err)
 		}
@@ -122,10 +126,13 @@ func TestEveryDescribedParameterIsRead(t *testing.T) {
 				if p.Ref != "" {
 					p = description.Components.Parameters[strings.TrimPrefix(p.Ref, "#/components/parameters/")]
 				}
-				if p.In != "query" || slices.Contains([]string{"name", "sheet", "on", "lang", "actual", "predicted"}, p.Name) { // any text will do for two classes in one CSV
+				if p.In != "query" ||
+					slices.Contains([]string{"name", "sheet", "on", "lang", "actual", "predicted"},
+						p.Name) { // any text will do for two classes in one CSV
 					continue
 				}
-				target := "/api/v1" + strings.ReplaceAll(path, "{id}", "demo") + "?best=budget&target=1&" + map[string]string{"/counts": "tp=1&fp=1&fn=1&tn=1&"}[path] + p.Name + "=nonsense"
+				target := "/api/v1" + strings.ReplaceAll(path, "{id}",
+					"demo") + "?best=budget&target=1&" + map[string]string{"/counts": "tp=1&fp=1&fn=1&tn=1&"}[path] + p.Name + "=nonsense"
 				if body := call(site, strings.ToUpper(method), target, smallFile).Body.String(); !strings.Contains(body, `"parameter":"`+p.Name+`"`) {
 					t.Errorf("%s %s: %.200s", method, target, body)
 				}

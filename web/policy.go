@@ -11,8 +11,9 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 )
 
-var forged = problem.Define(problem.Forbidden, "Another site cannot save or delete here through your browser. Use roclab’s own upload page. "+
-	"If that is where you are, whoever runs the server must set --base-url to the address that you see.")
+var forged = problem.Define(problem.Forbidden,
+	"Another site cannot save or delete here through your browser. Use roclab’s own upload page. "+
+		"If that is where you are, whoever runs the server must set --base-url to the address that you see.")
 
 // Inline styles are allowed because ECharts and the handles place things with them.
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self'; " +
@@ -57,7 +58,8 @@ func (p *policy) apply(c echo.Context, t trait) error {
 	header.Set("X-Content-Type-Options", "nosniff")
 	if t&shared != 0 {
 		header.Set("Access-Control-Allow-Origin", "*")
-		if header.Set("Access-Control-Expose-Headers", "*"); c.Request().Method == http.MethodOptions {
+		header.Set("Access-Control-Expose-Headers", "*")
+		if c.Request().Method == http.MethodOptions {
 			header.Set("Access-Control-Allow-Methods", "*")
 			header.Set("Access-Control-Allow-Headers", "Authorization, *") // * leaves that one out
 			header.Set("Access-Control-Max-Age", "86400")

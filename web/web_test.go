@@ -111,7 +111,8 @@ func serve(t *testing.T, config Config) (address string, e *engine.Engine) {
 	stopped := make(chan error)
 	go func() { stopped <- Serve(ctx, listener, site, config) }()
 	t.Cleanup(func() {
-		if stop(); <-stopped != nil {
+		stop()
+		if <-stopped != nil {
 			t.Error("the server did not stop cleanly")
 		}
 	})
@@ -185,8 +186,15 @@ func TestAnotherSiteCannotSaveOrDelete(t *testing.T) {
 	site, _ := newSite(t, Config{BaseURL: "https://wiki.example/tools/roclab"})
 	for _, route := range []string{"POST /datasets", "POST /api/v1/datasets", "POST /d/abc/delete"} {
 		method, target, _ := strings.Cut(route, " ")
-		for _, forged := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "http://other.example"}, {"Origin", "null"}} {
-			if reply := call(site, method, target, smallFile, forged...); reply.Code != http.StatusForbidden || !strings.Contains(reply.Body.String(), "Another site") {
+		for _, forged := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"},
+			{"Origin", "http://other.example"}, {"Origin", "null"}} {
+			if reply := call(
+				site,
+				method,
+				target,
+				smallFile,
+				forged...); reply.Code != http.StatusForbidden ||
+				!strings.Contains(reply.Body.String(), "Another site") {
 				t.Errorf("%s with %v: %d", route, forged, reply.Code)
 			}
 		}
@@ -198,9 +206,11 @@ func TestAnotherSiteCannotSaveOrDelete(t *testing.T) {
 
 func TestWhoMayFrameWhat(t *testing.T) {
 	t.Parallel()
-	for ancestors, want := range map[string]string{"": "", "*": "", "none": "'none'", "https://a.example, https://*.b.example": "'self' https://a.example https://*.b.example"} {
+	for ancestors, want := range map[string]string{"": "", "*": "", "none": "'none'",
+		"https://a.example, https://*.b.example": "'self' https://a.example https://*.b.example"} {
 		site, _ := newSite(t, Config{FrameAncestors: ancestors})
-		for target, want := range map[string]string{"/embed/d/demo": want, "/": want, "/learn/roc": want, "/upload": "'none'", "/d/abc/delete": "'none'"} {
+		for target, want := range map[string]string{"/embed/d/demo": want, "/": want, "/learn/roc": want, "/upload": "'none'",
+			"/d/abc/delete": "'none'"} {
 			header := call(site, "GET", target, "").Header()
 			policy, got, _ := strings.Cut(header.Get("Content-Security-Policy"), "; frame-ancestors ")
 			if got != want || !strings.Contains(policy, "script-src 'self';") || want == "" && header.Get("X-Frame-Options") != "" {
@@ -213,7 +223,8 @@ func TestWhoMayFrameWhat(t *testing.T) {
 func TestBadSettingsAreRefused(t *testing.T) {
 	t.Parallel()
 	for _, config := range []Config{
-		{BaseURL: "wiki.example/roclab"}, {BaseURL: "https://wiki.example/learn"}, {BaseURL: "https://wiki.example//x"}, {BaseURL: "https://wiki.example/?a"},
+		{BaseURL: "wiki.example/roclab"}, {BaseURL: "https://wiki.example/learn"}, {BaseURL: "https://wiki.example//x"},
+		{BaseURL: "https://wiki.example/?a"},
 		{FrameAncestors: "a; script-src *"},
 	} {
 		if _, err := New(&handlers.Handlers{}, config); err == nil {
@@ -224,7 +235,8 @@ func TestBadSettingsAreRefused(t *testing.T) {
 
 func BenchmarkRequests(b *testing.B) {
 	site, _ := newSite(b, Config{})
-	for name, target := range map[string]string{"drag": "/live/d/sample-tumours/moved?_state=threshold%%3D0.5&threshold=0.%d", "slider": "/live/d/demo?shaping=true&pos_mean=0.%d"} {
+	for name, target := range map[string]string{"drag": "/live/d/sample-tumours/moved?_state=threshold%%3D0.5&threshold=0.%d",
+		"slider": "/live/d/demo?shaping=true&pos_mean=0.%d"} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for i := 0; b.Loop(); i++ {
@@ -241,7 +253,8 @@ func TestAClientThatIsStillSendingGetsItsRefusal(t *testing.T) {
 	file := strings.Repeat("1,0.5\n", 8<<20)
 	send := func(route, start string, want int) {
 		t.Helper()
-		connection := dial(t, address, fmt.Sprintf("POST %s HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n%s%s", route, len(start)+len(file), start, file))
+		connection := dial(t, address,
+			fmt.Sprintf("POST %s HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n%s%s", route, len(start)+len(file), start, file))
 		reply, err := http.ReadResponse(bufio.NewReader(connection), nil)
 		if err != nil {
 			t.Fatal(err)
@@ -259,10 +272,16 @@ func TestAClientThatIsStillSendingGetsItsRefusal(t *testing.T) {
 
 func FuzzNoLinkBreaksTheServer(f *testing.F) {
 	links := []string{
-		"/d/sample-clinic?tab=slices&slice=age:4&where=age>=40&best=min_recall&target=90%25", "/d/sample-tickets?actual=billing&predicted=bug&tab=cases&sort=auc",
-		"/api/v1/datasets/sample-tumours/report?require=auc>=0.9&cutoff=full_model:0.2&partial_fpr=0.1", "/d/sample-clinic/paper/methods.txt?mm=85&lang=zh",
-		"/d/sample-ten-cases/chart/summary.svg?threshold=1/2&axis=logit", "/counts?tp=1&fp=0&fn=2&tn=3&prevalence=1%25", "/sample-size?auc=0.7&power=0.8&ratio=2",
-		"/learn/errors?k=61&exercise1_seed=7&exercise1=3/4", "/oembed?url=http://example.com/counts%3Ftp%3D1", "/homework/teacher?topic=roc&seed=1&secret=AAAAAAAAAAAAAAAAAAAAAAAAAA",
+		"/d/sample-clinic?tab=slices&slice=age:4&where=age>=40&best=min_recall&target=90%25",
+		"/d/sample-tickets?actual=billing&predicted=bug&tab=cases&sort=auc",
+		"/api/v1/datasets/sample-tumours/report?require=auc>=0.9&cutoff=full_model:0.2&partial_fpr=0.1",
+		"/d/sample-clinic/paper/methods.txt?mm=85&lang=zh",
+		"/d/sample-ten-cases/chart/summary.svg?threshold=1/2&axis=logit",
+		"/counts?tp=1&fp=0&fn=2&tn=3&prevalence=1%25",
+		"/sample-size?auc=0.7&power=0.8&ratio=2",
+		"/learn/errors?k=61&exercise1_seed=7&exercise1=3/4",
+		"/oembed?url=http://example.com/counts%3Ftp%3D1",
+		"/homework/teacher?topic=roc&seed=1&secret=AAAAAAAAAAAAAAAAAAAAAAAAAA",
 		"/live/d/demo/moved?_state=n%3D20%26tab%3Dworking&threshold=0.3",
 	}
 	for i, link := range links {
@@ -274,7 +293,8 @@ func FuzzNoLinkBreaksTheServer(f *testing.F) {
 		path, _, _ := strings.Cut(links[int(route)%len(links)], "?")
 		request, reply := httptest.NewRequest("GET", path, nil), httptest.NewRecorder()
 		request.URL.RawQuery = parameters
-		if site.ServeHTTP(reply, request); reply.Code == http.StatusInternalServerError {
+		site.ServeHTTP(reply, request)
+		if reply.Code == http.StatusInternalServerError {
 			t.Errorf("%s?%s", path, parameters)
 		}
 	})

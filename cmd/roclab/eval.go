@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"github.com/alecthomas/kong"
 	"os"
 	"runtime/debug"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/engine"

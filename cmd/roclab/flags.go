@@ -17,8 +17,15 @@ import (
 )
 
 var flagGroups = map[param.Scope]string{
-	param.Read: "Reading the file", param.Choose: "Choosing columns and rows", param.Point: "The threshold", param.Report: "More numbers",
-	param.Keep: "Choosing columns and rows", param.List: "The cases", param.Show: "The figures", param.Print: "A paper", param.Say: "The figures",
+	param.Read:   "Reading the file",
+	param.Choose: "Choosing columns and rows",
+	param.Point:  "The threshold",
+	param.Report: "More numbers",
+	param.Keep:   "Choosing columns and rows",
+	param.List:   "The cases",
+	param.Show:   "The figures",
+	param.Print:  "A paper",
+	param.Say:    "The figures",
 }
 
 // flagValues is each value given for a flag. Unlike kong's own lists, it takes -1.
@@ -51,8 +58,8 @@ func flagsFor(scopes param.Scope) kong.Plugins {
 		}
 		fields = append(fields, reflect.StructField{
 			Name: "Flag_" + p.Name, Type: flagType,
-			Tag: reflect.StructTag(fmt.Sprintf(`name:%q group:%q placeholder:%q help:%q sep:"none"`,
-				strings.TrimPrefix(param.Flag(p.Name), "--"), flagGroups[p.Scope&^(param.Draw|param.Reach|param.Four|param.Plan)], p.Placeholder, help)),
+			Tag: reflect.StructTag(fmt.Sprintf(`name:%q group:%q placeholder:%q help:%q sep:"none"`, strings.TrimPrefix(param.Flag(p.Name), "--"),
+				flagGroups[p.Scope&^(param.Draw|param.Reach|param.Four|param.Plan)], p.Placeholder, help)),
 		})
 	}
 	return kong.Plugins{reflect.New(reflect.StructOf(fields)).Interface()}

@@ -36,7 +36,8 @@ func (c *openCommand) Run(ctx context.Context) error {
 	const memory = 1 << 30
 	shown := newProgress(os.Stderr)
 	file, baseline, view, err := c.load(ctx, shown)
-	if shown.clear(); err != nil {
+	shown.clear()
+	if err != nil {
 		return withFlagAdvice(err)
 	}
 	nothing, err := store.OpenEmpty(ctx)
@@ -92,7 +93,8 @@ func (c *openCommand) load(ctx context.Context, shown *progress) (file, baseline
 		u.Name, u.Unsaved = cmp.Or(u.Name, "Standard input"), true
 		return u.Source, nil
 	}
-	if file, err = read(c.input); err == nil && options.Baseline != "" {
+	file, err = read(c.input)
+	if err == nil && options.Baseline != "" {
 		baseline, err = read(input{File: options.Baseline, Truth: c.Truth})
 		err = analysis.InBaseline(err)
 	}

@@ -39,7 +39,8 @@ func (*destination) IsBool() bool { return true }
 func (d *destination) Decode(ctx *kong.DecodeContext) error {
 	d.asked = true
 	next := ctx.Scan.Peek()
-	if next.Type == kong.FlagValueToken || next.IsValue() && slices.Contains([]string{".html", ".htm", ".md"}, strings.ToLower(filepath.Ext(next.String()))) {
+	if next.Type == kong.FlagValueToken ||
+		next.IsValue() && slices.Contains([]string{".html", ".htm", ".md"}, strings.ToLower(filepath.Ext(next.String()))) {
 		return ctx.Scan.PopValueInto("file", &d.path)
 	}
 	return nil

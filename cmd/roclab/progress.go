@@ -56,7 +56,8 @@ type countingReader struct {
 
 func (c *countingReader) Read(b []byte) (int, error) {
 	n, err := c.r.Read(b)
-	if c.read += int64(n); c.size > 0 {
+	c.read += int64(n)
+	if c.size > 0 {
 		c.progress.show("Reading… %d%%", 100*c.read/c.size)
 	} else {
 		c.progress.show("Reading… %s", number.Bytes(c.read))

@@ -30,12 +30,22 @@ func NewConfusion(names []string, matrix multiclass.Matrix, logLoss, pairwiseAUC
 		Matrix:   matrix,
 		Mistakes: matrix.Confusions(),
 		Figures: []Figure{
-			{"accuracy", "Accuracy", "The share of cases whose class was predicted. It is also the micro average of precision, recall and F1.", a.Accuracy},
+			{
+				"accuracy",
+				"Accuracy",
+				"The share of cases whose class was predicted. It is also the micro average of precision, recall and F1.",
+				a.Accuracy,
+			},
 			{"balanced_accuracy", "Balanced accuracy", "The mean of the classes’ recalls.", a.BalancedAccuracy},
 			{"mcc", "MCC", "The correlation of prediction and truth, in Gorodkin’s form for many classes.", a.MCC},
 			{"kappa", "Cohen’s κ", "How much of the way from chance agreement to perfect agreement the predictions go.", a.Kappa},
 			{"log_loss", "Log loss", "The mean of −ln(the probability given to the truth). It needs rows that sum to 1.", logLoss},
-			{"auc_ovo", "Pairwise AUC", "Hand and Till’s mean AUC over every pair of classes. It does not depend on how common each is.", pairwiseAUC},
+			{
+				"auc_ovo",
+				"Pairwise AUC",
+				"Hand and Till’s mean AUC over every pair of classes. It does not depend on how common each is.",
+				pairwiseAUC,
+			},
 		},
 	}
 }

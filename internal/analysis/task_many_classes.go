@@ -107,9 +107,24 @@ func (manyClasses) CanSearch(Ranking) bool        { return true }
 func (manyClasses) DefaultsToYouden(Ranking) bool { return false }
 
 var manyClassRates = []Rate{
-	{Key: "accuracy", Name: "Accuracy", Noun: "accuracy", Of: "cases", Hits: metrics.Counts.Positives, Trials: metrics.Counts.Total, IgnoresThreshold: true},
+	{
+		Key:              "accuracy",
+		Name:             "Accuracy",
+		Noun:             "accuracy",
+		Of:               "cases",
+		Hits:             metrics.Counts.Positives,
+		Trials:           metrics.Counts.Total,
+		IgnoresThreshold: true,
+	},
 	{Key: "coverage", Name: "Coverage", Noun: "coverage", Of: "cases", Hits: metrics.Counts.Flagged, Trials: metrics.Counts.Total},
-	{Key: "answered_accuracy", Name: "Accuracy of answers", Noun: "the accuracy of answers", Of: "answered cases", Hits: truePositives, Trials: metrics.Counts.Flagged},
+	{
+		Key:    "answered_accuracy",
+		Name:   "Accuracy of answers",
+		Noun:   "the accuracy of answers",
+		Of:     "answered cases",
+		Hits:   truePositives,
+		Trials: metrics.Counts.Flagged,
+	},
 }
 
 func (t manyClasses) Rates() []Rate {

@@ -32,7 +32,14 @@ func (t twoClasses) DefaultsToYouden(m Ranking) bool { return !m.InUnitRange() &
 var twoClassRates = []Rate{
 	{Key: "recall", Name: "Recall", Noun: "recall", Of: "positives", Hits: truePositives, Trials: metrics.Counts.Positives},
 	{Key: "fpr", Name: "FPR", Noun: "FPR", Of: "negatives", Hits: falsePositives, Trials: metrics.Counts.Negatives},
-	{Key: "flagged", Name: "Share flagged", Noun: "the share flagged", Of: "cases", Hits: metrics.Counts.Flagged, Trials: metrics.Counts.Total},
+	{
+		Key:    "flagged",
+		Name:   "Share flagged",
+		Noun:   "the share flagged",
+		Of:     "cases",
+		Hits:   metrics.Counts.Flagged,
+		Trials: metrics.Counts.Total,
+	},
 	{Key: "precision", Name: "Precision", Noun: "precision", Of: "flagged cases", Hits: truePositives, Trials: metrics.Counts.Flagged},
 }
 

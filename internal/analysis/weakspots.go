@@ -60,7 +60,8 @@ type MistakeKind struct {
 type Progress func(done float64)
 
 var weightedSpots = problem.Define(problem.BadParameter,
-	"Weak spots are found by testing counts of cases, and a weighted row is not one case. Choose no weight; if it is money, choose it as the amount.")
+	"Weak spots are found by testing counts of cases, and a weighted row is not one case. Choose no weight; if it is money, "+
+		"choose it as the amount.")
 
 // WhyNoWeakSpots returns the reason that a dataset cannot be searched, or nil.
 func WhyNoWeakSpots(d *Description) *problem.Error {

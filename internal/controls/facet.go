@@ -106,7 +106,8 @@ func ownCondition(t *table.Table, c table.Info, where []string) (own table.Condi
 
 func (f *Facet) offerValues(c *table.Column, counts []table.Count, own table.Condition, others []string) {
 	slices.SortFunc(counts, func(a, b table.Count) int {
-		return cmp.Or(cmp.Compare(a.Type-1, b.Type-1), cmp.Compare(a.Number, b.Number), cmp.Compare(usertext.Fold(a.Text), usertext.Fold(b.Text))) // blank wraps to last
+		return cmp.Or(cmp.Compare(a.Type-1, b.Type-1), cmp.Compare(a.Number, b.Number),
+			cmp.Compare(usertext.Fold(a.Text), usertext.Fold(b.Text))) // blank wraps to last
 	})
 	for _, count := range counts {
 		text, toggled := c.Spelling(count.Value), own
@@ -131,11 +132,21 @@ type Operator struct {
 }
 
 var operatorWords = map[table.Operator]i18n.Phrase{
-	table.Is: "exactly", table.IsNot: "anything but", table.Below: "below", table.AtMost: "at most", table.Above: "above", table.AtLeast: "at least",
+	table.Is:      "exactly",
+	table.IsNot:   "anything but",
+	table.Below:   "below",
+	table.AtMost:  "at most",
+	table.Above:   "above",
+	table.AtLeast: "at least",
 }
 
 var dateOperatorWords = map[table.Operator]i18n.Phrase{
-	table.Is: "on", table.IsNot: "not on", table.Below: "before", table.AtMost: "on or before", table.Above: "after", table.AtLeast: "on or after",
+	table.Is:      "on",
+	table.IsNot:   "not on",
+	table.Below:   "before",
+	table.AtMost:  "on or before",
+	table.Above:   "after",
+	table.AtLeast: "on or after",
 }
 
 func operators(columnType table.Type, signs ...table.Operator) (all []Operator) {

@@ -55,7 +55,8 @@ func NewOffer(d *dataset.Description, question *problem.Error) *Offer {
 	}
 	o.Scores = withAll(o.Scores, o.Ticked...)
 	if r.Task != "" || d.Saved.Task != "" || len(d.Labels) > 2 || o.Asks("task") || o.Asks("label") {
-		o.add("task", string(cmp.Or(r.Task, param.Binary)), []string{string(param.Binary), string(param.MultiClass), string(param.MultiLabel)}, "label", "positive", "score", "level", "verdict")
+		o.add("task", string(cmp.Or(r.Task, param.Binary)), []string{string(param.Binary), string(param.MultiClass), string(param.MultiLabel)},
+			"label", "positive", "score", "level", "verdict")
 	}
 	if r.Task != "" || r.Verdict != 0 || r.Suspect != 0 {
 		o.offerColumn("verdict", r.Verdict, func(c table.Info) bool {
@@ -155,7 +156,8 @@ func (o *Offer) offerLabel(d *dataset.Description) {
 		positive = usertext.Clean(o.chosen.Positive)
 	}
 	if labels := d.Labels; label != "" && (len(labels) > 1 || positive != "") {
-		if o.add("positive", positive, labels); len(o.chosen.Families) > 0 {
+		o.add("positive", positive, labels)
+		if len(o.chosen.Families) > 0 {
 			o.Picks[len(o.Picks)-1].Clears = []string{"score"}
 		}
 	}
@@ -184,7 +186,8 @@ func (o *Offer) offerLevels(d *dataset.Description) {
 		if ordered, usual := roles.InUsualOrder(o.Levels); usual && len(o.Order) == 0 {
 			o.Order = ordered
 		}
-		if o.OfClasses = roles.AsksClasses(o.Question); o.OfClasses && len(o.chosen.Levels) == 0 {
+		o.OfClasses = roles.AsksClasses(o.Question)
+		if o.OfClasses && len(o.chosen.Levels) == 0 {
 			o.Order, o.Many = o.Levels, true
 		}
 		o.Levels = withAll(o.Levels, o.Order...)

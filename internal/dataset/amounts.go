@@ -14,10 +14,13 @@ var (
 	currency = regexp.MustCompile(`^(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3})|(?:\p{Sc}|[A-Z]{3}|元|円)$`)
 
 	mixedCurrencies = problem.Define(problem.BadValue,
-		"Column {{quote .column}} has both {{quote .first}} and {{quote .second}}, which cannot be added up. Convert the amounts to one currency.")
+		"Column {{quote .column}} has both {{quote .first}} and {{quote .second}}, which cannot be added up. "+
+			"Convert the amounts to one currency.")
 	unclearMark = problem.Define(problem.BadValue,
-		"In column {{quote .column}}, {{quote .cell}} could be {{exact .point}} or {{exact .comma}}, and the other amounts do not settle it. Save the column as plain numbers.")
-	blankAmounts = i18n.Phrase("{{count .n}} {{if one .n}}case has{{else}}cases have{{end}} no amount in {{quote .column}}, which counts as 0.")
+		"In column {{quote .column}}, {{quote .cell}} could be {{exact .point}} or {{exact .comma}}, and the other amounts do not settle it. "+
+			"Save the column as plain numbers.")
+	blankAmounts = i18n.Phrase(
+		"{{count .n}} {{if one .n}}case has{{else}}cases have{{end}} no amount in {{quote .column}}, which counts as 0.")
 )
 
 // moneyIn finds how a column gives amounts. A spreadsheet saves them as they show, with their currency.

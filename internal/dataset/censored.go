@@ -31,7 +31,9 @@ var (
 		"Or skip such rows, which leaves out the most extreme cases and biases the result.")
 	cannotRank = i18n.Phrase("is a limit that measured values lie beyond, so its place among them is not known. " +
 		"Write each such value as the limit too, or filter to rows that share one limit; or skip such rows, which may bias the result.")
-	rankedBeyond = i18n.Phrase("{{count .n}} {{if one .n}}value{{else}}values{{end}} of {{quote .model}} {{if one .n}}is{{else}}are{{end}} {{if .above}}above{{else}}below{{end}} a limit of {{exact .limit}}, and {{if one .n}}is{{else}}are{{end}} ranked beyond all the measured ones, {{if one .n}}as{{else}}tied at{{end}} {{exact .standIn}}.")
+	rankedBeyond = i18n.Phrase("{{count .n}} {{if one .n}}value{{else}}values{{end}} of {{quote .model}} {{if one .n}}is{{else}}are{{end}} " +
+		"{{if .above}}above{{else}}below{{end}} a limit of {{exact .limit}}, and {{if one .n}}is{{else}}are{{end}} ranked beyond all the " +
+		"measured ones, {{if one .n}}as{{else}}tied at{{end}} {{exact .standIn}}.")
 )
 
 func (n *numbers) mayBeCensored() bool {
@@ -115,7 +117,13 @@ func (d *deriving) noteCensored() error {
 				}
 			}
 			if c.Cases > 0 {
-				d.Notes = append(d.Notes, problem.Note{Code: "censored_scores", Message: rankedBeyond.With("n", c.Cases, "model", m.Name, "above", c.Above, "limit", c.Limit, "standIn", c.StandIn)})
+				d.Notes = append(
+					d.Notes,
+					problem.Note{
+						Code:    "censored_scores",
+						Message: rankedBeyond.With("n", c.Cases, "model", m.Name, "above", c.Above, "limit", c.Limit, "standIn", c.StandIn),
+					},
+				)
 			}
 		}
 	}

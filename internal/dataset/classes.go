@@ -14,7 +14,8 @@ import (
 
 var (
 	oneLabel = problem.Define(problem.OneClass, "Every row that could be used has the label {{quote .label}} in column {{quote .column}}. "+
-		"A ROC curve needs both positives and negatives: {{if .filtered}}loosen the filter{{else}}add the other class{{end}}, or choose another label column.")
+		"A ROC curve needs both positives and negatives: {{if .filtered}}loosen the filter{{else}}add the other class{{end}}, "+
+		"or choose another label column.")
 	whichPositive = problem.Define(problem.ChoosePositive, "{{if .absent}}No row has the label {{quote .absent}}. {{end}}"+
 		"Which label is the positive one, the thing that a high score should point to? Column {{quote .column}} holds {{list .labels}}.")
 	restNegative   = i18n.Phrase("All the others will count as negative.")
@@ -45,7 +46,8 @@ func (d *deriving) nameClasses() error {
 	case d.positive == "" && !all.Plain(), d.positive != "" && d.Size[Positive] == 0:
 		return d.askPositive(all)
 	}
-	if d.Positive = usertext.Clean(d.Chosen.Positive); len(byClass[Positive]) > 0 {
+	d.Positive = usertext.Clean(d.Chosen.Positive)
+	if len(byClass[Positive]) > 0 {
 		d.Positive = byClass[Positive].Texts()[0]
 	}
 	if rest := byClass[Negative]; len(rest) > 1 && d.positive != "" {
@@ -75,7 +77,9 @@ func (d *deriving) isLabel(canonical string) bool {
 }
 
 func (d *deriving) askPositive(all roles.Labels) error {
-	question := whichPositive.With("absent", d.Chosen.Positive, "column", d.label.Name, "labels", d.Labels).At(0, d.label.Name).Ask("positive", d.Labels...)
+	question := whichPositive.With("absent", d.Chosen.Positive, "column", d.label.Name, "labels", d.Labels).At(0, d.label.Name).Ask(
+		"positive",
+		d.Labels...)
 	if len(all) == 2 {
 		return question
 	}
@@ -83,7 +87,8 @@ func (d *deriving) askPositive(all roles.Labels) error {
 	if err != nil {
 		return err
 	}
-	if question = question.And(restNegative.With()); d.positive == "" && len(lines) > 0 {
+	question = question.And(restNegative.With())
+	if d.positive == "" && len(lines) > 0 {
 		question.Line = lines.Of(all[2].Row)
 		return question.And(thirdLabel.With("label", d.Labels[2], "line", question.Line))
 	}
@@ -96,7 +101,8 @@ func (d *Dataset) Spellings(ctx context.Context, most int) (spellings ByClass[st
 	for row := 0; err == nil && row < len(d.classes); row++ {
 		if class := d.classes[row]; class <= Positive {
 			if text := labels.At(row).String(); !slices.Contains(spellings[class], text) {
-				if spellings[class] = append(spellings[class], text); len(spellings[class]) > most {
+				spellings[class] = append(spellings[class], text)
+				if len(spellings[class]) > most {
 					return spellings, false, nil
 				}
 			}

@@ -9,7 +9,8 @@ import (
 	"github.com/roclab/roclab/internal/table"
 )
 
-var tooManyCases = problem.Define(problem.TooLarge, "The counts in column {{quote .column}} add up to more than the limit of {{count .most}} cases. Choose it as a weight instead.")
+var tooManyCases = problem.Define(problem.TooLarge,
+	"The counts in column {{quote .column}} add up to more than the limit of {{count .most}} cases. Choose it as a weight instead.")
 
 // casesIn returns how many cases a row of the table stands for. A row whose count cannot be used stands for one.
 func (d *Dataset) casesIn(row int) int {
@@ -40,7 +41,8 @@ func (d *deriving) countCases() error {
 	d.Size, d.Filtered = [2]int{}, d.Table.Reading.Filtered
 	for row, class := range d.classes {
 		cases := d.casesIn(row)
-		if d.repeats += cases - 1; d.repeats > param.MostCases {
+		d.repeats += cases - 1
+		if d.repeats > param.MostCases {
 			return tooManyCases.With("column", d.Counts, "most", param.MostCases).At(0, d.Counts).Ask("counts")
 		}
 		if class <= Positive {

@@ -36,11 +36,15 @@ var (
 		"Choose fewer models, or send counts by score and label with a column of counts.")
 	tooManyGroups = problem.Define(problem.TooLarge,
 		"Column {{quote .column}} has more than the limit of {{.most}} groups. Choose a coarser column, or merge the small groups.")
-	noCases     = problem.Define(problem.OneClass, "There are no {{.class}} cases. A ROC curve needs both positives and negatives: add the other class.")
-	modelLacks  = problem.Define(problem.OneClass, "{{quote .model}} has a score for no {{.class}} case. A ROC curve needs both positives and negatives: leave that model out.")
-	zeroWeights = problem.Define(problem.OneClass, "Every {{.class}} case has the weight 0, which leaves only one class. Check column {{quote .column}}.")
-	noWeight    = problem.Define(problem.BadValue, "Every case has the weight 0, which leaves nothing to judge. Check column {{quote .column}}.")
-	ownRows     = i18n.Phrase("{{quote .model}} has no score in {{count .n}} {{if one .n}}row{{else}}rows{{end}}, and is judged on the other {{count .rows}}.")
+	noCases = problem.Define(problem.OneClass,
+		"There are no {{.class}} cases. A ROC curve needs both positives and negatives: add the other class.")
+	modelLacks = problem.Define(problem.OneClass,
+		"{{quote .model}} has a score for no {{.class}} case. A ROC curve needs both positives and negatives: leave that model out.")
+	zeroWeights = problem.Define(problem.OneClass,
+		"Every {{.class}} case has the weight 0, which leaves only one class. Check column {{quote .column}}.")
+	noWeight = problem.Define(problem.BadValue, "Every case has the weight 0, which leaves nothing to judge. Check column {{quote .column}}.")
+	ownRows  = i18n.Phrase(
+		"{{quote .model}} has no score in {{count .n}} {{if one .n}}row{{else}}rows{{end}}, and is judged on the other {{count .rows}}.")
 	// ClassNames words the two classes.
 	ClassNames = [2]i18n.Message{i18n.Stored("class.negative", "negative").With(), i18n.Stored("class.positive", "positive").With()}
 )
@@ -220,7 +224,8 @@ func (d *deriving) findGroups() error {
 	// The first release's groups are known beforehand, and a filter may empty some.
 	var renumbered [MaxGroups]uint8
 	for group, first := range groups.First {
-		if renumbered[group] = uint8(len(d.GroupNames)); used[group] {
+		renumbered[group] = uint8(len(d.GroupNames))
+		if used[group] {
 			d.GroupNames = append(d.GroupNames, nameOf(first))
 		}
 	}
@@ -254,7 +259,8 @@ func (d *deriving) makeSamples() error {
 		if d.gaps {
 			m.leaveOutGaps()
 		}
-		if d.Samples = append(d.Samples, m); n.Position == d.Chosen.Focus {
+		d.Samples = append(d.Samples, m)
+		if n.Position == d.Chosen.Focus {
 			d.Focus = i
 		}
 	}
@@ -272,7 +278,8 @@ func (m *Sample) leaveOutGaps() {
 		if class == leftOut || !math.IsNaN(score) {
 			continue
 		}
-		if m.Missing++; class == unscored {
+		m.Missing++
+		if class == unscored {
 			continue
 		}
 		if shared {

@@ -19,9 +19,11 @@ var (
 	// OnlyForTwo refuses what makes sense only for one ranking of two classes.
 	OnlyForTwo = problem.Define(problem.BadParameter,
 		"{{.parameter}} is for two classes. Name one class as positive, or one of many labels as the label, to judge it against the rest.")
-	classLacksScores = problem.Define(problem.ChooseScore, "{{.place}}: the class {{quote .class}} in column {{quote .column}} has no column of scores. "+
-		"There are scores for {{list .classes}}. Add its column, or filter those rows out.")
-	notOneHot  = problem.Define(problem.BadValue, "{{.place}} has {{.n}} true classes, and each row needs exactly one. If a case can have several, the task is multilabel.")
+	classLacksScores = problem.Define(problem.ChooseScore,
+		"{{.place}}: the class {{quote .class}} in column {{quote .column}} has no column of scores. "+
+			"There are scores for {{list .classes}}. Add its column, or filter those rows out.")
+	notOneHot = problem.Define(problem.BadValue,
+		"{{.place}} has {{.n}} true classes, and each row needs exactly one. If a case can have several, the task is multilabel.")
 	notYesOrNo = i18n.Phrase("is neither 0 nor 1." + orSkip)
 )
 
@@ -105,7 +107,8 @@ func (d *deriving) codes(position int, of func(c *table.Column, row int) (int16,
 		if value == len(known) {
 			code := int16(missing)
 			if text := c.At(row).String(); text != "" && (!table.SaysMissing(text) || d.namesClass(text)) {
-				if code, err = of(c, row); problem.Is(err, problem.BadValue) && d.Chosen.SkipInvalid {
+				code, err = of(c, row)
+				if problem.Is(err, problem.BadValue) && d.Chosen.SkipInvalid {
 					code = unreadable
 				} else if err != nil {
 					return nil, err
@@ -113,7 +116,8 @@ func (d *deriving) codes(position int, of func(c *table.Column, row int) (int16,
 			}
 			known = append(known, code)
 		}
-		if codes[row] = known[value]; codes[row] < 0 {
+		codes[row] = known[value]
+		if codes[row] < 0 {
 			d.skip(row, c, codes[row] == unreadable)
 		}
 	}
@@ -138,7 +142,8 @@ func (d *deriving) loadTruths() (truths [][]int16, err error) {
 			}
 			return 0, d.badCell(c, row, leftOut, notYesOrNo)
 		})
-		if truths = append(truths, truth); err != nil {
+		truths = append(truths, truth)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -38,7 +38,11 @@ func (n *classNames) of(c *table.Column, row int) (int16, error) {
 	case known:
 	case !n.open:
 		lines, err := n.Table.Lines(n.ctx)
-		return 0, cmp.Or[error](err, classLacksScores.With("place", n.Table.Reading.Place(lines.Of(row)), "class", text, "column", c.Name, "classes", n.names).At(lines.Of(row), c.Name))
+		return 0, cmp.Or[error](
+			err,
+			classLacksScores.With("place", n.Table.Reading.Place(lines.Of(row)), "class", text, "column", c.Name, "classes", n.names).At(
+				lines.Of(row), c.Name),
+		)
 	case len(n.names) == table.MaxClasses:
 		return 0, roles.TooManyClasses(len(n.names) + 1)
 	default:
@@ -148,14 +152,16 @@ func (d *deriving) fromOneHot(truths [][]int16) ([]int16, error) {
 	for row, n := range ones {
 		if n != 1 && d.classes[row] != leftOut {
 			lines, err := d.Table.Lines(d.ctx)
-			return nil, cmp.Or[error](err, notOneHot.With("place", d.Table.Reading.Place(lines.Of(row)), "n", n).At(lines.Of(row), "").Ask("task", "multilabel"))
+			return nil, cmp.Or[error](err,
+				notOneHot.With("place", d.Table.Reading.Place(lines.Of(row)), "n", n).At(lines.Of(row), "").Ask("task", "multilabel"))
 		}
 	}
 	return classes, nil
 }
 
-var sortedScores = i18n.Phrase("Every row’s scores fall from the first to the last. If they were sorted, their place no longer tells their class, " +
-	"and these numbers mean nothing: save each score with its label, or unsorted.")
+var sortedScores = i18n.Phrase(
+	"Every row’s scores fall from the first to the last. If they were sorted, their place no longer tells their class, " +
+		"and these numbers mean nothing: save each score with its label, or unsorted.")
 
 func fallEverywhere(scores [][]float64) bool {
 	for class := 1; class < len(scores); class++ {

@@ -51,8 +51,9 @@ var (
 	hasPercent     = i18n.Phrase("has a percent sign, though other values in the column are above 1 without one." + orSkip)
 	negativeWeight = i18n.Phrase("is negative, which a weight cannot be." + orSkip)
 	negativeAmount = i18n.Phrase("is negative, which an amount cannot be. Correct it, filter out refunds, or skip such rows.")
-	notACount      = i18n.Phrase("is not a whole number of cases, from 0 to 400 trillion. Correct it, choose the column as a weight instead, or skip such rows.")
-	extremeWeight  = i18n.Phrase("is outside the range of weights and amounts, 1e-100 to 1e100." + orSkip)
+	notACount      = i18n.Phrase(
+		"is not a whole number of cases, from 0 to 400 trillion. Correct it, choose the column as a weight instead, or skip such rows.")
+	extremeWeight = i18n.Phrase("is outside the range of weights and amounts, 1e-100 to 1e100." + orSkip)
 )
 
 func asNumber(v table.Value) float64 {
@@ -92,7 +93,8 @@ func (d *deriving) loadNumbers(position int, use use) (*numbers, error) {
 	} else {
 		n.values = c.Numbers(convert)
 	}
-	if d.numbers = append(d.numbers, n); d.Chosen.RankCensored && n.mayBeCensored() {
+	d.numbers = append(d.numbers, n)
+	if d.Chosen.RankCensored && n.mayBeCensored() {
 		d.rankCensored(n)
 	}
 	return n, nil
@@ -115,7 +117,8 @@ func (d *deriving) textScore(n *numbers) (func(table.Value) float64, error) {
 		n.levels, n.lowest = make([][]string, len(places)), 1
 		return n.byLevel(func(text string) (int, bool) { place, ok := places[usertext.Fold(text)]; return place, ok }), nil
 	case hasNumbers || len(words) == 0:
-	case words.Plain(), roles.SaysPrediction(n.Name) && !slices.ContainsFunc(words, func(l roles.Label) bool { return !d.isLabel(l.Canonical) }):
+	case words.Plain(),
+		roles.SaysPrediction(n.Name) && !slices.ContainsFunc(words, func(l roles.Label) bool { return !d.isLabel(l.Canonical) }):
 		n.levels = make([][]string, 2)
 		return n.byLevel(func(text string) (int, bool) {
 			return roles.ClassOf(roles.Canonical(text), d.positive), words.Has(roles.Canonical(text))

@@ -39,7 +39,8 @@ var (
 	inSide     = [2]i18n.Phrase{i18n.Phrase("Negatives: {{.problem}}"), i18n.Phrase("Positives: {{.problem}}")}
 
 	tooManyLabels = problem.Define(problem.ChooseLabel,
-		"Column {{quote .column}} has more than {{count .most}} different values, so it holds no labels. Which column holds the true label of each case?")
+		"Column {{quote .column}} has more than {{count .most}} different values, so it holds no labels. "+
+			"Which column holds the true label of each case?")
 	noRows     = problem.Define(problem.Empty, "The file has no rows with scores. Add a row for each case, with its label and its score.")
 	allSkipped = problem.Define(problem.Empty, "Every row was skipped, starting at line {{.line}}: {{.reason}}. Check the chosen columns. "+
 		"If they hold formulas, open and save the workbook so that their values are stored.")
@@ -71,7 +72,8 @@ func (d *deriving) screen() error {
 	// Once a label has been met in a whole row, its other whole rows need no thought.
 	classOfCode := [256]uint8(slices.Repeat([]uint8{unscored}, 256))
 	for row := 0; row < len(d.classes); row++ {
-		if row = d.takeKnown(row, codes, &classOfCode); row == len(d.classes) {
+		row = d.takeKnown(row, codes, &classOfCode)
+		if row == len(d.classes) {
 			break
 		}
 		if d.classes[row] == leftOut {
@@ -106,7 +108,9 @@ func (d *deriving) screenRow(row int, labels *table.Categories) (kind *labelKind
 	const mostLabels = 100_000
 	label := labels.Of(row)
 	if label > mostLabels {
-		return nil, tooManyLabels.With("column", d.label.Name, "most", mostLabels).At(0, d.label.Name).Ask("label", roles.LabelChoices(&d.Table.Header)...)
+		return nil, tooManyLabels.With("column", d.label.Name, "most", mostLabels).At(0, d.label.Name).Ask(
+			"label",
+			roles.LabelChoices(&d.Table.Header)...)
 	}
 	for label >= len(d.labels) {
 		d.labels = append(d.labels, d.kindOf(labels.First[len(d.labels)].String()))
@@ -118,8 +122,10 @@ func (d *deriving) screenRow(row int, labels *table.Categories) (kind *labelKind
 			return nil, err
 		}
 	}
-	if d.classes[row] = class; class <= Positive {
-		if d.Size[class]++; !kind.used {
+	d.classes[row] = class
+	if class <= Positive {
+		d.Size[class]++
+		if !kind.used {
 			kind.used, kind.firstRow = true, row
 		}
 	}
@@ -156,8 +162,10 @@ func (d *deriving) screenGaps(row int, kind *labelKind) (class uint8, err error)
 		}
 		reasons, weighed = append(reasons, reason{column: n.Column, unreadable: !missing}), weighed && n.use == asScore
 	}
-	if class = leftOut; kind.class != leftOut {
-		if d.gaps, class = true, unscored; d.Chosen.MissingEach && scored && weighed {
+	class = leftOut
+	if kind.class != leftOut {
+		d.gaps, class = true, unscored
+		if d.Chosen.MissingEach && scored && weighed {
 			return kind.class, nil
 		}
 	}
@@ -180,7 +188,8 @@ func (d *deriving) count(why reason, row int) {
 	if i < 0 {
 		i, d.skips = len(d.skips), append(d.skips, tally{reason: why})
 	}
-	if d.skips[i].count += d.casesIn(row); len(d.skips[i].rows) < table.LinesKept {
+	d.skips[i].count += d.casesIn(row)
+	if len(d.skips[i].rows) < table.LinesKept {
 		d.skips[i].rows = append(d.skips[i].rows, row)
 	}
 }
@@ -221,7 +230,8 @@ func (d *deriving) badCell(c *table.Column, row int, class uint8, why i18n.Phras
 	if c.At(row).Flaw == table.EitherMark {
 		p = table.AskMark(place, shown, at)
 	}
-	if p = p.At(at.Line, name); ownFile {
+	p = p.At(at.Line, name)
+	if ownFile {
 		return InSide(int(class), p)
 	}
 	return p

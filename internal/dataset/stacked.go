@@ -14,9 +14,11 @@ import (
 const StackedModels = "stacked_models"
 
 var (
-	pooled = i18n.Stored("dataset.pooled", "Column {{quote .column}} seems to name {{.n}} models ({{list .models}}), whose rows are pooled here as if they were one’s. "+
-		"To tell them apart, choose it as the model column.")
-	unpaired = i18n.Phrase("No id column matches these models’ rows one to one, so they are compared as if on different cases, by the unpaired test.")
+	pooled = i18n.Stored("dataset.pooled",
+		"Column {{quote .column}} seems to name {{.n}} models ({{list .models}}), whose rows are pooled here as if they were one’s. "+
+			"To tell them apart, choose it as the model column.")
+	unpaired = i18n.Phrase(
+		"No id column matches these models’ rows one to one, so they are compared as if on different cases, by the unpaired test.")
 
 	tooManyStacked = problem.Define(problem.TooLarge,
 		"Column {{quote .column}} gives more than the limit of {{.most}} models. Filter it down to fewer, or choose another.")
@@ -75,7 +77,8 @@ func (d *deriving) unstack() error {
 	for i, name := range names {
 		for _, whole := range columns {
 			m := whole.only(rows[i])
-			if m.Name, m.Stacked = name, name; len(columns) > 1 {
+			m.Name, m.Stacked = name, name
+			if len(columns) > 1 {
 				m.Name += ": " + whole.Name
 			}
 			d.Samples = append(d.Samples, m)
@@ -87,11 +90,13 @@ func (d *deriving) unstack() error {
 // pair puts every model's rows in one order, if some id matches them one to one.
 func (d *deriving) pair(rows [][]uint32) error {
 	candidates := d.Chosen.IDs
-	if d.Chosen.IDs = nil; len(rows) < 2 {
+	d.Chosen.IDs = nil
+	if len(rows) < 2 {
 		return nil
 	}
 	for _, position := range candidates {
-		if d.Table.At(position) == nil || d.Chosen.Has(position) || slices.ContainsFunc(rows, func(r []uint32) bool { return len(r) != len(rows[0]) }) {
+		if d.Table.At(position) == nil || d.Chosen.Has(position) ||
+			slices.ContainsFunc(rows, func(r []uint32) bool { return len(r) != len(rows[0]) }) {
 			continue
 		}
 		c, err := d.column(position)

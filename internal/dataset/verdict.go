@@ -17,7 +17,8 @@ type Verdict struct {
 }
 
 var notAConfidence = problem.Define(problem.BadValue,
-	"With a verdict, {{quote .column}} must be the confidence in it, from 0 to 1, but it holds {{exact .score}}. Leave out the verdict if the score is the positive class’s already.")
+	"With a verdict, {{quote .column}} must be the confidence in it, from 0 to 1, but it holds {{exact .score}}. "+
+		"Leave out the verdict if the score is the positive class’s already.")
 
 // verdicts scores a predicted label 1 if it is the positive one, and 0 if it is another label.
 func (d *deriving) verdicts(n *numbers) func(table.Value) float64 {
@@ -27,7 +28,11 @@ func (d *deriving) verdicts(n *numbers) func(table.Value) float64 {
 		if number, unnamed := strings.CutPrefix(label, "label_"); unnamed && !d.isLabel(label) { // as Hugging Face writes 0 and 1
 			label = number
 		}
-		return roles.ClassOf(label, d.positive), !table.SaysMissing(text) && (d.isLabel(label) || roles.IsPlain(label) && (d.positive == "" || roles.IsPlain(d.positive)))
+		return roles.ClassOf(
+				label,
+				d.positive,
+			), !table.SaysMissing(text) &&
+				(d.isLabel(label) || roles.IsPlain(label) && (d.positive == "" || roles.IsPlain(d.positive)))
 	})
 }
 

@@ -64,7 +64,12 @@ func outcome(o analysis.Outcome) string {
 }
 
 // loadColumns loads the table's columns, and names them apart from those that the file starts with.
-func loadColumns(ctx context.Context, d *dataset.Dataset, focus *dataset.Model, ownNames []string) (header string, columns []*table.Column, err error) {
+func loadColumns(
+	ctx context.Context,
+	d *dataset.Dataset,
+	focus *dataset.Model,
+	ownNames []string,
+) (header string, columns []*table.Column, err error) {
 	header = strings.Join(ownNames, ",")
 	needsMark := false
 	for _, info := range d.Table.Columns {

@@ -17,7 +17,8 @@ import (
 
 var (
 	unknownEncoding = i18n.Stored("format.unknown_encoding", "in an unknown encoding")
-	noSuchEncoding  = problem.Define(problem.BadParameter, "{{.parameter}} must name an encoding, such as {{any .examples}}; not {{quote .given}}.")
+	noSuchEncoding  = problem.Define(problem.BadParameter,
+		"{{.parameter}} must name an encoding, such as {{any .examples}}; not {{quote .given}}.")
 )
 
 // decode returns r as UTF-8, and the name of what it was in. If that cannot be told,
@@ -41,14 +42,17 @@ func decode(r io.Reader, head []byte, named string) (io.Reader, string, error) {
 	standard, _ := htmlindex.Name(code)
 	switch {
 	case strings.HasPrefix(name, "UTF-32"): // which WHATWG lacks
-		if code, _ = lookup.LookupEncoding(name); code != nil {
+		code, _ = lookup.LookupEncoding(name)
+		if code != nil {
 			return code.NewDecoder().Reader(r), "UTF-32", nil
 		}
 	case err == nil && standard != "replacement":
 		return code.NewDecoder().Reader(r), strings.Replace(strings.ToUpper(standard), "WINDOWS", "Windows", 1), nil
 	}
 	if named != "" {
-		return nil, "", noSuchEncoding.With("parameter", "encoding", "examples", source.Encodings[:5], "given", named).Ask("encoding", source.Encodings...)
+		return nil, "", noSuchEncoding.With("parameter", "encoding", "examples", source.Encodings[:5], "given", named).Ask(
+			"encoding",
+			source.Encodings...)
 	}
 	return r, "", nil
 }
@@ -61,7 +65,8 @@ func telling(head []byte) []byte {
 	start, unusual := 0, false
 	for i := 0; i < len(head) && len(cells) < enough; i++ {
 		b := head[i]
-		if unusual = unusual || b-1 >= 0x7f; b == ',' || b == ';' || b == '\t' || b == '\n' || b == '\r' || i == len(head)-1 && len(head) < headLength {
+		unusual = unusual || b-1 >= 0x7f
+		if b == ',' || b == ';' || b == '\t' || b == '\n' || b == '\r' || i == len(head)-1 && len(head) < headLength {
 			if unusual {
 				cells = append(cells, head[start:i+1]...)
 			}

@@ -34,7 +34,8 @@ var known = []format{
 	{magic: "PAR1\x15", open: parquet.Open},
 	{magic: "\x93NUMPY", open: npy.Open},
 
-	refused("\xd0\xcf\x11\xe0", "This is an old Excel .xls file, or a workbook with a password. Save it as .xlsx without a password, or as CSV."),
+	refused("\xd0\xcf\x11\xe0",
+		"This is an old Excel .xls file, or a workbook with a password. Save it as .xlsx without a password, or as CSV."),
 	refused("\x89PNG", "This is a PNG picture, not a table of scores. Export the scores themselves as CSV."),
 	refused("\xff\xd8\xff", "This is a JPEG picture, not a table of scores. Export the scores themselves as CSV."),
 	refused("%PDF", "This is a PDF document. Export the table behind it as CSV."),
@@ -79,7 +80,8 @@ func Open(ctx context.Context, r io.Reader, o source.Options, use func(*source.F
 		return err
 	}
 	if whole != nil {
-		if o.Size = whole.Size(); o.Size > o.Limit() {
+		o.Size = whole.Size()
+		if o.Size > o.Limit() {
 			return source.TooLarge(o.Limit())
 		}
 	}

@@ -54,7 +54,8 @@ func swellsPast(head []byte, limit int64) bool {
 	for err == nil && size <= limit {
 		var n int64
 		n, err = io.CopyN(io.Discard, unzipped, step)
-		if size += n; size < suspiciousRatio*(int64(len(head))-int64(packed.Len())) {
+		size += n
+		if size < suspiciousRatio*(int64(len(head))-int64(packed.Len())) {
 			return false
 		}
 	}

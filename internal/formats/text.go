@@ -66,7 +66,8 @@ func openText(ctx context.Context, r io.Reader, o source.Options, use func(*sour
 	if !utf8.ValidString(strings.Join(f.Names, ",")) {
 		return source.NotUTF8(0)
 	}
-	if f.Encoding = name; name == "" {
+	f.Encoding = name
+	if name == "" {
 		return wrappedIn(unknownEncoding.With(), use)(f)
 	}
 	return wrappedIn(i18n.Verbatim(name), use)(f)

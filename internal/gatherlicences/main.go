@@ -35,7 +35,8 @@ func gather() error {
 	var out strings.Builder
 	fmt.Fprintf(&out, "roclab\n\n%s\nThe sample's diagnoses are from the Breast Cancer Wisconsin (Diagnostic) data by\n"+
 		"Wolberg, Street and Mangasarian (UCI Machine Learning Repository), under CC BY 4.0.\n\n"+
-		"Portions are copyright The FreeType Project (freetype.org), used under the\nFreeType License. Each Go module below is unmodified, and its source is at its path.\n\n"+
+		"Portions are copyright The FreeType Project (freetype.org), used under the\nFreeType License. Each Go module below is unmodified, "+
+		"and its source is at its path.\n\n"+
 		"The Go runtime and standard library are under the licence given below for\ngolang.org/x/text.\n", own)
 
 	firstUse := map[string]string{}

@@ -91,7 +91,8 @@ func TestWorkbooks(t *testing.T) {
 	const stored = "[0.9049 0.6]/[0.9041] skipped[7]"
 	for _, c := range [][3]string{
 		{file, "", stored}, {file, "positive=TRUE", stored}, {gzipped(file), "", stored},
-		{file, "sheet=train", "bad_value@3"}, {file, "sheet=3&skip_invalid=true", "[0.3]/[0.1] skipped[3]"}, {file, "sheet=nope", "bad_parameter"},
+		{file, "sheet=train", "bad_value@3"}, {file, "sheet=3&skip_invalid=true", "[0.3]/[0.1] skipped[3]"},
+		{file, "sheet=nope", "bad_parameter"},
 		{file[:len(file)/2], "", "unreadable"}, {cutSheet, "", "unreadable"},
 	} {
 		if d, err := read(c[0], c[1]); outcome(d, err) != c[2] {
@@ -215,7 +216,14 @@ func TestParquetGivesWhatWasWritten(t *testing.T) {
 	var text strings.Builder
 	text.WriteString("label,score,coarse,single,site,id\n")
 	for i := range 60_000 {
-		r := record{new(random.Int32N(2)), new(random.Float64()), new(float64(random.IntN(900)) / 8), random.Float32(), new([]string{"", "a", " é"}[random.IntN(3)]), fmt.Sprint("P", i)}
+		r := record{
+			new(random.Int32N(2)),
+			new(random.Float64()),
+			new(float64(random.IntN(900)) / 8),
+			random.Float32(),
+			new([]string{"", "a", " é"}[random.IntN(3)]),
+			fmt.Sprint("P", i),
+		}
 		cells := []string{fmt.Sprint(*r.Label), fmt.Sprint(*r.Score), fmt.Sprint(*r.Coarse), fmt.Sprint(r.Single), *r.Site, r.ID}
 		if gap := random.IntN(30); gap < 3 && i > 30_000 {
 			cells[gap] = ""

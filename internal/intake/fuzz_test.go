@@ -31,24 +31,75 @@ var tops = []struct {
 	{"", "0.25|1|k\n0.5|0|k\n", "skip_invalid=true"},
 	{"id label score\n", " 7  1\t0.25 \n\"a b\" 0 0.5\n", "skip_invalid=true"},
 	{"id,label,score\n", "a7,1,25%\n\n,,\nb8,,1.5%\n9,0,3%\n9,0,\n", "skip_invalid=true"},
-	{"label,a,b,c,d,score,e,f,g,note\n", "1,2,3,4,5,0.25,6,7,8,\"say \"\"no\"\",\nand go\"\n0,2,3,x y,5,0.5,6,7,8,\n", "label=label&score=score&skip_invalid=true"},
-	{"label,score,a,b,c,d,e,f,g,note\n", "1,0.25,2,3,4,5,6,7,8,\"a,\nb\"\r\n0,0.5,\"\",3,x y,5,6,7,8,\n", "label=label&score=score&skip_invalid=true"},
+	{
+		"label,a,b,c,d,score,e,f,g,note\n",
+		"1,2,3,4,5,0.25,6,7,8,\"say \"\"no\"\",\nand go\"\n0,2,3,x y,5,0.5,6,7,8,\n",
+		"label=label&score=score&skip_invalid=true",
+	},
+	{
+		"label,score,a,b,c,d,e,f,g,note\n",
+		"1,0.25,2,3,4,5,6,7,8,\"a,\nb\"\r\n0,0.5,\"\",3,x y,5,6,7,8,\n",
+		"label=label&score=score&skip_invalid=true",
+	},
 	{"id,label,score,note\n", "1 , 1 , 0.25 ,\"a\"\"b\r\nc\"\n2,0,0.5,d\n", "keep=*&skip_invalid=true"},
 	{"", `{"id":7,"label":1,"score":0.25}` + "\n" + `{"score": -1e-3, "label": 0, "note": "a\n\u00e9"}` + "\r\n", "skip_invalid=true"},
-	{"", `{"id":"a","label":true,"out":{"score":0.25,"n":[1,2]}}` + "\n" + `{"id":"b","label":false,"out":{"score":0.5},"x":NaN}` + "\n", "keep=*"},
+	{
+		"",
+		`{"id":"a","label":true,"out":{"score":0.25,"n":[1,2]}}` + "\n" + `{"id":"b","label":false,"out":{"score":0.5},"x":NaN}` + "\n",
+		"keep=*",
+	},
 	{"[", `{"label":"yes","score":0.25},` + "{\n  \"label\": \"no\",\n  \"score\": 2\n},", ""},
 }
 
 var messyRows = []string{
-	"9,1,0.5\n", "\"a\nb\",0,0.1\n9,0,\"0.2\"\r\n", " 9 , 1 , .5 \n", "9,1,\n,,\n9,NA,3\n", "id,label,score\n", "9,1,0.5,x\n", "9,1\n", "9,1,1e400\n",
-	"9,2,0.5\n", "# a note\n", "\"a\"\"b\",1,5.\n", "9,1,\"0,5\"\n", "9,1,0.5\r9,0,0.4\r", "\ufeff\"a,b\",1,0.5\n", "\"open,1,0.5\n", "Total,9,4.5\n",
-	"\"x\";YES;2,500\r\n\"y\";no;2.5\r\n", "0.125\t\"a\tb\"\tfox\n", "z,1,0.75,0,0\nx,0,0.75,1,-1\n", "0.75|1|k\n0.75|0|j\n", "9,1,-0\n9,0,00.50\n9,1,85%",
-	"9,1,007\n9,0,12345678901234567\n", " FR ,True,NA,'4'\n=\"x\",False,0.5,\n", "S\xfcd,True,0.5,1\n", "Total,0.5\n0.5,NA\n",
-	"9,,0.5\nTotal,,0.5\n# a,,0.5\n#9,x,1\n", " \n\r\n,,\n\r\r\n\t\n", "9,1,12.345%\n9,0,5 %\n9,1,1e2%\n9,1,20\n", "9 1\n9 1 0.5 \r\n9 \"\" 3\n", "\"a,1,0.5\n9,0,0.25\nb\",1,0.5\n",
-	"1,2,3,4,\"5,5\",0.5,6,7,8,9,0\n1,2,3,4,5,0.5,6,7,8\n1,2,3,4,5\",0.5,6,7, \"8,\",9\n", "]", "// a note\n", `{"label":1,"label":0}`, `{"label":1,"score":01}`, `{"label":0,"score":1.}`,
-	`{"label":-0,"score":1e400,"late":[{"a":null}]}`, `{"l\u0061bel":" 1","score":"0,5","id":12345678901234567}`, `{"label":1,"score":-Infinity}{}`, `{"label":1,"score":0.5,}`,
-	"9,1,9.9999999999999999999\n9,0,1.234\n9,0,0.234\n9,1,0.12345678x\n", "9,1,0.5,9\n1,0.5\n", "\ufeff0,5;a;1\n0,5;\"a\" ;1\n0,5;a\"b;0\n", "0,5;\"a;1\n0,25;b;0\n0,5;c\";1\n",
-	`{"id":"\q"}`, "{\"id\":\"\xff\",\"label\":\"\xff\"}", `{"label":true,"out.score":3,"out":{"n":[1,2,3]}}`, `{"label":"no","score":0.5`,
+	"9,1,0.5\n",
+	"\"a\nb\",0,0.1\n9,0,\"0.2\"\r\n",
+	" 9 , 1 , .5 \n",
+	"9,1,\n,,\n9,NA,3\n",
+	"id,label,score\n",
+	"9,1,0.5,x\n",
+	"9,1\n",
+	"9,1,1e400\n",
+	"9,2,0.5\n",
+	"# a note\n",
+	"\"a\"\"b\",1,5.\n",
+	"9,1,\"0,5\"\n",
+	"9,1,0.5\r9,0,0.4\r",
+	"\ufeff\"a,b\",1,0.5\n",
+	"\"open,1,0.5\n",
+	"Total,9,4.5\n",
+	"\"x\";YES;2,500\r\n\"y\";no;2.5\r\n",
+	"0.125\t\"a\tb\"\tfox\n",
+	"z,1,0.75,0,0\nx,0,0.75,1,-1\n",
+	"0.75|1|k\n0.75|0|j\n",
+	"9,1,-0\n9,0,00.50\n9,1,85%",
+	"9,1,007\n9,0,12345678901234567\n",
+	" FR ,True,NA,'4'\n=\"x\",False,0.5,\n",
+	"S\xfcd,True,0.5,1\n",
+	"Total,0.5\n0.5,NA\n",
+	"9,,0.5\nTotal,,0.5\n# a,,0.5\n#9,x,1\n",
+	" \n\r\n,,\n\r\r\n\t\n",
+	"9,1,12.345%\n9,0,5 %\n9,1,1e2%\n9,1,20\n",
+	"9 1\n9 1 0.5 \r\n9 \"\" 3\n",
+	"\"a,1,0.5\n9,0,0.25\nb\",1,0.5\n",
+	"1,2,3,4,\"5,5\",0.5,6,7,8,9,0\n1,2,3,4,5,0.5,6,7,8\n1,2,3,4,5\",0.5,6,7, \"8,\",9\n",
+	"]",
+	"// a note\n",
+	`{"label":1,"label":0}`,
+	`{"label":1,"score":01}`,
+	`{"label":0,"score":1.}`,
+	`{"label":-0,"score":1e400,"late":[{"a":null}]}`,
+	`{"l\u0061bel":" 1","score":"0,5","id":12345678901234567}`,
+	`{"label":1,"score":-Infinity}{}`,
+	`{"label":1,"score":0.5,}`,
+	"9,1,9.9999999999999999999\n9,0,1.234\n9,0,0.234\n9,1,0.12345678x\n",
+	"9,1,0.5,9\n1,0.5\n",
+	"\ufeff0,5;a;1\n0,5;\"a\" ;1\n0,5;a\"b;0\n",
+	"0,5;\"a;1\n0,25;b;0\n0,5;c\";1\n",
+	`{"id":"\q"}`,
+	"{\"id\":\"\xff\",\"label\":\"\xff\"}",
+	`{"label":true,"out.score":3,"out":{"n":[1,2,3]}}`,
+	`{"label":"no","score":0.5`,
 }
 
 func agreeWithThePlainPath(t *testing.T, top uint8, blockSize uint8, rest string) {
@@ -59,7 +110,8 @@ func agreeWithThePlainPath(t *testing.T, top uint8, blockSize uint8, rest string
 func wantTheSameOnBothPaths(t *testing.T, file, options string, blockSize uint8) {
 	fast, plain := optionsOf(options), optionsOf(options)
 	fast.TopRows, plain.TopRows, fast.BlockSize, plain.PlainOnly = 8, 8, 1+int(blockSize), true
-	if diff := cmp.Diff(everyCell(Read(t.Context(), strings.NewReader(file), plain)), everyCell(Read(t.Context(), strings.NewReader(file), fast))); diff != "" {
+	if diff := cmp.Diff(everyCell(Read(t.Context(), strings.NewReader(file), plain)),
+		everyCell(Read(t.Context(), strings.NewReader(file), fast))); diff != "" {
 		t.Fatalf("%.2000q differs (-plain +fast):\n%.2000s", file, diff)
 	}
 }
@@ -113,7 +165,8 @@ func TestOrdinaryVariationsStayOnTheFastPath(t *testing.T) {
 	const pairs = 20_000
 	for _, top := range tops {
 		text, o := top.header+strings.Repeat(strings.ReplaceAll(top.rows, `\"`, ""), pairs), optionsOf(top.options)
-		if o.TopRows = 8; top.header == "[" {
+		o.TopRows = 8
+		if top.header == "[" {
 			text += "]"
 		}
 		allocations := testing.AllocsPerRun(1, func() {
@@ -130,7 +183,8 @@ func FuzzAnyFileGivesADatasetOrAProblem(f *testing.F) {
 	for _, text := range sameAsClean {
 		f.Add(text, false)
 	}
-	for _, name := range []string{"scores.parquet", "typed.parquet", "list.parquet", "spark.parquet", "scores.csv.gz", "pandas-split.json", "pandas-index.json", "lists.json"} {
+	for _, name := range []string{"scores.parquet", "typed.parquet", "list.parquet", "spark.parquet", "scores.csv.gz", "pandas-split.json",
+		"pandas-index.json", "lists.json"} {
 		f.Add(fixture(f, "../../e2e/testdata/cases/"+name), false)
 	}
 	for _, c := range readings {
@@ -164,7 +218,8 @@ func FuzzAnyFileGivesADatasetOrAProblem(f *testing.F) {
 
 func BenchmarkRead(b *testing.B) {
 	for name, format := range map[string]string{
-		"plain": "%d,%d,%v\n", "CRLF and semicolons": "%d;%d;%v\r\n", "quoted id": "\"c-%d\",%d,%v\n", "line ends in quotes": "\"a\n%d\",%d,%v\n", "spaces": "%d %d %v\n",
+		"plain": "%d,%d,%v\n", "CRLF and semicolons": "%d;%d;%v\r\n", "quoted id": "\"c-%d\",%d,%v\n",
+		"line ends in quotes": "\"a\n%d\",%d,%v\n", "spaces": "%d %d %v\n",
 		"percentages": "%d,%d,%v%%\n", "blank lines": "%d,%d,%v\n\n", "two more that are skipped": "%d,%d,%v\n7,,0.5\n7,1,NA\n",
 	} {
 		var file bytes.Buffer
@@ -189,7 +244,8 @@ func FuzzListsArraysAndJoinsGiveADatasetOrAProblem(f *testing.F) {
 	cases := func(name string) string { return fixture(f, "../../e2e/testdata/cases/"+name) }
 	for _, pair := range [][2]string{
 		{cases("scores.npy"), cases("y.npy")}, {cases("proba.npy")[:400], ""}, {cases("top-k.jsonl")[:900], ""}, {cases("array.csv")[:300], ""},
-		{cases("submission.csv"), cases("solution.csv")}, {cases("animals.csv")[:400], ""}, {cases("comments.csv")[:400], ""}, {cases("verdicts.csv")[:200], ""},
+		{cases("submission.csv"), cases("solution.csv")}, {cases("animals.csv")[:400], ""}, {cases("comments.csv")[:400], ""},
+		{cases("verdicts.csv")[:200], ""},
 		{"y,labels,scores\na,\"['b', 'a']\",\"[0.7, 0.3]\"\nb,\"['b', 'a']\",[0.6 0.4]\n", ""},
 	} {
 		f.Add(pair[0], pair[1])
@@ -199,7 +255,8 @@ func FuzzListsArraysAndJoinsGiveADatasetOrAProblem(f *testing.F) {
 		o.Choice.Task = []param.Task{param.AutoTask, param.MultiClass, param.MultiLabel}[len(text)%3]
 		var err error
 		if truth != "" {
-			if o.Truth, err = ReadTruth(t.Context(), strings.NewReader(truth), o); !strings.HasPrefix(truth, "id") {
+			o.Truth, err = ReadTruth(t.Context(), strings.NewReader(truth), o)
+			if !strings.HasPrefix(truth, "id") {
 				o.On = param.ByRow
 			}
 		}

@@ -90,7 +90,8 @@ func (o Options) open(ctx context.Context, r io.Reader, use func(*opened, error)
 			if failure != nil {
 				return failure
 			}
-			if file, err = o.inMemory(ctx, *f, t); file == nil {
+			file, err = o.inMemory(ctx, *f, t)
+			if file == nil {
 				return err
 			}
 		}
@@ -104,7 +105,8 @@ func (o Options) guess(f *source.File) (file *opened, err error) {
 	if file.specs, file.top, err = f.Columns(o.Options); err != nil {
 		return nil, err
 	}
-	file.guess, err = roles.NewGuess(roles.Top{Table: file.top, Complete: f.Complete, HasHeader: f.HasHeader, OneClass: o.OneList, Lists: f.Lists}, o.Choice)
+	file.guess, err = roles.NewGuess(
+		roles.Top{Table: file.top, Complete: f.Complete, HasHeader: f.HasHeader, OneClass: o.OneList, Lists: f.Lists}, o.Choice)
 	return file, err
 }
 

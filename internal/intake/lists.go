@@ -16,8 +16,9 @@ import (
 var (
 	twoLists         = i18n.Stored("format.two_lists", "two lists")
 	noScores         = problem.Define(problem.Empty, "there are no scores. Give one number a line.")
-	listsNeedNoTruth = problem.Define(problem.BadParameter, "A list for each class says the truth already. Leave out the truth file, or give the scores as one table.")
-	otherColumns     = problem.Define(problem.ChooseScore,
+	listsNeedNoTruth = problem.Define(problem.BadParameter,
+		"A list for each class says the truth already. Leave out the truth file, or give the scores as one table.")
+	otherColumns = problem.Define(problem.ChooseScore,
 		"The positives have the score columns {{list .positives}}, but the negatives have {{list .negatives}}. Give both the same columns.")
 )
 
@@ -53,7 +54,10 @@ func labelled(u *Upload, columns []table.Info, pieces [2]table.Piece, reading ta
 	u.Roles.Label, u.Roles.Positive = columns[len(columns)-1].Position+1, "positive"
 	cells, lines := joined.Held()
 	sizes := [2]int{dataset.Positive: ends[0], dataset.Negative: ends[1] - ends[0]}
-	u.Table = table.New(joined.Rows, lines, append(cells, dataset.ClassColumn(name, u.Roles.Label, u.Roles.Positive, dataset.Positive, sizes))...)
+	u.Table = table.New(
+		joined.Rows,
+		lines,
+		append(cells, dataset.ClassColumn(name, u.Roles.Label, u.Roles.Positive, dataset.Positive, sizes))...)
 	u.Table.Reading = reading
 	return u, nil
 }
@@ -97,7 +101,12 @@ func Join(sides [2]*Upload) (*Upload, error) {
 	if !oneEach && !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(others))) {
 		return nil, otherColumns.With("positives", names, "negatives", others)
 	}
-	sameRole := map[int]int{positives.Roles.Weight: negatives.Roles.Weight, positives.Roles.Counts: negatives.Roles.Counts, positives.Roles.Group: negatives.Roles.Group, positives.Roles.ModelColumn: negatives.Roles.ModelColumn}
+	sameRole := map[int]int{
+		positives.Roles.Weight:      negatives.Roles.Weight,
+		positives.Roles.Counts:      negatives.Roles.Counts,
+		positives.Roles.Group:       negatives.Roles.Group,
+		positives.Roles.ModelColumn: negatives.Roles.ModelColumn,
+	}
 	if oneEach {
 		sameRole[positives.Roles.Scores[0]] = negatives.Roles.Scores[0]
 	}

@@ -43,7 +43,8 @@ var (
 )
 
 func scoreIn(text string) (float64, bool) {
-	if text = strings.TrimSpace(text); table.SaysMissing(text) {
+	text = strings.TrimSpace(text)
+	if table.SaysMissing(text) {
 		return math.NaN(), true
 	}
 	x, err := strconv.ParseFloat(text, 64)
@@ -60,7 +61,8 @@ func parseList(text string) (entries []entry, ok bool) {
 		text = typedAs.ReplaceAllString(text, "$1")
 	}
 	inner, plain := strings.CutPrefix(text, "[")
-	if inner, ok = strings.CutSuffix(inner, "]"); !plain || !ok {
+	inner, ok = strings.CutSuffix(inner, "]")
+	if !plain || !ok {
 		parts := bracketed.FindStringSubmatch(text)
 		if parts == nil {
 			return nil, false
@@ -70,7 +72,8 @@ func parseList(text string) (entries []entry, ok bool) {
 	if !strings.ContainsAny(inner, `"'`) {
 		for item := range strings.FieldsFuncSeq(inner, func(r rune) bool { return r == ',' || r <= ' ' }) {
 			score, ok := scoreIn(item)
-			if entries = append(entries, entry{score: score}); !ok {
+			entries = append(entries, entry{score: score})
+			if !ok {
 				return nil, false
 			}
 		}
@@ -85,7 +88,8 @@ func parseList(text string) (entries []entry, ok bool) {
 				e.label = unquoted(member[2])
 			}
 		}
-		if entries = append(entries, e); !scored || e.label == "" {
+		entries = append(entries, e)
+		if !scored || e.label == "" {
 			return nil, false
 		}
 	}
@@ -99,7 +103,8 @@ func (n nest) entries(columns []*table.Column, row int) (entries []entry, ok boo
 		if table.SaysMissing(v.String()) {
 			return nil, true
 		}
-		if entries, ok = parseList(v.Text); !n.parallel {
+		entries, ok = parseList(v.Text)
+		if !n.parallel {
 			return entries, ok
 		}
 		labels := aQuoted.FindAllString(columns[0].At(row).Text, -1)
@@ -163,7 +168,11 @@ func (n nest) isRanking(top *table.Table) bool {
 	columns := n.columnsIn(top)
 	for row := range top.Rows {
 		entries, ok := n.entries(columns, row)
-		if len(entries) > 0 && (!ok || roles.IsPlain(entries[0].label) && !slices.IsSortedFunc(entries, func(a, b entry) int { return cmp.Compare(b.score, a.score) })) {
+		if len(entries) > 0 &&
+			(!ok || roles.IsPlain(entries[0].label) && !slices.IsSortedFunc(entries, func(a, b entry) int {
+				return cmp.Compare(b.score,
+					a.score)
+			})) {
 			return false
 		}
 	}

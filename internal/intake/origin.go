@@ -34,7 +34,8 @@ func isRegular(written, read table.Value) bool {
 	text := strings.TrimSpace(written.Text)
 	switch {
 	case read.Type == table.Date:
-		return written.Type == table.Text && strings.HasPrefix(text, table.Value{Type: table.Date, Number: read.Number}.String()[:len("2026-04-01")])
+		return written.Type == table.Text &&
+			strings.HasPrefix(text, table.Value{Type: table.Date, Number: read.Number}.String()[:len("2026-04-01")])
 	case read.Type == table.Number && written.Type == table.Text:
 		x, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 		return err == nil && x == read.Number

@@ -62,12 +62,17 @@ func (f *opened) showRows(v *controls.Preview) {
 			continue
 		}
 		if f.guess.Task != "" && (f.guess.IsScore(c.Position) || f.guess.IsClassTruth(c.Position)) {
-			if classColumns++; classColumns > classesShown {
+			classColumns++
+			if classColumns > classesShown {
 				v.Hidden++
 				continue
 			}
 		}
-		shown := controls.PreviewColumn{Info: c.Info, Role: v.RoleOf(c.Position), Kept: f.guess.Has(c.Position) || slices.Contains(kept, c.Position)}
+		shown := controls.PreviewColumn{
+			Info: c.Info,
+			Role: v.RoleOf(c.Position),
+			Kept: f.guess.Has(c.Position) || slices.Contains(kept, c.Position),
+		}
 		for row := range v.Lines {
 			shown.Cells = append(shown.Cells, usertext.Clean(c.At(row).String()))
 		}

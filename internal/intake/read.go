@@ -21,10 +21,12 @@ const roomForRoles = roles.MaxModels + 7
 const mostUnscored = 5_000_000
 
 var (
-	tooManyUnscored = problem.Define(problem.TooLarge, "More than the limit of {{count .most}} rows have no score. Check the chosen columns, or leave those rows out.")
-	firstColumns    = i18n.Stored("keep.first_columns", "Of the {{count .all}} columns, only the first {{.kept}} and those with a role were read.")
-	tooManyKept     = problem.Define(problem.TooLarge, "{{count .n}} columns are more than the limit of {{.most}} that can be kept. Keep fewer.")
-	tooManyCells    = problem.Define(problem.TooLarge,
+	tooManyUnscored = problem.Define(problem.TooLarge,
+		"More than the limit of {{count .most}} rows have no score. Check the chosen columns, or leave those rows out.")
+	firstColumns = i18n.Stored("keep.first_columns",
+		"Of the {{count .all}} columns, only the first {{.kept}} and those with a role were read.")
+	tooManyKept  = problem.Define(problem.TooLarge, "{{count .n}} columns are more than the limit of {{.most}} that can be kept. Keep fewer.")
+	tooManyCells = problem.Define(problem.TooLarge,
 		"The {{.columns}} columns in use hold more than the limit of {{count .most}} cells. Keep fewer columns, or send fewer rows.")
 )
 
@@ -92,7 +94,8 @@ func (f *opened) asked() (kept, named []int, err error) {
 		}
 	}
 	if f.KeepWhatFits && len(kept) > table.MaxColumns {
-		f.Notes = append(f.Notes, problem.Note{Code: "passed_over", Message: firstColumns.With("kept", table.MaxColumns-roomForRoles, "all", len(kept))})
+		f.Notes = append(f.Notes,
+			problem.Note{Code: "passed_over", Message: firstColumns.With("kept", table.MaxColumns-roomForRoles, "all", len(kept))})
 		kept = kept[:table.MaxColumns-roomForRoles]
 	}
 	if f.KeepUsual && !all {
@@ -106,7 +109,8 @@ func (f *opened) asked() (kept, named []int, err error) {
 			return nil, nil, err
 		}
 	}
-	if kept = slices.Compact(slices.Sorted(slices.Values(kept))); len(kept) > table.MaxColumns {
+	kept = slices.Compact(slices.Sorted(slices.Values(kept)))
+	if len(kept) > table.MaxColumns {
 		return nil, nil, tooManyKept.With("n", len(kept), "most", table.MaxColumns).Ask("keep")
 	}
 	for _, text := range f.Choice.Where {
@@ -151,7 +155,13 @@ func (f *opened) wanted(more []int) (specs []table.Spec) {
 		switch position := spec.Position; {
 		case !g.Needs(position) && !slices.Contains(more, position):
 			continue
-		case position == g.Label, position == g.Verdict, position == g.Suspect, g.IsClassTruth(position), position == g.Group, position == g.ModelColumn, g.Watches(position):
+		case position == g.Label,
+			position == g.Verdict,
+			position == g.Suspect,
+			g.IsClassTruth(position),
+			position == g.Group,
+			position == g.ModelColumn,
+			g.Watches(position):
 			spec.Floats = table.Blank // so that values show as they were written
 		case g.Has(position) && g.HoldsNumbers(position) && len(g.Levels) == 0:
 			spec.Floats = table.Number
@@ -165,7 +175,8 @@ func (f *opened) wanted(more []int) (specs []table.Spec) {
 func (f *opened) spellings(known roles.Labels) (spellings []string) {
 	const most = 2 * roles.MaxLabels
 	for _, row := range f.Top {
-		if text := row.Cell(f.guess.Label - 1).Text; len(spellings) < most && !slices.Contains(spellings, text) && known.Has(roles.Canonical(text)) {
+		if text := row.Cell(f.guess.Label - 1).Text; len(spellings) < most && !slices.Contains(spellings, text) &&
+			known.Has(roles.Canonical(text)) {
 			spellings = append(spellings, text)
 		}
 	}

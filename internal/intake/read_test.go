@@ -144,12 +144,13 @@ var sameAsClean = map[string]string{
 	"both kinds of comma":         "标签，分数\n1，0.9\n0,0.2\n1，0.6\n0，0.4\n",
 	"full-width commas in a cell": "备注,label,score\n好，很好,1,0.9\n差，很差,0,0.2\n好，还行,1,0.6\n差，不行,0,0.4\n",
 	"UTF-32":                      encoded(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), clean),
-	"seconds since 1970":          "scored_at,when,label,xgb\n1772323200,1772323201,1,0.9\n1772323300,1772323209,0,0.2\n1772323900,1772323509,1,0.6\n1772324900,1772323709,0,0.4\n",
-	"JSON, times":                 `{"scored_at":{"0":1772323200000,"1":1772326800000,"2":1772330400000,"3":1772334000000},"label":{"0":1,"1":0,"2":1,"3":0},"xgb":{"0":0.9,"1":0.2,"2":0.6,"3":0.4}}`,
-	"JSON, columns out of step":   `{"label":{"a":1,"b":0,"c":1,"d":0},"score":{"d":0.4,"c":0.6,"b":0.2,"a":0.9}}`,
-	"JSON, rows by name":          `{"a":{"label":1,"score":0.9},"b":{"label":0,"score":0.2},"c":{"label":1,"score":0.6},"d":{"label":0,"score":0.4}}`,
-	"JSON, rows in a wrapper":     `{"run":7,"rows":[{"label":1,"score":0.9},{"label":0,"score":0.2},{"label":1,"score":0.6},{"label":0,"score":0.4}]}`,
-	"JSON, nested":                `[{"y":1,"probs":[0.1,0.9]}, {"y":0,"probs":[0.8,0.2]}, {"y":1,"probs":[0.4,0.6]}, {"y":0,"probs":[0.6,0.4]}]`,
+	"seconds since 1970": "scored_at,when,label,xgb\n1772323200,1772323201,1,0.9\n1772323300,1772323209,0,0.2\n" +
+		"1772323900,1772323509,1,0.6\n1772324900,1772323709,0,0.4\n",
+	"JSON, times":               `{"scored_at":{"0":1772323200000,"1":1772326800000,"2":1772330400000,"3":1772334000000},"label":{"0":1,"1":0,"2":1,"3":0},"xgb":{"0":0.9,"1":0.2,"2":0.6,"3":0.4}}`,
+	"JSON, columns out of step": `{"label":{"a":1,"b":0,"c":1,"d":0},"score":{"d":0.4,"c":0.6,"b":0.2,"a":0.9}}`,
+	"JSON, rows by name":        `{"a":{"label":1,"score":0.9},"b":{"label":0,"score":0.2},"c":{"label":1,"score":0.6},"d":{"label":0,"score":0.4}}`,
+	"JSON, rows in a wrapper":   `{"run":7,"rows":[{"label":1,"score":0.9},{"label":0,"score":0.2},{"label":1,"score":0.6},{"label":0,"score":0.4}]}`,
+	"JSON, nested":              `[{"y":1,"probs":[0.1,0.9]}, {"y":0,"probs":[0.8,0.2]}, {"y":1,"probs":[0.4,0.6]}, {"y":0,"probs":[0.6,0.4]}]`,
 }
 
 func TestOrdinaryFilesGiveTheCleanResult(t *testing.T) {
@@ -163,10 +164,20 @@ func TestOrdinaryFilesGiveTheCleanResult(t *testing.T) {
 }
 
 var readings = []struct{ name, text, options, want string }{
-	{"a model and its verdict, twice", "y_true,a_prob,a_pred,b_prob,b_pred\n1,0.9,1,0.4,0\n0,0.2,0,0.7,1\n1,0.5,0,0.8,1\n", "", "[0.9 0.5]/[0.2] [0.4 0.8]/[0.7]"},
+	{
+		"a model and its verdict, twice",
+		"y_true,a_prob,a_pred,b_prob,b_pred\n1,0.9,1,0.4,0\n0,0.2,0,0.7,1\n1,0.5,0,0.8,1\n",
+		"",
+		"[0.9 0.5]/[0.2] [0.4 0.8]/[0.7]",
+	},
 	{"two models' classes", "y,a_prob_0,b_prob_0,a_prob_1,b_prob_1\n1,0.1,0.6,0.9,0.4\n0,0.8,0.3,0.2,0.7\n", "", "[0.9]/[0.2] [0.4]/[0.7]"},
 	{"numbered models are not classes", "y,score_0,score_1\n1,0.9,0.4\n0,0.2,0.7\n", "", "[0.9]/[0.2] [0.4]/[0.7]"},
-	{"one class against the rest", "label,p_cat,p_dog,p_fox\ncat,0.7,0.2,0.1\ndog,0.1,0.6,0.3\nfox,0.2,0.3,0.5\n", "positive=Dog", "[0.6]/[0.2 0.3]"},
+	{
+		"one class against the rest",
+		"label,p_cat,p_dog,p_fox\ncat,0.7,0.2,0.1\ndog,0.1,0.6,0.3\nfox,0.2,0.3,0.5\n",
+		"positive=Dog",
+		"[0.6]/[0.2 0.3]",
+	},
 	{"a negated class", "label,prob_not_spam,prob_spam\nspam,0.1,0.9\nnot spam,0.8,0.2\n", "positive=spam", "[0.9]/[0.2]"},
 	{"0 as the positive", "y,prob_0,prob_1\n1,0.1,0.9\n0,0.8,0.2\n", "positive=0", "[0.8]/[0.1]"},
 	{"classes that names do not match", "label,prob_0,prob_1\ncat,0.1,0.9\ndog,0.8,0.2\n", "positive=cat", "choose_score"},
@@ -190,7 +201,12 @@ var readings = []struct{ name, text, options, want string }{
 	{"an unused weight is no model", "y,a,sample_weight\n1,0.9,2.5\n0,0.2,1.5\n", "", "[0.9]/[0.2]"},
 	{"a total", clean + "Total,2.1\n", "positive=1", cleanRead + " skipped[6]"},
 	{"psql", " label | score\n-------+------\n t | 0.9\n f | 0.2\n t | 0.6\n f | 0.4\n(4 rows)\n", "", cleanRead + " skipped[7]"},
-	{"Python's NaN", `{"label":1,"score":0.9}` + "\n" + `{"label":0,"score":NaN}` + "\n" + `{"label":0,"score":0.2}`, "", "[0.9]/[0.2] skipped[2]"},
+	{
+		"Python's NaN",
+		`{"label":1,"score":0.9}` + "\n" + `{"label":0,"score":NaN}` + "\n" + `{"label":0,"score":0.2}`,
+		"",
+		"[0.9]/[0.2] skipped[2]",
+	},
 	{"Python's -Infinity", `{"label":1,"score":0.9}` + "\n" + `{"label":0,"score":-Infinity}`, "", "bad_value@2"},
 	{"thousands", "label,score\n1,\"1,234.5\"\n0,\"2,000\"\n0,17\n", "", "[1234.5]/[2000 17]"},
 	{"German thousands", "label;score\n1;1.234,5\n0;2.000\n0;17\n", "", "[1234.5]/[2000 17]"},
@@ -210,14 +226,24 @@ var readings = []struct{ name, text, options, want string }{
 	{"a cut-off array", `[{"label":1,"score":0.9},{"label":0,"score":0.2}`, "", "unreadable"},
 	{"lists of unequal length", `{"label":[1,0,1],"score":[0.9,0.2]}`, "", "unreadable"},
 	{"but for two lists", `{"positive":[0.9],"negative":[0.2,0.4]}`, "", "[0.9]/[0.2 0.4]"},
-	{"a long array", `{"y":1,"p":[` + strings.Repeat("0,", 19) + `0.9]}` + "\n" + `{"y":0,"p":[` + strings.Repeat("0,", 19) + `0.2]}`, "score=p.19", "[0.9]/[0.2]"},
+	{
+		"a long array",
+		`{"y":1,"p":[` + strings.Repeat("0,", 19) + `0.9]}` + "\n" + `{"y":0,"p":[` + strings.Repeat("0,", 19) + `0.2]}`,
+		"score=p.19",
+		"[0.9]/[0.2]",
+	},
 	{"a slip into a kept column", "label,score,note,site\n1,0.9,a,x\n0,0.2,b, c,y\n0,0.4,d,x\n", "keep=site", "bad_value@3"},
 	{"a bad value outside the filter", "set,label,score\na,1,0.9\na,0,0.2\nb,0,oops\n", "where=set=a", "[0.9]/[0.2]"},
 	{"a gap in one of two lists", "positive,negative\n0.9,NA\n,0.2\n", "", "[0.9]/[0.2] skipped[2]"},
 	{"scores padded with zeros", "label,score\n1,090\n0,020\n", "", "[90]/[20]"},
 	{"a level that has no place", "label,risk\n1,high\n0,low\n0,lwo\n", "score=risk&level=low&level=high", "bad_value@4"},
 	{"None as a level", "label,pain\n1,Severe\n0,None\n0,NA\n", "level=none&level=severe", "[2]/[1] skipped[4]"},
-	{"every gap of a row", "label,a_score,b_score\n1,0.9,0.8\n0,0.2,0.1\n0,,\n,,0.5\n", "", "[0.9]/[0.2] [0.8]/[0.1] skipped[4 5] skipped[4] skipped[5]"},
+	{
+		"every gap of a row",
+		"label,a_score,b_score\n1,0.9,0.8\n0,0.2,0.1\n0,,\n,,0.5\n",
+		"",
+		"[0.9]/[0.2] [0.8]/[0.1] skipped[4 5] skipped[4] skipped[5]",
+	},
 	{"dates are no labels", "day,marker\n2026-03-01,0.9\n2026-03-02,0.2\n", "", "choose_label"},
 	{"unless asked", "day,marker\n2026-03-01,0.9\n2026-03-02,0.2\n", "label=day&positive=2026-03-01", "[0.9]/[0.2]"},
 	{"too many kept columns", "label,score" + strings.Repeat(",x", table.MaxColumns) + "\n1,0.9\n0,0.2\n", "keep=*", "too_large"},
@@ -302,7 +328,8 @@ func TestNamesAreDecoded(t *testing.T) {
 	rows := strings.Repeat("1,0.9\n0,0.2\n", 500)
 	for name, e := range map[string]encoding.Encoding{
 		"Köln": charmap.Windows1252, "Classificação": charmap.Windows1252, "été": charmap.Windows1252, "оценка": charmap.Windows1251,
-		"模型A": simplifiedchinese.GBK, "分数": simplifiedchinese.GBK, "預測機率": simplifiedchinese.GBK, "真實分數": traditionalchinese.Big5, "確率": japanese.ShiftJIS,
+		"模型A": simplifiedchinese.GBK, "分数": simplifiedchinese.GBK, "預測機率": simplifiedchinese.GBK, "真實分數": traditionalchinese.Big5,
+		"確率":  japanese.ShiftJIS,
 		"Süd": encoding.Nop, "µ": encoding.Nop, "≥": encoding.Nop, "😀": encoding.Nop, "分": encoding.Nop, "a~{b": encoding.Nop, "Ｎ": encoding.Nop,
 	} {
 		d, err := read(encoded(e, "label,"+name+"\n"+rows), "")
@@ -320,7 +347,8 @@ func TestNamesAreDecoded(t *testing.T) {
 		}
 	}
 	late := "label,score,site\n" + strings.Repeat("1,0.9,a\n0,0.2,b\n", 200_000) + "0,0.1,S\xfcd\n"
-	for options, want := range map[string]string{"": "[]", "group=site": "encoding", "group=site&encoding=latin1": "[a b Süd]", "encoding=klingon": "encoding"} {
+	for options, want := range map[string]string{"": "[]", "group=site": "encoding", "group=site&encoding=latin1": "[a b Süd]",
+		"encoding=klingon": "encoding"} {
 		d, err := read(late, options)
 		if p := problem.From(err); p != nil && p.Parameter != want || p == nil && fmt.Sprint(d.GroupNames) != want {
 			t.Errorf("a late accent, with %q: %v", options, err)
@@ -335,7 +363,8 @@ func TestGroupsAndWeightsStayWithTheirRows(t *testing.T) {
 	t.Parallel()
 	d, err := read("site,label,score,w\nNA,0,0.1,2\nEU,1,0.9,3\n,1,0.8,4\nEU,0,,9\nNA,1,0.7,5\n", "group=site&weight=w")
 	check(t, err)
-	if got := fmt.Sprint(d.GroupNames, dataset.ByGroup(&d.Samples[0], d.Samples[0].Weights, d.Samples[0].Groups, 3)); got != "[NA EU (blank)] [[[2] [5]] [[] [3]] [[] [4]]]" {
+	if got := fmt.Sprint(d.GroupNames,
+		dataset.ByGroup(&d.Samples[0], d.Samples[0].Weights, d.Samples[0].Groups, 3)); got != "[NA EU (blank)] [[[2] [5]] [[] [3]] [[] [4]]]" {
 		t.Error(got)
 	}
 	var many strings.Builder
@@ -352,10 +381,12 @@ func TestTwoLists(t *testing.T) {
 	for text, want := range map[string]string{
 		"0.9\n0.6\n": "[0.9 0.6]", "score\r\n0,9\r\n0,6": "[0.9 0.6]", "0.9, 0.6": "[0.9 0.6]", "0.9,0.6": "[0.9 0.6]", "0,9 0,6": "[0.9 0.6]",
 		"0,9; 0,6": "[0.9 0.6]", "90% 60%": "[0.9 0.6]", "array([0.9,\n       0.6])": "[0.9 0.6]", "[1] 0.9 0.6\n[3] 0.5": "[0.9 0.6 0.5]",
-		"[np.float64(0.9), np.float64(0.6)]": "[0.9 0.6]", "0.9 0.6\n0.5": "[0.9 0.6 0.5]", "7,8,9": "[7 8 9]", "3\n4\n5": "[3 4 5]", "0.9": "[0.9]",
+		"[np.float64(0.9), np.float64(0.6)]": "[0.9 0.6]", "0.9 0.6\n0.5": "[0.9 0.6 0.5]", "7,8,9": "[7 8 9]", "3\n4\n5": "[3 4 5]",
+		"0.9":                    "[0.9]",
 		"id,score\n7,0.9\n3,0.6": "[0.9 0.6]", "a\t0.9\nb\t0.6": "[0.9 0.6]", "90 85\n70 60": "choose_score", "NA\n0.9": "[0.9]/[0.1] skipped[1]",
 		"80,90": "bad_value@1", "1,234.5 2,000.5": "bad_value@1", "0,9": "[0.9]",
-		"0,9,0,6": "bad_value@1", "0.9\nhigh\n0.6": "bad_value@2", "high\n0.9\n0.6": "[0.9 0.6]", "0.9 high": "bad_value@1", "<0.1\n0.9\n0.6": "bad_value@1", "\n": "empty",
+		"0,9,0,6": "bad_value@1", "0.9\nhigh\n0.6": "bad_value@2", "high\n0.9\n0.6": "[0.9 0.6]", "0.9 high": "bad_value@1",
+		"<0.1\n0.9\n0.6": "bad_value@1", "\n": "empty",
 	} {
 		positives, err := ReadSide(t.Context(), strings.NewReader(text), dataset.Positive, Options{})
 		var d *dataset.Dataset
@@ -387,14 +418,16 @@ func TestReadingStops(t *testing.T) {
 		o    Options
 		want string
 	}{
-		"at the limit":          {t.Context(), io.MultiReader(strings.NewReader(clean), endless("\n")), limitedTo(3 << 20), "too_large"},
-		"before parsing a bomb": {t.Context(), strings.NewReader(gzipped(clean + "1,bad\n" + strings.Repeat("\n", 9<<20))), limitedTo(8 << 20), "too_large"},
-		"after decompression":   {t.Context(), strings.NewReader(gzipped(long)), limitedTo(1 << 20), "too_large"},
+		"at the limit": {t.Context(), io.MultiReader(strings.NewReader(clean), endless("\n")), limitedTo(3 << 20), "too_large"},
+		"before parsing a bomb": {t.Context(), strings.NewReader(gzipped(clean + "1,bad\n" + strings.Repeat("\n", 9<<20))),
+			limitedTo(8 << 20), "too_large"},
+		"after decompression": {t.Context(), strings.NewReader(gzipped(long)), limitedTo(1 << 20), "too_large"},
 		"when the stream breaks": {
 			t.Context(), io.MultiReader(strings.NewReader(long), iotest.ErrReader(io.ErrUnexpectedEOF)), Options{}, "unreadable",
 		},
-		"when cancelled":  {cancelled, strings.NewReader(long), Options{}, context.Canceled.Error()},
-		"without room":    {t.Context(), strings.NewReader(long), Options{Options: source.Options{Reserve: func(int64) error { return busy }}}, "busy"},
+		"when cancelled": {cancelled, strings.NewReader(long), Options{}, context.Canceled.Error()},
+		"without room": {t.Context(), strings.NewReader(long),
+			Options{Options: source.Options{Reserve: func(int64) error { return busy }}}, "busy"},
 		"on a read error": {t.Context(), iotest.ErrReader(errors.New("disk")), Options{}, "unreadable"},
 	} {
 		if _, err := Read(c.ctx, c.r, c.o); err == nil || outcome(nil, err) != c.want {
@@ -419,7 +452,8 @@ func TestRowsBetweenStrayQuotationMarksAreReported(t *testing.T) {
 	t.Parallel()
 	rows := func(n int) string { return strings.Repeat("1,0.75,a\n0,0.25,b\n", n) }
 	for _, c := range []struct{ name, text, says string }{
-		{"in the top", rows(2) + "1,0.5,\"12 inch\n" + rows(500) + "0,0.5,disk\"\n" + rows(2), "line 6 holds lines that look like rows. In all, 1,002 lines"},
+		{"in the top", rows(2) + "1,0.5,\"12 inch\n" + rows(500) + "0,0.5,disk\"\n" + rows(2), "line 6 holds lines that look like rows. " +
+			"In all, 1,002 lines"},
 		{"far down", rows(2000) + "1,0.5,\"x\r\n0,0.5,y\"\r\n" + rows(2), "line 4002 holds lines that look like rows. In all, 2 lines"},
 		{"prose", rows(2000) + "1,0.5,\"well, yes, I\nsaid 1, 2, 3\nand, then, left\"\n", ""},
 	} {

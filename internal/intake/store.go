@@ -18,7 +18,8 @@ func (u *Upload) ToStore(ctx context.Context) (*dataset.Source, error) {
 	}
 	s := *u.Source
 	keeps := func(position int) bool {
-		return s.Roles.Has(position) || position == s.Roles.Suspect || slices.Contains(u.kept, position) || s.Roles.ModelColumn != 0 && slices.Contains(d.Chosen.IDs, position)
+		return s.Roles.Has(position) || position == s.Roles.Suspect || slices.Contains(u.kept, position) ||
+			s.Roles.ModelColumn != 0 && slices.Contains(d.Chosen.IDs, position)
 	}
 	for _, note := range d.Notes {
 		if note.Code == dataset.StackedModels && !keeps(s.Roles.Stack) { // it could not be found again

@@ -18,17 +18,26 @@ import (
 
 var (
 	inTruth  = i18n.Stored("truth.problem", "In the truth file: {{.problem}}")
-	joinedTo = i18n.Stored("format.joined", "{{.scores}}, joined {{if .on}}on {{quote .on}}{{else}}by position{{end}} to the truth in {{.truth}}")
+	joinedTo = i18n.Stored("format.joined",
+		"{{.scores}}, joined {{if .on}}on {{quote .on}}{{else}}by position{{end}} to the truth in {{.truth}}")
 
 	whichID = problem.Define(problem.BadParameter,
-		"Which column tells which rows of the two files belong together? {{if .n}}More than one could.{{else}}They share no id.{{end}} If their rows are in the same order, join on {{quote .row}}.")
+		"Which column tells which rows of the two files belong together? {{if .n}}More than one could.{{else}}They share no id.{{end}} If "+
+			"their rows are in the same order, join on {{quote .row}}.")
 	otherLength = problem.Define(problem.BadValue,
-		"The scores have {{count .scores}} rows and the truth has {{count .truth}}, so they cannot be joined by position. Check that they are of the same cases, and that a header was not taken for a row.")
-	repeatedID = problem.Define(problem.DuplicateID, "{{.place}} repeats the {{quote .column}} {{quote .id}}, so there is no telling which row is meant. "+
-		"In all, {{count .n}} of its rows repeat an id. Keep one row for each, or join on another column.")
-	noneMatch = problem.Define(problem.Empty, "No {{quote .column}} is in both files: the scores start with {{quote .ours}}, and the truth with {{quote .theirs}}. Write the ids alike.")
-	matched   = i18n.Stored("truth.matched", "{{count .n}} rows matched{{if .on}} on {{quote .on}}{{else}} by position{{end}}{{if .on}}, and none is repeated{{end}}.")
-	unmatched = i18n.Stored("truth.unmatched", "Left out for having no partner: {{count .scores}} of the scores’ rows{{if .example}} (first {{quote .example}}){{end}}, and {{count .truth}} of the truth’s.")
+		"The scores have {{count .scores}} rows and the truth has {{count .truth}}, so they cannot be joined by position. "+
+			"Check that they are of the same cases, and that a header was not taken for a row.")
+	repeatedID = problem.Define(problem.DuplicateID,
+		"{{.place}} repeats the {{quote .column}} {{quote .id}}, so there is no telling which row is meant. "+
+			"In all, {{count .n}} of its rows repeat an id. Keep one row for each, or join on another column.")
+	noneMatch = problem.Define(problem.Empty,
+		"No {{quote .column}} is in both files: the scores start with {{quote .ours}}, and the truth with {{quote .theirs}}. "+
+			"Write the ids alike.")
+	matched = i18n.Stored("truth.matched",
+		"{{count .n}} rows matched{{if .on}} on {{quote .on}}{{else}} by position{{end}}{{if .on}}, and none is repeated{{end}}.")
+	unmatched = i18n.Stored("truth.unmatched",
+		"Left out for having no partner: {{count .scores}} of the scores’ rows{{if .example}} (first {{quote .example}}){{end}}, "+
+			"and {{count .truth}} of the truth’s.")
 	noPartner = i18n.Stored("skip.no_partner", "no partner in the truth file")
 )
 
@@ -144,7 +153,8 @@ func rowsByID(t *table.Table, id *table.Column) (map[string]uint32, error) {
 		}
 	}
 	if _, lines := t.Held(); repeats > 0 {
-		return nil, repeatedID.With("place", t.Reading.Place(lines.Of(first)), "column", id.Name, "id", id.At(first).String(), "n", repeats).At(lines.Of(first), id.Name)
+		return nil, repeatedID.With("place", t.Reading.Place(lines.Of(first)), "column", id.Name, "id", id.At(first).String(), "n", repeats).At(
+			lines.Of(first), id.Name)
 	}
 	return rows, nil
 }

@@ -16,10 +16,16 @@ import (
 )
 
 var (
-	notAList    = problem.Define(problem.BadValue, "{{.place}}, column {{quote .column}}: {{quote .cell}} is not a list of {{if .n}}{{.n}} scores, as the first is{{else}}finite scores{{end}}. Correct it. NumPy shortens a long array when it prints it: save it as .npy or Parquet.")
-	labelTwice  = problem.Define(problem.BadValue, "{{.place}}, column {{quote .column}}: the label {{quote .label}} comes twice. Give each label one score.")
-	tooManyKeys = problem.Define(problem.TooLarge, "Column {{quote .column}} gives more than the limit of {{count .most}} classes. Merge the rare ones.")
-	onlyTheTop  = i18n.Stored("nest.top_k", "Some lists in {{quote .column}} leave labels out, which count as scoring 0. The AUCs need every label’s score: with Hugging Face, ask for top_k=None.")
+	notAList = problem.Define(problem.BadValue,
+		"{{.place}}, column {{quote .column}}: {{quote .cell}} is not a list of {{if .n}}{{.n}} scores, as the first is{{else}}finite "+
+			"scores{{end}}. Correct it. NumPy shortens a long array when it prints it: save it as .npy or Parquet.")
+	labelTwice = problem.Define(problem.BadValue,
+		"{{.place}}, column {{quote .column}}: the label {{quote .label}} comes twice. Give each label one score.")
+	tooManyKeys = problem.Define(problem.TooLarge,
+		"Column {{quote .column}} gives more than the limit of {{count .most}} classes. Merge the rare ones.")
+	onlyTheTop = i18n.Stored("nest.top_k",
+		"Some lists in {{quote .column}} leave labels out, which count as scoring 0. The AUCs need every label’s score: with Hugging Face, "+
+			"ask for top_k=None.")
 )
 
 // unnest puts a column for each place or label where each list was.
@@ -74,9 +80,11 @@ func (n nest) unfold(t *table.Table, reading *table.Reading, hold func(int64) er
 			for _, c := range source {
 				cells = append(cells, c.At(row).String())
 			}
-			return nil, notAList.With("place", reading.Place(line), "column", n.name, "cell", strings.Join(cells, ", "), "n", longest).At(line, n.name)
+			return nil, notAList.With("place", reading.Place(line), "column", n.name, "cell", strings.Join(cells, ", "), "n", longest).At(line,
+				n.name)
 		}
-		if longest, firsts = max(longest, len(entries)), append(firsts, entry{score: math.NaN()}); len(entries) > 0 {
+		longest, firsts = max(longest, len(entries)), append(firsts, entry{score: math.NaN()})
+		if len(entries) > 0 {
 			firsts[row] = entries[0]
 		}
 		for at, e := range entries {
@@ -137,7 +145,8 @@ func (n nest) roomFor(columns, rows int, hold func(int64) error) error {
 
 // verdicts reads lists of one entry each as a predicted label, and the confidence in it.
 func (n nest) verdicts(firsts []entry) []*table.Column {
-	b := table.NewBuilder([]table.Spec{{Info: table.Info{Name: n.name + ".predicted"}}, {Info: table.Info{Name: n.name + ".score"}, Floats: table.Number}})
+	b := table.NewBuilder(
+		[]table.Spec{{Info: table.Info{Name: n.name + ".predicted"}}, {Info: table.Info{Name: n.name + ".score"}, Floats: table.Number}})
 	batch := b.NewBatch()
 	for _, e := range firsts {
 		batch.Vectors[0].Add(table.TextOf(e.label))

@@ -19,7 +19,12 @@ import (
 
 // readWhole reads every column of a file, and unfolds any lists of scores.
 func (o Options) readWhole(ctx context.Context, r io.Reader) (t *table.Table, err error) {
-	o.Hints = source.Hints{IsName: roles.IsName, IsValue: roles.IsPlain, IsTotal: roles.IsTotal, Rank: func(f *source.File) int { return min(len(f.Top), 1) }}
+	o.Hints = source.Hints{
+		IsName:  roles.IsName,
+		IsValue: roles.IsPlain,
+		IsTotal: roles.IsTotal,
+		Rank:    func(f *source.File) int { return min(len(f.Top), 1) },
+	}
 	err = formats.Open(ctx, r, o.Options, func(file *source.File) (err error) {
 		f := &opened{File: file, Options: o}
 		if f.specs, f.top, err = file.Columns(o.Options); err == nil {
@@ -38,8 +43,11 @@ func (f *opened) everything(ctx context.Context, nests []nest) (t *table.Table, 
 	})
 	isRead := func(c table.Info) bool { return !slices.Contains(f.Lists, c.Name) }
 	if f.onlyTop {
-		t = f.top.Only(isRead)
-	} else if t, err = f.fetch(ctx, slices.DeleteFunc(slices.Clone(f.specs), func(s table.Spec) bool { return !isRead(s.Info) }), source.Request{SkipInvalid: f.Choice.SkipInvalid}); err != nil {
+		return unnest(f.top.Only(isRead), nests, f.Hold)
+	}
+	specs := slices.DeleteFunc(slices.Clone(f.specs), func(s table.Spec) bool { return !isRead(s.Info) })
+	t, err = f.fetch(ctx, specs, source.Request{SkipInvalid: f.Choice.SkipInvalid})
+	if err != nil {
 		return nil, err
 	}
 	return unnest(t, nests, f.Hold)
@@ -49,7 +57,8 @@ func (f *opened) everything(ctx context.Context, nests []nest) (t *table.Table, 
 func (f *opened) nestsToUnfold(question error) []nest {
 	nests := nestsIn(f.top)
 	needed := func(n nest) bool {
-		return n.spread || n.parallel || problem.Is(question, problem.NoSuchColumn) || len(f.Choice.Scores) == 0 && !f.guess.HasScores(roles.SaysScore(n.name))
+		return n.spread || n.parallel || problem.Is(question, problem.NoSuchColumn) ||
+			len(f.Choice.Scores) == 0 && !f.guess.HasScores(roles.SaysScore(n.name))
 	}
 	if f.Truth == nil && !slices.ContainsFunc(nests, needed) {
 		return nil
@@ -94,9 +103,11 @@ func pointersTo(names []string) (pointers []*string) {
 }
 
 var (
-	inParts      = i18n.Stored("format.in_parts", "{{.format}}, in {{count .n}} parts")
-	inPart       = i18n.Phrase("In {{.name}}: {{.problem}}")
-	partsDiffer  = problem.Define(problem.Unreadable, "It has the columns {{list .theirs}}, but the first part has {{list .ours}}. Every part needs the same ones. For CSV, write each with its header.")
+	inParts     = i18n.Stored("format.in_parts", "{{.format}}, in {{count .n}} parts")
+	inPart      = i18n.Phrase("In {{.name}}: {{.problem}}")
+	partsDiffer = problem.Define(problem.Unreadable,
+		"It has the columns {{list .theirs}}, but the first part has {{list .ours}}. Every part needs the same ones. "+
+			"For CSV, write each with its header.")
 	allPartsBare = problem.Define(problem.Empty, "No part of the folder has any rows.")
 )
 
@@ -119,7 +130,8 @@ func ReadParts(ctx context.Context, parts []Part, o Options) (*Upload, error) {
 		piece := table.Piece{Table: t}
 		if err == nil {
 			first := t
-			if rows += t.Rows; len(pieces) > 0 {
+			rows += t.Rows
+			if len(pieces) > 0 {
 				first = pieces[0].Table
 			}
 			piece.Positions, err = samePositions(first, t)
@@ -131,8 +143,13 @@ func ReadParts(ctx context.Context, parts []Part, o Options) (*Upload, error) {
 			}
 			return nil, err
 		}
-		if pieces = append(pieces, piece); len(pieces) == 1 {
-			reading = table.Reading{Format: inParts.With("format", t.Reading.Format, "n", len(parts)), ByRow: t.Reading.ByRow, Notes: t.Reading.Notes}
+		pieces = append(pieces, piece)
+		if len(pieces) == 1 {
+			reading = table.Reading{
+				Format: inParts.With("format", t.Reading.Format, "n", len(parts)),
+				ByRow:  t.Reading.ByRow,
+				Notes:  t.Reading.Notes,
+			}
 		}
 		for _, skip := range t.Reading.Dropped {
 			reading.Dropped.Add(skip.Reason, skip.Count, skip.Lines...)

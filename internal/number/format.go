@@ -143,7 +143,8 @@ func Count[T ~int | ~int64 | ~float64](n T) string {
 	for i := len(whole) - 3; i > 0; i -= 3 {
 		whole = whole[:i] + "," + whole[i:]
 	}
-	if fraction = strings.TrimRight(fraction, "0"); fraction != "" {
+	fraction = strings.TrimRight(fraction, "0")
+	if fraction != "" {
 		return whole + "." + fraction
 	}
 	return whole

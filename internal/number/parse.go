@@ -68,11 +68,13 @@ func readPlain(text string) (x float64, hasPoint, ok bool) {
 			point = i
 		}
 	}
-	if hasPoint = point >= 0; len(unsigned) > exactDigits || unsigned == "" {
+	hasPoint = point >= 0
+	if len(unsigned) > exactDigits || unsigned == "" {
 		x, err := strconv.ParseFloat(text, 64)
 		return x, hasPoint, err == nil
 	}
-	if x = float64(whole); hasPoint {
+	x = float64(whole)
+	if hasPoint {
 		x /= math.Pow10(len(unsigned) - point - 1) // both are exact, so this rounds once
 	}
 	if negative {
@@ -167,4 +169,5 @@ func ReadLimit(text string) Limit {
 var limitSigns = []struct {
 	text           string
 	above, orEqual bool
-}{{"<=", false, true}, {">=", true, true}, {"≤", false, true}, {"≥", true, true}, {"<", false, false}, {">", true, false}, {"＜", false, false}, {"＞", true, false}}
+}{{"<=", false, true}, {">=", true, true}, {"≤", false, true}, {"≥", true, true}, {"<", false, false}, {">", true, false},
+	{"＜", false, false}, {"＞", true, false}}

@@ -18,8 +18,10 @@ const mostCutoffs = 200
 
 var (
 	notACutoff = problem.Define(problem.BadParameter,
-		"{{.parameter}} must be a number{{if .model}} for {{quote .model}}, or several with spaces between{{else}}, such as 0.2, or a model and a number, such as risk:0.2{{end}}; not {{quote .given}}.")
-	cutoffOfNone = problem.Define(problem.BadParameter, "{{.parameter}} names {{quote .name}}, which is not one of the models: {{list .models}}.")
+		"{{.parameter}} must be a number{{if .model}} for {{quote .model}}, or several with spaces between{{else}}, such as 0.2, "+
+			"or a model and a number, such as risk:0.2{{end}}; not {{quote .given}}.")
+	cutoffOfNone = problem.Define(problem.BadParameter,
+		"{{.parameter}} names {{quote .name}}, which is not one of the models: {{list .models}}.")
 
 	// A comma alone may be a decimal mark.
 	betweenCutoffs = regexp.MustCompile(`,?[;\s]+|,$`)

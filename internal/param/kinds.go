@@ -101,8 +101,15 @@ func words[T ~string](fallback T, choices ...T) kind {
 func numeric[T ~float64](allowed query.Range, fallback T, field func(*Options) *T) kind {
 	described := schema{"type": "number"}
 	if allowed != query.AnyNumber {
-		described[map[bool]string{false: "minimum", true: "exclusiveMinimum"}[allowed.AboveLow]] = allowed.Low
-		described[map[bool]string{false: "maximum", true: "exclusiveMaximum"}[allowed.BelowHigh]] = allowed.High
+		lowKey, highKey := "minimum", "maximum"
+		if allowed.AboveLow {
+			lowKey = "exclusiveMinimum"
+		}
+		if allowed.BelowHigh {
+			highKey = "exclusiveMaximum"
+		}
+		described[lowKey] = allowed.Low
+		described[highKey] = allowed.High
 	}
 	if allowed.Holds(float64(fallback)) {
 		described["default"] = fallback
@@ -135,7 +142,8 @@ func whole(low, high, fallback int, field func(*Options) *int) kind {
 func cell(field func(*metrics.Counts) *float64) kind {
 	return custom(counting,
 		func(q *query.Reader, name string, o *Options) {
-			if *field(&o.Four) = float64(q.Int(name, 0, 0, MostCases)); !q.Has(name) {
+			*field(&o.Four) = float64(q.Int(name, 0, 0, MostCases))
+			if !q.Has(name) {
 				q.Reject(name, aCount.With())
 			}
 		},
@@ -195,7 +203,8 @@ var (
 
 	baseline = custom(kind{Schema: schema{"type": "string"}, Placeholder: "FILE"},
 		func(q *query.Reader, name string, o *Options) {
-			if o.Baseline = q.Text(name); datasetLink.MatchString(o.Baseline) {
+			o.Baseline = q.Text(name)
+			if datasetLink.MatchString(o.Baseline) {
 				o.Baseline = datasetLink.FindStringSubmatch(o.Baseline)[1]
 			}
 		},
@@ -208,7 +217,8 @@ var (
 var (
 	datasetLink = regexp.MustCompile(`^https?://[^?#]*/d/([^/?#]+)`)
 
-	tooOften      = problem.Define(problem.BadParameter, "{{.parameter}} was given {{count .n}} times, and the limit is {{.most}}. Give fewer.")
+	tooOften = problem.Define(problem.BadParameter,
+		"{{.parameter}} was given {{count .n}} times, and the limit is {{.most}}. Give fewer.")
 	givenWithBest = i18n.Phrase("given with best={{.aim}}: {{.range}}")
 	aCount        = i18n.Phrase("given: all four counts are needed, even a 0")
 	somePanels    = i18n.Phrase("a list of {{all .panels}}")

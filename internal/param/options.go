@@ -232,7 +232,13 @@ func UsualTarget(aim metrics.Aim) (target float64, needed bool) {
 	return target, needed
 }
 
-var usualTargets = map[metrics.Aim]float64{metrics.MinRecall: 0.9, metrics.MinPrecision: 0.9, metrics.MaxFPR: 0.05, metrics.Budget: 100, metrics.BudgetShare: 0.01}
+var usualTargets = map[metrics.Aim]float64{
+	metrics.MinRecall:    0.9,
+	metrics.MinPrecision: 0.9,
+	metrics.MaxFPR:       0.05,
+	metrics.Budget:       100,
+	metrics.BudgetShare:  0.01,
+}
 
 // ByRow is the value of on that joins two files by position.
 const ByRow = "row"

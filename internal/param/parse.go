@@ -128,7 +128,8 @@ func Parse(q *query.Reader, scopes Scope) Options {
 	for p := range In(scopes) {
 		p.read(q, p.Name, &o)
 		if given := q.All(p.Name); !p.Repeats && slices.ContainsFunc(given, func(v string) bool { return v != given[0] }) {
-			o.Repeated = append(o.Repeated, problem.Note{Code: "repeated_option", Message: repeated.With("option", p.Name, "values", given, "last", q.Text(p.Name))})
+			o.Repeated = append(o.Repeated,
+				problem.Note{Code: "repeated_option", Message: repeated.With("option", p.Name, "values", given, "last", q.Text(p.Name))})
 		}
 	}
 	if scopes&Point == 0 {

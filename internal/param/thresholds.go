@@ -18,8 +18,9 @@ const LabelField = "_threshold "
 
 var (
 	labelNumbers = i18n.Phrase(`a JSON object with a number for each label, such as {"toxic":0.3}`)
-	notALabel    = problem.Define(problem.BadParameter, "{{.parameter}} names {{quote .name}}, which is not one of the labels: {{list .labels}}.")
-	notTyped     = problem.Define(problem.BadParameter, "The threshold of {{quote .name}} must be a number, such as 0.5, not {{quote .given}}.")
+	notALabel    = problem.Define(problem.BadParameter,
+		"{{.parameter}} names {{quote .name}}, which is not one of the labels: {{list .labels}}.")
+	notTyped = problem.Define(problem.BadParameter, "The threshold of {{quote .name}} must be a number, such as 0.5, not {{quote .given}}.")
 
 	thresholds = custom(kind{Schema: schema{"type": "string"}, Placeholder: "JSON"}, readThresholds, func(o *Options) []string {
 		text, _ := json.Marshal(o.Thresholds) // they are finite

@@ -162,7 +162,8 @@ func Within(err error, parameter string, where i18n.Phrase) error {
 		return err
 	}
 	within := *p
-	if within.Message = where.With("problem", p.Message); p.Parameter != parameter {
+	within.Message = where.With("problem", p.Message)
+	if p.Parameter != parameter {
 		within.Parameter, within.Choices = parameter, nil // the choices were another option's
 	}
 	return &within

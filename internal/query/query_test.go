@@ -10,7 +10,8 @@ import (
 func TestLinksAreReadAsWikisLeaveThem(t *testing.T) {
 	t.Parallel()
 	for raw, want := range map[string]string{
-		"a=1&amp;b=2": "a=1&b=2", "target=5%&x=a;b": "target=5%25&x=a%3Bb", "a=1&&=2&a=3": "a=1&a=3", "where=n%3E=5+x": "where=n%3E%3D5+x", "a=%ff": "a=%EF%BF%BD",
+		"a=1&amp;b=2": "a=1&b=2", "target=5%&x=a;b": "target=5%25&x=a%3Bb", "a=1&&=2&a=3": "a=1&a=3", "where=n%3E=5+x": "where=n%3E%3D5+x",
+		"a=%ff": "a=%EF%BF%BD",
 	} {
 		if got := Parse(raw).Encode(); got != want {
 			t.Errorf("%s gives %s, want %s", raw, got, want)
@@ -43,7 +44,8 @@ func TestAMistypedNumberIsBlamedAndLeavesTheOldOne(t *testing.T) {
 func TestABoxMayBeEmptiedOnlyIfThatMeansNone(t *testing.T) {
 	t.Parallel()
 	q := Read(Encode(StateField, "beta=0.3&share=0.1", "beta", "", "share", ""))
-	if beta, share := q.Float("beta", 0.5, Unit), q.Float("share", 0, OpenUnit); beta != 0.3 || q.Problem("beta") == nil || share != 0 || q.Problem("share") != nil {
+	if beta, share := q.Float("beta", 0.5, Unit), q.Float("share", 0, OpenUnit); beta != 0.3 || q.Problem("beta") == nil || share != 0 ||
+		q.Problem("share") != nil {
 		t.Errorf("got %v and %v, with %v", beta, share, q.Err())
 	}
 }
@@ -78,7 +80,8 @@ func FuzzParseAgreesWithTheStandardLibrary(f *testing.F) {
 		}
 		want, err := url.ParseQuery(raw)
 		plain, _ := url.QueryUnescape(raw)
-		if want.Del(""); err == nil && utf8.ValidString(plain) && Parse(raw).Encode() != want.Encode() {
+		want.Del("")
+		if err == nil && utf8.ValidString(plain) && Parse(raw).Encode() != want.Encode() {
 			t.Errorf("%q gives %v, want %v", raw, Parse(raw), want)
 		}
 	})

@@ -80,7 +80,8 @@ func (t *modelRows) curveRows(partialFPR float64) {
 	t.rateRow(i18n.T(l, "Log loss"), func(m *analysis.Model) metrics.Value { return m.Calibration.LogLoss })
 
 	noFit := &metrics.CalibrationFit{Intercept: math.NaN(), Slope: math.NaN()}
-	t.rateRow(i18n.T(l, "Calibration intercept"), func(m *analysis.Model) metrics.Value { return metrics.Value(cmp.Or(m.Fit, noFit).Intercept) })
+	t.rateRow(i18n.T(l, "Calibration intercept"),
+		func(m *analysis.Model) metrics.Value { return metrics.Value(cmp.Or(m.Fit, noFit).Intercept) })
 	t.rateRow(i18n.T(l, "Calibration slope"), func(m *analysis.Model) metrics.Value { return metrics.Value(cmp.Or(m.Fit, noFit).Slope) })
 }
 

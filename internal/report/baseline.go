@@ -65,7 +65,8 @@ func ChangeTest(l i18n.Reader, c *analysis.Change) i18n.Message {
 		p = "= " + p
 	}
 	difference := c.Test.Difference
-	test := comparedWith.With("difference", difference.Value, "level", c.Point.Level(), "interval", IntervalText(l, difference.Interval), "p", p)
+	test := comparedWith.With("difference", difference.Value, "level", c.Point.Level(), "interval", IntervalText(l, difference.Interval),
+		"p", p)
 	return i18n.Sentences(test, shift)
 }
 

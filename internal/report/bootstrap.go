@@ -7,10 +7,11 @@ import (
 )
 
 var (
-	neverReached = i18n.Phrase("{{if one .n}}The 1 resample did not reach{{else}}None of the {{count .n}} resamples reached{{end}} the target.")
-	allRounds    = i18n.Phrase("{{count .n}} {{if one .n}}resample{{else}}resamples{{end}}")
-	roundsThat   = i18n.Phrase("the {{count .reached}} of {{.rounds}} that reached the target")
-	spreadOver   = i18n.Phrase("Over {{.rounds}} (seed {{.seed}}), the median threshold was {{exact .median}}, " +
+	neverReached = i18n.Phrase(
+		"{{if one .n}}The 1 resample did not reach{{else}}None of the {{count .n}} resamples reached{{end}} the target.")
+	allRounds  = i18n.Phrase("{{count .n}} {{if one .n}}resample{{else}}resamples{{end}}")
+	roundsThat = i18n.Phrase("the {{count .reached}} of {{.rounds}} that reached the target")
+	spreadOver = i18n.Phrase("Over {{.rounds}} (seed {{.seed}}), the median threshold was {{exact .median}}, " +
 		"and {{.level}} lay from {{exact .low}} to {{exact .high}}.")
 )
 
@@ -28,7 +29,9 @@ func BootstrapSection(l i18n.Reader, r *analysis.Results) Section {
 		rounds = roundsThat.With("reached", b.Reached, "rounds", rounds)
 	}
 	t := b.Threshold
-	s.Says = []i18n.Message{spreadOver.With("rounds", rounds, "seed", b.Seed, "level", level, "median", t.Median, "low", t.Low, "high", t.High)}
+	s.Says = []i18n.Message{
+		spreadOver.With("rounds", rounds, "seed", b.Seed, "level", level, "median", t.Median, "low", t.Low, "high", t.High),
+	}
 
 	s.Table = newTable(i18n.T(l, "Mean"), i18n.T(l, "Where chosen"), i18n.T(l, "Left out, with {{.level}} of rounds", "level", level))
 	for _, m := range b.Measures {

@@ -13,8 +13,10 @@ var (
 	inClasses = i18n.Phrase("{{count .rows}} cases, {{if .labels}}with {{count .k}} labels{{else}}in {{count .k}} classes{{end}}." +
 		"{{if .truth}} The truth is in {{quote .truth}}.{{end}}")
 	namedAfter = i18n.Phrase("Scores are from {{quote .first}} and the like.")
-	byPlace    = i18n.Phrase("Scores are matched by place: {{quote .first}} is {{quote .firstClass}}, and so on to {{quote .last}}, which is {{quote .lastClass}}.")
-	averaged   = i18n.Phrase("A macro average counts each {{if .labels}}label{{else}}class{{end}} alike, and a weighted one by its {{if .labels}}positives{{else}}cases{{end}}." +
+	byPlace    = i18n.Phrase(
+		"Scores are matched by place: {{quote .first}} is {{quote .firstClass}}, and so on to {{quote .last}}, which is {{quote .lastClass}}.")
+	averaged = i18n.Phrase("A macro average counts each {{if .labels}}label{{else}}class{{end}} alike, " +
+		"and a weighted one by its {{if .labels}}positives{{else}}cases{{end}}." +
 		"{{if .labels}} A micro average pools every label’s decisions.{{end}} What is undefined is left out.")
 	ranksWorst = i18n.Phrase("The macro average of {{.metric}} is {{rate .macro}}. {{quote .name}} has the lowest, {{rate .lowest}}.")
 )
@@ -124,9 +126,11 @@ func classesBeside(l i18n.Reader, now *analysis.Results) Table {
 }
 
 var (
-	leftOut    = i18n.Phrase("{{list .names}} {{if one .n}}has{{else}}have{{end}} {{.lack}}, so the averages leave out what that makes undefined.")
-	fewOfClass = i18n.Phrase("{{list .names}} {{if one .n}}has{{else}}have{{end}} fewer than {{.few}} cases{{if one .n}}, so its{{else}} each, so their{{end}} " +
-		"rates could be far off. A macro average counts {{if one .n}}it{{else}}them{{end}} like any other.")
+	leftOut = i18n.Phrase(
+		"{{list .names}} {{if one .n}}has{{else}}have{{end}} {{.lack}}, so the averages leave out what that makes undefined.")
+	fewOfClass = i18n.Phrase(
+		"{{list .names}} {{if one .n}}has{{else}}have{{end}} fewer than {{.few}} cases{{if one .n}}, so its{{else}} each, so their{{end}} " +
+			"rates could be far off. A macro average counts {{if one .n}}it{{else}}them{{end}} like any other.")
 	classBelowChance = i18n.Phrase("{{list .names}} {{if one .n}}ranks{{else}}rank{{end}} worse than chance. " +
 		"Check that {{if one .n}}it{{else}}each{{end}} has the right column of scores, and that higher means likelier.")
 )

@@ -15,19 +15,23 @@ var goals = map[metrics.Aim]i18n.Phrase{
 	metrics.EqualErrors:  "the least gap between FPR and FNR",
 	metrics.LeastCost:    "the least cost",
 	metrics.MinRecall:    "the fewest false alarms at a recall of at least {{exact .target}}",
-	metrics.MinPrecision: "the most {{if .answers}}right answers at an accuracy{{else}}positives caught at a precision{{end}} of at least {{exact .target}}",
-	metrics.MaxFPR:       "the most positives caught at an FPR of at most {{exact .target}}",
-	metrics.Budget:       "the most positives caught with at most {{count .target}} {{if .weight}}of the weight in {{quote .weight}}{{else}}cases{{end}} flagged",
-	metrics.BudgetShare:  "the most positives caught with at most {{share .target}} of {{if .weight}}the weight in {{quote .weight}}{{else}}the cases{{end}} flagged",
-	metrics.BestValue:    "the most {{quote .amount}} caught, less {{exact .review}} for each review",
+	metrics.MinPrecision: "the most {{if .answers}}right answers at an accuracy{{else}}positives caught at a precision{{end}} of at least " +
+		"{{exact .target}}",
+	metrics.MaxFPR: "the most positives caught at an FPR of at most {{exact .target}}",
+	metrics.Budget: "the most positives caught with at most {{count .target}} {{if .weight}}of the weight in " +
+		"{{quote .weight}}{{else}}cases{{end}} flagged",
+	metrics.BudgetShare: "the most positives caught with at most {{share .target}} of {{if .weight}}the weight in " +
+		"{{quote .weight}}{{else}}the cases{{end}} flagged",
+	metrics.BestValue: "the most {{quote .amount}} caught, less {{exact .review}} for each review",
 }
 
 var (
-	chosenFor   = i18n.Phrase("The threshold was chosen on this data, for {{.goal}}.")
-	tunedFor    = i18n.Phrase("The threshold was chosen on the {{count .rows}} rows where {{all .conditions}}, for {{.goal}}.")
-	setByHand   = i18n.Phrase("The threshold was set by hand. For {{.goal}}, it would be {{exact .threshold}}.")
-	prices      = i18n.Phrase("A false alarm costs {{exact .fp}}, and a miss {{exact .fn}}.")
-	outOfReach  = i18n.Phrase("{{if .answers}}An accuracy{{else}}A precision{{end}} of {{exact .target}} is out of reach: this is the nearest.")
+	chosenFor  = i18n.Phrase("The threshold was chosen on this data, for {{.goal}}.")
+	tunedFor   = i18n.Phrase("The threshold was chosen on the {{count .rows}} rows where {{all .conditions}}, for {{.goal}}.")
+	setByHand  = i18n.Phrase("The threshold was set by hand. For {{.goal}}, it would be {{exact .threshold}}.")
+	prices     = i18n.Phrase("A false alarm costs {{exact .fp}}, and a miss {{exact .fn}}.")
+	outOfReach = i18n.Phrase("{{if .answers}}An accuracy{{else}}A precision{{end}} of {{exact .target}} is out of reach: " +
+		"this is the nearest.")
 	unreachable = problem.Define(problem.UnreachableTarget,
 		"No threshold gives {{if .answers}}the answers an accuracy{{else}}{{quote .model}} a precision{{end}} of {{exact .target}}. "+
 			"The nearest is {{rate .nearest}}, at threshold {{exact .threshold}}. Lower the target, or try another model.")
@@ -44,7 +48,8 @@ func hasCosts(g metrics.Goal) bool {
 // Sought words what the view's goal seeks.
 func Sought(r *analysis.Results) i18n.Message {
 	g, d := r.View.Goal, r.Data
-	return goals[g.Aim].With("answers", flagsAreAnswers(r), "beta", g.Beta, "target", g.Target, "weight", d.Weight, "amount", d.Amount, "review", g.CostReview)
+	return goals[g.Aim].With("answers", flagsAreAnswers(r), "beta", g.Beta, "target", g.Target, "weight", d.Weight, "amount", d.Amount,
+		"review", g.CostReview)
 }
 
 // Goal says how the threshold was chosen, and what mistakes cost. It may be zero.

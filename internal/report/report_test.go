@@ -62,7 +62,10 @@ func TestThresholdsCSV(t *testing.T) {
 	const name = `'=HYPERLINK("x");1 `
 	if diff := cmp.Diff([]string{
 		"model threshold tp fp fn tn accuracy precision recall",
-		name + "1 0 0 2 2 0.5  0", name + "0.7 1 0 1 2 0.75 1 0.5", name + "0.3 2 1 0 1 0.75 0.6666666666666666 1", name + "0.1 2 2 0 0 0.5 0.5 1",
+		name + "1 0 0 2 2 0.5  0",
+		name + "0.7 1 0 1 2 0.75 1 0.5",
+		name + "0.3 2 1 0 1 0.75 0.6666666666666666 1",
+		name + "0.1 2 2 0 0 0.5 0.5 1",
 	}, got); diff != "" {
 		t.Error(diff)
 	}

@@ -30,11 +30,13 @@ var (
 	plainSigns  = strings.NewReplacer("≥", ">=", "≤", "<=", "≠", "!=")
 
 	notARule = problem.Define(problem.BadParameter,
-		"{{.parameter}} must be a name, one of >= > <= < = !=, and a number, such as auc>=0.9; not {{quote .given}}. In a shell, put it in quotation marks.")
+		"{{.parameter}} must be a name, one of >= > <= < = !=, and a number, such as auc>=0.9; not {{quote .given}}. "+
+			"In a shell, put it in quotation marks.")
 	noSuchNumber = problem.Define(problem.BadParameter, "The rule {{quote .rule}} names no number of the report. "+
 		"Name one as its JSON does: auc, recall, fpr, tp, auc_ci.low, amounts.fn, auc_difference and so on; "+
 		"with many classes, accuracy, macro.f1 or classes.NAME.recall.")
-	needsBaseline = problem.Define(problem.BadParameter, "The rule {{quote .rule}} needs a baseline to compare with. Give one, or drop the rule.")
+	needsBaseline = problem.Define(problem.BadParameter,
+		"The rule {{quote .rule}} needs a baseline to compare with. Give one, or drop the rule.")
 
 	allMet   = i18n.Phrase("{{if one .n}}The requirement is{{else}}All {{.n}} requirements are{{end}} met.")
 	someFail = i18n.Phrase("The {{if one .n}}requirement{{else}}requirements{{end}} {{all .rules}} {{if one .n}}is{{else}}are{{end}} not met.")

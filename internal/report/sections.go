@@ -90,11 +90,14 @@ func Findings(r *analysis.Results, verdicts Requirements) (findings []i18n.Messa
 var (
 	methodRows = i18n.Phrase("{{if .format}}The file was read as {{.format}}. {{end}}{{count .used}} rows were used; " +
 		"the filter left out {{count .filtered}}, and {{count .skipped}} were skipped.")
-	methodAreas    = i18n.Phrase("The AUC is the trapezoid area under the ROC curve, in which a tie counts half. Average precision is summed in steps.")
+	methodAreas = i18n.Phrase(
+		"The AUC is the trapezoid area under the ROC curve, in which a tie counts half. Average precision is summed in steps.")
 	methodBaseline = i18n.Phrase("The baseline was read with the same options, and its cases are taken to be other cases. {{.overview}}")
-	methodSpots    = i18n.Phrase("For weak spots, each slice of {{list .columns}}, and each pair of slices, was tested against the other rows " +
-		"for a higher rate of mistakes, by Fisher’s exact test. Holm’s correction holds the chance of any false finding to {{percent .level}}. " +
-		"A pair is listed only if it is worse than each of its parts.")
+	methodSpots    = i18n.Phrase(
+		"For weak spots, each slice of {{list .columns}}, and each pair of slices, was tested against the other rows " +
+			"for a higher rate of mistakes, by Fisher’s exact test. Holm’s correction holds the chance of any false finding to " +
+			"{{percent .level}}. " +
+			"A pair is listed only if it is worse than each of its parts.")
 )
 
 // Method says how the numbers were made.

@@ -14,8 +14,9 @@ type manyClasses struct{}
 func (manyClasses) overview(d *analysis.Description) i18n.Message { return overviewOfMany(d) }
 
 var (
-	abstains = i18n.Phrase("Answers {{count .answered}} of {{count .total}} ({{percent .coverage}}), and gets {{percent .accuracy}} of those right, " +
-		"with {{count .n}} {{if one .n}}mistake{{else}}mistakes{{end}}.")
+	abstains = i18n.Phrase(
+		"Answers {{count .answered}} of {{count .total}} ({{percent .coverage}}), and gets {{percent .accuracy}} of those right, " +
+			"with {{count .n}} {{if one .n}}mistake{{else}}mistakes{{end}}.")
 	answersNone = i18n.Phrase("Answers none of the {{count .total}}: no prediction is that confident.")
 	getsRight   = i18n.Phrase("Gets {{count .right}} of {{count .total}} right: an accuracy of {{percent .accuracy}}.")
 	takenFor    = i18n.Phrase("{{quote .truth}} is taken for {{quote .predicted}} {{if one .n}}once{{else}}{{count .n}} times{{end}}: " +
@@ -60,8 +61,9 @@ func (manyClasses) findings(r *analysis.Results) []i18n.Message {
 
 func (manyClasses) warnings(r *analysis.Results) []problem.Note { return classWarnings(r) }
 
-var methodClasses = i18n.Phrase("The prediction is {{if .verdict}}in column {{quote .verdict}}{{else}}the class of the highest score, the first among equals{{end}}. " +
-	"Each class is judged against all the rest.{{if .scores}} The pairwise AUC is Hand and Till’s (2001).{{end}}")
+var methodClasses = i18n.Phrase(
+	"The prediction is {{if .verdict}}in column {{quote .verdict}}{{else}}the class of the highest score, the first among equals{{end}}. " +
+		"Each class is judged against all the rest.{{if .scores}} The pairwise AUC is Hand and Till’s (2001).{{end}}")
 
 func (manyClasses) method(r *analysis.Results) i18n.Message {
 	verdict := r.Data.Header.Name(r.Data.Chosen.Verdict)
@@ -150,7 +152,8 @@ func (manyClasses) groupColumns(l i18n.Reader, t *Table, groups []analysis.Group
 }
 
 var classCases = i18n.Phrase("{{count .n}} {{if one .n}}case{{else}}cases{{end}}{{if .actual}} of {{quote .actual}}{{end}} " +
-	"{{if one .n}}was{{else}}were{{end}} taken for {{if .predicted}}{{quote .predicted}}{{if not .actual}} by mistake{{end}}{{else}}another class{{end}}." +
+	"{{if one .n}}was{{else}}were{{end}} taken for {{if .predicted}}{{quote .predicted}}{{if not .actual}} by " +
+	"mistake{{end}}{{else}}another class{{end}}." +
 	"{{if one .n}}{{else}}{{if .sorted}} The most confident come first.{{end}}{{end}}")
 
 func (manyClasses) listing(r *analysis.Results, cases float64) (i18n.Phrase, i18n.Message) {

@@ -27,8 +27,9 @@ func (manyLabels) sentence(r *analysis.Results) i18n.Message {
 
 func (w manyLabels) lead(r *analysis.Results) i18n.Message { return w.sentence(r) }
 
-var eachChosen = i18n.Phrase("Each label’s threshold was chosen on {{if .conditions}}the rows where {{all .conditions}}{{else}}this data{{end}}, " +
-	"for {{.goal}}{{if .own}}; but it was set by hand for {{list .own}}{{end}}.")
+var eachChosen = i18n.Phrase(
+	"Each label’s threshold was chosen on {{if .conditions}}the rows where {{all .conditions}}{{else}}this data{{end}}, " +
+		"for {{.goal}}{{if .own}}; but it was set by hand for {{list .own}}{{end}}.")
 
 func (manyLabels) goal(r *analysis.Results, sought i18n.Message) i18n.Message {
 	if !r.FollowsGoal() {

@@ -14,8 +14,9 @@ import (
 type twoClasses struct{}
 
 var (
-	sizes = i18n.Phrase("{{if one .n}}1 {{if .weighted}}row{{else}}case{{end}}: {{count .positives}} positive, {{count .negatives}} negative." +
-		"{{else}}{{count .n}} {{if .weighted}}rows{{else}}cases{{end}}: {{count .positives}} positive, {{count .negatives}} negative.{{end}}")
+	sizes = i18n.Phrase(
+		"{{if one .n}}1 {{if .weighted}}row{{else}}case{{end}}: {{count .positives}} positive, {{count .negatives}} negative." +
+			"{{else}}{{count .n}} {{if .weighted}}rows{{else}}cases{{end}}: {{count .positives}} positive, {{count .negatives}} negative.{{end}}")
 	positiveMeans = i18n.Phrase("Positive means {{quote .positive}} in column {{quote .label}}.")
 	levelsAre     = i18n.Phrase("Scores count up from 1 through {{list .levels}}.")
 )

@@ -21,7 +21,8 @@ func HeldUp(r *analysis.Results, there, here analysis.Point) i18n.Message {
 			"coverageHere", here.FlaggedShare(), "accuracyHere", here.Precision(),
 		)
 	}
-	return heldUp.With("recall", there.Recall(), "precision", there.Precision(), "recallHere", here.Recall(), "precisionHere", here.Precision())
+	return heldUp.With("recall", there.Recall(), "precision", there.Precision(), "recallHere", here.Recall(),
+		"precisionHere", here.Precision())
 }
 
 // TuningSection is for results that have rows to tune on.

@@ -19,8 +19,9 @@ const (
 )
 
 // WhyNoIntervals explains the nulls in a weighted report.
-var WhyNoIntervals = i18n.Phrase("With weights there are no intervals or tests: they depend on whether a weight stands for repeated cases or for importance. " +
-	"If it is for cases, choose the column as the counts.").With()
+var WhyNoIntervals = i18n.Phrase(
+	"With weights there are no intervals or tests: they depend on whether a weight stands for repeated cases or for importance. " +
+		"If it is for cases, choose the column as the counts.").With()
 
 // Warnings lists what to know before trusting the results. Those of the baseline are apart.
 func Warnings(r *analysis.Results) []problem.Note {
@@ -42,8 +43,9 @@ func belowChance(m *analysis.Model) []problem.Note {
 	return nil
 }
 
-var holdsPredictions = i18n.Phrase("{{quote .model}} holds only yes-or-no predictions, so its curve has one corner and its AUC is just balanced accuracy. " +
-	"Use the model's probabilities or scores instead.")
+var holdsPredictions = i18n.Phrase(
+	"{{quote .model}} holds only yes-or-no predictions, so its curve has one corner and its AUC is just balanced accuracy. " +
+		"Use the model's probabilities or scores instead.")
 
 func hardPredictions(m *analysis.Model) []problem.Note {
 	lowest, highest := m.Range()
@@ -151,9 +153,10 @@ func newNotes(first, other *analysis.Description, where i18n.Phrase) (notes []pr
 var (
 	skipped        = i18n.Phrase("Skipped {{all .reasons}}.")
 	skippedOverlap = i18n.Phrase("Skipped {{count .n}} {{if one .n}}row,{{else}}rows, some{{end}} for more than one reason: {{all .reasons}}.")
-	rowsWith       = i18n.Phrase("{{count .n}} {{if one .n}}row{{else}}{{if .counted}}cases{{else}}rows{{end}}{{end}} with {{.reason}}{{if .lines}} ({{.lines}}){{end}}")
-	onLines        = i18n.Phrase("{{if one .n}}line{{else}}lines{{end}} {{all .lines}}")
-	firstOn        = i18n.Phrase("first on lines {{all .lines}}")
+	rowsWith       = i18n.Phrase(
+		"{{count .n}} {{if one .n}}row{{else}}{{if .counted}}cases{{else}}rows{{end}}{{end}} with {{.reason}}{{if .lines}} ({{.lines}}){{end}}")
+	onLines = i18n.Phrase("{{if one .n}}line{{else}}lines{{end}} {{all .lines}}")
+	firstOn = i18n.Phrase("first on lines {{all .lines}}")
 )
 
 func describeSkips(d *analysis.Description) i18n.Message {

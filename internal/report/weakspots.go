@@ -20,7 +20,8 @@ var (
 
 	nothingStands = i18n.Phrase("Nothing stands out: in {{if one .n}}the 1 test made, the mistakes are no commoner" +
 		"{{else}}{{count .n}} tests, no slice has more mistakes{{end}} than chance explains.")
-	someStand = i18n.Phrase("{{count .n}} weak {{if one .n}}spot stands{{else}}spots stand{{end}} out, after correcting for all {{count .tests}} tests.")
+	someStand = i18n.Phrase(
+		"{{count .n}} weak {{if one .n}}spot stands{{else}}spots stand{{end}} out, after correcting for all {{count .tests}} tests.")
 )
 
 // WeakSpotsFinding says whether anything stands out.

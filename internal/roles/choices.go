@@ -59,10 +59,15 @@ func LabelChoices(t *table.Header) []string {
 
 // scales are usual words in their usual order. They are offered, never assumed.
 var scales = []string{
-	"none|minimal|very low|lowest|low|lo|mild|medium low|moderate|medium|med|mid|intermediate|medium high|elevated|high|hi|severe|very high|highest|critical",
-	"definitely not|very unlikely|unlikely|probably not|possible|uncertain|unsure|maybe|probable|likely|probably|very likely|definite|definitely|certain",
+	"none|minimal|very low|lowest|low|lo|mild|medium low|moderate|medium|med|mid|intermediate|medium high|elevated|high|hi|severe|very " +
+		"high|highest|critical",
+	"definitely not|very unlikely|unlikely|probably not|possible|uncertain|unsure|maybe|probable|likely|probably|very " +
+		"likely|definite|definitely|certain",
 	"negative|normal|benign|trace|equivocal|indeterminate|weak|suspicious|positive|abnormal|strong|malignant",
-	"i|ii|iii|iv|v", "-|±|+|++|+++|++++", "green|yellow|amber|orange|red", "无|很低|低|低危|轻度|中|中危|中度|高|高危|重度|很高",
+	"i|ii|iii|iv|v",
+	"-|±|+|++|+++|++++",
+	"green|yellow|amber|orange|red",
+	"无|很低|低|低危|轻度|中|中危|中度|高|高危|重度|很高",
 }
 
 // InUsualOrder sorts the values of a text score, if they all belong to a usual scale.
@@ -84,14 +89,16 @@ func InUsualOrder(values []string) (ordered []string, usual bool) {
 func (r Roles) Describing(t *table.Header, saved Roles) []table.Info {
 	return slices.DeleteFunc(slices.Clone(t.Columns), func(info table.Info) bool {
 		c := &column{Info: info, words: words(info.Name)}
-		isOutput := r.IsScore(c.Position) || saved.IsScore(c.Position) || c.Position == r.Verdict || saved.IsClassTruth(c.Position) || r.IsClassTruth(c.Position) ||
+		isOutput := r.IsScore(c.Position) || saved.IsScore(c.Position) || c.Position == r.Verdict || saved.IsClassTruth(c.Position) ||
+			r.IsClassTruth(c.Position) ||
 			!c.isDate() && (c.saysScore() || c.saysPrediction())
 		for _, family := range saved.Families {
 			isOutput = isOutput || slices.ContainsFunc(family, func(m Member) bool { return m.Position == c.Position })
 		}
 		// A shop's id, which few values share among many rows, is a category like any other.
 		isID := c.saysID() && !c.isDate() && (c.Distinct == 0 || 2*c.Distinct > t.Rows)
-		return c.Position == r.Label || c.Position == saved.Label || c.Position == r.ModelColumn || c.Position == r.Counts || isOutput || isID || c.Missing == t.Rows
+		return c.Position == r.Label || c.Position == saved.Label || c.Position == r.ModelColumn || c.Position == r.Counts || isOutput || isID ||
+			c.Missing == t.Rows
 	})
 }
 

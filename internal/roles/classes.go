@@ -29,7 +29,8 @@ func SameClass(a, b string) bool { return Loosely(Canonical(a)) == Loosely(Canon
 func (g *Guess) takeClasses(insists bool, levels []string) (took bool, err error) {
 	labels := []*column{g.at(g.Label)}
 	if g.Label == 0 {
-		if err = g.guessLabel(); err == nil && (insists || len(g.at(g.Label).values) != 2 || g.at(g.Label).truthStrength() > 0) {
+		err = g.guessLabel()
+		if err == nil && (insists || len(g.at(g.Label).values) != 2 || g.at(g.Label).truthStrength() > 0) {
 			labels[0] = g.at(g.Label)
 		} else { // it may be told by the scores that are named after its values
 			g.Label = 0
@@ -41,13 +42,15 @@ func (g *Guess) takeClasses(insists bool, levels []string) (took bool, err error
 	}
 	for _, label := range labels {
 		g.Label = label.Position
-		if family, names := g.namedAfter(label); len(family) > 0 && levels == nil && !isNumberedFromZero(names) && (insists || g.plainlyMany(label, family)) {
+		if family, names := g.namedAfter(label); len(family) > 0 && levels == nil && !isNumberedFromZero(names) &&
+			(insists || g.plainlyMany(label, family)) {
 			g.setClasses(family, names)
 			return true, nil
 		}
 	}
 	if len(labels) != 1 || err != nil {
-		if g.Label = 0; insists {
+		g.Label = 0
+		if insists {
 			return false, cmp.Or[error](err, g.askLabel(noneLikely.With()))
 		}
 		return false, nil
@@ -59,7 +62,8 @@ func (g *Guess) plainlyMany(label *column, family []*column) bool {
 	if len(family) < 3 || label.values.Plain() && len(label.values) == 2 && g.top.Complete {
 		return false
 	}
-	isOutput := family[0].saysScore() || family[0].saysPrediction() || g.top.TruthFrom > 0 || len(g.Scores) > 0 || label.Type == table.Text && label.values.Has(Canonical(family[0].Name))
+	isOutput := family[0].saysScore() || family[0].saysPrediction() || g.top.TruthFrom > 0 || len(g.Scores) > 0 ||
+		label.Type == table.Text && label.values.Has(Canonical(family[0].Name))
 	return addUpToOne(family) || len(label.values) > 2 && isOutput
 }
 
@@ -91,7 +95,8 @@ func (g *Guess) takeUnnamed(label *column, insists bool, levels []string) (took 
 	if len(runs) > 0 {
 		run := runs[max(0, slices.IndexFunc(runs, addUpToOne))]
 		cells := g.top.HeldAt(label.Position)
-		switch g.ByPlace = true; {
+		g.ByPlace = true
+		switch {
 		case len(levels) == len(run):
 			g.setClasses(run, levels)
 		case levels != nil:
@@ -101,7 +106,8 @@ func (g *Guess) takeUnnamed(label *column, insists bool, levels []string) (took 
 		default:
 			g.setClasses(run, make([]string, len(run)))
 			// One class alone is read, so the rest of the file could not put a wrong start right.
-			if g.numbered = true; !g.numberClasses(cells) && g.Positive != "" && !g.top.Complete {
+			g.numbered = true
+			if !g.numberClasses(cells) && g.Positive != "" && !g.top.Complete {
 				return false, nil
 			}
 		}
@@ -116,7 +122,8 @@ func (g *Guess) takeUnnamed(label *column, insists bool, levels []string) (took 
 	if g.Verdict == 0 && insists {
 		return false, noClassScores.With("labels", label.values.Texts()).Ask("score", ScoreChoices(&g.top.Table.Header, g.Label)...)
 	}
-	if confidence := g.where(func(c *column) bool { return c.saysScore() && c.looksLikeProbability() }); len(g.Scores) == 0 && len(confidence) == 1 {
+	if confidence := g.where(func(c *column) bool { return c.saysScore() && c.looksLikeProbability() }); len(g.Scores) == 0 &&
+		len(confidence) == 1 {
 		g.Scores = positionsOf(confidence)
 	}
 	g.Task = param.MultiClass
@@ -149,7 +156,8 @@ func (g *Guess) namedAfter(label *column) (family []*column, names []string) {
 			for _, at := range slices.Compact([]int{strings.Index(name, class), strings.LastIndex(name, class)}) {
 				if at >= 0 {
 					f := frame{name[:at], name[at+len(class):]}
-					if hits[f]++; hits[f] == 1 {
+					hits[f]++
+					if hits[f] == 1 {
 						frames = append(frames, f)
 					}
 				}

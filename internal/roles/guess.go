@@ -57,8 +57,10 @@ var (
 	bothCouldBe   = i18n.Phrase("Both {{quote .first}} and {{quote .second}} could be it.")
 	severalBinary = i18n.Phrase("More than one column has just two values.")
 	noneLikely    = i18n.Phrase("No column is named like it or has just two values, and a prediction is never taken for it.")
-	unusedWeight  = i18n.Stored("roles.unused_weight", "Every row counts once. If column {{quote .column}} says how many cases a row stands for, choose it as the counts; if how much a row matters, as the weight.")
-	passedOver    = i18n.Stored("roles.passed_over", "Not read, for holding a list in each row: {{list .columns}}.")
+	unusedWeight  = i18n.Stored("roles.unused_weight",
+		"Every row counts once. If column {{quote .column}} says how many cases a row stands for, choose it as the counts; "+
+			"if how much a row matters, as the weight.")
+	passedOver = i18n.Stored("roles.passed_over", "Not read, for holding a list in each row: {{list .columns}}.")
 )
 
 // NewGuess takes what the choice names, and guesses the rest. It returns what it has
@@ -69,7 +71,8 @@ func NewGuess(top Top, choice param.Choice) (g *Guess, err error) {
 	g.columns = make([]*column, len(cells))
 	table.EachColumn(len(cells), func(i int) { g.columns[i] = profile(cells[i]) })
 	g.Roles, err = g.With(top.Table, choice)
-	if g.manyAsked = choice.Task == param.MultiClass || choice.Task == param.MultiLabel; !top.OneClass && (err == nil || tooManyModels.Is(err) || idleLevels.Is(err)) {
+	g.manyAsked = choice.Task == param.MultiClass || choice.Task == param.MultiLabel
+	if !top.OneClass && (err == nil || tooManyModels.Is(err) || idleLevels.Is(err)) {
 		if took, question := g.takeMany(choice); took || question != nil {
 			g.noteTheRest(choice)
 			return g, question
@@ -131,7 +134,8 @@ func (g *Guess) takeTwoLists() bool {
 }
 
 func (g *Guess) guessLabel() error {
-	if !slices.ContainsFunc(g.columns, func(c *column) bool { return c.numeric > 0 || c.isFamiliar() }) && len(g.top.Lists)+len(g.Scores) == 0 {
+	if !slices.ContainsFunc(g.columns, func(c *column) bool { return c.numeric > 0 || c.isFamiliar() }) &&
+		len(g.top.Lists)+len(g.Scores) == 0 {
 		return noNumbers.With()
 	}
 	possible := g.where(func(c *column) bool {
@@ -181,19 +185,22 @@ func (g *Guess) askLabel(why i18n.Message) *problem.Error {
 // noteTheRest looks among the columns without a role for those that may need one.
 func (g *Guess) noteTheRest(choice param.Choice) {
 	const mostIDs = 3
-	if unused := g.where(func(c *column) bool { return c.mostlyNumeric() && c.saysWeight() }); choice.Weight+choice.Counts == "" && len(unused) > 0 {
+	if unused := g.where(func(c *column) bool { return c.mostlyNumeric() && c.saysWeight() }); choice.Weight+choice.Counts == "" &&
+		len(unused) > 0 {
 		g.Remarks = append(g.Remarks, remark("weight", "unused_weight", unusedWeight.With("column", unused[0].Name)))
 	}
 	if len(g.top.Lists) > 0 {
 		g.Remarks = append(g.Remarks, remark("", "passed_over", passedOver.With("columns", g.top.Lists)))
 	}
 	for _, c := range g.columns {
-		if g.Stack == 0 && c.saysStack() && !c.fractional() && c.Position != g.Label && !slices.Contains(g.Scores, c.Position) && len(c.values) <= MaxModels {
+		if g.Stack == 0 && c.saysStack() && !c.fractional() && c.Position != g.Label && !slices.Contains(g.Scores, c.Position) &&
+			len(c.values) <= MaxModels {
 			g.Stack = c.Position
 		}
 	}
 	ids := g.where(func(c *column) bool {
-		return !c.fractional() && !c.saysStack() && !c.empty() && (c.saysID() || c.Distinct == 0 || c.Distinct > 2 && MaxModels*c.Distinct >= c.Rows())
+		return !c.fractional() && !c.saysStack() && !c.empty() &&
+			(c.saysID() || c.Distinct == 0 || c.Distinct > 2 && MaxModels*c.Distinct >= c.Rows())
 	})
 	ids = append(filter(ids, (*column).saysID), filter(ids, func(c *column) bool { return !c.saysID() })...)
 	g.IDs = positionsOf(ids[:min(len(ids), mostIDs)])

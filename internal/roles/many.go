@@ -19,15 +19,20 @@ type Class struct {
 const Predicted = " (predicted)"
 
 var (
-	noPairs = problem.Define(problem.ChooseScore, "Many labels need a column of 0 and 1 for each, and a column of scores named after it, such as toxic and toxic_pred. "+
-		"There are not two such pairs here. Rename the columns, or give the scores in the order of the labels.")
-	noClassScores = problem.Define(problem.ChooseScore, "Many classes need a column of scores for each, named after it as in proba_cat, or a column of predicted labels. "+
-		"None here is named after {{list .labels}}. Give the scores in the order of the classes, or choose the verdict.")
-	whichClasses   = problem.Define(problem.ChooseLevels, "The {{.n}} columns from {{quote .first}} on are not named after the classes. Which class is each, in order? scikit-learn sorts them.")
-	otherCount     = problem.Define(problem.ChooseLevels, "There are {{.n}} columns of scores, but {{.given}} classes were named for them. Name one for each, in order.")
+	noPairs = problem.Define(problem.ChooseScore,
+		"Many labels need a column of 0 and 1 for each, and a column of scores named after it, such as toxic and toxic_pred. "+
+			"There are not two such pairs here. Rename the columns, or give the scores in the order of the labels.")
+	noClassScores = problem.Define(problem.ChooseScore,
+		"Many classes need a column of scores for each, named after it as in proba_cat, or a column of predicted labels. "+
+			"None here is named after {{list .labels}}. Give the scores in the order of the classes, or choose the verdict.")
+	whichClasses = problem.Define(problem.ChooseLevels,
+		"The {{.n}} columns from {{quote .first}} on are not named after the classes. Which class is each, in order? scikit-learn sorts them.")
+	otherCount = problem.Define(problem.ChooseLevels,
+		"There are {{.n}} columns of scores, but {{.given}} classes were named for them. Name one for each, in order.")
 	tooManyClasses = problem.Define(problem.TooLarge, "{{count .n}} classes are more than the limit of {{count .most}}. Merge the rare ones.")
 	whichOfMany    = problem.Define(problem.ChooseLabel, "This dataset has many labels. Which of them is to be judged alone?")
-	notManyLabels  = problem.Define(problem.BadParameter, "This dataset has one class in each row, and no column for each label. Leave out task=multilabel.")
+	notManyLabels  = problem.Define(problem.BadParameter,
+		"This dataset has one class in each row, and no column for each label. Leave out task=multilabel.")
 )
 
 // AsksClasses reports whether a question is about which class each column of scores is.
@@ -52,14 +57,16 @@ func (g *Guess) takeMany(choice param.Choice) (took bool, err error) {
 	case !insists && task != param.AutoTask, g.Positive != "" && (given || g.Verdict != 0):
 		return false, nil
 	case pairs != nil && g.Label == 0:
-		if g.Task, g.Classes, g.ByPlace, g.Scores, g.mayBeLabels = param.MultiLabel, pairs, byPlace, nil, !insists; task != param.MultiLabel && (insists || g.oneHot(g.top.Table)) {
+		g.Task, g.Classes, g.ByPlace, g.Scores, g.mayBeLabels = param.MultiLabel, pairs, byPlace, nil, !insists
+		if task != param.MultiLabel && (insists || g.oneHot(g.top.Table)) {
 			g.Task = param.MultiClass
 		}
 	case task == param.MultiLabel:
 		return false, noPairs.With().Ask("score", ScoreChoices(&g.top.Table.Header, 0)...)
 	default:
 		before := g.Roles
-		if took, err = g.takeClasses(insists && g.Positive == "", choice.Levels); !took && err == nil {
+		took, err = g.takeClasses(insists && g.Positive == "", choice.Levels)
+		if !took && err == nil {
 			g.Roles, g.watches = before, nil
 		}
 		if !took {
@@ -86,7 +93,8 @@ func (g *Guess) oneHot(t *table.Table) bool {
 			if value == len(isOne) {
 				isOne = append(isOne, ClassOf(Canonical(values.First[value].String()), "") == Positive)
 			}
-			if known[row] = known[row] && values.First[value].Type != table.Blank; isOne[value] {
+			known[row] = known[row] && values.First[value].Type != table.Blank
+			if isOne[value] {
 				ones[row]++
 			}
 		}
@@ -151,7 +159,8 @@ func (r *Roles) narrow(t *table.Table, c param.Choice) error {
 		if at < 0 && len(classes) == 2 && ClassOf(Canonical(classes[1].Name), "") == Positive {
 			class = classes[1]
 		}
-		if r.Scores, r.Verdict = []int{class.Score}, 0; hasTruths && r.Label == 0 {
+		r.Scores, r.Verdict = []int{class.Score}, 0
+		if hasTruths && r.Label == 0 {
 			r.Label, r.Positive = class.Truth, ""
 		}
 	}

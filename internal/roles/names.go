@@ -60,14 +60,31 @@ var (
 	idWords          = vocab("id ids idx index uuid guid key 编号* 序号*")
 	// timeEndings end the name of a moment, as in scored_at.
 	timeEndings = vocab("at on")
-	stackNames  = []string{"model", "models", "model id", "model name", "model type", "model version", "classifier", "classifier name", "algorithm", "estimator", "learner", "模型"}
+	stackNames  = []string{
+		"model",
+		"models",
+		"model id",
+		"model name",
+		"model type",
+		"model version",
+		"classifier",
+		"classifier name",
+		"algorithm",
+		"estimator",
+		"learner",
+		"模型",
+	}
 	weightWords = vocab("weight weights count counts n freq frequency")
 	amountWords = vocab("amount amt value price cost total revenue loss balance exposure usd eur gbp betrag montant importe 金额*")
 	splitValues = vocab("train training validation")
 	totalWords  = vocab("total totals sum subtotal summe gesamt 合计 总计")
 	listWords   = [2]vocabulary{vocab("negative negatives neg 负* 阴性*"), vocab("positive positives pos 正* 阳性*")}
 	// fieldLists are other fields' pairs of headings. One of them alone heads no list.
-	fieldLists  = [][2]vocabulary{{vocab("impostor impostors imposter imposters"), vocab("genuine genuines")}, {vocab("control controls"), vocab("case cases")}, {vocab("noise"), vocab("signal")}}
+	fieldLists = [][2]vocabulary{
+		{vocab("impostor impostors imposter imposters"), vocab("genuine genuines")},
+		{vocab("control controls"), vocab("case cases")},
+		{vocab("noise"), vocab("signal")},
+	}
 	listFillers = vocab("score scores class case cases sample samples value values")
 )
 
@@ -118,7 +135,8 @@ func (c *column) listClass() (class int, ok bool) {
 // headsFieldList is [column.listClass] for a pair of headings such as genuine and impostor.
 func (c *column) headsFieldList(among []*column) (class int, ok bool) {
 	heads := func(c *column, names vocabulary) bool {
-		return names.in(c.words) && !slices.ContainsFunc(c.words, func(w string) bool { return !names.in([]string{w}) && !listFillers.in([]string{w}) })
+		return names.in(c.words) &&
+			!slices.ContainsFunc(c.words, func(w string) bool { return !names.in([]string{w}) && !listFillers.in([]string{w}) })
 	}
 	for _, pair := range fieldLists {
 		for class, names := range pair {

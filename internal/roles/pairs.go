@@ -12,7 +12,8 @@ import (
 func (c *column) stem() string {
 	own := slices.DeleteFunc(slices.Clone(c.words), func(word string) bool {
 		one := []string{word}
-		return scoreWords.in(one) || predictionWords.in(one) || slices.ContainsFunc(truthWords, func(v vocabulary) bool { return v.in(one) }) || word == "is"
+		return scoreWords.in(one) || predictionWords.in(one) || slices.ContainsFunc(truthWords, func(v vocabulary) bool { return v.in(one) }) ||
+			word == "is"
 	})
 	return strings.Join(own, " ")
 }
@@ -34,7 +35,8 @@ func (g *Guess) couldBeScores() (columns []*column) {
 // no names of their own. It gives none unless there are two pairs.
 func (g *Guess) pairLabels() (pairs []Class, byPlace bool) {
 	truths := filter(g.columns, func(c *column) bool {
-		return !c.empty() && len(c.values) <= 2 && c.values.Plain() && !c.saysScore() && !c.saysPrediction() && g.top.mayBeTruth(c) && !slices.Contains(g.Scores, c.Position)
+		return !c.empty() && len(c.values) <= 2 && c.values.Plain() && !c.saysScore() && !c.saysPrediction() && g.top.mayBeTruth(c) &&
+			!slices.Contains(g.Scores, c.Position)
 	})
 	scores := filter(g.couldBeScores(), func(c *column) bool { return !slices.Contains(truths, c) })
 	if len(truths) < 2 {
@@ -65,7 +67,8 @@ func (g *Guess) pairLabels() (pairs []Class, byPlace bool) {
 			own = slices.Concat(slices.DeleteFunc(numberedRuns(truths), func(r []*column) bool { return len(r) != len(run) })...)
 		}
 		isMeant := len(g.Scores) > 0 && g.manyAsked || g.top.TruthFrom > 0 || run[0].saysScore() && len(numberedRuns(own)) == 1
-		if pairs = nil; len(own) == len(run) && isMeant {
+		pairs = nil
+		if len(own) == len(run) && isMeant {
 			for i, truth := range own {
 				pairs = append(pairs, Class{truth.Name, run[i].Position, truth.Position})
 			}
@@ -75,7 +78,8 @@ func (g *Guess) pairLabels() (pairs []Class, byPlace bool) {
 	return nil, false
 }
 
-var truthFrame = regexp.MustCompile(`(?i)^(?:y_true|true|truth|actual|label|labels|target|gt|y)[_.](.+)$|^(.+)_(?:true|truth|actual|label|gt)$`)
+var truthFrame = regexp.MustCompile(
+	`(?i)^(?:y_true|true|truth|actual|label|labels|target|gt|y)[_.](.+)$|^(.+)_(?:true|truth|actual|label|gt)$`)
 
 // withoutFrame calls true_cat and true_dog cat and dog, if all are named so.
 func withoutFrame(pairs []Class) []Class {

@@ -38,7 +38,8 @@ func profile(cells *table.Column) *column {
 		case c.isDate(), missing:
 			x = math.NaN()
 		case isNumber || v.Type == table.Number:
-			if c.numeric++; x != math.Trunc(x) {
+			c.numeric++
+			if x != math.Trunc(x) {
 				c.fractions++
 			}
 		case number.ReadLimit(v.Text).Valid():
@@ -48,7 +49,8 @@ func profile(cells *table.Column) *column {
 			c.texts, x = c.texts+1, math.NaN()
 			c.spaced, c.letters = c.spaced+strings.Count(v.Text, " "), c.letters+len(v.Text)
 		}
-		if c.numbers = append(c.numbers, x); !missing && !IsNoLabel(v.Text) && len(c.values) <= MaxLabels {
+		c.numbers = append(c.numbers, x)
+		if !missing && !IsNoLabel(v.Text) && len(c.values) <= MaxLabels {
 			c.values.Add(v.String(), row)
 		}
 	}

@@ -79,8 +79,11 @@ type Remark struct {
 
 // Has reports whether a column has a role.
 func (r Roles) Has(position int) bool {
-	return position == r.Label || position == r.Weight || position == r.Counts || position == r.Amount || position == r.Group || position == r.ModelColumn || position == r.Verdict ||
-		r.IsScore(position) || r.IsClassTruth(position)
+	return position == r.Label || position == r.Weight || position == r.Counts || position == r.Amount || position == r.Group ||
+		position == r.ModelColumn ||
+		position == r.Verdict ||
+		r.IsScore(position) ||
+		r.IsClassTruth(position)
 }
 
 // IsScore reports whether a column is a model's scores, or a class's.
@@ -98,10 +101,13 @@ var (
 		"Column {{quote .column}} is the label, so it cannot be a score too. Which column holds the scores?")
 	tooManyModels = problem.Define(problem.TooLarge, "{{count .n}} models are more than the limit of {{.most}}. Choose fewer.")
 	notKept       = problem.Define(problem.ChooseScore,
-		"The file has a probability for each class, and that of {{quote .positive}} was not kept or is not named for it. Which column should be the score?")
-	weightAndCounts = problem.Define(problem.BadParameter, "A row can have a weight or stand for a number of cases, but not both. Choose one of them.")
-	idleLevels      = problem.Define(problem.BadParameter, "{{.parameter}} orders a score that is text, but every chosen score holds numbers. Leave it out.")
-	levelTwice      = problem.Define(problem.BadParameter, "{{.parameter}} has {{quote .level}} twice. Give each value once.")
+		"The file has a probability for each class, and that of {{quote .positive}} was not kept or is not named for it. "+
+			"Which column should be the score?")
+	weightAndCounts = problem.Define(problem.BadParameter,
+		"A row can have a weight or stand for a number of cases, but not both. Choose one of them.")
+	idleLevels = problem.Define(problem.BadParameter,
+		"{{.parameter}} orders a score that is text, but every chosen score holds numbers. Leave it out.")
+	levelTwice = problem.Define(problem.BadParameter, "{{.parameter}} has {{quote .level}} twice. Give each value once.")
 )
 
 // TooManyModels is the refusal of more than [MaxModels].
@@ -116,7 +122,8 @@ func (r Roles) With(t *table.Table, c param.Choice) (Roles, error) {
 		option, wanted string
 		position       *int
 	}{
-		{"label", c.Label, &r.Label}, {"weight", c.Weight, &r.Weight}, {"amount", c.Amount, &r.Amount}, {"group", c.Group, &r.Group}, {"model_column", c.ModelColumn, &r.ModelColumn},
+		{"label", c.Label, &r.Label}, {"weight", c.Weight, &r.Weight}, {"amount", c.Amount, &r.Amount}, {"group", c.Group, &r.Group},
+		{"model_column", c.ModelColumn, &r.ModelColumn},
 		{"verdict", c.Verdict, &r.Verdict}, {"counts", c.Counts, &r.Counts},
 	} {
 		if role.wanted == "" {
@@ -132,14 +139,17 @@ func (r Roles) With(t *table.Table, c param.Choice) (Roles, error) {
 	if r.Label != before.Label {
 		r.Positive, r.Families, r.Lists = "", nil, nil
 	}
-	r.Positive, r.Dates, r.SkipInvalid = cmp.Or(c.Positive, r.Positive), cmp.Or(table.DateOrder(c.Dates), r.Dates), c.SkipInvalid || r.SkipInvalid
+	r.Positive, r.Dates, r.SkipInvalid = cmp.Or(c.Positive, r.Positive), cmp.Or(table.DateOrder(c.Dates), r.Dates), c.SkipInvalid ||
+		r.SkipInvalid
 	if c.Weight == "" && r.Counts != before.Counts && r.Counts != 0 { // a new one of these two takes the other's place
 		r.Weight = 0
 	} else if c.Counts == "" && r.Weight != before.Weight && r.Weight != 0 {
 		r.Counts = 0
 	}
-	if r.RankCensored = c.RankCensored || r.RankCensored; r.Counts != 0 {
-		if r.forget("weight"); r.Weight != 0 {
+	r.RankCensored = c.RankCensored || r.RankCensored
+	if r.Counts != 0 {
+		r.forget("weight")
+		if r.Weight != 0 {
 			return r, weightAndCounts.With().Ask("weight", param.None)
 		}
 	}
@@ -190,7 +200,8 @@ func (r *Roles) takeScores(t *table.Table, c param.Choice, before Roles) error {
 		if r.Positive == before.Positive || at < 0 {
 			continue
 		}
-		if r.Scores[at] = positivesColumn(family, Canonical(r.Positive)); t.At(r.Scores[at]) == nil {
+		r.Scores[at] = positivesColumn(family, Canonical(r.Positive))
+		if t.At(r.Scores[at]) == nil {
 			r.Scores = nil
 			return notKept.With("positive", r.Positive).Ask("score", ScoreChoices(&t.Header, r.Label)...)
 		}

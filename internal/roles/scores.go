@@ -21,8 +21,9 @@ var (
 	maybeInLists = i18n.Phrase("They may be in {{list .columns}}, whose lists roclab could not read as scores. " +
 		"If so, give each row a list of numbers of one length, or a column for each class.")
 	unusedScore = i18n.Stored("roles.unused_score", "Not taken as a model, for holding no numbers: {{list .columns}}.")
-	confidence  = i18n.Stored("roles.confidence", "Column {{quote .score}} looks like the confidence in {{quote .verdict}}, whichever class that is. "+
-		"If so, these numbers mean nothing until that column is chosen as the predicted label, the verdict.")
+	confidence  = i18n.Stored("roles.confidence",
+		"Column {{quote .score}} looks like the confidence in {{quote .verdict}}, whichever class that is. "+
+			"If so, these numbers mean nothing until that column is chosen as the predicted label, the verdict.")
 )
 
 func (g *Guess) guessScores() error {
@@ -30,14 +31,16 @@ func (g *Guess) guessScores() error {
 		return nil
 	}
 	named := g.where(func(c *column) bool {
-		return !g.top.inTruth(c) && (c.saysScore() || c.saysPrediction()) && !c.saysBookkeeping() && (c.numeric > 0 || c.empty() && !g.top.Complete)
+		return !g.top.inTruth(c) && (c.saysScore() || c.saysPrediction()) && !c.saysBookkeeping() &&
+			(c.numeric > 0 || c.empty() && !g.top.Complete)
 	})
 	numeric := g.numericColumns()
 	graded := func(c *column) bool { return !g.isHard(c) }
 	inWords := g.where(func(c *column) bool { return c.saysPrediction() && c.numeric == 0 && g.isHard(c) })
 	unreadable := g.where(func(c *column) bool { return c.saysScore() && c.numeric == 0 && !c.isDate() })
 	ordered := g.where(func(c *column) bool {
-		return len(g.Levels) > 0 && c.Type == table.Text && slices.ContainsFunc(g.Levels, func(level string) bool { return c.values.Has(Canonical(level)) })
+		return len(g.Levels) > 0 && c.Type == table.Text &&
+			slices.ContainsFunc(g.Levels, func(level string) bool { return c.values.Has(Canonical(level)) })
 	})
 
 	var scores []*column
@@ -97,7 +100,8 @@ func (g *Guess) numericColumns() []*column {
 
 func (g *Guess) notePassedOver(scores, named, unreadable []*column) {
 	unused := func(c *column) bool { return !slices.Contains(scores, c) }
-	if unreadable = filter(unreadable, unused); len(unreadable) > 0 {
+	unreadable = filter(unreadable, unused)
+	if len(unreadable) > 0 {
 		g.Remarks = append(g.Remarks, remark("score", "unused_score", unusedScore.With("columns", namesOf(unreadable))))
 	}
 	verdicts := filter(named, func(c *column) bool { return unused(c) && g.isHard(c) })
@@ -107,7 +111,8 @@ func (g *Guess) notePassedOver(scores, named, unreadable []*column) {
 	label := g.at(g.Label)
 	suspects := g.where(func(c *column) bool {
 		amongLabels := label != nil && !slices.ContainsFunc(c.values, func(v Label) bool { return !label.values.Has(v.Canonical) })
-		return len(scores) == 1 && unused(c) && (c.saysPrediction() || c.truthStrength() > 0 && amongLabels) && isConfidence(scores[0], g.top.HeldAt(c.Position))
+		return len(scores) == 1 && unused(c) && (c.saysPrediction() || c.truthStrength() > 0 && amongLabels) &&
+			isConfidence(scores[0], g.top.HeldAt(c.Position))
 	})
 	if len(suspects) == 1 && g.Verdict == 0 {
 		g.Suspect = suspects[0].Position
@@ -132,7 +137,10 @@ func isConfidence(scores *column, verdicts *table.Column) bool {
 			return false
 		}
 		if verdict := verdicts.Key(verdicts.At(i)); !math.IsNaN(score) && verdict != "" {
-			side := map[bool]int{true: 1}[verdict != first]
+			side := 0
+			if verdict != first {
+				side = 1
+			}
 			lowest[side], highest[side] = min(lowest[side], score), max(highest[side], score)
 		}
 	}
@@ -149,6 +157,7 @@ func (g *Guess) isHard(c *column) bool {
 		return false
 	}
 	label := g.at(g.Label)
-	amongLabels := label != nil && c.saysPrediction() && !slices.ContainsFunc(c.values, func(v Label) bool { return !label.values.Has(v.Canonical) })
+	amongLabels := label != nil && c.saysPrediction() &&
+		!slices.ContainsFunc(c.values, func(v Label) bool { return !label.values.Has(v.Canonical) })
 	return c.values.Plain() || amongLabels
 }

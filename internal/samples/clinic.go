@@ -27,7 +27,9 @@ var ClinicCSV = sync.OnceValue(func() string {
 		shared := 0.6 * d.normal()
 		crp, procalcitonin, platelets := 1.05*ill+shared+0.8*d.normal(), 1.55*ill+shared+0.8*d.normal(), 0.6*ill+d.normal()
 		cells := []string{
-			fmt.Sprintf("%.0f", math.Exp(2.9+1.1*crp)), fmt.Sprintf("%.2f", math.Exp(-1.4+1.2*procalcitonin)), fmt.Sprintf("%.0f", math.Exp(5.5-0.35*platelets)),
+			fmt.Sprintf("%.0f", math.Exp(2.9+1.1*crp)),
+			fmt.Sprintf("%.2f", math.Exp(-1.4+1.2*procalcitonin)),
+			fmt.Sprintf("%.0f", math.Exp(5.5-0.35*platelets)),
 			fmt.Sprintf("%.3f", 0.001+0.998/(1+math.Exp(2.6-0.35*crp-1.6*procalcitonin-0.7*platelets))),
 		}
 		if math.Exp(2.9+1.1*crp) < 5 {
@@ -44,6 +46,12 @@ var ClinicCSV = sync.OnceValue(func() string {
 })
 
 func clinic() (*dataset.Source, error) {
-	choice := param.Choice{Label: "sepsis", Scores: []string{"Procalcitonin", "CRP", "Platelets", "Risk model"}, Missing: param.MissingEach, RankCensored: true}
-	return read(ClinicCSV(), choice, examples.ClinicFile, "Sepsis markers", "Synthetic data: the patients and their results are generated. Not for medical use.")
+	choice := param.Choice{
+		Label:        "sepsis",
+		Scores:       []string{"Procalcitonin", "CRP", "Platelets", "Risk model"},
+		Missing:      param.MissingEach,
+		RankCensored: true,
+	}
+	return read(ClinicCSV(), choice, examples.ClinicFile, "Sepsis markers",
+		"Synthetic data: the patients and their results are generated. Not for medical use.")
 }

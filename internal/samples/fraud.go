@@ -54,7 +54,8 @@ func (d dice) payment(month time.Month) string {
 		const priorLogOdds = -3.4
 		return 1 / (1 + math.Exp(-priorLogOdds-strength*(signal+shared+0.6*d.normal()-strength/2)))
 	}
-	return fmt.Sprintf("%s,%s,%s,%.2f,%d,%.4g,%.4g", split, country, channel, amount, fraud, probability(newSignal, 2.4), probability(oldSignal, 1.8))
+	return fmt.Sprintf("%s,%s,%s,%.2f,%d,%.4g,%.4g", split, country, channel, amount, fraud, probability(newSignal, 2.4),
+		probability(oldSignal, 1.8))
 }
 
 // dice draws from the generator's raw output, which no version of Go will change.

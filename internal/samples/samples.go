@@ -70,9 +70,10 @@ func read(csv string, choice param.Choice, file string, name, credit i18n.Phrase
 }
 
 func tumours() (*dataset.Source, error) {
-	return read(static.TumoursCSV, param.Choice{}, examples.TumoursFile, "Breast tumours", "Diagnoses from the Breast Cancer Wisconsin (Diagnostic) data by Wolberg, Street and Mangasarian "+
-		"(UCI Machine Learning Repository, CC BY 4.0). The scores are roclab’s: ten-fold out-of-fold probabilities from a logistic regression "+
-		"on texture and smoothness, a depth-2 tree, and a logistic regression on all 30 features. For teaching, not for medical use.")
+	return read(static.TumoursCSV, param.Choice{}, examples.TumoursFile, "Breast tumours",
+		"Diagnoses from the Breast Cancer Wisconsin (Diagnostic) data by Wolberg, Street and Mangasarian "+
+			"(UCI Machine Learning Repository, CC BY 4.0). The scores are roclab’s: ten-fold out-of-fold probabilities from a logistic regression "+
+			"on texture and smoothness, a depth-2 tree, and a logistic regression on all 30 features. For teaching, not for medical use.")
 }
 
 func model(name string, positives, negatives []float64) dataset.Scores {
@@ -82,7 +83,8 @@ func model(name string, positives, negatives []float64) dataset.Scores {
 const fromAUCLesson = "Synthetic data from the lesson on AUC."
 
 func tenCases() (*dataset.Source, error) {
-	s := dataset.FromClasses("Ten cases", "positive", model("score", []float64{0.95, 0.85, 0.65, 0.55, 0.35}, []float64{0.75, 0.55, 0.45, 0.25, 0.15}))
+	s := dataset.FromClasses("Ten cases", "positive",
+		model("score", []float64{0.95, 0.85, 0.65, 0.55, 0.35}, []float64{0.75, 0.55, 0.45, 0.25, 0.15}))
 	s.Credit = fromAUCLesson
 	return s, nil
 }
@@ -120,6 +122,7 @@ func coins() (*dataset.Source, error) {
 		return scores
 	}
 	s := dataset.FromClasses("A thousand coins", "biased", model("distance from 50 heads", distances(run.Biased), distances(run.Fair)))
-	s.Credit = "Synthetic data from the lesson on Type I and II errors: 500 fair coins (negative) and 500 that land heads 60% of the time (positive), each tossed 100 times."
+	s.Credit = "Synthetic data from the lesson on Type I and II errors: 500 fair coins (negative) and 500 that land heads 60% of the time " +
+		"(positive), each tossed 100 times."
 	return s, nil
 }

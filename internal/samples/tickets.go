@@ -52,5 +52,6 @@ var TicketsCSV = sync.OnceValue(func() string {
 })
 
 func tickets() (*dataset.Source, error) {
-	return read(TicketsCSV(), param.Choice{Task: param.MultiClass, Label: "team"}, examples.TicketsFile, "Support tickets", "Synthetic data: the tickets and the router’s scores are generated.")
+	return read(TicketsCSV(), param.Choice{Task: param.MultiClass, Label: "team"}, examples.TicketsFile, "Support tickets",
+		"Synthetic data: the tickets and the router’s scores are generated.")
 }

@@ -80,7 +80,8 @@ var shortEscape = regexp.MustCompile(`\\\\|\\x..`)
 
 // quoted writes a string that R and Python read alike, in any locale. R lets none mix \x with \u.
 func quoted(text string) string {
-	return shortEscape.ReplaceAllStringFunc(strconv.QuoteToASCII(text), func(escape string) string { return strings.Replace(escape, `\x`, `\u00`, 1) })
+	return shortEscape.ReplaceAllStringFunc(strconv.QuoteToASCII(text),
+		func(escape string) string { return strings.Replace(escape, `\x`, `\u00`, 1) })
 }
 
 // In writes the script.
@@ -185,11 +186,13 @@ func testOf(c table.TypedCondition) (t test, plain bool) {
 		x, isNumber := number.Typed(value)
 		switch {
 		case c.Type == table.Date:
-			if t.As = "day"; !isoDay.MatchString(value) || len(value) != len(t.Values[0]) {
+			t.As = "day"
+			if !isoDay.MatchString(value) || len(value) != len(t.Values[0]) {
 				return t, false
 			}
 		case c.Type == table.Number || c.Operator.Orders():
-			if t.As, t.Numbers = "number", append(t.Numbers, x); !isNumber {
+			t.As, t.Numbers = "number", append(t.Numbers, x)
+			if !isNumber {
 				return t, false
 			}
 		case c.Type == table.Boolean && isNumber:

@@ -90,7 +90,8 @@ func (r *chunkReader) Read(p []byte) (int, error) {
 		if errors.Is(err, sql.ErrNoRows) {
 			return 0, io.EOF
 		}
-		if r.failure = err; err != nil {
+		r.failure = err
+		if err != nil {
 			return 0, err
 		}
 		r.position++

@@ -10,7 +10,8 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 )
 
-var unknownEncoding = problem.Define(problem.Damaged, "This dataset is stored in encoding {{.version}}, which this roclab does not know. Ask whoever runs the server to upgrade it.")
+var unknownEncoding = problem.Define(problem.Damaged,
+	"This dataset is stored in encoding {{.version}}, which this roclab does not know. Ask whoever runs the server to upgrade it.")
 
 // Save stores a source whose table is in memory, in one transaction, and returns its
 // id once it is on disk.
@@ -24,7 +25,8 @@ func (s *Store) Save(ctx context.Context, source *dataset.Source, deleteToken st
 		if err := s.checkRoom(ctx, tx, e.size); err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, insertDataset, id, source.Name, source.Table.Rows, time.Now().Unix(), hashToken(deleteToken), encodingVersion, e.size, 0); err != nil {
+		if _, err := tx.ExecContext(ctx, insertDataset, id, source.Name, source.Table.Rows, time.Now().Unix(), hashToken(deleteToken),
+			encodingVersion, e.size, 0); err != nil {
 			return err
 		}
 		checksum, err := e.write(ctx, tx, id)
@@ -79,7 +81,8 @@ func (s *Store) read(ctx context.Context, id string, use func(*sql.Tx, stored) e
 	}
 	defer tx.Rollback()
 	var row stored
-	if err = tx.QueryRowContext(ctx, `SELECT encoding, size, checksum FROM datasets WHERE id = $1`, id).Scan(&row.version, &row.size, &row.checksum); err == nil {
+	if err = tx.QueryRowContext(ctx, `SELECT encoding, size, checksum FROM datasets WHERE id = $1`, id).Scan(&row.version, &row.size,
+		&row.checksum); err == nil {
 		err = use(tx, row)
 	}
 	return s.explain(err)

@@ -63,7 +63,8 @@ func (s *Store) migrator() (*goose.Provider, error) {
 	return goose.NewProvider(s.engine.dialect, s.db, files, goose.WithTableName(versionTable))
 }
 
-var errNamesTaken = errors.New("it holds another program's table named datasets or chunks, and is left untouched: give roclab a database of its own with --db")
+var errNamesTaken = errors.New(
+	"it holds another program's table named datasets or chunks, and is left untouched: give roclab a database of its own with --db")
 
 // behind reports, without writing, whether the database needs migrations.
 func (s *Store) behind(ctx context.Context) (bool, error) {
@@ -76,7 +77,12 @@ func (s *Store) behind(ctx context.Context) (bool, error) {
 
 	// A replica may migrate between these two questions, so the version is asked last.
 	var taken, versioned, version int64
-	err = s.db.QueryRowContext(ctx, `SELECT COUNT(*), COUNT(CASE WHEN name = $1 THEN 1 END) FROM (`+s.engine.listTables+`) AS t WHERE name IN ($1, 'datasets', 'chunks')`, versionTable).Scan(&taken, &versioned)
+	err = s.db.QueryRowContext(ctx,
+		`SELECT COUNT(*), COUNT(CASE WHEN name = $1 THEN 1 END) FROM (`+s.engine.listTables+`) AS t WHERE name IN ($1, 'datasets', 'chunks')`,
+		versionTable).Scan(
+		&taken,
+		&versioned,
+	)
 	if err == nil && versioned > 0 {
 		err = s.db.QueryRowContext(ctx, `SELECT COALESCE(MAX(version_id), 0) FROM `+versionTable).Scan(&version)
 	}
@@ -87,7 +93,8 @@ func (s *Store) behind(ctx context.Context) (bool, error) {
 		return false, errNamesTaken
 	}
 	if version > latest {
-		return false, fmt.Errorf("it was written by a newer roclab (schema %d; this one knows up to %d) and is left untouched: upgrade roclab", version, latest)
+		return false, fmt.Errorf("it was written by a newer roclab (schema %d; this one knows up to %d) and is left untouched: upgrade roclab",
+			version, latest)
 	}
 	return version < latest, nil
 }

@@ -56,7 +56,8 @@ func connectPostgres(location, schema string, o Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if config.ConnectTimeout = cmp.Or(config.ConnectTimeout, patience); schema != "" {
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, patience)
+	if schema != "" {
 		config.RuntimeParams["search_path"] = schema
 	}
 	return newStore(stdlib.OpenDB(*config), postgresEngine, o), nil

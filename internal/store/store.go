@@ -18,16 +18,19 @@ import (
 )
 
 var (
-	missingDataset = problem.Define(problem.NotFound, "This dataset is not here. It was deleted, or the link is incomplete: check that all of it was copied.")
-	readOnly       = problem.Define(problem.Forbidden, "This server is read-only, so nothing can be saved or deleted here. "+
+	missingDataset = problem.Define(problem.NotFound,
+		"This dataset is not here. It was deleted, or the link is incomplete: check that all of it was copied.")
+	readOnly = problem.Define(problem.Forbidden, "This server is read-only, so nothing can be saved or deleted here. "+
 		"To evaluate a file without saving it, use /api/v1/evaluate or roclab eval.")
-	wrongToken = problem.Define(problem.Forbidden, "That is not this dataset’s delete token. Use the one that was given when it was uploaded, "+
-		"or ask whoever runs this server to delete it.")
+	wrongToken = problem.Define(problem.Forbidden,
+		"That is not this dataset’s delete token. Use the one that was given when it was uploaded, "+
+			"or ask whoever runs this server to delete it.")
 	noRoom = problem.Define(problem.StoreFull, "The server has no room to save this, so nothing was saved. "+
 		"Delete an upload that you no longer need, or ask whoever runs the server for more space.")
 	unreachable = problem.Define(problem.Busy, "The server cannot reach its database just now. Nothing is lost: try again in a few seconds.")
-	damagedCopy = problem.Define(problem.Damaged, "The stored copy of this dataset is damaged, so its numbers cannot be trusted and are not shown. "+
-		"Upload the file again, or ask whoever runs the server to restore a backup.")
+	damagedCopy = problem.Define(problem.Damaged,
+		"The stored copy of this dataset is damaged, so its numbers cannot be trusted and are not shown. "+
+			"Upload the file again, or ask whoever runs the server to restore a backup.")
 )
 
 // Store is an open database. It is safe for concurrent use.

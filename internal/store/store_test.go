@@ -76,7 +76,8 @@ func fromFile(text, options string) *dataset.Source {
 
 func everyField() *dataset.Source {
 	return fromFile("Trial\noutcome,a,b,w,site,day,ok,id\nGood,0.1,1,0,south,2026-03-01 07:00:00.5,true,007\n\n"+
-		"Poor,5e-324,0.30000000000000004,1,north,,FALSE,12345678901234567890\nTotal,1,1,1,,,,\nGood,-1.7976931348623157e308,NA,2.5,NA,1901-12-31,,x\n",
+		"Poor,5e-324,0.30000000000000004,1,north,,FALSE,12345678901234567890\nTotal,1,1,1,,,,\n"+
+		"Good,-1.7976931348623157e308,NA,2.5,NA,1901-12-31,,x\n",
 		"name=%27)%3B DROP TABLE datasets%3B -- 模型&positive=Poor&score=a&score=b&weight=w&group=site&missing=each&keep=*")
 }
 
@@ -85,7 +86,8 @@ func severalChunks() *dataset.Source {
 	for i := range scores {
 		scores[i] = float64(i) / 7
 	}
-	s := dataset.FromClasses("large", "positive", dataset.Scores{Name: "score", ByClass: dataset.ByClass[float64]{scores[1000:], scores[:1000]}})
+	s := dataset.FromClasses("large", "positive",
+		dataset.Scores{Name: "score", ByClass: dataset.ByClass[float64]{scores[1000:], scores[:1000]}})
 	s.Table.Reading.Format = i18n.Verbatim("made up")
 	return s
 }
@@ -158,7 +160,8 @@ func TestOnlyTheTokenDeletes(t *testing.T) {
 		_, err := s.Load(t.Context(), id)
 		wantCode(t, err, problem.NotFound)
 		var chunks int
-		if check(t, s.db.QueryRow(`SELECT COUNT(*) FROM chunks`).Scan(&chunks)); chunks != 0 {
+		check(t, s.db.QueryRow(`SELECT COUNT(*) FROM chunks`).Scan(&chunks))
+		if chunks != 0 {
 			t.Errorf("%d chunks are left", chunks)
 		}
 	})
@@ -302,10 +305,12 @@ func TestSQLiteFilesKeepNoTokenAndNothingDeleted(t *testing.T) {
 	holds := func(text string) bool { return filesHold(t, folder, text) }
 	token := NewSecret()
 	id, err := s.Save(t.Context(), everyField(), token)
-	if check(t, err); holds(token) || !holds("south") {
+	check(t, err)
+	if holds(token) || !holds("south") {
 		t.Error("the files should hold the data, and not the token")
 	}
-	if check(t, s.Delete(t.Context(), id, token)); holds("south") {
+	check(t, s.Delete(t.Context(), id, token))
+	if holds("south") {
 		t.Error("deleted data is still on the disk")
 	}
 }

@@ -164,7 +164,8 @@ func (v *Vector) AddLetters(letters []byte) {
 // Add adds a cell.
 func (v *Vector) Add(cell Value) {
 	if cell.Type == Number && cell.Flaw == NoFlaw && v.Percent && !strings.ContainsAny(cell.Text, "%％") {
-		if cell.Flaw = v.percentFlaw(cell.Number, false); cell.Flaw != NoFlaw {
+		cell.Flaw = v.percentFlaw(cell.Number, false)
+		if cell.Flaw != NoFlaw {
 			cell.Text = Value{Type: Number, Number: cell.Number}.String()
 		}
 	}

@@ -52,7 +52,8 @@ var (
 	binBetween  = i18n.Phrase("{{.column}} is from {{exact .low}} to below {{exact .high}}")
 
 	tooManyPeriods = problem.Define(problem.BadParameter,
-		"By {{.period}}, column {{quote .column}} gives more than the limit of {{count .most}} groups. Choose a longer period, or filter the dates.")
+		"By {{.period}}, column {{quote .column}} gives more than the limit of {{count .most}} groups. "+
+			"Choose a longer period, or filter the dates.")
 )
 
 // Bin divides some rows: numbers and dates by their size, and other cells by their value.
@@ -146,7 +147,8 @@ func (b *binning) fill(rows []uint32, starts []float64, bins []Bin) {
 	}
 	renumbered := make([]uint16, len(bins))
 	for i, bin := range bins {
-		if renumbered[i] = uint16(len(b.All)); filled[i] {
+		renumbered[i] = uint16(len(b.All))
+		if filled[i] {
 			b.All = append(b.All, bin)
 		}
 	}
@@ -179,7 +181,8 @@ func (b *binning) byPeriod(rows []uint32) error {
 				starts, bins = append(starts, bin.Start), append(bins, bin)
 			}
 		}
-		switch b.Period = period; {
+		b.Period = period
+		switch {
 		case len(bins) > usual && !chosen && period != Year:
 		case len(bins) <= most:
 			b.fill(rows, starts, bins)
@@ -192,7 +195,8 @@ func (b *binning) byPeriod(rows []uint32) error {
 func (b *binning) periodBin(period Period, t time.Time) (Bin, time.Time) {
 	name, start, end := period.around(t)
 	bin := Bin{Name: name, Words: binIs.With("column", b.Column, "value", name), Start: DateOf(start).Number}
-	if bin.Where = []Condition{b.test(Is, name)}; period != Day {
+	bin.Where = []Condition{b.test(Is, name)}
+	if period != Day {
 		bin.Words = binIsIn.With("column", b.Column, "period", name)
 		bin.Where = []Condition{b.test(AtLeast, start.Format(time.DateOnly)), b.test(AtMost, end.AddDate(0, 0, -1).Format(time.DateOnly))}
 	}
@@ -232,7 +236,8 @@ func (b *binning) fewNumbers(rows []uint32) (values []float64) {
 	const few = 12
 	for _, row := range rows {
 		if x := b.sizes[row]; !slices.Contains(values, x) {
-			if values = append(values, x); len(values) > few {
+			values = append(values, x)
+			if len(values) > few {
 				return nil
 			}
 		}
@@ -316,7 +321,8 @@ func (b *binning) byValue(rows []uint32) {
 		for value >= len(sizes) {
 			sizes = append(sizes, 0)
 		}
-		if sizes[value]++; b.counts != nil {
+		sizes[value]++
+		if b.counts != nil {
 			sizes[value] += int(b.counts[row]) - 1
 		}
 	}

@@ -68,14 +68,38 @@ func TestASlicingThatCannotBeMadeSaysWhy(t *testing.T) {
 			t.Errorf("%.20s: %v", slice, err)
 		}
 	}
-	if _, err := binAll(t, of(Blank, "a:"+counting(1001, "%04d-01-01")), "a:day"); err == nil || !strings.Contains(err.Error(), "limit of 1,000") {
+	if _, err := binAll(t, of(Blank, "a:"+counting(1001, "%04d-01-01")), "a:day"); err == nil ||
+		!strings.Contains(err.Error(), "limit of 1,000") {
 		t.Error(err)
 	}
 }
 
 func TestEveryBinsConditionsSelectExactlyItsRows(t *testing.T) {
 	t.Parallel()
-	texts := []string{"a", "A ", "ａ", "NA", "", "x=y", "=", "<1", `back\`, "1", "1.0", "007", "7", "true", "TRUE", "2026-03", "2026-03-01", "2026-03-01 10:00", "(blank)", "5%", "1,234", "1.234"}
+	texts := []string{
+		"a",
+		"A ",
+		"ａ",
+		"NA",
+		"",
+		"x=y",
+		"=",
+		"<1",
+		`back\`,
+		"1",
+		"1.0",
+		"007",
+		"7",
+		"true",
+		"TRUE",
+		"2026-03",
+		"2026-03-01",
+		"2026-03-01 10:00",
+		"(blank)",
+		"5%",
+		"1,234",
+		"1.234",
+	}
 	kinds := []func(*rand.Rand) string{
 		func(r *rand.Rand) string { return texts[r.IntN(len(texts))] },
 		func(r *rand.Rand) string { return fmt.Sprint(r.IntN(9) - 2) },
@@ -92,7 +116,8 @@ func TestEveryBinsConditionsSelectExactlyItsRows(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		cells, kind := make([]string, 1+random.IntN(300)), kinds[seed%uint64(len(kinds))]
 		for i := range cells {
-			if cells[i] = kind(random); random.IntN(60) == 0 {
+			cells[i] = kind(random)
+			if random.IntN(60) == 0 {
 				cells[i] = kinds[0](random)
 			}
 		}
@@ -113,7 +138,8 @@ func TestEveryBinsConditionsSelectExactlyItsRows(t *testing.T) {
 				continue
 			}
 			selection, err := table.Select(t.Context(), where, "")
-			if checked++; err != nil {
+			checked++
+			if err != nil {
 				t.Fatalf("seed %d, %q: %v", seed, where, err)
 			}
 			for row, cell := range cells {

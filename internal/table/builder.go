@@ -70,12 +70,14 @@ func (b *Builder) Suspects() Skips { return b.suspects }
 const MaxPassedOver = 1 << 21
 
 var tooManyPassedOver = problem.Define(problem.TooLarge,
-	"More than the limit of {{count .most}} lines hold no case: they are comments, totals, rules or rows that do not fit. Remove them, or check the separator.")
+	"More than the limit of {{count .most}} lines hold no case: they are comments, totals, rules or rows that do not fit. "+
+		"Remove them, or check the separator.")
 
 // TooManyPassedOver is the refusal of a file past that limit.
 func TooManyPassedOver() error { return tooManyPassedOver.With("most", MaxPassedOver) }
 
-var tooMuchText = problem.Define(problem.TooLarge, "Column {{quote .column}} holds more than the limit of {{bytes .most}} of text. Leave it out.")
+var tooMuchText = problem.Define(problem.TooLarge,
+	"Column {{quote .column}} holds more than the limit of {{bytes .most}} of text. Leave it out.")
 
 // Take empties a batch into the table, moving its lines down by lineOffset.
 func (b *Builder) Take(batch *Batch, lineOffset int) error {
@@ -98,7 +100,8 @@ func (b *Builder) Take(batch *Batch, lineOffset int) error {
 	}
 	b.dropped.take(batch.Dropped, lineOffset)
 	b.suspects.take(batch.Suspects, lineOffset)
-	if b.rows, b.passedOver = b.rows+batch.rows, b.passedOver+batch.PassedOver; b.passedOver > b.rows+MaxPassedOver {
+	b.rows, b.passedOver = b.rows+batch.rows, b.passedOver+batch.PassedOver
+	if b.passedOver > b.rows+MaxPassedOver {
 		return TooManyPassedOver()
 	}
 	if b.Grew != nil {
@@ -163,7 +166,8 @@ func (c *growing) widen() {
 
 // Expect makes room for about this many rows in all, which saves joining slabs.
 func (b *Builder) Expect(rows int) {
-	if rows = min(rows, MaxCells/max(4, len(b.columns))); len(b.lines) > b.rows { // most rows take several
+	rows = min(rows, MaxCells/max(4, len(b.columns)))
+	if len(b.lines) > b.rows { // most rows take several
 		b.lines = append(Allocate[uint32](2 * rows)[:0], b.lines...)
 	}
 	for i := range b.columns {
@@ -179,7 +183,14 @@ func (b *Builder) Finish() *Table {
 	columns := make([]*Column, len(b.specs))
 	EachColumn(len(columns), func(i int) {
 		g, spec := &b.columns[i], b.specs[i]
-		c := &Column{Info: spec.Info, floatType: spec.Floats, floats: g.floats.join(), narrow: g.narrow.join(), wide: g.wide.join(), values: g.values}
+		c := &Column{
+			Info:      spec.Info,
+			floatType: spec.Floats,
+			floats:    g.floats.join(),
+			narrow:    g.narrow.join(),
+			wide:      g.wide.join(),
+			values:    g.values,
+		}
 		c.settle(spec.Notation, g.blanks, g.doubt, b.lines)
 		columns[i], *g = c, growing{}
 	})

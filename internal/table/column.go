@@ -123,7 +123,9 @@ func (c *Column) Numbers(convert func(Value) float64) []float64 {
 	for row := range numbers {
 		if code, coded := c.code(row); coded {
 			numbers[row] = byCode[code]
-		} else if numbers[row] = c.floats[row]; c.floatType != Number {
+		} else if c.floatType == Number {
+			numbers[row] = c.floats[row]
+		} else {
 			numbers[row] = convert(c.At(row))
 		}
 	}

@@ -26,7 +26,8 @@ const (
 var spellings = []struct {
 	text string
 	Operator
-}{{"==", Is}, {"!=", IsNot}, {"<>", IsNot}, {"<=", AtMost}, {">=", AtLeast}, {"=", Is}, {"<", Below}, {">", Above}, {"≠", IsNot}, {"≤", AtMost}, {"≥", AtLeast}}
+}{{"==", Is}, {"!=", IsNot}, {"<>", IsNot}, {"<=", AtMost}, {">=", AtLeast}, {"=", Is}, {"<", Below}, {">", Above}, {"≠", IsNot},
+	{"≤", AtMost}, {"≥", AtLeast}}
 
 // Orders reports whether the operator needs values that have an order.
 func (o Operator) Orders() bool { return o != Is && o != IsNot }
@@ -87,7 +88,8 @@ func (c Condition) String() string {
 		if strings.ContainsAny(value, "=<>≠≤≥") {
 			value = " " + value
 		}
-		if values[i] = strings.ReplaceAll(value, "|", `\|`); strings.HasSuffix(value, `\`) {
+		values[i] = strings.ReplaceAll(value, "|", `\|`)
+		if strings.HasSuffix(value, `\`) {
 			values[i] += " "
 		}
 	}

@@ -57,7 +57,8 @@ func parseDate(text string, order DateOrder) (date float64, hasClock, ok bool) {
 	day, ok := s.numericDay(order)
 	if !ok {
 		s = scanner(text)
-		if day, ok = s.namedDay(); !ok {
+		day, ok = s.namedDay()
+		if !ok {
 			return 0, false, false
 		}
 	}
@@ -130,7 +131,8 @@ func (s *scanner) namedDay() (time.Time, bool) {
 			month = int(m)
 		}
 	}
-	if s.take(" ", "-"); dayDigits == 0 {
+	s.take(" ", "-")
+	if dayDigits == 0 {
 		day, _ = s.digits()
 		s.take(", ", " ")
 	}
@@ -172,11 +174,13 @@ func (s *scanner) clock() (time.Duration, bool) {
 	}
 	s.take(" ")
 	if half := s.take("AM", "PM"); half != "" {
-		if hour %= 12; half == "PM" {
+		hour %= 12
+		if half == "PM" {
 			hour += 12
 		}
 	}
-	if s.take("Z", "UTC", "GMT"); s.take("+", "-") != "" {
+	s.take("Z", "UTC", "GMT")
+	if s.take("+", "-") != "" {
 		s.digits()
 		s.take(":")
 		s.digits()

@@ -49,7 +49,8 @@ func (d *dictionary) value(code uint32) (v Value) {
 }
 
 func appendEntry(to []byte, v Value) []byte {
-	if to = append(to, byte(v.Type)|byte(v.Flaw)<<4); hasNumber(v.Type) {
+	to = append(to, byte(v.Type)|byte(v.Flaw)<<4)
+	if hasNumber(v.Type) {
 		to = binary.LittleEndian.AppendUint64(to, math.Float64bits(v.Number))
 	}
 	return append(to, v.Text...)
@@ -97,7 +98,8 @@ func (d *dictionary) slot(entry []byte) (slot *uint32, tag uint32) {
 	hash, mask := maphash.Bytes(seed, entry), uint32(len(d.slots)-1)
 	tag = uint32(hash>>32) &^ mask
 	for i := uint32(hash); ; i++ {
-		if slot = &d.slots[i&mask]; *slot == 0 || *slot&^mask == tag && string(d.entry(*slot&mask)) == string(entry) {
+		slot = &d.slots[i&mask]
+		if *slot == 0 || *slot&^mask == tag && string(d.entry(*slot&mask)) == string(entry) {
 			return slot, tag
 		}
 	}

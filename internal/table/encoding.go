@@ -36,7 +36,8 @@ func (c *Column) Size() int64 { return sizeOf(c.layout(), c.Rows()) }
 
 // Encode writes the cells, but not the [Info].
 func (c *Column) Encode(w io.Writer) error {
-	return errors.Join(write(w, c.layout()), write(w, c.floats), write(w, c.narrow), write(w, c.wide), write(w, c.values.ends), write(w, c.values.data))
+	return errors.Join(write(w, c.layout()), write(w, c.floats), write(w, c.narrow), write(w, c.wide), write(w, c.values.ends),
+		write(w, c.values.data))
 }
 
 // DecodeColumn reads size bytes. They may be damaged, so it checks each length before

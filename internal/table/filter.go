@@ -24,7 +24,9 @@ var (
 	noRowsLeft = problem.Define(problem.Empty, "No row meets {{list .conditions}}. Loosen or remove a condition.")
 
 	unknownValues = i18n.Stored("where.unknown_value", "No row has {{list .values}} in column {{quote .column}}. Check the spelling.")
-	notCompared   = i18n.Stored("where.not_compared", "The filter left out {{count .n}} {{if one .n}}row{{else}}rows{{end}} whose {{quote .column}} cannot be compared{{if one .n}}:{{else}}, such as{{end}} {{quote .example}}.")
+	notCompared   = i18n.Stored("where.not_compared",
+		"The filter left out {{count .n}} {{if one .n}}row{{else}}rows{{end}} whose {{quote .column}} cannot be "+
+			"compared{{if one .n}}:{{else}}, such as{{end}} {{quote .example}}.")
 )
 
 // Selection is the rows that meet some conditions.
@@ -207,12 +209,20 @@ func (f *filter) apply(s *Selection) error {
 			lost, example = lost+1, row
 		}
 		kept = kept && v == meets
-		if s.Kept[row] = kept; kept {
+		s.Kept[row] = kept
+		if kept {
 			rows++
 		}
 	}
-	if s.Rows = rows; lost > 0 {
-		s.Notes = append(s.Notes, problem.Note{Code: "not_compared", Message: notCompared.With("n", lost, "column", c.Name, "example", usertext.Clean(c.At(example).String()))})
+	s.Rows = rows
+	if lost > 0 {
+		s.Notes = append(
+			s.Notes,
+			problem.Note{
+				Code:    "not_compared",
+				Message: notCompared.With("n", lost, "column", c.Name, "example", usertext.Clean(c.At(example).String())),
+			},
+		)
 	}
 	return f.checkValues(s)
 }

@@ -38,7 +38,8 @@ func Join(columns []Info, pieces ...Piece) (joined *Table, ends []int, err error
 				}
 				batch.Vectors[i].Add(cell)
 			}
-			if batch.EndRow(lines.Of(row)); batch.rows == rowsAtOnce {
+			batch.EndRow(lines.Of(row))
+			if batch.rows == rowsAtOnce {
 				err = b.Take(batch, 0)
 			}
 		}

@@ -52,7 +52,8 @@ func (n Notation) read(text string) (Value, markUse) {
 	case r.Ambiguous() && n.Mark == 0 && (n.Wary || strings.Contains(text, ",")):
 		v.Flaw = EitherMark
 	case r.Ambiguous():
-		if use = restsOnMark; n.Mark == ',' {
+		use = restsOnMark
+		if n.Mark == ',' {
 			v.Number = r.Comma
 		}
 	case r.HasComma != r.HasPoint && r.HasComma != (n.Mark == ','):

@@ -40,7 +40,8 @@ func (p *pile[T]) expect(size int) {
 // join returns the whole column, or nil if it is empty, and lets go of the slabs.
 func (p *pile[T]) join() []T {
 	slabs := p.slabs
-	if p.slabs = nil; len(slabs) == 0 {
+	p.slabs = nil
+	if len(slabs) == 0 {
 		return nil
 	}
 	if len(slabs) == 1 && cap(slabs[0]) <= p.size+p.size/4 {

@@ -62,7 +62,8 @@ func (c *Column) dateOrder() (order DateOrder, open bool) {
 		dayFirst, _, isDayFirst := parseDate(v.Text, DayFirst)
 		monthFirst, _, isMonthFirst := parseDate(v.Text, MonthFirst)
 		if !isDayFirst && !isMonthFirst {
-			if others++; others > dates+FewValues {
+			others++
+			if others > dates+FewValues {
 				break
 			}
 			continue
@@ -142,7 +143,8 @@ func (c *Column) spreadOut() {
 	byCode := make([]float64, c.values.size())
 	for code := range byCode {
 		v := c.values.value(uint32(code))
-		if byCode[code] = v.Number; v.Type != c.Type || v.Flaw != NoFlaw || math.IsNaN(v.Number) {
+		byCode[code] = v.Number
+		if v.Type != c.Type || v.Flaw != NoFlaw || math.IsNaN(v.Number) {
 			byCode[code] = carrying(others.codeOf(v))
 		}
 	}

@@ -20,19 +20,23 @@ type Slicing struct {
 var (
 	badSlicing = problem.Define(problem.BadParameter, "After the colon in {{quote .given}} must come a period ({{any .periods}}), "+
 		"or up to {{.most}} edges with bars between them, such as 100|1000.")
-	periodNeedsDates = problem.Define(problem.BadParameter, "Column {{quote .column}} holds no dates, so it cannot be sliced by {{.period}}. Leave out the period.")
-	edgesNeedNumbers = problem.Define(problem.BadParameter, "Column {{quote .column}} holds no numbers, so it cannot be sliced at edges. Leave them out.")
+	periodNeedsDates = problem.Define(problem.BadParameter,
+		"Column {{quote .column}} holds no dates, so it cannot be sliced by {{.period}}. Leave out the period.")
+	edgesNeedNumbers = problem.Define(problem.BadParameter,
+		"Column {{quote .column}} holds no numbers, so it cannot be sliced at edges. Leave them out.")
 )
 
 // ParseSlicing reads country, day:month or amount:100|1000. The longest name that fits wins.
 func (t *Header) ParseSlicing(text string) (s Slicing, err error) {
 	var how string
-	if s.Position, err = t.Find("slice", text); err != nil && strings.Contains(text, ":") {
+	s.Position, err = t.Find("slice", text)
+	if err != nil && strings.Contains(text, ":") {
 		colon := strings.LastIndex(text, ":")
 		how = strings.TrimSpace(text[colon+1:])
 		s.Position, err = t.Find("slice", text[:colon])
 	}
-	if s.Column = t.Name(s.Position); err != nil || how == "" {
+	s.Column = t.Name(s.Position)
+	if err != nil || how == "" {
 		return s, err
 	}
 	if period := Period(strings.ToLower(how)); slices.Contains(Periods, period) {

@@ -213,7 +213,8 @@ func (s *Skips) Add(reason i18n.Message, count int, lines ...int) {
 		i, *s = len(*s), append(*s, Skip{Reason: reason})
 	}
 	skip := &(*s)[i]
-	if skip.Count += count; len(lines) == 1 && len(skip.Lines) == LinesKept && lines[0] >= skip.Lines[LinesKept-1] {
+	skip.Count += count
+	if len(lines) == 1 && len(skip.Lines) == LinesKept && lines[0] >= skip.Lines[LinesKept-1] {
 		return
 	}
 	skip.Lines = slices.Sorted(slices.Values(slices.Concat(skip.Lines, lines)))

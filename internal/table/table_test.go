@@ -23,7 +23,8 @@ func of(floats Type, columns ...string) *Table {
 		for i := range cells {
 			batch.Vectors[i].AddText([]byte(cells[i][row]))
 		}
-		if batch.EndRow(row + 2); b.Take(batch, 0) != nil {
+		batch.EndRow(row + 2)
+		if b.Take(batch, 0) != nil {
 			panic("too large")
 		}
 	}
@@ -99,11 +100,15 @@ func TestConditions(t *testing.T) {
 		"at:2026-03-31 23:59:59|2026-04-01|2026-04-01 12:00|2026-04-02|", "open:03/04/2026|04/03/2026|03/04/2026|05/05/2026|",
 		"month:2026-01|2026-02|2026-03|2026-04|2026-05", "kids:0|1|2|3+|3+", "id:007|7|1234567890123456789|1234567890123456788|x")
 	for where, want := range map[string]string{
-		"site=NORTH": "012", "SITE = north": "012", "site==a=b": "3", "site=": "4", "site!=": "0123", "site!=north": "3", "site=north|": "0124", "1=north": "012",
-		"site=nroth": "bad_parameter", "site!=nroth": "0123 unknown_value", "site=a=b|zz": "3 unknown_value", "site=y|z": "empty", "site>m": "bad_parameter",
-		"age=65": "13", "age>=65": "013", "age≥65": "013", "age>65": "0", "age<=65": "123", "age<>65": "02", "age=": "4", "age<0": "empty", "age>old": "bad_parameter",
+		"site=NORTH": "012", "SITE = north": "012", "site==a=b": "3", "site=": "4", "site!=": "0123", "site!=north": "3",
+		"site=north|": "0124", "1=north": "012",
+		"site=nroth": "bad_parameter", "site!=nroth": "0123 unknown_value", "site=a=b|zz": "3 unknown_value", "site=y|z": "empty",
+		"site>m": "bad_parameter",
+		"age=65": "13", "age>=65": "013", "age≥65": "013", "age>65": "0", "age<=65": "123", "age<>65": "02", "age=": "4", "age<0": "empty",
+		"age>old":    "bad_parameter",
 		"age>=65=no": "24", "ok=true": "02", "ok=0": "14", "city=Bonn": "no_such_column", "site": "bad_parameter", "=x": "bad_parameter",
-		"at=2026-04-01": "12", "at<2026-04-01": "0", "at<=2026-04-01": "012", "at>2026-04-01": "3", "at>=2026-04-01T12:00": "23", "at=2026-04": "123", "at<2027": "0123",
+		"at=2026-04-01": "12", "at<2026-04-01": "0", "at<=2026-04-01": "012", "at>2026-04-01": "3", "at>=2026-04-01T12:00": "23",
+		"at=2026-04": "123", "at<2027": "0123",
 		"at>April": "bad_parameter", "open>2026-04-01": "choose_dates", "open=03/04/2026": "02", "month<2026-03": "01", "month=2026-04": "3",
 		"kids=3+": "34", "kids>=1": "12 not_compared", "id=007": "0", "id=1234567890123456789": "2",
 	} {

@@ -54,7 +54,8 @@ func TestHandAndTillsAUCEqualsItsDefinition(t *testing.T) {
 			}
 		}
 		_, got, err := scores.Rank(truth)
-		if wantNear(t, "the AUC", got, metrics.Value(sum/pairs)); err != nil {
+		wantNear(t, "the AUC", got, metrics.Value(sum/pairs))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -82,14 +83,17 @@ func TestEachClassEqualsItsTwoClassReport(t *testing.T) {
 				}
 				if truth[i] < 0 {
 					continue
-				} else if want.Add(int(truth[i]) == class, highest); int(truth[i]) == class {
+				}
+				want.Add(int(truth[i]) == class, highest)
+				if int(truth[i]) == class {
 					positives = append(positives, score)
 				} else {
 					negatives = append(negatives, score)
 				}
 			}
 			r, _ := metrics.Rank(positives, negatives)
-			if wantNear(t, "the AUC", ranked[class].AUC, r.Summary().AUC); got != want {
+			wantNear(t, "the AUC", ranked[class].AUC, r.Summary().AUC)
+			if got != want {
 				t.Fatalf("got %v, want %v", got, want)
 			}
 			if r.Summary().AUC.Defined() {
@@ -111,7 +115,8 @@ func TestAMatrixByHand(t *testing.T) {
 	wantNear(t, "kappa", all.Kappa, 31.0/61)
 	wantNear(t, "MCC", all.MCC, metrics.Value(31/math.Sqrt(62*58)))
 	wantNear(t, "balanced accuracy", all.BalancedAccuracy, (0.8+2.0/3+0.5)/3)
-	wantNear(t, "weighted precision", multiclass.Weighted(m.AgainstRest(), metrics.Counts.Precision, metrics.Counts.Positives), (5*0.8+3*0.5+2)/10)
+	wantNear(t, "weighted precision", multiclass.Weighted(m.AgainstRest(), metrics.Counts.Precision, metrics.Counts.Positives),
+		(5*0.8+3*0.5+2)/10)
 }
 
 func TestLogLossNeedsProbabilities(t *testing.T) {

@@ -38,7 +38,8 @@ func (s Scores) LogLossWeighted(truth []int16, weights []float64) metrics.Value 
 	sums, slack := make([]float64, len(truth)), min(0.0005*float64(len(s)), 0.02)+1e-9
 	for _, scores := range s {
 		for i, score := range scores {
-			if sums[i] += score; score < 0 {
+			sums[i] += score
+			if score < 0 {
 				sums[i] = math.NaN()
 			}
 		}

@@ -20,7 +20,9 @@ type AUC struct {
 // spreads gives the AUC's standard deviation for one positive: times the critical z if it is 0.5, and if it is as hoped.
 func (s AUC) spreads() (critical, hoped float64) {
 	a := 1.414 * distuv.UnitNormal.Quantile(s.AUC)
-	return metrics.Confidence{Level: 1 - s.Alpha}.Z() * math.Sqrt(0.0792*(1+1/s.Ratio)), math.Sqrt(0.0099 * math.Exp(-a*a/2) * (5*a*a + 8 + (a*a+8)/s.Ratio))
+	return metrics.Confidence{
+		Level: 1 - s.Alpha,
+	}.Z() * math.Sqrt(0.0792*(1+1/s.Ratio)), math.Sqrt(0.0099 * math.Exp(-a*a/2) * (5*a*a + 8 + (a*a+8)/s.Ratio))
 }
 
 // Cases returns the cases of each class that give this power, each rounded up.

@@ -82,7 +82,8 @@ func TestExtremeParametersStayInsideTheUnitRange(t *testing.T) {
 // Shared links depend on these digests. Never update one: add a shape instead.
 func TestGeneratedScoresNeverChange(t *testing.T) {
 	t.Parallel()
-	for shape, want := range map[simulate.Shape]string{simulate.Normal: "5a3df9533f32a351", simulate.Beta: "b51bd2d4673f0943", simulate.Bimodal: "2febf458f8f528ab"} {
+	for shape, want := range map[simulate.Shape]string{simulate.Normal: "5a3df9533f32a351", simulate.Beta: "b51bd2d4673f0943",
+		simulate.Bimodal: "2febf458f8f528ab"} {
 		p := params(shape, 1000)
 		idealPos, idealNeg := scores(t, p)
 		p.Random, p.Seed = true, 42

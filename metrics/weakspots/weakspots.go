@@ -97,7 +97,8 @@ func Find(ctx context.Context, columns []Column, classes []Class, progress func(
 				}
 				s.testPairs(class, c, b, a)
 			}
-			if done += len(c.Groups[a]) * (a + 1); progress != nil {
+			done += len(c.Groups[a]) * (a + 1)
+			if progress != nil {
 				progress(float64(done) / float64(s.work))
 			}
 		}
@@ -123,7 +124,8 @@ func (s *search) testSingles(class int, c Class, column int) {
 	tallies := make([]single, s.columns[column].Groups)
 	_, mistakes := c.entries()
 	for i, group := range c.Groups[column] {
-		if tallies[group].Cases += c.count(i); i < mistakes {
+		tallies[group].Cases += c.count(i)
+		if i < mistakes {
 			tallies[group].Mistakes += c.count(i)
 		}
 	}
@@ -155,7 +157,8 @@ func (s *search) test(class int, whole, inside Tally, parts ...Slice) {
 	}
 	for _, part := range parts {
 		// A pair that is all of one of its slices has been tested already.
-		if passed := s.columns[part.Column].Passed; passed != nil && passed[part.Group] || len(parts) > 1 && s.singles[class][part.Column][part.Group].Tally == inside {
+		if passed := s.columns[part.Column].Passed; passed != nil && passed[part.Group] ||
+			len(parts) > 1 && s.singles[class][part.Column][part.Group].Tally == inside {
 			return
 		}
 	}
@@ -174,7 +177,8 @@ func (s *search) significant() (spots []Spot) {
 	slices.SortStableFunc(s.suspects, func(a, b Spot) int { return cmp.Compare(a.logP, b.logP) })
 	correct := metrics.Holm(s.tested)
 	for _, spot := range s.suspects {
-		if spot.PHolm = correct(math.Exp(spot.logP)); spot.PHolm > Level {
+		spot.PHolm = correct(math.Exp(spot.logP))
+		if spot.PHolm > Level {
 			break
 		}
 		explains := func(part Slice) bool {

@@ -95,7 +95,8 @@ func TestAPlantedSpotComesFirst(t *testing.T) {
 func TestHolmCountsEveryTestMade(t *testing.T) {
 	t.Parallel()
 	groups := slices.Concat([]uint16{0, 0, 0, 0, 1, 2, 0}, slices.Repeat([]uint16{1}, 13))
-	spots, tested, err := Find(t.Context(), []Column{{4, []bool{false, false, true, false}}}, []Class{{Tally: Tally{20, 6}, Groups: [][]uint16{groups}}}, nil)
+	spots, tested, err := Find(t.Context(), []Column{{4, []bool{false, false, true, false}}},
+		[]Class{{Tally: Tally{20, 6}, Groups: [][]uint16{groups}}}, nil)
 	if err != nil || tested != 2 || len(spots) != 1 || math.Abs(spots[0].PHolm-2*216.0/15504) > 1e-12 || spots[0].Rest != (Tally{15, 2}) {
 		t.Errorf("%d tests find %+v (%v)", tested, spots, err)
 	}
@@ -106,11 +107,13 @@ func TestASearchReportsProgressAndStopsWhenAsked(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	var last float64
 	_, _, err := Find(ctx, columns, draw(1, 100, func([]uint16) float64 { return 0.3 }), func(done float64) {
-		if last = done; done >= 0.5 {
+		last = done
+		if done >= 0.5 {
 			cancel()
 		}
 	})
-	if cancel(); !errors.Is(err, context.Canceled) || last >= 1 {
+	cancel()
+	if !errors.Is(err, context.Canceled) || last >= 1 {
 		t.Errorf("it went on to %v: %v", last, err)
 	}
 }

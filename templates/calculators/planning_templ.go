@@ -118,7 +118,8 @@ func (p *Planning) Page() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: i18n.T(ctx, "How many cases?"), Description: i18n.T(ctx, "The cases that a study needs, for an AUC or for a margin on sensitivity or specificity."), Theme: p.options.Theme, Charts: true, Link: p.Here()}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Layout(ui.Page{Title: i18n.T(ctx, "How many cases?"), Description: i18n.T(ctx, "The cases that a study needs, "+
+			"for an AUC or for a margin on sensitivity or specificity."), Theme: p.options.Theme, Charts: true, Link: p.Here()}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -163,7 +164,7 @@ func (p *Planning) Form() templ.Component {
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "How many cases?"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/planning.templ`, Line: 87, Col: 39}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/planning.templ`, Line: 88, Col: 39}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 			if templ_7745c5c3_Err != nil {
@@ -173,7 +174,8 @@ func (p *Planning) Form() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich(`Too small a study will probably miss a test that works. That is a <a href="{{.link}}">Type II error</a>, and it is cheapest to avoid before you start.`, "link", ui.Href(ctx, "/learn/errors#two-errors")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich(`Too small a study will probably miss a test that works. That is a <a href="{{.link}}">Type II error</a>, `+
+				`and it is cheapest to avoid before you start.`, "link", ui.Href(ctx, "/learn/errors#two-errors")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -200,7 +202,7 @@ func (p *Planning) Form() templ.Component {
 				var templ_7745c5c3_Var7 string
 				templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Aim")).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/planning.templ`, Line: 93, Col: 64}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/planning.templ`, Line: 95, Col: 64}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 				if templ_7745c5c3_Err != nil {
@@ -220,7 +222,7 @@ func (p *Planning) Form() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for _, name := range map[bool][]string{true: {"auc", "power", "alpha", "ratio"}, false: {p.aim.parameter, "margin", "prevalence", "confidence"}}[p.aim.parameter == "auc"] {
+				for _, name := range fieldsFor(p.aim.parameter) {
 					templ_7745c5c3_Err = p.field(ctx, name).Input().Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -259,7 +261,8 @@ func (p *Planning) Form() templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = ui.Card("answer", i18n.T(ctx, "It needs {{.cases}}", "cases", i18n.T(ctx, "{{count .n}} {{if one .n}}case{{else}}cases{{end}}", "n", p.plan.Cases))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Card("answer", i18n.T(ctx, "It needs {{.cases}}", "cases", i18n.T(ctx, "{{count .n}} {{if one .n}}case{{else}}cases{{end}}",
+					"n", p.plan.Cases))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -304,7 +307,9 @@ func (p *Planning) answer(plan *analysis.Plan) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich(`With <b data-metric="positives">{{count .positives}}</b> positive and <b data-metric="negatives">{{count .negatives}}</b> negative, a true AUC of {{exact .auc}} is told from 0.5 in at least {{share .power}} of such studies. The others make a Type II error.`, "positives", plan.Positives, "negatives", plan.Negatives, "auc", plan.AUC, "power", plan.Power).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich(`With <b data-metric="positives">{{count .positives}}</b> positive and <b data-metric="negatives">{{count .negatives}}</b> `+
+				`negative, a true AUC of {{exact .auc}} is told from 0.5 in at least {{share .power}} of such studies. `+
+				`The others make a Type II error.`, "positives", plan.Positives, "negatives", plan.Negatives, "auc", plan.AUC, "power", plan.Power).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -317,7 +322,10 @@ func (p *Planning) answer(plan *analysis.Plan) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich(`Of <b data-metric="cases">{{count .cases}}</b> cases, about {{.cases2}} will be {{.phrase}}. They give a {{share .level}} interval of about {{share .expected}} ± {{share .margin}}.`, "cases", plan.Cases, "cases2", number.Expected(plan.Cases*plan.Estimate.Share), "phrase", map[bool]i18n.Phrase{true: "positive", false: "negative"}[plan.Recall > 0], "level", p.options.Confidence.Level, "expected", plan.Estimate.Expected, "margin", plan.Margin).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich(`Of <b data-metric="cases">{{count .cases}}</b> cases, about {{.expectedCases}} will be {{.class}}. `+
+				`They give a {{share .level}} interval of about {{share .expected}} ± {{share .margin}}.`,
+				"cases", plan.Cases, "expectedCases", number.Expected(plan.Cases*plan.Estimate.Share), "class", classEstimated(plan),
+				"level", p.options.Confidence.Level, "expected", plan.Estimate.Expected, "margin", plan.Margin).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -345,7 +353,8 @@ func (p *Planning) answer(plan *analysis.Plan) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "curve", Kind: "plan", Text: i18n.T(ctx, "{{.name}} against the number of cases. It reaches what is wanted at {{count .cases}}.", "name", plot.Y.Name, "cases", plan.Cases)}, plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: "curve", Kind: "plan", Text: i18n.T(ctx, "{{.name}} against the number of cases. "+
+			"It reaches what is wanted at {{count .cases}}.", "name", plot.Y.Name, "cases", plan.Cases)}, plot).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -354,7 +363,8 @@ func (p *Planning) answer(plan *analysis.Plan) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if plan.Test != nil {
-			templ_7745c5c3_Err = ui.Rich(`By the formula of Obuchowski, Lieber and Wians (2004), two-sided, as in pROC. <a href="{{.link}}">Power, explained</a>.`, "link", ui.Href(ctx, "/learn/errors#two-errors")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich(`By the formula of Obuchowski, Lieber and Wians (2004), two-sided, as in pROC. <a href="{{.link}}">Power, explained</a>.`,
+				"link", ui.Href(ctx, "/learn/errors#two-errors")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -366,7 +376,7 @@ func (p *Planning) answer(plan *analysis.Plan) templ.Component {
 			var templ_7745c5c3_Var11 string
 			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "By the formula of Buderer (1996). It is rough for a rate near 100%, where intervals are lopsided."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/planning.templ`, Line: 132, Col: 117}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/planning.templ`, Line: 142, Col: 117}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 			if templ_7745c5c3_Err != nil {
@@ -380,7 +390,7 @@ func (p *Planning) answer(plan *analysis.Plan) templ.Component {
 		var templ_7745c5c3_Var12 string
 		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Add cases for those that will be lost or unreadable."))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/planning.templ`, Line: 134, Col: 71}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/calculators/planning.templ`, Line: 144, Col: 71}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 		if templ_7745c5c3_Err != nil {
@@ -392,6 +402,20 @@ func (p *Planning) answer(plan *analysis.Plan) templ.Component {
 		}
 		return nil
 	})
+}
+
+func fieldsFor(aim string) []string {
+	if aim == "auc" {
+		return []string{"auc", "power", "alpha", "ratio"}
+	}
+	return []string{aim, "margin", "prevalence", "confidence"}
+}
+
+func classEstimated(plan *analysis.Plan) i18n.Phrase {
+	if plan.Recall > 0 {
+		return "positive"
+	}
+	return "negative"
 }
 
 var _ = templruntime.GeneratedTemplate

@@ -41,7 +41,8 @@ func ScoresAgainst(s *analysis.Results, axis ScoreAxis, then *analysis.Model) *P
 	for i, heights := range shares {
 		line := Series{Line: [2]Paint{Negative, Positive}[i%2], Dashed: i < 2, Thin: i < 2}
 		for bin, height := range heights {
-			line.Points = append(line.Points, Point{round((axis.Position(edges[bin]) + axis.Position(edges[bin+1])) / 2), round(p.Y.Position(height))})
+			line.Points = append(line.Points,
+				Point{round((axis.Position(edges[bin]) + axis.Position(edges[bin+1])) / 2), round(p.Y.Position(height))})
 		}
 		p.Series = append(p.Series, line)
 	}

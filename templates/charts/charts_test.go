@@ -15,7 +15,8 @@ func TestBothEndsOfEveryAxisLieBeyondAnyScores(t *testing.T) {
 	t.Parallel()
 	for _, scores := range [][]float64{
 		{0, 1}, {0.2, 0.9}, {0.7, 0.7}, {0, 0}, {1, 1}, {-5, -5}, {0.3, 0.30000000000000004}, {0, 2e-13, 5e-13}, {1e-300, 0.5}, {5e-324, 1e-323},
-		{-40, 0.5, 120}, {0.01, 0.1}, {1, 10, 100}, {1e15, 1e15 + 2}, {-1.7e308, 1.7e308}, {0.1, 1e200}, {1e-20, 1 - 1e-16}, {0.999, 0.9999}, {0.03, 2.07},
+		{-40, 0.5, 120}, {0.01, 0.1}, {1, 10, 100}, {1e15, 1e15 + 2}, {-1.7e308, 1.7e308}, {0.1, 1e200}, {1e-20, 1 - 1e-16}, {0.999, 0.9999},
+		{0.03, 2.07},
 	} {
 		source := dataset.FromClasses("", "positive", dataset.Scores{Name: "m", ByClass: dataset.ByClass[float64]{scores[:1], scores[1:]}})
 		for _, kind := range []param.Axis{param.LinearAxis, param.LogAxis, param.LogitAxis, param.RankAxis} {
@@ -34,7 +35,8 @@ func TestBothEndsOfEveryAxisLieBeyondAnyScores(t *testing.T) {
 				if binned != float64(len(scores)) {
 					t.Errorf("%v on a %s axis: the bins hold %v", scores, kind, binned)
 				}
-				for _, p := range []*Plot{Scores(s, axis), Cost(s, axis), Calibration(s), ROC.Plot(s), LogROC.Plot(s), PrecisionRecall.Plot(s), Lift.Plot(s)} {
+				for _, p := range []*Plot{Scores(s, axis), Cost(s, axis), Calibration(s), ROC.Plot(s), LogROC.Plot(s), PrecisionRecall.Plot(s),
+					Lift.Plot(s)} {
 					if _, err := p.JSON(i18n.English); err != nil {
 						t.Errorf("%v on a %s axis: %v", scores, kind, err)
 					}

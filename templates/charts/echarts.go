@@ -36,10 +36,8 @@ func option(chart *echarts.Line, v echarts.ConfigurationVisitor) map[string]any 
 // the threshold.
 func (p *Plot) seriesChart() (map[string]any, [][2]string) {
 	chart, splits := echarts.NewLine(), [][2]string{}
-	chart.SetGlobalOptions(
-		echarts.WithXAxisOpts(opts.XAxis{Type: "value", Min: 0, Max: 1, Show: opts.Bool(false)}),
-		echarts.WithYAxisOpts(opts.YAxis{Type: "value", Min: 0, Max: 1, Show: opts.Bool(false)}),
-	)
+	chart.SetGlobalOptions(echarts.WithXAxisOpts(opts.XAxis{Type: "value", Min: 0, Max: 1, Show: opts.Bool(false)}),
+		echarts.WithYAxisOpts(opts.YAxis{Type: "value", Min: 0, Max: 1, Show: opts.Bool(false)}))
 	add := func(s Series) {
 		// Pairs are a third the size of opts.LineData.
 		chart.AddSeries("", nil, append(s.style(), func(one *echarts.SingleSeries) { one.Data = append([]Point{}, s.Points...) })...)
@@ -59,8 +57,10 @@ func (p *Plot) axesChart(r i18n.Reader) map[string]any {
 	noGrid := &opts.SplitLine{Show: opts.Bool(false)}
 	chart := echarts.NewLine()
 	chart.SetGlobalOptions(
-		echarts.WithXAxisOpts(opts.XAxis{Type: "value", Min: 0, Max: 1, Name: p.X.Name.In(r), NameLocation: "middle", NameGap: 26, AxisLine: line, SplitLine: noGrid}),
-		echarts.WithYAxisOpts(opts.YAxis{Type: "value", Min: 0, Max: 1, Name: p.Y.Name.In(r), NameLocation: "middle", NameGap: 38, AxisLine: line, SplitLine: noGrid}),
+		echarts.WithXAxisOpts(
+			opts.XAxis{Type: "value", Min: 0, Max: 1, Name: p.X.Name.In(r), NameLocation: "middle", NameGap: 26, AxisLine: line, SplitLine: noGrid}),
+		echarts.WithYAxisOpts(
+			opts.YAxis{Type: "value", Min: 0, Max: 1, Name: p.Y.Name.In(r), NameLocation: "middle", NameGap: 38, AxisLine: line, SplitLine: noGrid}),
 	)
 	return option(chart, ticked{plot: p, reader: r})
 }
@@ -117,8 +117,18 @@ func ticksOf(a Axis) axisTicks {
 		places[i] = tick.At
 	}
 	return axisTicks{
-		Silent: true, NameTextStyle: fields{"color": muted}, AxisTick: fields{"show": true, "length": 4, "customValues": places},
-		AxisLabel: fields{"color": muted, "fontSize": 11, "margin": 7, "hideOverlap": true, "showMinLabel": true, "showMaxLabel": true, "customValues": places},
+		Silent:        true,
+		NameTextStyle: fields{"color": muted},
+		AxisTick:      fields{"show": true, "length": 4, "customValues": places},
+		AxisLabel: fields{
+			"color":        muted,
+			"fontSize":     11,
+			"margin":       7,
+			"hideOverlap":  true,
+			"showMinLabel": true,
+			"showMaxLabel": true,
+			"customValues": places,
+		},
 	}
 }
 

@@ -31,7 +31,8 @@ func AgainstConfidence(s *analysis.Results, axis ScoreAxis) *Plot {
 // Each draws the classes' curves, in the colours of [Nth].
 func (k CurveKind) Each(classes []analysis.Class) *Plot {
 	p := &Plot{}
-	if p.X, p.Y = k.axes(metrics.Counts{}); !k.stepped { // whose chance differs for each
+	p.X, p.Y = k.axes(metrics.Counts{})
+	if !k.stepped { // whose chance differs for each
 		p.AddGuide(diagonal)
 	}
 	for i, c := range classes {
@@ -46,7 +47,8 @@ func Sketch(cuts []metrics.Cut) string {
 	var points []byte
 	last := Point{-finest, -finest}
 	for i, cut := range cuts {
-		if at := (Point{100 * float64(cut.FPR()), 100 - 100*float64(cut.Recall())}); math.Hypot(at[0]-last[0], at[1]-last[1]) >= finest || i == len(cuts)-1 {
+		if at := (Point{100 * float64(cut.FPR()), 100 - 100*float64(cut.Recall())}); math.Hypot(at[0]-last[0], at[1]-last[1]) >= finest ||
+			i == len(cuts)-1 {
 			points, last = fmt.Appendf(points, "%.0f,%.0f ", at[0], at[1]), at
 		}
 	}
@@ -92,7 +94,8 @@ func (h Heat) Cells(classes []int) [][]Cell {
 	for i, truth := range classes {
 		for _, predicted := range classes {
 			value := h.Value(truth, predicted)
-			if cells[i] = append(cells[i], Cell{Value: value}); value > 0 {
+			cells[i] = append(cells[i], Cell{Value: value})
+			if value > 0 {
 				most = max(most, float64(value))
 			}
 		}

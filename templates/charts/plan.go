@@ -18,7 +18,8 @@ func Plan(plan *analysis.Plan) (p *Plot, chosen Point) {
 	p.AddGuide(func(float64) float64 { return wanted })
 	p.Add(Series{Line: Curve}, steps, func(step int) (x, y float64) {
 		x = p.X.Value(float64(step+1) / steps)
-		if y = at(x); y > top {
+		y = at(x)
+		if y > top {
 			y = math.NaN()
 		}
 		return x, y

@@ -28,7 +28,8 @@ func Decision(s *analysis.Results) *Plot {
 	add := func(line Series, at func(risk float64) metrics.Counts) {
 		p.Add(line, steps+1, func(step int) (x, y float64) {
 			risk := p.X.Value(float64(step) / steps)
-			if y = float64(at(risk).NetBenefit(risk)); line.Dashed && y < -most/5 {
+			y = float64(at(risk).NetBenefit(risk))
+			if line.Dashed && y < -most/5 {
 				y = math.NaN()
 			}
 			return risk, y

@@ -39,10 +39,13 @@ var (
 	aCode   = regexp.MustCompile(`^[0-9a-f]{24}$`)
 	aSecret = regexp.MustCompile(`^[A-Z2-7]{26,64}$`)
 
-	someTopics      = i18n.Phrase("one or more of {{all .topics}}")
-	brokenLink      = problem.Define(problem.BadParameter, "This link to a problem set is not whole. Ask your teacher for it again, and copy all of it.")
-	needsSecret     = problem.Define(problem.Forbidden, "This needs the teacher’s link, which holds a secret. Copy all of that link, or set new homework.")
-	tooManyStudents = problem.Define(problem.TooLarge, "{{count .n}} students are more than the limit of {{.most}}. Go back, and take them in groups.")
+	someTopics = i18n.Phrase("one or more of {{all .topics}}")
+	brokenLink = problem.Define(problem.BadParameter,
+		"This link to a problem set is not whole. Ask your teacher for it again, and copy all of it.")
+	needsSecret = problem.Define(problem.Forbidden,
+		"This needs the teacher’s link, which holds a secret. Copy all of that link, or set new homework.")
+	tooManyStudents = problem.Define(problem.TooLarge,
+		"{{count .n}} students are more than the limit of {{.most}}. Go back, and take them in groups.")
 )
 
 func signed(key, text string) []byte {
@@ -55,7 +58,8 @@ func read(q *query.Reader) *Set {
 	s, wanted := &Set{Q: q, title: usertext.Clean(q.Text("title"))}, q.All("topic")
 	var keys []string
 	for _, t := range lessons.Topics() {
-		if keys = append(keys, t.Key()); slices.Contains(wanted, t.Key()) {
+		keys = append(keys, t.Key())
+		if slices.Contains(wanted, t.Key()) {
 			s.topics = append(s.topics, t)
 		}
 	}
@@ -83,7 +87,8 @@ func ForTeacher(q *query.Reader) (*Set, error) {
 // ForStudent reads the students' link.
 func ForStudent(q *query.Reader) (*Set, error) {
 	s := read(q)
-	if s.code = q.Text("set"); !aCode.MatchString(s.code) || q.Err() != nil {
+	s.code = q.Text("set")
+	if !aCode.MatchString(s.code) || q.Err() != nil {
 		return nil, brokenLink.With()
 	}
 	return s, nil

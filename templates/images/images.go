@@ -117,7 +117,8 @@ func hasRisks(s *analysis.Results) bool { return analysis.AreRisks(s.Focus) }
 // View returns what of a view an image of some kind depends on.
 func View(kind string, v param.View) param.View {
 	kept := v.Figure()
-	switch kept.Panels = nil; kind {
+	kept.Panels = nil
+	switch kind {
 	case PaperKind:
 		return v.ForPaper()
 	case "slices":
@@ -243,7 +244,8 @@ func Figure(r i18n.Reader, spec Spec, title string, plot *charts.Plot, cut float
 	const finer = 1.15 // its text is sized for a whole image
 	return render(r, spec, finer*float64(spec.Width), finer*float64(spec.Height), title, func(p *pen) {
 		area := plotArea(box{0, 4, p.width, p.height}, spec.Width == spec.Height)
-		if p.plot(area, plot, cut); !math.IsNaN(cut) {
+		p.plot(area, plot, cut)
+		if !math.IsNaN(cut) {
 			p.line(ink, 2.5, area.at(charts.Point{cut}), area.at(charts.Point{cut, 1}))
 		}
 	})

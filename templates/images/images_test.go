@@ -18,7 +18,8 @@ import (
 func draw(t *testing.T, model, kind, format, options string) []byte {
 	t.Helper()
 	scores := dataset.ByClass[float64]{{0.2, 0.6}, {0.4, 0.9}}
-	source := dataset.FromClasses("Test", "positive", dataset.Scores{Name: model, ByClass: scores}, dataset.Scores{Name: "other", ByClass: scores})
+	source := dataset.FromClasses("Test", "positive", dataset.Scores{Name: model, ByClass: scores},
+		dataset.Scores{Name: "other", ByClass: scores})
 	q := query.Read(options)
 	spec, _ := ParseSpec(kind, format, q)
 	subject, err := New(i18n.English, spec, enginetest.Results(t, enginetest.Open(t, source, nil, options), spec.Needs()))
@@ -44,7 +45,8 @@ func TestNamesStayTextInSVG(t *testing.T) {
 			Width int      `xml:"width,attr"`
 			Texts []string `xml:"g>text"`
 		}
-		if err := xml.Unmarshal(draw(t, name, kind, "svg", "width=640&threshold=1"), &svg); err != nil || svg.Width != 640 || svg.Texts[0] != "Test · "+name {
+		if err := xml.Unmarshal(draw(t, name, kind, "svg", "width=640&threshold=1"), &svg); err != nil || svg.Width != 640 ||
+			svg.Texts[0] != "Test · "+name {
 			t.Errorf("%s: %v, %+v", kind, err, svg)
 		}
 	}
@@ -57,7 +59,8 @@ func TestPNGsDrawChineseAndFallBackFromLettersThatNoFontHas(t *testing.T) {
 		t.Error(`an Amharic name should show as "Model 1"`)
 	}
 	// Two boxes for missing glyphs would look alike.
-	if chinese := draw(t, "模型", "roc", "png", "height=330"); bytes.Equal(chinese, fallback) || bytes.Equal(chinese, draw(t, "分数", "roc", "png", "height=330")) {
+	if chinese := draw(t, "模型", "roc", "png", "height=330"); bytes.Equal(chinese, fallback) ||
+		bytes.Equal(chinese, draw(t, "分数", "roc", "png", "height=330")) {
 		t.Error("a Chinese name should be drawn")
 	}
 	if bytes.Equal(draw(t, "Модель é", "roc", "png", "height=330"), fallback) {

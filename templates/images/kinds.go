@@ -49,7 +49,8 @@ func drawROC(p *pen, s Subject) {
 }
 
 func drawPR(p *pen, s Subject) {
-	subtitle := i18n.T(p.lang, "{{.atThreshold}}: precision {{rate .precision}}, recall {{rate .recall}}", "atThreshold", atThreshold(s), "precision", s.Point.Precision(), "recall", s.Point.Recall())
+	subtitle := i18n.T(p.lang, "{{.atThreshold}}: precision {{rate .precision}}, recall {{rate .recall}}", "atThreshold", atThreshold(s),
+		"precision", s.Point.Precision(), "recall", s.Point.Recall())
 	p.curve(p.heading(s, "AP "+i18n.Rate(p.lang, s.Focus.Summary.AveragePrecision), subtitle), s, charts.PrecisionRecall)
 }
 
@@ -62,7 +63,8 @@ func (p *pen) scores(b box, s Subject) {
 	for _, key := range []struct {
 		cell charts.Paint
 		name string
-	}{{charts.TN, i18n.T(p.lang, "Negatives")}, {charts.TP, i18n.T(p.lang, "Positives")}, {charts.FP, i18n.T(p.lang, "False alarms")}, {charts.FN, i18n.T(p.lang, "Misses")}} {
+	}{{charts.TN, i18n.T(p.lang, "Negatives")}, {charts.TP, i18n.T(p.lang, "Positives")}, {charts.FP, i18n.T(p.lang, "False alarms")},
+		{charts.FN, i18n.T(p.lang, "Misses")}} {
 		p.cells(key.cell, 1, box{x, b.top + 2, x + 16, b.top + 18})
 		p.text(x+22, b.top+15, flushLeft, labelSize, regular, muted, key.name)
 		x += 42 + measure(key.name, labelSize, regular)
@@ -116,7 +118,8 @@ func (p *pen) matrix(b box, c analysis.Point) {
 		paint charts.Paint
 		name  string
 		count float64
-	}{{charts.TP, i18n.T(p.lang, "TP: caught"), c.TP}, {charts.FN, i18n.T(p.lang, "FN: missed"), c.FN}, {charts.FP, i18n.T(p.lang, "FP: false alarms"), c.FP}, {charts.TN, i18n.T(p.lang, "TN: rightly left"), c.TN}} {
+	}{{charts.TP, i18n.T(p.lang, "TP: caught"), c.TP}, {charts.FN, i18n.T(p.lang, "FN: missed"), c.FN},
+		{charts.FP, i18n.T(p.lang, "FP: false alarms"), c.FP}, {charts.TN, i18n.T(p.lang, "TN: rightly left"), c.TN}} {
 		left, top := b.left+float64(i%2)*(width+gap), b.top+float64(i/2)*(height+gap)
 		p.cells(cell.paint, 0.25, box{left, top, left + width, top + height})
 		size, middle := min(2, height/62, width/180), top+height/2

@@ -34,14 +34,20 @@ func (p *pen) classCurves(b box, s Subject, kind charts.CurveKind) {
 
 func curvesNote(s Subject) string {
 	if len(s.Classes.Each) > charts.SeriesPaints {
-		return i18n.T(s.Lang, "The {{.shown}} of lowest AUC, of {{count .all}}, each against the rest", "shown", charts.SeriesPaints, "all", len(s.Classes.Each))
+		return i18n.T(s.Lang, "The {{.shown}} of lowest AUC, of {{count .all}}, each against the rest", "shown", charts.SeriesPaints,
+			"all", len(s.Classes.Each))
 	}
 	return i18n.T(s.Lang, "Each against the rest")
 }
 
 func drawClassCurves(kind charts.CurveKind, short string) func(*pen, Subject) {
 	return func(p *pen, s Subject) {
-		p.classCurves(p.heading(s, i18n.T(p.lang, "Macro {{.metric}} {{rate .value}}", "metric", short, "value", s.Classes.Macro(kind.Area.Key)), curvesNote(s)), s, kind)
+		p.classCurves(
+			p.heading(s, i18n.T(p.lang, "Macro {{.metric}} {{rate .value}}", "metric", short, "value", s.Classes.Macro(kind.Area.Key)),
+				curvesNote(s)),
+			s,
+			kind,
+		)
 	}
 }
 
@@ -54,7 +60,8 @@ func (p *pen) heatMap(b box, s Subject) {
 		names[i] = shorten(p.className(w.Names[class], class), labelSize, regular, mostRoom)
 		room = max(room, measure(names[i], labelSize, regular))
 	}
-	note := i18n.T(p.lang, "Rows are the truth, and columns the prediction. {{.note}}", "note", report.WindowNote(w, classes, p.legible(s.View.Around, "…")))
+	note := i18n.T(p.lang, "Rows are the truth, and columns the prediction. {{.note}}",
+		"note", report.WindowNote(w, classes, p.legible(s.View.Around, "…")))
 	for _, line := range slices.Backward(p.wrap(note, 13, b.right-b.left)) {
 		p.text(b.left, b.bottom-4, flushLeft, 13, regular, muted, line)
 		b.bottom -= 17

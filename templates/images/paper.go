@@ -43,7 +43,8 @@ func layOutPaper(s Subject, millimetres float64) paperLayout {
 	l := paperLayout{width: millimetres / millimetresInAnInch * pointsInAnInch * labelSize / points, plot: charts.ROC.Frame(s.Point.Counts)}
 	l.area = box{68, 12, l.width - 14, 0}
 	l.area.bottom = l.area.top + l.area.right - l.area.left
-	if l.height = l.area.bottom + 54; s.View.Names != param.RateNames {
+	l.height = l.area.bottom + 54
+	if s.View.Names != param.RateNames {
 		l.plot.X.Name, l.plot.Y.Name = "1 − Specificity", "Sensitivity"
 	}
 	l.heading = report.TwoLines{First: "AUC", Second: report.IntervalHeading(s.Lang, s.Point)}.String()
@@ -51,7 +52,8 @@ func layOutPaper(s Subject, millimetres float64) paperLayout {
 	for _, row := range report.NewAccuracy(s.Results).Rows {
 		if row.First {
 			charts.ROC.Draw(l.plot, charts.Series{}, row.Model.Curve)
-			l.rows, names, values = append(l.rows, row), max(names, measure(row.Model.Name, labelSize, regular)), max(values, measure(row.AUC().String(), labelSize, regular))
+			l.rows, names, values = append(l.rows, row), max(names, measure(row.Model.Name, labelSize, regular)), max(values,
+				measure(row.AUC().String(), labelSize, regular))
 		}
 	}
 	l.curves, l.plot.Series = l.plot.Series[1:], nil
@@ -145,7 +147,8 @@ func (p *pen) paperLegend(l paperLayout, styleOf func(*analysis.Model) lineStyle
 		p.styledLine(style, point{b.left + 14, y - 5}, point{b.left + keyWidth, y - 5})
 		p.mark(style, point{b.left + 8, y - 5})
 		room := b.right - b.left - keyWidth - 3*legendPad - measure(auc, labelSize, regular) + 0.01
-		p.text(b.left+keyWidth+6, y, flushLeft, labelSize, regular, ink, shorten(p.legible(row.Model.Name, i18n.T(p.lang, "Marker {{.number}}", "number", i+1)), labelSize, regular, room))
+		p.text(b.left+keyWidth+6, y, flushLeft, labelSize, regular, ink,
+			shorten(p.legible(row.Model.Name, i18n.T(p.lang, "Marker {{.number}}", "number", i+1)), labelSize, regular, room))
 		p.text(b.right-legendPad, y, flushRight, labelSize, regular, ink, auc)
 	}
 }
@@ -160,9 +163,15 @@ func (p *pen) labelMark(l paperLayout, at point, text string, paint charts.Paint
 	for _, reach := range []float64{nearest, 18, 30, 44, 60, 80} {
 		for _, way := range []point{{-1, -1}, {1, 1}, {1, -1}, {-1, 1}} {
 			near := point{at.x + way.x*reach, at.y + way.y*reach}
-			b := box{min(near.x, near.x+way.x*width) - 2, min(near.y, near.y+way.y*size) - 1, max(near.x, near.x+way.x*width) + 2, max(near.y, near.y+way.y*size) + 1}
+			b := box{
+				min(near.x, near.x+way.x*width) - 2,
+				min(near.y, near.y+way.y*size) - 1,
+				max(near.x, near.x+way.x*width) + 2,
+				max(near.y, near.y+way.y*size) + 1,
+			}
 			cost := 6*float64(l.crossings(b)) + reach/4
-			if b.left < l.area.left || b.top < 0 || b.right > p.width || b.bottom > l.area.bottom || slices.ContainsFunc(taken, func(other box) bool { return b.meets(other) && !other.holds(at) }) {
+			if b.left < l.area.left || b.top < 0 || b.right > p.width || b.bottom > l.area.bottom ||
+				slices.ContainsFunc(taken, func(other box) bool { return b.meets(other) && !other.holds(at) }) {
 				cost += forbidden
 			}
 			if cost < least {

@@ -41,7 +41,8 @@ func (p *pen) plot(area box, plot *charts.Plot, cut float64) {
 			p.disc(s.Line, points[i], 4.5)
 		}
 	}
-	if p.axes(area, plot); plot.Marker != nil {
+	p.axes(area, plot)
+	if plot.Marker != nil {
 		p.disc(card, area.at(*plot.Marker), 9.5)
 		p.disc(ink, area.at(*plot.Marker), 7)
 	}
@@ -52,7 +53,8 @@ func (p *pen) axes(area box, plot *charts.Plot) {
 	free := math.Inf(-1)
 	for _, tick := range plot.X.Ticks {
 		at, half := area.at(charts.Point{tick.At, 0}), measure(tick.Label, labelSize, regular)/2
-		if p.line(charts.Faint, 1, at, point{at.x, at.y + 5}); at.x-half > free {
+		p.line(charts.Faint, 1, at, point{at.x, at.y + 5})
+		if at.x-half > free {
 			p.text(at.x, at.y+21, centred, labelSize, regular, muted, tick.Label)
 			free = at.x + half + 6
 		}

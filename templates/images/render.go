@@ -37,7 +37,16 @@ func render(r i18n.Reader, spec Spec, designWidth, designHeight float64, title s
 	width, height := spec.canvasSize()
 	scale := min(width/designWidth, height/designHeight)
 	paint := func(canvas vg.Canvas) {
-		p := &pen{canvas: canvas, lang: i18n.Of(r), scale: scale, width: width / scale, height: height / scale, dark: spec.Dark, raster: spec.Format == "png", ownFont: spec.Format != "svg"}
+		p := &pen{
+			canvas:  canvas,
+			lang:    i18n.Of(r),
+			scale:   scale,
+			width:   width / scale,
+			height:  height / scale,
+			dark:    spec.Dark,
+			raster:  spec.Format == "png",
+			ownFont: spec.Format != "svg",
+		}
 		p.fill(p.colour(card, 1), box{0, 0, p.width, p.height}.corners()...)
 		draw(p)
 	}
@@ -84,5 +93,6 @@ func withResolution(encoded []byte, dpi int) []byte {
 	const afterHeader, inMetres = 33, 1
 	perMetre := binary.BigEndian.AppendUint32(nil, uint32(math.Round(float64(dpi)*1000/millimetresInAnInch)))
 	chunk := slices.Concat([]byte("pHYs"), perMetre, perMetre, []byte{inMetres})
-	return slices.Concat(encoded[:afterHeader], []byte{0, 0, 0, 9}, binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk)), encoded[afterHeader:])
+	return slices.Concat(encoded[:afterHeader], []byte{0, 0, 0, 9}, binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk)),
+		encoded[afterHeader:])
 }

@@ -48,7 +48,12 @@ var fonts = sync.OnceValue(func() (parsed [3]*opentype.Font) {
 
 func face(size float64, w weight) font.Face {
 	return font.Face{
-		Font: font.Font{Typeface: [3]font.Typeface{"Liberation", "Liberation", "Droid"}[w], Variant: "Sans", Size: font.Length(size), Weight: [3]xfont.Weight{xfont.WeightNormal, xfont.WeightBold}[w]},
+		Font: font.Font{
+			Typeface: [3]font.Typeface{"Liberation", "Liberation", "Droid"}[w],
+			Variant:  "Sans",
+			Size:     font.Length(size),
+			Weight:   [3]xfont.Weight{xfont.WeightNormal, xfont.WeightBold}[w],
+		},
 		Face: fonts()[w],
 	}
 }

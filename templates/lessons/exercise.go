@@ -129,7 +129,8 @@ func (p *Page) attempt(l i18n.Language, i int) attempt {
 	switch {
 	case a.task != nil:
 		var judged verdict
-		if a.figure, judged = a.task(p.Q, a.key); checked {
+		a.figure, judged = a.task(p.Q, a.key)
+		if checked {
 			a.verdict = judged
 		}
 	case a.choices != nil:

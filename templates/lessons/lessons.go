@@ -46,7 +46,17 @@ type figure struct {
 
 // path lists the lessons in the order that they are read.
 func path() []*Lesson {
-	return []*Lesson{confusionLesson(), precisionLesson(), fScoreLesson(), rocLesson(), aucLesson(), baseRatesLesson(), errorsLesson(), manyTestsLesson(), manyClassesLesson()}
+	return []*Lesson{
+		confusionLesson(),
+		precisionLesson(),
+		fScoreLesson(),
+		rocLesson(),
+		aucLesson(),
+		baseRatesLesson(),
+		errorsLesson(),
+		manyTestsLesson(),
+		manyClassesLesson(),
+	}
 }
 
 // Find returns the lesson at /learn/{slug}.

@@ -41,7 +41,8 @@ func TestLessonsShowTheKnownNumbers(t *testing.T) {
 		{"roc", "threshold=0", "FPR 1.000 and TPR 1.000"},
 		{"roc", "threshold=1", "FPR 0.000 and TPR 0.000"},
 		{"auc", "step=9", "Area so far0.780AUC0.780"}, // 19½ of 25 pairs
-		{"errors", "k=15", "Reject H₀", "p is 4.825 × 10⁻¹³", "p is 0.9204", "at 39 heads or fewer, and at 61 or more", "really 0.0352", "only 0.4621", "rate of 0.5379"},
+		{"errors", "k=15", "Reject H₀", "p is 4.825 × 10⁻¹³", "p is 0.9204", "at 39 heads or fewer, and at 61 or more", "really 0.0352",
+			"only 0.4621", "rate of 0.5379"},
 		{"errors", "", "Do not reject H₀ 60 heads in 100", "0.0569"},
 	} {
 		page := text(t, c[0], c[1])
@@ -58,12 +59,14 @@ func TestEveryParameterTakesItsExtremesOrExplains(t *testing.T) {
 	for _, lesson := range path() {
 		for _, f := range lesson.figures {
 			names := map[string]bool{}
-			rendered(t, lesson.Page(query.Read("")).figure(f.key)).Find("input:not([type]), [name=_set]").Each(func(_ int, control *goquery.Selection) {
-				names[control.AttrOr("name", "")] = true
-				for name := range query.Parse(control.Filter("button").AttrOr("value", "")) {
-					names[name] = true
-				}
-			})
+			rendered(t, lesson.Page(query.Read("")).figure(f.key)).Find("input:not([type]), [name=_set]").Each(
+				func(_ int, control *goquery.Selection) {
+					names[control.AttrOr("name", "")] = true
+					for name := range query.Parse(control.Filter("button").AttrOr("value", "")) {
+						names[name] = true
+					}
+				},
+			)
 			delete(names, query.SetField)
 			for name := range names {
 				for _, value := range []string{"0", "1", "2", "1e-300", "100000", "-1", "<x>"} {
@@ -74,7 +77,8 @@ func TestEveryParameterTakesItsExtremesOrExplains(t *testing.T) {
 					if label := page.Find(".field:has([role=alert]) label").Text(); label != "" {
 						called = "“" + label + "”"
 					}
-					if value == "<x>" && !strings.HasPrefix(shown, called+" must be") || (q.Err() != nil) != (shown != "") || strings.Contains(page.Text(), "NaN") {
+					if value == "<x>" && !strings.HasPrefix(shown, called+" must be") || (q.Err() != nil) != (shown != "") ||
+						strings.Contains(page.Text(), "NaN") {
 						t.Errorf("%s, %s=%s: %q, %v", f.key, name, value, shown, q.Err())
 					}
 				}
@@ -126,7 +130,8 @@ func TestEveryExerciseCanBeAnsweredRightlyAndWrongly(t *testing.T) {
 				if rights == 0 || q.task == nil && rights != 1 || q.task != nil && judged(lesson, i, seed, "").outcome != wrong {
 					t.Errorf("%q has %d right answers, or is right untouched", q.prompt, rights)
 				}
-				if words := q.prompt + q.solution; strings.Contains(words, "%!") || strings.Contains(words, "00000") || strings.Contains(words, "99999") {
+				if words := q.prompt + q.solution; strings.Contains(words, "%!") || strings.Contains(words, "00000") ||
+					strings.Contains(words, "99999") {
 					t.Errorf("badly written: %s", words)
 				}
 			}
@@ -137,7 +142,8 @@ func TestEveryExerciseCanBeAnsweredRightlyAndWrongly(t *testing.T) {
 func TestAnswersMayBeWrittenAnyWay(t *testing.T) {
 	t.Parallel()
 	q := question{answer: 0.75, slips: []slip{{0.6, "That is recall"}}}
-	for typed, want := range map[string]outcome{"0.75": right, "0,75": right, "75%": right, "3/4": right, "60 %": wrong, "0.73": wrong, "75": unreadable, "lots": unreadable} {
+	for typed, want := range map[string]outcome{"0.75": right, "0,75": right, "75%": right, "3/4": right, "60 %": wrong, "0.73": wrong,
+		"75": unreadable, "lots": unreadable} {
 		if got := q.judgeNumber(i18n.English, typed); got.outcome != want {
 			t.Errorf("%s: got %+v, want %v", typed, got, want)
 		}
@@ -152,7 +158,8 @@ func TestTheGlossaryIsWholeAndSearchable(t *testing.T) {
 		}
 	}
 	for search, want := range map[string]string{"召回率": "recall", "SENSITIVITY": "recall", "contingency": "confusion-matrix"} {
-		if found := rendered(t, Glossary(query.Read(query.Encode("q", search)))).Find(".term"); found.Length() != 1 || found.AttrOr("id", "") != want {
+		if found := rendered(t, Glossary(query.Read(query.Encode("q", search)))).Find(".term"); found.Length() != 1 ||
+			found.AttrOr("id", "") != want {
 			t.Errorf("%s finds %s", search, found.Text())
 		}
 	}

@@ -16,46 +16,67 @@ import (
 
 // The sources of the methods.
 const (
-	deLong  = "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated receiver operating characteristic curves: a nonparametric approach. Biometrics. 1988;44(3):837–845."
+	deLong = "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated receiver operating characteristic " +
+		"curves: a nonparametric approach. Biometrics. 1988;44(3):837–845."
 	holm    = "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat. 1979;6(2):65–70."
 	youden  = "Youden WJ. Index for rating diagnostic tests. Cancer. 1950;3(1):32–35."
 	wilson  = "Wilson EB. Probable inference, the law of succession, and statistical inference. J Am Stat Assoc. 1927;22(158):209–212."
-	clopper = "Clopper CJ, Pearson ES. The use of confidence or fiducial limits illustrated in the case of the binomial. Biometrika. 1934;26(4):404–413."
-	simel   = "Simel DL, Samsa GP, Matchar DB. Likelihood ratios with confidence: sample size estimation for diagnostic test studies. J Clin Epidemiol. 1991;44(8):763–770."
-	woolf   = "Woolf B. On estimating the relation between blood group and disease. Ann Hum Genet. 1955;19(4):251–253."
-	cox     = "Cox DR. Two further applications of a model for binary regression. Biometrika. 1958;45(3–4):562–565."
+	clopper = "Clopper CJ, Pearson ES. The use of confidence or fiducial limits illustrated in the case of the binomial. Biometrika. " +
+		"1934;26(4):404–413."
+	simel = "Simel DL, Samsa GP, Matchar DB. Likelihood ratios with confidence: sample size estimation for diagnostic test studies. " +
+		"J Clin Epidemiol. 1991;44(8):763–770."
+	woolf = "Woolf B. On estimating the relation between blood group and disease. Ann Hum Genet. 1955;19(4):251–253."
+	cox   = "Cox DR. Two further applications of a model for binary regression. Biometrika. 1958;45(3–4):562–565."
 )
 
 var (
 	startedWith = i18n.Phrase("The data held {{count .all}} cases.")
 	filteredBy  = i18n.Phrase("The analysis was restricted to those where {{all .conditions}}, which left out {{count .n}}.")
-	skippedSome = i18n.Phrase("{{count .n}} {{if one .n}}case was{{else}}cases were{{end}} excluded for a missing or unreadable value ({{.reasons}}).")
-	skipReason  = i18n.Phrase("{{count .n}} with {{.reason}}")
-	analysed    = i18n.Phrase("{{if .remaining}}The remaining{{else}}All{{end}} {{count .n}} cases were analysed: {{count .positives}} positive{{if .label}} ({{.label}}: {{.positive}}){{end}} and {{count .negatives}} negative.")
-	eachOwn     = i18n.Phrase("Each marker was analysed in the cases that had a value for it ({{.sizes}}); no value was imputed.")
-	weighted    = i18n.Phrase("Cases were weighted by {{quote .column}}, so no intervals or tests are given.")
-	lowerSome   = i18n.Phrase("Lower values of {{all .lower}}{{if .others}}, and higher values of {{all .others}},{{end}} were taken to indicate a positive case.")
-	higherAll   = i18n.Phrase("Higher values were taken to indicate a positive case.")
-	levelled    = i18n.Phrase("The categories {{commas .levels}} were scored from 1 in that order.")
-	censored    = i18n.Phrase("The {{count .n}} {{if one .n}}value{{else}}values{{end}} of {{.model}} {{if .above}}above{{else}}below{{end}} its limit of measurement ({{exact .limit}}) {{if one .n}}was{{else}}were{{end}} ranked {{if .above}}above{{else}}below{{end}} all measured values{{if one .n}}{{else}}, as ties{{end}}.")
-	areas       = i18n.Phrase("The area under the empirical receiver operating characteristic (ROC) curve (AUC) was computed by the trapezoidal rule" +
-		"{{if .source}}, with a {{.level}} confidence interval by the method of DeLong et al. {{.source}}{{end}}.")
-	comparedBy = i18n.Phrase("AUCs were compared by {{.test}} {{.source}}, two-sided{{if .shared}}, in the cases that had both markers{{end}}{{if .holm}}, with Holm’s correction for the {{.pairs}} comparisons {{.holm}}{{end}}.")
+	skippedSome = i18n.Phrase(
+		"{{count .n}} {{if one .n}}case was{{else}}cases were{{end}} excluded for a missing or unreadable value ({{.reasons}}).")
+	skipReason = i18n.Phrase("{{count .n}} with {{.reason}}")
+	analysed   = i18n.Phrase(
+		"{{if .remaining}}The remaining{{else}}All{{end}} {{count .n}} cases were analysed: {{count .positives}} positive{{if .label}} " +
+			"({{.label}}: {{.positive}}){{end}} and {{count .negatives}} negative.")
+	eachOwn   = i18n.Phrase("Each marker was analysed in the cases that had a value for it ({{.sizes}}); no value was imputed.")
+	weighted  = i18n.Phrase("Cases were weighted by {{quote .column}}, so no intervals or tests are given.")
+	lowerSome = i18n.Phrase(
+		"Lower values of {{all .lower}}{{if .others}}, and higher values of {{all .others}},{{end}} were taken to indicate a positive case.")
+	higherAll = i18n.Phrase("Higher values were taken to indicate a positive case.")
+	levelled  = i18n.Phrase("The categories {{commas .levels}} were scored from 1 in that order.")
+	censored  = i18n.Phrase(
+		"The {{count .n}} {{if one .n}}value{{else}}values{{end}} of {{.model}} {{if .above}}above{{else}}below{{end}} its limit of " +
+			"measurement ({{exact .limit}}) {{if one .n}}was{{else}}were{{end}} ranked {{if .above}}above{{else}}below{{end}} all measured " +
+			"values{{if one .n}}{{else}}, as ties{{end}}.")
+	areas = i18n.Phrase(
+		"The area under the empirical receiver operating characteristic (ROC) curve (AUC) was computed by the trapezoidal rule" +
+			"{{if .source}}, with a {{.level}} confidence interval by the method of DeLong et al. {{.source}}{{end}}.")
+	comparedBy = i18n.Phrase(
+		"AUCs were compared by {{.test}} {{.source}}, two-sided{{if .shared}}, in the cases that had both markers{{end}}{{if .holm}}, " +
+			"with Holm’s correction for the {{.pairs}} comparisons {{.holm}}{{end}}.")
 	youdenGoal = i18n.Phrase("the highest Youden index {{.source}}")
-	intervals  = i18n.Phrase("Sensitivity, specificity and predictive values are given with {{.level}} {{if .exact}}exact (Clopper–Pearson){{else}}Wilson score{{end}} intervals {{.rates}}, " +
-		"likelihood ratios with intervals by the log method of Simel et al. {{.simel}}, and diagnostic odds ratios with Woolf’s intervals {{.woolf}}. No continuity correction was applied.")
+	intervals  = i18n.Phrase(
+		"Sensitivity, specificity and predictive values are given with {{.level}} {{if .exact}}exact (Clopper–Pearson){{else}}Wilson " +
+			"score{{end}} intervals {{.rates}}, " +
+			"likelihood ratios with intervals by the log method of Simel et al. {{.simel}}, and diagnostic odds ratios with Woolf’s intervals " +
+			"{{.woolf}}. No continuity correction was applied.")
 	atPrevalence = i18n.Phrase("Predictive values at a prevalence of {{share .prevalence}} were derived by Bayes’ theorem.")
-	calibrated   = i18n.Phrase("Calibration slope and intercept were estimated by logistic regression on the log-odds of the predicted risk, the intercept with the slope fixed at 1 {{.source}}.")
-	software     = i18n.Phrase("The analysis was done with roclab {{.version}}.")
+	calibrated   = i18n.Phrase(
+		"Calibration slope and intercept were estimated by logistic regression on the log-odds of the predicted risk, " +
+			"the intercept with the slope fixed at 1 {{.source}}.")
+	software = i18n.Phrase("The analysis was done with roclab {{.version}}.")
 
-	outOfReach   = i18n.Phrase("No cut-off of {{.model}} reached that target, so the nearest cut-off was taken.")
-	chosenHere   = i18n.Phrase(cutoffsWere + "chosen on these data, for {{.goal}}, so the accuracy there is likely to be overestimated.")
-	chosenThere  = i18n.Phrase(cutoffsWere + "chosen on the {{count .rows}} cases where {{all .conditions}}, for {{.goal}}{{if .shared}}; {{count .shared}} of those are among the cases analysed, so the accuracy there may be overestimated{{else}}; none of those is among the cases analysed{{end}}.")
+	outOfReach  = i18n.Phrase("No cut-off of {{.model}} reached that target, so the nearest cut-off was taken.")
+	chosenHere  = i18n.Phrase(cutoffsWere + "chosen on these data, for {{.goal}}, so the accuracy there is likely to be overestimated.")
+	chosenThere = i18n.Phrase(cutoffsWere + "chosen on the {{count .rows}} cases where {{all .conditions}}, for {{.goal}}{{if .shared}}; " +
+		"{{count .shared}} of those are among the cases analysed, so the accuracy there may be overestimated{{else}}; " +
+		"none of those is among the cases analysed{{end}}.")
 	conventional = i18n.Phrase(cutoffsWere + "the conventional probability, not fitted to these data.")
 	typedCutoffs = map[string]i18n.Phrase{
-		"":                 i18n.Phrase(cutoffsWere + "specified by the authors."),
-		param.InAdvance:    i18n.Phrase(cutoffsWere + "specified before the data were examined."),
-		param.AfterLooking: i18n.Phrase(cutoffsWere + "chosen by the authors after examining these data, so the accuracy there is likely to be overestimated."),
+		"":              i18n.Phrase(cutoffsWere + "specified by the authors."),
+		param.InAdvance: i18n.Phrase(cutoffsWere + "specified before the data were examined."),
+		param.AfterLooking: i18n.Phrase(
+			cutoffsWere + "chosen by the authors after examining these data, so the accuracy there is likely to be overestimated."),
 	}
 )
 
@@ -138,7 +159,10 @@ func (p *Paper) describeCases(m *methods) {
 		}
 		m.say(skippedSome.With("n", d.Skipped, "reasons", i18n.Semicolons(p.Lang, reasons...)))
 	}
-	m.say(analysed.With("remaining", d.Filtered+d.Skipped > 0, "n", d.Rows(), "positives", d.Size[analysis.Positive], "negatives", d.Size[analysis.Negative], "label", d.Label, "positive", d.Positive))
+	m.say(
+		analysed.With("remaining", d.Filtered+d.Skipped > 0, "n", d.Rows(), "positives", d.Size[analysis.Positive],
+			"negatives", d.Size[analysis.Negative], "label", d.Label, "positive", d.Positive),
+	)
 	if p.sizesDiffer() {
 		var sizes []string
 		for _, model := range p.Models {
@@ -196,7 +220,10 @@ func (p *Paper) describeCutoffs(m *methods) {
 				goal = youdenGoal.With("source", m.cite(youden))
 			}
 			if tuning := p.Tuning; origin == report.ByGoal && tuning != nil {
-				m.say(chosenThere.With(append(about, "goal", goal, "rows", tuning.Data.Rows(), "conditions", report.Conditions(tuning.Data), "shared", tuning.Shared)...))
+				m.say(
+					chosenThere.With(
+						append(about, "goal", goal, "rows", tuning.Data.Rows(), "conditions", report.Conditions(tuning.Data), "shared", tuning.Shared)...),
+				)
 			} else {
 				m.say(chosenHere.With(append(about, "goal", goal)...))
 			}

@@ -16,8 +16,9 @@ import (
 )
 
 var (
-	differences = i18n.Phrase("Differences in AUC{{if .tested}} ({{.level}} CI; p by {{.test}}{{if .holm}}, adjusted by Holm’s method{{end}}){{end}}: {{.pairs}}.")
-	fitted      = i18n.Phrase("Calibration of {{.model}}: intercept {{rate .intercept}}, slope {{rate .slope}}.")
+	differences = i18n.Phrase(
+		"Differences in AUC{{if .tested}} ({{.level}} CI; p by {{.test}}{{if .holm}}, adjusted by Holm’s method{{end}}){{end}}: {{.pairs}}.")
+	fitted = i18n.Phrase("Calibration of {{.model}}: intercept {{rate .intercept}}, slope {{rate .slope}}.")
 )
 
 // notes is what stands under the table.
@@ -26,12 +27,17 @@ func (p *Paper) notes() string {
 	for _, c := range p.Comparisons {
 		pair := i18n.Commas(p.Lang, c.A+" − "+c.B, number.Thousandths(c.Difference.Value))
 		if c.PHolm.Defined() {
-			pair += i18n.T(p.Lang, " ({{.low}} to {{.high}}; {{.p}})", "low", number.Thousandths(c.Difference.Interval[0]), "high", number.Thousandths(c.Difference.Interval[1]), "p", pValue(c.PHolm))
+			pair += i18n.T(p.Lang, " ({{.low}} to {{.high}}; {{.p}})", "low", number.Thousandths(c.Difference.Interval[0]),
+				"high", number.Thousandths(c.Difference.Interval[1]), "p", pValue(c.PHolm))
 		}
 		pairs = append(pairs, pair)
 	}
 	if pairs != nil {
-		notes = append(notes, differences.With("tested", p.Point.HasIntervals(), "level", p.Point.Level(), "test", report.TestName(p.Data), "holm", len(pairs) > 1, "pairs", i18n.Semicolons(p.Lang, pairs...)))
+		notes = append(
+			notes,
+			differences.With("tested", p.Point.HasIntervals(), "level", p.Point.Level(), "test", report.TestName(p.Data), "holm", len(pairs) > 1,
+				"pairs", i18n.Semicolons(p.Lang, pairs...)),
+		)
 	}
 	for _, m := range p.Models {
 		if fit := m.Fit; fit != nil {
@@ -97,18 +103,18 @@ func (p *Paper) csv() string {
 }
 
 // inLaTeX keeps a text from being read as commands, and writes the signs that pdfLaTeX lacks.
-var inLaTeX = strings.NewReplacer(
-	`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`, "^", `\textasciicircum{}`, "~", `\textasciitilde{}`,
-	"[", "{[}", "]", "{]}", "*", "{*}", "|", `\textbar{}`, `"`, `\texttt{"}`, "`", `\textasciigrave{}`, "--", "-{}-",
-	"<", "$<$", ">", "$>$", "≤", `$\leq$`, "≥", `$\geq$`, "−", "$-$", "–", "--", "—", "---", "’", "'",
-	"α", `$\alpha$`, "β", `$\beta$`, "γ", `$\gamma$`, "δ", `$\delta$`, "Δ", `$\Delta$`, "κ", `$\kappa$`, "λ", `$\lambda$`, "μ", `$\mu$`, "τ", `$\tau$`,
-).Replace
+var inLaTeX = strings.NewReplacer(`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`, "^",
+	`\textasciicircum{}`, "~", `\textasciitilde{}`, "[", "{[}", "]", "{]}", "*", "{*}", "|", `\textbar{}`, `"`, `\texttt{"}`, "`",
+	`\textasciigrave{}`, "--", "-{}-", "<", "$<$", ">", "$>$", "≤", `$\leq$`, "≥", `$\geq$`, "−", "$-$", "–", "--", "—", "---", "’", "'", "α",
+	`$\alpha$`, "β", `$\beta$`, "γ", `$\gamma$`, "δ", `$\delta$`, "Δ", `$\Delta$`, "κ", `$\kappa$`, "λ", `$\lambda$`, "μ", `$\mu$`, "τ",
+	`$\tau$`).Replace
 
 // latex gives each row two lines, the second for the intervals.
 func (p *Paper) latex() string {
 	var out strings.Builder
 	rows := p.table.Cells(p.Lang)
-	fmt.Fprintf(&out, "%% Needs \\usepackage{booktabs,graphicx}\n\\begin{table}\n\\caption{Diagnostic accuracy}\n\\resizebox{\\linewidth}{!}{%%\n\\begin{tabular}{l*{%d}{c}}\n\\toprule\n", len(rows[0])-1)
+	fmt.Fprintf(&out, "%% Needs \\usepackage{booktabs,graphicx}\n\\begin{table}\n\\caption{Diagnostic "+
+		"accuracy}\n\\resizebox{\\linewidth}{!}{%%\n\\begin{tabular}{l*{%d}{c}}\n\\toprule\n", len(rows[0])-1)
 	for i, row := range rows {
 		var texts, intervals []string
 		for _, cell := range row {

@@ -101,7 +101,10 @@ func (t *Threshold) frame(name, text string) ui.Frame {
 
 func (t *Threshold) describeScores() (ui.Frame, *charts.Plot) {
 	lowest, highest := t.Focus.Range()
-	return t.frame("scores", i18n.T(t.Lang, "Histograms of the scores of {{count .negatives}} negatives and {{count .positives}} positives, which run from {{.lowest}} to {{.highest}}. A line marks the threshold.", "negatives", t.Point.Negatives(), "positives", t.Point.Positives(), "lowest", number.Short(lowest, 3), "highest", number.Short(highest, 3))), charts.Scores(t.Results, t.Axis)
+	return t.frame("scores", i18n.T(t.Lang, "Histograms of the scores of {{count .negatives}} negatives and {{count .positives}} "+
+		"positives, which run from {{.lowest}} to {{.highest}}. A line marks the threshold.",
+		"negatives", t.Point.Negatives(), "positives", t.Point.Positives(), "lowest", number.Short(lowest, 3),
+		"highest", number.Short(highest, 3))), charts.Scores(t.Results, t.Axis)
 }
 
 // Scores is the two distributions, with the threshold's handle.
@@ -211,7 +214,7 @@ func ClassKeys(negatives, positives string) templ.Component {
 		var templ_7745c5c3_Var7 string
 		templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Mistakes"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 78, Col: 82}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 81, Col: 82}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 		if templ_7745c5c3_Err != nil {
@@ -323,7 +326,8 @@ func (t *Threshold) PrecisionRecall() templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		templ_7745c5c3_Err = t.Curve("pr", charts.PrecisionRecall, charts.PrecisionRecall.Plot,
-			i18n.T(ctx, "Precision against recall. Average precision is {{rate .averagePrecision}}; chance gives {{rate .prevalence}}.", "averagePrecision", t.Focus.Summary.AveragePrecision, "prevalence", t.Point.Prevalence())).Render(ctx, templ_7745c5c3_Buffer)
+			i18n.T(ctx, "Precision against recall. Average precision is {{rate .averagePrecision}}; chance gives {{rate .prevalence}}.",
+				"averagePrecision", t.Focus.Summary.AveragePrecision, "prevalence", t.Point.Prevalence())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -412,7 +416,7 @@ func (t *Threshold) Says() templ.Component {
 			var templ_7745c5c3_Var16 string
 			templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.ID(ctx, "sentence")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 116, Col: 32}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 120, Col: 32}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var16)
 			if templ_7745c5c3_Err != nil {
@@ -425,7 +429,7 @@ func (t *Threshold) Says() templ.Component {
 			var templ_7745c5c3_Var17 string
 			templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(t.sentence)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 116, Col: 72}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 120, Col: 72}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 			if templ_7745c5c3_Err != nil {
@@ -484,7 +488,7 @@ func (t *Threshold) TieNote() templ.Component {
 			var templ_7745c5c3_Var20 string
 			templ_7745c5c3_Var20, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.ID(ctx, "ties")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 125, Col: 28}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 129, Col: 28}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var20)
 			if templ_7745c5c3_Err != nil {
@@ -496,9 +500,10 @@ func (t *Threshold) TieNote() templ.Component {
 			}
 			if positives, negatives := t.Focus.At(t.Point.Threshold); positives+negatives > 0 {
 				var templ_7745c5c3_Var21 string
-				templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "{{.cases}} exactly on the threshold, predicted {{.side}}.", "cases", i18n.T(ctx, "{{count .n}} {{if one .n}}case sits{{else}}cases sit{{end}}", "n", positives+negatives), "side", tieSides[t.View.Ties]))
+				templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "{{.cases}} exactly on the threshold, predicted {{.side}}.", "cases", i18n.T(ctx, "{{count .n}} {{if one .n}}case "+
+					"sits{{else}}cases sit{{end}}", "n", positives+negatives), "side", tieSides[t.View.Ties]))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 127, Col: 220}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 132, Col: 94}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 				if templ_7745c5c3_Err != nil {
@@ -519,7 +524,7 @@ func (t *Threshold) TieNote() templ.Component {
 					var templ_7745c5c3_Var23 string
 					templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Count as {{.side}}", "side", tieSides[!t.View.Ties]))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 129, Col: 72}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 134, Col: 72}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 					if templ_7745c5c3_Err != nil {
@@ -588,7 +593,8 @@ func (t *Threshold) RatesPlot(withFBeta bool) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = t.Along("rates", t.Axis.Axis, func() *charts.Plot { return charts.Rates(t.Results, t.Axis, withFBeta) },
-			i18n.T(ctx, "Precision and recall at every threshold. The fewer cases are flagged, the lower recall is; precision usually moves the other way.")).Render(ctx, templ_7745c5c3_Buffer)
+			i18n.T(ctx, "Precision and recall at every threshold. The fewer cases are flagged, the lower recall is; "+
+				"precision usually moves the other way.")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -644,7 +650,7 @@ func Direction(r *analysis.Results, m *analysis.Model) templ.Component {
 				var templ_7745c5c3_Var27 string
 				templ_7745c5c3_Var27, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "lower is positive"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 168, Col: 37}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 174, Col: 37}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var27))
 				if templ_7745c5c3_Err != nil {
@@ -654,7 +660,7 @@ func Direction(r *analysis.Results, m *analysis.Model) templ.Component {
 				var templ_7745c5c3_Var28 string
 				templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "higher is positive"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 170, Col: 38}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 176, Col: 38}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 				if templ_7745c5c3_Err != nil {
@@ -668,7 +674,7 @@ func Direction(r *analysis.Results, m *analysis.Model) templ.Component {
 			var templ_7745c5c3_Var29 string
 			templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, ": reverse {{.name}}", "name", m.Name))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 172, Col: 84}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/stage/threshold.templ`, Line: 178, Col: 84}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var29))
 			if templ_7745c5c3_Err != nil {

@@ -50,7 +50,19 @@ func (f Formula) With(values map[string]string) Formula {
 }
 
 // formulaWords is the symbols that are words, and so have translations.
-var formulaWords = []i18n.Phrase{"precision", "recall", "width", "left", "right", "ranked rightly", "pairs drawn", "pairs won", "ties", "all pairs", number.Undefined}
+var formulaWords = []i18n.Phrase{
+	"precision",
+	"recall",
+	"width",
+	"left",
+	"right",
+	"ranked rightly",
+	"pairs drawn",
+	"pairs won",
+	"ties",
+	"all pairs",
+	number.Undefined,
+}
 
 func worded(r i18n.Reader, token string) string {
 	if i := slices.Index(formulaWords, i18n.Phrase(token)); i >= 0 {
@@ -87,5 +99,6 @@ func (f Formula) String() string {
 // Cells lists the cells of the matrix that the formula reads.
 func (f Formula) Cells() []string {
 	text := strings.NewReplacer("TPR", "TP FN", "TNR", "TN FP").Replace(f.String())
-	return slices.DeleteFunc([]string{"tp", "fp", "fn", "tn"}, func(cell string) bool { return !strings.Contains(text, strings.ToUpper(cell)) })
+	return slices.DeleteFunc([]string{"tp", "fp", "fn", "tn"},
+		func(cell string) bool { return !strings.Contains(text, strings.ToUpper(cell)) })
 }

@@ -33,7 +33,8 @@ type Upload struct {
 // Show adds what came of reading the file. A problem with all of it outranks a
 // question about its top.
 func (u *Upload) Show(v *controls.Preview, p *problem.Error) {
-	if u.Preview, u.Problem = v, p; v != nil && p != nil {
+	u.Preview, u.Problem = v, p
+	if v != nil && p != nil {
 		v.Ask(p)
 	}
 }
@@ -71,12 +72,26 @@ func (u Upload) asks(option string) bool { return u.askedOption() == option }
 // picks lists the controls that are about the file, not its columns. Without a
 // preview, any question gets one.
 func (u Upload) picks() (picks []controls.Pick) {
-	columnOptions := []string{"task", "verdict", "label", "positive", "score", "level", "weight", "counts", "amount", "group", "model_column", "keep"}
+	columnOptions := []string{
+		"task",
+		"verdict",
+		"label",
+		"positive",
+		"score",
+		"level",
+		"weight",
+		"counts",
+		"amount",
+		"group",
+		"model_column",
+		"keep",
+	}
 	v := cmp.Or(u.Preview, &controls.Preview{})
 	if len(v.Sheets) > 1 {
 		picks = append(picks, controls.Pick{Option: "sheet", Value: v.Sheet, Choices: v.Sheets, Clears: columnOptions})
 	}
-	if detected := strings.ToLower(v.Encoding); u.asks("encoding") || u.Options.Encoding != "" || detected != "" && !strings.HasPrefix(detected, "utf") {
+	if detected := strings.ToLower(v.Encoding); u.asks("encoding") || u.Options.Encoding != "" ||
+		detected != "" && !strings.HasPrefix(detected, "utf") {
 		pick := controls.Pick{Option: "encoding", Choices: source.Encodings, Clears: columnOptions}
 		if !u.asks("encoding") {
 			pick.Value = cmp.Or(u.Options.Encoding, detected)
@@ -93,7 +108,8 @@ func (u Upload) picks() (picks []controls.Pick) {
 		picks = append(picks, controls.Pick{Option: "decimal", Value: u.Options.Decimal, Choices: []string{"point", "comma"}})
 	}
 	asked := u.askedOption()
-	hasControl := slices.ContainsFunc(picks, func(p controls.Pick) bool { return p.Option == asked }) || asked == "skip_invalid" || asked == "rank_censored"
+	hasControl := slices.ContainsFunc(picks, func(p controls.Pick) bool { return p.Option == asked }) || asked == "skip_invalid" ||
+		asked == "rank_censored"
 	if u.Preview == nil && asked != "" && !hasControl && len(u.Problem.Choices) > 0 {
 		picks = append(picks, controls.Pick{Option: asked, Choices: u.Problem.Choices})
 	}

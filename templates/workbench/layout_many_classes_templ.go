@@ -564,7 +564,8 @@ func abstainCard(b *Bench) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = b.Curve("abstaining", charts.Abstaining, charts.Abstaining.Plot, i18n.T(ctx, "Accuracy against coverage. The dashed line is the accuracy of answering every case.")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = b.Curve("abstaining", charts.Abstaining, charts.Abstaining.Plot, i18n.T(ctx, "Accuracy against coverage. "+
+			"The dashed line is the accuracy of answering every case.")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -612,7 +613,7 @@ func abstainCard(b *Bench) templ.Component {
 					var templ_7745c5c3_Var28 string
 					templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Find the threshold for an accuracy"))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/layout_many_classes.templ`, Line: 142, Col: 57}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/layout_many_classes.templ`, Line: 143, Col: 57}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 					if templ_7745c5c3_Err != nil {

@@ -103,9 +103,10 @@ func curvesTool(b *Bench) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var5 string
-				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "These are the {{.n}} of lowest AUC. The table has a small curve for each of the others.", "n", charts.SeriesPaints))
+				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "These are the {{.n}} of lowest AUC. The table has a small curve for each of the others.",
+					"n", charts.SeriesPaints))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_curves.templ`, Line: 29, Col: 149}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_curves.templ`, Line: 31, Col: 29}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -148,7 +149,8 @@ func classCurves(b *Bench, kind charts.CurveKind) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: kind.Key, Square: true, Image: b.Picture(kind.Key), Text: i18n.T(ctx, "A curve for each, against the rest. The legend gives its {{.name}}.", "name", kind.Area.Name)}, kind.Each(classes)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Plot(ui.Frame{ID: kind.Key, Square: true, Image: b.Picture(kind.Key), Text: i18n.T(ctx, "A curve for each, against the rest. "+
+			"The legend gives its {{.name}}.", "name", kind.Area.Name)}, kind.Each(classes)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

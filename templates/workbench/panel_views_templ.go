@@ -130,9 +130,12 @@ func viewsTool(b *Bench) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var7 string
-				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "At {{exact .threshold}}, {{percent .flagged}} of the cases are flagged. The lift is {{.lift}}, and the mistakes cost {{count .cost}}.", "threshold", b.Point.Threshold, "flagged", b.Point.FlaggedShare(), "lift", number.Short(b.Point.Lift(), 3), "cost", b.Cost(b.Point.Counts)))
+				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "At {{exact .threshold}}, {{percent .flagged}} of the cases are flagged. "+
+					"The lift is {{.lift}}, and the mistakes cost {{count .cost}}.",
+					"threshold", b.Point.Threshold, "flagged", b.Point.FlaggedShare(), "lift", number.Short(b.Point.Lift(), 3),
+					"cost", b.Cost(b.Point.Counts)))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 31, Col: 293}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 34, Col: 35}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 				if templ_7745c5c3_Err != nil {
@@ -145,7 +148,7 @@ func viewsTool(b *Bench) templ.Component {
 				var templ_7745c5c3_Var8 string
 				templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Drag in any chart."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 32, Col: 73}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 35, Col: 73}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 				if templ_7745c5c3_Err != nil {
@@ -185,7 +188,9 @@ func viewsTool(b *Bench) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = view("pr", i18n.T(ctx, "Precision and recall"), i18n.T(ctx, "Nearer the top right is better. The dashed line is what guessing gives: the share of positives. The shaded area is average precision, {{rate .averagePrecision}}.", "averagePrecision", b.Focus.Summary.AveragePrecision)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = view("pr", i18n.T(ctx, "Precision and recall"), i18n.T(ctx, "Nearer the top right is better. The dashed line is what guessing gives: "+
+			"the share of positives. The shaded area is average precision, {{rate .averagePrecision}}.",
+			"averagePrecision", b.Focus.Summary.AveragePrecision)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -207,7 +212,8 @@ func viewsTool(b *Bench) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = view("rates", i18n.T(ctx, "Metrics against the threshold"), i18n.T(ctx, "A flat stretch is a safe place to cut: a small drift in the scores changes little there.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = view("rates", i18n.T(ctx, "Metrics against the threshold"), i18n.T(ctx, "A flat stretch is a safe place to cut: "+
+			"a small drift in the scores changes little there.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -251,7 +257,8 @@ func viewsTool(b *Bench) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = view("log-roc", i18n.T(ctx, "ROC for rare events"), i18n.T(ctx, "The ROC curve with its left edge spread out, where a rare event’s usable thresholds all lie. The dashed line is chance.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = view("log-roc", i18n.T(ctx, "ROC for rare events"), i18n.T(ctx, "The ROC curve with its left edge spread out, "+
+			"where a rare event’s usable thresholds all lie. The dashed line is chance.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -291,7 +298,7 @@ func viewsTool(b *Bench) templ.Component {
 					var templ_7745c5c3_Var15 string
 					templ_7745c5c3_Var15, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.ID(ctx, "curve-figures")).Resolve(ctx)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 51, Col: 40}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 60, Col: 40}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var15)
 					if templ_7745c5c3_Err != nil {
@@ -309,7 +316,7 @@ func viewsTool(b *Bench) templ.Component {
 						var templ_7745c5c3_Var16 string
 						templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression(report.Defined(ctx, d.Meaning)).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 53, Col: 49}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 62, Col: 49}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var16)
 						if templ_7745c5c3_Err != nil {
@@ -322,7 +329,7 @@ func viewsTool(b *Bench) templ.Component {
 						var templ_7745c5c3_Var17 string
 						templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Href(ctx, stage.Explanation(d.Key))).ResolveURL(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 54, Col: 59}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 63, Col: 59}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var17)
 						if templ_7745c5c3_Err != nil {
@@ -335,7 +342,7 @@ func viewsTool(b *Bench) templ.Component {
 						var templ_7745c5c3_Var18 string
 						templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(report.Defined(ctx, d.Name))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 54, Col: 91}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 63, Col: 91}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 						if templ_7745c5c3_Err != nil {
@@ -348,7 +355,7 @@ func viewsTool(b *Bench) templ.Component {
 						var templ_7745c5c3_Var19 string
 						templ_7745c5c3_Var19, templ_7745c5c3_Err = templruntime.NewAttributeExpression(d.Key).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 55, Col: 30}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 64, Col: 30}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var19)
 						if templ_7745c5c3_Err != nil {
@@ -361,7 +368,7 @@ func viewsTool(b *Bench) templ.Component {
 						var templ_7745c5c3_Var20 string
 						templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(report.CurveValue(ctx, d, b.Focus.Summary))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 55, Col: 77}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 64, Col: 77}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 						if templ_7745c5c3_Err != nil {
@@ -384,7 +391,9 @@ func viewsTool(b *Bench) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = view("det", i18n.T(ctx, "Detection error trade-off (DET)"), i18n.T(ctx, "Misses against false alarms, on axes that make two bell curves a straight line. Nearer the bottom left is better. It crosses the dashed line at the equal error rate.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = view("det", i18n.T(ctx, "Detection error trade-off (DET)"), i18n.T(ctx, "Misses against false alarms, "+
+				"on axes that make two bell curves a straight line. Nearer the bottom left is better. "+
+				"It crosses the dashed line at the equal error rate.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -407,7 +416,8 @@ func viewsTool(b *Bench) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = view("gain", i18n.T(ctx, "Gain"), i18n.T(ctx, "Review this share of the cases, best scores first, and you catch this share of the positives.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = view("gain", i18n.T(ctx, "Gain"), i18n.T(ctx, "Review this share of the cases, best scores first, "+
+			"and you catch this share of the positives.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -429,7 +439,8 @@ func viewsTool(b *Bench) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = view("lift", i18n.T(ctx, "Lift"), i18n.T(ctx, "How many times richer in positives the flagged cases are than a random pick, which gives 1.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = view("lift", i18n.T(ctx, "Lift"), i18n.T(ctx, "How many times richer in positives the flagged cases are than a random pick, "+
+			"which gives 1.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -453,12 +464,14 @@ func viewsTool(b *Bench) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = view("calibration", i18n.T(ctx, "Calibration"), i18n.T(ctx, "On the diagonal, scores are honest probabilities. Brier score {{rate .brier}}, log loss {{rate .logLoss}}: lower is better.", "brier", c.Brier, "logLoss", c.LogLoss)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = view("calibration", i18n.T(ctx, "Calibration"), i18n.T(ctx, "On the diagonal, scores are honest probabilities. "+
+				"Brier score {{rate .brier}}, log loss {{rate .logLoss}}: lower is better.", "brier", c.Brier, "logLoss", c.LogLoss)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = view("calibration", i18n.T(ctx, "Calibration"), i18n.T(ctx, "Calibration, Brier score and log loss need probabilities: scores from 0 to 1, higher for positives. These scores are not.")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = view("calibration", i18n.T(ctx, "Calibration"), i18n.T(ctx, "Calibration, Brier score and log loss need probabilities: "+
+				"scores from 0 to 1, higher for positives. These scores are not.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -524,7 +537,7 @@ func costView(b *Bench) templ.Component {
 			var templ_7745c5c3_Var26 string
 			templ_7745c5c3_Var26, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.ID(ctx, "cheapest")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 93, Col: 32}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 106, Col: 32}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var26)
 			if templ_7745c5c3_Err != nil {
@@ -534,7 +547,8 @@ func costView(b *Bench) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Rich("The least cost is <b>{{count .cost}}</b>, at threshold <b>{{exact .threshold}}</b>.", "cost", b.Cost(cheapest.Counts), "threshold", cheapest.Threshold).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich("The least cost is <b>{{count .cost}}</b>, at threshold <b>{{exact .threshold}}</b>.",
+				"cost", b.Cost(cheapest.Counts), "threshold", cheapest.Threshold).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -553,7 +567,7 @@ func costView(b *Bench) templ.Component {
 				var templ_7745c5c3_Var28 string
 				templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Cut there"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 96, Col: 30}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_views.templ`, Line: 110, Col: 30}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 				if templ_7745c5c3_Err != nil {

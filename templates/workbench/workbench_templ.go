@@ -988,7 +988,9 @@ func provenance(b *Bench) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else if format := b.Data.Header.Reading.Format.In(ctx); format != "" {
-			templ_7745c5c3_Err = ui.Rich(`Read as {{.format}}: {{.rows}} used, {{count .skipped}} skipped. Anyone with this link can see the columns that were kept. <a href="{{.link}}">Delete this upload</a>`, "format", format, "rows", report.Rows(b.Data, b.Data.Rows()), "skipped", b.Data.Skipped, "link", ui.Href(ctx, "/d/"+b.ID+"/delete")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Rich(`Read as {{.format}}: {{.rows}} used, {{count .skipped}} skipped. Anyone with this link can see the columns that were kept. `+
+				`<a href="{{.link}}">Delete this upload</a>`,
+				"format", format, "rows", report.Rows(b.Data, b.Data.Rows()), "skipped", b.Data.Skipped, "link", ui.Href(ctx, "/d/"+b.ID+"/delete")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

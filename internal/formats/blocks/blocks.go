@@ -128,7 +128,8 @@ func (t *Text) Read(ctx context.Context, into *table.Builder, f Format) error {
 		if err := into.Take(k.Batch, lineOffset); err != nil {
 			return err
 		}
-		if read += k.Used; t.size > 0 && read >= 4*UsualSize {
+		read += k.Used
+		if t.size > 0 && read >= 4*UsualSize {
 			into.Expect(int(1.05 * float64(into.Rows()-before) * float64(t.size) / float64(read)))
 			t.size = 0
 		}
@@ -157,7 +158,8 @@ func (t *Text) next(ctx context.Context, loading *sync.Mutex, f Format, spare <-
 		k.done.Add(1)
 		queue <- k
 	}
-	if t.stopped = k == nil || k.Final; t.stopped {
+	t.stopped = k == nil || k.Final
+	if t.stopped {
 		close(queue)
 	}
 	return k
@@ -166,12 +168,14 @@ func (t *Text) next(ctx context.Context, loading *sync.Mutex, f Format, spare <-
 // load reads the next block, leaving any text after its cut pending.
 func (t *Text) load(k *Block, cut func([]byte) int) (err error) {
 	k.Text, k.InTurn, k.Used, k.Line = append(k.Text[:0], t.Pending...), false, 0, 0
-	if t.Pending = t.Pending[:0]; !t.Ended {
+	t.Pending = t.Pending[:0]
+	if !t.Ended {
 		if k.Text, err = t.fill(k.Text, max(t.step-len(k.Text), t.step/2, 1)); err != nil {
 			return err
 		}
 	}
-	if k.Final = t.Ended; !k.Final {
+	k.Final = t.Ended
+	if !k.Final {
 		if end := cut(k.Text); end > 0 {
 			t.Pending, k.Text = append(t.Pending, k.Text[end:]...), k.Text[:end]
 		}

@@ -21,7 +21,8 @@ func Open(r io.Reader, head []byte, complete bool, o source.Options) (*source.Fi
 		return nil, err
 	}
 	f := layout.File
-	if f.Format, f.Read = []i18n.Message{s.name()}, layout.ReadAll(s.next); o.PlainOnly {
+	f.Format, f.Read = []i18n.Message{s.name()}, layout.ReadAll(s.next)
+	if o.PlainOnly {
 		return f, nil
 	}
 	f.Read = layout.ReadWith(func(ctx context.Context, rows *grid.Reader) error {
@@ -39,7 +40,8 @@ type stream struct {
 
 func (s *stream) next() (grid.Row, error) {
 	for {
-		if s.Advance(s.blankLines(s.Pending)); s.Ended && len(s.Pending) == 0 {
+		s.Advance(s.blankLines(s.Pending))
+		if s.Ended && len(s.Pending) == 0 {
 			return grid.Row{}, io.EOF
 		}
 		first := s.split(s.Pending, s.Ended)

@@ -25,7 +25,14 @@ type dialect struct {
 const wideComma = "，"
 
 // candidates lists the dialects, the least likely to fit by chance first.
-var candidates = []dialect{{delimiter: '\t'}, {delimiter: ';'}, {delimiter: '|'}, {delimiter: ','}, {delimiter: ',', wide: true}, {delimiter: ' '}}
+var candidates = []dialect{
+	{delimiter: '\t'},
+	{delimiter: ';'},
+	{delimiter: '|'},
+	{delimiter: ','},
+	{delimiter: ',', wide: true},
+	{delimiter: ' '},
+}
 
 var names = map[byte]i18n.Phrase{
 	'\t': i18n.Stored("format.tabs", "tab-separated text"), ';': i18n.Stored("format.semicolons", "semicolon-separated text"),

@@ -12,7 +12,8 @@ import (
 // all of a text whose rows have the table's width and a known key, and none of any other.
 func (p *parser) addBlock(b *table.Batch, text []byte, line int) (nextLine int, ok bool) {
 	const blocksToSitOut = 8
-	if p.sitOut--; p.sitOut >= 0 || p.rows.Key == 0 || p.wide || p.backslash || p.delimiter == ' ' || p.delimiter == '\n' ||
+	p.sitOut--
+	if p.sitOut >= 0 || p.rows.Key == 0 || p.wide || p.backslash || p.delimiter == ' ' || p.delimiter == '\n' ||
 		len(text) == 0 || len(text) >= source.MaxRowBytes {
 		return 0, false
 	}

@@ -30,10 +30,12 @@ func (p *parser) skip(text []byte, at, n int) int {
 		if n > 2 && p.delimiter != ' ' {
 			at, n = p.skipPlain(text, at, n)
 		}
-		if _, _, at, _ = p.cell(text, at); n == 1 {
+		_, _, at, _ = p.cell(text, at)
+		if n == 1 {
 			return at
 		}
-		if at, n = p.nextCell(text, at), n-1; at < 0 {
+		at, n = p.nextCell(text, at), n-1
+		if at < 0 {
 			return -1
 		}
 	}
@@ -49,7 +51,8 @@ func (p *parser) skipRest(text []byte, at, n int) int {
 			plain = plain[:quote]
 		}
 		plain = plain[:bytes.LastIndexByte(plain, p.delimiter)+1]
-		if at, n = at+len(plain), n-bytes.Count(plain, []byte{p.delimiter}); n < 1 || p.hasReturns && bytes.IndexByte(plain, '\r') >= 0 {
+		at, n = at+len(plain), n-bytes.Count(plain, []byte{p.delimiter})
+		if n < 1 || p.hasReturns && bytes.IndexByte(plain, '\r') >= 0 {
 			return -1
 		}
 	}
@@ -74,7 +77,8 @@ func (p *parser) skipPlain(text []byte, start, n int) (at, left int) {
 // cell finds a cell's content and its end. Escaped means that it has doubled quotation marks.
 func (p *parser) cell(text []byte, at int) (from, to, end int, escaped bool) {
 	if text[at] <= '"' {
-		if at = p.padded(text, at); text[at] == '"' {
+		at = p.padded(text, at)
+		if text[at] == '"' {
 			return p.quoted(text, at+1)
 		} else if p.delimiter == ' ' && p.endsBare[text[at]] {
 			return 0, 0, -1, false
@@ -104,7 +108,8 @@ func (p *parser) quoted(text []byte, from int) (_, to, end int, escaped bool) {
 			if at+found.First() <= to {
 				continue // the second of two quotation marks
 			}
-			if to = at + found.First(); to+1 >= len(text) {
+			to = at + found.First()
+			if to+1 >= len(text) {
 				break
 			}
 			switch b, next := text[to], text[to+1]; {
@@ -126,7 +131,8 @@ func (p *parser) quoted(text []byte, from int) (_, to, end int, escaped bool) {
 func (p *parser) number(c *fastColumn, v *table.Vector, text []byte, at int) int {
 	mark, quoted := c.mark, false
 	if text[at] <= '"' {
-		if at = p.padded(text, at); text[at] == '"' {
+		at = p.padded(text, at)
+		if text[at] == '"' {
 			at, quoted = at+1, true
 		}
 	}
@@ -141,7 +147,8 @@ func (p *parser) number(c *fastColumn, v *table.Vector, text []byte, at int) int
 		end++
 	}
 	if !p.endsBare[text[end]] {
-		if end = p.padded(text, end); !p.endsBare[text[end]] {
+		end = p.padded(text, end)
+		if !p.endsBare[text[end]] {
 			return -1
 		}
 	}

@@ -43,7 +43,8 @@ func newFastPlan(rows *grid.Reader, d dialect) *fastPlan {
 	last := 0
 	for _, spec := range rows.Into.Specs() {
 		c := fastColumn{skip: spec.Position - last - 1, percent: spec.Percent, mark: spec.Mark, isKey: spec.Position == rows.Key}
-		if c.floats = spec.Floats == table.Number && !c.isKey; c.mark == 0 {
+		c.floats = spec.Floats == table.Number && !c.isKey
+		if c.mark == 0 {
 			c.mark = '.'
 		}
 		f.columns, last = append(f.columns, c), spec.Position
@@ -106,7 +107,8 @@ func (p *parser) addRows(b *table.Batch, text []byte, at, line int) (int, int) {
 				p.addText(v, text[c.from:c.to], c.escaped)
 			}
 		}
-		if at, rows = end, rows+1; p.breaks > 0 {
+		at, rows = end, rows+1
+		if p.breaks > 0 {
 			b.EndRows(line, rows)
 			line, rows = line+rows+p.breaks, 0
 		}
@@ -121,7 +123,8 @@ func (p *parser) addText(v *table.Vector, text []byte, escaped bool) {
 	if escaped {
 		p.unquoted = p.unquoted[:0]
 		for i := 0; i < len(text); i++ {
-			if p.unquoted = append(p.unquoted, text[i]); text[i] == '"' {
+			p.unquoted = append(p.unquoted, text[i])
+			if text[i] == '"' {
 				i++
 			}
 		}
@@ -144,12 +147,14 @@ func (p *parser) scanRow(b *table.Batch, text []byte, start int) (end int, ok bo
 	for i := range p.cells {
 		c := &p.cells[i]
 		if i > 0 {
-			if at = p.nextCell(text, at); at < 0 {
+			at = p.nextCell(text, at)
+			if at < 0 {
 				return 0, false
 			}
 		}
 		if c.skip > 0 {
-			if at = p.nextCell(text, p.skip(text, at, c.skip)); at < 0 {
+			at = p.nextCell(text, p.skip(text, at, c.skip))
+			if at < 0 {
 				return 0, false
 			}
 		}
@@ -162,7 +167,8 @@ func (p *parser) scanRow(b *table.Batch, text []byte, start int) (end int, ok bo
 			c.from, c.to, c.escaped, at, isData = at, at+1, false, at+1, true
 			continue
 		}
-		if c.from, c.to, at, c.escaped = p.cell(text, at); at < 0 {
+		c.from, c.to, at, c.escaped = p.cell(text, at)
+		if at < 0 {
 			return 0, false
 		}
 		if found := text[c.from:c.to]; c.isKey && !c.escaped && p.knows(found) {
@@ -172,19 +178,23 @@ func (p *parser) scanRow(b *table.Batch, text []byte, start int) (end int, ok bo
 		}
 	}
 	if p.trailing > 0 {
-		if at = p.nextCell(text, at); at < 0 {
+		at = p.nextCell(text, at)
+		if at < 0 {
 			return 0, false
 		}
-		if at = p.skipRest(text, at, p.trailing); at < 0 {
+		at = p.skipRest(text, at, p.trailing)
+		if at < 0 {
 			return 0, false
 		}
 	}
 	if text[at] != '\n' {
-		if at = p.padded(text, at); text[at] == '\r' {
+		at = p.padded(text, at)
+		if text[at] == '\r' {
 			at++
 		}
 	}
-	ok = text[at] == '\n' && at-start < source.MaxRowBytes && (p.breaks == 0 || p.hidden < p.width-1 && p.delimiter != ' ' || !p.rows.HoldsRows(text[start:at+1]))
+	ok = text[at] == '\n' && at-start < source.MaxRowBytes &&
+		(p.breaks == 0 || p.hidden < p.width-1 && p.delimiter != ' ' || !p.rows.HoldsRows(text[start:at+1]))
 	return at + 1, ok && (isData || p.looksLikeACase(text, start))
 }
 
@@ -205,7 +215,8 @@ func (p *parser) looksLikeACase(text []byte, start int) bool {
 	hasNumber := len(first) <= table.MostExactDigits && table.IsDigits(string(first))
 	for i := range p.cells {
 		c := &p.cells[i]
-		if hasNumber = hasNumber || c.from < 0; c.isKey && p.mayHeadOthers(text[c.from:c.to]) {
+		hasNumber = hasNumber || c.from < 0
+		if c.isKey && p.mayHeadOthers(text[c.from:c.to]) {
 			return false
 		}
 	}
@@ -219,7 +230,8 @@ func (p *parser) mayHeadOthers(cell []byte) bool {
 	}
 	heads, known := p.heads[string(cell)]
 	if !known {
-		if heads = p.rows.MayHeadOthers(source.Clean(string(cell))); len(p.heads) < mostRemembered && len(cell) < 100 {
+		heads = p.rows.MayHeadOthers(source.Clean(string(cell)))
+		if len(p.heads) < mostRemembered && len(cell) < 100 {
 			p.heads[string(cell)] = heads
 		}
 	}

@@ -34,7 +34,8 @@ func (x *index) build(text []byte, delimiter byte) bool {
 		}
 	}
 	if hasQuotes {
-		if x.quotes = marks.Find(x.quotes, text, '"'); !x.hideQuoted(hasReturns) {
+		x.quotes = marks.Find(x.quotes, text, '"')
+		if !x.hideQuoted(hasReturns) {
 			return false
 		}
 		x.quoted = marks.Places(x.quoted, x.quotes)
@@ -53,7 +54,8 @@ func (x *index) hideQuoted(hasReturns bool) bool {
 	for i, quotes := range x.quotes {
 		closingBefore, boundsBefore, ends := closing, bounds, x.delimiters[i]|x.feeds[i]
 		within = quotes.Between(within)
-		if closing, bounds = quotes&^within, ends|quotes; hasReturns {
+		closing, bounds = quotes&^within, ends|quotes
+		if hasReturns {
 			bounds |= x.returns[i]
 		}
 		misplaced |= closing.Next(closingBefore)&^bounds | quotes&within&^bounds.Next(boundsBefore)

@@ -21,7 +21,8 @@ var (
 // IsLooseList tells numbers typed along a line, or printed by Python or R, from
 // a table: it has one line, brackets, or lines of uneven length.
 func IsLooseList(text string) bool {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return false
 	}
 	lines := slices.DeleteFunc(lineEnd.Split(text, 1000), func(line string) bool { return strings.TrimSpace(line) == "" })
@@ -48,7 +49,8 @@ func OpenLooseList(text string, o source.Options) (*source.File, error) {
 			commas := strings.Count(token, ",")
 			hasPoint := strings.Contains(token, ".")
 			// "80,90" by itself, and "1,234.5" anywhere, could be one score or two.
-			oneOrTwo := source.IsNumber(token) && (hasPoint || o.Decimal == "" && token == strings.TrimSpace(text) && !strings.HasPrefix(token, "0,"))
+			oneOrTwo := source.IsNumber(token) &&
+				(hasPoint || o.Decimal == "" && token == strings.TrimSpace(text) && !strings.HasPrefix(token, "0,"))
 			switch {
 			case commas == 0, !oneOrTwo && commas == 1 && !hasPoint && o.Decimal != "point":
 			case !oneOrTwo && (hasPoint || o.Decimal == "point" || !strings.Contains(","+token, ",0")):

@@ -32,8 +32,9 @@ type split struct {
 	fault        splitFault
 }
 
-var strayQuote = problem.Define(problem.Unreadable, "A quotation mark in the row that starts on line {{.line}} is not closed where its cell ends. "+
-	"Either the file is cut off, or the mark is a stray one: remove it, or export the file again.")
+var strayQuote = problem.Define(problem.Unreadable,
+	"A quotation mark in the row that starts on line {{.line}} is not closed where its cell ends. "+
+		"Either the file is cut off, or the mark is a stray one: remove it, or export the file again.")
 
 func (s split) problem(line int) error {
 	switch s.fault {
@@ -70,7 +71,8 @@ func (d dialect) splitAnyLength(text []byte, final bool) split {
 		breaks := 0
 		if i < len(text) && text[i] == '"' {
 			var closed bool
-			if quoted, i, closed = d.unquote(text, i+1); !closed {
+			quoted, i, closed = d.unquote(text, i+1)
+			if !closed {
 				if final {
 					return split{fault: brokenQuote}
 				}
@@ -125,7 +127,8 @@ func (d dialect) unquote(text []byte, i int) (content []byte, end int, closed bo
 		} else if text[i] == '"' {
 			return content, i + 1, true
 		}
-		if content = append(content, text[i]); text[i] == '\r' && i+1 < len(text) && text[i+1] != '\n' {
+		content = append(content, text[i])
+		if text[i] == '\r' && i+1 < len(text) && text[i+1] != '\n' {
 			content[len(content)-1] = '\n'
 		}
 	}

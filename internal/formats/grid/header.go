@@ -198,7 +198,8 @@ func isDefaultHeader(top []Row) bool {
 
 var (
 	listHeading   = i18n.Stored("grid.list_heading", "{{quote .name}} was read as the heading of its list, not as a score.")
-	numericHeader = i18n.Stored("grid.numeric_header", "Line {{exact .line}} was read as the numbered header that pandas writes, not as a case. If it is a case, add a header above it.")
+	numericHeader = i18n.Stored("grid.numeric_header",
+		"Line {{exact .line}} was read as the numbered header that pandas writes, not as a case. If it is a case, add a header above it.")
 )
 
 // headerNote tells the user of a header that could have been a case.

@@ -94,8 +94,9 @@ type looks struct{ fractions, texts, gaps bool }
 var (
 	noHeader     = i18n.Stored("format.no_header", "no header")
 	headerOnLine = i18n.Stored("format.header_line", "header on line {{exact .line}}")
-	unevenWords  = problem.Define(problem.Unreadable, "The header on line {{.line}} has {{.words}} words, but the rows have {{.cells}} cells. "+
-		"Put quotation marks around names that hold spaces, or separate the columns with commas.")
+	unevenWords  = problem.Define(problem.Unreadable,
+		"The header on line {{.line}} has {{.words}} words, but the rows have {{.cells}} cells. "+
+			"Put quotation marks around names that hold spaces, or separate the columns with commas.")
 )
 
 // ReadLayout reads the top of a grid. The delimiter is 0 unless the grid is text.
@@ -122,14 +123,17 @@ func ReadLayout(next Rows, delimiter byte, o source.Options) (*Layout, error) {
 func (l *Layout) takeTop(next Rows, o source.Options) (top []Row, err error) {
 	for size, passed := 0, 0; !o.TopIsFull(len(top), size); {
 		r, err := next()
-		if l.File.Complete = errors.Is(err, io.EOF); l.File.Complete {
+		l.File.Complete = errors.Is(err, io.EOF)
+		if l.File.Complete {
 			break
 		}
 		if err != nil {
 			return nil, err
 		}
-		if r = r.spelled(); IsFiller(r.Cells) {
-			if passed++; passed > table.MaxPassedOver {
+		r = r.spelled()
+		if IsFiller(r.Cells) {
+			passed++
+			if passed > table.MaxPassedOver {
 				return nil, table.TooManyPassedOver()
 			}
 			continue
@@ -207,7 +211,8 @@ func splitsANumber(r Row, column int) bool {
 
 func (l *Layout) describe() {
 	f := l.File
-	if f.Names, f.HasHeader = l.header.Cells, l.header.Line > 0; !f.HasHeader {
+	f.Names, f.HasHeader = l.header.Cells, l.header.Line > 0
+	if !f.HasHeader {
 		f.Names, f.Header = make([]string, l.usualWidth()), noHeader.With()
 	} else if l.header.Line > 1 {
 		f.Header = headerOnLine.With("line", l.header.Line)

@@ -27,7 +27,8 @@ type Reader struct {
 func (l *Layout) reader(request source.Request) *Reader {
 	r := &Reader{Layout: l, Request: request, wanted: make([]bool, l.width)}
 	for _, spec := range request.Into.Specs() {
-		if r.wanted[spec.Position-1] = true; spec.Position == request.Key {
+		r.wanted[spec.Position-1] = true
+		if spec.Position == request.Key {
 			r.anchors = slices.Insert(r.anchors, 0, spec.Position-1)
 		} else if !spec.Unnamed {
 			r.anchors = append(r.anchors, spec.Position-1)
@@ -115,8 +116,9 @@ var (
 
 	otherOrder = problem.Define(problem.Unreadable,
 		"{{.place}} repeats the header with the columns in another order. Give every part of the file the same order.")
-	cutOff = problem.Define(problem.Unreadable, "The file stops in the middle of line {{.line}}, so it seems cut off, and none of it was used. "+
-		"Save or download it again. If it is whole, skip such rows.")
+	cutOff = problem.Define(problem.Unreadable,
+		"The file stops in the middle of line {{.line}}, so it seems cut off, and none of it was used. "+
+			"Save or download it again. If it is whole, skip such rows.")
 	tooManyCells = problem.Define(problem.BadValue, "Line {{.line}} has {{.cells}} cells, but the table has {{.columns}} columns. "+
 		"A value may hold the separator or a decimal comma: put quotation marks around it, or skip such rows.")
 	tooFewCells = problem.Define(problem.BadValue, "Line {{.line}} has {{.cells}} cells, but the table has {{.columns}} columns. "+

@@ -41,7 +41,8 @@ func (l *Layout) isShapedLikeARow(line string) bool {
 	}
 	hasNumber := false
 	for i, cell := range cells[:min(len(cells), l.width)] {
-		if cell = strings.Trim(cell, "\" \t\r\n"); isNumber(cell) {
+		cell = strings.Trim(cell, "\" \t\r\n")
+		if isNumber(cell) {
 			hasNumber = true
 		} else if !l.looks()[i].texts && !table.SaysMissing(cell) {
 			return false
@@ -50,7 +51,8 @@ func (l *Layout) isShapedLikeARow(line string) bool {
 	return hasNumber && len(cells) == l.width
 }
 
-var swallowed = i18n.Stored("grid.swallowed", "A cell in the row on line {{exact .line}} holds lines that look like rows. In all, {{count .lines}} lines were read as parts of such rows, "+
+var swallowed = i18n.Stored("grid.swallowed", "A cell in the row on line {{exact .line}} holds lines that look like rows. "+
+	"In all, {{count .lines}} lines were read as parts of such rows, "+
 	"and not as cases. If a quotation mark there is a stray one, remove it, and send the file again.")
 
 func notesOn(suspects table.Skips) (notes []problem.Note) {

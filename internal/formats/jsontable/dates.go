@@ -11,7 +11,8 @@ import (
 
 // JSON has no dates, and pandas writes them as milliseconds since 1970.
 
-var timeName = regexp.MustCompile(`(?i:date|time|(?:^|[^a-z])(?:day|month|week|ts|dt|created|modified|updated)(?:$|[^a-z])|_at$|_on$)|[a-z]At$`)
+var timeName = regexp.MustCompile(
+	`(?i:date|time|(?:^|[^a-z])(?:day|month|week|ts|dt|created|modified|updated)(?:$|[^a-z])|_at$|_on$)|[a-z]At$`)
 
 // findDates returns the microseconds in each column's unit, or 0 if it does not hold
 // dates, and makes those in the top dates. A column holds dates if its name says so

@@ -54,7 +54,8 @@ func (p *parser) addRows(k *blocks.Block, known *knownPaths) {
 				return
 			}
 		case '{':
-			if p.row, p.breaks = p.row+1, 0; at >= len(text) {
+			p.row, p.breaks = p.row+1, 0
+			if at >= len(text) {
 				return
 			}
 			end := p.object(text, at, known.root)
@@ -91,7 +92,8 @@ func (p *parser) addRow(b *table.Batch, text []byte) bool {
 func addPlain(v *table.Vector, text []byte, from, to int) bool {
 	if text[from] != '"' {
 		x, end, _, ok := source.Decimal(text, from, '.', false)
-		if ok = ok && end == to; ok {
+		ok = ok && end == to
+		if ok {
 			v.AddNumber(x)
 		}
 		return ok
@@ -116,24 +118,31 @@ func (p *parser) space(text []byte, at int) int {
 }
 
 func (p *parser) object(text []byte, at int, in *node) int {
-	if at = p.space(text, at+1); text[at] == '}' {
+	at = p.space(text, at+1)
+	if text[at] == '}' {
 		return at + 1
 	}
 	for member := in.first; ; member = member.next {
 		if member != nil && at+len(member.quoted) < len(text) && string(text[at:at+len(member.quoted)]) == member.quoted {
 			at += len(member.quoted)
-		} else if member, at = findMember(text, at, in); member == nil {
+		} else {
+			member, at = findMember(text, at, in)
+		}
+		if member == nil {
 			return -1
 		}
 		if text[at] != ':' {
-			if at = p.space(text, at); text[at] != ':' {
+			at = p.space(text, at)
+			if text[at] != ':' {
 				return -1
 			}
 		}
-		if at = p.value(text, at+1, member); at < 0 || text[at] != ',' {
+		at = p.value(text, at+1, member)
+		if at < 0 || text[at] != ',' {
 			return closed(text, at, '}')
 		}
-		if at++; text[at] <= ' ' {
+		at++
+		if text[at] <= ' ' {
 			at = p.space(text, at)
 		}
 	}
@@ -163,11 +172,13 @@ func findMember(text []byte, at int, in *node) (*node, int) {
 }
 
 func (p *parser) array(text []byte, at int, in *node) int {
-	if at = p.space(text, at+1); text[at] == ']' {
+	at = p.space(text, at+1)
+	if text[at] == ']' {
 		return at + 1
 	}
 	for _, element := range in.elements {
-		if at = p.value(text, at, element); at < 0 || text[at] != ',' {
+		at = p.value(text, at, element)
+		if at < 0 || text[at] != ',' {
 			return closed(text, at, ']')
 		}
 		at++
@@ -234,7 +245,8 @@ func endOfNumber(text []byte, at int) int {
 	if end < 0 || text[end]|0x20 != 'e' {
 		return end
 	}
-	if end++; text[end] == '-' || text[end] == '+' {
+	end++
+	if text[end] == '-' || text[end] == '+' {
 		end++
 	}
 	return endOfDigits(text, end)

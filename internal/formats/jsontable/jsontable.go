@@ -29,7 +29,8 @@ var (
 	notAnObject = problem.Define(problem.Unreadable, "Line {{.line}} holds something other than an object. "+advice)
 	tooDeep     = problem.Define(problem.Unreadable, "Line {{.line}} is nested too deeply. "+advice)
 	invalid     = problem.Define(problem.Unreadable, "The object that starts on line {{.line}} is not valid JSON ({{.cause}}). "+advice)
-	keyTwice    = problem.Define(problem.Unreadable, "The object that starts on line {{.line}} has the key {{quote .key}} twice. Give each a name of its own.")
+	keyTwice    = problem.Define(problem.Unreadable,
+		"The object that starts on line {{.line}} has the key {{quote .key}} twice. Give each a name of its own.")
 )
 
 var start = regexp.MustCompile(`^(?:\s|(?:#|//|\x60{3}).*\n)*(?:\{\s*["}']|\[\s*(?:[{\[]|\]\s*$))`)
@@ -164,7 +165,8 @@ func (s *scanner) flatten(at *path, set func(column int, raw []byte) error) erro
 			s.names = append(s.names, at.name)
 			s.index[at.name] = len(s.names)
 		}
-		if at.column = s.index[at.name]; at.column > source.MaxColumns {
+		at.column = s.index[at.name]
+		if at.column > source.MaxColumns {
 			return source.TooManyColumns(s.line)
 		}
 	}

@@ -33,7 +33,8 @@ func (p *path) copied() *node {
 		member := p.children[key].copied()
 		quoted, _ := jsontext.AppendQuote(nil, key) // keys are UTF-8
 		member.quoted, n.members[key] = string(quoted), member
-		if *link, link = member, &member.next; key == strconv.Itoa(len(n.elements)) {
+		*link, link = member, &member.next
+		if key == strconv.Itoa(len(n.elements)) {
 			n.elements = append(n.elements, member)
 		}
 	}

@@ -24,7 +24,8 @@ func outlineOf(head []byte) outline {
 	err := s.members(func(key []byte, i int) error {
 		kind := s.PeekKind()
 		nested, lists = nested || kind == '{' || kind == '[', lists || kind == '['
-		if outer.add(key); kind != '{' || i > 0 {
+		outer.add(key)
+		if kind != '{' || i > 0 {
 			return s.SkipValue()
 		}
 		return s.members(func(key []byte, _ int) error {
@@ -45,7 +46,8 @@ func outlineOf(head []byte) outline {
 type keys struct{ count, numbers int }
 
 func (k *keys) add(key []byte) {
-	if k.count++; table.IsDigits(string(key)) {
+	k.count++
+	if table.IsDigits(string(key)) {
 		k.numbers++
 	}
 }

@@ -38,7 +38,8 @@ type records struct {
 func (r *records) parseRow(k *blocks.Block) (found bool, err error) {
 	r.text.restart(k.Text[k.Used:], k.Line, r.inArray, k.Final)
 	r.Reset(r.text, lenient...)
-	if found, err = r.nextObject(); found {
+	found, err = r.nextObject()
+	if found {
 		r.rows++
 		r.row.Line = r.line
 		clear(r.row.Cells)
@@ -71,7 +72,8 @@ func (r *records) next(text *blocks.Text) (written []byte, err error) {
 		}
 		k := &blocks.Block{Text: text.Pending, Line: text.Line, Final: text.Ended}
 		found, err := r.parseRow(k)
-		if text.Advance(k.Used, k.Line-text.Line); found {
+		text.Advance(k.Used, k.Line-text.Line)
+		if found {
 			return k.Text[:k.Used], err
 		} else if err != nil || text.Ended {
 			return nil, err
@@ -89,7 +91,8 @@ func (r *records) set(column int, raw []byte) error {
 	if r.setIn[column] == r.rows {
 		return keyTwice.With("line", r.line, "key", r.names[column]).At(r.line, "")
 	}
-	if r.setIn[column] = r.rows; r.wanted == nil || column < len(r.wanted) && r.wanted[column] {
+	r.setIn[column] = r.rows
+	if r.wanted == nil || column < len(r.wanted) && r.wanted[column] {
 		r.row.Cells[column] = cellOf(raw)
 	}
 	return nil
@@ -103,7 +106,8 @@ func openRecords(text *blocks.Text, o source.Options) (*source.File, error) {
 		if err != nil {
 			return nil, err
 		}
-		if f.Complete = written == nil; !f.Complete {
+		f.Complete = written == nil
+		if !f.Complete {
 			f.Top = append(f.Top, source.Row{Line: r.row.Line, Cells: slices.Clone(r.row.Cells)})
 			last, size = written, size+r.text.objectBytes
 		}

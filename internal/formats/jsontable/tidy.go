@@ -42,7 +42,15 @@ func newTidy(r io.Reader) *tidy {
 
 // restart is for the first object of some text.
 func (t *tidy) restart(text []byte, line int, inArray, final bool) {
-	*t = tidy{unread: text, raw: t.raw, starts: t.starts[:0], final: final, line: line, inArray: inArray, rest: place{len(text), line, inArray}}
+	*t = tidy{
+		unread:  text,
+		raw:     t.raw,
+		starts:  t.starts[:0],
+		final:   final,
+		line:    line,
+		inArray: inArray,
+		rest:    place{len(text), line, inArray},
+	}
 }
 
 func (t *tidy) Read(p []byte) (int, error) {
@@ -62,8 +70,11 @@ func (t *tidy) advance() (err error) {
 		var n int
 		n, err = t.r.Read(t.raw)
 		t.unread, t.out = t.raw[:n], make([]byte, 0, n+16)
-	} else if t.out, err = t.raw[:0], io.EOF; !t.final {
-		err = errNeedsMore
+	} else {
+		t.out, err = t.raw[:0], io.EOF
+		if !t.final {
+			err = errNeedsMore
+		}
 	}
 	if fault := t.rewrite(); fault != nil {
 		return fault
@@ -90,7 +101,8 @@ func (t *tidy) rewrite() error {
 			}
 			continue
 		}
-		if t.objectBytes++; t.objectBytes > source.MaxRowBytes && t.r == nil || t.stringBytes > source.MaxRowBytes {
+		t.objectBytes++
+		if t.objectBytes > source.MaxRowBytes && t.r == nil || t.stringBytes > source.MaxRowBytes {
 			return source.RowTooLong(t.objectLine)
 		}
 		if t.inWord && (b|0x20 < 'a' || b|0x20 > 'z') {
@@ -103,7 +115,8 @@ func (t *tidy) rewrite() error {
 		case b == '"':
 			t.inString, t.stringBytes = true, 0
 		case b == '{' || b == '[':
-			if t.depth++; t.depth > deepest {
+			t.depth++
+			if t.depth > deepest {
 				return tooDeep.With("line", t.line).At(t.line, "")
 			}
 		case b == '}' || b == ']':
@@ -117,7 +130,8 @@ func (t *tidy) rewrite() error {
 		if t.minus {
 			t.out, t.minus = append(t.out, '-'), false
 		}
-		if t.out = append(t.out, b); t.depth == 0 && t.r == nil {
+		t.out = append(t.out, b)
+		if t.depth == 0 && t.r == nil {
 			t.rest = place{len(t.unread) - i - 1, t.line, t.inArray}
 			return errNeedsMore
 		}

@@ -17,9 +17,11 @@ import (
 
 var (
 	unevenLists = problem.Define(problem.Unreadable,
-		"The lists {{quote .first}} and {{quote .second}} have {{count .firstLength}} and {{count .secondLength}} values, so there is no telling which belong together. "+
+		"The lists {{quote .first}} and {{quote .second}} have {{count .firstLength}} and {{count .secondLength}} values, "+
+			"so there is no telling which belong together. "+
 			"Give each the same length, with null for a gap.")
-	tooManyCells = problem.Define(problem.TooLarge, "The table has more than the limit of {{count .most}} cells. Save it as JSON Lines or Parquet.")
+	tooManyCells = problem.Define(problem.TooLarge,
+		"The table has more than the limit of {{count .most}} cells. Save it as JSON Lines or Parquet.")
 )
 
 // mostWholeCells is low, since such a table is parsed on one core and held twice.
@@ -111,10 +113,12 @@ func (w *whole) readRow(at *path, row int) error {
 func (w *whole) set(c *wholeColumn, row int, raw []byte) error {
 	const step = 1 << 20
 	more := max(0, row+1-len(c.at))
-	if w.cells += more; w.cells > mostWholeCells || len(w.scalars) > math.MaxInt32 {
+	w.cells += more
+	if w.cells > mostWholeCells || len(w.scalars) > math.MaxInt32 {
 		return tooManyCells.With("most", mostWholeCells)
 	}
-	if c.at = append(c.at, make([]uint32, more)...); c.at[row] != 0 {
+	c.at = append(c.at, make([]uint32, more)...)
+	if c.at[row] != 0 {
 		return keyTwice.With("line", w.line, "key", c.name).At(w.line, "")
 	}
 	c.at[row] = uint32(len(w.scalars)) + 1
@@ -144,7 +148,8 @@ func (w *whole) arrange() {
 			if c := &w.columns[i]; c.member == "data" {
 				place, rest, nested := strings.Cut(strings.TrimPrefix(c.name, "data."), ".")
 				if n, err := strconv.Atoi(place); err == nil && n >= 0 {
-					if c.name = w.cell(&w.columns[names], n).String(); nested {
+					c.name = w.cell(&w.columns[names], n).String()
+					if nested {
 						c.name += "." + rest
 					}
 				}
@@ -213,7 +218,8 @@ func (w *whole) read(ctx context.Context, request source.Request, epochs []float
 	first := &w.columns[specs[0].Position-1]
 	for _, spec := range specs {
 		c := &w.columns[spec.Position-1]
-		if rows = max(rows, len(c.at)); c.length != first.length && !request.Uneven {
+		rows = max(rows, len(c.at))
+		if c.length != first.length && !request.Uneven {
 			return unevenLists.With("first", first.member, "second", c.member, "firstLength", first.length, "secondLength", c.length)
 		}
 	}

@@ -37,7 +37,8 @@ func TestEveryPlaceIsFoundOnAnyProcessor(t *testing.T) {
 			t.Fatalf("%q in %q: got %v, want %v", b, text, places, want)
 		}
 		portable := make([]Set, len(text)/Span)
-		if findByWords(portable, text, b); !slices.Equal(portable, sets[:len(portable)]) {
+		findByWords(portable, text, b)
+		if !slices.Equal(portable, sets[:len(portable)]) {
 			t.Fatalf("%q in %q: by words %x, want %x", b, text, portable, sets)
 		}
 	}
@@ -81,7 +82,8 @@ func TestLeadingListsTheFirstMarksOfEvenGroups(t *testing.T) {
 				length = 1 + random.IntN(2*size)
 			}
 			for i := range length {
-				if text = append(text, make([]byte, random.IntN(2)*random.IntN(2*Span))...); i < few || i == length-1 {
+				text = append(text, make([]byte, random.IntN(2)*random.IntN(2*Span))...)
+				if i < few || i == length-1 {
 					want = append(want, uint32(len(text)))
 				}
 				text = append(text, ',')

@@ -27,7 +27,8 @@ func elementOf(description string) (e element, known bool) {
 		return e, false
 	}
 	e.big, e.kind = parts[1] == ">", parts[2][0]
-	if e.size, _ = strconv.Atoi(parts[2][1:]); e.kind == 'U' {
+	e.size, _ = strconv.Atoi(parts[2][1:])
+	if e.kind == 'U' {
 		e.size *= 4
 	}
 	return e, true
@@ -41,7 +42,8 @@ func (e element) bits(raw []byte) uint64 {
 		return binary.LittleEndian.Uint64(raw)
 	}
 	var little [8]byte
-	if copy(little[:], raw); e.big {
+	copy(little[:], raw)
+	if e.big {
 		slices.Reverse(little[:len(raw)])
 	}
 	return binary.LittleEndian.Uint64(little[:])

@@ -23,7 +23,8 @@ var (
 
 	ofObjects = problem.Define(problem.Unreadable,
 		"This array holds Python objects, which are never unpickled here. Convert it with astype(float) or astype(str), and save it again.")
-	otherType  = problem.Define(problem.Unreadable, "This array holds something other than plain numbers, booleans or text. Save it as one of those, or as CSV.")
+	otherType = problem.Define(problem.Unreadable,
+		"This array holds something other than plain numbers, booleans or text. Save it as one of those, or as CSV.")
 	otherShape = problem.Define(problem.Unreadable,
 		"This array has {{.n}} dimensions. It needs one or two: a row for each case, and a column for each class. Reshape it, and save it again.")
 
@@ -57,7 +58,8 @@ func Open(_ context.Context, bytes *io.SectionReader, o source.Options, use func
 		}
 		f.Top = append(f.Top, source.Row{Line: row + 1, Cells: cells})
 	}
-	if f.Complete = rows == a.rows; err != nil {
+	f.Complete = rows == a.rows
+	if err != nil {
 		return err
 	}
 	return use(f)
@@ -85,8 +87,14 @@ func open(bytes *io.SectionReader) (*array, error) {
 	case !known:
 		return nil, otherType.With()
 	}
-	a := &array{data: io.NewSectionReader(bytes, int64(start+length), bytes.Size()-int64(start+length)), element: e, columns: 1, byColumn: parts[2] == "True"}
-	if a.rows, _ = strconv.Atoi(shape[0]); len(shape) == 2 { // too large a number gives the largest
+	a := &array{
+		data:     io.NewSectionReader(bytes, int64(start+length), bytes.Size()-int64(start+length)),
+		element:  e,
+		columns:  1,
+		byColumn: parts[2] == "True",
+	}
+	a.rows, _ = strconv.Atoi(shape[0])
+	if len(shape) == 2 { // too large a number gives the largest
 		a.columns, _ = strconv.Atoi(shape[1])
 	}
 	switch {
@@ -114,7 +122,8 @@ func (b block) at(row, column int) []byte {
 
 func (a *array) block(buffer []byte, from, rows int) (b block, err error) {
 	size := a.element.size
-	if b = (block{buffer, size, a.columns * size, size}); len(buffer) < rows*b.rowStep {
+	b = (block{buffer, size, a.columns * size, size})
+	if len(buffer) < rows*b.rowStep {
 		b.bytes = make([]byte, rows*b.rowStep)
 	}
 	if !a.byColumn {
@@ -141,7 +150,8 @@ func (a *array) read(ctx context.Context, request source.Request) (err error) {
 			a.element.addColumn(&batch.Vectors[i], b, rows)
 		}
 		batch.EndRows(from+1, rows)
-		if err = errors.Join(request.Into.Take(batch, 0), ctx.Err()); from == 0 {
+		err = errors.Join(request.Into.Take(batch, 0), ctx.Err())
+		if from == 0 {
 			request.Into.Expect(a.rows)
 		}
 	}

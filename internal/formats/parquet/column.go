@@ -34,13 +34,20 @@ type column struct {
 	longText int64
 }
 
-var cellTooLong = problem.Define(problem.TooLarge, "In row {{.line}}, column {{quote .column}} holds more than the limit of {{bytes .most}}. Leave that column out.")
+var cellTooLong = problem.Define(problem.TooLarge,
+	"In row {{.line}}, column {{quote .column}} holds more than the limit of {{bytes .most}}. Leave that column out.")
 
 type word struct{ line, long int }
 
 func (f *file) column(l leaf, group, line int) *column {
 	g := f.RowGroups()[group]
-	return &column{leaf: l, pages: g.ColumnChunks()[l.index].Pages(), line: line, end: line + int(g.NumRows()), buffer: make([]library.Value, 256)}
+	return &column{
+		leaf:   l,
+		pages:  g.ColumnChunks()[l.index].Pages(),
+		line:   line,
+		end:    line + int(g.NumRows()),
+		buffer: make([]library.Value, 256),
+	}
 }
 
 func (c *column) close() {
@@ -95,7 +102,8 @@ func (c *column) turnPage() (err error) {
 	}
 	switch data, dictionary := c.page.Data(), c.page.Dictionary(); {
 	case dictionary != nil:
-		if c.indexes = data.Int32(); c.typed == nil {
+		c.indexes = data.Int32()
+		if c.typed == nil {
 			c.typed = make([]word, dictionary.Len())
 		}
 	case c.cell == nil && c.page.Type().Kind() == library.Double:
@@ -116,7 +124,8 @@ func (c *column) addDense(v *table.Vector, n int) error {
 	dictionary, first := c.page.Dictionary(), c.line-v.Len()
 	for i, index := range c.indexes[:n:len(c.indexes)] {
 		w := &c.typed[index]
-		if c.longText += int64(w.long); w.line >= first {
+		c.longText += int64(w.long)
+		if w.line >= first {
 			v.Repeat(w.line - first)
 			continue
 		}

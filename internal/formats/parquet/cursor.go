@@ -42,7 +42,8 @@ func (c *cursor) take(n int, use func(library.Value)) (err error) {
 		for _, v := range c.buffer[:read] {
 			use(v)
 		}
-		if n, c.left = n-read, c.left-int64(read); c.left == 0 {
+		n, c.left = n-read, c.left-int64(read)
+		if c.left == 0 {
 			if extra, err := c.reader.ReadValues(c.buffer); extra > 0 || !errors.Is(err, io.EOF) {
 				return source.Damaged(parquetFile)
 			}
@@ -54,7 +55,8 @@ func (c *cursor) take(n int, use func(library.Value)) (err error) {
 // nextGroup opens the next row group that has rows, unless it is damaged.
 func (c *cursor) nextGroup() bool {
 	for c.left == 0 {
-		if c.close(); !c.file.dictionaryIsPlain(c.leaf, c.opened) {
+		c.close()
+		if !c.file.dictionaryIsPlain(c.leaf, c.opened) {
 			return false
 		}
 		group := c.file.RowGroups()[c.opened]
@@ -79,7 +81,8 @@ func (f *file) firstPage(l leaf, group int) (header format.PageHeader, err error
 func (f *file) dictionaryIsPlain(l leaf, group int) bool {
 	header, err := f.firstPage(l, group)
 	encoding := header.DictionaryPageHeader.V.Encoding
-	return f.chunk(l, group).NumValues == 0 || err == nil && (encoding == format.Plain || encoding == format.PlainDictionary) //nolint:staticcheck // files are still written with it
+	return f.chunk(l, group).NumValues == 0 ||
+		err == nil && (encoding == format.Plain || encoding == format.PlainDictionary) //nolint:staticcheck // files are still written with it
 }
 
 func (c *cursor) close() {

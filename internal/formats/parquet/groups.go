@@ -54,7 +54,8 @@ func (f *file) read(ctx context.Context, request source.Request) error {
 			if err := r.into.Take(batch, 0); err != nil {
 				return err
 			}
-			if r.spare.Put(batch); isFirst {
+			r.spare.Put(batch)
+			if isFirst {
 				r.into.Expect(int(f.NumRows()))
 			}
 		}
@@ -110,12 +111,14 @@ func (r *reading) decode(ctx context.Context, group, line int, batches chan<- *t
 		source.OnACore(func() {
 			for i := 0; i < len(columns) && err == nil; i++ {
 				var text int64
-				if text, err = columns[i].fill(&batch.Vectors[i], rows); r.textLeft.Add(-text) < 0 {
+				text, err = columns[i].fill(&batch.Vectors[i], rows)
+				if r.textLeft.Add(-text) < 0 {
 					err = source.TooLarge(r.options.Limit())
 				}
 			}
 		})
-		if batch.EndRows(line, rows); err == nil {
+		batch.EndRows(line, rows)
+		if err == nil {
 			select {
 			case batches <- batch:
 			case <-ctx.Done():

@@ -32,7 +32,8 @@ func (f *file) addToList(path []string, at int, l leaf, repeats int) {
 	}
 	wrappers := []string{"list", "element", "item", "array", "bag", "array_element"}
 	field := strings.Join(slices.DeleteFunc(slices.Clone(path[at:]), func(part string) bool { return slices.Contains(wrappers, part) }), ".")
-	if field = cmp.Or(field, valuesField); field == "score" {
+	field = cmp.Or(field, valuesField)
+	if field == "score" {
 		field = valuesField
 	}
 	if repeats > 1 {
@@ -101,7 +102,8 @@ func (c listCursor) next() (table.Value, error) {
 	}
 	items := make([]string, len(values))
 	for i, v := range values {
-		if items[i] = cmp.Or(usertext.Clean(v.String()), "null"); labels == nil && v.Type == table.Text {
+		items[i] = cmp.Or(usertext.Clean(v.String()), "null")
+		if labels == nil && v.Type == table.Text {
 			items[i] = strconv.Quote(items[i])
 		} else if labels != nil {
 			items[i] = `{"label": ` + strconv.Quote(usertext.Clean(labels[i].String())) + `, "score": ` + items[i] + "}"
@@ -120,7 +122,8 @@ func (c *cursor) takeRow(use func(library.Value)) (err error) {
 	for first := true; ; first = false {
 		if len(c.unread) == 0 {
 			read, err := c.reader.ReadValues(c.buffer)
-			if c.unread = c.buffer[:read]; err != nil && !errors.Is(err, io.EOF) || read == 0 && (first || c.left > 0) {
+			c.unread = c.buffer[:read]
+			if err != nil && !errors.Is(err, io.EOF) || read == 0 && (first || c.left > 0) {
 				return source.Damaged(parquetFile)
 			} else if read == 0 {
 				return nil

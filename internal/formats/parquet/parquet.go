@@ -22,7 +22,8 @@ import (
 var (
 	name        = i18n.Stored("format.parquet", "Parquet")
 	parquetFile = i18n.Phrase("Parquet file")
-	tooManyRows = problem.Define(problem.TooLarge, "The file has more than the limit of {{count .most}} rows. Send one row for each score and label, with a counts column.")
+	tooManyRows = problem.Define(problem.TooLarge,
+		"The file has more than the limit of {{count .most}} rows. Send one row for each score and label, with a counts column.")
 )
 
 // leaf is a column as the file stores it.
@@ -80,7 +81,8 @@ func open(stored *io.SectionReader, o source.Options) (_ *source.File, err error
 func (f *file) listAt(path []string) int {
 	column := f.Root()
 	for at, part := range path {
-		if column = column.Column(part); column.Repeated() {
+		column = column.Column(part)
+		if column.Repeated() {
 			return max(at, 1)
 		} else if at < len(path)-1 && f.isSparkVector(path[:at+1]) {
 			return at + 1
@@ -107,7 +109,8 @@ func (f *file) check(elements []format.SchemaElement) error {
 			if column.MetaData.Type != elements[i].Type.V || column.MetaData.NumValues < group.NumRows || group.NumRows < 0 {
 				return source.Damaged(parquetFile)
 			}
-			if left -= max(0, column.MetaData.TotalUncompressedSize); left < 0 {
+			left -= max(0, column.MetaData.TotalUncompressedSize)
+			if left < 0 {
 				return source.TooLarge(f.options.Limit())
 			}
 		}
@@ -140,7 +143,8 @@ func (f *file) readTop(opened *source.File) error {
 		}
 		c, row := f.cursor(l, 0), 0
 		err := c.take(len(opened.Top), func(v library.Value) { opened.Top[row].Cells[i], row = l.convert(shortened(v)), row+1 })
-		if c.close(); err != nil {
+		c.close()
+		if err != nil {
 			return err
 		}
 	}
@@ -162,7 +166,8 @@ func (f *file) isBulky(l leaf) bool {
 	const largePage = 16 << 20
 	header, _ := f.firstPage(l, 0)
 	size := int64(header.UncompressedPageSize)
-	return size > largePage && size > longestShown*int64(header.DictionaryPageHeader.V.NumValues+header.DataPageHeader.V.NumValues+header.DataPageHeaderV2.V.NumValues)
+	return size > largePage &&
+		size > longestShown*int64(header.DictionaryPageHeader.V.NumValues+header.DataPageHeader.V.NumValues+header.DataPageHeaderV2.V.NumValues)
 }
 
 const longestShown = 1024

@@ -24,7 +24,8 @@ func Clean(cell string) string {
 	})
 	for _, wrapper := range [][2]string{{`="`, `"`}, {"'", "'"}, {"“", "”"}} {
 		if inner, ok := strings.CutPrefix(cell, wrapper[0]); ok {
-			if inner, ok = strings.CutSuffix(inner, wrapper[1]); ok {
+			inner, ok = strings.CutSuffix(inner, wrapper[1])
+			if ok {
 				return strings.TrimSpace(inner)
 			}
 		}
@@ -45,7 +46,19 @@ func IsClean[T string | []byte](cell T) bool {
 func IsNumber(text string) bool { return number.Read(text).Valid() }
 
 // Encodings are offered where a text's own cannot be told.
-var Encodings = []string{"utf-8", "windows-1252", "gbk", "big5", "shift_jis", "euc-kr", "windows-1250", "windows-1251", "windows-1254", "utf-16le", "macintosh"}
+var Encodings = []string{
+	"utf-8",
+	"windows-1252",
+	"gbk",
+	"big5",
+	"shift_jis",
+	"euc-kr",
+	"windows-1250",
+	"windows-1251",
+	"windows-1254",
+	"utf-16le",
+	"macintosh",
+}
 
 var whichEncoding = problem.Define(problem.Unreadable, "{{if .line}}Line {{.line}}{{else}}The header{{end}} is not in UTF-8, "+
 	"and the top of the file has too few letters to tell what it is in. Say which encoding it has, or save it as CSV UTF-8.")

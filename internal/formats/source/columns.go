@@ -20,7 +20,8 @@ func (f *File) Columns(o Options) ([]table.Spec, *table.Table, error) {
 	table.EachColumn(len(seen), func(i int) { seen[i] = f.evidenceIn(i) })
 	for i, name := range f.Names {
 		info := table.Info{Name: usertext.Clean(name), Position: i + 1}
-		if info.Unnamed = info.Name == ""; info.Unnamed {
+		info.Unnamed = info.Name == ""
+		if info.Unnamed {
 			info.Name = fmt.Sprintf("column %d", i+1)
 		}
 		for base := info.Name; copies[info.Name] > 0; {
@@ -117,7 +118,13 @@ func (e *evidence) observe(text string) {
 
 // notation takes the decimal mark from the column itself, or else from the others.
 func (f *File) notation(own, elsewhere evidence, o Options) table.Notation {
-	n := table.Notation{Percent: own.percent, Large: own.large, Wary: own.integers && f.Delimiter != ',', Order: o.Order, Stated: o.Decimal != ""}
+	n := table.Notation{
+		Percent: own.percent,
+		Large:   own.large,
+		Wary:    own.integers && f.Delimiter != ',',
+		Order:   o.Order,
+		Stated:  o.Decimal != "",
+	}
 	e := own
 	if !e.point && !e.comma {
 		e = elsewhere

@@ -66,7 +66,8 @@ func Decimal(text []byte, start int, mark byte, percent bool) (value float64, en
 	}
 	if text[at]|0x20 == 'e' {
 		var exponent int
-		if exponent, at, ok = parseExponent(text, at+1); !ok {
+		exponent, at, ok = parseExponent(text, at+1)
+		if !ok {
 			return 0, 0, false, false
 		}
 		places -= exponent
@@ -88,7 +89,8 @@ func Decimal(text []byte, start int, mark byte, percent bool) (value float64, en
 		value, err := strconv.ParseFloat(string(plain), 64)
 		return value, at, ambiguous, err == nil
 	}
-	if value = divideByPowerOfTen(digits, places); negative {
+	value = divideByPowerOfTen(digits, places)
+	if negative {
 		value = -value
 	}
 	return value, at, ambiguous, true

@@ -48,7 +48,8 @@ func Fraction(text []byte, start, end int, mark byte) (value float64, ok bool) {
 		return 0, false
 	}
 	digits := whole*form.unit + joinDigits(uint64(high))*1e16 + joinDigits(uint64(middle))*1e8 + joinDigits(uint64(low))
-	if value = divideByPowerOfTen(digits, places); negative {
+	value = divideByPowerOfTen(digits, places)
+	if negative {
 		value = -value
 	}
 	return value, true

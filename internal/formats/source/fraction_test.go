@@ -12,13 +12,32 @@ import (
 func fractionOf(t *testing.T, cell string) bool {
 	before := strings.Repeat("9", 24) + ","
 	got, ok := Fraction([]byte(before+cell+"\n"), len(before), len(before)+len(cell), '.')
-	if want, err := strconv.ParseFloat(strings.TrimSuffix(cell, "\r"), 64); ok && (err != nil || math.Float64bits(got) != math.Float64bits(want)) {
+	if want, err := strconv.ParseFloat(strings.TrimSuffix(cell, "\r"), 64); ok &&
+		(err != nil || math.Float64bits(got) != math.Float64bits(want)) {
 		t.Fatalf("%q gave %v, want %v (%v)", cell, got, want, err)
 	}
 	return ok
 }
 
-var notFractions = []string{"", "-", "\r", "1", "1.", ".5", "12.5", "1.234", "0,5", "0.5 ", "0.5e1", "0.5%", ":.5", "0.1234567:", "0.\xb9", "9.9999999999999999999", "0.00000000000000000001"}
+var notFractions = []string{
+	"",
+	"-",
+	"\r",
+	"1",
+	"1.",
+	".5",
+	"12.5",
+	"1.234",
+	"0,5",
+	"0.5 ",
+	"0.5e1",
+	"0.5%",
+	":.5",
+	"0.1234567:",
+	"0.\xb9",
+	"9.9999999999999999999",
+	"0.00000000000000000001",
+}
 
 func TestFractionDeclinesOtherForms(t *testing.T) {
 	t.Parallel()

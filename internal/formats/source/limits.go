@@ -27,7 +27,8 @@ func (o Options) Limit() int64 {
 const shrinkAdvice = "Keep only the columns that you need, or send one row for each score and label with a counts column."
 
 var (
-	tooLarge       = problem.Define(problem.TooLarge, "The file is larger than the limit of {{bytes .most}}, counted after decompression. "+shrinkAdvice)
+	tooLarge = problem.Define(problem.TooLarge,
+		"The file is larger than the limit of {{bytes .most}}, counted after decompression. "+shrinkAdvice)
 	tooManyColumns = problem.Define(problem.TooLarge, "The file has more than the limit of {{count .most}} columns. "+shrinkAdvice)
 	rowTooLong     = problem.Define(problem.TooLarge, "The row that starts on line {{.line}} is longer than the limit of {{bytes .most}}. "+
 		"Look there for a quotation mark that is never closed, or leave out the long text.")
@@ -84,7 +85,8 @@ func (g *guard) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := g.r.Read(p)
-	if g.left -= int64(n); g.left < 0 {
+	g.left -= int64(n)
+	if g.left < 0 {
 		return 0, g.tooLarge
 	}
 	if err != nil && !errors.Is(err, io.EOF) && problem.From(err) == nil && g.ctx.Err() == nil {

@@ -95,10 +95,12 @@ func (w *workbook) loadStrings(r io.Reader) error {
 				return nil
 			}
 			start, _ := token.(xml.StartElement)
-			if found = start.Name.Local == "si"; found {
+			found = start.Name.Local == "si"
+			if found {
 				text, err = content(m.Token)
 			}
-			if inList = found; err != nil {
+			inList = found
+			if err != nil {
 				return err
 			}
 		}
@@ -122,7 +124,8 @@ func content(next func() (xml.Token, error)) (text string, err error) {
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
-			if depth++; token.Name.Local == "rPh" {
+			depth++
+			if token.Name.Local == "rPh" {
 				ignoredFrom = depth
 			}
 			wanted = ignoredFrom == 0 && (token.Name.Local == "v" || token.Name.Local == "t")

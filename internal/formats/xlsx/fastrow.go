@@ -38,7 +38,8 @@ func (m *markup) try(read func()) bool {
 	}
 	text, _ := m.buffer.Peek(m.buffer.Buffered())
 	m.rest = text
-	if read(); m.rest == nil {
+	read()
+	if m.rest == nil {
 		return false
 	}
 	_, _ = m.buffer.Discard(len(text) - len(m.rest)) // they were peeked
@@ -88,7 +89,8 @@ func (m *markup) attributes() (t tag) {
 			}
 		}
 		name := m.rest[:n]
-		if m.rest = m.rest[n:]; n == 0 || colons > 1 || colons == 1 && name[n-2] == ':' || !m.takes(`="`) {
+		m.rest = m.rest[n:]
+		if n == 0 || colons > 1 || colons == 1 && name[n-2] == ':' || !m.takes(`="`) {
 			m.rest = nil
 		}
 		for n = 0; n < len(m.rest) && (inName[m.rest[n]] || m.rest[n] == '.'); {
@@ -105,7 +107,8 @@ func (m *markup) attributes() (t tag) {
 		m.rest = m.rest[n:]
 		m.needs(`"`)
 	}
-	if t.open = !m.takes("/>"); t.open {
+	t.open = !m.takes("/>")
+	if t.open {
 		m.needs(">")
 	}
 	return t
@@ -125,7 +128,8 @@ func (m *markup) characters(end string) []byte {
 	}
 	text := m.rest[:n]
 	m.rest = m.rest[n:]
-	if m.needs(end); !unusual {
+	m.needs(end)
+	if !unusual {
 		return text
 	}
 	plain := entities.Replace(string(text))

@@ -70,7 +70,8 @@ func (s *sheet) findMerges(r io.Reader) error {
 				}
 			}
 		}
-		if _, _ = skimmed.Discard(len(text)); errors.Is(err, io.EOF) { // they were peeked
+		_, _ = skimmed.Discard(len(text))
+		if errors.Is(err, io.EOF) { // they were peeked
 			slices.SortFunc(s.merges, func(a, b merge) int { return cmp.Compare(a.top, b.top) })
 			return nil
 		} else if err != nil {
@@ -134,7 +135,8 @@ func (s *sheet) readRow() (cells []table.Value, err error) {
 				numbered, _ := strconv.Atoi(reference) // it may be left out
 				s.line = max(s.line+1, numbered)
 			case "c":
-				if column++; reference != "" {
+				column++
+				if reference != "" {
 					column, _ = place(reference)
 				}
 				if cells, err = s.readCell(token, cells, column); err != nil {
@@ -189,7 +191,8 @@ func (s *sheet) fillMerges(cells []table.Value) ([]table.Value, error) {
 			break
 		}
 		for column := m.left; column <= min(m.right, source.MaxColumns-1); column++ {
-			if cells, room = put(cells, column, m.value), room-1; room < 0 {
+			cells, room = put(cells, column, m.value), room-1
+			if room < 0 {
 				return nil, errMalformed // the ranges overlap
 			}
 		}

@@ -29,7 +29,8 @@ var (
 	workbookFile = i18n.Phrase("workbook")
 	otherSheets  = i18n.Stored("xlsx.other_sheets", "Only the sheet {{quote .sheet}} was read. The workbook also has {{list .others}}.")
 
-	tooLarge    = problem.Define(problem.TooLarge, "The workbook is larger than the limit of {{bytes .most}}. Save the sheet as CSV, which may be larger.")
+	tooLarge = problem.Define(problem.TooLarge,
+		"The workbook is larger than the limit of {{bytes .most}}. Save the sheet as CSV, which may be larger.")
 	otherKind   = problem.Define(problem.Unreadable, "This is an .xlsb, OpenDocument or Numbers file. Save it as .xlsx or as CSV.")
 	plainZIP    = problem.Define(problem.Unreadable, "This is a ZIP archive, but not an Excel workbook. Unpack it, and send the table inside.")
 	noSuchSheet = problem.Define(problem.BadParameter, "The workbook has no sheet {{quote .wanted}}. Its sheets are {{list .sheets}}.")
