@@ -63,3 +63,5 @@ linters:
         linters: [lll]
 formatters:
   enable: [gofmt, goimports]
+  exclusions:
+    paths: [_templ\.go$]

@@ -124,7 +124,6 @@ func TestEveryPageIsAccessible(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	d := "/d/" + s.save(readCase("weighted.csv"), "group=site&name="+strings.Repeat("long", 30)).ID
-	b := newTab(t, "status of 400", "status of 404", "status of 422")
 	workbench := []string{
 		"/",
 		"/?shaping=true&beta=x&pos_mean=0.2&threshold=x&ties=x",
@@ -156,12 +155,16 @@ func TestEveryPageIsAccessible(t *testing.T) {
 		routes []string
 	}{{1280, "light", append(others, workbench...)}, {320, "dark", append(others, workbench...)}, {1280, "dark", workbench},
 		{375, "light", workbench}} {
-		b.resize(look.width, 800)
-		b.prefer(look.scheme)
-		for _, route := range look.routes {
-			b.open(s.url + route).until(`[...document.querySelectorAll(".job .result")].every((result) => result.firstChild)`)
-			b.wantAccessible()
-		}
+		t.Run(fmt.Sprint(look.width, look.scheme), func(t *testing.T) {
+			t.Parallel()
+			b := newTab(t, "status of 400", "status of 404", "status of 422")
+			b.resize(look.width, 800)
+			b.prefer(look.scheme)
+			for _, route := range look.routes {
+				b.open(s.url + route).until(`[...document.querySelectorAll(".job .result")].every((result) => result.firstChild)`)
+				b.wantAccessible()
+			}
+		})
 	}
 }
 

@@ -18,7 +18,8 @@ func TestFromTwoDroppedFilesToOneClassesThreshold(t *testing.T) {
 	inEachBrowser(t, func(_ *testing.T, s *server, b *tab) {
 		eval[bool](b.open(s.url), `const dataTransfer = new DataTransfer();
 			dataTransfer.items.add(new File([%q], "solution.csv")); dataTransfer.items.add(new File([%q], "submission.csv"));
-			const event = new DragEvent("drop", {bubbles: true, cancelable: true}); Object.defineProperty(event, "dataTransfer", {value: dataTransfer});
+			const event = new DragEvent("drop", {bubbles: true, cancelable: true});
+			Object.defineProperty(event, "dataTransfer", {value: dataTransfer});
 			!find("h1").dispatchEvent(event)`, "id,animal\nimg-lost,cat\n"+truth, scores)
 		b.waitFor(`#joined >> 240 rows matched on "id", and none is repeated`)
 		b.waitFor(".notice >> and 1 of the truth’s")

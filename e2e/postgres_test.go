@@ -87,7 +87,8 @@ func TestTheDocumentedGroupByGivesTheReportOfTheRawRows(t *testing.T) {
 	db := must(pgx.Connect(t.Context(), pgtest.New(t)))
 	defer db.Close(t.Context())
 	must(db.Exec(t.Context(), `SELECT setseed(0.15); CREATE TABLE predictions AS
-		SELECT i % 7 = 0 AS label, CASE WHEN i % 997 > 0 THEN round((0.01 + 0.7 * random() + 0.25 * (i % 7 = 0)::int)::numeric, 3)::float8 END AS score,
+		SELECT i % 7 = 0 AS label,
+			CASE WHEN i % 997 > 0 THEN round((0.01 + 0.7 * random() + 0.25 * (i % 7 = 0)::int)::numeric, 3)::float8 END AS score,
 			(ARRAY['DE', 'FR', 'BR'])[1 + i % 3] AS country FROM generate_series(1, 200000) AS i`))
 	export := func(query string) string {
 		var csv strings.Builder

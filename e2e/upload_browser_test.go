@@ -113,7 +113,8 @@ func TestALongUploadShowsProgressAndCanBeCancelled(t *testing.T) {
 func TestAFileCanBeDroppedOnAnyPageThatMayUpload(t *testing.T) {
 	t.Parallel()
 	const drop = `const dataTransfer = new DataTransfer(); dataTransfer.items.add(new File([%q], "dropped.csv"));
-		const event = new DragEvent("drop", {bubbles: true, cancelable: true}); Object.defineProperty(event, "dataTransfer", {value: dataTransfer});
+		const event = new DragEvent("drop", {bubbles: true, cancelable: true});
+		Object.defineProperty(event, "dataTransfer", {value: dataTransfer});
 		!find("h1").dispatchEvent(event)`
 	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
 		for _, route := range []string{"/", "/learn/roc", "/examples"} {

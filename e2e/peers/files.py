@@ -22,8 +22,6 @@ def scores(rows: int, wide: bool = False) -> polars.DataFrame:
 folder = Path(sys.argv[1])
 scores(10_000_000).write_csv(folder / "plain.csv")
 (folder / "plain.csv.gz").write_bytes(gzip.compress(scores(1_000_000).write_csv().encode(), 6))
-unlabelled = polars.when(polars.col("id") % 50 > 0).then(polars.col("label"))
-scores(3_000_000).with_columns(unlabelled).write_csv(folder / "gaps.csv")
 scores(3_000_000).write_parquet(folder / "plain.parquet")
 scores(1_000_000).write_ndjson(folder / "plain.jsonl")
 scores(200_000, wide=True).write_ndjson(folder / "wide.jsonl")

@@ -77,9 +77,8 @@ func (d *deriving) isLabel(canonical string) bool {
 }
 
 func (d *deriving) askPositive(all roles.Labels) error {
-	question := whichPositive.With("absent", d.Chosen.Positive, "column", d.label.Name, "labels", d.Labels).At(0, d.label.Name).Ask(
-		"positive",
-		d.Labels...)
+	question := whichPositive.With("absent", d.Chosen.Positive, "column", d.label.Name, "labels", d.Labels)
+	question = question.At(0, d.label.Name).Ask("positive", d.Labels...)
 	if len(all) == 2 {
 		return question
 	}

@@ -38,11 +38,9 @@ func (n *classNames) of(c *table.Column, row int) (int16, error) {
 	case known:
 	case !n.open:
 		lines, err := n.Table.Lines(n.ctx)
-		return 0, cmp.Or[error](
-			err,
-			classLacksScores.With("place", n.Table.Reading.Place(lines.Of(row)), "class", text, "column", c.Name, "classes", n.names).At(
-				lines.Of(row), c.Name),
-		)
+		line := lines.Of(row)
+		refusal := classLacksScores.With("place", n.Table.Reading.Place(line), "class", text, "column", c.Name, "classes", n.names)
+		return 0, cmp.Or[error](err, refusal.At(line, c.Name))
 	case len(n.names) == table.MaxClasses:
 		return 0, roles.TooManyClasses(len(n.names) + 1)
 	default:

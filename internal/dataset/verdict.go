@@ -28,11 +28,9 @@ func (d *deriving) verdicts(n *numbers) func(table.Value) float64 {
 		if number, unnamed := strings.CutPrefix(label, "label_"); unnamed && !d.isLabel(label) { // as Hugging Face writes 0 and 1
 			label = number
 		}
-		return roles.ClassOf(
-				label,
-				d.positive,
-			), !table.SaysMissing(text) &&
-				(d.isLabel(label) || roles.IsPlain(label) && (d.positive == "" || roles.IsPlain(d.positive)))
+		isPlainToo := roles.IsPlain(label) && (d.positive == "" || roles.IsPlain(d.positive))
+		isVerdict := !table.SaysMissing(text) && (d.isLabel(label) || isPlainToo)
+		return roles.ClassOf(label, d.positive), isVerdict
 	})
 }
 

@@ -153,8 +153,9 @@ func rowsByID(t *table.Table, id *table.Column) (map[string]uint32, error) {
 		}
 	}
 	if _, lines := t.Held(); repeats > 0 {
-		return nil, repeatedID.With("place", t.Reading.Place(lines.Of(first)), "column", id.Name, "id", id.At(first).String(), "n", repeats).At(
-			lines.Of(first), id.Name)
+		line := lines.Of(first)
+		refusal := repeatedID.With("place", t.Reading.Place(line), "column", id.Name, "id", id.At(first).String(), "n", repeats)
+		return nil, refusal.At(line, id.Name)
 	}
 	return rows, nil
 }

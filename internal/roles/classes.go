@@ -120,7 +120,7 @@ func (g *Guess) takeUnnamed(label *column, insists bool, levels []string) (took 
 		g.Verdict = verdicts[0].Position
 	}
 	if g.Verdict == 0 && insists {
-		return false, noClassScores.With("labels", label.values.Texts()).Ask("score", ScoreChoices(&g.top.Table.Header, g.Label)...)
+		return false, noClassScores.With("labels", label.values.Texts()).Ask("score", ScoreChoices(&g.top.Header, g.Label)...)
 	}
 	if confidence := g.where(func(c *column) bool { return c.saysScore() && c.looksLikeProbability() }); len(g.Scores) == 0 &&
 		len(confidence) == 1 {

@@ -179,7 +179,7 @@ func (g *Guess) guessLabel() error {
 }
 
 func (g *Guess) askLabel(why i18n.Message) *problem.Error {
-	return whichLabel.With("why", why).Ask("label", LabelChoices(&g.top.Table.Header)...)
+	return whichLabel.With("why", why).Ask("label", LabelChoices(&g.top.Header)...)
 }
 
 // noteTheRest looks among the columns without a role for those that may need one.

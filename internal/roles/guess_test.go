@@ -17,7 +17,7 @@ func guess(t *testing.T, file string) string {
 	if err != nil {
 		return string(problem.From(err).Code)
 	}
-	chosen, header := upload.Source.Roles, upload.Source.Table
+	chosen, header := upload.Roles, upload.Table
 	names := header.Name(chosen.Label) + ":"
 	for _, position := range chosen.Scores {
 		names += " " + header.Name(position)

@@ -62,7 +62,7 @@ func (g *Guess) takeMany(choice param.Choice) (took bool, err error) {
 			g.Task = param.MultiClass
 		}
 	case task == param.MultiLabel:
-		return false, noPairs.With().Ask("score", ScoreChoices(&g.top.Table.Header, 0)...)
+		return false, noPairs.With().Ask("score", ScoreChoices(&g.top.Header, 0)...)
 	default:
 		before := g.Roles
 		took, err = g.takeClasses(insists && g.Positive == "", choice.Levels)

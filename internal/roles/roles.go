@@ -139,8 +139,9 @@ func (r Roles) With(t *table.Table, c param.Choice) (Roles, error) {
 	if r.Label != before.Label {
 		r.Positive, r.Families, r.Lists = "", nil, nil
 	}
-	r.Positive, r.Dates, r.SkipInvalid = cmp.Or(c.Positive, r.Positive), cmp.Or(table.DateOrder(c.Dates), r.Dates), c.SkipInvalid ||
-		r.SkipInvalid
+	r.Positive = cmp.Or(c.Positive, r.Positive)
+	r.Dates = cmp.Or(table.DateOrder(c.Dates), r.Dates)
+	r.SkipInvalid = c.SkipInvalid || r.SkipInvalid
 	if c.Weight == "" && r.Counts != before.Counts && r.Counts != 0 { // a new one of these two takes the other's place
 		r.Weight = 0
 	} else if c.Counts == "" && r.Weight != before.Weight && r.Weight != 0 {

@@ -148,7 +148,7 @@ func isConfidence(scores *column, verdicts *table.Column) bool {
 }
 
 func (g *Guess) askScore(why i18n.Message) *problem.Error {
-	return whichScore.With("why", why).Ask("score", ScoreChoices(&g.top.Table.Header, g.Label)...)
+	return whichScore.With("why", why).Ask("score", ScoreChoices(&g.top.Header, g.Label)...)
 }
 
 // isHard reports whether a column holds only verdicts: 0/1, or the labels.
