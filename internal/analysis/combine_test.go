@@ -2,13 +2,14 @@ package analysis_test
 
 import (
 	"fmt"
-	"github.com/go-json-experiment/json/jsontext"
 	"math"
 	"math/rand/v2"
 	"regexp"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/enginetest"
