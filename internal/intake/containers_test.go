@@ -79,7 +79,6 @@ func rezip(t *testing.T, file string, change func(name, content string) string) 
 }
 
 func TestWorkbooks(t *testing.T) {
-	t.Parallel()
 	noLeftovers(t)
 	file := workbook(t)
 	cutSheet := rezip(t, file, func(name, content string) string {
@@ -109,7 +108,6 @@ func TestWorkbooks(t *testing.T) {
 }
 
 func TestParquet(t *testing.T) {
-	t.Parallel()
 	noLeftovers(t)
 	type record struct {
 		Label  bool     `parquet:"label"`
