@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -38,8 +40,8 @@ func TestOldLinksShowTheSameNumbers(t *testing.T) {
 // releases names the commits whose stores and replies are in testdata/replies.
 var releases = []string{"7c57f35", "b717705"}
 
-// release is what a released roclab answered from its database. A later one may add
-// keys and warnings, and changes nothing else.
+// release is what a released roclab answered from its database. A later one may add keys and
+// warnings, and give an interval or a test where there was none. It changes nothing else.
 type release struct {
 	DeleteTokens map[string]string `json:"delete_tokens"`
 	Replies      map[string]any
@@ -60,15 +62,20 @@ func withReleasedStore(t *testing.T, commit string, flags ...string) *server {
 	return s
 }
 
+var newlyEstimated = regexp.MustCompile(`(ci|\.intervals\.\w+|\.z|p_value|p_holm) is .*, want <nil>$`)
+
 func (s *server) wantRepliesOf(was release) {
 	s.t.Helper()
 	for route, want := range was.Replies {
-		r := s.get(route).want(s.t, 200)
-		if found := departures("", want, decode[any](r.body)); len(found) > 0 {
+		path, options, _ := strings.Cut(route, "?")
+		r := s.get(path+"?auc_interval=wald&"+options).want(s.t, 200)
+		if found := slices.DeleteFunc(departures("", want, decode[any](r.body)), newlyEstimated.MatchString); len(found) > 0 {
 			s.t.Errorf("%s: %q", route, found)
 		}
 		for _, code := range was.Warnings[route] {
-			r.want(s.t, 200, `"code":"`+code+`"`)
+			if code != "weighted" { // which said that there were no intervals
+				r.want(s.t, 200, `"code":"`+code+`"`)
+			}
 		}
 	}
 }

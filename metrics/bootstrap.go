@@ -22,40 +22,42 @@ type Replicate struct {
 const MostResampled = 5_000_000
 
 // Bootstrap shows how much a chosen threshold owes to luck. Each round draws
-// each class again with replacement, finds the goal's threshold there, and
-// tries it on the cases not drawn. A round that cannot reach the target gives
-// no replicate. The same seed gives the same result.
+// each class again with replacement, or whole clusters if there are any. It finds the goal's
+// threshold there, and tries it on the cases not drawn. A round that lacks a class or cannot reach
+// the target gives no replicate. The same seed gives the same result.
 //
-// It calls progress, unless nil, after each round. Weighted rankings are refused,
-// since a weight may or may not be a number of cases. A counted one is written
-// out case by case, and is refused beyond [MostResampled] cases.
+// It calls progress, unless nil, after each round. A counted ranking without clusters is
+// written out case by case, and is refused beyond [MostResampled] cases.
 func (r *Ranking) Bootstrap(ctx context.Context, g Goal, ties Ties, rounds int, seed uint64, progress func(done int)) ([]Replicate, error) {
-	if r.Weighted() {
-		return nil, errors.New("metrics: a weighted ranking cannot be resampled")
+	if r.counted && r.clusters == 0 {
+		if r.allUnits > MostResampled {
+			return nil, errors.New("metrics: too many counted cases to resample")
+		}
+		r = &Ranking{pos: r.pos.repeated(), neg: r.neg.repeated(), lower: r.lower}
 	}
-	if p, n := r.Totals(); r.counted && p+n > MostResampled {
-		return nil, errors.New("metrics: too many counted cases to resample")
-	}
-	r = &Ranking{pos: r.pos.repeated(), neg: r.neg.repeated(), lower: r.lower}
 	random := rand.NewPCG(seed, 0)
-	pos, neg := newResampler(r.pos.scores), newResampler(r.neg.scores)
+	pos, neg := newResampler(&r.pos), newResampler(&r.neg)
+	drawClusters := r.clusterDraws(random)
 	var replicates []Replicate
 	for round := range rounds {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
+		clusters := drawClusters()
 		in, out := Ranking{lower: r.lower}, Ranking{lower: r.lower}
-		in.pos, out.pos = pos.draw(random)
+		in.pos, out.pos = pos.draw(random, clusters)
 		if g.Aim == BestValue && r.pos.amounts != nil {
-			in.pos.amounts = pos.amountsDrawn(r.pos.amounts)
+			in.pos.amounts, _ = pos.weighted(r.pos.amounts)
 		}
-		in.neg, out.neg = neg.draw(random)
+		in.neg, out.neg = neg.draw(random, clusters)
 		cut, err := in.Find(g)
-		if err == nil {
+		if err != nil && !errors.Is(err, ErrUnreachable) {
+			return nil, err
+		}
+		lostClass := len(pos.in) == 0 && len(r.pos.scores) > 0 || len(neg.in) == 0 && len(r.neg.scores) > 0
+		if err == nil && !lostClass {
 			threshold := in.Threshold(cut, ties)
 			replicates = append(replicates, Replicate{threshold, cut.Counts, out.Counts(threshold, ties)})
-		} else if !errors.Is(err, ErrUnreachable) {
-			return nil, err
 		}
 		if progress != nil {
 			progress(round + 1)
@@ -64,43 +66,81 @@ func (r *Ranking) Bootstrap(ctx context.Context, g Goal, ties Ties, rounds int, 
 	return replicates, nil
 }
 
+func randomBelow(random *rand.PCG, n int) uint64 {
+	i, _ := bits.Mul64(random.Uint64(), uint64(n))
+	return i
+}
+
+// clusterDraws returns a function that says how often each cluster is drawn in a new round. That gives nil without clusters.
+func (r *Ranking) clusterDraws(random *rand.PCG) func() []uint32 {
+	if r.clusters == 0 {
+		return func() []uint32 { return nil }
+	}
+	var present []int
+	for cluster, totals := range r.products.totals {
+		if totals != [2]float64{} {
+			present = append(present, cluster)
+		}
+	}
+	drawn := make([]uint32, r.clusters)
+	return func() []uint32 {
+		clear(drawn)
+		for range present {
+			drawn[present[randomBelow(random, len(present))]]++
+		}
+		return drawn
+	}
+}
+
 // resampler draws from sorted scores by counting, so no round has to sort.
 type resampler struct {
-	scores, in, out []float64
-	drawn           []uint32
+	from    *class
+	in, out []float64
+	drawn   []uint32
 }
 
-func newResampler(scores []float64) *resampler {
-	return &resampler{scores: scores, in: make([]float64, 0, len(scores)), drawn: make([]uint32, len(scores))}
+func newResampler(from *class) *resampler {
+	return &resampler{from: from, in: make([]float64, 0, len(from.scores)), drawn: make([]uint32, len(from.scores))}
 }
 
-func (s *resampler) draw(random *rand.PCG) (in, out class) {
+// draw takes each case as often as its cluster was drawn, or if clusters is nil draws the cases themselves.
+func (s *resampler) draw(random *rand.PCG, clusters []uint32) (in, out class) {
 	clear(s.drawn)
-	for range s.scores {
-		i, _ := bits.Mul64(random.Uint64(), uint64(len(s.scores)))
-		s.drawn[i]++
+	for i := range s.drawn {
+		if clusters != nil {
+			s.drawn[i] = clusters[s.from.clusters[i]]
+		} else {
+			s.drawn[randomBelow(random, len(s.drawn))]++
+		}
 	}
 	s.in, s.out = s.in[:0], s.out[:0]
 	for i, times := range s.drawn {
 		if times == 0 {
-			s.out = append(s.out, s.scores[i])
+			s.out = append(s.out, s.from.scores[i])
 		}
 		for range times {
-			s.in = append(s.in, s.scores[i])
+			s.in = append(s.in, s.from.scores[i])
 		}
 	}
-	return class{scores: s.in}, class{scores: s.out}
+	if s.from.below == nil {
+		return class{scores: s.in}, class{scores: s.out}
+	}
+	weightedIn, weightedOut := s.weighted(s.from)
+	return *weightedIn, *weightedOut
 }
 
-// amountsDrawn gives the last draw its cases' amounts.
-func (s *resampler) amountsDrawn(all *class) *class {
-	amounts := make([]float64, 0, len(s.in))
+// weighted gives the cases of the last draw, and those that it left out, their weights in a class.
+func (s *resampler) weighted(all *class) (in, out *class) {
+	inWeights, outWeights := make([]float64, 0, len(s.in)), make([]float64, 0, len(s.out))
 	for i, times := range s.drawn {
+		if times == 0 {
+			outWeights = append(outWeights, all.weight(i, i+1))
+		}
 		for range times {
-			amounts = append(amounts, all.weight(i, i+1))
+			inWeights = append(inWeights, all.weight(i, i+1))
 		}
 	}
-	return weigh(s.in, amounts)
+	return weigh(s.in, inWeights), weigh(s.out, outWeights)
 }
 
 // Spread describes a statistic over a bootstrap's replicates.

@@ -50,7 +50,6 @@ func (r *Ranking) Calibration() Calibration {
 type losses struct{ cases, scores, squared, log float64 }
 
 func (c *class) losses(from, to int, truth float64) losses {
-	const epsilon = 0x1p-52
 	sums := losses{cases: c.weight(from, to)}
 	// One logarithm of a long product is far cheaper than one for each case.
 	product := 1.0
@@ -79,4 +78,21 @@ func (c *class) losses(from, to int, truth float64) losses {
 	}
 	sums.log -= math.Log(product)
 	return sums
+}
+
+// Losses has what one case adds to the Brier score and to the log loss, under the keys of those.
+var Losses = map[string]func(risk float64, isPositive bool) float64{
+	"brier": func(risk float64, isPositive bool) float64 { return math.Pow(1-givenToTruth(risk, isPositive), 2) },
+	"log_loss": func(risk float64, isPositive bool) float64 {
+		return -math.Log(min(1-epsilon, max(epsilon, givenToTruth(risk, isPositive))))
+	},
+}
+
+const epsilon = 0x1p-52
+
+func givenToTruth(risk float64, isPositive bool) float64 {
+	if isPositive {
+		return risk
+	}
+	return 1 - risk
 }

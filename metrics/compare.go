@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
+	"gonum.org/v1/gonum/mathext"
 )
 
 // Model is one model's scores for a comparison. Every model lists the same
@@ -18,58 +18,47 @@ type Model struct {
 	PositiveCounts, NegativeCounts []float64
 }
 
-// Comparison is DeLong's two-sided test of two models' AUCs.
+// Comparison is the two-sided test of a difference. Of two AUCs on plain cases, it is DeLong's.
 type Comparison struct {
 	A, B       int       // indexes of the models
-	Difference Value     // A's AUC minus B's
-	Interval   *Interval // nil if a class has fewer than two cases
+	Difference Value     // A's value minus B's
+	Interval   *Interval // nil if there are too few cases
 	// Z, P and PHolm are undefined if the difference has no variance. PHolm is P
 	// after Holm's (1979) correction over all the pairs that have a P.
 	Z, P, PHolm Value
-
-	// freedom is 0 for a normal distribution.
-	standardError, freedom float64
+	// Estimate is the difference with its standard error.
+	Estimate Estimate
 }
 
 // IntervalAt is Interval at any level.
-func (c Comparison) IntervalAt(level Confidence) *Interval {
-	if c.Interval == nil {
-		return nil
-	}
-	return c.reach(level)
-}
+func (c Comparison) IntervalAt(level Confidence) *Interval { return c.Estimate.Wald(level) }
 
-func (c Comparison) reach(level Confidence) *Interval {
-	if c.freedom == 0 {
-		return around(float64(c.Difference), level.Z()*c.standardError)
-	}
-	return around(float64(c.Difference), distuv.StudentsT{Sigma: 1, Nu: c.freedom}.Quantile(1-level.tail())*c.standardError)
-}
-
-// Compare tests every pair of models, in the order (0,1), (0,2) … (1,2) …
-// It costs a sort for each model and a pass for each pair.
+// Compare tests the AUCs of every pair of models, in the order (0,1), (0,2) … (1,2) …
+// It costs a sort for each model and a pass for each pair. For weights and clusters, see [Design.Difference].
 func Compare(models []Model) ([]Comparison, error) {
-	if len(models) > 0 && models[0].PositiveCounts != nil {
-		return compare(models, placeCounted)
+	if len(models) == 0 {
+		return nil, nil
 	}
-	return compare(models, place)
-}
-
-func compare[T placement](models []Model, place func(Model) (placements[T], error)) ([]Comparison, error) {
-	placed := make([]placements[T], len(models))
+	first := models[0]
+	design := NewDesign(Rows{
+		Classes: slices.Concat(make([]uint8, len(first.Negatives)), slices.Repeat([]uint8{positive}, len(first.Positives))),
+		Weights: slices.Concat(first.NegativeCounts, first.PositiveCounts),
+		Counted: true,
+	})
+	aucs := make([]Influence, len(models))
 	for i, m := range models {
-		if len(m.Positives) != len(models[0].Positives) || len(m.Negatives) != len(models[0].Negatives) {
+		if len(m.Positives) != len(first.Positives) || len(m.Negatives) != len(first.Negatives) {
 			return nil, errors.New("metrics: compared models must score the same cases")
 		}
 		var err error
-		if placed[i], err = place(m); err != nil {
+		if aucs[i], _, err = design.Areas(slices.Concat(m.Negatives, m.Positives), m.LowerIsPositive); err != nil {
 			return nil, err
 		}
 	}
 	var comparisons []Comparison
 	for a := range models {
 		for b := a + 1; b < len(models); b++ {
-			c := pairedTest(placed[a], placed[b], models[0])
+			c := design.Difference(aucs[a], aucs[b]).Test()
 			c.A, c.B = a, b
 			comparisons = append(comparisons, c)
 		}
@@ -78,121 +67,25 @@ func compare[T placement](models []Model, place func(Model) (placements[T], erro
 	return comparisons, nil
 }
 
-// CompareUnpaired tests two models that scored different cases, as pROC does: Z is
-// then Student's t, with Welch's degrees of freedom. With weights it gives only the
-// difference. PHolm is left to [CorrectByHolm].
+// CompareUnpaired tests the AUCs of two models that scored different cases, as pROC does: Z is
+// then Student's t, with Welch's degrees of freedom. PHolm is left to [CorrectByHolm].
 func CompareUnpaired(a, b *Ranking) Comparison {
-	first, second := a.Summary(), b.Summary()
-	c := Comparison{B: 1, Difference: first.AUC - second.AUC, Z: Undefined(), P: Undefined(), PHolm: Undefined()}
-	if first.AUCInterval == nil || second.AUCInterval == nil {
-		return c
-	}
-	variance, difference := first.variance+second.variance, float64(c.Difference)
-	if variance == 0 {
-		c.Interval = &Interval{difference, difference}
-		return c
-	}
-	spread := func(r *Ranking, own float64) float64 {
-		positives, negatives := r.Totals()
-		return own * own / (positives + negatives - 1)
-	}
-	c.standardError, c.freedom = math.Sqrt(variance), variance*variance/(spread(a, first.variance)+spread(b, second.variance))
-	c.Z = Value(difference / c.standardError)
-	// Beyond this, Student's distribution is the normal one to more digits than it can be computed to.
-	const mostFreedom = 1e9
-	if c.freedom > mostFreedom {
-		c.freedom, c.P = 0, twoSided(c.Z)
-	} else {
-		c.P = Value(2 * distuv.StudentsT{Sigma: 1, Nu: c.freedom}.CDF(-math.Abs(float64(c.Z))))
-	}
-	c.Interval = c.reach(Confidence{})
+	c := a.Summary().AUCEstimate.Minus(b.Summary().AUCEstimate).Test()
+	c.B = 1
 	return c
 }
 
-type placement interface{ uint32 | float64 }
-
-// placements holds, for each case, twice the number of its pairs that the model
-// ranks rightly. Doubling keeps ties whole, so equal models differ by exactly 0.
-type placements[T placement] struct{ pos, neg []T }
-
-func place(m Model) (placements[uint32], error) {
-	pos, posErr := Sort(m.Positives)
-	neg, negErr := Sort(m.Negatives)
-	if err := errors.Join(posErr, negErr); err != nil {
-		return placements[uint32]{}, err
+// McNemar is the exact two-sided p-value that a change makes as many cases better as worse.
+func McNemar(better, worse float64) Value {
+	const asGoodAsNormal = 1e6
+	fewer, more := min(better, worse), max(better, worse)
+	switch {
+	case more-fewer <= 1:
+		return 1
+	case more > asGoodAsNormal:
+		return twoSided(Value((more - fewer - 1) / math.Sqrt(more+fewer)))
 	}
-	return placements[uint32]{
-		pos: placeAmong(pos, neg.Scores, m.LowerIsPositive),
-		neg: placeAmong(neg, pos.Scores, !m.LowerIsPositive),
-	}, nil
-}
-
-func placeCounted(m Model) (placed placements[float64], err error) {
-	r, err := RankCounted(Cases{Scores: m.Positives, Weights: m.PositiveCounts}, Cases{Scores: m.Negatives, Weights: m.NegativeCounts})
-	if err != nil {
-		return placed, err
-	}
-	r.lower = m.LowerIsPositive
-	for _, score := range m.Positives {
-		placed.pos = append(placed.pos, r.Counts(score, TiesNegative).TN+r.Counts(score, TiesPositive).TN)
-	}
-	for _, score := range m.Negatives {
-		placed.neg = append(placed.neg, r.Counts(score, TiesNegative).TP+r.Counts(score, TiesPositive).TP)
-	}
-	return placed, nil
-}
-
-// placeAmong gives each case twice the number of others below it (or above
-// it), plus the number equal to it.
-func placeAmong(cases Sorted, others []float64, countAbove bool) []uint32 {
-	placed := make([]uint32, len(cases.Scores))
-	below, upTo := 0, 0
-	for i, score := range cases.Scores {
-		for below < len(others) && others[below] < score {
-			below++
-		}
-		for upTo < len(others) && others[upTo] <= score {
-			upTo++
-		}
-		twice := below + upTo
-		if countAbove {
-			twice = 2*len(others) - twice
-		}
-		placed[cases.Rows[i]] = uint32(twice)
-	}
-	return placed
-}
-
-func pairedTest[T placement](a, b placements[T], m Model) Comparison {
-	p, sum, posSquares := spreadOfDifference(a.pos, b.pos, m.PositiveCounts)
-	n, _, negSquares := spreadOfDifference(a.neg, b.neg, m.NegativeCounts)
-	c := Comparison{Difference: ratio(sum, 2*p*n), Z: Undefined(), P: Undefined(), PHolm: Undefined()}
-	if p < 2 || n < 2 {
-		return c
-	}
-	c.standardError = math.Sqrt(posSquares/(4*n*n*p*(p-1)) + negSquares/(4*p*p*n*(n-1)))
-	c.Interval, c.Z = c.reach(Confidence{}), ratio(float64(c.Difference), c.standardError)
-	c.P = twoSided(c.Z)
-	return c
-}
-
-// spreadOfDifference returns the number of cases, their sum of a − b, and its squared deviations.
-func spreadOfDifference[T placement](a, b []T, counts []float64) (cases, sum, squares float64) {
-	count := func(i int) float64 {
-		if counts == nil {
-			return 1
-		}
-		return counts[i]
-	}
-	for i := range a {
-		cases, sum = cases+count(i), sum+count(i)*(float64(a[i])-float64(b[i]))
-	}
-	mean := sum / cases
-	for i := range a {
-		deviation := float64(a[i]) - float64(b[i]) - mean
-		squares += count(i) * deviation * deviation
-	}
-	return cases, sum, squares
+	return Value(min(1, 2*mathext.RegIncBeta(more, fewer+1, 0.5)))
 }
 
 // CorrectByHolm sets each PHolm, for tests that were made one at a time.

@@ -14,26 +14,33 @@ type Cut struct {
 
 // Cuts yields every distinct cut, from flagging nothing to flagging everything.
 // Their (FPR, recall) pairs are the ROC curve, from (0,0) to (1,1).
-func (r *Ranking) Cuts() iter.Seq[Cut] { return r.walk(false) }
+func (r *Ranking) Cuts() iter.Seq[Cut] { return r.cuts(false) }
 
 // corners is Cuts without those along a flat stretch of the ROC curve. Areas need
 // no more, and with rare positives that is a small share of the cuts.
-func (r *Ranking) corners() iter.Seq[Cut] { return r.walk(true) }
+func (r *Ranking) corners() iter.Seq[Cut] { return r.cuts(true) }
 
-func (r *Ranking) walk(skipFlat bool) iter.Seq[Cut] {
+func (r *Ranking) cuts(skipFlat bool) iter.Seq[Cut] {
 	return func(yield func(Cut) bool) {
-		if r.lower {
-			r.walkUp(skipFlat, yield)
-		} else {
-			r.walkDown(skipFlat, yield)
-		}
+		r.walk(skipFlat, func(score float64, _, _ int, counts Counts) bool { return yield(Cut{score, counts}) })
 	}
 }
 
-func (r *Ranking) walkDown(skipFlat bool, yield func(Cut) bool) {
+// cutVisitor is given a cut, which falls before index i of the positives and index j of the negatives. It returns false to stop.
+type cutVisitor func(score float64, i, j int, counts Counts) bool
+
+func (r *Ranking) walk(skipFlat bool, visit cutVisitor) {
+	if r.lower {
+		r.walkUp(skipFlat, visit)
+	} else {
+		r.walkDown(skipFlat, visit)
+	}
+}
+
+func (r *Ranking) walkDown(skipFlat bool, visit cutVisitor) {
 	pos, neg := r.pos.scores, r.neg.scores
 	i, j, score := len(pos), len(neg), math.Inf(1)
-	for yield(Cut{score, r.countsAt(i, j)}) && i+j > 0 {
+	for visit(score, i, j, r.countsAt(i, j)) && i+j > 0 {
 		if j > 0 && (i == 0 || neg[j-1] > pos[i-1]) {
 			for skipFlat && j > 1 && (i == 0 || neg[j-2] > pos[i-1]) {
 				j--
@@ -51,10 +58,10 @@ func (r *Ranking) walkDown(skipFlat bool, yield func(Cut) bool) {
 	}
 }
 
-func (r *Ranking) walkUp(skipFlat bool, yield func(Cut) bool) {
+func (r *Ranking) walkUp(skipFlat bool, visit cutVisitor) {
 	pos, neg := r.pos.scores, r.neg.scores
 	i, j, score := 0, 0, math.Inf(-1)
-	for yield(Cut{score, r.countsAt(i, j)}) && i+j < len(pos)+len(neg) {
+	for visit(score, i, j, r.countsAt(i, j)) && i+j < len(pos)+len(neg) {
 		if j < len(neg) && (i == len(pos) || neg[j] < pos[i]) {
 			for skipFlat && j+1 < len(neg) && (i == len(pos) || neg[j+1] < pos[i]) {
 				j++

@@ -19,7 +19,8 @@ type Definition struct {
 	AtRisk func(c Counts, risk float64) Value
 	// Method is how its interval is made, if it has one.
 	Method IntervalMethod
-	// Interval is nil if it has none. It gives nil where a count of 0 leaves none.
+	// Interval, unless nil, is its closed form for plain cases. It gives nil where a count of 0 leaves none.
+	// [Cells.Interval] serves every method and design.
 	Interval func(Counts, Confidence) *Interval
 	// Specialist marks those that a first course leaves out.
 	Specialist bool
@@ -30,9 +31,11 @@ type IntervalMethod string
 
 // The methods.
 const (
-	ForRates IntervalMethod = "rate"  // as [Confidence.Rate]
-	Simel    IntervalMethod = "simel" // the log method of Simel, Samsa and Matchar (1991)
-	Woolf    IntervalMethod = "woolf" // Woolf's (1955) log method
+	ForRates        IntervalMethod = "rate"        // as [Confidence.Rate]
+	Simel           IntervalMethod = "simel"       // the log method of Simel, Samsa and Matchar (1991)
+	Woolf           IntervalMethod = "woolf"       // Woolf's (1955) log method
+	ForShares       IntervalMethod = "share"       // Wilson's, at an effective number of cases
+	ForCorrelations IntervalMethod = "correlation" // the same, stretched over −1 to 1
 )
 
 // At computes any metric. The risk is the threshold if the scores are probabilities, and otherwise NaN.
@@ -107,13 +110,13 @@ var definitions = []Definition{
 		Key: "f1", Name: "F1", Aliases: []string{"F-score", "F-measure"},
 		Meaning:   "The harmonic mean of precision and recall: high only when both are.",
 		Numerator: "2 × TP", Denominator: "2 × TP + FN + FP",
-		WhyUndefined: onlyTN, Of: withoutBeta(Counts.F1),
+		WhyUndefined: onlyTN, Of: withoutBeta(Counts.F1), Method: ForShares,
 	},
 	{
 		Key: "f_beta", Name: "F-beta", Aliases: []string{"Fβ", "F0.5", "F2"},
 		Meaning:   "Like F1, but β above 1 favours recall and β below 1 favours precision.",
 		Numerator: "(1+β²) × TP", Denominator: "(1+β²) × TP + β² × FN + FP",
-		WhyUndefined: onlyTN, Of: Counts.FBeta,
+		WhyUndefined: onlyTN, Of: Counts.FBeta, Method: ForShares,
 	},
 	{
 		Key: "specificity", Name: "Specificity", Aliases: []string{"true negative rate", "TNR"},
@@ -134,6 +137,7 @@ var definitions = []Definition{
 		Meaning:   "The share of all cases that were called wrongly.",
 		Numerator: "FP + FN", Denominator: "TP + FP + FN + TN",
 		WhyUndefined: noCases, Of: withoutBeta(Counts.ErrorRate),
+		Method: ForRates, Interval: ofRate(func(c Counts) (float64, float64) { return c.FP + c.FN, c.TP + c.TN }),
 	},
 	{
 		Key: "npv", Name: "NPV", Aliases: []string{"negative predictive value"},
@@ -146,13 +150,13 @@ var definitions = []Definition{
 		Key: "balanced_accuracy", Name: "Balanced accuracy",
 		Meaning:   "The mean of recall and specificity, so that a rare class counts as much as a common one.",
 		Numerator: "TPR + TNR", Denominator: "2",
-		WhyUndefined: "one class has no cases", Of: withoutBeta(Counts.BalancedAccuracy),
+		WhyUndefined: "one class has no cases", Of: withoutBeta(Counts.BalancedAccuracy), Method: ForShares,
 	},
 	{
 		Key: "mcc", Name: "MCC", Aliases: []string{"Matthews correlation coefficient", "phi coefficient"},
 		Meaning:   "The correlation of prediction and truth: 1 is perfect, 0 is chance, −1 is backwards.",
 		Numerator: "TP × TN − FP × FN", Denominator: "√((TP+FP) × (TP+FN) × (TN+FP) × (TN+FN))",
-		WhyUndefined: "a row or column of the matrix is empty", Of: withoutBeta(Counts.MCC),
+		WhyUndefined: "a row or column of the matrix is empty", Of: withoutBeta(Counts.MCC), Method: ForCorrelations,
 	},
 	{
 		Key: "lr_positive", Name: "LR+", Aliases: []string{"positive likelihood ratio"}, Specialist: true,

@@ -36,7 +36,11 @@ func (c Confidence) Z() float64 {
 
 func around(centre, reach float64) *Interval { return &Interval{centre - reach, centre + reach} }
 
-func (i *Interval) clip(low, high float64) *Interval {
+// Within clips an interval, which may be nil.
+func (i *Interval) Within(low, high float64) *Interval {
+	if i == nil {
+		return nil
+	}
 	return &Interval{max(low, i[0]), min(high, i[1])}
 }
 

@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -25,6 +26,9 @@ type Ranking struct {
 	lower    bool
 	// counted means that the weights are numbers of cases.
 	counted bool
+	census
+	// products is nil for plain cases.
+	products *runningProducts
 }
 
 // class is one class's scores in ascending order. With weights, below[i] and
@@ -35,6 +39,17 @@ type class struct {
 	below, above []float64
 	// amounts, unless nil, is the same scores weighted by their amounts.
 	amounts *class
+	// clusters, unless nil, has each case's.
+	clusters []uint32
+}
+
+func (r *Ranking) classes() [2]*class { return [2]*class{negative: &r.neg, positive: &r.pos} }
+
+func (c *class) cluster(i int) uint32 {
+	if c.clusters == nil {
+		return 0
+	}
+	return c.clusters[i]
 }
 
 // Rank sorts copies of the two classes' scores. Higher scores mean positive;
@@ -44,10 +59,10 @@ func Rank(positives, negatives []float64) (*Ranking, error) {
 	return RankCases(Cases{Scores: positives}, Cases{Scores: negatives})
 }
 
-// RankWeighted is [Rank] with a weight for each score. Weights must be finite
+// RankWeighted is [Rank] with a sampling weight for each score. Weights must be finite
 // and not negative. A case of weight zero is left out.
 func RankWeighted(positives, positiveWeights, negatives, negativeWeights []float64) (*Ranking, error) {
-	return rankCases(Cases{Scores: positives, Weights: positiveWeights}, Cases{Scores: negatives, Weights: negativeWeights}, true)
+	return rankCases(Cases{Scores: positives, Weights: positiveWeights}, Cases{Scores: negatives, Weights: negativeWeights}, true, false)
 }
 
 // Cases is one class's scores. Unless nil, Weights and Amounts have an entry for
@@ -56,11 +71,13 @@ type Cases struct {
 	Scores, Weights []float64
 	// Amounts is money or the like. A weighted case's amount counts as often as it does.
 	Amounts []float64
+	// Clusters, unless nil, has the same number for cases that belong together, in either class.
+	Clusters []uint32
 }
 
-// RankCases is [Rank] for cases that may have weights, amounts or both.
+// RankCases is [Rank] for cases that may have weights, amounts or clusters.
 func RankCases(positives, negatives Cases) (*Ranking, error) {
-	return rankCases(positives, negatives, positives.Weights != nil || negatives.Weights != nil)
+	return rankCases(positives, negatives, positives.Weights != nil || negatives.Weights != nil, false)
 }
 
 // RankCounted is [RankCases] where each weight is a whole number of cases. Everything is then as if
@@ -69,68 +86,77 @@ func RankCounted(positives, negatives Cases) (*Ranking, error) {
 	if slices.ContainsFunc(slices.Concat(positives.Weights, negatives.Weights), func(n float64) bool { return n != math.Trunc(n) }) {
 		return nil, errors.New("metrics: a count is not whole")
 	}
-	r, err := rankCases(positives, negatives, true)
-	if err == nil {
-		r.counted = true
-	}
-	return r, err
+	return rankCases(positives, negatives, true, true)
 }
 
-func rankCases(positives, negatives Cases, weighted bool) (*Ranking, error) {
+func rankCases(positives, negatives Cases, weighted, counted bool) (*Ranking, error) {
 	priced := positives.Amounts != nil || negatives.Amounts != nil
+	compacted, clusters := compact(positives.Clusters, negatives.Clusters)
+	positives.Clusters, negatives.Clusters = compacted[0], compacted[1]
+	if clusters > 0 && (len(positives.Clusters) != len(positives.Scores) || len(negatives.Clusters) != len(negatives.Scores)) {
+		return nil, errors.New("metrics: every score needs a cluster, if any has one")
+	}
 	pos, posErr := newClass(positives, weighted, priced)
 	neg, negErr := newClass(negatives, weighted, priced)
 	if err := errors.Join(posErr, negErr); err != nil {
 		return nil, err
 	}
-	return &Ranking{pos: pos, neg: neg}, nil
+	r := &Ranking{pos: pos, neg: neg, counted: counted}
+	r.survey(clusters)
+	return r, nil
 }
 
 func newClass(cases Cases, weighted, priced bool) (class, error) {
-	sorted, err := radixSort(cases.Scores, weighted || priced)
-	var weights, amounts []float64
-	if weighted && err == nil {
-		weights, err = inOrder("weight", cases.Weights, sorted.Rows)
+	if !weighted && !priced {
+		sorted, err := sortCarrying(Sorted{cases.Scores, cases.Clusters})
+		return class{scores: sorted.Scores, clusters: sorted.Rows}, err
 	}
-	if priced && err == nil {
-		amounts, err = inOrder("amount", cases.Amounts, sorted.Rows)
+	sorted, err := Sort(cases.Scores)
+	if weighted {
+		err = cmp.Or(err, checkEach("weight", cases.Weights, len(cases.Scores)))
+	}
+	if priced {
+		err = cmp.Or(err, checkEach("amount", cases.Amounts, len(cases.Scores)))
 	}
 	if err != nil {
 		return class{}, err
 	}
-	c := class{scores: sorted.Scores}
+	c, rows := class{scores: sorted.Scores}, sorted.Rows
+	var weights []float64
 	if weighted {
-		n := 0
-		for i, w := range weights {
-			if w == 0 {
-				continue
+		weights = picked(cases.Weights, rows)
+		kept := 0
+		for i, weight := range weights {
+			if weight > 0 {
+				c.scores[kept], weights[kept], rows[kept] = c.scores[i], weight, rows[i]
+				kept++
 			}
-			c.scores[n], weights[n] = c.scores[i], w
-			if priced {
-				amounts[n] = w * amounts[i]
-			}
-			n++
 		}
-		c = *weigh(c.scores[:n], weights)
+		c, weights, rows = *weigh(c.scores[:kept], weights), weights[:kept], rows[:kept]
 	}
 	if priced {
+		amounts := picked(cases.Amounts, rows)
+		for i, weight := range weights {
+			amounts[i] *= weight
+		}
 		c.amounts = weigh(c.scores, amounts)
+	}
+	if cases.Clusters != nil {
+		c.clusters = picked(cases.Clusters, rows)
 	}
 	return c, nil
 }
 
-func inOrder(what string, values []float64, rows []uint32) ([]float64, error) {
-	if len(rows) != len(values) {
-		return nil, fmt.Errorf("metrics: %d scores but %d %ss", len(rows), len(values), what)
+func checkEach(what string, values []float64, scores int) error {
+	if len(values) != scores {
+		return fmt.Errorf("metrics: %d scores but %d %ss", scores, len(values), what)
 	}
-	ordered := make([]float64, len(values))
-	for i, row := range rows {
-		ordered[i] = values[row]
-		if !(ordered[i] >= 0) || math.IsInf(ordered[i], 1) {
-			return nil, fmt.Errorf("metrics: %s %v is negative or not finite", what, ordered[i])
+	for _, value := range values {
+		if !(value >= 0) || math.IsInf(value, 1) {
+			return fmt.Errorf("metrics: %s %v is negative or not finite", what, value)
 		}
 	}
-	return ordered, nil
+	return nil
 }
 
 // weigh builds a class from sorted scores and their weights.
@@ -186,7 +212,9 @@ func (c *class) weight(from, to int) float64 {
 // Reversed returns the ranking in which the other end of the scale means
 // positive. It shares r's memory and costs nothing.
 func (r *Ranking) Reversed() *Ranking {
-	return &Ranking{pos: r.pos, neg: r.neg, lower: !r.lower, counted: r.counted}
+	reversed := *r
+	reversed.lower = !r.lower
+	return &reversed
 }
 
 // LowerIsPositive reports whether scores below the threshold are the flagged ones.
@@ -204,8 +232,13 @@ func (r *Ranking) Totals() (positives, negatives float64) {
 
 // Counts returns the confusion matrix at a threshold, in logarithmic time.
 func (r *Ranking) Counts(threshold float64, ties Ties) Counts {
+	return r.countsAt(r.cutAt(threshold, ties))
+}
+
+// cutAt returns how many positives and negatives lie below a threshold.
+func (r *Ranking) cutAt(threshold float64, ties Ties) (i, j int) {
 	tiesGoBelow := (ties == TiesPositive) == r.lower
-	return r.countsAt(r.pos.search(threshold, tiesGoBelow), r.neg.search(threshold, tiesGoBelow))
+	return r.pos.search(threshold, tiesGoBelow), r.neg.search(threshold, tiesGoBelow)
 }
 
 // Flags reports whether a threshold flags a score.

@@ -9,6 +9,8 @@ type CalibrationFit struct {
 	Intercept float64 `json:"intercept"`
 	// Slope is fitted with an intercept of its own. Below 1, the scores are too extreme.
 	Slope float64 `json:"slope"`
+	// These are the same with their standard errors, which allow for the design.
+	InterceptEstimate, SlopeEstimate Estimate `json:"-"`
 }
 
 // FitCalibration gives nil unless higher means positive, every score lies strictly between 0 and 1,
@@ -27,11 +29,32 @@ func (r *Ranking) FitCalibration() *CalibrationFit {
 		}
 	}
 	intercept, _, first := fit.solve(1, false)
-	_, slope, second := fit.solve(0, true)
+	slopesIntercept, slope, second := fit.solve(0, true)
 	if !first || !second {
 		return nil
 	}
-	return &CalibrationFit{intercept, slope}
+	fixed, free := fit.at(intercept, 1), fit.at(slopesIntercept, slope)
+	determinant := free.aa*free.bb - free.ab*free.ab
+	onIntercept := func(residual, _ float64) float64 { return residual / fixed.aa }
+	onSlope := func(residual, x float64) float64 { return residual * (x*free.aa - free.ab) / determinant }
+	return &CalibrationFit{
+		Intercept:         intercept,
+		Slope:             slope,
+		InterceptEstimate: fit.tally(r, intercept, 1, onIntercept).estimate(Value(intercept), 0),
+		SlopeEstimate:     fit.tally(r, slopesIntercept, slope, onSlope).estimate(Value(slope), 0),
+	}
+}
+
+// tally adds up each case's influence on a coefficient, given its residual and its log-odds.
+func (f *regression) tally(r *Ranking, a, b float64, influence func(residual, x float64) float64) *tally {
+	t := r.newTally()
+	for truth, all := range f.logOdds {
+		for i, x := range all {
+			residual := float64(truth) - 1/(1+math.Exp(-a-b*x))
+			t.addCases(truth, f.classes[truth], i, i+1, influence(residual, x))
+		}
+	}
+	return t
 }
 
 type regression struct {

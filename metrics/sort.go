@@ -80,21 +80,26 @@ func (d digit) scatter(src, dst Sorted, next []uint32) {
 }
 
 // Sort returns a sorted copy of some finite scores. Equal ones keep their order, except that −0 may pass 0.
-func Sort(scores []float64) (Sorted, error) { return radixSort(scores, true) }
+func Sort(scores []float64) (Sorted, error) {
+	rows := make([]uint32, len(scores))
+	for i := range rows {
+		rows[i] = uint32(i)
+	}
+	return sortCarrying(Sorted{scores, rows})
+}
 
-// radixSort sorts by the most significant digit first. Each pass spreads only the range of keys that it
+// sortCarrying sorts a copy of some scores, and moves their rows with them unless those are nil.
+//
+// It goes by the most significant digit first. Each pass spreads only the range of keys that it
 // was given, so scores that crowd near 0 or 1 take no more passes than evenly spread ones.
-func radixSort(scores []float64, withRows bool) (Sorted, error) {
-	n := len(scores)
+func sortCarrying(src Sorted) (Sorted, error) {
+	n := len(src.Scores)
 	if uint64(n) > math.MaxInt32 {
 		return Sorted{}, errors.New("metrics: a class holds at most 2³¹−1 scores")
 	}
-	src, dst := Sorted{Scores: scores}, Sorted{Scores: make([]float64, n)}
-	if withRows {
-		src.Rows, dst.Rows = make([]uint32, n), make([]uint32, n)
-		for i := range src.Rows {
-			src.Rows[i] = uint32(i)
-		}
+	dst := Sorted{Scores: make([]float64, n)}
+	if src.Rows != nil {
+		dst.Rows = make([]uint32, n)
 	}
 	if n == 0 {
 		return dst, nil

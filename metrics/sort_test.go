@@ -21,7 +21,7 @@ func TestRadixSortEqualsThePlainSort(t *testing.T) {
 			for i := range scores {
 				scores[i] = draw(random)
 			}
-			got, err := radixSort(scores, true)
+			got, err := Sort(scores)
 			if err != nil || !slices.Equal(got.Scores, slices.Sorted(slices.Values(scores))) {
 				t.Fatalf("%s, %d scores: not sorted (%v)", name, n, err)
 			}

@@ -11,87 +11,76 @@ type Summary struct {
 	// AUC is the trapezoid area under the ROC curve. It equals the share of
 	// positive–negative pairs that are ranked rightly, a tie counting half.
 	AUC Value
-	// AUCInterval is DeLong's 95% interval (DeLong, DeLong and Clarke-Pearson,
-	// 1988), clipped to [0, 1]. It is nil with weights, or if a class has fewer
-	// than two cases.
+	// AUCInterval is the 95% Wald interval, clipped to [0, 1]. For plain cases it is that of DeLong, DeLong and
+	// Clarke-Pearson (1988). It is nil if a class has fewer than two cases. [Estimate.Score] holds better.
 	AUCInterval *Interval
 	// AveragePrecision is the sum over cuts of precision times the gain in
 	// recall: steps, as in scikit-learn, not trapezoids.
 	AveragePrecision Value
+	// These are the two areas with their standard errors.
+	AUCEstimate, PrecisionEstimate Estimate
 	// KS is the largest |TPR − FPR|, and EER the rate at which the ROC polyline has FPR = FNR.
 	KS, EER Value
-	// P is Mann and Whitney's (1947) two-sided test of an AUC of 0.5, corrected for ties and
-	// not for continuity. It is undefined with weights, or if every score is the same.
+	// P is the two-sided test of an AUC of 0.5. For plain cases it is Mann and Whitney's (1947), corrected for ties and
+	// not for continuity; for others, the test that goes with [Estimate.Score]. It is undefined if every score is the same.
 	P Value
-
-	// variance is the AUC's, where it has an interval.
-	variance float64
+	// sharedTies is what ties between the classes add to the cubes of Mann and Whitney's correction.
+	sharedTies float64
 }
 
 // AUCIntervalAt is AUCInterval at any level.
-func (s Summary) AUCIntervalAt(c Confidence) *Interval {
-	if s.AUCInterval == nil {
-		return nil
-	}
-	return around(float64(s.AUC), c.Z()*math.Sqrt(s.variance)).clip(0, 1)
-}
+func (s Summary) AUCIntervalAt(c Confidence) *Interval { return s.AUCEstimate.Wald(c).Within(0, 1) }
 
-// Summary merges the two classes once.
+// Summary merges the two classes twice: for the values, and for their standard errors.
 func (r *Ranking) Summary() Summary {
 	const worthACore = 1 << 17
-	var area, precisionSum, posSquares, negSquares, lastTP, lastFP, widestGap, sharedTies float64
-	p, n := r.Totals()
-	eer := Undefined()
-	ownTies := sync.OnceValues(func() (float64, float64) { return r.pos.tieCubes(), r.neg.tieCubes() })
-	if len(r.pos.scores)+len(r.neg.scores) > worthACore && !r.Weighted() {
+	ownTies := sync.OnceValue(func() float64 { return r.pos.tieCubes() + r.neg.tieCubes() })
+	if len(r.pos.scores)+len(r.neg.scores) > worthACore && r.isPlain {
 		go ownTies()
 	}
-	for cut := range r.corners() {
-		newTP, newFP := cut.TP-lastTP, cut.FP-lastFP
-		// DeLong's variance is that of the pairs which each case ranks wrongly.
-		positivesBehind := cut.FN + newTP/2
-		area += newFP * (cut.TP - newTP/2)
-		negSquares += newFP * positivesBehind * positivesBehind
-		if newTP > 0 {
-			negativesAhead := cut.FP - newFP/2
-			posSquares += newTP * negativesAhead * negativesAhead
-			precisionSum += newTP * float64(cut.Precision())
-			sharedTies += 3 * newTP * newFP * (newTP + newFP)
-		}
-		if gap := math.Abs(cut.TP*n - cut.FP*p); gap > widestGap {
-			widestGap = gap
-		}
-		if past := cut.FP*p - cut.FN*n; past >= 0 && !eer.Defined() {
-			eer = ratio(cut.FP-newFP*past/(newFP*p+newTP*n), n)
-		}
-		lastTP, lastFP = cut.TP, cut.FP
-	}
-	s := Summary{
-		AUC:              min(1, ratio(area, p*n)),
-		AveragePrecision: min(1, ratio(precisionSum, p)),
-		KS:               ratio(widestGap, p*n),
-		EER:              eer,
-		P:                Undefined(),
-	}
-	if r.Weighted() {
-		return s
-	}
-	lowest, highest := r.Range()
-	if all := p + n; lowest < highest {
-		posTies, negTies := ownTies()
-		untied := all*all*all - posTies - negTies - sharedTies
-		s.P = twoSided(ratio(area-p*n/2, math.Sqrt(p*n*untied/(12*all*(all-1)))))
-	}
-	if p > 1 && n > 1 {
-		if wrong := (p*n - area) / (p * n); lowest < highest { // or the two terms cancel only up to rounding
-			s.variance = max(0, (posSquares/(p*n*n)-wrong*wrong)/(p-1)+(negSquares/(n*p*p)-wrong*wrong)/(n-1))
-		}
-		s.AUCInterval = around(float64(s.AUC), Confidence{}.Z()*math.Sqrt(s.variance)).clip(0, 1)
+	s := r.walkCurve()
+	s.AUCEstimate, s.PrecisionEstimate = r.estimateAreas(s)
+	s.AUCInterval = s.AUCIntervalAt(Confidence{})
+	p, n := r.Totals()
+	beyondChance := float64(s.AUC - 0.5)
+	switch lowest, highest := r.Range(); {
+	case lowest >= highest:
+	case r.isPlain:
+		all := p + n
+		untied := all*all*all - ownTies() - s.sharedTies
+		s.P = twoSided(ratio(beyondChance*p*n, math.Sqrt(p*n*untied/(12*all*(all-1)))))
+	default:
+		s.P = s.AUCEstimate.twoSided(Value(2 * beyondChance * math.Sqrt(s.AUCEstimate.effectiveCases())))
 	}
 	return s
 }
 
-func twoSided(z Value) Value { return Value(math.Erfc(math.Abs(float64(z)) / math.Sqrt2)) }
+// walkCurve fills in the values that the corners of the curve give.
+func (r *Ranking) walkCurve() Summary {
+	var area, precisionSum, lastTP, lastFP, widestGap float64
+	p, n := r.Totals()
+	s := Summary{EER: Undefined(), P: Undefined()}
+	r.walk(true, func(_ float64, _, _ int, cut Counts) bool {
+		newTP, newFP := cut.TP-lastTP, cut.FP-lastFP
+		area += newFP * (cut.TP - newTP/2)
+		if newTP > 0 {
+			precisionSum += newTP * float64(cut.Precision())
+			s.sharedTies += 3 * newTP * newFP * (newTP + newFP)
+		}
+		if gap := math.Abs(cut.TP*n - cut.FP*p); gap > widestGap {
+			widestGap = gap
+		}
+		if past := cut.FP*p - cut.FN*n; past >= 0 && !s.EER.Defined() {
+			s.EER = ratio(cut.FP-newFP*past/(newFP*p+newTP*n), n)
+		}
+		lastTP, lastFP = cut.TP, cut.FP
+		return true
+	})
+	s.AUC = min(1, ratio(area, p*n))
+	s.AveragePrecision = min(1, ratio(precisionSum, p))
+	s.KS = ratio(widestGap, p*n)
+	return s
+}
 
 // tieCubes sums the cube of the size of each run of equal scores.
 func (c *class) tieCubes() (sum float64) {

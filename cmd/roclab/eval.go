@@ -71,7 +71,7 @@ func (c *evalCommand) open(ctx context.Context, shown *progress) (*engine.Sessio
 	if options.Baseline == "-" && c.File == "-" {
 		return nil, errors.New("standard input can hold the file or its baseline, not both")
 	}
-	baseline := toRank(input{File: options.Baseline, Truth: c.Truth}, reading.ForBaseline(), false, shown)
+	baseline := toRank(input{File: options.Baseline, Truth: c.Truth}, reading.ForBaseline(), true, shown)
 
 	options.OneClassWillDo = c.onlyListsCases(options.View)
 	s, err := engine.OpenFile(ctx, file, baseline, q, options.View)

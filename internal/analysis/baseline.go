@@ -3,6 +3,7 @@ package analysis
 import (
 	"slices"
 
+	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
@@ -16,6 +17,8 @@ type Baseline struct {
 	// Changes has each model that both datasets have, and Unmatched names the others of this one.
 	Changes   []*Change
 	Unmatched []string
+	// Headline tests the change in the results' headline. It is nil if the baseline lacks a judged model.
+	Headline *Comparison
 }
 
 // Change compares a model with its namesake in the baseline.
@@ -23,6 +26,9 @@ type Change struct {
 	Now, Then *Model
 	// Test has the AUC now less the AUC then.
 	Test Comparison
+	Pairing
+	// Changed is nil unless the two are paired, and the threshold is at rest.
+	Changed *Changed
 	// Shift is the most by which the share flagged differs, at any one threshold.
 	Shift metrics.Value
 	// Point is the baseline at the threshold of now.
@@ -36,8 +42,9 @@ type OldThreshold struct{ Then, Now Point }
 
 // Drift is the part of a [Change] that takes a pass over both datasets.
 type Drift struct {
-	test  metrics.Comparison
-	shift metrics.Value
+	test    metrics.Comparison
+	shift   metrics.Value
+	pairing Pairing
 }
 
 var (
@@ -89,19 +96,45 @@ func BaselineView(now *Results, then *Description, namesakes map[string]string) 
 	return v
 }
 
-// MeasureDrift compares two rankings of different cases.
-func MeasureDrift(now, then Ranking) Drift {
-	return Drift{metrics.CompareUnpaired(now.Ranking, then.Ranking), metrics.Shift(now.Ranking, then.Ranking)}
+// Pairing says whether a baseline scored the same cases.
+type Pairing struct {
+	Paired bool
+	// By is the id that the two have in common, or [param.ByRow], or empty. Shared counts the cases that it joins.
+	By     string
+	Shared int
+}
+
+// MeasureDrift compares a model with its namesake. Each side has one rule.
+func MeasureDrift(c Contrast, sides [2]Judged, m dataset.Matching) (Drift, error) {
+	now, then := sides[0].Rules[0].Ranking, sides[1].Rules[0].Ranking
+	drift := Drift{shift: metrics.Shift(now.Ranking, then.Ranking), pairing: Pairing{c.sameCases, m.Column, m.Shared}}
+	if !c.sameCases { // which needs no second sort
+		drift.test = metrics.CompareUnpaired(now.Ranking, then.Ranking)
+		return drift, nil
+	}
+	areas, err := c.differences(func(side int, design *metrics.Design) ([]metrics.Influence, error) {
+		return areasOf(sides[side].Rules[0].Ranking, design)
+	})
+	if err == nil {
+		drift.test = areas[0].Test()
+	}
+	return drift, err
+}
+
+// NewTest tests a difference.
+func NewTest(difference metrics.Estimate, v *param.View) *Comparison {
+	return new(newComparison(difference.Test(), v))
 }
 
 // NewChange sets a model beside its namesake.
 func NewChange(now, then *Model, drift Drift, v *param.View) *Change {
 	c := &Change{
-		Now:   now,
-		Then:  then,
-		Test:  newComparison(drift.test, now.Name, then.Name, v),
-		Shift: drift.shift,
-		Point: PointAt(then, now.Point.Threshold, v),
+		Now:     now,
+		Then:    then,
+		Test:    newComparison(drift.test, v),
+		Pairing: drift.pairing,
+		Shift:   drift.shift,
+		Point:   PointAt(then, now.Point.Threshold, v),
 	}
 	if old := then.Found; old != nil {
 		c.OldThreshold = &OldThreshold{Then: old.Point, Now: PointAt(now, old.Threshold, v)}
@@ -117,4 +150,16 @@ func (b *Baseline) Of(m *Model) *Change {
 		}
 	}
 	return nil
+}
+
+// OfAll returns the change of each of some models, or nil if any has none or the baseline judges others too.
+func (b *Baseline) OfAll(models []*Model) (changes []*Change) {
+	for _, m := range models {
+		change := b.Of(m)
+		if change == nil || len(b.Then.Judged) != len(models) {
+			return nil
+		}
+		changes = append(changes, change)
+	}
+	return changes
 }

@@ -28,19 +28,12 @@ type Resampled struct {
 	InBag, OutOfBag metrics.Spread
 }
 
-var (
-	weightedResample = problem.Define(problem.BadParameter,
-		"A bootstrap resamples cases, and a weighted row is not one case. Choose no weight to run one.")
-	tooManyToResample = problem.Define(problem.TooLarge,
-		"A bootstrap draws case by case, and the counts add up to more than its limit of {{count .most}}. "+
-			"With so many, a threshold owes little to luck.")
-)
+var tooManyToResample = problem.Define(problem.TooLarge,
+	"A bootstrap draws case by case, and the counts add up to more than its limit of {{count .most}}. "+
+		"With so many, a threshold owes little to luck.")
 
 // WhyNoBootstrap returns the reason that a dataset cannot be resampled, or nil.
 func WhyNoBootstrap(d *Description) *problem.Error {
-	if d.Weight != "" {
-		return weightedResample.With().Ask("bootstrap")
-	}
 	if d.Counts != "" && d.Rows() > metrics.MostResampled {
 		return tooManyToResample.With("most", metrics.MostResampled).Ask("bootstrap")
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/multiclass"
 )
@@ -18,8 +19,19 @@ type Class struct {
 	// Point is what the predictions give. Only a label's has a threshold.
 	Point
 	AUC, AveragePrecision metrics.Value
+	AUCEstimate           metrics.Estimate
 	// Curve is nil unless it has scores, and cases of both kinds.
 	Curve []metrics.Cut
+}
+
+// ClassEstimates gives the intervals of a class's precision, recall and F1, at a view's level.
+func ClassEstimates(c Class, v *param.View) map[string]Estimate {
+	c.Confidence = v.Confidence
+	all := map[string]Estimate{}
+	for _, m := range predictionMetrics {
+		all[m.Key] = c.Estimate(Metric(m.Key))
+	}
+	return all
 }
 
 // ClassMetric is a number that each class has, and that is averaged over them.

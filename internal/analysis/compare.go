@@ -1,6 +1,10 @@
 package analysis
 
 import (
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/metrics"
@@ -9,87 +13,86 @@ import (
 // Comparison is the test of two models' AUCs.
 type Comparison struct {
 	A, B string
-	// Difference is A's AUC less B's.
-	Difference  Estimate
-	Z, P, PHolm metrics.Value
+	// Difference is A's AUC less B's, and AveragePrecision the same for that.
+	Difference, AveragePrecision Estimate
+	StandardError, Z, P, PHolm   metrics.Value
+}
+
+// PairTest is a [Comparison] at no particular level.
+type PairTest struct {
+	metrics.Comparison
+	averagePrecision metrics.Estimate
 }
 
 // NewComparisons names the tests that [Compare] made, and gives them the view's level.
-func NewComparisons(tests []metrics.Comparison, models []*Model, v *param.View) (all []Comparison) {
+func NewComparisons(tests []PairTest, models []*Model, v *param.View) (all []Comparison) {
 	for _, t := range tests {
-		all = append(all, newComparison(t, models[t.A].Name, models[t.B].Name, v))
+		c := newComparison(t.Comparison, v)
+		c.A, c.B = models[t.A].Name, models[t.B].Name
+		c.AveragePrecision = wald(t.averagePrecision, v)
+		all = append(all, c)
 	}
 	return all
 }
 
-func newComparison(t metrics.Comparison, a, b string, v *param.View) Comparison {
-	difference := Estimate{t.Difference, t.IntervalAt(v.Confidence)}
-	return Comparison{A: a, B: b, Difference: difference, Z: t.Z, P: t.P, PHolm: t.PHolm}
+func wald(e metrics.Estimate, v *param.View) Estimate { return Estimate{e.Value, e.Wald(v.Confidence)} }
+
+func newComparison(t metrics.Comparison, v *param.View) Comparison {
+	return Comparison{Difference: wald(t.Estimate, v), StandardError: t.Estimate.StandardError, Z: t.Z, P: t.P, PHolm: t.PHolm}
 }
 
-// Compare tests every pair of models. With weights it gives only the differences.
-func Compare(d *dataset.Dataset, models []Ranking) (tests []metrics.Comparison, err error) {
-	sameCases := d.SameCases()
-	if sameCases && !models[0].Weighted() {
-		// Each model is then sorted once, and not once for each pair.
-		all := make([]metrics.Model, len(models))
-		for i, m := range models {
-			all[i] = toCompare(m, m.Sample.ByClass(m.Sample.Scores), m.Sample.ByClass(m.Sample.Weights))
+func areasOf(m Ranking, design *metrics.Design) ([]metrics.Influence, error) {
+	auc, averagePrecision, err := design.Areas(m.Sample.Scores, m.LowerIsPositive())
+	return []metrics.Influence{auc, averagePrecision}, err
+}
+
+// Compare tests every pair of models.
+func Compare(d *dataset.Dataset, models []Ranking) (tests []PairTest, err error) {
+	differences := func(a, b int) ([]metrics.Estimate, error) {
+		pair := [2]Ranking{models[a], models[b]}
+		areas := func(side int, design *metrics.Design) ([]metrics.Influence, error) {
+			return areasOf(pair[side], design)
 		}
-		return metrics.Compare(all)
+		return BetweenModels(d, pair[0].Sample, pair[1].Sample).differences(areas)
 	}
+	if d.SameCases() {
+		if differences, err = onSameCases(models); err != nil {
+			return nil, err
+		}
+	}
+	var aucs []metrics.Comparison
 	for a := range models {
 		for b := a + 1; b < len(models); b++ {
-			var test metrics.Comparison
-			if d.Paired && !sameCases {
-				test, err = compareOnShared(models[a], models[b])
-			} else {
-				test = metrics.CompareUnpaired(models[a].Ranking, models[b].Ranking)
-			}
+			areas, err := differences(a, b)
 			if err != nil {
 				return nil, err
 			}
+			test := areas[0].Test()
 			test.A, test.B = a, b
-			tests = append(tests, test)
+			aucs = append(aucs, test)
+			tests = append(tests, PairTest{averagePrecision: areas[1]})
 		}
 	}
-	metrics.CorrectByHolm(tests)
+	metrics.CorrectByHolm(aucs)
+	for i := range tests {
+		tests[i].Comparison = aucs[i]
+	}
 	return tests, nil
 }
 
-func toCompare(m Ranking, scores, counts dataset.ByClass[float64]) metrics.Model {
-	return metrics.Model{
-		Positives:       scores[Positive],
-		Negatives:       scores[Negative],
-		PositiveCounts:  counts[Positive],
-		NegativeCounts:  counts[Negative],
-		LowerIsPositive: m.LowerIsPositive(),
+// onSameCases sorts each model once, and not once for each pair.
+func onSameCases(models []Ranking) (func(a, b int) ([]metrics.Estimate, error), error) {
+	design := metrics.NewDesign(models[0].Sample.AsRows())
+	areas := make([][]metrics.Influence, len(models))
+	var all errgroup.Group
+	all.SetLimit(runtime.GOMAXPROCS(0))
+	for i, m := range models {
+		all.Go(func() (err error) {
+			areas[i], err = areasOf(m, design)
+			return err
+		})
 	}
-}
-
-// compareOnShared tests two models on the cases that both have a score for.
-func compareOnShared(a, b Ranking) (metrics.Comparison, error) {
-	var paired []metrics.Model
-	var weighted []*metrics.Ranking
-	for _, pair := range [][2]Ranking{{a, b}, {b, a}} {
-		m, other := pair[0], pair[1].Sample
-		scores := m.Sample.SharedWith(other, m.Sample.Scores)
-		weights := m.Sample.SharedWith(other, m.Sample.Weights)
-		paired = append(paired, toCompare(m, scores, weights))
-		if m.Weighted() {
-			shared, err := rankPart(m.Sample, scores, weights, dataset.ByClass[float64]{})
-			if err != nil {
-				return metrics.Comparison{}, err
-			}
-			weighted = append(weighted, inDirection(shared, m.LowerIsPositive()))
-		}
-	}
-	if weighted != nil {
-		return metrics.CompareUnpaired(weighted[0], weighted[1]), nil
-	}
-	tests, err := metrics.Compare(paired)
-	if err != nil {
-		return metrics.Comparison{}, err
-	}
-	return tests[0], nil
+	return func(a, b int) ([]metrics.Estimate, error) {
+		return []metrics.Estimate{design.Difference(areas[a][0], areas[b][0]), design.Difference(areas[a][1], areas[b][1])}, nil
+	}, all.Wait()
 }

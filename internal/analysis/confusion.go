@@ -17,7 +17,8 @@ type Confusion struct {
 	// Amounts sums the amount in each cell. It is nil without such a column.
 	Amounts multiclass.Matrix
 	// Figures starts with the accuracy.
-	Figures []Figure
+	Figures                   []Figure
+	BalancedAccuracy, MacroF1 metrics.Estimate
 	// Mistakes has the commonest first.
 	Mistakes []multiclass.Confusion
 }

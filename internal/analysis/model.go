@@ -12,6 +12,7 @@ import (
 // SortedScores is the part of [metrics.Ranking] that answers in logarithmic time.
 type SortedScores interface {
 	Counts(threshold float64, ties metrics.Ties) metrics.Counts
+	Cells(threshold float64, ties metrics.Ties) metrics.Cells
 	Amounts(threshold float64, ties metrics.Ties) (metrics.Counts, bool)
 	Flags(score, threshold float64, ties metrics.Ties) bool
 	Threshold(cut metrics.Cut, ties metrics.Ties) float64
@@ -30,13 +31,17 @@ type Model struct {
 	*dataset.Model
 	SortedScores
 
-	Summary     metrics.Summary
-	AUC         Estimate
-	Curve       []metrics.Cut
+	Summary               metrics.Summary
+	AUC, AveragePrecision Estimate
+	Curves
+	// Folds is nil without cross-validation.
+	Folds       *Folds
 	Calibration *metrics.Calibration
 	// Fit is also nil where none exists.
-	Fit        *metrics.CalibrationFit
-	PartialAUC metrics.Value
+	Fit *metrics.CalibrationFit
+	// Intercept and Slope are those of Fit, or undefined.
+	Intercept, Slope Estimate
+	PartialAUC       metrics.Value
 
 	// Point is at its threshold, and Cutoffs at each of the view's other thresholds for it.
 	Point   Point
@@ -71,7 +76,8 @@ type Tuned struct {
 // Passes is what passes over one model's rows have found. Those that were not made are zero.
 type Passes struct {
 	Summary     metrics.Summary
-	Curve       []metrics.Cut
+	Curves      Curves
+	Folds       *Folds
 	Calibration *metrics.Calibration
 	Fit         *metrics.CalibrationFit
 	PartialAUC  *metrics.Value
@@ -130,17 +136,23 @@ func (s Setup) Searched() Ranking {
 // NewModel puts a model at its threshold. It makes no pass of its own.
 func NewModel(s Setup, passes Passes, v *param.View) *Model {
 	m := &Model{
-		Model:        &s.Sample.Model,
-		SortedScores: s.Ranking.Ranking,
-		Summary:      passes.Summary,
-		AUC:          aucOf(passes.Summary, v),
-		Curve:        passes.Curve,
-		Calibration:  passes.Calibration,
-		Fit:          passes.Fit,
-		PartialAUC:   metrics.Undefined(),
-		Operator:     operator(s.LowerIsPositive(), v.Ties),
-		Cheapest:     pointFound(s.Ranking, passes.ForLeastCost, v),
-		Youden:       pointFound(s.Ranking, passes.ForYouden, v),
+		Model:            &s.Sample.Model,
+		SortedScores:     s.Ranking.Ranking,
+		Summary:          passes.Summary,
+		AUC:              AUCOf(passes.Summary.AUCEstimate, v),
+		AveragePrecision: Score(passes.Summary.PrecisionEstimate, v),
+		Folds:            passes.Folds,
+		Curves:           passes.Curves,
+		Calibration:      passes.Calibration,
+		Fit:              passes.Fit,
+		PartialAUC:       metrics.Undefined(),
+		Operator:         operator(s.LowerIsPositive(), v.Ties),
+		Cheapest:         pointFound(s.Ranking, passes.ForLeastCost, v),
+		Youden:           pointFound(s.Ranking, passes.ForYouden, v),
+	}
+	m.Intercept.Value, m.Slope.Value = metrics.Undefined(), metrics.Undefined()
+	if fit := passes.Fit; fit != nil {
+		m.Intercept, m.Slope = wald(fit.InterceptEstimate, v), wald(fit.SlopeEstimate, v)
 	}
 	if passes.PartialAUC != nil {
 		m.PartialAUC = *passes.PartialAUC
@@ -171,8 +183,32 @@ func NewModel(s Setup, passes Passes, v *param.View) *Model {
 	return m
 }
 
-func aucOf(s metrics.Summary, v *param.View) Estimate {
-	return Estimate{s.AUC, s.AUCIntervalAt(v.Confidence)}
+// Curves is the cuts to draw, and the confidence bands about them. The bands may be nil.
+type Curves struct {
+	Curve                  []metrics.Cut
+	ROCBand, PrecisionBand metrics.Band
+}
+
+// Trace gives a model's curves, with bands unless the level is nil.
+func Trace(m Ranking, level *metrics.Confidence) Curves {
+	c := Curves{Curve: m.Curve()}
+	if level != nil {
+		c.ROCBand, c.PrecisionBand = m.ROCBand(c.Curve, *level), m.PrecisionBand(c.Curve, *level)
+	}
+	return c
+}
+
+// AUCOf gives an AUC the interval that a view asks for.
+func AUCOf(e metrics.Estimate, v *param.View) Estimate {
+	if v.AUCInterval == param.WaldInterval {
+		return Estimate{e.Value, e.Wald(v.Confidence).Within(0, 1)}
+	}
+	return Score(e, v)
+}
+
+// Score gives a value between 0 and 1 its interval.
+func Score(e metrics.Estimate, v *param.View) Estimate {
+	return Estimate{e.Value, e.Score(v.Confidence)}
 }
 
 func pointFound(m Ranking, search *Search, v *param.View) *Point {

@@ -14,7 +14,7 @@ import (
 type Point struct {
 	// Threshold is NaN for a 2×2 table.
 	Threshold float64
-	metrics.Counts
+	metrics.Cells
 	Beta float64
 	// Amounts is nil without an amount column.
 	Amounts *metrics.Counts
@@ -24,17 +24,19 @@ type Point struct {
 	ProductionShare float64
 	Confidence      metrics.Confidence
 
-	// The counts are not of independent cases if they are weighted, or pooled over many labels.
+	// The counts may be weighted, or pooled over many labels.
 	weighted, pooled bool
 	// ofRisks means that the threshold is a probability.
 	ofRisks bool
 }
 
 // PointOf returns the point of a 2×2 table.
-func PointOf(c metrics.Counts, v *param.View) Point {
+func PointOf(c metrics.Counts, v *param.View) Point { return pointOf(c.Plain(), v) }
+
+func pointOf(c metrics.Cells, v *param.View) Point {
 	return Point{
 		Threshold:       math.NaN(),
-		Counts:          c,
+		Cells:           c,
 		Beta:            v.Goal.Beta,
 		Value:           metrics.Undefined(),
 		ProductionShare: v.Prevalence,
@@ -44,7 +46,7 @@ func PointOf(c metrics.Counts, v *param.View) Point {
 
 // PointAt returns the point of some scores at a threshold.
 func PointAt(scores SortedScores, threshold float64, v *param.View) Point {
-	p := PointOf(scores.Counts(threshold, v.Ties), v)
+	p := pointOf(scores.Cells(threshold, v.Ties), v)
 	p.Threshold = threshold
 	p.weighted = scores.Weighted()
 	p.ofRisks = AreRisks(scores)
@@ -73,10 +75,10 @@ func pool(points []Point) Point {
 	return sum
 }
 
-func poolOver(models []*Model, pointOf func(*Model) Point) Point {
+func poolOver(models []*Model, pick func(*Model) Point) Point {
 	points := make([]Point, len(models))
 	for i, m := range models {
-		points[i] = pointOf(m)
+		points[i] = pick(m)
 	}
 	return pool(points)
 }
@@ -99,14 +101,14 @@ func (p Point) Of(d metrics.Definition) metrics.Value {
 	return d.At(p.Counts, p.Beta, p.Threshold)
 }
 
-// HasIntervals reports whether its counts are of independent cases.
-func (p Point) HasIntervals() bool { return !p.weighted && !p.pooled }
+// HasIntervals is false if there are too few clusters, or the counts are pooled over labels.
+func (p Point) HasIntervals() bool { return !p.pooled && p.Cells.HasIntervals() }
 
 // Estimate computes a metric with its interval.
 func (p Point) Estimate(d metrics.Definition) Estimate {
 	e := Estimate{Value: p.Of(d)}
-	if p.HasIntervals() && d.Interval != nil {
-		e.Interval = d.Interval(p.Counts, p.Confidence)
+	if p.HasIntervals() {
+		e.Interval = p.Interval(d, p.Beta, p.Confidence)
 	}
 	return e
 }

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/param"
@@ -27,7 +28,7 @@ func Rank(d *dataset.Dataset) (*Ranked, error) {
 	r := &Ranked{Data: d, rankings: map[string]Ranking{}}
 	for i := range d.Samples {
 		m := &d.Samples[i]
-		ranking, err := rankPart(m, m.ByClass(m.Scores), m.ByClass(m.Weights), m.ByClass(m.Amounts))
+		ranking, err := part{m.ByClass(m.Scores), m.ByClass(m.Weights), m.ByClass(m.Amounts), dataset.Parted(m, m.Clusters)}.rank(m.Counted)
 		if err != nil {
 			return nil, fmt.Errorf("ranking a model: %w", err)
 		}
@@ -38,14 +39,20 @@ func Rank(d *dataset.Dataset) (*Ranked, error) {
 	return r, err
 }
 
-// rankPart ranks some of a sample's cases.
-func rankPart(m *dataset.Sample, scores, weights, amounts dataset.ByClass[float64]) (*metrics.Ranking, error) {
-	positives := metrics.Cases{Scores: scores[Positive], Weights: weights[Positive], Amounts: amounts[Positive]}
-	negatives := metrics.Cases{Scores: scores[Negative], Weights: weights[Negative], Amounts: amounts[Negative]}
-	if m.Counted {
-		return metrics.RankCounted(positives, negatives)
+// part is some of a sample's cases.
+type part struct {
+	scores, weights, amounts dataset.ByClass[float64]
+	clusters                 dataset.ByClass[uint32]
+}
+
+func (p part) rank(areCounts bool) (*metrics.Ranking, error) {
+	cases := func(class int) metrics.Cases {
+		return metrics.Cases{Scores: p.scores[class], Weights: p.weights[class], Amounts: p.amounts[class], Clusters: p.clusters[class]}
 	}
-	return metrics.RankCases(positives, negatives)
+	if areCounts {
+		return metrics.RankCounted(cases(Positive), cases(Negative))
+	}
+	return metrics.RankCases(cases(Positive), cases(Negative))
 }
 
 // Model returns the ranking of a model that the dataset has.
@@ -73,13 +80,16 @@ func (r *Ranked) Bytes() int64 {
 
 // Bytes estimates the memory that the sorted scores hold, beyond the sample's own.
 func (m Ranking) Bytes() int64 {
-	const score, runningSums = 8, 16
+	const score, runningSums, runningProducts = 8, 16, 24
 	perCase := int64(score)
 	if m.Sample.Weights != nil {
 		perCase += runningSums
 	}
 	if m.Sample.Amounts != nil {
 		perCase += runningSums
+	}
+	if m.Sample.Clusters != nil {
+		perCase += runningProducts
 	}
 	return perCase * int64(m.Sample.Entries())
 }
@@ -92,6 +102,14 @@ type Rule struct {
 }
 
 func (r Rule) flags(score float64) bool { return r.Flags(score, r.Threshold, r.Ties) }
+
+// risk is the threshold if that is a probability.
+func (r Rule) risk() float64 {
+	if AreRisks(r.Ranking) {
+		return r.Threshold
+	}
+	return math.NaN()
+}
 
 func (r Rule) isWrong(i int) bool {
 	isPositive := r.Sample.Classes[i] == Positive

@@ -32,7 +32,7 @@ func (r Rate) Value(c metrics.Counts) metrics.Value { return metrics.Value(r.Hit
 func (r Rate) Estimate(p Point) Estimate {
 	e := Estimate{Value: r.Value(p.Counts)}
 	if p.HasIntervals() {
-		e.Interval = p.Confidence.Rate(r.Hits(p.Counts), r.Trials(p.Counts))
+		e.Interval = p.Rate(r.Hits, r.Trials, p.Confidence)
 	}
 	return e
 }

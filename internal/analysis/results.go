@@ -48,6 +48,7 @@ const (
 	NeedSlices
 	NeedCases
 	NeedBaseline
+	NeedDifferences
 	NeedWeakSpots
 	NeedBootstrap
 	NeedWorking
@@ -62,6 +63,8 @@ const (
 	// ForPage leaves a bad slice or baseline in the results, to be shown in its place, instead of failing.
 	// It also lists some cases when the view names no cell, or a page past the last.
 	ForPage
+	// Dragging leaves out whatever takes a pass over the rows at each new threshold. That follows when the drag rests.
+	Dragging
 )
 
 // Has reports whether any of some needs is among them.
@@ -95,9 +98,13 @@ type Results struct {
 	Baseline    *Baseline
 	// BaselineProblem says why a page's view has no Baseline, though it names one.
 	BaselineProblem *problem.Error
-	WeakSpots       *WeakSpots
-	Bootstrap       *Bootstrap
-	Working         *Working
+	// Differences has those whose intervals the requirements speak of.
+	Differences []AskedDifference
+	// IsDragging means that some results are yet to follow.
+	IsDragging bool
+	WeakSpots  *WeakSpots
+	Bootstrap  *Bootstrap
+	Working    *Working
 	// Spellings has the ways in which each class's label is written, unless they are too many.
 	Spellings *[2][]string
 	Facet     *controls.Facet

@@ -102,12 +102,13 @@ func rankWithin[Bin uint8 | uint16](b *Binned, m Ranking, binOf []Bin) error {
 	weights := dataset.ByGroup(sample, sample.Weights, binOf, n)
 	amounts := dataset.ByGroup(sample, sample.Amounts, binOf, n)
 
+	clusters := dataset.ByGroup(sample, sample.Clusters, binOf, n)
 	parts := make([]rankedPart, n)
 	var all errgroup.Group
 	all.SetLimit(runtime.GOMAXPROCS(0))
 	for bin := range parts {
 		all.Go(func() error {
-			ranking, err := rankPart(sample, scores[bin], weights[bin], amounts[bin])
+			ranking, err := part{scores[bin], weights[bin], amounts[bin], clusters[bin]}.rank(sample.Counted)
 			if err != nil {
 				return err
 			}
@@ -143,16 +144,16 @@ func (b *Binned) groupsAt(models []*Model, v *param.View) []Group {
 			g.Name.words = table.ValueName("")
 		}
 		for j, m := range models {
-			part := b.parts[j][i]
-			points[j] = PointAt(part, m.Point.Threshold, v)
-			g.Size[Negative] += part.size[Negative]
-			g.Size[Positive] += part.size[Positive]
+			own := b.parts[j][i]
+			points[j] = PointAt(own, m.Point.Threshold, v)
+			g.Size[Negative] += own.size[Negative]
+			g.Size[Positive] += own.size[Positive]
 		}
 		g.Point = pool(points)
 		g.Cases = points[0].Total()
 		g.AUC = Estimate{Value: metrics.Undefined()}
 		if len(models) == 1 {
-			g.AUC = aucOf(b.parts[0][i].summary, v)
+			g.AUC = AUCOf(b.parts[0][i].summary.AUCEstimate, v)
 		}
 		groups[i] = g
 	}

@@ -25,6 +25,8 @@ type Task interface {
 	SumUp(r *Results)
 	// Mistakes says which rows the judged models get wrong.
 	Mistakes(judged []Rule) Mistakes
+	// Influence says how each row sways a metric of the judged models. The design is that of the first.
+	Influence(judged []Rule, design *metrics.Design, s Statistic) (metrics.Influence, error)
 	// Select says which of the focus model's rows a listing asks for.
 	Select(focus Rule, l param.Listing) Selection
 	// Outcome says how one of the focus model's rows fared.

@@ -25,7 +25,7 @@ func newManyClasses(d *dataset.Dataset) (Task, error) {
 	matrix := multiclass.CountWeighted(k, p.Truth, p.Predicted, sample.Weights)
 
 	undefined := metrics.Undefined()
-	ranked := slices.Repeat([]multiclass.Ranked{{AUC: undefined, AveragePrecision: undefined}}, k)
+	ranked := slices.Repeat([]multiclass.Ranked{{AUC: undefined, AveragePrecision: undefined, AUCEstimate: metrics.Bare(undefined)}}, k)
 	logLoss, pairwiseAUC := undefined, undefined
 	if p.Scores != nil {
 		var err error
@@ -35,11 +35,20 @@ func newManyClasses(d *dataset.Dataset) (Task, error) {
 		logLoss = p.Scores.LogLossWeighted(p.Truth, sample.Weights)
 	}
 
-	each := make([]Class, k)
+	t := manyClasses{data: d}
+	sampled, design := t.predictions(), metrics.NewDesign(sample.AsRows())
+	if p.Scores != nil && (sample.Weights != nil || sample.Clusters != nil) {
+		if err := sampled.EstimateAUCs(p.Scores, ranked); err != nil {
+			return nil, err
+		}
+	}
+	each, cells := make([]Class, k), sampled.Cells(matrix)
 	for i, counts := range matrix.AgainstRest() {
+		cells[i].Counts = counts
 		each[i] = Class{
 			Name:             d.ClassNames[i],
-			Point:            Point{Counts: counts},
+			Point:            Point{Cells: cells[i]},
+			AUCEstimate:      ranked[i].AUCEstimate,
 			AUC:              ranked[i].AUC,
 			AveragePrecision: ranked[i].AveragePrecision,
 			Curve:            ranked[i].Curve,
@@ -52,6 +61,8 @@ func newManyClasses(d *dataset.Dataset) (Task, error) {
 	}
 
 	confusion := NewConfusion(d.ClassNames, matrix, logLoss, pairwiseAUC)
+	confusion.BalancedAccuracy = design.Estimate(sampled.Average(cells, metrics.Counts.Recall))
+	confusion.MacroF1 = design.Estimate(sampled.Average(cells, metrics.Counts.F1))
 	if sample.Amounts != nil {
 		amounts := make([]float64, len(sample.Amounts))
 		for i, amount := range sample.Amounts {
@@ -59,7 +70,8 @@ func newManyClasses(d *dataset.Dataset) (Task, error) {
 		}
 		confusion.Amounts = multiclass.CountWeighted(k, p.Truth, p.Predicted, amounts)
 	}
-	return manyClasses{d, newClasses(each, p.Scores != nil), confusion}, nil
+	t.classes, t.confusion = newClasses(each, p.Scores != nil), confusion
+	return t, nil
 }
 
 // AnyClass is the true class of a listing that asks for every mistake.
@@ -69,8 +81,11 @@ var aClass = i18n.Phrase("one of the classes, which are {{list .classes}}")
 
 func (t manyClasses) Fit(v *param.View, q *query.Reader) {
 	refuseOneRanking(v, q)
-	refuse(q, "cell")
-	v.Cell, v.Model, v.Thresholds = "", "", nil
+	if !v.Cell.OfChange() {
+		refuse(q, "cell")
+		v.Cell = ""
+	}
+	v.Model, v.Thresholds = "", nil
 
 	// The only goal is an accuracy among the answers, which is the precision of the one model.
 	canReach := v.Goal.Aim == metrics.MinPrecision && t.data.HasConfidence

@@ -27,7 +27,7 @@ func newManyLabels(d *dataset.Dataset) (Task, error) {
 			weights[class] = append(weights[class], ownWeights[class]...)
 		}
 	}
-	pooled, err := rankPart(&d.Samples[0], scores, weights, dataset.ByClass[float64]{})
+	pooled, err := part{scores: scores, weights: weights}.rank(d.Samples[0].Counted)
 	if err != nil {
 		return nil, err
 	}
@@ -52,6 +52,7 @@ func (t manyLabels) SumUp(r *Results) {
 			AUC:              m.Summary.AUC,
 			AveragePrecision: m.Summary.AveragePrecision,
 		}
+		each[i].AUCEstimate = m.Summary.AUCEstimate
 		if m.Summary.AUC.Defined() {
 			each[i].Curve = m.Curve
 		}

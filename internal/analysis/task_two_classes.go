@@ -56,8 +56,9 @@ func (twoClasses) Mistakes(judged []Rule) Mistakes {
 			Negative: {Metric: "fpr", Listing: param.Listing{Cell: param.FP}},
 			Positive: {Metric: "fnr", Listing: param.Listing{Cell: param.FN}},
 		},
-		Sample: rule.Sample,
-		Of:     func(i int) (int, bool) { return int(rule.Sample.Classes[i]), rule.isWrong(i) },
+		Sample:  rule.Sample,
+		Ranking: &rule.Ranking,
+		Of:      func(i int) (int, bool) { return int(rule.Sample.Classes[i]), rule.isWrong(i) },
 	}
 }
 

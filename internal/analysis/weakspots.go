@@ -9,18 +9,20 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/metrics/weakspots"
 )
 
 // WeakSpots is where the judged models err more than chance explains.
 type WeakSpots struct {
-	Tested int
+	// Tested counts the tests of a rate of mistakes, and RankingsTested those of an AUC.
+	Tested, RankingsTested int
 	// Found counts the spots, of which only the first mostSpots are listed.
 	Found int
-	// Columns lists those that were searched.
-	Columns []string
-	Spots   []WeakSpot
+	// Columns lists those that were searched, and Restating those that were not, since they only restate the score.
+	Columns, Restating []string
+	Spots              []WeakSpot
 }
 
 const mostSpots = 200
@@ -31,9 +33,11 @@ type WeakSpot struct {
 	// Where is the filter that selects it, and Places says the same in words.
 	Where  []string
 	Places []i18n.Message
-	// Inside and Rest count only the cases that could be this kind of mistake.
-	Inside, Rest weakspots.Tally
-	PHolm        float64
+	// Inside counts only the cases that could be this kind of mistake.
+	Inside weakspots.Tally
+	// Value is its metric, and Rest that of the other rows.
+	Value, Rest float64
+	PHolm       float64
 	// LacksClass means that its rows alone have no ROC curve, and so no page.
 	LacksClass bool
 	// HoldsWorse means that it is one bin of a pair that came before it.
@@ -44,6 +48,8 @@ type WeakSpot struct {
 type Mistakes struct {
 	Kinds  []MistakeKind
 	Sample *dataset.Sample
+	// Ranking, unless nil, is the one whose AUC is to be searched too.
+	Ranking *Ranking
 	// Of returns the kind of mistake that a row could be, and whether it is one.
 	Of func(i int) (kind int, isWrong bool)
 }
@@ -59,41 +65,37 @@ type MistakeKind struct {
 // Progress is told what share of a long job is done.
 type Progress func(done float64)
 
-var weightedSpots = problem.Define(problem.BadParameter,
-	"Weak spots are found by testing counts of cases, and a weighted row is not one case. Choose no weight; if it is money, "+
-		"choose it as the amount.")
-
-// WhyNoWeakSpots returns the reason that a dataset cannot be searched, or nil.
-func WhyNoWeakSpots(d *Description) *problem.Error {
-	if d.Weight != "" {
-		return weightedSpots.With().Ask("weight", param.None)
-	}
-	return nil
-}
-
 // Bytes estimates the memory that they hold.
 func (w *WeakSpots) Bytes() int64 { return 1024 * int64(len(w.Spots)+len(w.Columns)) }
 
 // FindWeakSpots searches the columns that describe a case. Where is the filter that made the dataset.
-func FindWeakSpots(ctx context.Context, d *dataset.Dataset, mistakes Mistakes, where []string, progress Progress) (*WeakSpots, error) {
-	// Binning a column takes about as long as pairing it with this many others.
-	const pairings = 12.0
+func FindWeakSpots(ctx context.Context, data Judged, where []string, progress Progress) (*WeakSpots, error) {
+	// Binning and ranking a column takes about as long as pairing it with this many others.
+	const pairings = 24.0
+	d, mistakes := data.Data, data.Task.Mistakes(data.Rules)
 	columns, used := d.Describing(), d.Used()
 	binningShare := pairings / (pairings + float64(len(columns))/2)
-
+	restates, err := newRestating(data.Rules)
+	if err != nil {
+		return nil, err
+	}
 	found, search := &WeakSpots{}, newSpotSearch(mistakes)
 	for i, column := range columns {
 		bins, err := binsToSearch(ctx, d, column, used)
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
-		}
-		if bins != nil {
-			search.add(bins)
+		case bins == nil:
+		case restates(column.Name, bins):
+			found.Restating = append(found.Restating, column.Name)
+		default:
 			found.Columns = append(found.Columns, column.Name)
+			if err := search.add(bins, mistakes.Ranking); err != nil {
+				return nil, err
+			}
 		}
 		progress(binningShare * float64(i+1) / float64(len(columns)))
 	}
-
 	spots, tested, err := weakspots.Find(ctx, search.columns, search.kinds, func(done float64) {
 		progress(binningShare + (1-binningShare)*done)
 	})
@@ -106,11 +108,16 @@ func FindWeakSpots(ctx context.Context, d *dataset.Dataset, mistakes Mistakes, w
 		})
 		found.Spots = append(found.Spots, described)
 	}
+	search.addRankings(found, spots, where)
 	return found, err
 }
 
 // binsToSearch gives nil for a column that cannot be searched.
 func binsToSearch(ctx context.Context, d *dataset.Dataset, column table.Info, rows []uint32) (*table.Bins, error) {
+	isOfDesign := column.Position == d.Chosen.Weight || d.Cluster != nil && column.Position == d.Cluster.Position
+	if isOfDesign || roles.SaysMistake(column.Name) {
+		return nil, nil
+	}
 	cells, err := d.Table.Column(ctx, column.Position)
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
@@ -132,6 +139,8 @@ type spotSearch struct {
 	kinds   []weakspots.Class
 	columns []weakspots.Column
 	bins    [][]table.Bin
+	// ranked has the AUC within each bin of each column.
+	ranked [][]weakspots.Ranked
 }
 
 func newSpotSearch(mistakes Mistakes) *spotSearch {
@@ -139,7 +148,7 @@ func newSpotSearch(mistakes Mistakes) *spotSearch {
 	wrong, right := make([][]uint32, len(mistakes.Kinds)), make([][]uint32, len(mistakes.Kinds))
 	s := &spotSearch{kinds: make([]weakspots.Class, len(mistakes.Kinds))}
 	for i := range m.Classes {
-		if !m.Uses(i) {
+		if !m.Uses(i) || m.Weight(i) == 0 {
 			continue
 		}
 		kind, isWrong := mistakes.Of(i)
@@ -157,6 +166,12 @@ func newSpotSearch(mistakes Mistakes) *spotSearch {
 			if m.Counted {
 				s.kinds[kind].Counts = append(s.kinds[kind].Counts, m.Cases(int(i)))
 			}
+			if m.Weights != nil && !m.Counted {
+				s.kinds[kind].Weights = append(s.kinds[kind].Weights, m.Weights[i])
+			}
+			if m.Clusters != nil {
+				s.kinds[kind].Clusters = append(s.kinds[kind].Clusters, m.Clusters[i])
+			}
 			rows[at] = uint32(m.TableRow(int(i)))
 		}
 		s.rows = append(s.rows, rows)
@@ -164,7 +179,7 @@ func newSpotSearch(mistakes Mistakes) *spotSearch {
 	return s
 }
 
-func (s *spotSearch) add(bins *table.Bins) {
+func (s *spotSearch) add(bins *table.Bins, m *Ranking) error {
 	column := weakspots.Column{Groups: len(bins.All)}
 	for _, bin := range bins.All {
 		column.Passed = append(column.Passed, bin.Where == nil)
@@ -178,10 +193,14 @@ func (s *spotSearch) add(bins *table.Bins) {
 		}
 		s.kinds[kind].Groups = append(s.kinds[kind].Groups, groups)
 	}
+	if m == nil {
+		return nil
+	}
+	return s.rank(bins, *m)
 }
 
 func (s *spotSearch) describe(spot weakspots.Spot, where []string) WeakSpot {
-	described := WeakSpot{Inside: spot.Inside, Rest: spot.Rest, PHolm: spot.PHolm}
+	described := WeakSpot{Inside: spot.Inside, Value: spot.Rate, Rest: spot.RestRate, PHolm: spot.PHolm}
 	var bins []table.Bin
 	for _, slice := range spot.Slices {
 		bin := s.bins[slice.Column][slice.Group]

@@ -12,6 +12,7 @@ import (
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/usertext"
+	"github.com/roclab/roclab/metrics"
 )
 
 // Offer is a dataset's roles as a form shows them: what each is, and what it could be.
@@ -42,6 +43,8 @@ type Pick struct {
 	Choices []string
 	// Others are possible too, but unlikely.
 	Others []string
+	// IsInDoubt means that it is worth an answer, though the roles give a dataset without one.
+	IsInDoubt bool
 	// Clears lists the options that a change here makes meaningless.
 	Clears []string
 }
@@ -71,6 +74,7 @@ func NewOffer(d *dataset.Description, question *problem.Error) *Offer {
 		o.offerLabel(d)
 	}
 	o.offerRowRoles()
+	o.offerDesign(d)
 	if !o.Many {
 		o.offerModelRoles()
 	}
@@ -94,6 +98,10 @@ func (o *Offer) offerRowRoles() {
 	offer("group", r.Group, func(c table.Info) bool { return c.Distinct >= 2 && c.Distinct <= dataset.MaxGroups })
 	offer("amount", r.Amount, func(c table.Info) bool { return isNumeric(c) || c.Type == table.Text && roles.SaysAmount(c.Name) })
 	offer("weight", r.Weight, isNumeric)
+	isInDoubt := slices.ContainsFunc(r.Remarks, func(remark roles.Remark) bool { return remark.Code == roles.UnusedWeight })
+	if last := len(o.Picks) - 1; isInDoubt && last >= 0 && o.Picks[last].Option == "weight" {
+		o.Picks[last].Value, o.Picks[last].IsInDoubt = "", true
+	}
 	offer("counts", r.Counts, func(c table.Info) bool { return isNumeric(c) && (roles.SaysCount(c.Name) || isLast(c)) })
 }
 
@@ -234,4 +242,41 @@ func (o *Offer) RoleOf(position int) string {
 		return "group"
 	}
 	return ""
+}
+
+// offerDesign offers the columns that could say which rows belong together.
+func (o *Offer) offerDesign(d *dataset.Description) {
+	r, all := o.chosen, o.Table.WithUnlisted()
+	choices := func(suits func(table.Info) bool) []string {
+		names := []string{param.None}
+		for _, c := range all.Columns {
+			if !r.IsScore(c.Position) && c.Position != r.Label && !r.IsClassTruth(c.Position) && suits(c) {
+				names = append(names, c.Name)
+			}
+		}
+		return names
+	}
+	likely := r.NamedIDs(all)
+	clusters := choices(func(c table.Info) bool {
+		return slices.Contains(likely, c.Position) || c.Type == table.Text && c.Distinct != 1 || c.Distinct >= metrics.FewestClusters
+	})
+	cluster := cmp.Or(all.Name(r.Cluster), param.None)
+	if d.Cluster != nil {
+		cluster = d.Cluster.Column
+	} else if r.Cluster == 0 && len(likely) > 0 { // a preview has only the first rows, and an id may repeat later
+		cluster = param.Auto
+	}
+	if len(clusters) > 1 || cluster != param.None {
+		o.add("cluster", cluster, clusters, "per_cluster")
+	}
+	if d.Cluster != nil || r.PerCluster != "" {
+		o.add("per_cluster", cmp.Or(r.PerCluster, param.None), []string{param.None, param.ByMean, param.ByHighest, param.ByLowest})
+	}
+	if folds := (roles.Roles{}).Folds(o.Table); folds != nil || r.Fold > 0 {
+		fold := param.None
+		if chosen := r.Folds(o.Table); chosen != nil {
+			fold = all.Name(chosen[0])
+		}
+		o.add("fold", fold, choices(func(c table.Info) bool { return slices.Contains(folds, c.Position) }))
+	}
 }

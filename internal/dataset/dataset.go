@@ -44,6 +44,8 @@ type Dataset struct {
 	classes []uint8
 	// counts is nil without such a column.
 	counts []float64
+	// folds has that of each of the table's rows, or is nil.
+	folds []uint16
 }
 
 // Sample is one model's rows. Its slices are of one length, and may be shared with other samples.
@@ -52,10 +54,11 @@ type Sample struct {
 	Scores []float64
 	// Classes is Negative or Positive for each row that the model uses, and more for the others.
 	// It is nil after [Dataset.TakeOver].
-	Classes []uint8
-	Weights []float64 // nil if each is 1
-	Amounts []float64 // nil without amounts
-	Groups  []uint8   // indexes into GroupNames; nil without groups
+	Classes  []uint8
+	Weights  []float64 // nil if each is 1
+	Amounts  []float64 // nil without amounts
+	Groups   []uint8   // indexes into GroupNames; nil without groups
+	Clusters []uint32  // nil if the rows are independent
 	// TableRows has each row's place in the table, if models are stacked. Otherwise that is its index.
 	TableRows []uint32
 	// Counted means that the weights are numbers of cases.
@@ -143,7 +146,7 @@ func (d *Dataset) Bytes() (bytes int64) {
 	for i, m := range d.Samples {
 		bytes += 9 * int64(len(m.Scores))
 		if i == 0 || m.Stacked != "" {
-			bytes += int64(8*len(m.Weights) + 8*len(m.Amounts) + 4*len(m.TableRows) + len(m.Groups))
+			bytes += int64(8*len(m.Weights) + 8*len(m.Amounts) + 4*len(m.TableRows) + 4*len(m.Clusters) + len(m.Groups))
 		}
 	}
 	return bytes

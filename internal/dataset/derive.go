@@ -70,7 +70,9 @@ func Derive(ctx context.Context, source *Source, choice param.Choice) (*Dataset,
 	if d.Task() != param.Binary {
 		steps = []func() error{d.deriveMany}
 	}
-	for _, step := range append(steps, d.countBlankAmounts, d.countCases, d.noteCensored, d.checkSamples) {
+	steps = append(steps, d.countBlankAmounts, d.findClusters, d.noteUnpaired, d.mergeClusters, d.findFolds)
+	steps = append(steps, d.countCases, d.noteCensored, d.checkSamples)
+	for _, step := range steps {
 		if err := step(); err != nil {
 			d.Samples = nil
 			return d.Dataset, err

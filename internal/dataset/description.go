@@ -27,6 +27,12 @@ type Description struct {
 	Positive string
 	Labels   []string
 
+	// Cluster is nil if the rows are independent.
+	Cluster *Clustering
+	// Fold names the column of cross-validation folds, of which there are Folds.
+	Fold  string
+	Folds int
+
 	// Models is empty if the choice gave no dataset.
 	Models []Model
 	// Focus is the index of the model to show first.
@@ -124,4 +130,9 @@ func (d *Description) FindClass(name string) int {
 		return at
 	}
 	return slices.IndexFunc(d.ClassNames, func(class string) bool { return roles.SameClass(class, name) })
+}
+
+// IsClustered reports whether some of the cases belong together.
+func (d *Description) IsClustered() bool {
+	return d.Cluster != nil && d.Chosen.PerCluster == "" && d.Cluster.Clusters < d.Cluster.Rows
 }

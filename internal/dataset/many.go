@@ -39,7 +39,7 @@ func (d *deriving) guessAgain(choice param.Choice) error {
 		choice.Label = cmp.Or(choice.Label, t.Name(d.Saved.Label))
 	}
 	// These roles do not depend on the task, and so stay as they were.
-	choice.Weight = cmp.Or(choice.Weight, t.Name(d.Chosen.Weight))
+	choice.Weight = cmp.Or(choice.Weight, t.Name(d.Chosen.Weight), param.None)
 	choice.Counts = cmp.Or(choice.Counts, t.Name(d.Chosen.Counts))
 	choice.Amount = cmp.Or(choice.Amount, t.Name(d.Chosen.Amount))
 	choice.Group = cmp.Or(choice.Group, t.Name(d.Chosen.Group))
@@ -55,6 +55,7 @@ func (d *deriving) guessAgain(choice param.Choice) error {
 		}
 		guess.NumberClasses(labels)
 	}
+	guess.Cluster, guess.Fold, guess.PerCluster = d.Chosen.Cluster, d.Chosen.Fold, d.Chosen.PerCluster
 	guess.Dates = d.Chosen.Dates
 	guess.SkipInvalid = d.Chosen.SkipInvalid
 	guess.Remarks = nil

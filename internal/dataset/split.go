@@ -5,6 +5,7 @@ import (
 
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/metrics"
 )
 
 // ByClass parts some of a model's values by class.
@@ -15,33 +16,41 @@ func (m *Sample) ByClass(values []float64) (parts ByClass[float64]) {
 	case m.Classes == nil:
 		return ByClass[float64]{values[:m.Size[Negative]], values[m.Size[Negative]:]}
 	}
-	return m.partInto(table.Allocate[float64](m.Listed(Negative)+1), values)
+	return Parted(m, values)
+}
+
+// Parted is [Sample.ByClass] for any kind of value, of a sample that has its classes.
+func Parted[T float64 | uint32](m *Sample, values []T) (parts ByClass[T]) {
+	if values == nil {
+		return parts
+	}
+	return partInto(m, table.Allocate[T](m.Listed(Negative)+1), values)
 }
 
 // partInto needs room for one more than the negatives, or the values themselves.
 // It stores every value in both classes, and moves on in one, to spare a branch that
 // no processor could predict.
-func (m *Sample) partInto(negatives, values []float64) ByClass[float64] {
-	positives := table.Allocate[float64](m.Listed(Positive) + 1)
+func partInto[T float64 | uint32](m *Sample, negatives, values []T) ByClass[T] {
+	positives := table.Allocate[T](m.Listed(Positive) + 1)
 	var n, p int
 	for i, class := range m.Classes {
 		negatives[n], positives[p] = values[i], values[i]
 		n, p = n+int(1>>class), p+int(2>>class&class&1)
 	}
-	return ByClass[float64]{negatives[:n], positives[:p]}
+	return ByClass[T]{negatives[:n], positives[:p]}
 }
 
 // TakeOver gives up the table, for a dataset that is its only user, so that ranking
 // holds each score twice and not three times.
 func (d *Dataset) TakeOver() {
 	d.Table.Cells, d.classes = nil, nil
-	hasOtherColumns := d.Weight+d.Counts+d.Amount+d.Group != ""
+	hasOtherColumns := d.Weight+d.Counts+d.Amount+d.Group+d.Fold != "" || d.Cluster != nil
 	if d.Task() != param.Binary || hasOtherColumns || !d.SameCases() {
 		return
 	}
 	for i := range d.Samples {
 		m := &d.Samples[i]
-		parts := m.partInto(m.Scores, m.Scores)
+		parts := partInto(m, m.Scores, m.Scores)
 		m.Scores, m.Classes = append(parts[Negative], parts[Positive]...), nil
 	}
 }
@@ -53,8 +62,8 @@ func (d *Dataset) SameCases() bool {
 }
 
 // ByGroup is [Sample.ByClass] within each of n groups, given the group of each case.
-func ByGroup[G uint8 | uint16](m *Sample, values []float64, groups []G, n int) []ByClass[float64] {
-	sizes, parts := make([][2]int, n), make([]ByClass[float64], n)
+func ByGroup[T any, G uint8 | uint16](m *Sample, values []T, groups []G, n int) []ByClass[T] {
+	sizes, parts := make([][2]int, n), make([]ByClass[T], n)
 	if values == nil {
 		return parts
 	}
@@ -64,7 +73,7 @@ func ByGroup[G uint8 | uint16](m *Sample, values []float64, groups []G, n int) [
 		}
 	}
 	for group, size := range sizes {
-		parts[group] = ByClass[float64]{make([]float64, 0, size[Negative]), make([]float64, 0, size[Positive])}
+		parts[group] = ByClass[T]{make([]T, 0, size[Negative]), make([]T, 0, size[Positive])}
 	}
 	for i, class := range m.Classes {
 		if class <= Positive {
@@ -83,12 +92,14 @@ func (m *Sample) BinsOf(bins *table.Bins) []uint16 {
 	return table.Picked(bins.Of, m.TableRows)
 }
 
-// SharedWith is [Sample.ByClass] for the cases that a paired model uses too.
-func (m *Sample) SharedWith(other *Sample, values []float64) (parts ByClass[float64]) {
-	for i, class := range m.Classes[:len(values)] {
-		if class <= Positive && other.Classes[i] <= Positive {
-			parts[class] = append(parts[class], values[i])
+// SharedWith is [Sample.AsRows] for the cases that a paired model uses too.
+func (m *Sample) SharedWith(other *Sample) metrics.Rows {
+	rows := m.AsRows()
+	rows.Classes = slices.Clone(rows.Classes)
+	for i := range rows.Classes {
+		if !other.Uses(i) {
+			rows.Classes[i] = leftOut
 		}
 	}
-	return parts
+	return rows
 }

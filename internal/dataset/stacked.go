@@ -109,11 +109,19 @@ func (d *deriving) pair(rows [][]uint32) error {
 			return nil
 		}
 	}
-	d.Paired, d.Notes = false, append(d.Notes, problem.Note{Code: "unpaired_models", Message: unpaired.With()})
+	d.Paired = false
 	return nil
 }
 
-// matchBy fails if an id is repeated or absent in a model, or has two labels or counts.
+// noteUnpaired warns of stacked models that share neither cases nor clusters.
+func (d *deriving) noteUnpaired() error {
+	if d.Chosen.ModelColumn != 0 && !d.Paired && d.Cluster == nil {
+		d.Notes = append(d.Notes, problem.Note{Code: "unpaired_models", Message: unpaired.With()})
+	}
+	return nil
+}
+
+// matchBy fails if an id is repeated or absent in a model, or has two labels or weights.
 func (d *deriving) matchBy(id *table.Column, rows [][]uint32) (matched [][]uint32, ok bool) {
 	const absent = math.MaxUint32
 	cases, n := id.Categories(), len(rows[0])
@@ -123,7 +131,7 @@ func (d *deriving) matchBy(id *table.Column, rows [][]uint32) (matched [][]uint3
 		for _, row := range own {
 			i, class := cases.Of(int(row)), d.classes[row]
 			if i >= n || inOrder[i] != absent || class != unscored && classes[i] != unscored && class != classes[i] ||
-				matched != nil && d.casesIn(int(row)) != d.casesIn(int(matched[0][i])) {
+				matched != nil && d.weights != nil && class != unscored && d.weights.values[row] != d.weights.values[matched[0][i]] {
 				return nil, false
 			}
 			inOrder[i], classes[i] = row, min(class, classes[i])

@@ -10,11 +10,15 @@ import (
 
 // WriteCases streams all the cases that the view lists or, if it lists none, every case in file order.
 func (s *Session) WriteCases(ctx context.Context, w io.Writer) error {
-	r, err := s.Results(ctx, 0)
+	var needs analysis.Needs
+	if s.View.Cell.OfChange() {
+		needs = analysis.NeedBaseline
+	}
+	r, err := s.Results(ctx, needs)
 	if err != nil {
 		return err
 	}
-	list, err := s.list(ctx, r.Focus, s.View.Listing)
+	list, err := s.list(ctx, r, s.View.Listing)
 	if err != nil {
 		return err
 	}

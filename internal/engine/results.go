@@ -24,6 +24,7 @@ type step struct {
 var steps = []step{
 	{analysis.NeedSlices, (*Session).fillSlices},
 	{analysis.NeedBaseline, (*Session).fillBaseline},
+	{analysis.NeedDifferences, (*Session).fillDifferences},
 	{analysis.NeedComparisons, (*Session).fillComparisons},
 	{analysis.NeedCases, (*Session).fillCases},
 	{analysis.NeedWeakSpots, (*Session).fillWeakSpots},
@@ -37,10 +38,14 @@ var steps = []step{
 // Results works out what is needed. Whatever takes a pass over the rows is cached, so
 // asking again at another threshold costs the same at any size.
 func (s *Session) Results(ctx context.Context, needs analysis.Needs) (*analysis.Results, error) {
+	if needs.Has(analysis.NeedCases) && s.View.Cell.OfChange() {
+		needs |= analysis.NeedBaseline
+	}
 	r, err := s.judgeModels(ctx, needs)
 	if err != nil {
 		return nil, err
 	}
+	r.IsDragging = needs.Has(analysis.Dragging)
 	if s.tuning != nil {
 		shared, err := ask(ctx, s.door, s.data.shelf, work.SharedRows(s.data.Data, s.tuning.Data, s.tuning.key))
 		if err != nil {
@@ -112,7 +117,14 @@ func (s *Session) addPasses(b *batch, setup analysis.Setup, needs analysis.Needs
 		add(b, own, work.Find(m, leastCost), &into.ForLeastCost)
 	}
 	if needs.Has(analysis.NeedCurves) {
-		add(b, own, work.Curve(m), &into.Curve)
+		var level *metrics.Confidence
+		if d := s.Data(); !d.Generated && d.Task() == param.Binary {
+			level = &v.Confidence
+		}
+		add(b, own, work.Curves(m, level), &into.Curves)
+	}
+	if d := s.Data(); needs.Has(analysis.NeedCurves|analysis.NeedGroups) && d.Fold != "" && d.Task() == param.Binary {
+		add(b, own, work.Folds(s.data.Data, m), &into.Folds)
 	}
 	if needs.Has(analysis.NeedCalibration) {
 		add(b, own, work.Calibration(m), &into.Calibration)
@@ -168,10 +180,16 @@ func (s *Session) slices(ctx context.Context, models []*analysis.Model, needs an
 
 func (s *Session) fillCases(ctx context.Context, r *analysis.Results, needs analysis.Needs) error {
 	listing, forPage := s.View.Listing, needs.Has(analysis.ForPage)
+	if listing.Cell.OfChange() && r.IsDragging {
+		return nil
+	}
+	if change := r.Baseline.Of(r.Focus); forPage && listing.Cell.OfChange() && (change == nil || !change.Paired) {
+		listing.Cell = "" // the baseline has been dropped, or a filter has unpaired it
+	}
 	if forPage && !listing.Lists() {
 		listing = s.data.Task.FirstListing(listing)
 	}
-	list, err := s.list(ctx, r.Focus, listing)
+	list, err := s.list(ctx, r, listing)
 	if err != nil {
 		return err
 	}
@@ -187,12 +205,15 @@ func (s *Session) fillCases(ctx context.Context, r *analysis.Results, needs anal
 	return nil
 }
 
-func (s *Session) list(ctx context.Context, focus *analysis.Model, listing param.Listing) (analysis.List, error) {
-	task, rule := s.data.Task, s.rule(focus)
+func (s *Session) list(ctx context.Context, r *analysis.Results, listing param.Listing) (analysis.List, error) {
+	task, rule := s.data.Task, s.rule(r.Focus)
 	if !listing.Lists() {
 		return analysis.ListAll(task, rule), nil
 	}
-	selection := task.Select(rule, listing)
+	selection, err := s.selection(ctx, r, listing)
+	if err != nil {
+		return analysis.List{}, err
+	}
 	order, err := ask(ctx, s.door, s.data.shelf, work.Order(rule.Sample, selection))
 	if err != nil {
 		return analysis.List{}, err
@@ -201,9 +222,6 @@ func (s *Session) list(ctx context.Context, focus *analysis.Model, listing param
 }
 
 func (s *Session) fillWeakSpots(ctx context.Context, r *analysis.Results, _ analysis.Needs) (err error) {
-	if p := analysis.WhyNoWeakSpots(r.Data); p != nil {
-		return p
-	}
 	var rules []analysis.Rule
 	for _, m := range r.Judged {
 		rules = append(rules, s.rule(m))

@@ -28,6 +28,8 @@ type Session struct {
 	// tuning is nil unless thresholds are found on other rows.
 	tuning         *ranked
 	baselineOrigin origin
+	// old is the baseline's session, once that has been opened.
+	old *Session
 }
 
 // Unsettled is the error of a view that gives no dataset. It has what a page needs to let the user choose again.

@@ -20,6 +20,11 @@ func Scores(ctx context.Context, w io.Writer, d *dataset.Dataset) error {
 	}
 	if d.Counts != "" {
 		header += ",cases"
+	} else if d.Weight != "" {
+		header += ",weight"
+	}
+	if d.Cluster != nil {
+		header += ",cluster"
 	}
 	out := newLineWriter(ctx, w)
 	out.write([]byte(header))
@@ -31,7 +36,7 @@ func Scores(ctx context.Context, w io.Writer, d *dataset.Dataset) error {
 	}
 	for first := 0; first < len(d.Samples); first += together {
 		for i := range d.Samples[first].Scores {
-			cells := scoreCells(d.Samples, first, first+together, i)
+			cells := scoreCells(d, first, first+together, i)
 			if cells != nil && !out.write([]byte(strings.Join(cells, ","))) {
 				break
 			}
@@ -41,7 +46,8 @@ func Scores(ctx context.Context, w io.Writer, d *dataset.Dataset) error {
 }
 
 // scoreCells fills in the i-th row of samples[from:to]. It gives nil if none of them uses that row.
-func scoreCells(samples []dataset.Sample, from, to, i int) []string {
+func scoreCells(d *dataset.Dataset, from, to, i int) []string {
+	samples := d.Samples
 	cells := make([]string, 1+len(samples))
 	for at := from; at < to; at++ {
 		if m := &samples[at]; m.Uses(i) {
@@ -52,8 +58,14 @@ func scoreCells(samples []dataset.Sample, from, to, i int) []string {
 	if cells[0] == "" {
 		return nil
 	}
-	if m := &samples[from]; m.Counted {
+	m := &samples[from]
+	if m.Weights != nil {
 		cells = append(cells, number.Exact(m.Weight(i)))
+	}
+	if m.Clusters != nil {
+		cells = append(cells, strconv.Itoa(int(m.Clusters[i])))
+	} else if d.Cluster != nil {
+		cells = append(cells, strconv.Itoa(i))
 	}
 	return cells
 }

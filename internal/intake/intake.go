@@ -26,6 +26,8 @@ type Options struct {
 	KeepWhatFits bool
 	// Tune and Slices name more columns to read.
 	Tune, Slices []string
+	// On joins a truth file, or pairs the file with another.
+	On string
 	// Truth, unless nil, is the file that holds the labels.
 	Truth *table.Table
 
@@ -38,6 +40,7 @@ func OptionsOf(o param.Options) Options {
 	return Options{
 		Options: source.Options{Reading: o.Reading, Order: table.DateOrder(o.Dates)}, Choice: o.Choice,
 		KeepWhatFits: o.ReadsAll() && len(o.Keep) == 0, Tune: o.Tune, Slices: o.Slices,
+		On: o.On,
 	}
 }
 

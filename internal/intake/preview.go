@@ -20,7 +20,7 @@ func Inspect(ctx context.Context, r io.Reader, o Options) (v *controls.Preview, 
 		v = &controls.Preview{Encoding: f.Encoding, Sheets: f.Sheets, Sheet: f.Sheet, TwoLists: f.guess.TwoLists, Join: f.joined}
 		top, question := f.describeTop(ctx, question)
 		v.Offer = controls.NewOffer(top, problem.From(question))
-		v.Notes = top.Notes
+		v.Notes = slices.DeleteFunc(top.Notes, func(n problem.Note) bool { return n.Code == dataset.FewIDs && !f.Complete })
 		f.showRows(v)
 		return nil
 	})

@@ -134,6 +134,9 @@ func (f *opened) asked() (kept, named []int, err error) {
 		}
 		named = append(named, slicing.Position)
 	}
+	if position, err := f.top.Find("on", f.On); err == nil { // if not, pairing says so
+		named = append(named, position)
+	}
 	return kept, named, nil
 }
 

@@ -24,8 +24,6 @@ type Reading struct {
 	Name, Sheet       string
 	Encoding, Decimal string
 	Keep              []string
-	// On is the column that joins a truth file.
-	On string
 	// KeepUsual keeps what the upload page would tick, where it showed no preview.
 	KeepUsual bool
 }
@@ -39,9 +37,12 @@ type Choice struct {
 	Scores, Levels             []string
 	Weight, Group, ModelColumn string
 	Amount, Counts             string
-	Where                      []string
-	Missing, Dates             string
-	SkipInvalid, RankCensored  bool
+	Cluster, Fold              string
+	// PerCluster says how one case is made from the scores of a cluster.
+	PerCluster                string
+	Where                     []string
+	Missing, Dates            string
+	SkipInvalid, RankCensored bool
 	// OneClassWillDo lets the filter leave one class, for a caller that wants only counts or cases. No link sets it.
 	OneClassWillDo bool
 }
@@ -62,6 +63,8 @@ type View struct {
 	Goal                   metrics.Goal
 	Prevalence, PartialFPR float64 // 0 unless asked for
 	Confidence             metrics.Confidence
+	// AUCInterval is ScoreInterval or WaldInterval.
+	AUCInterval string
 	// Cutoffs are as they were written: a number, after its model and a colon if it has one.
 	Cutoffs         []string
 	Calibration     bool
@@ -84,7 +87,9 @@ type Inquiry struct {
 	Slices    []string
 	WeakSpots bool
 	Baseline  string
-	Require   []string
+	// On is the column that joins a truth file, or pairs a baseline.
+	On      string
+	Require []string
 }
 
 // Listing is a page of cases. Without a cell, it is of all four.
@@ -177,6 +182,18 @@ const (
 	FP Cell = "fp"
 	FN Cell = "fn"
 	TN Cell = "tn"
+	// These list the cases that a paired baseline got wrong and are now right, and the reverse.
+	Better Cell = "better"
+	Worse  Cell = "worse"
+
+	// These are the values of per_cluster.
+	ByMean    = "mean"
+	ByHighest = "max"
+	ByLowest  = "min"
+
+	// These are the values of auc_interval.
+	ScoreInterval = "score"
+	WaldInterval  = "wald"
 
 	// RateNames calls the axes TPR and FPR.
 	RateNames = "rates"
@@ -186,6 +203,8 @@ const (
 
 	// None takes away a role that a column was saved with.
 	None = "none"
+	// Auto leaves a cluster or a fold to be found by its name.
+	Auto = "auto"
 	// Everything is the value of keep that keeps every column.
 	Everything = "*"
 	// MissingEach lets each model use the rows that it has a score for.
@@ -224,7 +243,10 @@ func (v View) ReadsAll() bool { return v.WeakSpots || v.Lists() }
 func (l Listing) Lists() bool { return l.Cell != "" || l.Actual+l.Predicted != "" }
 
 // ReadsMore reports whether the view needs its table after that has been ranked.
-func (v View) ReadsMore() bool { return v.ReadsAll() || len(v.Tune)+len(v.Slices) > 0 }
+func (v View) ReadsMore() bool { return v.ReadsAll() || len(v.Tune)+len(v.Slices)+len(v.Baseline) > 0 }
+
+// OfChange reports whether a cell is of the cases that changed since a baseline.
+func (c Cell) OfChange() bool { return c == Better || c == Worse }
 
 // UsualTarget returns the target that a form starts with, if the aim needs one.
 func UsualTarget(aim metrics.Aim) (target float64, needed bool) {

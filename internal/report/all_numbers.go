@@ -1,8 +1,6 @@
 package report
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"github.com/roclab/roclab/internal/analysis"
@@ -45,6 +43,11 @@ func (t *modelRows) intervalRow(d metrics.Definition, of func(*analysis.Model) a
 	}
 }
 
+func (t *modelRows) estimateRows(name string, of func(*analysis.Model) analysis.Estimate) {
+	t.rateRow(name, func(m *analysis.Model) metrics.Value { return of(m).Value })
+	t.intervalRow(metrics.Definition{}, of)
+}
+
 // allNumbers has every number of every model.
 func allNumbers(l i18n.Reader, r *analysis.Results) Table {
 	headings := []string{i18n.T(l, "Model")}
@@ -66,8 +69,10 @@ func allNumbers(l i18n.Reader, r *analysis.Results) Table {
 
 func (t *modelRows) curveRows(partialFPR float64) {
 	l := t.l
-	t.rateRow("AUC", func(m *analysis.Model) metrics.Value { return m.AUC.Value })
-	t.intervalRow(metrics.Definition{}, func(m *analysis.Model) analysis.Estimate { return m.AUC })
+	t.estimateRows("AUC", func(m *analysis.Model) analysis.Estimate { return m.AUC })
+	if slices.ContainsFunc(t.models, func(m *analysis.Model) bool { return m.Folds != nil }) {
+		t.row(i18n.T(l, "By fold, mean ± SD"), foldsText).IsUnder = true
+	}
 	for _, d := range metrics.CurveDefinitions() {
 		if slices.ContainsFunc(t.models, func(m *analysis.Model) bool { return d.Of(m.Summary).Defined() }) {
 			t.row(Defined(l, d.Name), func(m *analysis.Model) string { return CurveValue(l, d, m.Summary) })
@@ -75,14 +80,12 @@ func (t *modelRows) curveRows(partialFPR float64) {
 	}
 	partial := i18n.T(l, "Standardised partial AUC, FPR ≤ {{exact .limit}}", "limit", partialFPR)
 	t.rateRow(partial, func(m *analysis.Model) metrics.Value { return m.PartialAUC })
-	t.rateRow(i18n.T(l, "Average precision"), func(m *analysis.Model) metrics.Value { return m.Summary.AveragePrecision })
+	t.estimateRows(i18n.T(l, "Average precision"), func(m *analysis.Model) analysis.Estimate { return m.AveragePrecision })
 	t.rateRow(i18n.T(l, "Brier score"), func(m *analysis.Model) metrics.Value { return m.Calibration.Brier })
 	t.rateRow(i18n.T(l, "Log loss"), func(m *analysis.Model) metrics.Value { return m.Calibration.LogLoss })
 
-	noFit := &metrics.CalibrationFit{Intercept: math.NaN(), Slope: math.NaN()}
-	t.rateRow(i18n.T(l, "Calibration intercept"),
-		func(m *analysis.Model) metrics.Value { return metrics.Value(cmp.Or(m.Fit, noFit).Intercept) })
-	t.rateRow(i18n.T(l, "Calibration slope"), func(m *analysis.Model) metrics.Value { return metrics.Value(cmp.Or(m.Fit, noFit).Slope) })
+	t.estimateRows(i18n.T(l, "Calibration intercept"), func(m *analysis.Model) analysis.Estimate { return m.Intercept })
+	t.estimateRows(i18n.T(l, "Calibration slope"), func(m *analysis.Model) analysis.Estimate { return m.Slope })
 }
 
 func (t *modelRows) matrixRows(r *analysis.Results) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 )
@@ -15,7 +16,7 @@ var (
 	rose         = i18n.Phrase("Since the baseline, {{.what}} rose from {{rate .then}} to {{rate .now}}.")
 	fell         = i18n.Phrase("Since the baseline, {{.what}} fell from {{rate .then}} to {{rate .now}}.")
 	held         = i18n.Phrase("Since the baseline, {{.what}} has stayed at {{rate .now}}.")
-	comparedWith = i18n.Phrase("The change is {{rate .difference}} ({{.level}} interval {{.interval}}; p {{.p}}, by DeLong’s unpaired test).")
+	comparedWith = i18n.Phrase("The change is {{rate .difference}} ({{.level}} interval {{.interval}}; p {{.p}}, by {{.test}}).")
 	shiftedBy    = i18n.Phrase("At any one threshold, the shares flagged differ by at most {{rate .ks}} (Kolmogorov–Smirnov).")
 	oldDoes      = i18n.Phrase("On the baseline, the same goal gives the threshold {{exact .threshold}}. " +
 		"There it flagged {{percent .flagged}} and caught {{percent .recall}} of the positives; " +
@@ -48,26 +49,69 @@ func BaselineFinding(r *analysis.Results) i18n.Message {
 		moved = rose
 	}
 	finding := moved.With("what", what, "then", then, "now", now)
-	if change := HeadlineChange(r); change != nil {
-		return i18n.Sentences(finding, beyondChance(change.Test.P))
+	if test := r.Baseline.Headline; test != nil {
+		return i18n.Sentences(finding, beyondChance(test.P))
 	}
 	return finding
 }
 
 // ChangeTest gives the figures behind [BaselineFinding].
-func ChangeTest(l i18n.Reader, c *analysis.Change) i18n.Message {
-	shift := shiftedBy.With("ks", c.Shift)
-	if !c.Test.P.Defined() {
-		return shift
+func ChangeTest(l i18n.Reader, r *analysis.Results) i18n.Message {
+	var test, shift i18n.Message
+	change := r.Baseline.Of(r.Focus)
+	if t := r.Baseline.Headline; t != nil && t.P.Defined() {
+		p := i18n.PValue(l, t.P)
+		if !strings.HasPrefix(p, "<") {
+			p = "= " + p
+		}
+		name := testName(r.Point.IsPlain(), change.Paired)
+		if r.Classes != nil && change.Paired {
+			name = "a paired test"
+		} else if r.Classes != nil {
+			name = "an unpaired test"
+		}
+		interval := IntervalText(l, t.Difference.Interval)
+		test = comparedWith.With("difference", t.Difference.Value, "level", r.Point.Level(), "interval", interval, "p", p, "test", name)
 	}
-	p := i18n.PValue(l, c.Test.P)
-	if !strings.HasPrefix(p, "<") {
-		p = "= " + p
+	if HeadlineChange(r) != nil {
+		shift = shiftedBy.With("ks", change.Shift)
 	}
-	difference := c.Test.Difference
-	test := comparedWith.With("difference", difference.Value, "level", c.Point.Level(), "interval", IntervalText(l, difference.Interval),
-		"p", p)
-	return i18n.Sentences(test, shift)
+	return i18n.Sentences(pairedBy(change), test, shift)
+}
+
+var (
+	sameCases  = i18n.Phrase("Both score the same cases, matched by {{if .row}}their order{{else}}{{quote .column}}{{end}}.")
+	otherCases = i18n.Phrase("No id matches their rows, so they are taken to be other cases.")
+	nearlySame = i18n.Phrase("The baseline is compared as if on other cases, which hides small changes: " +
+		"{{if .row}}its rows{{else}}{{count .shared}} values of {{quote .column}} are in both, but the rows{{end}} " +
+		"do not match one to one with the same labels. If they are the same cases, filter both to those that they share.")
+	changedCases = i18n.Phrase("At this threshold, {{count .better}} {{if one .better}}case{{else}}cases{{end}} got better " +
+		"and {{count .worse}} got worse (p {{pvalue .p}}).")
+	changedClasses = i18n.Phrase("{{count .better}} {{if one .better}}prediction{{else}}predictions{{end}} got better " +
+		"and {{count .worse}} got worse (p {{pvalue .p}}).")
+)
+
+func pairedBy(c *analysis.Change) i18n.Message {
+	switch {
+	case c == nil:
+		return i18n.Message{}
+	case c.Paired:
+		return sameCases.With("row", c.By == param.ByRow, "column", c.By)
+	}
+	return otherCases.With()
+}
+
+// ChangedCases counts those that got better and worse. It is zero unless the results have one such count.
+func ChangedCases(r *analysis.Results) i18n.Message {
+	change := r.Baseline.Of(r.Focus)
+	if change == nil || change.Changed == nil || !r.HasOneThreshold() {
+		return i18n.Message{}
+	}
+	phrase := changedCases
+	if flagsAreAnswers(r) {
+		phrase = changedClasses
+	}
+	return phrase.With("better", change.Changed.Better, "worse", change.Changed.Worse, "p", change.Changed.P)
 }
 
 // OldThreshold says what the baseline's threshold now does.
@@ -84,12 +128,11 @@ func BaselineSection(l i18n.Reader, r *analysis.Results) Section {
 	name := cmp.Or(r.Baseline.Then.Data.Called(l), i18n.T(l, "the baseline"))
 	s := Section{
 		Title: i18n.T(l, "Against {{.name}}", "name", name),
-		Says:  []i18n.Message{BaselineFinding(r)},
+		Says:  []i18n.Message{i18n.Sentences(BaselineFinding(r), ChangedCases(r)), ChangeTest(l, r)},
 		Table: wordingOf(r.Data).beside(l, r),
 	}
 	if change := HeadlineChange(r); change != nil {
 		s.Plot = change
-		s.Says = append(s.Says, ChangeTest(l, change))
 		if change.OldThreshold != nil {
 			s.Says = append(s.Says, OldThreshold(change.OldThreshold))
 		}
@@ -106,6 +149,10 @@ func BaselineWarnings(r *analysis.Results) []problem.Note {
 	notes := newNotes(now, then, analysis.AmongBaseline)
 	if unmatched := r.Baseline.Unmatched; unmatched != nil {
 		notes = append(notes, problem.Note{Code: "baseline_differs", Message: notInBoth.With("models", unmatched)})
+	}
+	if c := r.Baseline.Of(r.Focus); c != nil && !c.Paired && (c.By == param.ByRow || 2*c.Shared > now.Rows()) {
+		message := nearlySame.With("row", c.By == param.ByRow, "shared", c.Shared, "column", c.By)
+		notes = append(notes, problem.Note{Code: "unpaired_baseline", Message: message})
 	}
 	sameColumns := then.Label == now.Label && then.Weight == now.Weight && then.Counts == now.Counts
 	samePositive := roles.Canonical(then.Positive) == roles.Canonical(now.Positive)

@@ -6,6 +6,7 @@ import (
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/usertext"
 )
@@ -18,9 +19,9 @@ var (
 // CasesSection lists a page of cases. Its first sentence says what the whole listing holds.
 func CasesSection(l i18n.Reader, r *analysis.Results) Section {
 	c, words := r.Cases, wordingOf(r.Data)
-	title, holds := words.listing(r, float64(c.Total))
+	title, holds := listing(r, float64(c.Total))
 	if r.Data.Counts != "" {
-		_, holds = words.listing(r, c.Weight)
+		_, holds = listing(r, c.Weight)
 		holds = i18n.Sentences(holds, inRows.With("n", c.Total))
 	}
 	s := Section{Title: title.In(l), Says: []i18n.Message{holds}}
@@ -56,4 +57,20 @@ func addValueColumns(t *Table, c *analysis.Cases, isTold func(table.Info) bool) 
 			t.addColumn(Column{Name: column.Name, IsText: true}, func(i int) Cell { return text(usertext.Clean(c.Page[i].Values[at].String())) })
 		}
 	}
+}
+
+// ChangeNames words the two lists of cases that a paired baseline gives.
+var ChangeNames = []CellName{
+	{param.Worse, "Got worse", "{{count .n}} {{if one .n}}case is{{else}}cases are{{end}} now wrong that the baseline had right."},
+	{param.Better, "Got better", "{{count .n}} {{if one .n}}case is{{else}}cases are{{end}} now right that the baseline had wrong."},
+}
+
+// listing says what the results' list of cases holds.
+func listing(r *analysis.Results, cases float64) (title i18n.Phrase, holds i18n.Message) {
+	for _, change := range ChangeNames {
+		if change.Key == r.Cases.Listing.Cell {
+			return change.Name, change.holds.With("n", cases)
+		}
+	}
+	return wordingOf(r.Data).listing(r, cases)
 }

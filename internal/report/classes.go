@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	inClasses = i18n.Phrase("{{count .rows}} cases, {{if .labels}}with {{count .k}} labels{{else}}in {{count .k}} classes{{end}}." +
+	inClasses = i18n.Phrase("{{.cases}}, {{if .labels}}with {{count .k}} labels{{else}}in {{count .k}} classes{{end}}." +
 		"{{if .truth}} The truth is in {{quote .truth}}.{{end}}")
 	namedAfter = i18n.Phrase("Scores are from {{quote .first}} and the like.")
 	byPlace    = i18n.Phrase(
@@ -35,7 +35,7 @@ func overviewOfMany(d *analysis.Description) i18n.Message {
 	case len(r.Scores) > 0:
 		scores = scoresFrom.With("column", d.Header.Name(r.Scores[0]))
 	}
-	size := inClasses.With("rows", d.Rows(), "labels", areLabels(d), "k", len(names), "truth", d.Label)
+	size := inClasses.With("cases", howMany(d), "labels", areLabels(d), "k", len(names), "truth", d.Label)
 	return i18n.Sentences(size, scores, verdictColumn(d))
 }
 

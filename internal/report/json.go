@@ -29,13 +29,16 @@ type Report struct {
 	Counts      string     `json:"counts,omitzero" jsonschema_description:"The column of counts. Every tally is then as if each row were repeated."`
 	Amount      string     `json:"amount,omitzero"`
 	Group       string     `json:"group,omitzero"`
+	Cluster     *Cluster   `json:"cluster" jsonschema:"nullable" jsonschema_description:"Null if the rows are taken to be independent."`
+	PerCluster  string     `json:"per_cluster,omitzero"`
+	Fold        string     `json:"fold,omitzero"`
 	Format      string     `json:"format,omitzero"`
 	Credit      string     `json:"credit,omitzero"`
 	Focus       string     `json:"focus,omitzero" jsonschema_description:"In a page's report.json, the model that the page shows."`
 	Warnings    []Warning  `json:"warnings"`
 
 	Models       []Model      `json:"models,omitzero"`
-	Comparisons  []Comparison `json:"comparisons,omitzero" jsonschema_description:"DeLong's test, with Holm's correction. It is paired unless the report warns of unpaired_models."`
+	Comparisons  []Comparison `json:"comparisons,omitzero" jsonschema_description:"The test of each pair's AUCs, with Holm's correction. It is paired unless the report warns of unpaired_models."`
 	Bootstrap    *Bootstrap   `json:"bootstrap,omitzero"`
 	MultiClass   *MultiClass  `json:"multiclass,omitzero"`
 	MultiLabel   *MultiLabel  `json:"multilabel,omitzero"`
@@ -43,6 +46,12 @@ type Report struct {
 	Requirements Requirements `json:"requirements,omitzero"`
 	WeakSpots    *WeakSpots   `json:"weak_spots,omitzero"`
 	Cases        *Cases       `json:"cases,omitzero"`
+}
+
+// Cluster says which rows belong together.
+type Cluster struct {
+	Column   string `json:"column"`
+	Clusters int    `json:"clusters"`
 }
 
 // Skip counts the rows that were left out for one reason.
@@ -81,6 +90,10 @@ func newReport(l i18n.Reader, r *analysis.Results) (out *Report, judged any) {
 		Group:    d.Group,
 		Format:   d.Header.Reading.Format.In(l),
 		Credit:   d.Credit.In(l),
+	}
+	out.PerCluster, out.Fold = d.Chosen.PerCluster, d.Fold
+	if d.Cluster != nil {
+		out.Cluster = &Cluster{d.Cluster.Column, d.Cluster.Clusters}
 	}
 	for _, skip := range d.Skips {
 		out.SkippedRows = append(out.SkippedRows, Skip{skip.Reason.In(l), skip.Count, skip.Lines})

@@ -3,6 +3,7 @@ package report
 import (
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/multiclass"
 )
@@ -27,11 +28,12 @@ func newAverages(c *analysis.Classes) Averages {
 
 // MultiClass is the numbers of many classes.
 type MultiClass struct {
-	Classes []Class           `json:"classes"`
-	Matrix  multiclass.Matrix `json:"matrix" jsonschema_description:"The truth is in rows."`
-	Amounts multiclass.Matrix `json:"amounts,omitzero" jsonschema_description:"With amount: its sum in each cell of the matrix."`
-	Abstain *Abstain          `json:"abstain" jsonschema:"nullable" jsonschema_description:"If it answers only where its confidence is above the threshold. Null without scores."`
-	TunedOn *AbstainTuned     `json:"tuned_on,omitzero" jsonschema_description:"With tune: the threshold on the rows that chose it."`
+	Classes   []Class           `json:"classes"`
+	Matrix    multiclass.Matrix `json:"matrix" jsonschema_description:"The truth is in rows."`
+	Amounts   multiclass.Matrix `json:"amounts,omitzero" jsonschema_description:"With amount: its sum in each cell of the matrix."`
+	Abstain   *Abstain          `json:"abstain" jsonschema:"nullable" jsonschema_description:"If it answers only where its confidence is above the threshold. Null without scores."`
+	TunedOn   *AbstainTuned     `json:"tuned_on,omitzero" jsonschema_description:"With tune: the threshold on the rows that chose it."`
+	Intervals Intervals         `json:"intervals" jsonschema_description:"Of accuracy, balanced_accuracy and macro_f1."`
 	Averages
 	Groups  []RateGroup `json:"groups,omitempty"`
 	Slices  []RateSlice `json:"slices,omitempty"`
@@ -43,8 +45,9 @@ type Figures map[string]metrics.Value
 
 // Class is one class against the rest.
 type Class struct {
-	Name    string       `json:"name"`
-	Cases   float64      `json:"cases"`
+	Name  string  `json:"name"`
+	Cases float64 `json:"cases"`
+	ClassIntervals
 	Metrics ClassMetrics `json:",embed"`
 }
 
@@ -69,13 +72,14 @@ func newAbstain(p analysis.Point) Abstain {
 
 func newMultiClass(l i18n.Reader, r *analysis.Results) *MultiClass {
 	m := &MultiClass{
-		Classes:  each(r.Classes.Each, newClass),
-		Matrix:   r.Confusion.Matrix,
-		Amounts:  r.Confusion.Amounts,
-		Averages: newAverages(r.Classes),
-		Groups:   newRateGroups(l, r.Focus.Groups, r.Rates),
-		Slices:   newRateSlices(l, r),
-		Figures:  Figures{},
+		Classes:   each(r.Classes.Each, func(c analysis.Class) Class { return newClass(c, &r.View) }),
+		Intervals: overallIntervals(r),
+		Matrix:    r.Confusion.Matrix,
+		Amounts:   r.Confusion.Amounts,
+		Averages:  newAverages(r.Classes),
+		Groups:    newRateGroups(l, r.Focus.Groups, r.Rates),
+		Slices:    newRateSlices(l, r),
+		Figures:   Figures{},
 	}
 	for _, f := range r.Confusion.Figures {
 		m.Figures[f.Key] = f.Value
@@ -89,12 +93,12 @@ func newMultiClass(l i18n.Reader, r *analysis.Results) *MultiClass {
 	return m
 }
 
-func newClass(c analysis.Class) Class {
+func newClass(c analysis.Class, v *param.View) Class {
 	values := ClassMetrics{}
 	for _, metric := range analysis.ClassMetrics {
 		values[metric.Key] = metric.Of(c)
 	}
-	return Class{c.Name, c.Positives(), values}
+	return Class{c.Name, c.Positives(), newClassIntervals(c, v), values}
 }
 
 // MultiLabel is the numbers of many labels.
@@ -111,9 +115,10 @@ type Label struct {
 	Positives        float64       `json:"positives"`
 	AUC              metrics.Value `json:"auc"`
 	AveragePrecision metrics.Value `json:"average_precision"`
-	Point            Point         `json:"point"`
-	TunedOn          *TunedOn      `json:"tuned_on,omitzero" jsonschema_description:"With tune: the threshold on the rows that chose it."`
-	Groups           []Group       `json:"groups,omitempty"`
+	ClassIntervals
+	Point   Point    `json:"point"`
+	TunedOn *TunedOn `json:"tuned_on,omitzero" jsonschema_description:"With tune: the threshold on the rows that chose it."`
+	Groups  []Group  `json:"groups,omitempty"`
 }
 
 func (l Label) className() string { return l.Name }
@@ -121,6 +126,7 @@ func (l Label) className() string { return l.Name }
 func newMultiLabel(l i18n.Reader, r *analysis.Results) *MultiLabel {
 	labels := each(r.Judged, func(m *analysis.Model) Label {
 		return Label{
+			ClassIntervals:   newClassIntervals(analysis.Class{Point: m.Point, AUCEstimate: m.Summary.AUCEstimate}, &r.View),
 			Name:             m.Name,
 			Positives:        m.Point.Positives(),
 			AUC:              m.AUC.Value,
@@ -135,4 +141,27 @@ func newMultiLabel(l i18n.Reader, r *analysis.Results) *MultiLabel {
 
 func thresholdsOf(r *analysis.Results) Object {
 	return each(r.Judged, func(m *analysis.Model) Member { return Member{m.Name, m.Point.Threshold} })
+}
+
+// ClassIntervals says how sure the numbers of one class or label are.
+type ClassIntervals struct {
+	AUCError    metrics.Value     `json:"auc_se"`
+	AUCInterval *metrics.Interval `json:"auc_ci"`
+	Intervals   Intervals         `json:"intervals" jsonschema_description:"Of precision, recall and f1."`
+}
+
+func newClassIntervals(c analysis.Class, v *param.View) ClassIntervals {
+	intervals := Intervals{}
+	for key, e := range analysis.ClassEstimates(c, v) {
+		intervals[key] = e.Interval
+	}
+	return ClassIntervals{c.AUCEstimate.StandardError, analysis.AUCOf(c.AUCEstimate, v).Interval, intervals}
+}
+
+func overallIntervals(r *analysis.Results) Intervals {
+	return Intervals{
+		"accuracy":          r.Rates[0].Estimate(r.Point).Interval,
+		"balanced_accuracy": analysis.Score(r.Confusion.BalancedAccuracy, &r.View).Interval,
+		"macro_f1":          analysis.Score(r.Confusion.MacroF1, &r.View).Interval,
+	}
 }

@@ -10,25 +10,43 @@ import (
 
 // Model is one model's part of a report.
 type Model struct {
-	Name             string            `json:"name"`
-	Lower            bool              `json:"lower"`
-	Rows             int               `json:"rows" jsonschema_description:"The rows that this model uses."`
-	Missing          int               `json:"missing" jsonschema_description:"The rows with a label but no score of its own."`
-	AUC              metrics.Value     `json:"auc"`
-	AUCInterval      *metrics.Interval `json:"auc_ci"`
-	AveragePrecision metrics.Value     `json:"average_precision"`
-	PartialAUC       metrics.Value     `json:"partial_auc"`
-	Brier            metrics.Value     `json:"brier"`
-	LogLoss          metrics.Value     `json:"log_loss"`
-	Point            Point             `json:"point"`
-	Rule             Rule              `json:"rule"`
-	Groups           []Group           `json:"groups"`
-	TunedOn          *TunedOn          `json:"tuned_on,omitzero" jsonschema_description:"With tune: the threshold on the rows that chose it."`
-	Slices           []Slice           `json:"slices,omitempty"`
-	Cutoffs          []Point           `json:"cutoffs" jsonschema_description:"A point for each of its cutoff values, in the order given."`
+	Name              string            `json:"name"`
+	Lower             bool              `json:"lower"`
+	Rows              int               `json:"rows" jsonschema_description:"The rows that this model uses."`
+	Missing           int               `json:"missing" jsonschema_description:"The rows with a label but no score of its own."`
+	AUC               metrics.Value     `json:"auc"`
+	AUCInterval       *metrics.Interval `json:"auc_ci"`
+	AUCError          metrics.Value     `json:"auc_se"`
+	AveragePrecision  metrics.Value     `json:"average_precision"`
+	PrecisionInterval *metrics.Interval `json:"average_precision_ci"`
+	Folds             *Folds            `json:"folds" jsonschema:"nullable" jsonschema_description:"Null unless two folds of a cross-validation have both classes."`
+	PartialAUC        metrics.Value     `json:"partial_auc"`
+	Brier             metrics.Value     `json:"brier"`
+	LogLoss           metrics.Value     `json:"log_loss"`
+	Point             Point             `json:"point"`
+	Rule              Rule              `json:"rule"`
+	Groups            []Group           `json:"groups"`
+	TunedOn           *TunedOn          `json:"tuned_on,omitzero" jsonschema_description:"With tune: the threshold on the rows that chose it."`
+	Slices            []Slice           `json:"slices,omitempty"`
+	Cutoffs           []Point           `json:"cutoffs" jsonschema_description:"A point for each of its cutoff values, in the order given."`
 
-	Calibration *metrics.CalibrationFit `json:"calibration" jsonschema:"nullable" jsonschema_description:"With calibration=true, if every score is strictly between 0 and 1 and the fit exists."`
-	Curve       CurveMetrics            `json:",embed"`
+	Calibration *Calibration `json:"calibration" jsonschema:"nullable" jsonschema_description:"With calibration=true, if every score is strictly between 0 and 1 and the fit exists."`
+	Curve       CurveMetrics `json:",embed"`
+}
+
+// Folds is a model's AUC over the folds of a cross-validation.
+type Folds struct {
+	Count int           `json:"count"`
+	Mean  metrics.Value `json:"mean_auc"`
+	SD    metrics.Value `json:"sd"`
+}
+
+// Calibration is the regression of the truth on a model's log-odds.
+type Calibration struct {
+	Intercept         float64           `json:"intercept"`
+	Slope             float64           `json:"slope"`
+	InterceptInterval *metrics.Interval `json:"intercept_ci"`
+	SlopeInterval     *metrics.Interval `json:"slope_ci"`
 }
 
 // The keys of these maps come from the definitions in the package metrics.
@@ -43,26 +61,33 @@ type (
 
 func newModel(l i18n.Reader, r *analysis.Results, m *analysis.Model) Model {
 	model := Model{
-		Name:             m.Name,
-		Lower:            m.LowerIsPositive(),
-		Rows:             m.Rows(),
-		Missing:          m.Missing,
-		AUC:              m.AUC.Value,
-		AUCInterval:      m.AUC.Interval,
-		AveragePrecision: m.Summary.AveragePrecision,
-		PartialAUC:       m.PartialAUC,
-		Brier:            m.Calibration.Brier,
-		LogLoss:          m.Calibration.LogLoss,
-		Point:            NewPoint(m.Point),
-		Rule:             RuleOf(r, m),
-		Groups:           newGroups(l, m.Groups),
-		TunedOn:          newTunedOn(m.Tuned),
-		Cutoffs:          each(m.Cutoffs, NewPoint),
-		Calibration:      m.Fit,
-		Curve:            CurveMetrics{},
+		Name:              m.Name,
+		Lower:             m.LowerIsPositive(),
+		Rows:              m.Rows(),
+		Missing:           m.Missing,
+		AUC:               m.AUC.Value,
+		AUCInterval:       m.AUC.Interval,
+		AveragePrecision:  m.Summary.AveragePrecision,
+		PartialAUC:        m.PartialAUC,
+		Brier:             m.Calibration.Brier,
+		LogLoss:           m.Calibration.LogLoss,
+		Point:             NewPoint(m.Point),
+		Rule:              RuleOf(r, m),
+		Groups:            newGroups(l, m.Groups),
+		TunedOn:           newTunedOn(m.Tuned),
+		Cutoffs:           each(m.Cutoffs, NewPoint),
+		AUCError:          m.Summary.AUCEstimate.StandardError,
+		PrecisionInterval: m.AveragePrecision.Interval,
+		Curve:             CurveMetrics{},
 	}
 	for _, d := range metrics.CurveDefinitions() {
 		model.Curve[d.Key] = d.Of(m.Summary)
+	}
+	if m.Fit != nil {
+		model.Calibration = &Calibration{m.Fit.Intercept, m.Fit.Slope, m.Intercept.Interval, m.Slope.Interval}
+	}
+	if m.Folds != nil {
+		model.Folds = &Folds{m.Folds.Count, m.Folds.Mean, m.Folds.SD}
 	}
 	own := m.Slices
 	if m == r.Focus {
@@ -112,7 +137,7 @@ func NewPoint(p analysis.Point) Point {
 	for _, d := range metrics.Definitions() {
 		e := p.Estimate(d)
 		point.Metrics[d.Key] = e.Value
-		if d.Interval != nil {
+		if d.Method != "" {
 			point.Intervals[d.Key] = e.Interval
 		}
 	}
@@ -137,17 +162,26 @@ func newTunedOn(t *analysis.Tuned) *TunedOn {
 
 // Comparison is the test of two models.
 type Comparison struct {
-	A          string            `json:"a"`
-	B          string            `json:"b"`
-	Difference metrics.Value     `json:"auc_difference" jsonschema_description:"Null if the two share no cases of a class."`
+	A                string            `json:"a"`
+	B                string            `json:"b"`
+	Difference       metrics.Value     `json:"auc_difference" jsonschema_description:"Null if the two share no cases of a class."`
+	Interval         *metrics.Interval `json:"ci"`
+	Error            metrics.Value     `json:"se"`
+	Z                metrics.Value     `json:"z"`
+	P                metrics.Value     `json:"p_value"`
+	PHolm            metrics.Value     `json:"p_holm"`
+	AveragePrecision Difference        `json:"average_precision"`
+}
+
+// Difference is one model's value less another's.
+type Difference struct {
+	Difference metrics.Value     `json:"difference"`
 	Interval   *metrics.Interval `json:"ci"`
-	Z          metrics.Value     `json:"z"`
-	P          metrics.Value     `json:"p_value"`
-	PHolm      metrics.Value     `json:"p_holm"`
 }
 
 func newComparison(c analysis.Comparison) Comparison {
-	return Comparison{c.A, c.B, c.Difference.Value, c.Difference.Interval, c.Z, c.P, c.PHolm}
+	precision := Difference{c.AveragePrecision.Value, c.AveragePrecision.Interval}
+	return Comparison{c.A, c.B, c.Difference.Value, c.Difference.Interval, c.StandardError, c.Z, c.P, c.PHolm, precision}
 }
 
 // Bootstrap says how the focus model's threshold fares on resampled data.

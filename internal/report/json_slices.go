@@ -117,17 +117,19 @@ func newRateSlices(l i18n.Reader, r *analysis.Results) []RateSlice {
 
 // WeakSpots is where the model errs more than chance explains.
 type WeakSpots struct {
-	Tested  int        `json:"tested"`
-	Found   int        `json:"found" jsonschema_description:"How many spots there are. The first 200 are listed."`
-	Columns []string   `json:"columns" jsonschema_description:"The columns that were searched."`
-	Spots   []WeakSpot `json:"spots"`
+	Tested         int        `json:"tested"`
+	RankingsTested int        `json:"rankings_tested" jsonschema_description:"The slices whose AUC was tested too."`
+	Found          int        `json:"found" jsonschema_description:"How many spots there are. The first 200 are listed."`
+	Columns        []string   `json:"columns" jsonschema_description:"The columns that were searched."`
+	Restating      []string   `json:"restating" jsonschema_description:"The columns that were passed over, since they only restate the score."`
+	Spots          []WeakSpot `json:"spots"`
 }
 
 // WeakSpot is one such place.
 type WeakSpot struct {
 	Where   []string `json:"where"`
-	Metric  string   `json:"metric" jsonschema:"enum=fnr,enum=fpr,enum=error_rate"`
-	Cases   int      `json:"cases" jsonschema_description:"Its positives for fnr, its negatives for fpr, and all its cases for error_rate."`
+	Metric  string   `json:"metric" jsonschema:"enum=fnr,enum=fpr,enum=error_rate,enum=auc"`
+	Cases   int      `json:"cases" jsonschema_description:"Its positives for fnr, its negatives for fpr, and all its cases otherwise."`
 	Value   float64  `json:"value"`
 	Rest    float64  `json:"rest"`
 	PHolm   float64  `json:"p_holm"`
@@ -137,7 +139,7 @@ type WeakSpot struct {
 // NewWeakSpots words each spot.
 func NewWeakSpots(l i18n.Reader, w *analysis.WeakSpots) *WeakSpots {
 	spots := each(w.Spots, func(s analysis.WeakSpot) WeakSpot {
-		return WeakSpot{s.Where, s.Metric, s.Inside.Cases, s.Inside.Rate(), s.Rest.Rate(), s.PHolm, SpotFinding(s).In(l)}
+		return WeakSpot{s.Where, s.Metric, s.Inside.Cases, s.Value, s.Rest, s.PHolm, SpotFinding(s).In(l)}
 	})
-	return &WeakSpots{w.Tested, w.Found, w.Columns, spots}
+	return &WeakSpots{w.Tested, w.RankingsTested, w.Found, w.Columns, w.Restating, spots}
 }

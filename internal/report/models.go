@@ -69,22 +69,6 @@ func verdict(l i18n.Reader, c analysis.Comparison) string {
 	return i18n.T(l, "{{.model}} ranks better", "model", better)
 }
 
-// TestName names the test by which a dataset's models are compared.
-func TestName(d *analysis.Description) i18n.Phrase {
-	if d.Paired {
-		return "DeLong’s paired test"
-	}
-	return "DeLong’s unpaired test"
-}
-
-// RateMethod says whose intervals a point's rates have.
-func RateMethod(p analysis.Point) i18n.Phrase {
-	if p.Confidence.Exact {
-		return "Clopper and Pearson’s"
-	}
-	return "Wilson’s"
-}
-
 // ComparisonTable has a row for each pair of models.
 func ComparisonTable(l i18n.Reader, r *analysis.Results) Table {
 	difference := withInterval(l, i18n.T(l, "AUC difference"), r.Point)
@@ -105,7 +89,10 @@ func AreaTable(l i18n.Reader, r *analysis.Results) Table {
 	if r.View.PartialFPR > 0 {
 		t.addColumn(Column{Name: i18n.T(l, "Standardised partial AUC")}, func(i int) Cell { return rate(l, r.Models[i].PartialAUC) })
 	}
-	t.addColumn(Column{Name: i18n.T(l, "Average precision")}, func(i int) Cell { return rate(l, r.Models[i].Summary.AveragePrecision) })
+	if r.Focus.Folds != nil {
+		t.addColumn(Column{Name: i18n.T(l, "AUC by fold")}, func(i int) Cell { return text(foldsText(r.Models[i])) })
+	}
+	t.addColumn(Column{Name: i18n.T(l, "Average precision")}, func(i int) Cell { return estimate(l, r.Models[i].AveragePrecision) })
 	return t
 }
 

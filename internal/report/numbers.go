@@ -17,7 +17,9 @@ import (
 // Numbers is the estimates that a requirement may speak of. Each is named by its place in the JSON, so
 // a new one needs no entry here.
 type Numbers struct {
-	values      map[string]metrics.Value
+	values map[string]metrics.Value
+	// problems says why some of the differences that were asked for have no interval.
+	problems    map[string]error
 	hasBaseline bool
 }
 
@@ -27,26 +29,66 @@ const differenceSuffix = "_difference"
 // NumbersOf names the numbers of results that meet [JudgedNeeds].
 func NumbersOf(r *analysis.Results) Numbers {
 	out, judged := newReport(i18n.English, r)
-	n := Numbers{values: map[string]metrics.Value{}, hasBaseline: out.Baseline != nil}
-	n.collect("", reflect.ValueOf(judged), true)
-	if !n.hasBaseline {
-		return n
-	}
-
+	n := numbersIn(judged)
+	n.hasBaseline = out.Baseline != nil
 	own := maps.Clone(n.values)
-	then := out.Baseline.judged(r)
-	if then == nil { // it lacks the model, which fails a rule and is no mistake in one
-		n.values["auc"+differenceSuffix] = metrics.Undefined()
-		return n
+	for _, rival := range out.Models {
+		if rival.Name != r.Focus.Name {
+			n.addDifferences(analysis.Against+strings.ToLower(rival.Name)+".", own, numbersIn(rival).values)
+		}
 	}
-	n.collect("baseline", reflect.ValueOf(then), true)
-	delete(own, "ks") // the baseline's is the shift between the two datasets, and so no number to subtract
-	for name, now := range own {
-		if then, isInBoth := n.values["baseline."+name]; isInBoth {
-			n.values[name+differenceSuffix] = now - then
+	if n.hasBaseline {
+		n.addBaseline(r, out.Baseline, own)
+	}
+	for _, d := range r.Differences {
+		name := d.Name + differenceSuffix
+		_, hasRival := n.values[shortName(name)]
+		if !n.hasBaseline && !hasRival {
+			continue
+		}
+		n.collect(name+"_ci", reflect.ValueOf(d.Interval), true)
+		if d.Problem != nil {
+			n.problems[shortName(name+"_ci.low")], n.problems[shortName(name+"_ci.high")] = d.Problem, d.Problem
 		}
 	}
 	return n
+}
+
+func numbersIn(part any) Numbers {
+	n := Numbers{values: map[string]metrics.Value{}, problems: map[string]error{}}
+	n.collect("", reflect.ValueOf(part), true)
+	return n
+}
+
+func (n Numbers) addDifferences(prefix string, own, other map[string]metrics.Value) {
+	for name, value := range own {
+		if otherValue, isInBoth := other[name]; isInBoth {
+			n.values[prefix+name+differenceSuffix] = value - otherValue
+		}
+	}
+}
+
+func (n Numbers) addBaseline(r *analysis.Results, b *Baseline, own map[string]metrics.Value) {
+	judged := b.judged(r)
+	if judged == nil { // it lacks the model, which fails a rule and is no mistake in one
+		n.values["auc"+differenceSuffix] = metrics.Undefined()
+		return
+	}
+	then := numbersIn(judged).values
+	if change := HeadlineChange(r); change != nil {
+		model := newModel(i18n.English, r.Baseline.Then, change.Then)
+		model.Point = NewPoint(change.Point)
+		then = numbersIn(model).values
+	}
+	n.addDifferences("", own, then)
+	n.collect("baseline", reflect.ValueOf(judged), true)
+	if change := r.Baseline.Of(r.Focus); change != nil { // which fails a rule if the two are not paired
+		n.collect("baseline.changed", reflect.ValueOf(newChanged(change.Changed)), true)
+	}
+}
+
+func namesRival(rule string) bool {
+	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(rule)), analysis.Against)
 }
 
 // collect names each number within a part of the JSON. Those within a null are there, but not defined.

@@ -7,22 +7,15 @@ import (
 )
 
 var (
-	scoresFrom = i18n.Phrase("Scores are from {{quote .column}}.")
-	verdictIn  = i18n.Phrase("{{if .scores}}They are the confidence in{{else}}Predictions are from{{end}} {{quote .column}}.")
-	weightedBy = i18n.Phrase("Weighted by {{quote .column}}.")
-	countedBy  = i18n.Phrase("Each row stands for the cases in {{quote .column}}.")
-	filteredTo = i18n.Phrase("{{count .kept}} of {{count .all}} {{if .counted}}cases{{else}}rows{{end}}, where {{all .conditions}}.")
+	scoresFrom   = i18n.Phrase("Scores are from {{quote .column}}.")
+	verdictIn    = i18n.Phrase("{{if .scores}}They are the confidence in{{else}}Predictions are from{{end}} {{quote .column}}.")
+	casesCounted = i18n.Phrase("{{count .n}} {{if one .n}}case{{else}}cases{{end}}")
+	filteredTo   = i18n.Phrase("{{count .kept}} of {{count .all}} {{if .counted}}cases{{else}}rows{{end}}, where {{all .conditions}}.")
 )
 
 // Overview says in a line what the dataset holds.
 func Overview(d *analysis.Description) i18n.Message {
-	var weights i18n.Message
-	if d.Weight != "" {
-		weights = weightedBy.With("column", d.Weight)
-	} else if d.Counts != "" {
-		weights = countedBy.With("column", d.Counts)
-	}
-	return i18n.Sentences(wordingOf(d).overview(d), weights)
+	return i18n.Sentences(wordingOf(d).overview(d), Design(d))
 }
 
 func verdictColumn(d *analysis.Description) i18n.Message {
@@ -35,7 +28,7 @@ func verdictColumn(d *analysis.Description) i18n.Message {
 // Rows writes a number of a dataset's rows, which are cases if it has counts.
 func Rows(d *analysis.Description, n int) i18n.Message {
 	if d.Counts != "" {
-		return i18n.Phrase("{{count .n}} {{if one .n}}case{{else}}cases{{end}}").With("n", n)
+		return casesCounted.With("n", n)
 	}
 	return i18n.Phrase("{{count .n}} {{if one .n}}row{{else}}rows{{end}}").With("n", n)
 }

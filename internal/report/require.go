@@ -33,7 +33,8 @@ var (
 		"{{.parameter}} must be a name, one of >= > <= < = !=, and a number, such as auc>=0.9; not {{quote .given}}. "+
 			"In a shell, put it in quotation marks.")
 	noSuchNumber = problem.Define(problem.BadParameter, "The rule {{quote .rule}} names no number of the report. "+
-		"Name one as its JSON does: auc, recall, fpr, tp, auc_ci.low, amounts.fn, auc_difference and so on; "+
+		"Name one as its JSON does: auc, recall, fpr, tp, auc_ci.low, amounts.fn, auc_difference, recall_difference_ci.low "+
+		"or against.MODEL.auc_difference; "+
 		"with many classes, accuracy, macro.f1 or classes.NAME.recall.")
 	needsBaseline = problem.Define(problem.BadParameter,
 		"The rule {{quote .rule}} needs a baseline to compare with. Give one, or drop the rule.")
@@ -70,11 +71,14 @@ func (n Numbers) Check(rule string) (Requirement, error) {
 		return Requirement{}, notARule.With("parameter", "require", "given", rule).Ask("require")
 	}
 
+	if err := n.problems[name]; err != nil {
+		return Requirement{}, err
+	}
 	value, isKnown := n.values[name]
 	if isKnown {
 		return Requirement{Rule: rule, Value: value, Met: holds(value, operator, bound), bound: bound}, nil
 	}
-	isOfBaseline := strings.HasPrefix(name, "baseline.") || strings.HasSuffix(name, differenceSuffix)
+	isOfBaseline := strings.HasPrefix(name, "baseline.") || strings.Contains(name, differenceSuffix) && !namesRival(name)
 	if isOfBaseline && !n.hasBaseline {
 		return Requirement{}, needsBaseline.With("rule", rule).Ask("require")
 	}
@@ -150,4 +154,10 @@ func requirementsSection(l i18n.Reader, all Requirements) Section {
 		t.add(text(usertext.Clean(r.Rule)), text(r.Verdict().In(l)), text(i18n.Number(l, r.Shown())))
 	}
 	return Section{Title: i18n.T(l, "Requirements"), Says: []i18n.Message{all.Finding()}, Table: t}
+}
+
+// NeedsAPass reports whether a rule speaks of what is left out while the threshold is being dragged.
+func NeedsAPass(rule string) bool {
+	rule = strings.ToLower(rule)
+	return strings.Contains(rule, differenceSuffix+"_ci.") || strings.Contains(rule, "baseline.changed.")
 }

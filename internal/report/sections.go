@@ -12,7 +12,10 @@ import (
 
 // JudgedNeeds is what a report needs of the judged models alone, without the long jobs. It is quick at another threshold.
 func JudgedNeeds(d *analysis.Description, v param.View) analysis.Needs {
-	needs := analysis.NeedGroups | analysis.NeedSlices | analysis.NeedBaseline
+	needs := analysis.NeedGroups | analysis.NeedSlices | analysis.NeedBaseline | analysis.NeedDifferences
+	if slices.ContainsFunc(v.Require, namesRival) {
+		needs |= analysis.NeedRivals
+	}
 	if d.Task() == param.Binary {
 		needs |= analysis.NeedCalibration | analysis.NeedPartialAUC
 	}
@@ -72,7 +75,7 @@ func Findings(r *analysis.Results, verdicts Requirements) (findings []i18n.Messa
 		findings = append(findings, HeldUp(r, r.OverallTuned(), r.Overall()))
 	}
 	if HasBaseline(r) {
-		findings = append(findings, BaselineFinding(r))
+		findings = append(findings, i18n.Sentences(BaselineFinding(r), ChangedCases(r)))
 	}
 	if w := r.WeakSpots; w != nil {
 		var worst i18n.Message
@@ -92,10 +95,12 @@ var (
 		"the filter left out {{count .filtered}}, and {{count .skipped}} were skipped.")
 	methodAreas = i18n.Phrase(
 		"The AUC is the trapezoid area under the ROC curve, in which a tie counts half. Average precision is summed in steps.")
-	methodBaseline = i18n.Phrase("The baseline was read with the same options, and its cases are taken to be other cases. {{.overview}}")
+	methodBaseline = i18n.Phrase("The baseline was read with the same options. {{.overview}}")
 	methodSpots    = i18n.Phrase(
 		"For weak spots, each slice of {{list .columns}}, and each pair of slices, was tested against the other rows " +
-			"for a higher rate of mistakes, by Fisher’s exact test. Holm’s correction holds the chance of any false finding to " +
+			"for a higher rate of mistakes, by Fisher’s exact test{{if not .plain}} at their effective numbers of cases{{end}}. " +
+			"{{if .rankings}}Each slice was also tested for a lower AUC than its column’s others. {{end}}" +
+			"Holm’s correction holds the chance of any false finding to " +
 			"{{percent .level}}. " +
 			"A pair is listed only if it is worse than each of its parts.")
 )
@@ -107,13 +112,15 @@ func Method(r *analysis.Results) []i18n.Message {
 		methodRows.With("format", d.Header.Reading.Format, "used", d.Rows(), "filtered", d.Filtered, "skipped", d.Skipped),
 		methodAreas.With(),
 		Goal(r),
+		IntervalMethod(r),
 		wordingOf(d).method(r),
 	}
 	if r.Baseline != nil {
 		method = append(method, methodBaseline.With("overview", Describe(r.Baseline.Then.Data)))
 	}
 	if r.WeakSpots != nil && r.WeakSpots.Tested > 0 {
-		method = append(method, methodSpots.With("columns", r.WeakSpots.Columns, "level", weakspots.Level))
+		w, isPlain := r.WeakSpots, r.Point.IsPlain()
+		method = append(method, methodSpots.With("columns", w.Columns, "plain", isPlain, "rankings", w.RankingsTested > 0, "level", weakspots.Level))
 	}
 	return slices.DeleteFunc(method, i18n.Message.IsZero)
 }

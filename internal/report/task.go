@@ -58,7 +58,7 @@ func Lead(r *analysis.Results) i18n.Message {
 // Certainty says how far the focus model's chief rate could be off.
 func Certainty(r *analysis.Results) i18n.Message {
 	if !r.Point.HasIntervals() {
-		return WhyNoIntervals
+		return WhyNoIntervals(r.Data)
 	}
 	return wordingOf(r.Data).certainty(r)
 }

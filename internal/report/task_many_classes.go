@@ -88,10 +88,12 @@ func WindowNote(c *analysis.Confusion, window []int, around string) i18n.Message
 func (w manyClasses) sections(l i18n.Reader, r *analysis.Results) []Section {
 	const mostMistakes = 5
 	c := r.Confusion
-	overall := Section{Title: i18n.T(l, "Overall"), Table: newTable(i18n.T(l, "Metric"), i18n.T(l, "Value")), Plot: c.Figures}
+	overall := Section{Title: i18n.T(l, "Overall"), Table: newTable(i18n.T(l, "Metric"), withInterval(l, i18n.T(l, "Value"), r.Point))}
+	overall.Plot = c.Figures
+	intervals := overallIntervals(r)
 	for _, f := range c.Figures {
 		if f.Value.Defined() {
-			overall.Table.add(text(f.Name.In(l)), rate(l, f.Value))
+			overall.Table.add(text(f.Name.In(l)), estimate(l, analysis.Estimate{Value: f.Value, Interval: intervals[f.Key]}))
 		}
 	}
 	if r.Data.HasConfidence {
@@ -136,6 +138,9 @@ var accuracyRange = i18n.Phrase("It gets {{percent .accuracy}} right here. " +
 
 func (manyClasses) certainty(r *analysis.Results) i18n.Message {
 	accuracy := r.Rates[0].Estimate(r.Point)
+	if accuracy.Interval == nil {
+		return i18n.Message{}
+	}
 	return accuracyRange.With("accuracy", accuracy.Value, "low", accuracy.Interval[0], "high", accuracy.Interval[1])
 }
 
@@ -143,6 +148,11 @@ func (manyClasses) intervals(l i18n.Reader, r *analysis.Results) Table {
 	t := newIntervalTable(l, r.Point)
 	for _, one := range r.Rates {
 		t.addInterval(l, one.Name.In(l), one.Estimate(r.Point))
+	}
+	t.addInterval(l, i18n.T(l, "Balanced accuracy"), analysis.Score(r.Confusion.BalancedAccuracy, &r.View))
+	t.addInterval(l, i18n.T(l, "{{.metric}}, macro average", "metric", "F1"), analysis.Score(r.Confusion.MacroF1, &r.View))
+	for _, class := range r.Classes.Each[:min(len(r.Classes.Each), analysis.MostInMatrix)] {
+		t.addInterval(l, i18n.T(l, "Recall of {{.class}}", "class", class.Name), analysis.ClassEstimates(class, &r.View)["recall"])
 	}
 	return t
 }
@@ -186,6 +196,8 @@ func (manyClasses) fill(l i18n.Reader, out *Report, r *analysis.Results) any {
 	out.MultiClass = newMultiClass(l, r)
 	if out.Baseline != nil {
 		out.Baseline.MultiClass = newMultiClass(l, r.Baseline.Then)
+		change := r.Baseline.Of(r.Focus)
+		out.Baseline.Paired, out.Baseline.Changed = &change.Paired, newChanged(change.Changed)
 	}
 	return out.MultiClass
 }

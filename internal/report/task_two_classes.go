@@ -14,16 +14,14 @@ import (
 type twoClasses struct{}
 
 var (
-	sizes = i18n.Phrase(
-		"{{if one .n}}1 {{if .weighted}}row{{else}}case{{end}}: {{count .positives}} positive, {{count .negatives}} negative." +
-			"{{else}}{{count .n}} {{if .weighted}}rows{{else}}cases{{end}}: {{count .positives}} positive, {{count .negatives}} negative.{{end}}")
+	sizes         = i18n.Phrase("{{.cases}}: {{count .positives}} positive, {{count .negatives}} negative.")
 	positiveMeans = i18n.Phrase("Positive means {{quote .positive}} in column {{quote .label}}.")
 	levelsAre     = i18n.Phrase("Scores count up from 1 through {{list .levels}}.")
 )
 
 func (twoClasses) overview(d *analysis.Description) i18n.Message {
 	positives, negatives := d.Size[analysis.Positive], d.Size[analysis.Negative]
-	parts := []i18n.Message{sizes.With("n", d.Rows(), "weighted", d.Weight != "", "positives", positives, "negatives", negatives)}
+	parts := []i18n.Message{sizes.With("cases", howMany(d), "positives", positives, "negatives", negatives)}
 	if d.Label != "" {
 		parts = append(parts, positiveMeans.With("positive", d.Positive, "label", d.Label))
 		if len(d.Chosen.Scores) == 1 {
@@ -54,7 +52,7 @@ func (twoClasses) goal(r *analysis.Results, sought i18n.Message) i18n.Message {
 }
 
 func (twoClasses) findings(r *analysis.Results) []i18n.Message {
-	return []i18n.Message{Leader(r), Lead(r)}
+	return []i18n.Message{i18n.Sentences(Leader(r), FoldsFinding(r.Focus)), Lead(r)}
 }
 
 func (twoClasses) warnings(r *analysis.Results) (notes []problem.Note) {
@@ -64,29 +62,18 @@ func (twoClasses) warnings(r *analysis.Results) (notes []problem.Note) {
 		if !isConfidence {
 			notes = append(notes, belowChance(m)...)
 		}
-		notes = slices.Concat(notes, hardPredictions(m), shortfall(r, m), beyondLimits(m))
-	}
-	if !r.Point.HasIntervals() {
-		return append(notes, problem.Note{Code: Weighted, Message: WhyNoIntervals})
+		notes = slices.Concat(notes, hardPredictions(m), shortfall(r, m), beyondLimits(m), foldNotes(m))
 	}
 	return append(notes, smallClasses(r)...)
 }
 
-var (
-	methodIntervals = i18n.Phrase("Intervals are {{.level}}: DeLong’s for the AUC, {{.rates}} for rates, and by the log method for ratios. " +
-		"They take the cases to be independent.")
-	methodPairs = i18n.Phrase("Models are compared by {{.test}}, two-sided, with Holm’s correction over the pairs.")
-)
+var methodPairs = i18n.Phrase("Models are compared by {{.test}}, two-sided, with Holm’s correction over the pairs.")
 
 func (twoClasses) method(r *analysis.Results) i18n.Message {
-	if !r.Point.HasIntervals() {
+	if len(r.Comparisons) == 0 || !r.Point.HasIntervals() {
 		return i18n.Message{}
 	}
-	intervals := methodIntervals.With("level", r.Point.Level(), "rates", RateMethod(r.Point))
-	if len(r.Comparisons) == 0 {
-		return intervals
-	}
-	return i18n.Sentences(intervals, methodPairs.With("test", TestName(r.Data)))
+	return methodPairs.With("test", TestName(r))
 }
 
 func (twoClasses) sections(l i18n.Reader, r *analysis.Results) []Section {
@@ -95,7 +82,7 @@ func (twoClasses) sections(l i18n.Reader, r *analysis.Results) []Section {
 		sections = append(sections, Section{Title: i18n.T(l, "At each cut-off"), Table: NewAccuracy(r).Table(l)})
 	}
 	if len(r.Comparisons) > 0 {
-		title := i18n.T(l, "Models compared ({{.test}})", "test", TestName(r.Data))
+		title := i18n.T(l, "Models compared ({{.test}})", "test", TestName(r))
 		sections = append(sections, Section{Title: title, Table: ComparisonTable(l, r), Plot: r.Comparisons})
 	}
 	return sections
@@ -120,7 +107,8 @@ func (twoClasses) certainty(r *analysis.Results) i18n.Message {
 func (twoClasses) intervals(l i18n.Reader, r *analysis.Results) Table {
 	t := newIntervalTable(l, r.Point)
 	t.addInterval(l, "AUC", r.Focus.AUC)
-	for _, key := range []string{"precision", "recall", "specificity"} {
+	t.addInterval(l, i18n.T(l, "Average precision"), r.Focus.AveragePrecision)
+	for _, key := range []string{"precision", "recall", "specificity", "f1"} {
 		d := analysis.Metric(key)
 		t.addInterval(l, Defined(l, d.Name), r.Point.Estimate(d))
 	}
@@ -156,12 +144,13 @@ func (twoClasses) listing(r *analysis.Results, cases float64) (i18n.Phrase, i18n
 func (twoClasses) outcomeColumns(l i18n.Reader, t *Table, r *analysis.Results) {
 	addScoreColumn(t, i18n.T(l, "Score"), r.Cases)
 	d := r.Data
+	isToldByCell := len(d.Labels) <= 2 && !r.Cases.Listing.Cell.OfChange()
 	addValueColumns(t, r.Cases, func(c table.Info) bool {
 		focus := *r.Focus.Model
 		if len(d.Chosen.Scores) == 1 {
 			focus.Column = d.Header.Name(d.Chosen.Scores[0]) // one without a heading is called "score"
 		}
-		return focus.IsColumn(c) || c.Position == d.Chosen.Label && len(d.Labels) <= 2
+		return focus.IsColumn(c) || isToldByCell && c.Position == d.Chosen.Label
 	})
 }
 

@@ -14,18 +14,12 @@ import (
 // The codes of the warnings that pages treat specially.
 const (
 	BelowChance = "below_chance"
-	Weighted    = "weighted"
 	Unreachable = string(problem.UnreachableTarget)
 )
 
-// WhyNoIntervals explains the nulls in a weighted report.
-var WhyNoIntervals = i18n.Phrase(
-	"With weights there are no intervals or tests: they depend on whether a weight stands for repeated cases or for importance. " +
-		"If it is for cases, choose the column as the counts.").With()
-
 // Warnings lists what to know before trusting the results. Those of the baseline are apart.
 func Warnings(r *analysis.Results) []problem.Note {
-	return slices.Concat(readingNotes(r.Data), r.View.Repeated, tuningNotes(r), budgetNotes(r), wordingOf(r.Data).warnings(r))
+	return slices.Concat(readingNotes(r.Data), r.View.Repeated, designNotes(r), tuningNotes(r), budgetNotes(r), wordingOf(r.Data).warnings(r))
 }
 
 func note(code string, message i18n.Message) []problem.Note {

@@ -10,6 +10,8 @@ var spotPhrases = map[string]i18n.Phrase{
 		"against {{percent .rest}} elsewhere{{if one .n}}{{else}} ({{count .n}} cases){{end}}.",
 	"fnr": "Misses {{if one .n}}the 1 positive{{else}}{{percent .value}} of positives{{end}} where {{all .places}}, " +
 		"against {{percent .rest}} elsewhere{{if one .n}}{{else}} ({{count .n}} cases){{end}}.",
+	analysis.RankingMetric: "Ranks worse where {{all .places}}, whatever the threshold: an AUC of {{rate .value}}, " +
+		"against {{rate .rest}} elsewhere ({{count .n}} cases).",
 	"error_rate": "Errs on {{if one .n}}the 1 case{{else}}{{percent .value}} of cases{{end}} where {{all .places}}, " +
 		"against {{percent .rest}} elsewhere{{if one .n}}{{else}} ({{count .n}} cases){{end}}.",
 }
@@ -30,14 +32,14 @@ func WeakSpotsFinding(w *analysis.WeakSpots) i18n.Message {
 	case w.Tested == 0:
 		return NothingToSearch.With()
 	case len(w.Spots) == 0:
-		return nothingStands.With("n", w.Tested)
+		return nothingStands.With("n", w.Tested+w.RankingsTested)
 	}
-	return someStand.With("n", w.Found, "tests", w.Tested)
+	return someStand.With("n", w.Found, "tests", w.Tested+w.RankingsTested)
 }
 
 // SpotFinding tells of one weak spot.
 func SpotFinding(s analysis.WeakSpot) i18n.Message {
-	return spotPhrases[s.Metric].With("n", s.Inside.Cases, "value", s.Inside.Rate(), "places", s.Places, "rest", s.Rest.Rate())
+	return spotPhrases[s.Metric].With("n", s.Inside.Cases, "value", s.Value, "places", s.Places, "rest", s.Rest)
 }
 
 func weakSpotsSection(l i18n.Reader, w *analysis.WeakSpots) Section {
@@ -46,5 +48,15 @@ func weakSpotsSection(l i18n.Reader, w *analysis.WeakSpots) Section {
 	for _, spot := range w.Spots[:min(len(w.Spots), most)] {
 		t.add(text(SpotFinding(spot).In(l)), text(i18n.PValue(l, spot.PHolm)))
 	}
-	return Section{Title: i18n.T(l, "Weak spots"), Says: []i18n.Message{WeakSpotsFinding(w)}, Table: t}
+	return Section{Title: i18n.T(l, "Weak spots"), Says: []i18n.Message{i18n.Sentences(WeakSpotsFinding(w), Restating(w))}, Table: t}
+}
+
+var restating = i18n.Phrase("{{list .columns}} {{if one .n}}was{{else}}were{{end}} not searched, for only restating the score.")
+
+// Restating names the columns that were passed over. It is zero if there are none.
+func Restating(w *analysis.WeakSpots) i18n.Message {
+	if len(w.Restating) == 0 {
+		return i18n.Message{}
+	}
+	return restating.With("columns", w.Restating, "n", len(w.Restating))
 }

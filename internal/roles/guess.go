@@ -59,7 +59,7 @@ var (
 	noneLikely    = i18n.Phrase("No column is named like it or has just two values, and a prediction is never taken for it.")
 	unusedWeight  = i18n.Stored("roles.unused_weight",
 		"Every row counts once. If column {{quote .column}} says how many cases a row stands for, choose it as the counts; "+
-			"if how much a row matters, as the weight.")
+			"if it is a sampling weight, as the weight.")
 	passedOver = i18n.Stored("roles.passed_over", "Not read, for holding a list in each row: {{list .columns}}.")
 )
 
@@ -71,6 +71,7 @@ func NewGuess(top Top, choice param.Choice) (g *Guess, err error) {
 	g.columns = make([]*column, len(cells))
 	table.EachColumn(len(cells), func(i int) { g.columns[i] = profile(cells[i]) })
 	g.Roles, err = g.With(top.Table, choice)
+	g.takeSamplingWeight(choice)
 	g.manyAsked = choice.Task == param.MultiClass || choice.Task == param.MultiLabel
 	if !top.OneClass && (err == nil || tooManyModels.Is(err) || idleLevels.Is(err)) {
 		if took, question := g.takeMany(choice); took || question != nil {
@@ -101,7 +102,10 @@ func (g *Guess) at(position int) *column {
 
 // where lists the columns that have no role yet and pass a test.
 func (g *Guess) where(keep func(*column) bool) []*column {
-	return filter(g.columns, func(c *column) bool { return keep(c) && !g.Has(c.Position) && !slices.Contains(g.top.Lists, c.Name) })
+	return filter(g.columns, func(c *column) bool {
+		isTaken := g.Has(c.Position) || c.Position == g.Cluster || c.Position == g.Fold
+		return keep(c) && !isTaken && !slices.Contains(g.top.Lists, c.Name)
+	})
 }
 
 // takeTwoLists recognises a table that is only a list of each class's scores.
@@ -187,7 +191,7 @@ func (g *Guess) noteTheRest(choice param.Choice) {
 	const mostIDs = 3
 	if unused := g.where(func(c *column) bool { return c.mostlyNumeric() && c.saysWeight() }); choice.Weight+choice.Counts == "" &&
 		len(unused) > 0 {
-		g.Remarks = append(g.Remarks, remark("weight", "unused_weight", unusedWeight.With("column", unused[0].Name)))
+		g.Remarks = append(g.Remarks, remark("weight", UnusedWeight, unusedWeight.With("column", unused[0].Name)))
 	}
 	if len(g.top.Lists) > 0 {
 		g.Remarks = append(g.Remarks, remark("", "passed_over", passedOver.With("columns", g.top.Lists)))
@@ -208,7 +212,8 @@ func (g *Guess) noteTheRest(choice param.Choice) {
 
 // Needs reports whether a column must be read, to derive a dataset or to confirm the guess.
 func (g *Guess) Needs(position int) bool {
-	return g.Has(position) || g.Watches(position) || position == g.Suspect || g.ModelColumn != 0 && slices.Contains(g.IDs, position)
+	pairsModels := g.ModelColumn != 0 && slices.Contains(g.IDs, position)
+	return g.Has(position) || g.Watches(position) || position == g.Suspect || pairsModels || g.describesDesign(position)
 }
 
 // Watches reports whether a column is read only to see which values it has.
@@ -295,3 +300,6 @@ func (g *Guess) Confirm(t *table.Table) error {
 	}
 	return nil
 }
+
+// UnusedWeight is the code of the note that a column may be a weight. Its argument "column" names it.
+const UnusedWeight = "unused_weight"

@@ -56,8 +56,10 @@ var (
 	predictionWords = vocab("pred preds predict* predicc* ypred yhat hat forecast guess guessed decision flagged scored vorhersage* 预测*")
 	scoreWords      = vocab("score scores prob probs proba probas probabil* yprob yscore p phat confidence logit logits " +
 		"propensity wahrscheinlichkeit* 概率* 分数* 得分* 评分*")
-	bookkeepingWords = vocab("id ids idx index uuid guid key row rowid rownames unnamed fold date time timestamp datetime ts 编号* 序号* 日期* 时间*")
+	bookkeepingWords = vocab("id ids idx index uuid guid key row rowid rownames unnamed fold repeat rep epoch seed step iteration date time timestamp datetime ts 编号* 序号* 日期* 时间*")
 	idWords          = vocab("id ids idx index uuid guid key 编号* 序号*")
+	// meterWords name what a run took, which may have fractions.
+	meterWords = vocab("latency elapsed runtime ms tokens")
 	// timeEndings end the name of a moment, as in scored_at.
 	timeEndings = vocab("at on")
 	stackNames  = []string{
@@ -74,7 +76,7 @@ var (
 		"learner",
 		"模型",
 	}
-	weightWords = vocab("weight weights count counts n freq frequency")
+	weightWords = vocab("weight weights wt count counts n freq frequency")
 	amountWords = vocab("amount amt value price cost total revenue loss balance exposure usd eur gbp betrag montant importe 金额*")
 	splitValues = vocab("train training validation")
 	totalWords  = vocab("total totals sum subtotal summe gesamt 合计 总计")
@@ -117,7 +119,8 @@ func (c *column) saysBookkeeping() bool {
 	if c.saysScore() || c.saysPrediction() {
 		return bookkeepingWords.in(c.words[len(c.words)-1:]) && !c.fractional()
 	}
-	return c.Name == "#" || slices.Equal(c.words, []string{"no"}) ||
+	isMeter := meterWords.in(c.words) || slices.Contains(c.words, "token") && !c.fractional()
+	return isMeter || Unit(c.Name) != "" && !c.fractional() || c.Name == "#" || slices.Equal(c.words, []string{"no"}) ||
 		bookkeepingWords.in(c.words) && (!c.fractional() || len(c.words) == 1)
 }
 

@@ -104,14 +104,14 @@ func (c *column) isIndex(hasHeader bool) bool {
 
 // isFreeText tells remarks, names and addresses from ids and categories.
 func (c *column) isFreeText() bool {
-	const longestID, longestCategory, mostSpaces = 64, 40, 3
+	const longestCategory, mostSpaces = 40, 3
 	if c.Type != table.Text || c.texts == 0 {
 		return false
 	}
 	isEmail := slices.ContainsFunc(c.values, func(l Label) bool { return strings.Contains(l.Text, "@") })
 	isASCII := !slices.ContainsFunc(c.values, func(l Label) bool { return strings.ContainsFunc(l.Text, func(r rune) bool { return r > '~' }) })
 	repeats := c.Distinct > 0 && (2*c.Distinct <= c.Rows() || c.Distinct <= 3)
-	isID := c.letters <= longestID*c.texts && (c.saysID() || c.spaced == 0 && isASCII)
+	isID := !c.isProse() && (c.saysID() || c.spaced == 0 && isASCII)
 	isCategory := repeats && c.letters <= longestCategory*c.texts && c.spaced <= mostSpaces*c.texts
 	return isEmail || !isID && !isCategory
 }
@@ -137,3 +137,8 @@ func positionsOf(columns []*column) (positions []int) {
 	}
 	return positions
 }
+
+// isProse reports whether its texts are too long to be ids.
+func (c *column) isProse() bool { return c.letters > longestID*c.texts }
+
+const longestID = 64

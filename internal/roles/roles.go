@@ -34,6 +34,11 @@ type Roles struct {
 
 	Dates table.DateOrder `json:"dates,omitempty"`
 
+	// Cluster and Fold may be NoColumn. PerCluster is as in a choice.
+	Cluster    int    `json:"cluster,omitempty"`
+	Fold       int    `json:"fold,omitempty"`
+	PerCluster string `json:"per_cluster,omitempty"`
+
 	// Task is empty for two classes. For many, Classes has each one's columns, unless there are only
 	// verdicts; Scores then has at most the confidence in those.
 	Task    param.Task `json:"task,omitempty"`
@@ -135,6 +140,9 @@ func (r Roles) With(t *table.Table, c param.Choice) (Roles, error) {
 		}
 		*role.position = position
 		r.forget(role.option)
+	}
+	if err := r.takeDesign(&t.Header, c); err != nil {
+		return r, err
 	}
 	if r.Label != before.Label {
 		r.Positive, r.Families, r.Lists = "", nil, nil

@@ -14,6 +14,7 @@ import (
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/metrics"
@@ -27,13 +28,15 @@ type Script struct {
 	table.Origin
 	File         string
 	ReadsOwnFile bool
-	// These are positions. Counts may be 0.
-	Label, Counts      int
-	Positive, Negative []string
-	Filter             []test
-	Markers            []marker
+	// These are positions. All but the label may be 0.
+	Label, Counts, Weight, Cluster int
+	Positive, Negative             []string
+	Filter                         []test
+	Markers                        []marker
 	// Complete means that a case needs every marker.
 	Complete, Censored, Compares, OrEqual bool
+	// Sampled means that there are weights or clusters, and Wald that the AUC's interval is symmetric.
+	Sampled, Wald bool
 	metrics.Confidence
 }
 
@@ -97,7 +100,7 @@ func (s *Script) In(l Language) string {
 // and for more counted cases than it could hold.
 func New(r *analysis.Results, accuracy *report.AccuracyTable) *Script {
 	d := r.Data
-	if analysis.WhyNoBootstrap(d) != nil { // the scripts too write each case out
+	if analysis.WhyNoBootstrap(d) != nil || !r.Point.HasIntervals() { // the scripts too write each case out
 		return nil
 	}
 	s := &Script{
@@ -117,10 +120,17 @@ func New(r *analysis.Results, accuracy *report.AccuracyTable) *Script {
 		last := &s.Markers[len(s.Markers)-1]
 		last.Cutoffs = append(last.Cutoffs, row.Threshold)
 	}
+	s.Sampled, s.Wald = !r.Point.IsPlain(), r.View.AUCInterval == param.WaldInterval
+	next := len(s.Markers) + 2 // in the order of [export.Scores]
 	if d.Counts != "" {
-		s.Counts = len(s.Markers) + 2
+		s.Counts, next = next, next+1
+	} else if d.Weight != "" {
+		s.Weight, next = next, next+1
 	}
-	if filter, isPlain := plainFilter(d); isPlain && r.Spellings != nil {
+	if s.Sampled && d.Cluster != nil {
+		s.Cluster = next
+	}
+	if filter, isPlain := plainFilter(d); isPlain && r.Spellings != nil && !s.Sampled {
 		s.readOwnFile(d, filter, *r.Spellings)
 	}
 	return s
@@ -129,7 +139,7 @@ func New(r *analysis.Results, accuracy *report.AccuracyTable) *Script {
 // plainFilter reports whether all that a script needs in the user's file is written plainly. It then gives the filter.
 func plainFilter(d *analysis.Description) (filter []test, isPlain bool) {
 	r, reading := d.Chosen, d.Header.Reading
-	isReshaped := r.Lists != nil || r.ModelColumn != 0 || r.Verdict != 0 || len(reading.Dropped) > 0
+	isReshaped := r.Lists != nil || r.ModelColumn != 0 || r.Verdict != 0 || r.PerCluster != "" || len(reading.Dropped) > 0
 	hasTextScores := slices.ContainsFunc(d.Models, func(m dataset.Model) bool { return m.Levels != nil || m.InDays })
 	if reading.Origin == nil || isReshaped || hasTextScores {
 		return nil, false

@@ -114,7 +114,7 @@ func (c *storedCells) load(ctx context.Context, key int, decode func(r io.Reader
 
 func (c *storedCells) Column(ctx context.Context, position int) (column *table.Column, err error) {
 	err = c.load(ctx, position, func(r io.Reader, size int64) (err error) {
-		column, err = table.DecodeColumn(r, size, *c.table.At(position), c.table.Rows)
+		column, err = table.DecodeColumn(r, size, *c.table.WithUnlisted().At(position), c.table.Rows)
 		return err
 	})
 	return column, err

@@ -30,9 +30,11 @@ type Table struct {
 
 // Header describes a table, and gives no way to reach its cells.
 type Header struct {
-	Rows    int     `json:"rows"`
-	Columns []Info  `json:"columns"`
-	Reading Reading `json:"reading"`
+	Rows    int    `json:"rows"`
+	Columns []Info `json:"columns"`
+	// Unlisted columns were not kept, and hold only numbers that say which of their cells were equal.
+	Unlisted []Info  `json:"unlisted,omitempty"`
+	Reading  Reading `json:"reading"`
 }
 
 // Cells is where a table's cells are: in memory, or in the store.

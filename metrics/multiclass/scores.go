@@ -65,6 +65,8 @@ type Ranked struct {
 	AUC, AveragePrecision metrics.Value
 	// Curve is as [metrics.Ranking.Curve], but its cuts' scores mean nothing.
 	Curve []metrics.Cut
+	// AUCEstimate has a standard error only without weights. For other designs, see [Predictions.EstimateAUCs].
+	AUCEstimate metrics.Estimate
 }
 
 // Rank ranks each class against the rest. It also gives Hand and Till's (2001) AUC: the mean, over
@@ -110,7 +112,7 @@ type labelled struct {
 
 // rankClass also returns the class's mean AUC against each other class.
 func rankClass(scores []float64, class int, members []int32, all labelled) (Ranked, metrics.Value, error) {
-	undefined := Ranked{AUC: metrics.Undefined(), AveragePrecision: metrics.Undefined()}
+	undefined := Ranked{AUC: metrics.Undefined(), AveragePrecision: metrics.Undefined(), AUCEstimate: metrics.Bare(metrics.Undefined())}
 	if all.totals[class] == 0 {
 		return undefined, metrics.Undefined(), nil
 	}
@@ -137,7 +139,11 @@ func rankClass(scores []float64, class int, members []int32, all labelled) (Rank
 	for step := range steps {
 		steps[step] = float64(step)
 	}
-	r, err := metrics.RankWeighted(steps, own.cases, steps, others)
+	rank := metrics.RankCases
+	if all.weights == nil {
+		rank = metrics.RankCounted
+	}
+	r, err := rank(metrics.Cases{Scores: steps, Weights: own.cases}, metrics.Cases{Scores: steps, Weights: others})
 	if err != nil {
 		return undefined, 0, err
 	}
@@ -146,7 +152,10 @@ func rankClass(scores []float64, class int, members []int32, all labelled) (Rank
 		return undefined, metrics.Undefined(), nil
 	}
 	pairwise := Macro(pairs, func(auc metrics.Value) metrics.Value { return auc })
-	return Ranked{summary.AUC, summary.AveragePrecision, r.Curve()}, pairwise, nil
+	if all.weights != nil {
+		summary.AUCEstimate = metrics.Bare(summary.AUC)
+	}
+	return Ranked{summary.AUC, summary.AveragePrecision, r.Curve(), summary.AUCEstimate}, pairwise, nil
 }
 
 // ladder divides all scores into steps, by a class's own distinct scores, which are its rungs.

@@ -12,9 +12,14 @@ func (t Tally) without(part Tally) Tally {
 	return Tally{t.Cases - part.Cases, t.Mistakes - part.Mistakes}
 }
 
-func logChoose(n, k int) float64 {
-	logFactorial := func(n int) float64 {
-		log, _ := math.Lgamma(float64(n + 1))
+// evidence is a tally of plain cases, which need not be whole.
+type evidence struct{ cases, mistakes float64 }
+
+func (e evidence) rate() float64 { return e.mistakes / e.cases }
+
+func logChoose(n, k float64) float64 {
+	logFactorial := func(n float64) float64 {
+		log, _ := math.Lgamma(n + 1)
 		return log
 	}
 	return logFactorial(n) - logFactorial(k) - logFactorial(n-k)
@@ -22,16 +27,17 @@ func logChoose(n, k int) float64 {
 
 // logP is the logarithm of Fisher's exact one-sided p-value: the chance that a part
 // drawn at random from the whole holds this many mistakes or more. Logarithms keep
-// overwhelming evidence in order. A part that is no worse than the whole gets p = 1.
-func logP(part, whole Tally) float64 {
-	if part.Rate() <= whole.Rate() {
+// overwhelming evidence in order. A part that is no worse than the rest gets p = 1.
+func logP(part, rest evidence) float64 {
+	if !(part.rate() > rest.rate()) {
 		return 0
 	}
-	right := whole.Cases - whole.Mistakes
-	first := logChoose(whole.Mistakes, part.Mistakes) + logChoose(right, part.Cases-part.Mistakes) - logChoose(whole.Cases, part.Cases)
+	wrong, all := part.mistakes+rest.mistakes, part.cases+rest.cases
+	right := all - wrong
+	first := logChoose(wrong, part.mistakes) + logChoose(right, part.cases-part.mistakes) - logChoose(all, part.cases)
 	sum := 1.0
-	for k, term := part.Mistakes, 1.0; term > 1e-17*sum; k++ {
-		term *= float64(whole.Mistakes-k) * float64(part.Cases-k) / (float64(k+1) * float64(right-part.Cases+k+1))
+	for k, term := part.mistakes, 1.0; term > 1e-17*sum; k++ {
+		term *= max(0, wrong-k) * max(0, part.cases-k) / ((k + 1) * (right - part.cases + k + 1))
 		sum += term
 	}
 	return min(0, first+math.Log(sum))

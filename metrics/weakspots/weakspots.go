@@ -21,6 +21,9 @@ type Class struct {
 	Groups [][]uint16
 	// Counts, unless nil, says how many cases each entry of those stands for. The tally is of cases.
 	Counts []int
+	// Weights and Clusters, unless nil, have each entry's sampling weight and cluster.
+	Weights  []float64
+	Clusters []uint32
 }
 
 // entries returns how many entries there are, and how many of them are mistakes.
@@ -67,10 +70,14 @@ type Spot struct {
 	Class        int
 	Slices       []Slice
 	Inside, Rest Tally
-	// PHolm is Fisher's one-sided p-value against the rest, after Holm's correction.
+	// Rate and RestRate are their shares of mistakes, by weight.
+	Rate, RestRate float64
+	// PHolm is Fisher's one-sided p-value against the rest, after Holm's correction. With weights
+	// or clusters, each side counts as the plain cases that would tell as much.
 	PHolm float64
 
 	logP float64
+	part part
 }
 
 // Find tests every slice, and every pair of slices from two columns, that holds some
@@ -89,13 +96,16 @@ func Find(ctx context.Context, columns []Column, classes []Class, progress func(
 	}
 	done := 0
 	for class, c := range classes {
+		entries, _ := c.entries()
+		s.class, s.divide, s.noGroups = class, c.divider(), make([]uint16, entries)
+		s.whole = s.divide(s.noGroups, s.noGroups, 1, 1)[0]
 		for a := range columns {
-			s.testSingles(class, c, a)
+			s.testSingles(c, a)
 			for b := range a {
 				if err := ctx.Err(); err != nil {
 					return nil, 0, err
 				}
-				s.testPairs(class, c, b, a)
+				s.testPairs(c, b, a)
 			}
 			done += len(c.Groups[a]) * (a + 1)
 			if progress != nil {
@@ -108,7 +118,7 @@ func Find(ctx context.Context, columns []Column, classes []Class, progress func(
 
 // single is a slice's cases, and how many of the pairs that were tested lie within it.
 type single struct {
-	Tally
+	part
 	pairs int
 }
 
@@ -118,58 +128,55 @@ type search struct {
 	// suspects holds the tests that would pass uncorrected.
 	suspects     []Spot
 	tested, work int
+	// These are of the class at hand. noGroups puts all its cases in one group.
+	class    int
+	whole    part
+	divide   divider
+	noGroups []uint16
 }
 
-func (s *search) testSingles(class int, c Class, column int) {
-	tallies := make([]single, s.columns[column].Groups)
-	_, mistakes := c.entries()
-	for i, group := range c.Groups[column] {
-		tallies[group].Cases += c.count(i)
-		if i < mistakes {
-			tallies[group].Mistakes += c.count(i)
-		}
-	}
-	s.singles[class][column] = tallies
-	for group, inside := range tallies {
-		s.test(class, c.Tally, inside.Tally, Slice{column, group})
+func (s *search) testSingles(c Class, column int) {
+	for group, inside := range s.divide(c.Groups[column], s.noGroups, 1, s.columns[column].Groups) {
+		s.singles[s.class][column] = append(s.singles[s.class][column], single{part: inside})
+		s.test(inside, Slice{column, group})
 	}
 }
 
-func (s *search) testPairs(class int, c Class, a, b int) {
+func (s *search) testPairs(c Class, a, b int) {
 	width := s.columns[b].Groups
-	count := func(from, to int) []int {
-		cells, second := make([]int, s.columns[a].Groups*width), c.Groups[b][from:to]
-		for i, first := range c.Groups[a][from:to] {
-			cells[int(first)*width+int(second[i])] += c.count(from + i)
-		}
-		return cells
-	}
-	all, wrong := c.entries()
-	right := count(wrong, all)
-	for cell, mistakes := range count(0, wrong) {
-		s.test(class, c.Tally, Tally{mistakes + right[cell], mistakes}, Slice{a, cell / width}, Slice{b, cell % width})
+	for cell, inside := range s.divide(c.Groups[a], c.Groups[b], width, s.columns[a].Groups*width) {
+		s.test(inside, Slice{a, cell / width}, Slice{b, cell % width})
 	}
 }
 
-func (s *search) test(class int, whole, inside Tally, parts ...Slice) {
-	if inside.Cases == 0 || inside.Cases == whole.Cases {
+func (s *search) test(inside part, within ...Slice) {
+	if inside.Cases == 0 || inside.Cases == s.whole.Cases || inside.isTooFew {
 		return
 	}
-	for _, part := range parts {
-		// A pair that is all of one of its slices has been tested already.
-		if passed := s.columns[part.Column].Passed; passed != nil && passed[part.Group] ||
-			len(parts) > 1 && s.singles[class][part.Column][part.Group].Tally == inside {
+	singles, isPair := s.singles[s.class], len(within) > 1
+	for _, slice := range within {
+		passed := s.columns[slice.Column].Passed
+		isTestedAlready := isPair && singles[slice.Column][slice.Group].Tally == inside.Tally
+		if isTestedAlready || passed != nil && passed[slice.Group] {
 			return
 		}
 	}
-	for i := 0; i < len(parts) && len(parts) > 1; i++ {
-		s.singles[class][parts[i].Column][parts[i].Group].pairs++
+	for i := 0; isPair && i < len(within); i++ {
+		singles[within[i].Column][within[i].Group].pairs++
 	}
 	s.tested++
-	spot := Spot{Class: class, Inside: inside, Rest: whole.without(inside), logP: logP(inside, whole)}
-	if spot.logP <= math.Log(Level) {
-		spot.Slices = slices.Clone(parts)
-		s.suspects = append(s.suspects, spot)
+	rest := inside.outside(s.whole, inside.restSize)
+	if logP := logP(inside.inside(), rest); logP <= math.Log(Level) {
+		s.suspects = append(s.suspects, Spot{
+			Class:    s.class,
+			Slices:   slices.Clone(within),
+			Inside:   inside.Tally,
+			Rest:     s.whole.without(inside.Tally),
+			Rate:     inside.wrong / inside.weight,
+			RestRate: rest.rate(),
+			logP:     logP,
+			part:     inside,
+		})
 	}
 }
 
@@ -181,9 +188,10 @@ func (s *search) significant() (spots []Spot) {
 		if spot.PHolm > Level {
 			break
 		}
-		explains := func(part Slice) bool {
-			whole := s.singles[spot.Class][part.Column][part.Group]
-			return logP(spot.Inside, whole.Tally) > math.Log(Level/float64(whole.pairs))
+		explains := func(slice Slice) bool {
+			whole := s.singles[spot.Class][slice.Column][slice.Group]
+			others := spot.part.outside(whole.part, whole.size*(whole.weight-spot.part.weight)/whole.weight)
+			return logP(spot.part.inside(), others) > math.Log(Level/float64(whole.pairs))
 		}
 		if len(spot.Slices) == 1 || !slices.ContainsFunc(spot.Slices, explains) {
 			spots = append(spots, spot)

@@ -16,7 +16,7 @@ func TestFishersTestAgreesWithSciPy(t *testing.T) {
 		-4.2735749264463845: {{5, 4}, {20, 6}}, -43.597183757284526: {{143, 87}, {1000, 276}}, -20.753488879803925: {{3, 3}, {100_000, 100}},
 		-25.926209924029262: {{400_000, 41_000}, {1_000_000, 100_000}}, -2395.17045667893: {{2000, 1500}, {1_000_000, 100_000}},
 	} {
-		if got := logP(c[0], c[1]); math.Abs(got-want) > 1e-7 {
+		if got := logP(plain(c[0]), plain(c[1].without(c[0]))); math.Abs(got-want) > 1e-7 {
 			t.Errorf("%v gives %v, want %v", c, got, want)
 		}
 	}
@@ -117,3 +117,5 @@ func TestASearchReportsProgressAndStopsWhenAsked(t *testing.T) {
 		t.Errorf("it went on to %v: %v", last, err)
 	}
 }
+
+func plain(t Tally) evidence { return evidence{float64(t.Cases), float64(t.Mistakes)} }

@@ -78,6 +78,12 @@ class Channel {
     return this.#running;
   }
 
+  /** Asks for the whole form again, with nothing changed. */
+  refresh() {
+    this.change("_refresh", []);
+    return this.send();
+  }
+
   async #drain() {
     for (let pause = 250; this.#changes.size > 0 && this.#form.isConnected; ) {
       const [changes, quick] = [this.#changes, this.#quick];

@@ -1,4 +1,4 @@
-import { describe, isBusy } from "./channel.js";
+import { channelOf, describe, isBusy } from "./channel.js";
 import { all, need, on, parse, whenPatched } from "./dom.js";
 import { isDragging } from "./drag.js";
 import { word } from "./words.js";
@@ -37,9 +37,11 @@ export function enableJobs() {
 function startWhenQuiet() {
   clearTimeout(waiting);
   const due = all("[data-job]").filter((place) => !runs.has(place));
-  if (due.length === 0) return;
+  const pending = all("[data-pending]")[0];
+  if (due.length === 0 && !pending) return;
   waiting = window.setTimeout(() => {
     if (isDragging() || isBusy()) startWhenQuiet();
+    else if (pending) channelOf(pending).refresh();
     else for (const place of due) if (!runs.has(place)) start(place);
   }, QUIET);
 }

@@ -661,7 +661,7 @@ func (c *Counts) results(brief bool) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if d.Interval != nil {
+				if d.Method != "" {
 					var templ_7745c5c3_Var30 string
 					templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(report.ShownInterval(ctx, d, p.Estimate(d).Interval))
 					if templ_7745c5c3_Err != nil {

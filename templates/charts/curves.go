@@ -20,6 +20,8 @@ type CurveKind struct {
 	shaded bool
 	// stepped holds each y back to the x before it, as average precision does.
 	stepped bool
+	// band, unless nil, picks its confidence band.
+	band func(analysis.Curves) metrics.Band
 }
 
 func diagonal(x float64) float64 { return x }
@@ -34,6 +36,7 @@ func unitAxes(x, y i18n.Phrase) func(metrics.Counts) (Axis, Axis) {
 var (
 	ROC = CurveKind{
 		Key: "roc", Area: analysis.AUCMetric, x: metrics.Counts.FPR, y: metrics.Counts.Recall, chance: onDiagonal, shaded: true,
+		band: func(c analysis.Curves) metrics.Band { return c.ROCBand },
 		axes: unitAxes("False positive rate (FPR)", "True positive rate (TPR)"),
 	}
 	LogROC = CurveKind{
@@ -54,6 +57,7 @@ var (
 	PrecisionRecall = CurveKind{
 		Key: "pr", Area: analysis.AveragePrecisionMetric, x: metrics.Counts.Recall, y: metrics.Counts.Precision, shaded: true, stepped: true,
 		axes:   unitAxes("Recall", "Precision"),
+		band:   func(c analysis.Curves) metrics.Band { return c.PrecisionBand },
 		chance: func(c metrics.Counts, _ float64) float64 { return float64(c.Prevalence()) },
 	}
 	Gain = CurveKind{
@@ -102,9 +106,30 @@ func (k CurveKind) Plot(s *analysis.Results) *Plot {
 	if k.shaded {
 		line.Fill = Area
 	}
+	k.drawUncertainty(p, s.Focus)
 	k.Draw(p, line, s.Focus.Curve)
 	k.AddTrack(p, s)
 	return p
+}
+
+// drawUncertainty adds what goes behind a model's curve: its band, and the curve of each fold.
+func (k CurveKind) drawUncertainty(p *Plot, m *analysis.Model) {
+	if k.band == nil {
+		return
+	}
+	if band := k.band(m.Curves); band != nil {
+		// The outline ends where it starts, so that only its inside is filled.
+		n := len(band)
+		p.Add(Series{Fill: Band}, 2*n+1, func(i int) (x, y float64) {
+			if i %= 2 * n; i < n {
+				return band[i].X, band[i].High
+			}
+			return band[2*n-1-i].X, band[2*n-1-i].Low
+		})
+	}
+	for i := 0; m.Folds != nil && i < len(m.Folds.Curves); i++ {
+		k.Draw(p, Series{Line: Fold, Thin: true}, m.Folds.Curves[i])
+	}
 }
 
 // Marked is [CurveKind.Plot] with the threshold's marker.

@@ -21,6 +21,8 @@ const (
 	Faint    Paint = "faint"
 	Curve    Paint = "series-0"
 	Area     Paint = "area"
+	Band     Paint = "band"
+	Fold     Paint = "fold"
 	Emphasis Paint = "emphasis"
 
 	TP Paint = "tp"

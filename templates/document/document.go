@@ -26,7 +26,7 @@ type Document struct {
 
 // Needs is what a page's report needs, with the curves, and the weak spots wherever they can be searched for.
 func Needs(d *analysis.Description, v param.View) analysis.Needs {
-	v.WeakSpots = analysis.WhyNoWeakSpots(d) == nil && len(d.Describing()) > 0
+	v.WeakSpots = len(d.Describing()) > 0
 	return report.Needs(d, v) | analysis.OwnThresholds | analysis.NeedCurves
 }
 

@@ -43,15 +43,22 @@ func (p *pen) curve(b box, s Subject, kind charts.CurveKind) {
 	p.plot(plotArea(b, true), kind.Marked(s.Results), 0)
 }
 
+func bandNote(s Subject) string {
+	if s.Focus.ROCBand == nil {
+		return ""
+	}
+	return i18n.T(s.Lang, "; {{.level}} band", "level", s.Point.Level())
+}
+
 func drawROC(p *pen, s Subject) {
 	subtitle := atThreshold(s) + ": TPR " + i18n.Rate(p.lang, s.Point.Recall()) + ", FPR " + i18n.Rate(p.lang, s.Point.FPR())
-	p.curve(p.heading(s, headline(s), subtitle), s, charts.ROC)
+	p.curve(p.heading(s, headline(s), subtitle+bandNote(s)), s, charts.ROC)
 }
 
 func drawPR(p *pen, s Subject) {
 	subtitle := i18n.T(p.lang, "{{.atThreshold}}: precision {{rate .precision}}, recall {{rate .recall}}", "atThreshold", atThreshold(s),
 		"precision", s.Point.Precision(), "recall", s.Point.Recall())
-	p.curve(p.heading(s, "AP "+i18n.Rate(p.lang, s.Focus.Summary.AveragePrecision), subtitle), s, charts.PrecisionRecall)
+	p.curve(p.heading(s, "AP "+i18n.Rate(p.lang, s.Focus.Summary.AveragePrecision), subtitle+bandNote(s)), s, charts.PrecisionRecall)
 }
 
 func drawScores(p *pen, s Subject) {

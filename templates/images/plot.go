@@ -33,6 +33,12 @@ func (p *pen) plot(area box, plot *charts.Plot, cut float64) {
 			continue
 		case s.Split != nil:
 			p.bars(points, area.bottom, area.at(charts.Point{cut}).x, *s.Split)
+		case s.Fill == charts.Band:
+			p.fill(p.colour(charts.Curve, 0.18), points...)
+			continue
+		case s.Line == charts.Fold:
+			p.stroke(p.colour(charts.Faint, 0.45), 1, nil, p.path(points))
+			continue
 		case s.Fill != "":
 			p.fill(p.colour(s.Line, 0.14), append(points, point{points[len(points)-1].x, area.bottom}, point{points[0].x, area.bottom})...)
 		}

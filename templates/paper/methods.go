@@ -25,8 +25,11 @@ const (
 		"1934;26(4):404–413."
 	simel = "Simel DL, Samsa GP, Matchar DB. Likelihood ratios with confidence: sample size estimation for diagnostic test studies. " +
 		"J Clin Epidemiol. 1991;44(8):763–770."
-	woolf = "Woolf B. On estimating the relation between blood group and disease. Ann Hum Genet. 1955;19(4):251–253."
-	cox   = "Cox DR. Two further applications of a model for binary regression. Biometrika. 1958;45(3–4):562–565."
+	woolf      = "Woolf B. On estimating the relation between blood group and disease. Ann Hum Genet. 1955;19(4):251–253."
+	obuchowski = "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics. 1997;53(2):567–578."
+	korn       = "Korn EL, Graubard BI. Confidence intervals for proportions with small expected number of positive counts estimated from " +
+		"survey data. Surv Methodol. 1998;24(2):193–201."
+	cox = "Cox DR. Two further applications of a model for binary regression. Biometrika. 1958;45(3–4):562–565."
 )
 
 var (
@@ -39,7 +42,13 @@ var (
 		"{{if .remaining}}The remaining{{else}}All{{end}} {{count .n}} cases were analysed: {{count .positives}} positive{{if .label}} " +
 			"({{.label}}: {{.positive}}){{end}} and {{count .negatives}} negative.")
 	eachOwn   = i18n.Phrase("Each marker was analysed in the cases that had a value for it ({{.sizes}}); no value was imputed.")
-	weighted  = i18n.Phrase("Cases were weighted by {{quote .column}}, so no intervals or tests are given.")
+	weighted  = i18n.Phrase("Cases were weighted by {{quote .column}}, as sampling weights.")
+	clustered = i18n.Phrase("They came from {{.clusters}}, identified by {{quote .column}}{{if .tested}}; all intervals and tests allow " +
+		"for that clustering{{else}}, which are too few for intervals or tests{{end}}.")
+	pooledFolds      = i18n.Phrase("The predictions of {{count .n}} cross-validation folds were pooled.")
+	sampledIntervals = i18n.Phrase("Sensitivity, specificity and predictive values are given with {{.level}} " +
+		"{{if .exact}}Clopper–Pearson{{else}}Wilson score{{end}} intervals {{.rates}} at their effective sample size {{.korn}}, " +
+		"and ratios with intervals on the log scale. Their variances were estimated by linearisation.")
 	lowerSome = i18n.Phrase(
 		"Lower values of {{all .lower}}{{if .others}}, and higher values of {{all .others}},{{end}} were taken to indicate a positive case.")
 	higherAll = i18n.Phrase("Higher values were taken to indicate a positive case.")
@@ -50,7 +59,8 @@ var (
 			"values{{if one .n}}{{else}}, as ties{{end}}.")
 	areas = i18n.Phrase(
 		"The area under the empirical receiver operating characteristic (ROC) curve (AUC) was computed by the trapezoidal rule" +
-			"{{if .source}}, with a {{.level}} confidence interval by the method of DeLong et al. {{.source}}{{end}}.")
+			"{{if .source}}, with a {{.level}} {{if .score}}Wilson score interval at its effective sample size{{else}}Wald interval{{end}}, " +
+			"from the variance of {{if .plain}}DeLong et al.{{else}}Obuchowski{{end}} {{.source}}{{end}}.")
 	comparedBy = i18n.Phrase(
 		"AUCs were compared by {{.test}} {{.source}}, two-sided{{if .shared}}, in the cases that had both markers{{end}}{{if .holm}}, " +
 			"with Holm’s correction for the {{.pairs}} comparisons {{.holm}}{{end}}.")
@@ -105,7 +115,8 @@ func (p *Paper) methods() *methods {
 	p.describeCases(m)
 	p.describeMarkers(m)
 	if tested {
-		m.say(areas.With("source", m.cite(deLong), "level", level))
+		isScore := p.View.AUCInterval != param.WaldInterval
+		m.say(areas.With("source", m.cite(p.varianceSource()), "level", level, "score", isScore, "plain", p.Point.IsPlain()))
 		p.describeComparisons(m)
 	} else {
 		m.say(areas.With("source", "", "level", level))
@@ -116,7 +127,11 @@ func (p *Paper) methods() *methods {
 		if exact {
 			ofRates = clopper
 		}
-		m.say(intervals.With("level", level, "exact", exact, "rates", m.cite(ofRates), "simel", m.cite(simel), "woolf", m.cite(woolf)))
+		if p.Point.IsPlain() {
+			m.say(intervals.With("level", level, "exact", exact, "rates", m.cite(ofRates), "simel", m.cite(simel), "woolf", m.cite(woolf)))
+		} else {
+			m.say(sampledIntervals.With("level", level, "exact", exact, "rates", m.cite(ofRates), "korn", m.cite(korn)))
+		}
 	}
 	if p.View.Prevalence > 0 {
 		m.say(atPrevalence.With("prevalence", p.View.Prevalence))
@@ -128,6 +143,13 @@ func (p *Paper) methods() *methods {
 	return m
 }
 
+func (p *Paper) varianceSource() string {
+	if p.Point.IsPlain() {
+		return deLong
+	}
+	return obuchowski
+}
+
 func (p *Paper) describeComparisons(m *methods) {
 	pairs, correction := len(p.Comparisons), ""
 	if pairs == 0 {
@@ -137,7 +159,8 @@ func (p *Paper) describeComparisons(m *methods) {
 		correction = m.cite(holm)
 	}
 	onShared := p.Data.Paired && p.sizesDiffer()
-	m.say(comparedBy.With("test", report.TestName(p.Data), "source", m.cite(deLong), "shared", onShared, "pairs", pairs, "holm", correction))
+	source := m.cite(p.varianceSource())
+	m.say(comparedBy.With("test", report.TestName(p.Results), "source", source, "shared", onShared, "pairs", pairs, "holm", correction))
 }
 
 func (p *Paper) sizesDiffer() bool {
@@ -172,6 +195,14 @@ func (p *Paper) describeCases(m *methods) {
 	}
 	if d.Weight != "" {
 		m.say(weighted.With("column", d.Weight))
+	}
+	if d.IsClustered() {
+		m.say(clustered.With("clusters", report.Clusters(d), "column", d.Cluster.Column, "tested", p.Point.HasIntervals()))
+	} else if d.Chosen.PerCluster != "" {
+		m.say(report.Merged(d))
+	}
+	if d.Folds > 1 {
+		m.say(pooledFolds.With("n", d.Folds))
 	}
 }
 

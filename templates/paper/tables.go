@@ -35,7 +35,7 @@ func (p *Paper) notes() string {
 	if pairs != nil {
 		notes = append(
 			notes,
-			differences.With("tested", p.Point.HasIntervals(), "level", p.Point.Level(), "test", report.TestName(p.Data), "holm", len(pairs) > 1,
+			differences.With("tested", p.Point.HasIntervals(), "level", p.Point.Level(), "test", report.TestName(p.Results), "holm", len(pairs) > 1,
 				"pairs", i18n.Semicolons(p.Lang, pairs...)),
 		)
 	}

@@ -667,7 +667,7 @@ func metricTiles(id string, shown []tile, p analysis.Point) templ.Component {
 
 // AllMetrics shows every metric of a first course.
 func AllMetrics(id string, c metrics.Counts, beta float64) templ.Component {
-	return metricTiles(id, usualTiles, analysis.Point{Counts: c, Beta: beta})
+	return metricTiles(id, usualTiles, analysis.Point{Cells: c.Plain(), Beta: beta})
 }
 
 // LeadingMetrics shows the four that matter most.

@@ -84,6 +84,9 @@ func (u Upload) picks() (picks []controls.Pick) {
 		"amount",
 		"group",
 		"model_column",
+		"cluster",
+		"per_cluster",
+		"fold",
 		"keep",
 	}
 	v := cmp.Or(u.Preview, &controls.Preview{})

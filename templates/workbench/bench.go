@@ -61,6 +61,10 @@ func StageNeeds(*analysis.Description, *param.View) analysis.Needs { return anal
 
 // MovedNeeds is for the parts of the workbench that a drag changes.
 func MovedNeeds(d *analysis.Description, v *param.View) analysis.Needs {
+	return toolNeeds(d, v) | analysis.Dragging
+}
+
+func toolNeeds(d *analysis.Description, v *param.View) analysis.Needs {
 	needs := analysis.NeedCurves | analysis.ForPage
 	if tool := openTool(d, v); tool.needs != nil {
 		needs |= tool.needs(d, v)
@@ -70,7 +74,7 @@ func MovedNeeds(d *analysis.Description, v *param.View) analysis.Needs {
 
 // PageNeeds is for the whole workbench.
 func PageNeeds(d *analysis.Description, v *param.View) analysis.Needs {
-	needs := MovedNeeds(d, v) | analysis.NeedFacet
+	needs := toolNeeds(d, v) | analysis.NeedFacet
 	if openTool(d, v) == cutPanel {
 		needs |= analysis.NeedSplit
 	}

@@ -178,8 +178,8 @@ func (manyClasses) listingControls(b *Bench) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		truth := b.field("actual").Called(i18n.T(ctx, "Truth")).Showing(b.Cases.Listing.Actual).Clearing("offset")
-		predicted := b.field("predicted").Called(i18n.T(ctx, "Taken for")).Clearing("offset")
+		truth := b.field("actual").Called(i18n.T(ctx, "Truth")).Showing(b.Cases.Listing.Actual).Clearing("offset cell")
+		predicted := b.field("predicted").Called(i18n.T(ctx, "Taken for")).Clearing("offset cell")
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<div class=\"row\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

@@ -72,9 +72,9 @@ func modelsTool(b *Bench) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var4 string
-				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(report.Leader(b.Results).In(ctx))
+				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.Sentences(report.Leader(b.Results), report.FoldsFinding(b.Focus)).In(ctx))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 27, Col: 37}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 27, Col: 83}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 				if templ_7745c5c3_Err != nil {
@@ -370,9 +370,9 @@ func comparisonTable(b *Bench) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var16 string
-			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(report.WhyNoIntervals.In(ctx))
+			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(report.WhyNoIntervals(b.Data).In(ctx))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 89, Col: 57}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 89, Col: 65}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 			if templ_7745c5c3_Err != nil {
@@ -390,7 +390,7 @@ func comparisonTable(b *Bench) templ.Component {
 			templ_7745c5c3_Err = ui.Rich(`{{.test}} asks how often models of equal AUC would differ this much by luck; Holm’s correction allows for testing several `+
 				`pairs. A small p does not show that the gap matters or that it holds at your threshold, and a large one does not show that the `+
 				`models are equal. <a href="{{.link}}">Null hypotheses, explained</a>`,
-				"test", report.TestName(b.Data), "link", ui.Href(ctx, "/learn/errors")).Render(ctx, templ_7745c5c3_Buffer)
+				"test", report.TestName(b.Results), "link", ui.Href(ctx, "/learn/errors")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

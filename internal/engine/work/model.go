@@ -19,12 +19,26 @@ func onModel[T any](what string, m analysis.Ranking, compute func() T) Query[T] 
 // Summary has the AUC and the other numbers of the whole curve.
 func Summary(m analysis.Ranking) Query[metrics.Summary] { return onModel("summary", m, m.Summary) }
 
-// Curve has the cuts to draw.
-func Curve(m analysis.Ranking) Query[[]metrics.Cut] {
-	const cutBytes = 40
-	q := onModel("curve", m, m.Curve)
-	q.Bytes = func(cuts []metrics.Cut) int64 { return cutBytes * int64(cap(cuts)) }
+// Curves has the cuts to draw, with bands unless the level is nil.
+func Curves(m analysis.Ranking, level *metrics.Confidence) Query[analysis.Curves] {
+	q := onModel(fmt.Sprint("curves ", level), m, func() analysis.Curves { return analysis.Trace(m, level) })
+	q.Bytes = func(c analysis.Curves) int64 {
+		return cutBytes * int64(cap(c.Curve)+cap(c.ROCBand)+cap(c.PrecisionBand))
+	}
 	return q
+}
+
+const cutBytes = 40
+
+// Folds ranks a model within each fold of a cross-validation.
+func Folds(d *dataset.Dataset, m analysis.Ranking) Query[*analysis.Folds] {
+	const mostCuts = 2500
+	return Query[*analysis.Folds]{
+		Key:   key("folds", m),
+		Cost:  Cost{Steps: m.Sample.Entries(), Bytes: 2 * m.Bytes()},
+		Run:   func(context.Context) (*analysis.Folds, error) { return analysis.RankFolds(d, m) },
+		Bytes: func(*analysis.Folds) int64 { return mostCuts * cutBytes },
+	}
 }
 
 // Calibration has the Brier score, the log loss and the bins.
@@ -62,22 +76,14 @@ func Find(m analysis.Ranking, goal metrics.Goal) Query[*analysis.Search] {
 }
 
 // Compare tests every pair of models.
-func Compare(d *dataset.Dataset, models []analysis.Ranking) Query[[]metrics.Comparison] {
-	const testBytes = 80
-	return Query[[]metrics.Comparison]{
+func Compare(d *dataset.Dataset, models []analysis.Ranking) Query[[]analysis.PairTest] {
+	const testBytes = 160
+	scores := pass(models...).Steps
+	return Query[[]analysis.PairTest]{
 		Key:   key("compare", models...),
-		Cost:  Cost{Steps: pass(models...).Steps * (len(models) - 1)},
-		Run:   func(context.Context) ([]metrics.Comparison, error) { return analysis.Compare(d, models) },
-		Bytes: func(tests []metrics.Comparison) int64 { return testBytes * int64(len(tests)) },
-	}
-}
-
-// Drift compares a model with its namesake in the baseline, which has this key.
-func Drift(now, then analysis.Ranking, baselineKey string) Query[analysis.Drift] {
-	return Query[analysis.Drift]{
-		Key:  key("drift from "+baselineKey, now, then),
-		Cost: pass(now, then),
-		Run:  func(context.Context) (analysis.Drift, error) { return analysis.MeasureDrift(now, then), nil },
+		Cost:  Cost{Steps: scores * (len(models) - 1), Bytes: int64(scores) * bytesToCompare},
+		Run:   func(context.Context) ([]analysis.PairTest, error) { return analysis.Compare(d, models) },
+		Bytes: func(tests []analysis.PairTest) int64 { return testBytes * int64(len(tests)) },
 	}
 }
 

@@ -121,16 +121,17 @@ func WeakSpots(data *analysis.Ranked, judged []analysis.Rule, where []string, pr
 	const tallyStepsInAScore, bytesPerCell = 20, 4
 	columns := len(data.Data.Describing())
 	cells := data.Data.Table.Rows * columns
+	bytes := int64(cells)*bytesPerCell + 4*judged[0].Bytes()
 	var rules strings.Builder
 	for _, rule := range judged {
 		fmt.Fprintln(&rules, key("weak spots", rule.Ranking), rule.Threshold, rule.Ties)
 	}
 	return Query[*analysis.WeakSpots]{
 		Key:   key(rules.String()),
-		Cost:  Cost{Steps: cells * (1 + columns) / tallyStepsInAScore, Bytes: int64(cells) * bytesPerCell, Long: true},
+		Cost:  Cost{Steps: cells * (1 + columns) / tallyStepsInAScore, Bytes: bytes, Long: true},
 		Bytes: (*analysis.WeakSpots).Bytes,
 		Run: func(ctx context.Context) (*analysis.WeakSpots, error) {
-			return analysis.FindWeakSpots(ctx, data.Data, data.Task.Mistakes(judged), where, progress)
+			return analysis.FindWeakSpots(ctx, analysis.Judged{Ranked: data, Rules: judged}, where, progress)
 		},
 	}
 }

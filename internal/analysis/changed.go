@@ -1,0 +1,80 @@
+package analysis
+
+import (
+	"fmt"
+
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/metrics"
+)
+
+// Changed counts the cases that are now right and were wrong in a paired baseline, and the reverse.
+type Changed struct {
+	Better, Worse float64
+	// P tests whether there are as many of each. For plain cases it is McNemar's exact test.
+	P metrics.Value
+}
+
+// NotPaired refuses to list the cases that changed.
+var NotPaired = problem.Define(problem.BadParameter, "Only a baseline on the same cases shows which got better or worse. "+
+	"Give one that has the same ids and labels, with its id column kept; or pair the rows by position with on=row.")
+
+// changes says how each of the first side's rows has changed, or gives no cell. The sides have one rule each.
+func (c Contrast) changes(sides [2]Judged) func(i int) param.Cell {
+	now, then := sides[0].Task.Mistakes(sides[0].Rules), sides[1].Task.Mistakes(sides[1].Rules)
+	return func(i int) param.Cell {
+		if !now.Sample.Uses(i) {
+			return ""
+		}
+		_, isWrong := now.Of(i)
+		_, wasWrong := then.Of(int(c.partners[i]))
+		switch {
+		case isWrong == wasWrong:
+			return ""
+		case isWrong:
+			return param.Worse
+		}
+		return param.Better
+	}
+}
+
+// CountChanged gives nil unless the two sides are paired.
+func CountChanged(c Contrast, sides [2]Judged) *Changed {
+	if c.partners == nil {
+		return nil
+	}
+	changed, changeOf, sample := &Changed{}, c.changes(sides), sides[0].Rules[0].Sample
+	design := metrics.NewDesign(c.rows[0])
+	gain := design.MeanLoss(func(i int) float64 {
+		switch changeOf(i) {
+		case param.Better:
+			changed.Better += sample.Weight(i)
+			return 1
+		case param.Worse:
+			changed.Worse += sample.Weight(i)
+			return -1
+		}
+		return 0
+	})
+	changed.P = metrics.McNemar(changed.Better, changed.Worse)
+	if !design.IsPlain() {
+		changed.P = design.Estimate(gain).Padded().Test().P
+	}
+	return changed
+}
+
+// SelectChanged picks the cases of one kind of change, which are paired. Key must tell the two sides from any others.
+func SelectChanged(c func() Contrast, sides [2]Judged, changed *Changed, cell param.Cell, key string) Selection {
+	var changeOf func(int) param.Cell
+	s := Selection{Key: fmt.Sprint(cell, key), Reaches: func(float64) bool { return true }, HighestFirst: true, Weight: changed.Better}
+	if cell == param.Worse {
+		s.Weight = changed.Worse
+	}
+	s.Has = func(i int) bool {
+		if changeOf == nil {
+			changeOf = c().changes(sides)
+		}
+		return changeOf(i) == cell
+	}
+	return s
+}
