@@ -139,7 +139,7 @@ func TestTheMethodsSayWhatWasDone(t *testing.T) {
 		"score=Risk+model&best=min_recall&target=0.9&tune=site=North&where=site=South&calibration=true": {
 			"restricted to those where site = South", "cases where site = North, for the fewest false alarms", "none of those", "Cox DR",
 		},
-		"score=CRP&weight=age": {"no intervals or tests"},
+		"score=CRP&weight=age": {"as sampling weights", "variance of Obuchowski", "effective sample size"},
 	} {
 		s.get("/d/sample-clinic/paper/methods.txt?"+options).want(t, 200, texts...)
 	}

@@ -270,7 +270,7 @@ func TestAPlantedWeakSpotComesFirstWithItsFigures(t *testing.T) {
 		t.Errorf("got %+v\nwant %s", first, says)
 	}
 	s.get(api+"/cases?cell=fn&"+whereQuery(first.Where)).want(t, 200, fmt.Sprintf(`"total":%v,`, missed[true]))
-	s.get(api+"/weak-spots?weight=w").want(t, 400, "choose it as the amount")
+	s.get(api+"/weak-spots?weight=w").want(t, 200, `"channel=app"],"metric":"fnr"`)
 	s.get("/api/v1/datasets/demo/weak-spots").want(t, 200, `"tested":0`, `"spots":[]`)
 }
 

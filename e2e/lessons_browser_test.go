@@ -56,6 +56,10 @@ func TestEveryFigureWorksAndKeepsItsStateInTheLink(t *testing.T) {
 			{"people", func() { b.fill("[name=ill]", "30%") }, "81%"}, {"prevalence", func() { b.fill("[name=share]", "0.5") }, "0.909"},
 			{"again", func() { b.fill("[name=alarms]", "3") }, "= 0.910."},
 		},
+		"how-sure": {
+			{"catch", func() { b.click("#catch button[value='studies=40']") }, "of 40"},
+			{"copies", func() { b.click("#copies button[value='clustered=true']") }, "95 of 100"},
+		},
 		"many-tests": {
 			{"twenty", slideToEnd("coins"), "0.871"}, {"holm", slideToEnd("biased"), "of 10."},
 			{"noise", func() { b.fill("[name=threshold]", "9") }, "0.500"},

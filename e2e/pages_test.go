@@ -23,6 +23,7 @@ var lessonRoutes = []string{
 	"/learn/auc",
 	"/learn/base-rates",
 	"/learn/errors",
+	"/learn/how-sure",
 	"/learn/many-tests",
 	"/learn/many-classes",
 }

@@ -53,7 +53,7 @@ func printedNumbers(s *server, id, view string) (numbers []float64) {
 	return numbers
 }
 
-var printed = regexp.MustCompile(`(?m)^  \S+ (\S+) \((\S+) to (\S+)\)$|TP (\d+), FP (\d+), FN (\d+), TN (\d+)$|^  p \(Holm\) (\S+)$`)
+var printed = regexp.MustCompile(`(?m)^  \S+ (\S+) \((\S+) to (\S+)\)$|TP ([\d.]+), FP ([\d.]+), FN ([\d.]+), TN ([\d.]+)$|^  p \(Holm\) (\S+)$`)
 
 func wantPrinted(t *testing.T, output string, want []float64) {
 	t.Helper()
@@ -86,7 +86,7 @@ func TestPeersGiveAPapersNumbersFromTheUsersFile(t *testing.T) {
 	}{
 		{"gaps.csv", clinic, markers, "missing=each&lower=Platelets&cutoff=CRP:20&cutoff=CRP:9999&where=age>=40&where=site=north", false},
 		{"filtered.csv", clinic, strings.TrimSuffix(markers, "&keep=*") + "&where=site!=South&where=age!=50|51",
-			"interval=exact&confidence=0.9&ties=positive&cutoff=Platelets:200&best=eer", false},
+			"interval=exact&auc_interval=wald&confidence=0.9&ties=positive&cutoff=Platelets:200&best=eer", false},
 		{"european.csv", must(charmap.Windows1252.NewEncoder().String(european)), markers + "&positive=kränk&encoding=windows-1252",
 			"where=site=Süd", false},
 		{"study.xlsx", clinicWorkbook(t, clinic), markers, "missing=each&where=age<80", false},
@@ -95,6 +95,10 @@ func TestPeersGiveAPapersNumbersFromTheUsersFile(t *testing.T) {
 		{"tally.csv", readCase("tally.csv"), "counts=n", "", false},
 		{"awkward.csv", awkwardNames, awkwardScores, "", false},
 		{"percent.csv", "y,risk\n1,90%\n1,40%\n0,55%\n0,10%\n1,70%\n0,5%\n", "", "", true},
+		{"visits.csv", readCase("visits.csv"), "", "cutoff=0.5&cutoff=0.97&cutoff=2", true},
+		{"wards.csv", readCase("wards.csv"), "cluster=bed&weight=w", "interval=exact&auc_interval=wald&lower=score_b", true},
+		{"audit.csv", readCase("audit-named.csv"), "", "confidence=0.9&cutoff=0.5&cutoff=0.1", true},
+		{"patients.csv", readCase("visits.csv"), "per_cluster=max", "", true},
 		{"lists.csv", readCase("two-named-lists.csv"), "", "", true},
 		{"stacked.csv", stacked, "label=y&score=score&model_column=model", "", true},
 	} {

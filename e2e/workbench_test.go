@@ -44,6 +44,12 @@ func TestWhatADragFetchesTurnsEveryViewIntoTheFreshOne(t *testing.T) {
 			if moved.Find("[data-chart]").Length() > 0 {
 				t.Errorf("%s: a drag fetches a chart", route)
 			}
+			if moved.Find("[data-pending]").Length() > 0 { // the page then asks for the fresh one
+				if !strings.HasSuffix(route, "tab=baseline") || fresh.Find("[data-pending]").Length() > 0 {
+					t.Errorf("%s: something waits for the drag to rest", route)
+				}
+				continue
+			}
 			moved.Find("body > *").Each(func(_ int, part *goquery.Selection) {
 				page.Find("[id='" + part.AttrOr("id", "") + "']").ReplaceWithSelection(part)
 			})

@@ -34,15 +34,21 @@ func (r *Ranking) band(curve []Cut, xKey, yKey string, level Confidence) (band B
 	xRate, _ := Lookup(xKey)
 	yRate, _ := Lookup(yKey)
 	var ovals []oval
-	var places []float64
 	for _, cut := range curve {
 		cells := r.Cells(cut.Score, TiesPositive)
 		across, tall := cells.Interval(xRate, 0, level), cells.Interval(yRate, 0, level)
 		if across != nil && tall != nil {
 			o := oval{float64(xRate.Of(cut.Counts, 0)), float64(yRate.Of(cut.Counts, 0)), *across, *tall}
 			ovals = append(ovals, o)
-			places = append(places, o.x, (o.x+across[0])/2, (o.x+across[1])/2)
 		}
+	}
+	keepRising(ovals, func(o *oval) *Interval { return &o.across })
+	if yKey == "recall" {
+		keepRising(ovals, func(o *oval) *Interval { return &o.tall })
+	}
+	var places []float64
+	for _, o := range ovals {
+		places = append(places, o.x, (o.x+o.across[0])/2, (o.x+o.across[1])/2)
 	}
 	slices.Sort(places)
 	for i, x := range places {
@@ -51,6 +57,19 @@ func (r *Ranking) band(curve []Cut, xKey, yKey string, level Confidence) (band B
 		}
 	}
 	return band
+}
+
+// keepRising trims the intervals of a rate that can only rise along the curve. Near its ends, where a cell is empty,
+// they are otherwise wider than their neighbours allow.
+func keepRising(ovals []oval, of func(*oval) *Interval) {
+	for i := 1; i < len(ovals); i++ {
+		own, before := of(&ovals[i]), of(&ovals[i-1])
+		own[0] = max(own[0], before[0])
+	}
+	for i := len(ovals) - 2; i >= 0; i-- {
+		own, after := of(&ovals[i]), of(&ovals[i+1])
+		own[1] = min(own[1], after[1])
+	}
 }
 
 func outline(ovals []oval, x float64) Bounds {

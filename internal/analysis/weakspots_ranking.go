@@ -23,6 +23,9 @@ func newRestating(judged []Rule) (func(column string, bins *table.Bins) bool, er
 		scores := make([]float64, len(rows))
 		for at, i := range rows {
 			scores[at] = rule.Sample.Scores[i]
+			if rule.LowerIsPositive() {
+				scores[at] = -scores[at]
+			}
 		}
 		order, err := weakspots.NewOrder(scores, func(at int) bool { return rule.Sample.Classes[rows[at]] == Positive })
 		if err != nil {

@@ -27,10 +27,10 @@ func Clusters(d *analysis.Description) i18n.Message {
 }
 
 var (
-	rowsFrom      = i18n.Phrase("{{.rows}} from {{.clusters}}")
+	casesFrom     = i18n.Phrase("{{.cases}} from {{.rows}}")
 	weightedBy    = i18n.Phrase("Weighted by {{quote .column}}.")
 	countedBy     = i18n.Phrase("Each row stands for the cases in {{quote .column}}.")
-	belongBy      = i18n.Phrase("Intervals and tests allow for rows that share {{quote .column}}.")
+	rowsFrom      = i18n.Phrase("{{.rows}} from {{.clusters}} (by {{quote .column}})")
 	mergedBy      = i18n.Phrase("Each case has the {{.how}} score of the rows that share its {{quote .column}}.")
 	perClusterHow = map[string]i18n.Phrase{param.ByMean: "mean", param.ByHighest: "highest", param.ByLowest: "lowest"}
 )
@@ -39,26 +39,24 @@ var (
 func howMany(d *analysis.Description) i18n.Message {
 	switch {
 	case d.IsClustered():
-		return rowsFrom.With("rows", Rows(d, d.Rows()), "clusters", Clusters(d))
+		return rowsFrom.With("rows", Rows(d, d.Rows()), "clusters", Clusters(d), "column", d.Cluster.Column)
 	case d.Chosen.PerCluster != "":
-		return rowsFrom.With("rows", casesCounted.With("n", d.Rows()), "clusters", Rows(d, d.Cluster.Rows))
+		return casesFrom.With("cases", casesCounted.With("n", d.Rows()), "rows", Rows(d, d.Cluster.Rows))
 	case d.Weight != "":
 		return Rows(d, d.Rows())
 	}
 	return casesCounted.With("n", d.Rows())
 }
 
-// Design says how the rows count. It is zero if each is one independent case.
-func Design(d *analysis.Description) i18n.Message {
+// design says how the rows count. It is zero if each is one independent case.
+func design(d *analysis.Description) i18n.Message {
 	var weights, clusters i18n.Message
 	if d.Weight != "" {
 		weights = weightedBy.With("column", d.Weight)
 	} else if d.Counts != "" {
 		weights = countedBy.With("column", d.Counts)
 	}
-	if d.IsClustered() {
-		clusters = belongBy.With("column", d.Cluster.Column)
-	} else if d.Chosen.PerCluster != "" {
+	if d.Chosen.PerCluster != "" {
 		clusters = Merged(d)
 	}
 	return i18n.Sentences(weights, clusters)

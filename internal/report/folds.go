@@ -13,13 +13,15 @@ var (
 		"and {{rate .pooled}} over all its rows. Each fold’s scores seem to have a scale of their own, so one threshold will not suit them all.")
 )
 
-// foldsText is empty for a model without folds.
-func foldsText(m *analysis.Model) string {
+// foldsCell is empty for a model without folds.
+func foldsCell(m *analysis.Model) Cell {
 	if m.Folds == nil {
-		return ""
+		return Cell{}
 	}
-	return number.Thousandths(m.Folds.Mean) + " ± " + number.Thousandths(m.Folds.SD)
+	return Cell{Text: number.Thousandths(m.Folds.Mean), Note: "± " + number.Thousandths(m.Folds.SD)}
 }
+
+func foldsText(m *analysis.Model) string { return foldsCell(m).Text + " " + foldsCell(m).Note }
 
 // FoldsFinding is zero for a model without folds.
 func FoldsFinding(m *analysis.Model) i18n.Message {

@@ -90,9 +90,9 @@ func AreaTable(l i18n.Reader, r *analysis.Results) Table {
 		t.addColumn(Column{Name: i18n.T(l, "Standardised partial AUC")}, func(i int) Cell { return rate(l, r.Models[i].PartialAUC) })
 	}
 	if r.Focus.Folds != nil {
-		t.addColumn(Column{Name: i18n.T(l, "AUC by fold")}, func(i int) Cell { return text(foldsText(r.Models[i])) })
+		t.addColumn(Column{Name: i18n.T(l, "AUC by fold")}, func(i int) Cell { return foldsCell(r.Models[i]) })
 	}
-	t.addColumn(Column{Name: i18n.T(l, "Average precision")}, func(i int) Cell { return estimate(l, r.Models[i].AveragePrecision) })
+	t.addColumn(Column{Name: i18n.T(l, "Average precision")}, func(i int) Cell { return rate(l, r.Models[i].AveragePrecision.Value) })
 	return t
 }
 

@@ -12,7 +12,7 @@ type Order struct {
 	positive func(i int) bool
 }
 
-// NewOrder gives equal scores their mean rank.
+// NewOrder takes scores of which the higher mean positive. It gives equal ones their mean rank.
 func NewOrder(scores []float64, isPositive func(i int) bool) (Order, error) {
 	sorted, err := metrics.Sort(scores)
 	ranks, start := make([]float64, len(scores)), 0
@@ -30,7 +30,7 @@ func NewOrder(scores []float64, isPositive func(i int) bool) (Order, error) {
 
 // Restated says how nearly a column's groups are bands of the score: 1 for the model's own verdict, and about 0 for a
 // column that has no bearing on it. A slice whose scores are merely on another scale gives 0 too, since
-// its share of positives is like the others'. That is a fault to find, and no verdict.
+// it does not hold more positives where it scores higher. That is a fault to find, and no verdict.
 func (o Order) Restated(groups int, groupOf func(i int) int) float64 {
 	type group struct{ cases, positives, ranks float64 }
 	all := make([]group, groups)
@@ -60,7 +60,7 @@ func (o Order) Restated(groups int, groupOf func(i int) int) float64 {
 		half.positives += g.positives
 	}
 	logOdds := func(g group) float64 { return math.Log((g.positives + 0.5) / (g.cases - g.positives + 0.5)) }
-	if mostBetween == 0 || math.Abs(logOdds(halves[1])-logOdds(halves[0])) < math.Ln2 {
+	if mostBetween == 0 || logOdds(halves[1])-logOdds(halves[0]) < math.Ln2 {
 		return 0
 	}
 	return between / mostBetween

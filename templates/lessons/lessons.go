@@ -54,6 +54,7 @@ func path() []*Lesson {
 		aucLesson(),
 		baseRatesLesson(),
 		errorsLesson(),
+		howSureLesson(),
 		manyTestsLesson(),
 		manyClassesLesson(),
 	}

@@ -119,7 +119,7 @@ func (p *Paper) methods() *methods {
 		m.say(areas.With("source", m.cite(p.varianceSource()), "level", level, "score", isScore, "plain", p.Point.IsPlain()))
 		p.describeComparisons(m)
 	} else {
-		m.say(areas.With("source", "", "level", level))
+		m.say(areas.With("source", "", "level", level, "score", false, "plain", false))
 	}
 	p.describeCutoffs(m)
 	if tested {

@@ -22,7 +22,7 @@ import (
 
 var certaintyPanel = &panel{
 	tab: "certainty", question: "How sure, for whom?", draw: certaintyTool,
-	explains: "auc precision recall specificity fpr fnr interval",
+	explains: "auc precision recall specificity fpr fnr interval cluster",
 	needs:    always(analysis.NeedGroups),
 }
 
