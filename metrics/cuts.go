@@ -22,12 +22,25 @@ func (r *Ranking) corners() iter.Seq[Cut] { return r.cuts(true) }
 
 func (r *Ranking) cuts(skipFlat bool) iter.Seq[Cut] {
 	return func(yield func(Cut) bool) {
-		r.walk(skipFlat, func(score float64, _, _ int, counts Counts) bool { return yield(Cut{score, counts}) })
+		r.walk(skipFlat, func(score float64, i, j int) bool { return yield(Cut{score, r.countsAt(i, j)}) })
 	}
 }
 
+// place is a cut, by how many positives and negatives lie below it.
+type place struct{ i, j uint32 }
+
+// cornerPlaces is [Ranking.corners] in a form that can be gone through twice, and backwards.
+func (r *Ranking) cornerPlaces() []place {
+	places := make([]place, 0, 2*min(len(r.pos.scores), len(r.neg.scores))+2)
+	r.walk(true, func(_ float64, i, j int) bool {
+		places = append(places, place{uint32(i), uint32(j)})
+		return true
+	})
+	return places
+}
+
 // cutVisitor is given a cut, which falls before index i of the positives and index j of the negatives. It returns false to stop.
-type cutVisitor func(score float64, i, j int, counts Counts) bool
+type cutVisitor func(score float64, i, j int) bool
 
 func (r *Ranking) walk(skipFlat bool, visit cutVisitor) {
 	if r.lower {
@@ -40,7 +53,7 @@ func (r *Ranking) walk(skipFlat bool, visit cutVisitor) {
 func (r *Ranking) walkDown(skipFlat bool, visit cutVisitor) {
 	pos, neg := r.pos.scores, r.neg.scores
 	i, j, score := len(pos), len(neg), math.Inf(1)
-	for visit(score, i, j, r.countsAt(i, j)) && i+j > 0 {
+	for visit(score, i, j) && i+j > 0 {
 		if j > 0 && (i == 0 || neg[j-1] > pos[i-1]) {
 			for skipFlat && j > 1 && (i == 0 || neg[j-2] > pos[i-1]) {
 				j--
@@ -61,7 +74,7 @@ func (r *Ranking) walkDown(skipFlat bool, visit cutVisitor) {
 func (r *Ranking) walkUp(skipFlat bool, visit cutVisitor) {
 	pos, neg := r.pos.scores, r.neg.scores
 	i, j, score := 0, 0, math.Inf(-1)
-	for visit(score, i, j, r.countsAt(i, j)) && i+j < len(pos)+len(neg) {
+	for visit(score, i, j) && i+j < len(pos)+len(neg) {
 		if j < len(neg) && (i == len(pos) || neg[j] < pos[i]) {
 			for skipFlat && j+1 < len(neg) && (i == len(pos) || neg[j+1] < pos[i]) {
 				j++

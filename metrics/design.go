@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"slices"
@@ -151,18 +152,34 @@ func (d *Design) Areas(scores []float64, lowerIsPositive bool) (auc, averagePrec
 			return auc, averagePrecision, err
 		}
 	}
-	s := r.walkCurve()
+	corners := r.cornerPlaces()
+	s := r.summarise(corners)
 	auc = Influence{Value: s.AUC, Step: d.aucStep()}
 	averagePrecision = Influence{Value: s.AveragePrecision, Step: d.precisionStep()}
 	if !d.hasAreas() {
 		return auc, averagePrecision, nil
 	}
 	auc.Rows, averagePrecision.Rows = make([]float64, len(scores)), make([]float64, len(scores))
-	averagePrecision.bias = r.eachStretch(s, func(class, from, to int, onAUC, onPrecision float64) {
+	type influences struct {
+		row              uint32
+		auc, onPrecision float64
+	}
+	var waiting []influences // as in a tally
+	flush := func() {
+		for _, own := range waiting {
+			auc.Rows[own.row], averagePrecision.Rows[own.row] = own.auc, own.onPrecision
+		}
+		waiting = waiting[:0]
+	}
+	averagePrecision.bias = r.eachStretch(s, corners, func(class, from, to int, onAUC, onPrecision float64) {
 		for _, row := range rows[class][from:to] {
-			auc.Rows[row], averagePrecision.Rows[row] = onAUC, onPrecision
+			if len(waiting) == atOnce {
+				flush()
+			}
+			waiting = append(waiting, influences{row, onAUC, onPrecision})
 		}
 	})
+	flush()
 	return auc, averagePrecision, nil
 }
 
@@ -171,7 +188,7 @@ func (d *Design) sortClass(which uint8, scores []float64) (class, []uint32, erro
 	if len(scores) != len(d.rows.Classes) {
 		return class{}, nil, errors.New("metrics: every row needs a score")
 	}
-	most := min(len(scores), int(d.units[which]))
+	most := bytes.Count(d.rows.Classes, []byte{which})
 	own := Sorted{make([]float64, 0, most), make([]uint32, 0, most)}
 	for i, class := range d.rows.Classes {
 		if class == which && d.weight(i) > 0 {

@@ -1,11 +1,13 @@
 package metrics
 
+import "slices"
+
 // eachStretch gives the influence of the cases on the two areas. It visits each stretch of one class's sorted scores
 // over which that stays the same, starting from the end that looks least positive.
 //
 // It returns about how much too high average precision is. A sample tends to lack the rare negatives that rank
 // among the first positives, which in simulations costs as much as up to a third of one at the very top.
-func (r *Ranking) eachStretch(s Summary, visit func(class, from, to int, onAUC, onPrecision float64)) (bias float64) {
+func (r *Ranking) eachStretch(s Summary, corners []place, visit func(class, from, to int, onAUC, onPrecision float64)) (bias float64) {
 	p, n := r.Totals()
 	perPositive, perNegative := 1/p, 1/n
 	auc, averagePrecision := float64(s.AUC), float64(s.AveragePrecision)
@@ -15,31 +17,37 @@ func (r *Ranking) eachStretch(s Summary, visit func(class, from, to int, onAUC, 
 	if r.clusters > 0 {
 		clusterWeight = n / r.effective(negative)
 	}
-	var last Counts
-	var lastI, lastJ int
-	isFirst := true
-	// In the reversed ranking's counts, TP and FP have been passed, and FN and TN are still to come.
-	r.Reversed().walk(true, func(_ float64, i, j int, now Counts) bool {
-		positives, negatives := now.TP-last.TP, now.FP-last.FP
-		if !isFirst && positives > 0 {
-			perFlag := 1 / (last.FN + last.TN)
-			precision := last.FN * perFlag
+	// Each step goes from a cut that flags more to the one before it, and leaves some cases behind.
+	end := corners[len(corners)-1]
+	more := r.countsAt(int(end.i), int(end.j))
+	for _, corner := range slices.Backward(corners[:len(corners)-1]) {
+		fewer := r.countsAt(int(corner.i), int(corner.j))
+		positives, negatives := more.TP-fewer.TP, more.FP-fewer.FP
+		if corner.i != end.i {
+			perFlag := 1 / more.Flagged()
+			precision := more.TP * perFlag
 			gain += positives * perFlag * (1 - precision)
 			// Leaving a negative out, as a jackknife would, does far more than its derivative says where few are flagged.
-			one := r.typicalNegative(last.TN, lastJ)
-			loss += positives * precision / (last.FN + max(0, last.TN-one))
-			lacking := max(one, clusterWeight) * (1 - averagePrecision) / 3
-			bias += positives * perPositive * precision * lacking / (last.FN + last.TN + lacking)
-			placement := (last.FP + negatives/2) / n
-			visit(positive, min(i, lastI), max(i, lastI), (placement-auc)*perPositive, (precision-averagePrecision+gain)*perPositive)
+			one := r.typicalNegative(more.FP, int(end.j))
+			withoutOne := more.Flagged()
+			if more.FP > 0 {
+				withoutOne = more.TP + (more.FP - one)
+			}
+			loss += positives * precision / withoutOne
+			if clusterWeight > one {
+				one = clusterWeight
+			}
+			lacking := one * (1 - averagePrecision) / 3
+			bias += positives * perPositive * precision * lacking / (more.Flagged() + lacking)
+			onAUC, onPrecision := (more.TN+negatives/2)/n-auc, precision-averagePrecision+gain
+			visit(positive, int(min(corner.i, end.i)), int(max(corner.i, end.i)), onAUC*perPositive, onPrecision*perPositive)
 		}
-		if !isFirst && negatives > 0 {
-			placement := (now.FN + positives/2) / p
-			visit(negative, min(j, lastJ), max(j, lastJ), (placement-auc)*perNegative, -loss*perPositive)
+		if corner.j != end.j {
+			onAUC := (fewer.TP+positives/2)/p - auc
+			visit(negative, int(min(corner.j, end.j)), int(max(corner.j, end.j)), onAUC*perNegative, -loss*perPositive)
 		}
-		last, lastI, lastJ, isFirst = now, i, j, false
-		return true
-	})
+		end, more = corner, fewer
+	}
 	return bias
 }
 
@@ -59,12 +67,12 @@ func (r *Ranking) typicalNegative(flagged float64, j int) float64 {
 }
 
 // estimateAreas gives the two areas of a summary their standard errors.
-func (r *Ranking) estimateAreas(s Summary) (auc, averagePrecision Estimate) {
+func (r *Ranking) estimateAreas(s Summary, corners []place) (auc, averagePrecision Estimate) {
 	if !r.hasAreas() {
 		return Bare(s.AUC), Bare(s.AveragePrecision)
 	}
 	ofAUC, ofPrecision, classes := r.newTally(), r.newTally(), r.classes()
-	bias := r.eachStretch(s, func(class, from, to int, onAUC, onPrecision float64) {
+	bias := r.eachStretch(s, corners, func(class, from, to int, onAUC, onPrecision float64) {
 		ofAUC.addCases(class, classes[class], from, to, onAUC)
 		ofPrecision.addCases(class, classes[class], from, to, onPrecision)
 	})
@@ -76,7 +84,7 @@ func (r *Ranking) estimateAreas(s Summary) (auc, averagePrecision Estimate) {
 // addCases takes a stretch of one class's sorted cases, which all have the same influence.
 func (t *tally) addCases(which int, c *class, from, to int, influence float64) {
 	if t.isPlain {
-		t.add(which, 0, c.weight(from, to), influence)
+		t.sums.within[which] += c.weight(from, to) * influence * influence
 		return
 	}
 	for i := from; i < to; i++ {

@@ -21,11 +21,9 @@ type productSums struct {
 	withTotal      [2]float64
 }
 
-func (s *productSums) add(class int, weight float64, ahead, totals [2]float64) {
-	s.square += weight * (2*ahead[class] + weight)
-	s.across += weight * ahead[1-class]
-	s.withTotal[negative] += weight * totals[negative]
-	s.withTotal[positive] += weight * totals[positive]
+func (s productSums) plus(other productSums) productSums {
+	withTotal := [2]float64{s.withTotal[0] + other.withTotal[0], s.withTotal[1] + other.withTotal[1]}
+	return productSums{s.square + other.square, s.across + other.across, withTotal}
 }
 
 // survey counts a ranking's units, and keeps its running products unless its cases are plain.
@@ -40,13 +38,14 @@ func (r *Ranking) survey(clusters int) {
 	if clusters > 0 {
 		r.findAhead()
 	}
-	inParallel(2, func(which int) { r.products.keep(which, r.classes()[which]) })
 	for _, cluster := range r.products.totals {
 		r.census.add(cluster)
 	}
 	for which, c := range r.classes() {
+		r.products.keep(which, c)
 		for i := 0; clusters == 0 && i < len(c.scores); i++ {
-			_, alone := r.products.of(which, c, i)
+			var alone [2]float64
+			alone[which] = c.weight(i, i+1)
 			r.census.add(alone)
 		}
 	}
@@ -57,44 +56,64 @@ func (r *Ranking) findAhead() {
 	p, pos, neg := r.products, &r.pos, &r.neg
 	p.totals = make([][2]float64, r.clusters)
 	p.ahead = [2][][2]float64{make([][2]float64, len(neg.scores)), make([][2]float64, len(pos.scores))}
-	i, j := len(pos.scores)-1, len(neg.scores)-1
-	for i >= 0 || j >= 0 {
-		for ; j >= 0 && (i < 0 || neg.scores[j] >= pos.scores[i]); j-- {
-			soFar := &p.totals[neg.clusters[j]]
-			p.ahead[negative][j] = *soFar
-			soFar[negative] += neg.weight(j, j+1)
+	var merged [atOnce]contribution
+	var soFar [atOnce][2]float64
+	i, j := len(pos.scores), len(neg.scores)
+	for i+j > 0 {
+		n, next := min(atOnce, i+j), [2]int{j, i}
+		for at := range n {
+			if j > 0 && (i == 0 || neg.scores[j-1] >= pos.scores[i-1]) {
+				j--
+				merged[at] = contribution{neg.clusters[j], negative, neg.weight(j, j+1)}
+			} else {
+				i--
+				merged[at] = contribution{pos.clusters[i], positive, pos.weight(i, i+1)}
+			}
 		}
-		if i >= 0 {
-			soFar := &p.totals[pos.clusters[i]]
-			p.ahead[positive][i] = *soFar
-			soFar[positive] += pos.weight(i, i+1)
-			i--
+		for at, c := range merged[:n] {
+			soFar[at] = p.totals[c.cluster]
+			p.totals[c.cluster][c.class&1] += c.amount
+		}
+		for at, c := range merged[:n] {
+			next[c.class&1]--
+			p.ahead[c.class&1][next[c.class&1]] = soFar[at]
 		}
 	}
 }
 
-// of returns what ranks ahead of a case in its cluster, and that cluster's totals.
-func (p *runningProducts) of(which int, c *class, i int) (ahead, totals [2]float64) {
+// sumCases sums up to a stride of one class's cases, from index from up to index to.
+func (p *runningProducts) sumCases(which int, c *class, from, to int) (sums productSums) {
 	if p.totals == nil {
-		totals[which] = c.weight(i, i+1)
-		return ahead, totals
+		for i := from; i < to; i++ {
+			sums.square += c.weight(i, i+1) * c.weight(i, i+1)
+		}
+		sums.withTotal[which] = sums.square
+		return sums
 	}
-	return p.ahead[which][i], p.totals[c.clusters[i]]
-}
-
-// addCases adds the cases from index from up to index to.
-func (p *runningProducts) addCases(sums productSums, which int, c *class, from, to int) productSums {
-	for i := from; i < to; i++ {
-		ahead, totals := p.of(which, c, i)
-		sums.add(which, c.weight(i, i+1), ahead, totals)
+	var totals [stride][2]float64
+	for at, cluster := range c.clusters[from:to] {
+		totals[at] = p.totals[cluster]
+	}
+	for at, ahead := range p.ahead[which][from:to] {
+		weight := c.weight(from+at, from+at+1)
+		sums.square += weight * (2*ahead[which] + weight)
+		sums.across += weight * ahead[1-which]
+		sums.withTotal[negative] += weight * totals[at][negative]
+		sums.withTotal[positive] += weight * totals[at][positive]
 	}
 	return sums
 }
 
 func (p *runningProducts) keep(which int, c *class) {
-	kept := make([]productSums, 1, 1+len(c.scores)/stride)
-	for to := len(c.scores); to >= stride; to -= stride {
-		kept = append(kept, p.addCases(kept[len(kept)-1], which, c, to-stride, to))
+	n, workers := len(c.scores), workersFor(len(c.scores))
+	kept := make([]productSums, 1+n/stride)
+	inParallel(workers, func(worker int) {
+		for k := n / stride * worker / workers; k < n/stride*(worker+1)/workers; k++ {
+			kept[k+1] = p.sumCases(which, c, n-(k+1)*stride, n-k*stride)
+		}
+	})
+	for k := 1; k < len(kept); k++ {
+		kept[k] = kept[k].plus(kept[k-1])
 	}
 	p.kept[which] = kept
 }
@@ -102,7 +121,7 @@ func (p *runningProducts) keep(which int, c *class) {
 // from sums a class's cases from an index on.
 func (p *runningProducts) from(which int, c *class, i int) productSums {
 	strides := (len(c.scores) - i) / stride
-	return p.addCases(p.kept[which][strides], which, c, i, len(c.scores)-strides*stride)
+	return p.kept[which][strides].plus(p.sumCases(which, c, i, len(c.scores)-strides*stride))
 }
 
 // Cells is [Ranking.Counts] with what is needed for intervals. It too takes logarithmic time.

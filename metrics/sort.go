@@ -104,7 +104,7 @@ func sortCarrying(src Sorted) (Sorted, error) {
 	if n == 0 {
 		return dst, nil
 	}
-	workers := max(1, min(runtime.GOMAXPROCS(0), runtime.NumCPU(), n/scoresPerCore))
+	workers := workersFor(n)
 	ends, err := firstPass(src, dst, workers)
 	if err != nil {
 		return Sorted{}, err
@@ -117,6 +117,10 @@ func sortCarrying(src Sorted) (Sorted, error) {
 		}
 	})
 	return dst, nil
+}
+
+func workersFor(scores int) int {
+	return max(1, min(runtime.GOMAXPROCS(0), runtime.NumCPU(), scores/scoresPerCore))
 }
 
 func inParallel(workers int, work func(worker int)) {

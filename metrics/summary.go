@@ -31,15 +31,16 @@ type Summary struct {
 // AUCIntervalAt is AUCInterval at any level.
 func (s Summary) AUCIntervalAt(c Confidence) *Interval { return s.AUCEstimate.Wald(c).Within(0, 1) }
 
-// Summary merges the two classes twice: for the values, and for their standard errors.
+// Summary merges the two classes once.
 func (r *Ranking) Summary() Summary {
 	const worthACore = 1 << 17
 	ownTies := sync.OnceValue(func() float64 { return r.pos.tieCubes() + r.neg.tieCubes() })
 	if len(r.pos.scores)+len(r.neg.scores) > worthACore && r.isPlain {
 		go ownTies()
 	}
-	s := r.walkCurve()
-	s.AUCEstimate, s.PrecisionEstimate = r.estimateAreas(s)
+	corners := r.cornerPlaces()
+	s := r.summarise(corners)
+	s.AUCEstimate, s.PrecisionEstimate = r.estimateAreas(s, corners)
 	s.AUCInterval = s.AUCIntervalAt(Confidence{})
 	p, n := r.Totals()
 	beyondChance := float64(s.AUC - 0.5)
@@ -55,12 +56,13 @@ func (r *Ranking) Summary() Summary {
 	return s
 }
 
-// walkCurve fills in the values that the corners of the curve give.
-func (r *Ranking) walkCurve() Summary {
+// summarise fills in the values that the corners of the curve give.
+func (r *Ranking) summarise(corners []place) Summary {
 	var area, precisionSum, lastTP, lastFP, widestGap float64
 	p, n := r.Totals()
 	s := Summary{EER: Undefined(), P: Undefined()}
-	r.walk(true, func(_ float64, _, _ int, cut Counts) bool {
+	for _, corner := range corners {
+		cut := r.countsAt(int(corner.i), int(corner.j))
 		newTP, newFP := cut.TP-lastTP, cut.FP-lastFP
 		area += newFP * (cut.TP - newTP/2)
 		if newTP > 0 {
@@ -74,8 +76,7 @@ func (r *Ranking) walkCurve() Summary {
 			s.EER = ratio(cut.FP-newFP*past/(newFP*p+newTP*n), n)
 		}
 		lastTP, lastFP = cut.TP, cut.FP
-		return true
-	})
+	}
 	s.AUC = min(1, ratio(area, p*n))
 	s.AveragePrecision = min(1, ratio(precisionSum, p))
 	s.KS = ratio(widestGap, p*n)

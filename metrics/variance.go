@@ -76,7 +76,24 @@ type tally struct {
 	*census
 	// byCluster is nil for independent cases, which go straight into sums.
 	byCluster [][2]float64
-	sums      squares
+	// waiting is added to byCluster in a loop of its own, in which the processor can wait for many clusters at once.
+	waiting []contribution
+	sums    squares
+}
+
+type contribution struct {
+	cluster, class uint32
+	amount         float64
+}
+
+// atOnce is how many cases are gathered before their clusters are visited.
+const atOnce = 1024
+
+func (t *tally) flush() {
+	for _, c := range t.waiting {
+		t.byCluster[c.cluster][c.class&1] += c.amount
+	}
+	t.waiting = t.waiting[:0]
 }
 
 func (c *census) newTally() *tally {
@@ -91,7 +108,10 @@ func (c *census) newTally() *tally {
 func (t *tally) add(class int, cluster uint32, weight, influence float64) {
 	switch whole := weight * influence; {
 	case t.byCluster != nil:
-		t.byCluster[cluster][class] += whole
+		t.waiting = append(t.waiting, contribution{cluster, uint32(class), whole})
+		if len(t.waiting) == atOnce {
+			t.flush()
+		}
 	case t.isPlain:
 		t.sums.within[class] += whole * influence
 	default:
@@ -104,6 +124,7 @@ func (t *tally) estimate(value Value, step float64) Estimate {
 	if !t.isEnough() || !value.Defined() {
 		return Bare(value)
 	}
+	t.flush()
 	for _, cluster := range t.byCluster {
 		t.sums.add(cluster)
 	}

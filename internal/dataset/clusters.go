@@ -90,9 +90,10 @@ func (d *deriving) surveyID(c *table.Column) *idColumn {
 			*last = uint8(model + 1)
 		}
 	}
-	for row, class := range d.classes {
-		if class <= Positive {
-			id.Rows += d.casesIn(row)
+	id.Rows = d.Rows()
+	for row := range d.counts {
+		if d.classes[row] <= Positive {
+			id.Rows += d.casesIn(row) - 1
 		}
 	}
 	return id

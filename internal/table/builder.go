@@ -123,9 +123,9 @@ func (c *growing) take(v *Vector, rowsBefore int) {
 	if len(v.inBuilder) == 0 {
 		v.inBuilder = append(v.inBuilder, 0)
 	}
-	for code := len(v.inBuilder); code < v.values.size(); code++ {
-		v.inBuilder = append(v.inBuilder, c.values.intern(v.values.entry(uint32(code))))
-	}
+	v.values.eachEntry(len(v.inBuilder), &c.values, func(_ uint32, entry []byte) {
+		v.inBuilder = append(v.inBuilder, c.values.intern(entry))
+	})
 	c.blanks += v.blanks
 	c.doubt.note(restsOnMark, Sighting{v.doubt.Assumed.Line + rowsBefore, v.doubt.Assumed.Cell})
 	c.doubt.note(usesOther, Sighting{v.doubt.Contrary.Line + rowsBefore, v.doubt.Contrary.Cell})

@@ -78,10 +78,10 @@ func (d *dictionary) codeOfText(text []byte) uint32 {
 func (d *dictionary) intern(entry []byte) uint32 {
 	if 2*d.size() > len(d.slots) {
 		d.slots = Allocate[uint32](max(16, 2*len(d.slots)))
-		for code := uint32(1); int(code) < d.size(); code++ {
-			slot, tag := d.slot(d.entry(code))
+		d.eachEntry(1, d, func(code uint32, entry []byte) {
+			slot, tag := d.slot(entry)
 			*slot = tag | code
-		}
+		})
 	}
 	slot, tag := d.slot(entry)
 	if *slot == 0 {
@@ -102,6 +102,41 @@ func (d *dictionary) slot(entry []byte) (slot *uint32, tag uint32) {
 		if *slot == 0 || *slot&^mask == tag && string(d.entry(*slot&mask)) == string(entry) {
 			return slot, tag
 		}
+	}
+}
+
+// eachEntry visits the entries from a code on, which are about to be sought in a dictionary.
+//
+// In a large one, each search waits for memory three times. So for a group of entries, it first touches
+// what their searches will read, in loops that let the processor wait for many at once.
+func (d *dictionary) eachEntry(from int, soughtIn *dictionary, visit func(code uint32, entry []byte)) {
+	const group, fitsCache = 256, 1 << 16
+	var places [group]uint32
+	for first := from; first < d.size(); first += group {
+		n := min(group, d.size()-first)
+		if len(soughtIn.slots) > fitsCache {
+			for i := range n {
+				places[i] = uint32(maphash.Bytes(seed, d.entry(uint32(first+i))))
+			}
+			soughtIn.touch(places[:n])
+		}
+		for code := uint32(first); int(code) < first+n; code++ {
+			visit(code, d.entry(code))
+		}
+	}
+}
+
+// touch follows some hashes to their first slots, to the ends of those entries, and to their data.
+func (d *dictionary) touch(places []uint32) {
+	mask := uint32(len(d.slots) - 1)
+	for i, hash := range places {
+		places[i] = d.slots[hash&mask] & mask
+	}
+	for i, code := range places {
+		places[i] = d.ends[max(code, 1)-1]
+	}
+	for i, end := range places {
+		places[i] = uint32(d.data[end-1])
 	}
 }
 

@@ -2,6 +2,7 @@ package table
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -25,40 +26,34 @@ func (c *Column) NeverRepeats() bool {
 
 // Numbered numbers a column of ids. Unlike categories, ids that differ in case are different.
 func (c *Column) Numbered() Numbering {
-	const blank = math.MaxUint32
 	n := Numbering{Of: Allocate[uint32](c.Rows())}
-	byCode := make([]uint32, c.values.size()) // one more than the number; 0 until met
+	n.Values = c.numberFloats(n.Of)
+	const blank = math.MaxUint32
+	byCode := make([]uint32, c.values.size())
 	for code := range byCode {
-		if v := c.values.value(uint32(code)); v.Type == Blank || v.Type == Text && SaysMissing(v.Text) {
-			byCode[code] = blank
+		byCode[code] = blank
+		if v := c.values.value(uint32(code)); v.Type != Blank && !(v.Type == Text && SaysMissing(v.Text)) {
+			byCode[code] = uint32(n.Values)
+			n.Values++
 		}
 	}
-	slotOf := c.floatSlots()
-	for row := range n.Of {
-		var slot *uint32
+	n.Count = n.Values
+	for row := 0; row < len(n.Of) && !c.AllNumbers(); row++ {
 		if code, coded := c.code(row); coded {
-			slot = &byCode[code]
-		} else {
-			slot = slotOf(c.floats[row])
+			n.Of[row] = byCode[code]
 		}
-		switch *slot {
-		case blank:
+	}
+	for row, number := range n.Of {
+		if number == blank {
 			n.Of[row] = uint32(n.Count)
 			n.Count++
-			continue
-		case 0:
-			n.Count++
-			n.Values++
-			*slot = uint32(n.Count)
 		}
-		n.Of[row] = *slot - 1
 	}
 	return n
 }
 
-// floatSlots returns a place for each of the column's floats. Ids are mostly whole numbers that lie close
-// together, and an array of those is ten times as quick as a map.
-func (c *Column) floatSlots() func(x float64) *uint32 {
+// numberFloats numbers the rows that hold floats, and returns how many values those have.
+func (c *Column) numberFloats(numbers []uint32) (values int) {
 	low, high, areWhole := math.Inf(1), math.Inf(-1), true
 	for _, x := range c.floats {
 		if x < low {
@@ -69,26 +64,56 @@ func (c *Column) floatSlots() func(x float64) *uint32 {
 		}
 		areWhole = areWhole && (x == math.Trunc(x) || math.IsNaN(x))
 	}
-	if areWhole && low <= high && high-low < 2*float64(len(c.floats)) {
-		slots := make([]uint32, int(high-low)+1)
-		return func(x float64) *uint32 { return &slots[int(x-low)] }
+	if areWhole && low <= high && high-low < 64*float64(len(c.floats)) {
+		return numberWhole(c.floats, low, int(high-low), numbers)
 	}
-	slots := map[float64]*uint32{}
-	return func(x float64) *uint32 {
-		slot := slots[x]
-		if slot == nil {
-			slot = new(uint32)
-			slots[x] = slot
+	met := map[float64]uint32{}
+	for row, x := range c.floats {
+		number, isMet := met[x]
+		if !isMet && !math.IsNaN(x) {
+			number = uint32(len(met))
+			met[x] = number
 		}
-		return slot
+		numbers[row] = number
 	}
+	return len(met)
 }
 
-// Anonymous returns a column that tells only which of its cells are equal.
+// numberWhole is for whole numbers that lie close together, as ids mostly do. A bit for each possible one stays
+// in the processor's cache, which makes this ten times as quick as a map.
+func numberWhole(floats []float64, low float64, span int, numbers []uint32) (values int) {
+	present := make([]uint64, span/64+1)
+	for _, x := range floats {
+		if !math.IsNaN(x) {
+			offset := uint(int(x - low))
+			present[offset/64] |= 1 << (offset % 64)
+		}
+	}
+	before := make([]uint32, len(present))
+	for i, word := range present {
+		before[i] = uint32(values)
+		values += bits.OnesCount64(word)
+	}
+	for row, x := range floats {
+		if !math.IsNaN(x) {
+			offset := uint(int(x - low))
+			numbers[row] = before[offset/64] + uint32(bits.OnesCount64(present[offset/64]&(1<<(offset%64)-1)))
+		}
+	}
+	return values
+}
+
+// Anonymous returns a column that tells only which of its cells are equal. It numbers them as they
+// first appear, since their order would tell much of the ids themselves.
 func (c *Column) Anonymous() *Column {
-	numbers := make([]float64, c.Rows())
-	for row, number := range c.Numbered().Of {
-		numbers[row] = float64(number)
+	n := c.Numbered()
+	numbers, renumbered, met := make([]float64, c.Rows()), make([]uint32, n.Count), uint32(0)
+	for row, number := range n.Of {
+		if renumbered[number] == 0 {
+			met++
+			renumbered[number] = met
+		}
+		numbers[row] = float64(renumbered[number])
 	}
 	return Floats(Info{Name: c.Name, Position: c.Position, Unnamed: c.Unnamed}, numbers)
 }

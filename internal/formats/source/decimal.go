@@ -142,8 +142,8 @@ func parseExponent(text []byte, at int) (exponent, end int, ok bool) {
 // last of which may be short. Where that could change the rounding it divides instead,
 // and the remainder tells a true half from a near one.
 func divideByPowerOfTen(n uint64, places int) float64 {
-	if n == 0 {
-		return 0
+	if n == 0 || places == 0 {
+		return float64(n)
 	}
 	divisor := &powersOfFive[places]
 	nShift := bits.LeadingZeros64(n)
