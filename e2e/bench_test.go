@@ -16,6 +16,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -25,19 +26,25 @@ import (
 
 // Each benchmark here takes its own samples, so run them with -benchtime 1x.
 
-// benchFile writes synthetic rows of id, label and score: one in ten positive,
-// with every digit of a float64, as pandas saves them.
 func benchFile(b *testing.B, rows int) string {
-	path := filepath.Join(filepath.Dir(binary), fmt.Sprint(rows, ".csv"))
+	return fileWithIDs(b, "unique", rows, func(i int) string { return strconv.Itoa(i) + "," })
+}
+
+// fileWithIDs starts each row with what id gives, which is a cell and its comma, or nothing.
+func fileWithIDs(b *testing.B, name string, rows int, id func(i int) string) string {
+	path := filepath.Join(filepath.Dir(binary), fmt.Sprint(name, rows, ".csv"))
 	if _, err := os.Stat(path); err == nil {
 		return path
 	}
 	file := must(os.Create(path))
 	out, random := bufio.NewWriter(file), rand.New(rand.NewPCG(7, 7))
-	fmt.Fprintln(out, "id,label,score")
+	if id(0) != "" {
+		fmt.Fprint(out, "id,")
+	}
+	fmt.Fprintln(out, "label,score")
 	for i := range rows {
 		label := random.IntN(10) / 9
-		fmt.Fprintf(out, "%d,%d,%v\n", i, label, 1/(1+math.Exp(1-1.5*float64(label)-random.NormFloat64())))
+		fmt.Fprintf(out, "%s%d,%v\n", id(i), label, 1/(1+math.Exp(1-1.5*float64(label)-random.NormFloat64())))
 	}
 	check(b, cmp.Or(out.Flush(), file.Sync(), file.Close()))
 	return path
@@ -82,6 +89,23 @@ func takeTurns(b *testing.B, rounds int, contenders map[string]func() measured) 
 		b.ReportMetric(percentile(seconds[name], 0.5), name+"-s")
 		b.ReportMetric(peaks[name], name+"-MiB")
 	}
+}
+
+func BenchmarkClusters(b *testing.B) {
+	const rows, clusters = 10_000_000, 1_000_000
+	files := map[string]string{
+		"none":     fileWithIDs(b, "none", rows, func(int) string { return "" }),
+		"unique":   benchFile(b, rows),
+		"clusters": fileWithIDs(b, "clusters", rows, func(i int) string { return fmt.Sprintf("%d,", i*7919%clusters) }),
+		"text":     fileWithIDs(b, "text", rows, func(i int) string { return fmt.Sprintf("U%07d,", i*7919%clusters) }),
+	}
+	contenders := map[string]func() measured{}
+	for name, path := range files {
+		contenders[name] = func() measured { return runEval(b, path) }
+	}
+	takeTurns(b, 5, contenders)
+	s := serve(b, "--cache-memory", "2GiB")
+	newDragger(s, s.saveFile(files["clusters"]), "tab=certainty").measure(b, "drag")
 }
 
 func BenchmarkEval(b *testing.B) {

@@ -13,6 +13,7 @@ func (r *Ranking) eachStretch(s Summary, corners []place, visit func(class, from
 	auc, averagePrecision := float64(s.AUC), float64(s.AveragePrecision)
 	// A case adds to the precision, or takes from it, at each positive that it ranks with or above.
 	var gain, loss float64
+	lackingShare := (1 - averagePrecision) / 3
 	var clusterWeight float64
 	if r.clusters > 0 {
 		clusterWeight = n / r.effective(negative)
@@ -37,13 +38,13 @@ func (r *Ranking) eachStretch(s Summary, corners []place, visit func(class, from
 			if clusterWeight > one {
 				one = clusterWeight
 			}
-			lacking := one * (1 - averagePrecision) / 3
+			lacking := one * lackingShare
 			bias += positives * perPositive * precision * lacking / (more.Flagged() + lacking)
-			onAUC, onPrecision := (more.TN+negatives/2)/n-auc, precision-averagePrecision+gain
+			onAUC, onPrecision := (more.TN+negatives/2)*perNegative-auc, precision-averagePrecision+gain
 			visit(positive, int(min(corner.i, end.i)), int(max(corner.i, end.i)), onAUC*perPositive, onPrecision*perPositive)
 		}
 		if corner.j != end.j {
-			onAUC := (fewer.TP+positives/2)/p - auc
+			onAUC := (fewer.TP+positives/2)*perPositive - auc
 			visit(negative, int(min(corner.j, end.j)), int(max(corner.j, end.j)), onAUC*perNegative, -loss*perPositive)
 		}
 		end, more = corner, fewer
@@ -71,14 +72,23 @@ func (r *Ranking) estimateAreas(s Summary, corners []place) (auc, averagePrecisi
 	if !r.hasAreas() {
 		return Bare(s.AUC), Bare(s.AveragePrecision)
 	}
-	ofAUC, ofPrecision, classes := r.newTally(), r.newTally(), r.classes()
-	bias := r.eachStretch(s, corners, func(class, from, to int, onAUC, onPrecision float64) {
-		ofAUC.addCases(class, classes[class], from, to, onAUC)
-		ofPrecision.addCases(class, classes[class], from, to, onPrecision)
+	tallies, classes := [2]*tally{r.newTally(), r.newTally()}, r.classes()
+	// Visiting clusters takes far longer than the walk, so each area then walks on a core of its own.
+	workers := min(len(tallies), workersFor(r.clusters))
+	var biases [2]float64
+	inParallel(workers, func(worker int) {
+		biases[worker] = r.eachStretch(s, corners, func(class, from, to int, onAUC, onPrecision float64) {
+			if worker == 0 {
+				tallies[0].addCases(class, classes[class], from, to, onAUC)
+			}
+			if worker == workers-1 {
+				tallies[1].addCases(class, classes[class], from, to, onPrecision)
+			}
+		})
 	})
-	averagePrecision = ofPrecision.estimate(s.AveragePrecision, r.precisionStep())
-	averagePrecision.bias = bias
-	return ofAUC.estimate(s.AUC, r.aucStep()), averagePrecision
+	averagePrecision = tallies[1].estimate(s.AveragePrecision, r.precisionStep())
+	averagePrecision.bias = biases[0]
+	return tallies[0].estimate(s.AUC, r.aucStep()), averagePrecision
 }
 
 // addCases takes a stretch of one class's sorted cases, which all have the same influence.

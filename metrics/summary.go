@@ -34,11 +34,11 @@ func (s Summary) AUCIntervalAt(c Confidence) *Interval { return s.AUCEstimate.Wa
 // Summary merges the two classes once.
 func (r *Ranking) Summary() Summary {
 	const worthACore = 1 << 17
+	corners := r.cornerPlaces()
 	ownTies := sync.OnceValue(func() float64 { return r.pos.tieCubes() + r.neg.tieCubes() })
 	if len(r.pos.scores)+len(r.neg.scores) > worthACore && r.isPlain {
 		go ownTies()
 	}
-	corners := r.cornerPlaces()
 	s := r.summarise(corners)
 	s.AUCEstimate, s.PrecisionEstimate = r.estimateAreas(s, corners)
 	s.AUCInterval = s.AUCIntervalAt(Confidence{})
