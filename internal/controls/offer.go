@@ -280,3 +280,10 @@ func (o *Offer) offerDesign(d *dataset.Description) {
 		o.add("fold", fold, choices(func(c table.Info) bool { return slices.Contains(folds, c.Position) }))
 	}
 }
+
+// RowPick is one of the picks that say how a row counts, such as amount. It is quicker than a whole offer.
+func RowPick(d *dataset.Description, option string) (pick Pick, offered bool) {
+	o := &Offer{Table: &d.Header, chosen: d.Chosen}
+	o.offerRowRoles()
+	return o.Pick(option)
+}

@@ -450,7 +450,7 @@ func groupChoice(b *Bench) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		pick, offered := controls.NewOffer(b.Data, nil).Pick("group")
+		pick, offered := controls.RowPick(b.Data, "group")
 		if len(b.Focus.Groups) == 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<p class=\"hint\">")
 			if templ_7745c5c3_Err != nil {

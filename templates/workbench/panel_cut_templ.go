@@ -67,7 +67,7 @@ func aimAt(b *Bench, aim metrics.Aim) []string {
 
 // amountPick offers none, then the columns that could be amounts.
 func amountPick(b *Bench) (controls.Pick, bool) {
-	return controls.NewOffer(b.Data, nil).Pick("amount")
+	return controls.RowPick(b.Data, "amount")
 }
 
 func targetField(b *Bench, label string) ui.Field {
