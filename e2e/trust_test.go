@@ -49,7 +49,8 @@ func TestTheGatePairsTwoFilesOfTheSameCases(t *testing.T) {
 	if _, stderr, exit = roclab("", "eval", caseFile("now.csv"), "--cell", "worse"); exit != 1 || !strings.Contains(stderr, "same cases") {
 		t.Errorf("status %d: %s", exit, stderr)
 	}
-	if _, stderr, exit = roclab("", append(gate, "--require", "ks_difference_ci.low>0")...); exit != 1 || !strings.Contains(stderr, "no interval") {
+	_, stderr, exit = roclab("", append(gate, "--require", "ks_difference_ci.low>0")...)
+	if exit != 1 || !strings.Contains(stderr, "no interval") {
 		t.Errorf("status %d: %s", exit, stderr)
 	}
 }

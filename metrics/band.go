@@ -78,12 +78,13 @@ func outline(ovals []oval, x float64) Bounds {
 		if x < o.across[0] || x > o.across[1] {
 			continue
 		}
-		height := 1.0
+		var across float64 // from the oval's middle, as a share of the way to its edge
 		if x < o.x {
-			height = math.Sqrt(1 - math.Pow((o.x-x)/(o.x-o.across[0]), 2))
+			across = (o.x - x) / (o.x - o.across[0])
 		} else if x > o.x {
-			height = math.Sqrt(1 - math.Pow((x-o.x)/(o.across[1]-o.x), 2))
+			across = (x - o.x) / (o.across[1] - o.x)
 		}
+		height := math.Sqrt(1 - across*across)
 		b.Low = min(b.Low, o.y-height*(o.y-o.tall[0]))
 		b.High = max(b.High, o.y+height*(o.tall[1]-o.y))
 	}

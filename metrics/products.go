@@ -39,14 +39,14 @@ func (r *Ranking) survey(clusters int) {
 		r.findAhead()
 	}
 	for _, cluster := range r.products.totals {
-		r.census.add(cluster)
+		r.add(cluster)
 	}
 	for which, c := range r.classes() {
 		r.products.keep(which, c)
 		for i := 0; clusters == 0 && i < len(c.scores); i++ {
 			var alone [2]float64
 			alone[which] = c.weight(i, i+1)
-			r.census.add(alone)
+			r.add(alone)
 		}
 	}
 }

@@ -153,7 +153,8 @@ func (c *census) freedom(parts [2]float64) float64 {
 	var spread float64
 	for class, part := range parts {
 		if part > 0 {
-			spread += math.Pow(part/whole, 2) / max(1, c.effective(class)-1)
+			share := part / whole
+			spread += share * share / max(1, c.effective(class)-1)
 		}
 	}
 	return min(most, 1/spread)

@@ -245,7 +245,8 @@ func TestRequirementsTestADifferenceAgainstABaselineOrARival(t *testing.T) {
 		t.Errorf("%+v, %+v", r.Cases, r.Requirements)
 	}
 	shorter := then[:strings.LastIndex(then, "159,")]
-	if r := enginetest.Evaluate(t, now, shorter, "require=baseline.changed.worse<=5"); !warns(r, "unpaired_baseline") || r.Requirements[0].Met {
+	r = enginetest.Evaluate(t, now, shorter, "require=baseline.changed.worse<=5")
+	if !warns(r, "unpaired_baseline") || r.Requirements[0].Met {
 		t.Errorf("a row is missing: %v, %+v", r.Warnings, r.Requirements)
 	}
 }
@@ -268,9 +269,10 @@ func TestManyClassesIntervalsHold(t *testing.T) {
 				files[i%2] += fmt.Sprintf("%d,%d,c%d,c%d\n", 5*user+i/2, user, truth, predicted)
 			}
 		}
-		r := enginetest.Evaluate(t, files[0], files[1], "task=multiclass&require=macro.f1_difference_ci.low>0&require=macro.f1_difference_ci.high<0")
-		all := r.MultiClass.Intervals
-		for i, ends := range []*metrics.Interval{all["accuracy"], all["balanced_accuracy"], all["macro_f1"], r.MultiClass.Classes[0].Intervals["f1"]} {
+		const rules = "require=macro.f1_difference_ci.low>0&require=macro.f1_difference_ci.high<0"
+		r := enginetest.Evaluate(t, files[0], files[1], "task=multiclass&"+rules)
+		all, first := r.MultiClass.Intervals, r.MultiClass.Classes[0]
+		for i, ends := range []*metrics.Interval{all["accuracy"], all["balanced_accuracy"], all["macro_f1"], first.Intervals["f1"]} {
 			if ends[0] <= accuracy && accuracy <= ends[1] {
 				held[i]++
 			}

@@ -68,7 +68,8 @@ func (s *spotSearch) addRankings(found *WeakSpots, known []weakspots.Spot, where
 		if slices.ContainsFunc(known, func(k weakspots.Spot) bool { return slices.Equal(k.Slices, only) }) {
 			continue
 		}
-		described := s.describe(weakspots.Spot{Slices: only, Rate: float64(spot.AUC.Value), RestRate: float64(spot.Rest), PHolm: spot.PHolm}, where)
+		described := s.describe(weakspots.Spot{Slices: only, PHolm: spot.PHolm}, where)
+		described.Value, described.Rest = float64(spot.AUC.Value), float64(spot.Rest)
 		described.Metric = RankingMetric
 		described.Inside.Cases = spot.Size[Negative] + spot.Size[Positive]
 		at := slices.IndexFunc(found.Spots, func(other WeakSpot) bool { return other.PHolm > spot.PHolm })

@@ -120,7 +120,8 @@ func Method(r *analysis.Results) []i18n.Message {
 	}
 	if r.WeakSpots != nil && r.WeakSpots.Tested > 0 {
 		w, isPlain := r.WeakSpots, r.Point.IsPlain()
-		method = append(method, methodSpots.With("columns", w.Columns, "plain", isPlain, "rankings", w.RankingsTested > 0, "level", weakspots.Level))
+		ranks := w.RankingsTested > 0
+		method = append(method, methodSpots.With("columns", w.Columns, "plain", isPlain, "rankings", ranks, "level", weakspots.Level))
 	}
 	return slices.DeleteFunc(method, i18n.Message.IsZero)
 }

@@ -56,8 +56,9 @@ var (
 	predictionWords = vocab("pred preds predict* predicc* ypred yhat hat forecast guess guessed decision flagged scored vorhersage* 预测*")
 	scoreWords      = vocab("score scores prob probs proba probas probabil* yprob yscore p phat confidence logit logits " +
 		"propensity wahrscheinlichkeit* 概率* 分数* 得分* 评分*")
-	bookkeepingWords = vocab("id ids idx index uuid guid key row rowid rownames unnamed fold repeat rep epoch seed step iteration date time timestamp datetime ts 编号* 序号* 日期* 时间*")
-	idWords          = vocab("id ids idx index uuid guid key 编号* 序号*")
+	bookkeepingWords = vocab("id ids idx index uuid guid key row rowid rownames unnamed fold repeat rep epoch seed step iteration " +
+		"date time timestamp datetime ts 编号* 序号* 日期* 时间*")
+	idWords = vocab("id ids idx index uuid guid key 编号* 序号*")
 	// meterWords name what a run took, which may have fractions.
 	meterWords = vocab("latency elapsed runtime ms tokens")
 	// timeEndings end the name of a moment, as in scored_at.

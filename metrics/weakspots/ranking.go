@@ -29,11 +29,13 @@ type RankingSpot struct {
 // fewestToRank keeps to slices whose AUC has a standard error that can be trusted far into the tail.
 const fewestToRank = 10
 
+func (r Ranked) isTooSmall() bool { return r.fewest() < fewestToRank || !r.AUC.StandardError.Defined() }
+
 // FindRanking tests each slice of each column for a lower AUC than the column's others have. Holm's
 // correction counts some other tests too, which were made on the same data.
 func FindRanking(columns [][]Ranked, otherTests int) (spots []RankingSpot, tested int) {
 	for _, column := range columns {
-		column = slices.DeleteFunc(slices.Clone(column), func(r Ranked) bool { return r.fewest() < fewestToRank || !r.AUC.StandardError.Defined() })
+		column = slices.DeleteFunc(slices.Clone(column), Ranked.isTooSmall)
 		for i := 0; i < len(column) && len(column) > 1; i++ {
 			var others []metrics.Estimate
 			var sizes []float64
