@@ -143,7 +143,7 @@ func TestTheMethodsSayWhatWasDone(t *testing.T) {
 	} {
 		s.get("/d/sample-clinic/paper/methods.txt?"+options).want(t, 200, texts...)
 	}
-	s.get("/d/sample-clinic/paper/check.R?weight=age").want(t, 404)
+	s.get("/d/sample-clinic/paper/check.R?cluster=site").want(t, 404) // there are only two
 	s.get("/d/sample-tickets/paper").want(t, 400, "is for two classes")
 }
 

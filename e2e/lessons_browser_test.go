@@ -58,7 +58,8 @@ func TestEveryFigureWorksAndKeepsItsStateInTheLink(t *testing.T) {
 		},
 		"how-sure": {
 			{"catch", func() { b.click("#catch button[value='studies=40']") }, "of 40"},
-			{"copies", func() { b.click("#copies button[value='clustered=true']") }, "95 of 100"},
+			{"copied", func() { b.fill("[name=copies]", "1") }, "95 of 100"},
+			{"counted", func() { b.click("#counted button[value='clustered=true']") }, "96 of 100"},
 		},
 		"many-tests": {
 			{"twenty", slideToEnd("coins"), "0.871"}, {"holm", slideToEnd("biased"), "of 10."},

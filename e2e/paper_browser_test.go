@@ -25,6 +25,8 @@ func TestFromAWorkbookToTheTableFigureAndParagraph(t *testing.T) {
 	b.click("a >> For a paper")
 
 	// The numbers are pROC's.
+	b.choose("[name=auc_interval]", "Wald, as in pROC")
+	b.settle()
 	b.choose("[name=missing]", "is skipped for that model")
 	b.waitFor(".accuracy td >> (0.734–0.854)")
 	b.click(".marker-row button >> reverse Platelets")

@@ -23,8 +23,8 @@ func TestTheClustersHaveOneControl(t *testing.T) {
 	s, b := serve(t), newTab(t)
 	b.open(s.url + "/d/" + s.save(readCase("visits.csv"), "").ID)
 	b.click(".overview button")
-	b.choose("[name=per_cluster]", "mean")
+	b.choose("[name=per_cluster]", "A cluster, by its mean score")
 	b.until(`find(".overview").textContent.includes("30 cases from 157 rows")`)
-	b.choose("[name=cluster]", "none")
+	b.choose("[name=cluster]", "None: they are independent")
 	b.until(`find(".overview").textContent.includes("157 cases:")`)
 }

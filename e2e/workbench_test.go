@@ -45,7 +45,8 @@ func TestWhatADragFetchesTurnsEveryViewIntoTheFreshOne(t *testing.T) {
 				t.Errorf("%s: a drag fetches a chart", route)
 			}
 			if moved.Find("[data-pending]").Length() > 0 { // the page then asks for the fresh one
-				if !strings.HasSuffix(route, "tab=baseline") || fresh.Find("[data-pending]").Length() > 0 {
+				showsChanges := strings.HasSuffix(route, "tab=baseline") || strings.HasSuffix(route, "tab=export")
+				if !showsChanges || fresh.Find("[data-pending]").Length() > 0 {
 					t.Errorf("%s: something waits for the drag to rest", route)
 				}
 				continue

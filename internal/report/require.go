@@ -3,6 +3,7 @@ package report
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/roclab/roclab/internal/analysis"
@@ -160,4 +161,10 @@ func requirementsSection(l i18n.Reader, all Requirements) Section {
 func NeedsAPass(rule string) bool {
 	rule = strings.ToLower(rule)
 	return strings.Contains(rule, differenceSuffix+"_ci.") || strings.Contains(rule, "baseline.changed.")
+}
+
+// AwaitsRest reports whether a report would lack something until the drag rests.
+func AwaitsRest(r *analysis.Results) bool {
+	change := r.Baseline.Of(r.Focus)
+	return r.IsDragging && (change != nil && change.Paired || slices.ContainsFunc(r.View.Require, NeedsAPass))
 }

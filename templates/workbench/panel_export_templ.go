@@ -498,6 +498,11 @@ func summaryToPaste(b *Bench) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+		} else if report.AwaitsRest(b.Results) {
+			templ_7745c5c3_Err = ui.Pending().Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		} else if verdicts, err := report.Verdicts(b.Results); err != nil {
 			templ_7745c5c3_Err = ui.ProblemNote(problem.From(err)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
