@@ -70,11 +70,14 @@ func (p *parser) addShortKeys(v *table.Vector, text []byte, i int) int {
 	return i
 }
 
-// addFractions does the same for the numbers that [source.Fraction] reads.
+// addFractions does the same for the numbers that [source.Fraction] or [source.Whole] reads.
 func (p *parser) addFractions(v *table.Vector, text []byte, i int, mark byte) int {
 	ends, width := p.index.ends, p.index.perRow
 	for ; i > 0 && i < len(ends); i += width {
 		value, ok := source.Fraction(text, int(ends[i-1])+1, int(ends[i]), mark)
+		if !ok {
+			value, ok = source.Whole(text, int(ends[i-1])+1, int(ends[i]))
+		}
 		if !ok {
 			break
 		}

@@ -1,5 +1,7 @@
 package source
 
+import "github.com/roclab/roclab/internal/table"
+
 const mostFractionPlaces = 19
 
 // fractionForms has, for each number of places, which of a number's last 24 bytes are
@@ -53,4 +55,23 @@ func Fraction(text []byte, start, end int, mark byte) (value float64, ok bool) {
 		value = -value
 	}
 	return value, true
+}
+
+// Whole is [Fraction] for a cell that has only digits, as most ids do. It declines a leading zero, which makes a text.
+func Whole(text []byte, start, end int) (value float64, ok bool) {
+	if end > 0 && text[end-1] == '\r' {
+		end--
+	}
+	digits := end - start
+	if end < 16 || uint(digits-1) >= table.MostExactDigits || text[start] == '0' && digits > 1 {
+		return 0, false
+	}
+	form, last := &fractionForms[digits], (*[16]byte)(text[end-16:end])
+	high := (WordAt(last[:], 0) ^ '0'*ones) & form.masks[1]
+	low := (WordAt(last[:], 8) ^ '0'*ones) & form.masks[2]
+	const pastNine = (0x80 - 10) * ones
+	if ((high+pastNine)|high|(low+pastNine)|low)&tops != 0 {
+		return 0, false
+	}
+	return float64(int64(joinDigits(uint64(high))*1e8 + joinDigits(uint64(low)))), true
 }

@@ -68,3 +68,23 @@ func FuzzFractionEqualsStrconv(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, cell string) { fractionOf(t, cell) })
 }
+
+func TestWholeReadsOnlyPlainDigits(t *testing.T) {
+	t.Parallel()
+	const before = "0.123456789012345,99,"
+	read := func(cell string) (float64, bool) {
+		return Whole([]byte(before+cell+","), len(before), len(before)+len(cell))
+	}
+	for digits := 1; digits <= 15; digits++ {
+		cell := "907345678012349"[:digits]
+		want, _ := strconv.ParseFloat(cell, 64)
+		if got, ok := read(cell + "\r"[:digits%2]); !ok || got != want {
+			t.Errorf("%s gives %v, %v", cell, got, ok)
+		}
+	}
+	for _, cell := range []string{"", "\r", "007", "-1", "1.5", "1e3", "12 ", " 12", `"12"`, "1:", "/1", "１", "1234567890123456"} {
+		if got, ok := read(cell); ok {
+			t.Errorf("%q gives %v", cell, got)
+		}
+	}
+}
