@@ -116,13 +116,13 @@ func (f *firefox) navigate(link string) {
 func (f *firefox) reload() { f.replacePage("browsingContext.reload", fields{"context": f.context}) }
 
 // replacePage waits for a new document by itself. Firefox's own wait ends early if the old page
-// changes its address meanwhile, as ours does up to 350 ms after a click.
+// changes its address meanwhile, as ours does up to 350 ms after a click. Between the two pages it may show a blank one.
 func (f *firefox) replacePage(method string, parameters fields) {
 	f.b.t.Helper()
 	eval[bool](f.b, `window.isOldPage = true`)
 	parameters["wait"] = "none"
 	f.do(method, parameters)
-	f.b.until(`!window.isOldPage && document.readyState === "complete"`)
+	f.b.until(`!window.isOldPage && location.protocol !== "about:" && document.readyState === "complete"`)
 }
 
 func (f *firefox) resize(width, height int64) {
