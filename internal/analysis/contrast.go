@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -37,16 +38,9 @@ func BetweenDatasets(now, then dataset.Side, m dataset.Matching) Contrast {
 	}
 	c.sameCases, c.partners = true, m.Partners
 	if c.rows[0].Clusters == nil && c.rows[1].Clusters != nil { // only the baseline says which belong together
-		c.rows[0].Clusters = picked(c.rows[1].Clusters, m.Partners)
+		c.rows[0].Clusters = table.Picked(c.rows[1].Clusters, m.Partners)
 	}
 	return c
-}
-
-func picked[T any](all []T, rows []uint32) (some []T) {
-	for i := 0; all != nil && i < len(rows); i++ {
-		some = append(some, all[rows[i]])
-	}
-	return some
 }
 
 // statistics computes some values on one side, 0 or 1, given its design.
@@ -73,7 +67,7 @@ func (c Contrast) subtract(designs [2]*metrics.Design, a, b metrics.Influence) m
 	case a.Rows == nil || b.Rows == nil:
 		return metrics.Bare(a.Value - b.Value)
 	case c.partners != nil:
-		b.Rows = picked(b.Rows, c.partners)
+		b.Rows = table.Picked(b.Rows, c.partners)
 		return designs[0].Difference(a, b)
 	case c.sameCases:
 		return designs[0].Difference(a, b)

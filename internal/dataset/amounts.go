@@ -56,7 +56,7 @@ func moneyIn(c *table.Column) (func(table.Value) float64, error) {
 			return asNumber(v)
 		}
 		switch r := read(v.Text); {
-		case isMissing(v):
+		case v.IsMissing():
 			return 0
 		case !r.Valid():
 			return math.NaN()
@@ -71,7 +71,7 @@ func moneyIn(c *table.Column) (func(table.Value) float64, error) {
 func (d *deriving) countBlankAmounts() error {
 	blanks := 0
 	for row := 0; d.amounts != nil && row < len(d.classes); row++ {
-		if d.amounts.values[row] == 0 && d.classes[row] <= Positive && isMissing(d.amounts.At(row)) {
+		if d.amounts.values[row] == 0 && d.classes[row] <= Positive && d.amounts.At(row).IsMissing() {
 			blanks++
 		}
 	}

@@ -66,7 +66,7 @@ func (d *deriving) findClusters() error {
 	}
 	d.Cluster = &best.Clustering
 	for i := 0; i < len(d.Samples) && (best.repeats || d.Chosen.ModelColumn != 0 && !d.Paired); i++ {
-		d.Samples[i].Clusters = d.Samples[i].own(best.Of)
+		d.Samples[i].Clusters = ownRowsOf(&d.Samples[i], best.Of)
 	}
 	return nil
 }
@@ -97,14 +97,6 @@ func (d *deriving) surveyID(c *table.Column) *idColumn {
 		}
 	}
 	return id
-}
-
-// own picks the model's rows from a list that has all of the table's.
-func (m *Sample) own(all []uint32) []uint32 {
-	if m.TableRows == nil {
-		return all
-	}
-	return table.Picked(all, m.TableRows)
 }
 
 // MostFolds is beyond any use of cross-validation that leaves both classes in a fold.
@@ -146,7 +138,7 @@ func (d *deriving) findFolds() error {
 }
 
 // FoldsOf returns the fold of each of a model's rows.
-func (d *Dataset) FoldsOf(m *Sample) []uint16 { return m.BinsOf(&table.Bins{Of: d.folds}) }
+func (d *Dataset) FoldsOf(m *Sample) []uint16 { return ownRowsOf(m, d.folds) }
 
 // AsRows says how the model's rows were sampled.
 func (m *Sample) AsRows() metrics.Rows {

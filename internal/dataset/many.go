@@ -182,10 +182,10 @@ func (d *deriving) skipUnusable(n *numbers) error {
 		}
 		cell := n.At(row)
 		maySkip := d.Chosen.SkipInvalid && cell.Flaw != table.EitherMark
-		if !isMissing(cell) && !maySkip {
+		if !cell.IsMissing() && !maySkip {
 			return d.badNumber(n, row, leftOut)
 		}
-		d.skip(row, n.Column, !isMissing(cell))
+		d.skip(row, n.Column, !cell.IsMissing())
 	}
 	return nil
 }

@@ -156,7 +156,7 @@ func (d *deriving) screenGaps(row int, kind *labelKind) (class uint8, err error)
 			continue
 		}
 		v := n.At(row)
-		missing := isMissing(v)
+		missing := v.IsMissing()
 		if !missing && kind.class != leftOut && (!d.Chosen.SkipInvalid || v.Flaw == table.EitherMark) {
 			return 0, d.badNumber(n, row, kind.class)
 		}
@@ -177,10 +177,6 @@ func (d *deriving) screenGaps(row int, kind *labelKind) (class uint8, err error)
 		d.count(why, row)
 	}
 	return class, nil
-}
-
-func isMissing(v table.Value) bool {
-	return v.Type == table.Blank || v.Type == table.Text && table.SaysMissing(v.Text)
 }
 
 func (d *deriving) count(why reason, row int) {

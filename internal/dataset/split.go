@@ -85,11 +85,14 @@ func ByGroup[T any, G uint8 | uint16](m *Sample, values []T, groups []G, n int) 
 }
 
 // BinsOf returns the bin of each of the model's cases.
-func (m *Sample) BinsOf(bins *table.Bins) []uint16 {
+func (m *Sample) BinsOf(bins *table.Bins) []uint16 { return ownRowsOf(m, bins.Of) }
+
+// ownRowsOf picks a model's rows from a list that has all of the table's.
+func ownRowsOf[T any](m *Sample, all []T) []T {
 	if m.TableRows == nil {
-		return bins.Of
+		return all
 	}
-	return table.Picked(bins.Of, m.TableRows)
+	return table.Picked(all, m.TableRows)
 }
 
 // SharedWith is [Sample.AsRows] for the cases that a paired model uses too.

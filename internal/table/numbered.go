@@ -32,7 +32,7 @@ func (c *Column) Numbered() Numbering {
 	byCode := make([]uint32, c.values.size())
 	for code := range byCode {
 		byCode[code] = blank
-		if v := c.values.value(uint32(code)); v.Type != Blank && (v.Type != Text || !SaysMissing(v.Text)) {
+		if !c.values.value(uint32(code)).IsMissing() {
 			byCode[code] = uint32(n.Values)
 			n.Values++
 		}

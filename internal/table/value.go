@@ -164,3 +164,6 @@ func SaysMissing(text string) bool {
 
 // In names the type for a reader.
 func (t Type) In(r i18n.Reader) string { return typeNames[t].In(r) }
+
+// IsMissing reports whether a cell is blank, or a word for no value such as NA.
+func (v Value) IsMissing() bool { return v.Type == Blank || v.Type == Text && SaysMissing(v.Text) }
