@@ -40,7 +40,7 @@ func TestALessonIsWorkedByKeyboardOnAPhoneInEachLanguage(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	for lang, words := range wordsIn {
-		b := newPhone(t).open(s.url + "/learn/errors?lang=" + lang)
+		b := newPhone(t).open(s.url + "/learn/errors?" + fixedExercises + "&lang=" + lang)
 		steps := eval[[]string](b, `[...document.querySelectorAll(".step")].map((step) => step.id)`)
 		for i, step := range steps {
 			b.waitFor("#" + step + "[data-current]")
@@ -106,7 +106,7 @@ func TestEveryStepIsAccessible(t *testing.T) {
 	s, b := serve(t), newTab(t)
 	for i, lesson := range lessonRoutes {
 		b.prefer([]string{"light", "dark"}[i%2])
-		b.open(s.url + lesson)
+		b.open(s.url + lesson + "?" + fixedExercises)
 		for _, figure := range eval[[]string](b, `[...document.querySelectorAll(".figure, #exercise1")].map((e) => e.id)`) {
 			b.turnTo(figure)
 			b.wantAccessible()

@@ -139,7 +139,8 @@ func TestNoEnglishIsLeftInChinese(t *testing.T) {
 		}
 	}
 	for _, lesson := range lessonRoutes {
-		visit(lesson + "?exercise1=0&exercise1_check=true&exercise2=1&exercise2_check=true&exercise3=x&exercise3_check=true")
+		const answers = "&exercise1=0&exercise1_check=true&exercise2=1&exercise2_check=true&exercise3=x&exercise3_check=true"
+		visit(lesson + "?" + fixedExercises + answers)
 		visit(lesson + "/share")
 		visit("/embed" + lesson)
 	}

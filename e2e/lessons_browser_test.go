@@ -97,8 +97,7 @@ func TestEveryFigureWorksAndKeepsItsStateInTheLink(t *testing.T) {
 
 func TestExercisesExplainAWrongAnswerAndAcceptARightOne(t *testing.T) {
 	t.Parallel()
-	const seeds = "exercise1_seed=1&exercise3_seed=1&exercise4_seed=1"
-	b := newTab(t).open(serve(t).url + "/learn/precision-recall?" + seeds + "#exercises")
+	b := newTab(t).open(serve(t).url + "/learn/precision-recall?" + fixedExercises + "#exercises")
 	prompt := b.text("#exercise1-prompt")
 	numbers := regexp.MustCompile(`\d+`).FindAllString(prompt, -1) // melons, good, picked, good among the picked
 	b.fill("[name=exercise1]", numbers[3]+"/"+numbers[1])

@@ -15,6 +15,9 @@ func parse(r reply) *goquery.Document {
 	return must(goquery.NewDocumentFromReader(strings.NewReader(r.body)))
 }
 
+// Exercises otherwise draw new numbers on each visit, and a wrong answer may then be right.
+const fixedExercises = "exercise1_seed=1&exercise2_seed=1&exercise3_seed=1&exercise4_seed=1"
+
 var lessonRoutes = []string{
 	"/learn/confusion-matrix",
 	"/learn/precision-recall",
@@ -82,7 +85,7 @@ func TestFormsWorkWithoutJavaScript(t *testing.T) {
 	wantText(t, page, "#bench-field-beta-message", `not "much"`)
 	wantText(t, page, ".sentence", "catches 80%")
 
-	page = s.submit(parse(s.get("/learn/errors")).Find("#toss"), "15 of 100")
+	page = s.submit(parse(s.get("/learn/errors?"+fixedExercises)).Find("#toss"), "15 of 100")
 	wantText(t, page, "#toss .verdict", "Reject H₀")
 	wantText(t, s.submit(page.Find("#exercise3"), "Check", "exercise3", "7"), "#exercise3 .feedback", "Not yet")
 }
