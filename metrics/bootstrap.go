@@ -77,8 +77,9 @@ func (r *Ranking) clusterDraws(random *rand.PCG) func() []uint32 {
 		return func() []uint32 { return nil }
 	}
 	var present []int
-	for cluster, totals := range r.products.totals {
-		if totals != [2]float64{} {
+	totals := r.products.totals
+	for cluster := range r.clusters {
+		if totals[negative][cluster]+totals[positive][cluster] > 0 {
 			present = append(present, cluster)
 		}
 	}

@@ -175,6 +175,9 @@ func TestIntervalsWithoutAPassEqualThoseFromAPass(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawSurveyed(t)
 		r, threshold, ties := s.rank(t), tiedScore.Draw(t, "threshold"), metrics.Ties(rapid.Bool().Draw(t, "ties"))
+		if rapid.Bool().Draw(t, "prepared") {
+			r.Prepare()
+		}
 		quick := r.Cells(threshold, ties)
 		slow := metrics.NewDesign(s.Rows).Cells(func(i int) bool { return r.Flags(s.scores[i], threshold, ties) })
 		for _, d := range metrics.Definitions() {

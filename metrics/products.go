@@ -1,15 +1,26 @@
 package metrics
 
+import (
+	"sync"
+	"sync/atomic"
+
+	"gonum.org/v1/gonum/floats"
+)
+
 // runningProducts lets a ranking with weights or clusters give its [Cells] at any threshold without a pass.
 //
 // As the threshold falls past a case, only its own cluster changes, so the sums of products change by a few terms.
 // Those sums are kept at every stride-th case, and the rest are added when they are needed.
 type runningProducts struct {
-	// totals has each cluster's weight in each class. It is nil without clusters, and so is ahead.
-	totals [][2]float64
+	// totals has each cluster's weight in each class. It is empty without clusters, and so is ahead.
+	totals [2][]float64
 	// ahead has, for each sorted case of each class, its cluster's weight in each class that ranks higher.
 	ahead [2][][2]float64
 	kept  [2][]productSums
+
+	prepare sync.Once
+	// passesLeft counts the thresholds that may yet be answered by a pass, before the sums are kept.
+	passesLeft atomic.Int64
 }
 
 const stride = 64
@@ -26,7 +37,7 @@ func (s productSums) plus(other productSums) productSums {
 	return productSums{s.square + other.square, s.across + other.across, withTotal}
 }
 
-// survey counts a ranking's units, and keeps its running products unless its cases are plain.
+// survey counts a ranking's units.
 func (r *Ranking) survey(clusters int) {
 	if clusters == 0 && !r.Weighted() {
 		positives, negatives := r.Totals()
@@ -35,26 +46,82 @@ func (r *Ranking) survey(clusters int) {
 	}
 	r.census = census{clusters: clusters}
 	r.products = &runningProducts{}
-	if clusters > 0 {
-		r.findAhead()
-	}
-	for _, cluster := range r.products.totals {
-		r.add(cluster)
-	}
-	for which, c := range r.classes() {
-		r.products.keep(which, c)
-		for i := 0; clusters == 0 && i < len(c.scores); i++ {
-			var alone [2]float64
-			alone[which] = c.weight(i, i+1)
-			r.add(alone)
+	if clusters == 0 {
+		for which, c := range r.classes() {
+			for i := range c.scores {
+				var alone [2]float64
+				alone[which] = c.weight(i, i+1)
+				r.add(alone)
+			}
 		}
+		return
 	}
+	const passesInPreparing = 4
+	r.products.passesLeft.Store(passesInPreparing)
+	totals := r.clustersFrom(0, 0)
+	for cluster := range clusters {
+		r.add([2]float64{totals[negative][cluster], totals[positive][cluster]})
+	}
+	r.products.totals = totals
+}
+
+// clustersFrom sums each cluster's positives from index i on, and its negatives from index j on.
+func (r *Ranking) clustersFrom(i, j int) (sums [2][]float64) {
+	from := [2]int{negative: j, positive: i}
+	for which, c := range r.classes() {
+		ends := [3]int{from[which], (from[which] + len(c.scores)) / 2, len(c.scores)}
+		var halves [2][]float64
+		inParallel(len(halves), func(half int) {
+			own := r.newSums()
+			for at := ends[half]; at < ends[half+1]; at++ {
+				own[c.clusters[at]] += c.weight(at, at+1)
+			}
+			halves[half] = own
+		})
+		floats.Add(halves[0], halves[1])
+		sums[which] = halves[0]
+	}
+	return sums
+}
+
+// Prepare makes [Ranking.Cells] take logarithmic time from now on. Otherwise, with clusters, the first few
+// thresholds take a pass each, which together cost less than this does.
+func (r *Ranking) Prepare() {
+	if r.isPlain {
+		return
+	}
+	r.products.prepare.Do(func() {
+		r.products.passesLeft.Store(0)
+		if r.clusters > 0 {
+			r.findAhead()
+		}
+		for which, c := range r.classes() {
+			r.products.keep(which, c)
+		}
+	})
+}
+
+// sumsFrom has the sums of the positives from index i on, and of the negatives from index j on.
+func (r *Ranking) sumsFrom(i, j int) (pos, neg productSums) {
+	p := r.products
+	if p.passesLeft.Load() <= 0 || p.passesLeft.Add(-1) < 0 {
+		r.Prepare()
+		return p.from(positive, &r.pos, i), p.from(negative, &r.neg, j)
+	}
+	above := r.clustersFrom(i, j)
+	for cluster := range r.clusters {
+		a, b := above[positive][cluster], above[negative][cluster]
+		allB, allA := p.totals[negative][cluster], p.totals[positive][cluster]
+		pos = pos.plus(productSums{a * a, a * b, [2]float64{a * allB, a * allA}})
+		neg = neg.plus(productSums{b * b, 0, [2]float64{b * allB, b * allA}})
+	}
+	return pos, neg
 }
 
 // findAhead merges the two classes from the highest score down.
 func (r *Ranking) findAhead() {
 	p, pos, neg := r.products, &r.pos, &r.neg
-	p.totals = make([][2]float64, r.clusters)
+	running := make([][2]float64, r.clusters)
 	p.ahead = [2][][2]float64{make([][2]float64, len(neg.scores)), make([][2]float64, len(pos.scores))}
 	var merged [atOnce]contribution
 	var soFar [atOnce][2]float64
@@ -71,8 +138,8 @@ func (r *Ranking) findAhead() {
 			}
 		}
 		for at, c := range merged[:n] {
-			soFar[at] = p.totals[c.cluster]
-			p.totals[c.cluster][c.class&1] += c.amount
+			soFar[at] = running[c.cluster]
+			running[c.cluster][c.class&1] += c.amount
 		}
 		for at, c := range merged[:n] {
 			next[c.class&1]--
@@ -83,7 +150,7 @@ func (r *Ranking) findAhead() {
 
 // sumCases sums up to a stride of one class's cases, from index from up to index to.
 func (p *runningProducts) sumCases(which int, c *class, from, to int) (sums productSums) {
-	if p.totals == nil {
+	if c.clusters == nil {
 		for i := from; i < to; i++ {
 			sums.square += c.weight(i, i+1) * c.weight(i, i+1)
 		}
@@ -92,7 +159,7 @@ func (p *runningProducts) sumCases(which int, c *class, from, to int) (sums prod
 	}
 	var totals [stride][2]float64
 	for at, cluster := range c.clusters[from:to] {
-		totals[at] = p.totals[cluster]
+		totals[at] = [2]float64{p.totals[negative][cluster], p.totals[positive][cluster]}
 	}
 	for at, ahead := range p.ahead[which][from:to] {
 		weight := c.weight(from+at, from+at+1)
@@ -124,14 +191,15 @@ func (p *runningProducts) from(which int, c *class, i int) productSums {
 	return p.kept[which][strides].plus(p.sumCases(which, c, i, len(c.scores)-strides*stride))
 }
 
-// Cells is [Ranking.Counts] with what is needed for intervals. It too takes logarithmic time.
+// Cells is [Ranking.Counts] with what is needed for intervals. See [Ranking.Prepare] for its cost.
 func (r *Ranking) Cells(threshold float64, ties Ties) Cells {
 	i, j := r.cutAt(threshold, ties)
 	counts := r.countsAt(i, j)
 	if r.isPlain {
 		return counts.Plain()
 	}
-	pos, neg, all := r.products.from(positive, &r.pos, i), r.products.from(negative, &r.neg, j), r.squares
+	pos, neg := r.sumsFrom(i, j)
+	all := r.squares
 	across := pos.across + neg.across
 	// These are the products of the positives above, the negatives above, all positives and all negatives.
 	known := cellProducts{

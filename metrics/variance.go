@@ -74,8 +74,9 @@ func (c *census) hasAreas() bool { return min(c.units[negative], c.units[positiv
 // tally adds up the influence of the cases on one estimate. It is the one place where a design becomes a variance.
 type tally struct {
 	*census
-	// byCluster is nil for independent cases, which go straight into sums.
-	byCluster [][2]float64
+	// byCluster has a list for each class, so that the larger is all that most cases touch.
+	// It is empty for independent cases, which go straight into sums.
+	byCluster [2][]float64
 	// waiting is added to byCluster in a loop of its own, in which the processor can wait for many clusters at once.
 	waiting []contribution
 	sums    squares
@@ -91,23 +92,26 @@ const atOnce = 1024
 
 func (t *tally) flush() {
 	for _, c := range t.waiting {
-		t.byCluster[c.cluster][c.class&1] += c.amount
+		t.byCluster[c.class&1][c.cluster] += c.amount
 	}
 	t.waiting = t.waiting[:0]
 }
 
 func (c *census) newTally() *tally {
-	t := &tally{census: c}
-	if c.clusters > 0 {
-		t.byCluster = make([][2]float64, c.clusters)
-	}
-	return t
+	return &tally{census: c, byCluster: [2][]float64{c.newSums(), c.newSums()}}
+}
+
+// newSums has a sum for each cluster. Fresh memory that is read before it is written faults twice, hence the clearing.
+func (c *census) newSums() []float64 {
+	sums := make([]float64, c.clusters)
+	clear(sums)
+	return sums
 }
 
 // add takes a case, and the influence of each unit of its weight. Among plain cases, the weight is a number of them.
 func (t *tally) add(class int, cluster uint32, weight, influence float64) {
 	switch whole := weight * influence; {
-	case t.byCluster != nil:
+	case t.clusters > 0:
 		t.waiting = append(t.waiting, contribution{cluster, uint32(class), whole})
 		if len(t.waiting) == atOnce {
 			t.flush()
@@ -125,8 +129,8 @@ func (t *tally) estimate(value Value, step float64) Estimate {
 		return Bare(value)
 	}
 	t.flush()
-	for _, cluster := range t.byCluster {
-		t.sums.add(cluster)
+	for cluster := range t.clusters {
+		t.sums.add([2]float64{t.byCluster[negative][cluster], t.byCluster[positive][cluster]})
 	}
 	var parts [2]float64
 	for class, sum := range t.sums.within {

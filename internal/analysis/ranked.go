@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"math"
+	"sync"
 
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/param"
@@ -28,9 +29,12 @@ func Rank(d *dataset.Dataset) (*Ranked, error) {
 	r := &Ranked{Data: d, rankings: map[string]Ranking{}}
 	for i := range d.Samples {
 		m := &d.Samples[i]
-		ranking, err := part{m.ByClass(m.Scores), m.ByClass(m.Weights), m.ByClass(m.Amounts), dataset.Parted(m, m.Clusters)}.rank(m.Counted)
+		ranking, err := wholeOf(m).rank(m.Counted)
 		if err != nil {
 			return nil, fmt.Errorf("ranking a model: %w", err)
+		}
+		if !d.UsedOnce {
+			ranking.Prepare()
 		}
 		r.rankings[m.Name] = Ranking{ranking, m}
 	}
@@ -43,6 +47,14 @@ func Rank(d *dataset.Dataset) (*Ranked, error) {
 type part struct {
 	scores, weights, amounts dataset.ByClass[float64]
 	clusters                 dataset.ByClass[uint32]
+}
+
+func wholeOf(m *dataset.Sample) (p part) {
+	var clusters sync.WaitGroup
+	clusters.Go(func() { p.clusters = dataset.Parted(m, m.Clusters) })
+	p.scores, p.weights, p.amounts = m.ByClass(m.Scores), m.ByClass(m.Weights), m.ByClass(m.Amounts)
+	clusters.Wait()
+	return p
 }
 
 func (p part) rank(areCounts bool) (*metrics.Ranking, error) {

@@ -112,6 +112,7 @@ func rankWithin[Bin uint8 | uint16](b *Binned, m Ranking, binOf []Bin) error {
 			if err != nil {
 				return err
 			}
+			ranking.Prepare()
 			ranking = inDirection(ranking, m.LowerIsPositive())
 			size := [2]int{len(scores[bin][Negative]), len(scores[bin][Positive])}
 			if sample.Counted {

@@ -40,6 +40,9 @@ type Dataset struct {
 	// Predictions is nil unless there are many classes.
 	Predictions *Predictions
 
+	// UsedOnce means that no threshold will be dragged over it.
+	UsedOnce bool
+
 	// classes is [Sample.Classes] for the table's rows, under any model.
 	classes []uint8
 	// counts is nil without such a column.

@@ -44,6 +44,7 @@ func partInto[T float64 | uint32](m *Sample, negatives, values []T) ByClass[T] {
 // holds each score twice and not three times.
 func (d *Dataset) TakeOver() {
 	d.Table.Cells, d.classes = nil, nil
+	d.UsedOnce = true
 	hasOtherColumns := d.Weight+d.Counts+d.Amount+d.Group+d.Fold != "" || d.Cluster != nil
 	if d.Task() != param.Binary || hasOtherColumns || !d.SameCases() {
 		return
