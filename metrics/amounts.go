@@ -20,18 +20,23 @@ func NetValue(cases, amounts Counts, costReview float64) float64 {
 }
 
 // findValue tries only the corners, since flagging more negatives alone gains nothing.
-func (r *Ranking) findValue(costReview float64) (best Cut, err error) {
+func (r *Ranking) findValue(g Goal) (best Cut, err error) {
 	if r.pos.amounts == nil {
 		return best, errors.New("metrics: the best value needs a ranking with amounts")
 	}
 	_, atStake := r.pos.amounts.split(0)
-	most := math.Inf(-1)
+	all, most := r.countsAt(0, 0), math.Inf(-1)
+	perPositive := 1.0
+	if g.Prevalence > 0 {
+		perPositive = g.InUse(all).Positives() / all.Positives()
+	}
 	for cut := range r.corners() {
 		below, caught := r.pos.amounts.split(r.pos.search(cut.Score, r.lower))
 		if r.lower {
 			caught = below
 		}
-		if value := NetValue(cut.Counts, Counts{TP: caught}, costReview); value > most+rounding*atStake {
+		value := NetValue(g.InUse(cut.Counts), Counts{TP: caught * perPositive}, g.CostReview)
+		if r.IsPossible(cut) && value > most+rounding*atStake*perPositive {
 			best, most = cut, value
 		}
 	}

@@ -26,9 +26,14 @@ const MostResampled = 5_000_000
 // threshold there, and tries it on the cases not drawn. A round that lacks a class or cannot reach
 // the target gives no replicate. The same seed gives the same result.
 //
+// A goal that must be sure is taken as the stricter target that this comes to.
+//
 // It calls progress, unless nil, after each round. A counted ranking without clusters is
 // written out case by case, and is refused beyond [MostResampled] cases.
 func (r *Ranking) Bootstrap(ctx context.Context, g Goal, ties Ties, rounds int, seed uint64, progress func(done int)) ([]Replicate, error) {
+	if g.Sure > 0 {
+		g = r.asFitted(g)
+	}
 	if r.counted && r.clusters == 0 {
 		if r.allUnits > MostResampled {
 			return nil, errors.New("metrics: too many counted cases to resample")

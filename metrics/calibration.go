@@ -29,7 +29,7 @@ func (r *Ranking) Calibration() Calibration {
 	}
 	var c Calibration
 	var all losses
-	i, j := 0, 0
+	i, j := r.pos.search(0, false), r.neg.search(0, false)
 	for bin := 1; bin <= calibrationBins; bin++ {
 		top := float64(bin) / calibrationBins
 		nextI, nextJ := r.pos.search(top, true), r.neg.search(top, true)

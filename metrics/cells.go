@@ -151,24 +151,31 @@ func (c Cells) estimate(metric func(Counts) Value) (e Estimate, used cellVector)
 //
 // A metric that mixes several rates may be biased by the smallest, so its interval also holds that about the smoothed value.
 func (c Cells) share(metric func(Counts) Value, level Confidence, mixesRates bool) *Interval {
-	value := metric(c.Counts)
-	if !c.HasIntervals() || !value.Defined() {
+	cases := c.effectiveCases(metric, level)
+	if cases == 0 {
 		return nil
+	}
+	interval := level.Rate(float64(metric(c.Counts))*cases, cases)
+	if mixesRates {
+		other := level.Rate(float64(metric(c.smoothed().Counts))*cases, cases)
+		interval = &Interval{min(interval[0], other[0]), max(interval[1], other[1])}
+	}
+	return interval
+}
+
+// effectiveCases is 0 if that cannot be told.
+func (c Cells) effectiveCases(metric func(Counts) Value, level Confidence) float64 {
+	if !c.HasIntervals() || !metric(c.Counts).Defined() {
+		return 0
 	}
 	smoothed := c.smoothed()
 	e, used := smoothed.estimate(metric)
 	cases := float64(e.Value*(1-e.Value)) / e.variance()
 	cases *= used.dot(c.vector()) / used.dot(smoothed.vector())
 	if !(cases > 0) || math.IsInf(cases, 1) { // the cells differ by more than a float can tell
-		return nil
+		return 0
 	}
-	cases *= e.discount(level)
-	interval := level.Rate(float64(value)*cases, cases)
-	if mixesRates {
-		other := level.Rate(float64(e.Value)*cases, cases)
-		interval = &Interval{min(interval[0], other[0]), max(interval[1], other[1])}
-	}
-	return interval
+	return cases * e.discount(level)
 }
 
 // Rate is the interval of the share that some hits are of some trials. Plain cases need no approximation.

@@ -153,3 +153,9 @@ func (c Counts) Rounded() Counts {
 
 // Odds turns a probability into how many times likelier the event is than not.
 func Odds(probability Value) Value { return ratio(float64(probability), float64(1-probability)) }
+
+// DetectionCost is the cost per case, over that of the cheaper of flagging all and flagging none.
+// At the best threshold it is speaker verification's minDCF.
+func (c Counts) DetectionCost(perFP, perFN float64) Value {
+	return ratio(c.Cost(perFP, perFN), min(perFP*c.Negatives(), perFN*c.Positives()))
+}

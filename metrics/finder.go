@@ -32,6 +32,24 @@ type Goal struct {
 	Beta           float64
 	CostFP, CostFN float64
 	CostReview     float64
+	// Prevalence, unless 0, is the share of positives where the threshold will be used.
+	Prevalence float64
+	// Sure, unless 0, is the chance with which the target must hold on new cases. It is above a half and
+	// below 1, and only for an aim that has a [Aim.Rate].
+	Sure float64
+}
+
+// Rate returns the key of the rate that an aim's target is for, or "" if it has none that can be promised.
+func (a Aim) Rate() string { return targetRates[a] }
+
+var targetRates = map[Aim]string{MinRecall: "recall", MinPrecision: "precision", MaxFPR: "fpr"}
+
+// InUse returns what as many cases would give at the goal's prevalence, if it has one.
+func (g Goal) InUse(c Counts) Counts {
+	if g.Prevalence == 0 {
+		return c
+	}
+	return c.AtPrevalence(g.Prevalence, c.Total())
 }
 
 // ErrUnreachable means that no cut meets a goal's target.
@@ -42,12 +60,17 @@ const rounding = 1e-15
 
 // Find searches every cut for the one that serves the goal best; among equals,
 // it flags the fewest. If none meets the target, Find returns the cut that
-// comes nearest, with [ErrUnreachable].
+// comes nearest, with [ErrUnreachable]. If some do, but none surely enough, it
+// returns the best of those with a [*NotSureError].
 func (r *Ranking) Find(g Goal) (Cut, error) {
 	if g.Aim == BestValue {
-		return r.findValue(g.CostReview)
+		return r.findValue(g)
 	}
-	merit, shortfall, err := g.judges(r.Totals())
+	if g.Sure > 0 {
+		return r.findPromised(g)
+	}
+	all := g.InUse(r.countsAt(0, 0))
+	merit, shortfall, err := g.judges(all.Positives(), all.Negatives())
 	if err != nil {
 		return Cut{}, err
 	}
@@ -55,10 +78,14 @@ func (r *Ranking) Find(g Goal) (Cut, error) {
 	first, met := true, false
 	bestMerit, leastShortfall := Value(math.Inf(-1)), Value(math.Inf(1))
 	for cut := range r.Cuts() {
+		if !r.IsPossible(cut) {
+			continue
+		}
+		counts := g.InUse(cut.Counts)
 		if first {
 			best, nearest, first = cut, cut, false
 		}
-		if short := shortfall(cut.Counts); !(short <= rounding) {
+		if short := shortfall(counts); !(short <= rounding) {
 			if short < leastShortfall-rounding || short <= leastShortfall+rounding && cut.TP > nearest.TP {
 				nearest, leastShortfall = cut, short
 			}
@@ -68,7 +95,7 @@ func (r *Ranking) Find(g Goal) (Cut, error) {
 			break
 		}
 		met = true
-		if m := merit(cut.Counts); m > bestMerit+rounding {
+		if m := merit(counts); m > bestMerit+rounding {
 			best, bestMerit = cut, m
 		}
 	}

@@ -73,6 +73,9 @@ type Cases struct {
 	Amounts []float64
 	// Clusters, unless nil, has the same number for cases that belong together, in either class.
 	Clusters []uint32
+	// MayBeInfinite lets an infinite score mark a case that has none, and is on one side of every threshold.
+	// Such a case counts in the matrix and the curves, but not in the range or in calibration.
+	MayBeInfinite bool
 }
 
 // RankCases is [Rank] for cases that may have weights, amounts or clusters.
@@ -100,6 +103,9 @@ func rankCases(positives, negatives Cases, weighted, counted bool) (*Ranking, er
 	neg, negErr := newClass(negatives, weighted, priced)
 	if err := errors.Join(posErr, negErr); err != nil {
 		return nil, err
+	}
+	if pos.hasUnscored() && !positives.MayBeInfinite || neg.hasUnscored() && !negatives.MayBeInfinite {
+		return nil, errors.New("metrics: a score is infinite")
 	}
 	r := &Ranking{pos: pos, neg: neg, counted: counted}
 	r.survey(clusters)

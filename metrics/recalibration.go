@@ -1,109 +1,155 @@
 package metrics
 
-import "math"
+import (
+	"math"
+	"slices"
+	"sort"
+)
 
-// CalibrationFit is the logistic regression of the truth on the scores' log-odds (Cox, 1958).
-// Honest probabilities have an intercept of 0 and a slope of 1.
-type CalibrationFit struct {
-	// Intercept is fitted with the slope held at 1. Below 0, the scores are too high on the whole.
-	Intercept float64 `json:"intercept"`
-	// Slope is fitted with an intercept of its own. Below 1, the scores are too extreme.
-	Slope float64 `json:"slope"`
-	// These are the same with their standard errors, which allow for the design.
-	InterceptEstimate, SlopeEstimate Estimate `json:"-"`
+// Recalibration turns scores into probabilities. It is isotonic if it has knots, and otherwise logistic.
+type Recalibration struct {
+	// Knots have rising scores. Straight lines join them, and the ends go on flat.
+	Knots []Knot
+	// Intercept and Slope give the probability's log-odds: from the score's if OnLogOdds, or else from the score.
+	Intercept, Slope float64
+	OnLogOdds        bool
 }
 
-// FitCalibration gives nil unless higher means positive, every score lies strictly between 0 and 1,
-// and the classes overlap, without which no slope is best. It makes a few passes over the scores.
-func (r *Ranking) FitCalibration() *CalibrationFit {
-	pos, neg := r.pos.scores, r.neg.scores
-	if lowest, highest := r.Range(); r.lower || lowest <= 0 || highest >= 1 || len(pos) == 0 || len(neg) == 0 || pos[0] >= neg[len(neg)-1] ||
-		neg[0] >= pos[len(pos)-1] {
-		return nil
+// Knot is a score, and its probability.
+type Knot [2]float64
+
+// Probability recalibrates a score. It leaves one that is not finite as it is.
+func (c *Recalibration) Probability(score float64) float64 {
+	switch {
+	case math.IsNaN(score) || math.IsInf(score, 0):
+		return score
+	case c.Knots != nil:
+		return c.interpolate(score)
+	case c.Slope == 0:
+		score = 0
+	case c.OnLogOdds:
+		score = logOdds(min(max(score, 0), 1))
 	}
-	var fit regression
-	for truth, c := range []*class{&r.neg, &r.pos} {
-		fit.classes[truth], fit.logOdds[truth] = c, make([]float64, len(c.scores))
-		for i, score := range c.scores {
-			fit.logOdds[truth][i] = math.Log(score / (1 - score))
-		}
-	}
-	intercept, _, first := fit.solve(1, false)
-	slopesIntercept, slope, second := fit.solve(0, true)
-	if !first || !second {
-		return nil
-	}
-	fixed, free := fit.at(intercept, 1), fit.at(slopesIntercept, slope)
-	determinant := free.aa*free.bb - free.ab*free.ab
-	onIntercept := func(residual, _ float64) float64 { return residual / fixed.aa }
-	onSlope := func(residual, x float64) float64 { return residual * (x*free.aa - free.ab) / determinant }
-	return &CalibrationFit{
-		Intercept:         intercept,
-		Slope:             slope,
-		InterceptEstimate: fit.tally(r, intercept, 1, onIntercept).estimate(Value(intercept), 0),
-		SlopeEstimate:     fit.tally(r, slopesIntercept, slope, onSlope).estimate(Value(slope), 0),
-	}
+	return 1 / (1 + math.Exp(-c.Intercept-c.Slope*score))
 }
 
-// tally adds up each case's influence on a coefficient, given its residual and its log-odds.
-func (f *regression) tally(r *Ranking, a, b float64, influence func(residual, x float64) float64) *tally {
-	t := r.newTally()
-	for truth, all := range f.logOdds {
-		for i, x := range all {
-			residual := float64(truth) - 1/(1+math.Exp(-a-b*x))
-			t.addCases(truth, f.classes[truth], i, i+1, influence(residual, x))
-		}
+func (c *Recalibration) interpolate(score float64) float64 {
+	next := sort.Search(len(c.Knots), func(i int) bool { return c.Knots[i][0] > score })
+	from, to := c.Knots[max(0, next-1)], c.Knots[min(next, len(c.Knots)-1)]
+	if from[1] == to[1] {
+		return from[1]
 	}
-	return t
+	along := (score/2 - from[0]/2) / (to[0]/2 - from[0]/2) // halves cannot overflow
+	return min(max(from[1]+along*(to[1]-from[1]), min(from[1], to[1])), max(from[1], to[1]))
 }
 
-type regression struct {
-	classes [2]*class
-	logOdds [2][]float64
+// Falls reports whether higher scores get lower probabilities.
+func (c *Recalibration) Falls() bool {
+	return c.Probability(math.MaxFloat64) < c.Probability(-math.MaxFloat64)
 }
 
-// curvature is a log-likelihood with its first and second derivatives in the intercept a and the slope b.
-type curvature struct{ likelihood, a, b, aa, ab, bb float64 }
-
-func (f *regression) at(a, b float64) (c curvature) {
-	for truth, all := range f.logOdds {
-		sign := float64(2*truth - 1)
-		for i, x := range all {
-			w, margin := f.classes[truth].weight(i, i+1), sign*(a+b*x)
-			small := math.Exp(-math.Abs(margin))
-			miss := 1 / (1 + small)
-			if margin > 0 {
-				miss *= small
-			}
-			spread := w * small / ((1 + small) * (1 + small))
-			c.likelihood += w * (min(margin, 0) - math.Log1p(small))
-			c.a, c.b = c.a+w*sign*miss, c.b+w*sign*miss*x
-			c.aa, c.ab, c.bb = c.aa+spread, c.ab+spread*x, c.bb+spread*x*x
-		}
+// ScoreAt returns the last score that a threshold on the probability leaves unflagged, so that it flags exactly those
+// above it, or if the probability [Recalibration.Falls] those below. It is infinite if all or none are flagged.
+func (c *Recalibration) ScoreAt(threshold float64, ties Ties) float64 {
+	sign := 1.0
+	if c.Falls() {
+		sign = -1
 	}
-	return c
-}
-
-// solve is Newton's method, which halves any step that goes downhill.
-func (f *regression) solve(slope float64, fitsSlope bool) (a, b float64, converged bool) {
-	const mostPasses, longestStep, closeEnough = 200, 20, 1e-9
-	b = slope
-	here, share := f.at(a, b), 1.0
-	for range mostPasses {
-		stepA, stepB := here.a/here.aa, 0.0
-		if determinant := here.aa*here.bb - here.ab*here.ab; fitsSlope {
-			stepA, stepB = (here.a*here.bb-here.b*here.ab)/determinant, (here.b*here.aa-here.a*here.ab)/determinant
-		}
-		size := math.Hypot(stepA, stepB)
-		if size <= closeEnough*(1+math.Hypot(a, b)) {
-			return a + stepA, b + stepB, true
-		}
-		share = min(share, (longestStep+math.Hypot(a, b))/size)
-		if there := f.at(a+share*stepA, b+share*stepB); there.likelihood >= here.likelihood*(1+1e-10) {
-			a, b, here, share = a+share*stepA, b+share*stepB, there, 1
+	flags := func(key uint64) bool {
+		probability := c.Probability(sign * scoreOf(key))
+		return probability > threshold || ties == TiesPositive && probability == threshold
+	}
+	left, flagged := sortKey(-math.MaxFloat64), sortKey(math.MaxFloat64)
+	switch {
+	case flags(left):
+		return -sign * math.Inf(1)
+	case !flags(flagged):
+		return sign * math.Inf(1)
+	}
+	for flagged-left > 1 {
+		if middle := left + (flagged-left)/2; flags(middle) {
+			flagged = middle
 		} else {
-			share /= 2
+			left = middle
 		}
 	}
-	return 0, 0, false
+	return sign*scoreOf(left) + 0 // adding 0 turns −0 into 0
+}
+
+// scoreOf undoes [sortKey].
+func scoreOf(key uint64) float64 {
+	if key>>63 == 1 {
+		return math.Float64frombits(key ^ 1<<63)
+	}
+	return math.Float64frombits(^key)
+}
+
+// FitLogistic is the unpenalised regression of the truth on the scores, or on their log-odds, for which they must
+// lie strictly between 0 and 1. It gives nil unless the classes overlap.
+func (r *Ranking) FitLogistic(onLogOdds bool) *Recalibration {
+	if !r.overlaps() {
+		return nil
+	}
+	// Scores of any size are brought to within 1 of 0, where the search's limits suit them.
+	lowest, highest := r.Range()
+	middle, reach := lowest/2+highest/2, highest/2-lowest/2
+	predictor := func(score float64) float64 { return (score - middle) / reach }
+	if onLogOdds {
+		predictor, middle, reach = logOdds, 0, 1
+	}
+	intercept, slope, converged := r.regressionOn(predictor).solve(0, true)
+	if !converged {
+		return nil
+	}
+	return &Recalibration{Intercept: intercept - slope*middle/reach, Slope: slope / reach, OnLogOdds: onLogOdds}
+}
+
+// FitIsotonic gives the probabilities of least squared error that never fall towards the positive end.
+// It gives nil if no case has a score.
+func (r *Ranking) FitIsotonic() *Recalibration {
+	pools := r.pools()
+	if len(pools) == 0 {
+		return nil
+	}
+	return &Recalibration{Knots: knotsOf(pools)}
+}
+
+// pool is the cases from one score to another, which isotonic regression gives one probability.
+type pool struct{ low, high, positives, cases float64 }
+
+func (p pool) rate() float64 { return p.positives / p.cases }
+
+// pools joins adjacent violators, and lists the pools by rising score.
+func (r *Ranking) pools() (pools []pool) {
+	var before Counts
+	for cut := range r.Cuts() {
+		positives, negatives := cut.TP-before.TP, cut.FP-before.FP
+		before = cut.Counts
+		if math.IsInf(cut.Score, 0) || positives+negatives == 0 {
+			continue
+		}
+		own := pool{cut.Score, cut.Score, positives, positives + negatives}
+		for ; len(pools) > 0; pools = pools[:len(pools)-1] {
+			last := pools[len(pools)-1]
+			if last.positives*own.cases > own.positives*last.cases {
+				break
+			}
+			own = pool{min(own.low, last.low), max(own.high, last.high), own.positives + last.positives, own.cases + last.cases}
+		}
+		pools = append(pools, own)
+	}
+	if !r.lower {
+		slices.Reverse(pools)
+	}
+	return pools
+}
+
+func knotsOf(pools []pool) (knots []Knot) {
+	for _, p := range pools {
+		knots = append(knots, Knot{p.low, p.rate()})
+		if p.high > p.low {
+			knots = append(knots, Knot{p.high, p.rate()})
+		}
+	}
+	return knots
 }

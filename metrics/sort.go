@@ -17,7 +17,7 @@ const (
 	scoresPerCore  = 1 << 16 // below this, a goroutine costs more than it saves
 )
 
-var errNotFinite = errors.New("metrics: a score is NaN or infinite")
+var errNaN = errors.New("metrics: a score is NaN")
 
 // Sorted is some scores in rising order, with the index that each had before.
 type Sorted struct {
@@ -79,7 +79,7 @@ func (d digit) scatter(src, dst Sorted, next []uint32) {
 	}
 }
 
-// Sort returns a sorted copy of some finite scores. Equal ones keep their order, except that −0 may pass 0.
+// Sort returns a sorted copy of some scores. Equal ones keep their order, except that −0 may pass 0.
 func Sort(scores []float64) (Sorted, error) {
 	rows := make([]uint32, len(scores))
 	for i := range rows {
@@ -139,8 +139,8 @@ func firstPass(src, dst Sorted, workers int) ([]uint32, error) {
 	lows, highs := make([]uint64, workers), make([]uint64, workers)
 	inParallel(workers, func(w int) { lows[w], highs[w] = keyRange(share(w).Scores) })
 	low, high := slices.Min(lows), slices.Max(highs)
-	if low < sortKey(-math.MaxFloat64) || high > sortKey(math.MaxFloat64) {
-		return nil, errNotFinite
+	if low < sortKey(math.Inf(-1)) || high > sortKey(math.Inf(1)) {
+		return nil, errNaN
 	}
 
 	d := newDigit(low, high, min(firstPassBits, bits.Len(uint(n))))

@@ -11,15 +11,18 @@ import (
 // Between adjacent floats it is the score that gives the cut under ties. To
 // flag all or none, it is the next round number beyond the scores.
 func (r *Ranking) Threshold(cut Cut, ties Ties) float64 {
+	lowest, highest := r.Range()
+	if lowest > highest {
+		return 0
+	}
+	if cut.Score == r.beyondAll() { // no threshold flags more than all the scores
+		cut.Score = min(max(cut.Score, lowest), highest)
+	}
 	low, high := cut.Score, cut.Score
 	if r.lower {
 		high, _ = r.RangeWithin(low, math.Inf(1))
 	} else {
 		_, low = r.RangeWithin(math.Inf(-1), high)
-	}
-	lowest, highest := r.Range()
-	if lowest > highest {
-		return 0
 	}
 	// One step of the largest power of ten below the scores' size holds one round number.
 	reach := math.Pow10(int(math.Ceil(math.Log10(cmp.Or(max(math.Abs(lowest), math.Abs(highest)), 1))))-1) * (1 + 1e-9)

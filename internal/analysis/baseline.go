@@ -31,6 +31,8 @@ type Change struct {
 	Changed *Changed
 	// Shift is the most by which the share flagged differs, at any one threshold.
 	Shift metrics.Value
+	// Stability is the population stability index, over the view's bands or else the baseline's deciles.
+	Stability metrics.Value
 	// Point is the baseline at the threshold of now.
 	Point Point
 	// OldThreshold is nil unless the view has a goal.
@@ -42,9 +44,9 @@ type OldThreshold struct{ Then, Now Point }
 
 // Drift is the part of a [Change] that takes a pass over both datasets.
 type Drift struct {
-	test    metrics.Comparison
-	shift   metrics.Value
-	pairing Pairing
+	test             metrics.Comparison
+	shift, stability metrics.Value
+	pairing          Pairing
 }
 
 var (
@@ -87,6 +89,7 @@ func BaselineView(now *Results, then *Description, namesakes map[string]string) 
 	v := now.View
 	v.Model = namesakes[now.Focus.Name]
 	v.Tune, v.Cutoffs, v.Lower = nil, nil, nil
+	v.Review = param.Review{}
 	for _, name := range now.View.Lower {
 		v.Lower = append(v.Lower, namesakes[name])
 	}
@@ -105,9 +108,10 @@ type Pairing struct {
 }
 
 // MeasureDrift compares a model with its namesake. Each side has one rule.
-func MeasureDrift(c Contrast, sides [2]Judged, m dataset.Matching) (Drift, error) {
+func MeasureDrift(c Contrast, sides [2]Judged, m dataset.Matching, edges []float64) (Drift, error) {
 	now, then := sides[0].Rules[0].Ranking, sides[1].Rules[0].Ranking
 	drift := Drift{shift: metrics.Shift(now.Ranking, then.Ranking), pairing: Pairing{c.sameCases, m.Column, m.Shared}}
+	drift.stability = metrics.Stability(now.Ranking, then.Ranking, EdgesOf(then, edges))
 	if !c.sameCases { // which needs no second sort
 		drift.test = metrics.CompareUnpaired(now.Ranking, then.Ranking)
 		return drift, nil
@@ -129,12 +133,13 @@ func NewTest(difference metrics.Estimate, v *param.View) *Comparison {
 // NewChange sets a model beside its namesake.
 func NewChange(now, then *Model, drift Drift, v *param.View) *Change {
 	c := &Change{
-		Now:     now,
-		Then:    then,
-		Test:    newComparison(drift.test, v),
-		Pairing: drift.pairing,
-		Shift:   drift.shift,
-		Point:   PointAt(then, now.Point.Threshold, v),
+		Now:       now,
+		Then:      then,
+		Test:      newComparison(drift.test, v),
+		Pairing:   drift.pairing,
+		Shift:     drift.shift,
+		Stability: drift.stability,
+		Point:     PointAt(then, now.Point.Threshold, v),
 	}
 	if old := then.Found; old != nil {
 		c.OldThreshold = &OldThreshold{Then: old.Point, Now: PointAt(now, old.Threshold, v)}
@@ -162,4 +167,12 @@ func (b *Baseline) OfAll(models []*Model) (changes []*Change) {
 		changes = append(changes, change)
 	}
 	return changes
+}
+
+// EdgesOf returns the given edges of score bands, or else the deciles of some scores.
+func EdgesOf(scores SortedScores, given []float64) []float64 {
+	if given != nil {
+		return given
+	}
+	return scores.Deciles()
 }

@@ -68,10 +68,10 @@ func Resample(ctx context.Context, m Ranking, rates []Rate, v *param.View, progr
 		})
 	}
 	if goal.Aim == metrics.LeastCost {
-		add("cost_per_case", "Cost per case", func(c metrics.Counts) metrics.Value { return c.CostPerCase(goal.CostFP, goal.CostFN) })
+		add("cost_per_case", "Cost per case", func(c metrics.Counts) metrics.Value { return goal.InUse(c).CostPerCase(goal.CostFP, goal.CostFN) })
 	}
 	if d, isMetric := metrics.Lookup(string(goal.Aim)); isMetric {
-		add(d.Key, i18n.Phrase(d.Name), func(c metrics.Counts) metrics.Value { return d.Of(c, goal.Beta) })
+		add(d.Key, i18n.Phrase(d.Name), func(c metrics.Counts) metrics.Value { return d.Of(goal.InUse(c), goal.Beta) })
 	}
 	for _, rate := range rates {
 		if !rate.IgnoresThreshold {

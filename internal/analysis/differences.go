@@ -108,7 +108,7 @@ func (twoClasses) Influence(judged []Rule, design *metrics.Design, s Statistic) 
 		return s.area(design, sample.Scores, rule.LowerIsPositive())
 	}
 	if loss, isLoss := metrics.Losses[s.Name]; isLoss {
-		if !AreRisks(rule.Ranking) {
+		if !AreRisks(rule.Ranking) || sample.CountsUnscored() {
 			return metrics.Influence{Value: metrics.Undefined()}, nil
 		}
 		return design.MeanLoss(func(i int) float64 { return loss(sample.Scores[i], sample.Classes[i] == Positive) }), nil

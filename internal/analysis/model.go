@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/param"
@@ -16,6 +15,8 @@ type SortedScores interface {
 	Amounts(threshold float64, ties metrics.Ties) (metrics.Counts, bool)
 	Flags(score, threshold float64, ties metrics.Ties) bool
 	Threshold(cut metrics.Cut, ties metrics.Ties) float64
+	ThresholdFlagging(share float64, ties metrics.Ties) float64
+	Deciles() []float64
 	Totals() (positives, negatives float64)
 	Between(low, high float64) (positives, negatives float64)
 	At(score float64) (positives, negatives float64)
@@ -37,6 +38,7 @@ type Model struct {
 	// Folds is nil without cross-validation.
 	Folds       *Folds
 	Calibration *metrics.Calibration
+	Reliability Reliability
 	// Fit is also nil where none exists.
 	Fit *metrics.CalibrationFit
 	// Intercept and Slope are those of Fit, or undefined.
@@ -50,6 +52,14 @@ type Model struct {
 	Operator string
 	// Found is where the view's goal puts the threshold, which the user may have moved since.
 	Found *Found
+	// Alternative is for the same target: promised if Found was only fitted, and fitted if it was promised.
+	Alternative *Found
+	// Zones is nil unless there is a second threshold.
+	Zones *Zones
+	// SameShare is a rival's point where it flags as many cases as the focus model does, or as near as it can.
+	SameShare *Point
+	// Bands lists the score bands from the positive end.
+	Bands []metrics.ScoreBand
 	// Tuned is how its threshold does on the rows to tune on.
 	Tuned *Tuned
 	// Cheapest and Youden are the best points for those two goals, on the rows shown.
@@ -58,13 +68,6 @@ type Model struct {
 	Groups []Group
 	// Slices is filled only for a rival. The judged models' are in [Results].
 	Slices []*Slice
-}
-
-// Found is the outcome of a search for a threshold.
-type Found struct {
-	// Point is on the rows that were searched. If no threshold Reached the target, it is the nearest.
-	Point
-	Reached bool
 }
 
 // Tuned is a threshold on the rows that it was found on.
@@ -81,56 +84,11 @@ type Passes struct {
 	Calibration *metrics.Calibration
 	Fit         *metrics.CalibrationFit
 	PartialAUC  *metrics.Value
-	// ForGoal was made on the rows to tune on, if there are any.
-	ForGoal, ForYouden, ForLeastCost *Search
-	Groups                           *Binned
-}
-
-// Search is the cut that serves a goal best.
-type Search struct {
-	Cut     metrics.Cut
-	Reached bool
-}
-
-// Find tries every cut.
-func Find(m Ranking, goal metrics.Goal) (*Search, error) {
-	cut, err := m.Find(goal)
-	if errors.Is(err, metrics.ErrUnreachable) {
-		return &Search{Cut: cut}, nil
-	}
-	return &Search{Cut: cut, Reached: true}, err
-}
-
-// Setup is a model, and what decides its threshold.
-type Setup struct {
-	Ranking
-	// TuneOn is the same model on the rows to tune on, or nil.
-	TuneOn *Ranking
-	// Given is undefined unless the view fixes the threshold.
-	Given metrics.Value
-	// SeeksGoal means that the view's goal is to be searched for, and UsesYouden that Youden's cut will be the threshold.
-	SeeksGoal, UsesYouden bool
-}
-
-// NewSetup reads what a view says of one model. The view's own threshold applies to it only if it is shared.
-func NewSetup(task Task, m Ranking, tuneOn *Ranking, v *param.View, sharesThreshold bool) Setup {
-	s := Setup{Ranking: m, TuneOn: tuneOn, Given: metrics.Undefined()}
-	if own, isSet := v.Thresholds[m.Sample.Name]; isSet {
-		s.Given = metrics.Value(own)
-	} else if sharesThreshold {
-		s.Given = v.Threshold
-	}
-	s.SeeksGoal = v.Goal.Aim != "" && task.CanSearch(s.Searched())
-	s.UsesYouden = !s.Given.Defined() && v.Goal.Aim == "" && task.DefaultsToYouden(m)
-	return s
-}
-
-// Searched returns the ranking on which the view's goal is sought.
-func (s Setup) Searched() Ranking {
-	if s.TuneOn != nil {
-		return *s.TuneOn
-	}
-	return s.Ranking
+	// The first three were made on the rows to tune on, if there are any.
+	ForGoal, ForAlternative, ForClearing *Search
+	ForYouden, ForLeastCost              *Search
+	Reliability                          Reliability
+	Groups                               *Binned
 }
 
 // NewModel puts a model at its threshold. It makes no pass of its own.
@@ -157,9 +115,8 @@ func NewModel(s Setup, passes Passes, v *param.View) *Model {
 	if passes.PartialAUC != nil {
 		m.PartialAUC = *passes.PartialAUC
 	}
-	if search := passes.ForGoal; search != nil {
-		m.Found = &Found{*pointFound(s.Searched(), search, v), search.Reached}
-	}
+	m.Reliability = passes.Reliability
+	m.Found, m.Alternative = found(s.Searched(), passes.ForGoal, v), found(s.Searched(), passes.ForAlternative, v)
 
 	threshold := 0.5
 	switch {
@@ -171,6 +128,7 @@ func NewModel(s Setup, passes Passes, v *param.View) *Model {
 		threshold = m.Youden.Threshold
 	}
 	m.Point = PointAt(m, threshold, v)
+	m.Zones = newZones(m, s.Clear, found(s.Searched(), passes.ForClearing, v), v)
 	for _, cutoff := range v.CutoffsOf(m.Name) {
 		m.Cutoffs = append(m.Cutoffs, PointAt(m, cutoff, v))
 	}
@@ -209,13 +167,6 @@ func AUCOf(e metrics.Estimate, v *param.View) Estimate {
 // Score gives a value between 0 and 1 its interval.
 func Score(e metrics.Estimate, v *param.View) Estimate {
 	return Estimate{e.Value, e.Score(v.Confidence)}
-}
-
-func pointFound(m Ranking, search *Search, v *param.View) *Point {
-	if search == nil {
-		return nil
-	}
-	return new(PointAt(m, m.Threshold(search.Cut, v.Ties), v))
 }
 
 func operator(lowerIsPositive bool, ties metrics.Ties) string {

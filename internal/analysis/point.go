@@ -23,6 +23,7 @@ type Point struct {
 	// ProductionShare is the share of positives that is expected in use, or 0.
 	ProductionShare float64
 	Confidence      metrics.Confidence
+	CostFP, CostFN  float64
 
 	// The counts may be weighted, or pooled over many labels.
 	weighted, pooled bool
@@ -39,8 +40,10 @@ func pointOf(c metrics.Cells, v *param.View) Point {
 		Cells:           c,
 		Beta:            v.Goal.Beta,
 		Value:           metrics.Undefined(),
-		ProductionShare: v.Prevalence,
+		ProductionShare: v.Goal.Prevalence,
 		Confidence:      v.Confidence,
+		CostFP:          v.Goal.CostFP,
+		CostFN:          v.Goal.CostFN,
 	}
 }
 

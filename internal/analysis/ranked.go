@@ -59,7 +59,13 @@ func wholeOf(m *dataset.Sample) (p part) {
 
 func (p part) rank(areCounts bool) (*metrics.Ranking, error) {
 	cases := func(class int) metrics.Cases {
-		return metrics.Cases{Scores: p.scores[class], Weights: p.weights[class], Amounts: p.amounts[class], Clusters: p.clusters[class]}
+		return metrics.Cases{
+			Scores:        p.scores[class],
+			Weights:       p.weights[class],
+			Amounts:       p.amounts[class],
+			Clusters:      p.clusters[class],
+			MayBeInfinite: true,
+		}
 	}
 	if areCounts {
 		return metrics.RankCounted(cases(Positive), cases(Negative))
@@ -67,10 +73,10 @@ func (p part) rank(areCounts bool) (*metrics.Ranking, error) {
 	return metrics.RankCases(cases(Positive), cases(Negative))
 }
 
-// Model returns the ranking of a model that the dataset has.
+// Model returns the ranking of a model that the dataset has. Once recalibrated, higher always means positive.
 func (r *Ranked) Model(name string, lowerIsPositive bool) Ranking {
 	m := r.rankings[name]
-	m.Ranking = inDirection(m.Ranking, lowerIsPositive)
+	m.Ranking = inDirection(m.Ranking, lowerIsPositive && m.Sample.Recalibration == nil)
 	return m
 }
 

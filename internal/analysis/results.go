@@ -40,6 +40,10 @@ const (
 	NeedCurves Needs = 1 << iota
 	NeedCalibration
 	NeedFit
+	NeedReliability
+	NeedReliabilityBand
+	NeedAlternative
+	NeedBands
 	NeedPartialAUC
 	NeedCheapest
 	NeedYouden
@@ -111,7 +115,7 @@ type Results struct {
 	Split     *controls.Split
 }
 
-// Tuning is the rows on which thresholds are found.
+// Tuning is the rows on which thresholds are found, and scores recalibrated.
 type Tuning struct {
 	Data *Description
 	// Shared counts those that are among the rows shown too.
@@ -163,19 +167,30 @@ func (r *Results) Link() param.View {
 	if r.HasOneThreshold() && !r.FollowsGoal() {
 		v.Threshold = metrics.Value(r.Point.Threshold)
 	}
+	if zones := r.Focus.Zones; zones != nil && zones.Found == nil {
+		v.Review = param.ClearingAt(zones.Clearing.Threshold, r.Focus.LowerIsPositive())
+	}
+	if v.Goal.Aim.Rate() == "" && v.MaxMissed == 0 {
+		v.Goal.Sure = 0
+	}
 	return v
 }
 
 // PointAt returns the focus model's point at another threshold.
 func (r *Results) PointAt(threshold float64) Point { return PointAt(r.Focus, threshold, &r.View) }
 
-// Cost returns what some mistakes cost, at the view's prices.
+// Cost returns what some mistakes cost, at the view's prices and prevalence.
 func (r *Results) Cost(c metrics.Counts) float64 {
-	return c.Cost(r.View.Goal.CostFP, r.View.Goal.CostFN)
+	return r.View.Goal.InUse(c).Cost(r.View.Goal.CostFP, r.View.Goal.CostFN)
 }
 
 // Rate returns the rate that the view plots for each slice.
 func (r *Results) Rate() Rate {
 	chosen := slices.IndexFunc(r.Rates, func(rate Rate) bool { return rate.Key == r.View.Rate })
 	return r.Rates[max(0, chosen)]
+}
+
+// TunesThreshold reports whether there are rows to tune on, and they serve for more than recalibration.
+func (r *Results) TunesThreshold() bool {
+	return r.Tuning != nil && (r.View.Chooses() || r.View.Recalibrate == "")
 }

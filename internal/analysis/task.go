@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
@@ -53,6 +55,7 @@ var anAmount = i18n.Phrase("given with best=value: the column of money whose cat
 func Fit(data *Ranked, v *param.View, q *query.Reader) {
 	v.NameModels(q, data.Data.ModelNames())
 	data.Task.Fit(v, q)
+	v.SettleReview(q, slices.Contains(v.Lower, FocusOf(&data.Data.Description, v)) && v.Recalibrate == "")
 	if v.Goal.Aim == metrics.BestValue && data.Data.Amount == "" {
 		formRemovedAmount := q.Previous().Get("best") == string(metrics.BestValue)
 		if !formRemovedAmount {
@@ -77,10 +80,15 @@ func refuse(q *query.Reader, name string) {
 
 // refuseOneRanking refuses the parameters that speak of a single ranking of two classes.
 func refuseOneRanking(v *param.View, q *query.Reader) {
-	for _, name := range []string{"lower", "prevalence", "partial_fpr", "cutoff", "calibration"} {
+	for _, name := range []string{"lower", "prevalence", "partial_fpr", "cutoff", "calibration", "recalibrate", "bands"} {
+		refuse(q, name)
+	}
+	for _, name := range []string{"review_below", "review_above", "max_missed"} {
 		refuse(q, name)
 	}
 	v.Lower, v.Cutoffs = nil, nil
-	v.Prevalence, v.PartialFPR = 0, 0
-	v.Calibration = false
+	v.Goal.Prevalence, v.PartialFPR = 0, 0
+	v.Calibration, v.Recalibrate = false, ""
+	v.HasBands, v.BandEdges = false, nil
+	v.Review = param.Review{}
 }

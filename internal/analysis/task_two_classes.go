@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
@@ -47,6 +48,11 @@ func (twoClasses) Rates() []Rate { return twoClassRates }
 
 func (twoClasses) SumUp(r *Results) {
 	r.Headline = Headline{Figure{Key: "auc", Name: "AUC", Value: r.Focus.AUC.Value}, "the AUC"}
+	for _, m := range r.Models {
+		if m != r.Focus {
+			m.SameShare = new(PointAt(m, m.ThresholdFlagging(float64(r.Point.FlaggedShare()), r.View.Ties), &r.View))
+		}
+	}
 }
 
 func (twoClasses) Mistakes(judged []Rule) Mistakes {
@@ -81,7 +87,11 @@ func (twoClasses) Select(focus Rule, l param.Listing) Selection {
 
 func (twoClasses) Outcome(focus Rule, i int) Outcome {
 	score := focus.Sample.Scores[i]
-	return Outcome{Score: metrics.Value(score), Cell: focus.cell(focus.Sample.Classes[i], score)}
+	o := Outcome{Score: metrics.Value(score), Cell: focus.cell(focus.Sample.Classes[i], score)}
+	if math.IsInf(score, 0) {
+		o.Score = metrics.Undefined()
+	}
+	return o
 }
 
 func (twoClasses) FirstListing(l param.Listing) param.Listing {

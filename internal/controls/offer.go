@@ -32,7 +32,8 @@ type Offer struct {
 	// OfClasses means that the levels name columns of scores.
 	OfClasses bool
 
-	chosen roles.Roles
+	chosen      roles.Roles
+	hasUnscored bool
 }
 
 // Pick is a choice of one value.
@@ -54,6 +55,7 @@ func NewOffer(d *dataset.Description, question *problem.Error) *Offer {
 	t, r := &d.Header, d.Chosen
 	o := &Offer{Table: t, Question: question, chosen: r, Scores: roles.ScoreChoices(t, r.Label)}
 	for _, position := range r.Scores {
+		o.hasUnscored = o.hasUnscored || r.Task == "" && t.At(position) != nil && t.At(position).Missing > 0
 		o.Ticked = append(o.Ticked, t.Name(position))
 	}
 	o.Scores = withAll(o.Scores, o.Ticked...)
@@ -112,12 +114,23 @@ func (o *Offer) offerModelRoles() {
 		hasFewNames := c.Type == table.Text && c.Distinct >= 2 && c.Distinct <= roles.MaxModels
 		return c.Position == r.Stack || hasFewNames && !r.IsScore(c.Position)
 	})
-	if len(r.Scores) > 1 {
-		missing := "all"
-		if r.MissingEach {
-			missing = param.MissingEach
-		}
-		o.add("missing", missing, []string{"all", param.MissingEach})
+	o.offerMissing()
+}
+
+func (o *Offer) offerMissing() {
+	r := o.chosen
+	missing, choices := cmp.Or(r.MissingAs, "all"), []string{"all"}
+	if r.MissingEach {
+		missing = param.MissingEach
+	}
+	if len(r.Scores) > 1 || r.MissingEach {
+		choices = append(choices, param.MissingEach)
+	}
+	if r.MissingAs != "" || o.hasUnscored {
+		choices = append(choices, param.MissingFlag, param.MissingClear)
+	}
+	if len(choices) > 1 {
+		o.add("missing", missing, choices)
 	}
 }
 

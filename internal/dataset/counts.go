@@ -55,12 +55,10 @@ func (d *deriving) countCases() error {
 		m := &d.Samples[i]
 		m.Counted = true
 		m.listed = m.Size
-		m.Size, m.Missing = [2]int{}, 0
+		m.Size = [2]int{}
 		for at, class := range m.Classes {
 			if class <= Positive {
 				m.Size[class] += int(m.Weights[at])
-			} else if class == unscored && math.IsNaN(m.Scores[at]) {
-				m.Missing += d.casesIn(m.TableRow(at))
 			}
 		}
 	}

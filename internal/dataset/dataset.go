@@ -54,6 +54,7 @@ type Dataset struct {
 // Sample is one model's rows. Its slices are of one length, and may be shared with other samples.
 type Sample struct {
 	Model
+	// Scores is infinite for a case that has none, and counts as flagged or cleared.
 	Scores []float64
 	// Classes is Negative or Positive for each row that the model uses, and more for the others.
 	// It is nil after [Dataset.TakeOver].

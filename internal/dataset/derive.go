@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/roclab/roclab/internal/i18n"
@@ -25,8 +24,8 @@ type deriving struct {
 	numbers                   []*numbers
 	weights, amounts, verdict *numbers // the weights may be counts
 	groups                    []uint8
-	// gaps means that some row with a label lacks a number.
-	gaps           bool
+	// gaps has the class of each row that has a label but lacks a number. It is nil if there is none.
+	gaps           []uint8
 	skips          []tally
 	oneClassWillDo bool
 }
@@ -66,7 +65,7 @@ func Derive(ctx context.Context, source *Source, choice param.Choice) (*Dataset,
 	if err := d.filter(choice.Where); err != nil {
 		return d.Dataset, err
 	}
-	steps := []func() error{d.load, d.screen, d.countSkips, d.nameClasses, d.findGroups, d.makeSamples}
+	steps := []func() error{d.load, d.screen, d.countSkips, d.nameClasses, d.findGroups, d.makeSamples, d.countUnscored}
 	if d.Task() != param.Binary {
 		steps = []func() error{d.deriveMany}
 	}
@@ -258,9 +257,7 @@ func (d *deriving) makeSamples() error {
 				return err
 			}
 		}
-		if d.gaps {
-			m.leaveOutGaps()
-		}
+		d.settleGaps(&m)
 		d.Samples = append(d.Samples, m)
 		if n.Position == d.Chosen.Focus {
 			d.Focus = i
@@ -270,26 +267,6 @@ func (d *deriving) makeSamples() error {
 		return d.unstack()
 	}
 	return d.warnOfStack()
-}
-
-// leaveOutGaps counts the model's own gaps, and stops using any that are still in.
-func (m *Sample) leaveOutGaps() {
-	shared := true
-	for row, score := range m.Scores {
-		class := m.Classes[row]
-		if class == leftOut || !math.IsNaN(score) {
-			continue
-		}
-		m.Missing++
-		if class == unscored {
-			continue
-		}
-		if shared {
-			m.Classes, shared = slices.Clone(m.Classes), false
-		}
-		m.Classes[row] = unscored
-		m.Size[class]--
-	}
 }
 
 func (d *deriving) checkSamples() error {
@@ -303,8 +280,8 @@ func (d *deriving) checkSamples() error {
 		if err := d.checkBothClasses(&m); err != nil && !d.oneClassWillDo {
 			return err
 		}
-		if d.Chosen.MissingEach && m.Missing > 0 && len(d.Samples) > 1 {
-			message := ownRows.With("model", m.Name, "n", m.Missing, "rows", m.Rows())
+		if d.Chosen.MissingEach && m.Missing() > 0 && len(d.Samples) > 1 {
+			message := ownRows.With("model", m.Name, "n", m.Missing(), "rows", m.Rows())
 			d.Notes = append(d.Notes, problem.Note{Code: "missing_scores", Message: message})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/metrics"
 )
 
 // Description is all that can be said of a dataset without its rows. Pages and reports are given only this.
@@ -54,7 +55,9 @@ type Description struct {
 	// rest that could not be used. A row may be in Skips for several reasons.
 	Filtered, Skipped int
 	Skips             table.Skips
-	Notes             []problem.Note
+	// SkippedOf counts the skipped rows of each of two classes.
+	SkippedOf [2]int
+	Notes     []problem.Note
 
 	// repeats is how many more cases than rows a column of counts makes.
 	repeats int
@@ -75,10 +78,13 @@ type Model struct {
 	Verdict *Verdict
 
 	Size [2]int
-	// Missing counts the rows with a label but no score of its own.
-	Missing int
+	// Unscored has, for each class, the rows with no score of its own.
+	Unscored [2]Unscored
 	// Censored has the scores below a limit, and those above one.
 	Censored [2]Censored
+	// Recalibration is nil unless the scores have been replaced by probabilities. Raw then describes what they were.
+	Recalibration *metrics.Recalibration
+	Raw           *Model
 }
 
 // Rows returns the number of cases that the model uses.
@@ -86,7 +92,7 @@ func (m *Model) Rows() int { return m.Size[Positive] + m.Size[Negative] }
 
 // IsColumn reports whether a column holds the model's scores just as they are.
 func (m *Model) IsColumn(c table.Info) bool {
-	return c.Name == m.Column && c.Type == table.Number && m.Verdict == nil
+	return c.Name == m.Column && c.Type == table.Number && m.Verdict == nil && m.Raw == nil
 }
 
 // Called returns the dataset's name for a reader.

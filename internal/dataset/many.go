@@ -67,6 +67,9 @@ func (d *deriving) deriveMany() error {
 	if d.Chosen.ModelColumn != 0 {
 		return OnlyForTwo.With("parameter", "model_column").Ask("model_column", param.None)
 	}
+	if d.Chosen.MissingAs != "" {
+		return OnlyForTwo.With("parameter", "missing").Ask("missing", "all")
+	}
 	if len(d.Chosen.Classes)*d.Table.Rows > MaxScores {
 		return TooManyScores()
 	}

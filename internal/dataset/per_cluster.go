@@ -98,12 +98,13 @@ func (c clusterCases) merged(values []float64, how string) []float64 {
 	}
 	merged, sizes := slices.Clone(values), make([]float64, len(c.firsts))
 	for i, own := range c.of {
-		if own < 0 {
+		if own < 0 || math.IsInf(values[i], 0) { // a case lacks a score only if all its rows do
 			continue
 		}
 		sizes[own]++
 		switch soFar := &merged[c.firsts[own]]; {
 		case sizes[own] == 1:
+			*soFar = values[i]
 		case how == param.ByHighest:
 			*soFar = math.Max(*soFar, values[i])
 		case how == param.ByLowest:

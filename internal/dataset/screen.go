@@ -164,10 +164,12 @@ func (d *deriving) screenGaps(row int, kind *labelKind) (class uint8, err error)
 	}
 	class = leftOut
 	if kind.class != leftOut {
-		d.gaps, class = true, unscored
-		if d.Chosen.MissingEach && scored && weighed {
+		d.noteGap(row, kind.class)
+		if weighed && (d.Chosen.MissingEach && scored || d.Chosen.MissingAs != "") {
 			return kind.class, nil
 		}
+		class = unscored
+		d.SkippedOf[kind.class] += d.casesIn(row)
 	}
 	d.Skipped += d.casesIn(row)
 	for _, why := range reasons {

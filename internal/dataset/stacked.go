@@ -149,12 +149,10 @@ func (m Sample) only(rows []uint32) Sample {
 	m.Amounts = table.Picked(m.Amounts, rows)
 	m.Groups = table.Picked(m.Groups, rows)
 	m.TableRows = rows
-	m.Size, m.Missing = [2]int{}, 0
-	for i, class := range m.Classes {
+	m.Size = [2]int{}
+	for _, class := range m.Classes {
 		if class <= Positive {
 			m.Size[class]++
-		} else if math.IsNaN(m.Scores[i]) {
-			m.Missing++
 		}
 	}
 	return m

@@ -38,6 +38,9 @@ func (s *Session) baseline(ctx context.Context, now *analysis.Results, needs ana
 	if err != nil {
 		return nil, err
 	}
+	if s.old.data, err = s.rescoring.apply(ctx, s.door, data, namesakes); err != nil {
+		return nil, err
+	}
 	s.old.View = analysis.BaselineView(now, s.old.Data(), namesakes)
 	then, err := s.old.judgeModels(ctx, needs&(analysis.NeedCurves|analysis.NeedRivals|analysis.NeedCalibration))
 	if err != nil {
@@ -72,7 +75,7 @@ func (s *Session) change(ctx context.Context, now, then *analysis.Model, needs a
 	if err != nil {
 		return nil, err
 	}
-	drift, err := ask(ctx, s.door, s.data.shelf, work.Drift(since))
+	drift, err := ask(ctx, s.door, s.data.shelf, work.Drift(since, s.View.BandEdges))
 	if err != nil {
 		return nil, err
 	}

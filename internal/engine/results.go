@@ -24,6 +24,7 @@ type step struct {
 var steps = []step{
 	{analysis.NeedSlices, (*Session).fillSlices},
 	{analysis.NeedBaseline, (*Session).fillBaseline},
+	{analysis.NeedBands, (*Session).fillBands},
 	{analysis.NeedDifferences, (*Session).fillDifferences},
 	{analysis.NeedComparisons, (*Session).fillComparisons},
 	{analysis.NeedCases, (*Session).fillCases},
@@ -109,11 +110,17 @@ func (s *Session) addPasses(b *batch, setup analysis.Setup, needs analysis.Needs
 	if setup.SeeksGoal {
 		add(b, s.searched().shelf, work.Find(setup.Searched(), v.Goal), &into.ForGoal)
 	}
+	if setup.SeeksGoal && needs.Has(analysis.NeedAlternative) && v.Goal.Aim.Rate() != "" {
+		add(b, s.searched().shelf, work.Find(setup.Searched(), analysis.AlternativeTo(v.Goal)), &into.ForAlternative)
+	}
+	if setup.SeeksClearing {
+		add(b, s.searched().shelf, work.Find(setup.Searched(), v.ClearingGoal()), &into.ForClearing)
+	}
 	if setup.UsesYouden || needs.Has(analysis.NeedYouden) {
 		add(b, own, work.Find(m, metrics.Goal{Aim: metrics.BestYouden}), &into.ForYouden)
 	}
 	if needs.Has(analysis.NeedCheapest) {
-		leastCost := metrics.Goal{Aim: metrics.LeastCost, CostFP: v.Goal.CostFP, CostFN: v.Goal.CostFN}
+		leastCost := metrics.Goal{Aim: metrics.LeastCost, CostFP: v.Goal.CostFP, CostFN: v.Goal.CostFN, Prevalence: v.Goal.Prevalence}
 		add(b, own, work.Find(m, leastCost), &into.ForLeastCost)
 	}
 	if needs.Has(analysis.NeedCurves) {
@@ -129,6 +136,11 @@ func (s *Session) addPasses(b *batch, setup analysis.Setup, needs analysis.Needs
 	if needs.Has(analysis.NeedCalibration) {
 		add(b, own, work.Calibration(m), &into.Calibration)
 	}
+	if needs.Has(analysis.NeedReliabilityBand) && !s.Data().Generated {
+		add(b, own, work.Reliability(m, &v.Confidence), &into.Reliability)
+	} else if needs.Has(analysis.NeedReliability | analysis.NeedReliabilityBand) {
+		add(b, own, work.Reliability(m, nil), &into.Reliability)
+	}
 	if needs.Has(analysis.NeedFit) {
 		add(b, own, work.Fit(m), &into.Fit)
 	}
@@ -138,6 +150,20 @@ func (s *Session) addPasses(b *batch, setup analysis.Setup, needs analysis.Needs
 	if needs.Has(analysis.NeedGroups) && s.Data().Group != "" {
 		add(b, own, work.Groups(s.data.Data, m), &into.Groups)
 	}
+}
+
+// fillBands gives a model and its namesake the same bands. Deciles are then the baseline's, as is usual for its stability.
+func (s *Session) fillBands(ctx context.Context, r *analysis.Results, _ analysis.Needs) error {
+	b := &batch{door: s.door}
+	for _, m := range r.Models {
+		edges := analysis.EdgesOf(m, s.View.BandEdges)
+		if change := r.Baseline.Of(m); change != nil {
+			edges = analysis.EdgesOf(change.Then, s.View.BandEdges)
+			add(b, s.old.data.shelf, work.Bands(s.old.ranking(change.Then.Name), edges), &change.Then.Bands)
+		}
+		add(b, s.data.shelf, work.Bands(s.ranking(m.Name), edges), &m.Bands)
+	}
+	return b.run(ctx)
 }
 
 func (s *Session) fillComparisons(ctx context.Context, r *analysis.Results, _ analysis.Needs) error {

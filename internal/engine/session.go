@@ -28,6 +28,8 @@ type Session struct {
 	// tuning is nil unless thresholds are found on other rows.
 	tuning         *ranked
 	baselineOrigin origin
+	// rescoring is nil unless the view changes the scores.
+	rescoring *rescoring
 	// old is the baseline's session, once that has been opened.
 	old *Session
 }
@@ -55,7 +57,10 @@ func open(ctx context.Context, d door, table, baseline origin, q *query.Reader, 
 		return nil, err
 	}
 	analysis.Fit(s.data.Ranked, &s.View, q)
-	return s, s.openTuning(ctx, table)
+	if err := s.openTuning(ctx, table); err != nil {
+		return s, err
+	}
+	return s, s.rescore(ctx)
 }
 
 // rankOrAllowOneClass lets a filter leave one class, if the view allows that and no threshold has to be found there.

@@ -45,6 +45,9 @@ func Scores(ctx context.Context, w io.Writer, d *dataset.Dataset) error {
 	return out.close()
 }
 
+// beyondAll is the score of a case that has none, and counts as flagged or cleared. scikit-learn takes no infinity.
+const beyondAll = 1e300
+
 // scoreCells fills in the i-th row of samples[from:to]. It gives nil if none of them uses that row.
 func scoreCells(d *dataset.Dataset, from, to, i int) []string {
 	samples := d.Samples
@@ -52,7 +55,7 @@ func scoreCells(d *dataset.Dataset, from, to, i int) []string {
 	for at := from; at < to; at++ {
 		if m := &samples[at]; m.Uses(i) {
 			cells[0] = strconv.Itoa(int(m.Classes[i]))
-			cells[1+at] = number.Exact(m.Scores[i])
+			cells[1+at] = number.Exact(min(max(m.Scores[i], -beyondAll), beyondAll))
 		}
 	}
 	if cells[0] == "" {

@@ -25,6 +25,9 @@ func Thresholds(ctx context.Context, w io.Writer, m analysis.Ranking, v *param.V
 
 	name, areRisks := usertext.ForCSV(m.Sample.Name), analysis.AreRisks(m)
 	for cut := range m.Cuts() {
+		if !m.IsPossible(cut) {
+			continue
+		}
 		threshold := m.Threshold(cut, v.Ties)
 		risk := math.NaN()
 		if areRisks {

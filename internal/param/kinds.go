@@ -1,6 +1,7 @@
 package param
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -126,6 +127,22 @@ func numeric[T ~float64](allowed query.Range, fallback T, field func(*Options) *
 			return nil
 		},
 	}
+}
+
+// optional is any number, or nil if none is given.
+func optional(field func(*Options) **float64) kind {
+	return custom(kind{Schema: schema{"type": "number"}, Placeholder: "X"},
+		func(q *query.Reader, name string, o *Options) {
+			if x := q.Float(name, math.NaN(), query.AnyNumber); !math.IsNaN(x) {
+				*field(o) = &x
+			}
+		},
+		func(o *Options) []string {
+			if x := *field(o); x != nil {
+				return []string{number.Exact(*x)}
+			}
+			return nil
+		})
 }
 
 func whole(low, high, fallback int, field func(*Options) *int) kind {

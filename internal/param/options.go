@@ -58,11 +58,11 @@ type View struct {
 	Ties       metrics.Ties
 	Model      string
 	Lower      []string
-	// Goal has an empty Aim unless a threshold is to be found. Its Beta and costs
+	// Goal has an empty Aim unless a threshold is to be found. Its Beta, costs and prevalence
 	// serve the metrics and charts either way.
-	Goal                   metrics.Goal
-	Prevalence, PartialFPR float64 // 0 unless asked for
-	Confidence             metrics.Confidence
+	Goal       metrics.Goal
+	PartialFPR float64 // 0 unless asked for
+	Confidence metrics.Confidence
 	// AUCInterval is ScoreInterval or WaldInterval.
 	AUCInterval string
 	// Cutoffs are as they were written: a number, after its model and a colon if it has one.
@@ -71,8 +71,11 @@ type View struct {
 	BootstrapRounds int
 	BootstrapSeed   uint64
 
-	// Tune selects the rows on which the goal's threshold is found.
+	// Recalibrate is empty, Logistic or Isotonic.
+	Recalibrate string
+	// Tune selects the rows on which thresholds are found, and the scores are recalibrated.
 	Tune []string
+	Review
 	Inquiry
 	Listing
 
@@ -90,6 +93,9 @@ type Inquiry struct {
 	// On is the column that joins a truth file, or pairs a baseline.
 	On      string
 	Require []string
+	// HasBands asks for a table of score bands, at BandEdges or if those are nil by decile.
+	HasBands  bool
+	BandEdges []float64
 }
 
 // Listing is a page of cases. Without a cell, it is of all four.
@@ -209,6 +215,13 @@ const (
 	Everything = "*"
 	// MissingEach lets each model use the rows that it has a score for.
 	MissingEach = "each"
+	// These count a case that has no score as flagged or as cleared, at any threshold.
+	MissingFlag  = "flag"
+	MissingClear = "clear"
+
+	// These are the values of recalibrate.
+	Logistic = "logistic"
+	Isotonic = "isotonic"
 )
 
 // AllPanels lists an embed's panels in the order that they are laid out.

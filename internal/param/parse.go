@@ -112,11 +112,12 @@ const RestartField = "_restart"
 const BaselineForField = "_baseline_for"
 
 var (
-	repeated    = i18n.Stored("option.repeated", "{{.option}} takes one value, but was given {{list .values}}. Only {{quote .last}} is used.")
-	someCost    = i18n.Phrase("above 0 when a false alarm costs nothing")
-	aGoal       = i18n.Phrase("given for a bootstrap, to say how each round finds its threshold")
-	aGoalToTune = i18n.Phrase("given when there are rows to choose on, to say what the threshold is chosen for")
-	aModel      = i18n.Phrase("one of the models, which are {{list .models}}")
+	repeated       = i18n.Stored("option.repeated", "{{.option}} takes one value, but was given {{list .values}}. Only {{quote .last}} is used.")
+	someCost       = i18n.Phrase("above 0 when a false alarm costs nothing")
+	aGoal          = i18n.Phrase("given for a bootstrap, to say how each round finds its threshold")
+	aGoalToTune    = i18n.Phrase("given when there are rows to choose on, to say what the threshold is chosen for")
+	aGoalToPromise = i18n.Phrase("min_recall, min_precision or max_fpr, for there to be a target to be sure of")
+	aModel         = i18n.Phrase("one of the models, which are {{list .models}}")
 )
 
 // Parse reads the parameters of some scopes. Bad ones are noted in q.
@@ -146,7 +147,14 @@ func Parse(q *query.Reader, scopes Scope) Options {
 		q.Reject("best", aGoal.With())
 		o.BootstrapRounds = 0
 	}
-	if len(o.Tune) > 0 && o.Goal.Aim == "" && !o.Threshold.Defined() {
+	o.checkReview(q)
+	if o.Goal.Sure > 0 && o.Goal.Aim.Rate() == "" && o.MaxMissed == 0 {
+		if !q.Submitted() { // or the form has just taken the goal away
+			q.Reject("best", aGoalToPromise.With())
+		}
+		o.Goal.Sure = 0
+	}
+	if len(o.Tune) > 0 && !o.Chooses() && o.Recalibrate == "" && !o.Threshold.Defined() {
 		q.Reject("best", aGoalToTune.With())
 		o.Tune = nil
 	}

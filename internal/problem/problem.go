@@ -78,6 +78,8 @@ type Error struct {
 	Parameter string       `json:"parameter,omitempty" jsonschema_description:"The option at fault, or the one that answers the question."`
 	// Choices are values that Parameter could take.
 	Choices []string `json:"choices,omitempty"`
+
+	CasesNeeded int `json:"cases_needed,omitzero" jsonschema_description:"How many of the class that a rate counts would let it be promised."`
 }
 
 // Definition is a phrase that tells of a problem.

@@ -61,8 +61,8 @@ func allNumbers(l i18n.Reader, r *analysis.Results) Table {
 	t.curveRows(r.View.PartialFPR)
 	t.matrixRows(r)
 	t.metricRows(r.View.Goal.Beta)
-	if r.View.Prevalence > 0 {
-		t.productionRows(r.View.Prevalence)
+	if r.View.Goal.Prevalence > 0 {
+		t.productionRows(r.View.Goal)
 	}
 	return t.Table
 }
@@ -82,10 +82,20 @@ func (t *modelRows) curveRows(partialFPR float64) {
 	t.rateRow(partial, func(m *analysis.Model) metrics.Value { return m.PartialAUC })
 	t.estimateRows(i18n.T(l, "Average precision"), func(m *analysis.Model) analysis.Estimate { return m.AveragePrecision })
 	t.rateRow(i18n.T(l, "Brier score"), func(m *analysis.Model) metrics.Value { return m.Calibration.Brier })
+	t.brierRows()
 	t.rateRow(i18n.T(l, "Log loss"), func(m *analysis.Model) metrics.Value { return m.Calibration.LogLoss })
 
 	t.estimateRows(i18n.T(l, "Calibration intercept"), func(m *analysis.Model) analysis.Estimate { return m.Intercept })
 	t.estimateRows(i18n.T(l, "Calibration slope"), func(m *analysis.Model) analysis.Estimate { return m.Slope })
+}
+
+func (t *modelRows) brierRows() {
+	if !slices.ContainsFunc(t.models, func(m *analysis.Model) bool { return m.Reliability.Reliability != nil }) {
+		return
+	}
+	for _, part := range BrierParts {
+		t.row(part.Name.In(t.l), func(m *analysis.Model) string { return i18n.Rate(t.l, part.Of(m)) }).IsUnder = true
+	}
 }
 
 func (t *modelRows) matrixRows(r *analysis.Results) {
@@ -113,8 +123,8 @@ func (t *modelRows) metricRows(beta float64) {
 	}
 }
 
-func (t *modelRows) productionRows(prevalence float64) {
-	l := t.l
+func (t *modelRows) productionRows(g metrics.Goal) {
+	l, prevalence := t.l, g.Prevalence
 	expected := func(m *analysis.Model) metrics.Counts {
 		c, _ := m.Point.InProduction()
 		return c
@@ -126,4 +136,7 @@ func (t *modelRows) productionRows(prevalence float64) {
 	t.row(atPrevalence("NPV"), func(m *analysis.Model) string { return i18n.Rate(l, expected(m).NPV()) })
 	t.row(i18n.T(l, "Alerts per 10,000"), func(m *analysis.Model) string { return number.Expected(expected(m).Flagged()) }).IsUnder = true
 	t.row(i18n.T(l, "Misses per 10,000"), func(m *analysis.Model) string { return number.Expected(expected(m).FN) }).IsUnder = true
+	if hasCosts(g) {
+		t.rateRow(atPrevalence("DCF"), func(m *analysis.Model) metrics.Value { return expected(m).DetectionCost(g.CostFP, g.CostFN) })
+	}
 }

@@ -74,7 +74,7 @@ func ChangeTest(l i18n.Reader, r *analysis.Results) i18n.Message {
 		test = comparedWith.With("difference", t.Difference.Value, "level", r.Point.Level(), "interval", interval, "p", p, "test", name)
 	}
 	if HeadlineChange(r) != nil {
-		shift = shiftedBy.With("ks", change.Shift)
+		shift = i18n.Sentences(shiftedBy.With("ks", change.Shift), stability(r, change))
 	}
 	return i18n.Sentences(pairedBy(change), test, shift)
 }
@@ -154,6 +154,7 @@ func BaselineWarnings(r *analysis.Results) []problem.Note {
 		message := nearlySame.With("row", c.By == param.ByRow, "shared", c.Shared, "column", c.By)
 		notes = append(notes, problem.Note{Code: "unpaired_baseline", Message: message})
 	}
+	notes = append(notes, baselineOutOfRange(r)...)
 	sameColumns := then.Label == now.Label && then.Weight == now.Weight && then.Counts == now.Counts
 	samePositive := roles.Canonical(then.Positive) == roles.Canonical(now.Positive)
 	if !sameColumns || !samePositive || len(then.ClassNames) != len(now.ClassNames) {

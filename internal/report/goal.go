@@ -1,9 +1,10 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
-	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -14,10 +15,9 @@ var goals = map[metrics.Aim]i18n.Phrase{
 	metrics.BestMCC:      "the highest MCC",
 	metrics.EqualErrors:  "the least gap between FPR and FNR",
 	metrics.LeastCost:    "the least cost",
-	metrics.MinRecall:    "the fewest false alarms at a recall of at least {{exact .target}}",
-	metrics.MinPrecision: "the most {{if .answers}}right answers at an accuracy{{else}}positives caught at a precision{{end}} of at least " +
-		"{{exact .target}}",
-	metrics.MaxFPR: "the most positives caught at an FPR of at most {{exact .target}}",
+	metrics.MinRecall:    "the fewest false alarms at {{.rate}}",
+	metrics.MinPrecision: "the most {{if .answers}}right answers{{else}}positives caught{{end}} at {{.rate}}",
+	metrics.MaxFPR:       "the most positives caught at {{.rate}}",
 	metrics.Budget: "the most positives caught with at most {{count .target}} {{if .weight}}of the weight in " +
 		"{{quote .weight}}{{else}}cases{{end}} flagged",
 	metrics.BudgetShare: "the most positives caught with at most {{share .target}} of {{if .weight}}the weight in " +
@@ -30,11 +30,7 @@ var (
 	tunedFor   = i18n.Phrase("The threshold was chosen on the {{count .rows}} rows where {{all .conditions}}, for {{.goal}}.")
 	setByHand  = i18n.Phrase("The threshold was set by hand. For {{.goal}}, it would be {{exact .threshold}}.")
 	prices     = i18n.Phrase("A false alarm costs {{exact .fp}}, and a miss {{exact .fn}}.")
-	outOfReach = i18n.Phrase("{{if .answers}}An accuracy{{else}}A precision{{end}} of {{exact .target}} is out of reach: " +
-		"this is the nearest.")
-	unreachable = problem.Define(problem.UnreachableTarget,
-		"No threshold gives {{if .answers}}the answers an accuracy{{else}}{{quote .model}} a precision{{end}} of {{exact .target}}. "+
-			"The nearest is {{rate .nearest}}, at threshold {{exact .threshold}}. Lower the target, or try another model.")
+	whereShare = i18n.Phrase("{{.goal}}, where {{share .prevalence}} of cases are positive")
 )
 
 // flagsAreAnswers reports whether the threshold says when to answer, so that precision is the accuracy of the answers.
@@ -48,8 +44,16 @@ func hasCosts(g metrics.Goal) bool {
 // Sought words what the view's goal seeks.
 func Sought(r *analysis.Results) i18n.Message {
 	g, d := r.View.Goal, r.Data
-	return goals[g.Aim].With("answers", flagsAreAnswers(r), "beta", g.Beta, "target", g.Target, "weight", d.Weight, "amount", d.Amount,
-		"review", g.CostReview)
+	if slices.ContainsFunc(r.Judged, func(m *analysis.Model) bool { return m.Found != nil && !m.Found.IsPromised() }) {
+		g.Sure = 0
+	}
+	sought := goals[g.Aim].With("answers", flagsAreAnswers(r), "beta", g.Beta, "target", g.Target, "weight", d.Weight, "amount", d.Amount,
+		"review", g.CostReview, "rate", targetOf(r, g))
+	ignoresPrevalence := slices.Contains([]metrics.Aim{metrics.BestYouden, metrics.EqualErrors, metrics.MinRecall, metrics.MaxFPR}, g.Aim)
+	if g.Prevalence == 0 || ignoresPrevalence {
+		return sought
+	}
+	return whereShare.With("goal", sought, "prevalence", g.Prevalence)
 }
 
 // Goal says how the threshold was chosen, and what mistakes cost. It may be zero.
@@ -62,7 +66,7 @@ func Goal(r *analysis.Results) i18n.Message {
 	if hasCosts(g) {
 		costs = prices.With("fp", g.CostFP, "fn", g.CostFN)
 	}
-	return i18n.Sentences(chosen, costs)
+	return i18n.Sentences(chosen, Outlook(r), ClearingGoal(r), costs)
 }
 
 func oneThresholdChosen(r *analysis.Results, sought i18n.Message) i18n.Message {
@@ -76,33 +80,8 @@ func oneThresholdChosen(r *analysis.Results, sought i18n.Message) i18n.Message {
 	return chosenFor.With("goal", sought)
 }
 
-// Unreached returns a problem if no threshold of a model meets the view's target. Of valid targets, only a precision can be out of reach.
-func Unreached(r *analysis.Results, m *analysis.Model) *problem.Error {
-	if m.Found == nil || m.Found.Reached {
-		return nil
-	}
-	return unreachable.With(
-		"answers", flagsAreAnswers(r), "model", m.Name, "target", r.View.Goal.Target,
-		"nearest", m.Found.Precision(), "threshold", m.Found.Threshold,
-	).Ask("target")
-}
-
-// CheckTarget returns a problem if the threshold in use was to meet a target and could not.
-// One label's shortfall among many is only a warning.
-func CheckTarget(r *analysis.Results) error {
-	if p := Unreached(r, r.Focus); p != nil && r.FollowsGoal() && r.HasOneThreshold() {
-		return p
-	}
-	return nil
-}
-
 // Caveats lists what a picture of the results must say, so as not to mislead away from its page.
-func Caveats(r *analysis.Results) (caveats []i18n.Message) {
-	if filter := Filter(r.Data); !filter.IsZero() {
-		caveats = append(caveats, filter)
-	}
-	if CheckTarget(r) != nil {
-		caveats = append(caveats, outOfReach.With("answers", flagsAreAnswers(r), "target", r.View.Goal.Target))
-	}
-	return caveats
+func Caveats(r *analysis.Results) []i18n.Message {
+	caveats := []i18n.Message{Filter(r.Data), rescoringCaveat(r), targetCaveat(r)}
+	return slices.DeleteFunc(caveats, i18n.Message.IsZero)
 }

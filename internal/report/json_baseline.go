@@ -29,6 +29,8 @@ type BaselineModel struct {
 	Z            metrics.Value     `json:"z"`
 	P            metrics.Value     `json:"p_value"`
 	KS           metrics.Value     `json:"ks"`
+	PSI          metrics.Value     `json:"psi" jsonschema_description:"The population stability index, over the edges in bands or else the deciles of the baseline."`
+	Bands        []Band            `json:"bands,omitzero" jsonschema_description:"With bands."`
 	Point        Point             `json:"point" jsonschema_description:"The baseline at this dataset's threshold."`
 	OldThreshold *ThenAndNow       `json:"old_threshold,omitzero" jsonschema_description:"With best: the threshold that it finds on the baseline, there and here."`
 }
@@ -68,6 +70,8 @@ func newBaselineModel(c *analysis.Change) BaselineModel {
 		Z:          c.Test.Z,
 		P:          c.Test.P,
 		KS:         c.Shift,
+		PSI:        c.Stability,
+		Bands:      newBands(c.Then),
 		Point:      NewPoint(c.Point),
 	}
 	if old := c.OldThreshold; old != nil {

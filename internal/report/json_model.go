@@ -10,25 +10,30 @@ import (
 
 // Model is one model's part of a report.
 type Model struct {
-	Name              string            `json:"name"`
-	Lower             bool              `json:"lower"`
-	Rows              int               `json:"rows" jsonschema_description:"The rows that this model uses."`
-	Missing           int               `json:"missing" jsonschema_description:"The rows with a label but no score of its own."`
-	AUC               metrics.Value     `json:"auc"`
-	AUCInterval       *metrics.Interval `json:"auc_ci"`
-	AUCError          metrics.Value     `json:"auc_se"`
-	AveragePrecision  metrics.Value     `json:"average_precision"`
-	PrecisionInterval *metrics.Interval `json:"average_precision_ci"`
-	Folds             *Folds            `json:"folds" jsonschema:"nullable" jsonschema_description:"Null unless two folds of a cross-validation have both classes."`
-	PartialAUC        metrics.Value     `json:"partial_auc"`
-	Brier             metrics.Value     `json:"brier"`
-	LogLoss           metrics.Value     `json:"log_loss"`
-	Point             Point             `json:"point"`
-	Rule              Rule              `json:"rule"`
-	Groups            []Group           `json:"groups"`
-	TunedOn           *TunedOn          `json:"tuned_on,omitzero" jsonschema_description:"With tune: the threshold on the rows that chose it."`
-	Slices            []Slice           `json:"slices,omitempty"`
-	Cutoffs           []Point           `json:"cutoffs" jsonschema_description:"A point for each of its cutoff values, in the order given."`
+	Name              string              `json:"name"`
+	Lower             bool                `json:"lower"`
+	Rows              int                 `json:"rows" jsonschema_description:"The rows that this model uses."`
+	Missing           int                 `json:"missing" jsonschema_description:"The rows with a label but no score of its own."`
+	AUC               metrics.Value       `json:"auc"`
+	AUCInterval       *metrics.Interval   `json:"auc_ci"`
+	AUCError          metrics.Value       `json:"auc_se"`
+	AveragePrecision  metrics.Value       `json:"average_precision"`
+	PrecisionInterval *metrics.Interval   `json:"average_precision_ci"`
+	Folds             *Folds              `json:"folds" jsonschema:"nullable" jsonschema_description:"Null unless two folds of a cross-validation have both classes."`
+	PartialAUC        metrics.Value       `json:"partial_auc"`
+	Brier             metrics.Value       `json:"brier"`
+	LogLoss           metrics.Value       `json:"log_loss"`
+	Point             Point               `json:"point"`
+	Rule              Rule                `json:"rule"`
+	Zones             *Zones              `json:"zones,omitzero" jsonschema_description:"With two thresholds."`
+	SameShare         *Point              `json:"same_share,omitzero" jsonschema_description:"For a rival: where it flags as many cases as the model in focus."`
+	Bands             []Band              `json:"bands,omitzero" jsonschema_description:"With bands: from the positive end."`
+	Recalibration     *Recalibration      `json:"recalibration,omitzero" jsonschema_description:"With recalibrate. All else is of the new scores."`
+	BrierParts        *metrics.BrierParts `json:"brier_parts,omitzero" jsonschema_description:"With calibration=true, for scores in [0, 1]."`
+	Groups            []Group             `json:"groups"`
+	TunedOn           *TunedOn            `json:"tuned_on,omitzero" jsonschema_description:"With tune: the threshold on the rows that chose it."`
+	Slices            []Slice             `json:"slices,omitempty"`
+	Cutoffs           []Point             `json:"cutoffs" jsonschema_description:"A point for each of its cutoff values, in the order given."`
 
 	Calibration *Calibration `json:"calibration" jsonschema:"nullable" jsonschema_description:"With calibration=true, if every score is strictly between 0 and 1 and the fit exists."`
 	Curve       CurveMetrics `json:",embed"`
@@ -64,7 +69,7 @@ func newModel(l i18n.Reader, r *analysis.Results, m *analysis.Model) Model {
 		Name:              m.Name,
 		Lower:             m.LowerIsPositive(),
 		Rows:              m.Rows(),
-		Missing:           m.Missing,
+		Missing:           m.Missing(),
 		AUC:               m.AUC.Value,
 		AUCInterval:       m.AUC.Interval,
 		AveragePrecision:  m.Summary.AveragePrecision,
@@ -72,7 +77,10 @@ func newModel(l i18n.Reader, r *analysis.Results, m *analysis.Model) Model {
 		Brier:             m.Calibration.Brier,
 		LogLoss:           m.Calibration.LogLoss,
 		Point:             NewPoint(m.Point),
-		Rule:              RuleOf(r, m),
+		Rule:              RuleOf(l, r, m),
+		Zones:             newZones(m.Zones),
+		Bands:             newBands(m),
+		Recalibration:     newRecalibration(m.Recalibration),
 		Groups:            newGroups(l, m.Groups),
 		TunedOn:           newTunedOn(m.Tuned),
 		Cutoffs:           each(m.Cutoffs, NewPoint),
@@ -85,6 +93,12 @@ func newModel(l i18n.Reader, r *analysis.Results, m *analysis.Model) Model {
 	}
 	if m.Fit != nil {
 		model.Calibration = &Calibration{m.Fit.Intercept, m.Fit.Slope, m.Intercept.Interval, m.Slope.Interval}
+	}
+	if m.Reliability.Reliability != nil {
+		model.BrierParts = &m.Reliability.BrierParts
+	}
+	if m.SameShare != nil {
+		model.SameShare = new(NewPoint(*m.SameShare))
 	}
 	if m.Folds != nil {
 		model.Folds = &Folds{m.Folds.Count, m.Folds.Mean, m.Folds.SD}
@@ -123,6 +137,8 @@ type AtPrevalence struct {
 	NPV        metrics.Value `json:"npv"`
 	Alerts     metrics.Value `json:"alerts_per_10000"`
 	Misses     metrics.Value `json:"misses_per_10000"`
+	Cost       metrics.Value `json:"cost_per_case"`
+	DCF        metrics.Value `json:"dcf" jsonschema_description:"The cost, over that of the cheaper of flagging all and none. With best=cost, minDCF."`
 }
 
 // NewPoint computes every metric of a point.
@@ -142,7 +158,15 @@ func NewPoint(p analysis.Point) Point {
 		}
 	}
 	if c, asked := p.InProduction(); asked {
-		point.AtPrevalence = &AtPrevalence{p.ProductionShare, c.Precision(), c.NPV(), metrics.Value(c.Flagged()), metrics.Value(c.FN)}
+		point.AtPrevalence = &AtPrevalence{
+			Prevalence: p.ProductionShare,
+			Precision:  c.Precision(),
+			NPV:        c.NPV(),
+			Alerts:     metrics.Value(c.Flagged()),
+			Misses:     metrics.Value(c.FN),
+			Cost:       c.CostPerCase(p.CostFP, p.CostFN),
+			DCF:        c.DetectionCost(p.CostFP, p.CostFN),
+		}
 	}
 	return point
 }

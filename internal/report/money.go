@@ -12,7 +12,9 @@ var (
 	money = i18n.Phrase("In {{quote .column}}, it catches {{amount .caught}} ({{percent .share}} of what is at stake), " +
 		"misses {{amount .missed}}, and wrongly holds {{amount .held}}.")
 	moneyOfClasses = i18n.Phrase("In {{quote .column}}, its mistakes come to {{amount .wrong}} of {{amount .all}} ({{percent .share}}).")
-	netValue       = i18n.Phrase("After {{amount .reviews}} for reviews, that leaves {{amount .value}}.")
+	moneyInZones   = i18n.Phrase("In {{quote .column}}, it catches {{amount .flagged}}, sends {{amount .reviewed}} of the positives to review, " +
+		"misses {{amount .cleared}}, and wrongly holds {{amount .held}}.")
+	netValue = i18n.Phrase("After {{amount .reviews}} for reviews, that leaves {{amount .value}}.")
 )
 
 // Money says what the judged models do to the amounts. It is zero if there are none.
@@ -24,6 +26,10 @@ func Money(r *analysis.Results) i18n.Message {
 	}
 	if flagsAreAnswers(r) {
 		return moneyOfClasses.With("column", r.Data.Amount, "wrong", a.Negatives(), "all", a.Total(), "share", 1-a.Prevalence())
+	}
+	if z := r.Focus.Zones; z != nil {
+		return moneyInZones.With("column", r.Data.Amount, "flagged", z.Flag.Amounts.Positives, "reviewed", z.Review.Amounts.Positives,
+			"cleared", z.Clear.Amounts.Positives, "held", z.Flag.Amounts.Negatives)
 	}
 	sums := money.With("column", r.Data.Amount, "caught", a.TP, "share", a.Recall(), "missed", a.FN, "held", a.FP)
 	if !p.Value.Defined() {

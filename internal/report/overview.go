@@ -15,7 +15,7 @@ var (
 
 // Overview says in a line what the dataset holds.
 func Overview(d *analysis.Description) i18n.Message {
-	return i18n.Sentences(wordingOf(d).overview(d), design(d))
+	return i18n.Sentences(wordingOf(d).overview(d), design(d), countedUnscored(d), recalibrated(d))
 }
 
 func verdictColumn(d *analysis.Description) i18n.Message {

@@ -39,7 +39,7 @@ func TestLinksAndFormsAsTheyArrive(t *testing.T) {
 		"best=mcc&threshold=0.6&_found=0.3": "threshold=0.6&best=mcc",
 		"_state=threshold%3D0.3%26beta%3D1&beta=3&_set=threshold%3D": "threshold=0.5&beta=3",
 	} {
-		if got := resultsOf(t, "score", view).Link().Query(); got != want {
+		if got := resultsOf(t, "score", view).Link().Query(); got.Operator != want.Operator || got.Python != want.Python || got.SQL != want.SQL {
 			t.Errorf("%s: got %s, want %s", view, got, want)
 		}
 	}
@@ -75,7 +75,7 @@ func TestNamesStayTextInRulesAndMarkdown(t *testing.T) {
 	t.Parallel()
 	s := resultsOf(t, `a"|<b>\`, "lower=1&ties=positive&threshold=0.4")
 	want := report.Rule{Operator: "<=", Python: `flagged = df["a\"|<b>\\"] <= 0.4`, SQL: `CASE WHEN "a""|<b>\" <= 0.4 THEN 1 ELSE 0 END`}
-	if got := report.RuleOf(s, s.Focus); got != want {
+	if got := report.RuleOf(i18n.English, s, s.Focus); got.Operator != want.Operator || got.Python != want.Python || got.SQL != want.SQL {
 		t.Errorf("got %+v", got)
 	}
 	markdown := report.Markdown(i18n.English, s, nil, "link")
@@ -106,7 +106,7 @@ func TestRulesForScoresThatAreNotOneColumnOfNumbers(t *testing.T) {
 		{"label,day\n1,1970-01-05\n0,1970-01-02\n", "score=day", "threshold=2.5", `pd.to_datetime(df["day"]) > "1970-01-03 12:00:00"`, `"day" > '1970-01-03 12:00:00'`},
 	} {
 		s := enginetest.Results(t, enginetest.Open(t, enginetest.Read(t, c[0], c[1]), nil, c[2]), 0)
-		if got := report.RuleOf(s, s.Focus); got.Python != "flagged = "+c[3] || got.SQL != "CASE WHEN "+c[4]+" THEN 1 ELSE 0 END" {
+		if got := report.RuleOf(i18n.English, s, s.Focus); got.Python != "flagged = "+c[3] || got.SQL != "CASE WHEN "+c[4]+" THEN 1 ELSE 0 END" {
 			t.Errorf("%s: got %+v", c[1], got)
 		}
 	}

@@ -3,73 +3,237 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 	"github.com/roclab/roclab/metrics"
 )
 
-// Rule is a threshold as code that flags the same cases.
-type Rule struct {
-	Operator string `json:"operator" jsonschema:"enum=>,enum=<,enum=>=,enum=<="`
-	Python   string `json:"python"`
-	SQL      string `json:"sql"`
+// RuleOf writes a model's rule, quoting its names and values for each language.
+func RuleOf(l i18n.Reader, r *analysis.Results, m *analysis.Model) Rule {
+	w := ruleWriter{r, m, cmp.Or(m.Raw, m.Model)}
+	rule := Rule{
+		Column:        strings.TrimSuffix(m.Column, roles.Predicted),
+		Operator:      m.Operator,
+		Threshold:     m.Point.Threshold,
+		Missing:       cmp.Or(r.Data.Chosen.MissingAs, param.MissingClear),
+		Recalibration: newRecalibration(m.Recalibration),
+		Targets:       newTargets(l, r, m),
+		Probability:   w.probability(),
+	}
+	flagged := w.zone(param.MissingFlag, m.Point.Threshold)
+	rule.Python = "flagged = " + flagged.Python
+	rule.SQL = "CASE WHEN " + flagged.SQL + " THEN 1 ELSE 0 END"
+	if m.Zones == nil {
+		return rule
+	}
+	rule.ClearThreshold, rule.Missing = &m.Zones.Clearing.Threshold, cmp.Or(r.Data.Chosen.MissingAs, "review")
+	cleared, rest := w.zone(param.MissingClear, m.Zones.Clearing.Threshold), w.ownRows(Expression{"~flagged & ~cleared", ""})
+	rule.Python += "\ncleared = " + cleared.Python + "\nreview = " + rest.Python
+	otherwise := "ELSE"
+	if m.Stacked != "" {
+		otherwise = "WHEN " + w.isOwnRow().SQL + " THEN"
+	}
+	rule.SQL = fmt.Sprintf("CASE WHEN %s THEN 'flag'\n     WHEN %s THEN 'clear'\n     %s 'review' END", flagged.SQL, cleared.SQL, otherwise)
+	return rule
 }
 
-// RuleOf writes a model's test, quoting its names and values for each language.
-func RuleOf(r *analysis.Results, m *analysis.Model) Rule {
-	threshold := m.Point.Threshold
-	python, sql := columnInCode(m.Column)
-	if v := m.Verdict; v != nil {
-		isPositiveInPython, isPositiveInSQL := amongInCode(v.Column, v.Positive)
-		python = fmt.Sprintf("%s.where(%s, 1 - %[1]s)", python, isPositiveInPython)
-		sql = fmt.Sprintf("(CASE WHEN %[2]s THEN %[1]s ELSE 1 - %[1]s END)", sql, isPositiveInSQL)
+type ruleWriter struct {
+	r *analysis.Results
+	m *analysis.Model
+	// raw describes the scores as the file has them.
+	raw *dataset.Model
+}
+
+// zone is the test for the cases that a threshold flags, or for those that it clears.
+func (w ruleWriter) zone(name string, threshold float64) Expression {
+	test := w.compare(threshold, name == param.MissingFlag)
+	if w.r.Data.Chosen.MissingAs == name {
+		column := columnInCode(w.raw.Column)
+		test.Python = fmt.Sprintf("(%s) | %s.isna()", test.Python, column.Python)
+		test.SQL = fmt.Sprintf("(%s OR %s IS NULL)", test.SQL, column.SQL)
+	}
+	return w.ownRows(test)
+}
+
+func (w ruleWriter) isOwnRow() Expression {
+	column := w.r.Data.Header.Name(w.r.Data.Chosen.ModelColumn)
+	return Expression{fmt.Sprintf("df[%q].astype(str) == %q", column, w.m.Stacked), sqlName(column) + " = " + sqlText(w.m.Stacked)}
+}
+
+// ownRows keeps a test from the rows of other stacked models.
+func (w ruleWriter) ownRows(test Expression) Expression {
+	if w.m.Stacked == "" {
+		return test
+	}
+	own := w.isOwnRow()
+	return Expression{fmt.Sprintf("(%s) & (%s)", own.Python, test.Python), own.SQL + " AND " + test.SQL}
+}
+
+// compare tests the file's own scores, even if they were recalibrated, so that no language's rounding can move a case.
+func (w ruleWriter) compare(threshold float64, flags bool) Expression {
+	if w.raw.Levels != nil {
+		return amongInCode(w.raw.Column, w.levels(threshold, flags))
+	}
+	operator, score := w.m.Operator, w.score()
+	if c := w.m.Recalibration; c != nil {
+		operator, threshold = ">", c.ScoreAt(threshold, w.r.View.Ties)
+		if c.Falls() {
+			operator = "<"
+		}
+	}
+	if !flags {
+		operator = opposites[operator]
 	}
 	switch {
-	case m.Levels != nil:
-		python, sql = amongInCode(m.Column, flaggedLevels(m, r.View.Ties))
-	case m.InDays:
+	case math.IsInf(threshold, 0) && (threshold < 0) == strings.HasPrefix(operator, ">"):
+		return Expression{score.Python + ".notna()", score.SQL + " IS NOT NULL"}
+	case math.IsInf(threshold, 0):
+		return Expression{score.Python + ".isin([])", "1 = 0"}
+	case w.raw.InDays:
 		date := table.DateAfter(threshold).String()
-		python = fmt.Sprintf("pd.to_datetime(%s) %s %q", python, m.Operator, date)
-		sql = fmt.Sprintf("%s %s %s", sql, m.Operator, sqlText(date))
-	default:
-		python += " " + m.Operator + " " + number.Exact(threshold)
-		sql += " " + m.Operator + " " + number.Exact(threshold)
+		return Expression{fmt.Sprintf("pd.to_datetime(%s) %s %q", score.Python, operator, date), score.SQL + " " + operator + " " + sqlText(date)}
 	}
-	if m.Stacked != "" {
-		column := r.Data.Header.Name(r.Data.Chosen.ModelColumn)
-		python = fmt.Sprintf("(df[%q].astype(str) == %q) & (%s)", column, m.Stacked, python)
-		sql = fmt.Sprintf("%s = %s AND %s", sqlName(column), sqlText(m.Stacked), sql)
+	test := " " + operator + " " + number.Exact(threshold)
+	return Expression{score.Python + test, score.SQL + test}
+}
+
+func (w ruleWriter) score() Expression {
+	score := columnInCode(w.raw.Column)
+	if v := w.raw.Verdict; v != nil {
+		isPositive := amongInCode(v.Column, v.Positive)
+		score.Python = fmt.Sprintf("%s.where(%s, 1 - %[1]s)", score.Python, isPositive.Python)
+		score.SQL = fmt.Sprintf("(CASE WHEN %[2]s THEN %[1]s ELSE 1 - %[1]s END)", score.SQL, isPositive.SQL)
 	}
-	return Rule{Operator: m.Operator, Python: "flagged = " + python, SQL: "CASE WHEN " + sql + " THEN 1 ELSE 0 END"}
+	return score
 }
 
-// columnInCode names a column as its own file does. Go's escapes are Python's too.
-func columnInCode(name string) (python, sql string) {
-	name = strings.TrimSuffix(name, roles.Predicted)
-	return fmt.Sprintf("df[%q]", name), sqlName(name)
-}
-
-func amongInCode(column string, texts []string) (python, sql string) {
-	python, sql = columnInCode(column)
-	python += ".astype(str).isin([" + strings.Join(each(texts, strconv.Quote), ", ") + "])"
-	sql += " IN (" + cmp.Or(strings.Join(each(texts, sqlText), ", "), "NULL") + ")"
-	return python, sql
-}
-
-func sqlName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
-func sqlText(s string) string    { return "'" + strings.ReplaceAll(s, "'", "''") + "'" }
-
-// flaggedLevels lists every spelling of the texts that a model's threshold flags.
-func flaggedLevels(m *analysis.Model, ties metrics.Ties) (texts []string) {
-	for i, spellings := range m.Levels {
-		if m.Flags(m.Lowest+float64(i), m.Point.Threshold, ties) {
+// levels lists every spelling of the texts that a threshold flags, or of those that it does not.
+func (w ruleWriter) levels(threshold float64, flags bool) (texts []string) {
+	for i, spellings := range w.raw.Levels {
+		score := w.raw.Lowest + float64(i)
+		if c := w.m.Recalibration; c != nil {
+			score = c.Probability(score)
+		}
+		if w.m.Flags(score, threshold, w.r.View.Ties) == flags {
 			texts = append(texts, spellings...)
 		}
 	}
 	return texts
+}
+
+// probability is nil unless scores that are numbers were recalibrated.
+func (w ruleWriter) probability() *Expression {
+	switch c := w.m.Recalibration; {
+	case c == nil || w.raw.Levels != nil || w.raw.InDays:
+		return nil
+	case c.Knots != nil:
+		return isotonicInCode(w.score(), c.Knots)
+	default:
+		return logisticInCode(w.score(), c)
+	}
+}
+
+func logisticInCode(score Expression, c *metrics.Recalibration) *Expression {
+	line := number.Exact(c.Intercept) + " + " + number.Exact(c.Slope) + " * "
+	if !c.OnLogOdds {
+		return &Expression{"1 / (1 + np.exp(-(" + line + score.Python + ")))", "1 / (1 + EXP(-(" + line + score.SQL + ")))"}
+	}
+	return &Expression{
+		Python: fmt.Sprintf("1 / (1 + np.exp(-(%snp.log(%[2]s / (1 - %[2]s)))))", line, score.Python),
+		SQL: fmt.Sprintf("CASE WHEN %[2]s <= 0 THEN %[3]v WHEN %[2]s >= 1 THEN %[4]v\n     ELSE 1 / (1 + EXP(-(%[1]sLN(%[2]s / (1 - %[2]s))))) END",
+			line, score.SQL, c.Probability(0), c.Probability(1)),
+	}
+}
+
+func isotonicInCode(score Expression, knots []metrics.Knot) *Expression {
+	var scores, probabilities []string
+	var sql strings.Builder
+	for i, to := range knots {
+		scores, probabilities = append(scores, number.Exact(to[0])), append(probabilities, number.Exact(to[1]))
+		fmt.Fprintf(&sql, "\n  WHEN %s <= %s THEN %s", score.SQL, scores[i], probabilities[i])
+		if from := knots[max(0, i-1)]; from[1] != to[1] {
+			fmt.Fprintf(&sql, " + (%s - %s) * %s", score.SQL, scores[i], number.Exact((to[1]-from[1])/(to[0]-from[0])))
+		}
+	}
+	return &Expression{
+		Python: fmt.Sprintf("np.interp(%s, [%s], [%s])", score.Python, strings.Join(scores, ", "), strings.Join(probabilities, ", ")),
+		SQL:    fmt.Sprintf("CASE%s\n  WHEN %s IS NOT NULL THEN %s END", sql.String(), score.SQL, probabilities[len(knots)-1]),
+	}
+}
+
+// columnInCode names a column as its own file does. Go's escapes are Python's too.
+func columnInCode(name string) Expression {
+	name = strings.TrimSuffix(name, roles.Predicted)
+	return Expression{fmt.Sprintf("df[%q]", name), sqlName(name)}
+}
+
+func amongInCode(name string, texts []string) Expression {
+	column := columnInCode(name)
+	return Expression{
+		Python: column.Python + ".astype(str).isin([" + strings.Join(each(texts, strconv.Quote), ", ") + "])",
+		SQL:    column.SQL + " IN (" + cmp.Or(strings.Join(each(texts, sqlText), ", "), "NULL") + ")",
+	}
+}
+
+func sqlName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+func sqlText(s string) string { return "'" + strings.ReplaceAll(s, "'", "''") + "'" }
+
+var chosenOn = i18n.Phrase("From {{if .name}}{{quote .name}}{{else}}a file{{end}}: {{count .rows}} rows{{if .conditions}} where {{all .conditions}}{{end}}.")
+
+// ruleCode gives the focus model's rule to copy. Its comments say what was asked of it, and on which data.
+func ruleCode(l i18n.Reader, r *analysis.Results) []Code {
+	rule := RuleOf(l, r, r.Focus)
+	python, sql := rule.Python, rule.SQL
+	if p := rule.Probability; p != nil {
+		python += "\nprobability = " + p.Python
+		sql += " AS decision,\n" + p.SQL + " AS probability"
+	}
+	var comments string
+	for _, remark := range ruleRemarks(r) {
+		// Python's comments follow its code, since one in the first two lines can set the file's encoding.
+		line := usertext.OneLine(remark.In(l))
+		python += "\n# " + line
+		comments += "-- " + line + "\n"
+	}
+	rule.Python, rule.SQL, rule.Probability = "", "", nil
+	encoded, _ := Marshal(rule, jsontext.WithIndent("  ")) // its numbers are finite
+	return []Code{
+		{ID: "python", Label: "Python", Text: python},
+		{ID: "sql", Label: "SQL", Text: comments + sql},
+		{ID: "json", Label: "JSON", Text: string(encoded), IsDetail: true},
+	}
+}
+
+func ruleRemarks(r *analysis.Results) []i18n.Message {
+	var remarks []i18n.Message
+	for _, found := range goalsInForce(r, r.Focus) {
+		switch {
+		case found != r.Focus.Found:
+			remarks = append(remarks, ClearingGoal(r))
+		case found.Goal.Aim.Rate() != "":
+			remarks = append(remarks, i18n.Phrase("Chosen for {{.goal}}.").With("goal", Sought(r)))
+		}
+	}
+	if remarks == nil {
+		return nil
+	}
+	d := searchedData(r)
+	remarks = append(remarks, chosenOn.With("name", r.Data.Name, "rows", d.Rows(), "conditions", Conditions(d)))
+	if caveat := targetCaveat(r); !caveat.IsZero() {
+		remarks = append(remarks, caveat)
+	}
+	return remarks
 }

@@ -20,7 +20,13 @@ func JudgedNeeds(d *analysis.Description, v param.View) analysis.Needs {
 		needs |= analysis.NeedCalibration | analysis.NeedPartialAUC
 	}
 	if v.Calibration {
-		needs |= analysis.NeedFit
+		needs |= analysis.NeedFit | analysis.NeedReliability
+	}
+	if v.Goal.Sure > 0 {
+		needs |= analysis.NeedAlternative
+	}
+	if v.HasBands {
+		needs |= analysis.NeedBands
 	}
 	return needs
 }
@@ -49,7 +55,7 @@ func Sections(l i18n.Reader, r *analysis.Results, verdicts Requirements) (sectio
 		sections = append(sections, BaselineSection(l, r))
 	}
 	sections = append(sections, wordingOf(r.Data).sections(l, r)...)
-	if r.Tuning != nil {
+	if r.TunesThreshold() {
 		sections = append(sections, TuningSection(l, r))
 	}
 	if r.WeakSpots != nil {
@@ -71,7 +77,7 @@ func Findings(r *analysis.Results, verdicts Requirements) (findings []i18n.Messa
 		findings = append(findings, verdicts.Finding())
 	}
 	findings = append(findings, wordingOf(r.Data).findings(r)...)
-	if r.Tuning != nil {
+	if r.TunesThreshold() {
 		findings = append(findings, HeldUp(r, r.OverallTuned(), r.Overall()))
 	}
 	if HasBaseline(r) {
@@ -112,6 +118,7 @@ func Method(r *analysis.Results) []i18n.Message {
 		methodRows.With("format", d.Header.Reading.Format, "used", d.Rows(), "filtered", d.Filtered, "skipped", d.Skipped),
 		methodAreas.With(),
 		Goal(r),
+		RuleMethod(r),
 		IntervalMethod(r),
 		wordingOf(d).method(r),
 	}

@@ -69,7 +69,11 @@ func IntervalTable(l i18n.Reader, r *analysis.Results) Table {
 }
 
 // Code is a text to copy into a program.
-type Code struct{ ID, Label, Text string }
+type Code struct {
+	ID, Label, Text string
+	// IsDetail marks one that a report may leave out.
+	IsDetail bool
+}
 
 // RuleCode gives the threshold in each form that can be copied.
 func RuleCode(l i18n.Reader, r *analysis.Results) []Code { return wordingOf(r.Data).code(l, r) }

@@ -62,7 +62,7 @@ func (manyLabels) groupColumns(l i18n.Reader, t *Table, groups []analysis.Group)
 
 func (manyLabels) code(l i18n.Reader, r *analysis.Results) []Code {
 	label := i18n.T(l, "JSON: a label is flagged where its score {{.operator}} its threshold", "operator", r.Focus.Operator)
-	return []Code{{"json", label, Thresholds(r, jsontext.WithIndent("  "))}}
+	return []Code{{ID: "json", Label: label, Text: Thresholds(r, jsontext.WithIndent("  "))}}
 }
 
 // Thresholds writes each label's, as the option of that name takes them.

@@ -43,7 +43,12 @@ func Flags(p analysis.Point) i18n.Message {
 	return flags.With("flagged", p.Flagged(), "total", p.Total(), "recall", p.Recall(), "n", p.FP)
 }
 
-func (twoClasses) sentence(r *analysis.Results) i18n.Message { return Flags(r.Point) }
+func (twoClasses) sentence(r *analysis.Results) i18n.Message {
+	if r.Focus.Zones != nil {
+		return zonesSentence(r.Focus.Zones)
+	}
+	return Flags(r.Point)
+}
 
 func (w twoClasses) lead(r *analysis.Results) i18n.Message { return w.sentence(r) }
 
@@ -63,6 +68,7 @@ func (twoClasses) warnings(r *analysis.Results) (notes []problem.Note) {
 			notes = append(notes, belowChance(m)...)
 		}
 		notes = slices.Concat(notes, hardPredictions(m), shortfall(r, m), beyondLimits(m), foldNotes(m))
+		notes = slices.Concat(notes, unevenSkips(m), crossedZones(r, m), outOfRange(r, m))
 	}
 	return append(notes, smallClasses(r)...)
 }
@@ -78,12 +84,18 @@ func (twoClasses) method(r *analysis.Results) i18n.Message {
 
 func (twoClasses) sections(l i18n.Reader, r *analysis.Results) []Section {
 	sections := []Section{{Table: allNumbers(l, r), IsDetail: true}}
+	if r.Focus.Zones != nil {
+		sections = append(sections, ZonesSection(l, r))
+	}
+	if r.Focus.Bands != nil {
+		sections = append(sections, BandsSection(l, r))
+	}
 	if len(r.View.Cutoffs) > 0 {
 		sections = append(sections, Section{Title: i18n.T(l, "At each cut-off"), Table: NewAccuracy(r).Table(l)})
 	}
 	if len(r.Comparisons) > 0 {
 		title := i18n.T(l, "Models compared ({{.test}})", "test", TestName(r))
-		sections = append(sections, Section{Title: title, Table: ComparisonTable(l, r), Plot: r.Comparisons})
+		sections = append(sections, Section{Title: title, Table: ComparisonTable(l, r), Plot: r.Comparisons}, FairSection(l, r))
 	}
 	return sections
 }
@@ -154,15 +166,13 @@ func (twoClasses) outcomeColumns(l i18n.Reader, t *Table, r *analysis.Results) {
 	})
 }
 
-func (twoClasses) code(_ i18n.Reader, r *analysis.Results) []Code {
-	rule := RuleOf(r, r.Focus)
-	return []Code{{"python", "Python", rule.Python}, {"sql", "SQL", rule.SQL}}
-}
+func (twoClasses) code(l i18n.Reader, r *analysis.Results) []Code { return ruleCode(l, r) }
 
 func (twoClasses) fill(l i18n.Reader, out *Report, r *analysis.Results) (judged any) {
 	d := r.Data
 	out.Positives = new(d.Size[analysis.Positive])
 	out.Negatives = new(d.Size[analysis.Negative])
+	out.SkippedByClass = &ByClass{float64(d.SkippedOf[analysis.Positive]), float64(d.SkippedOf[analysis.Negative])}
 	out.Positive = new(d.Positive)
 	out.Comparisons = each(r.Comparisons, newComparison)
 	for _, m := range r.Models {

@@ -27,16 +27,26 @@ func Text(l i18n.Reader, r *analysis.Results, verdicts Requirements) string {
 		}
 		writeAligned(&out, s.Table)
 	}
-	if r.View.Goal.Aim != "" || !r.HasOneThreshold() {
+	if r.View.Chooses() || r.Focus.Zones != nil || r.Focus.Raw != nil || !r.HasOneThreshold() {
 		fmt.Fprintf(&out, "\n%s\n", Lead(r).In(l))
 		for _, code := range RuleCode(l, r) {
-			fmt.Fprintf(&out, "%-7s %s\n", code.Label+":", code.Text)
+			if !code.IsDetail {
+				writeCode(&out, code)
+			}
 		}
 	}
 	for _, warning := range AllWarnings(r) {
 		fmt.Fprintf(&out, "\n%s\n", noteLine.With("warning", warning.Message).In(l))
 	}
 	return out.String()
+}
+
+func writeCode(out *strings.Builder, code Code) {
+	if strings.Contains(code.Text, "\n") {
+		fmt.Fprintf(out, "\n%s:\n%s\n", code.Label, code.Text)
+	} else {
+		fmt.Fprintf(out, "%-7s %s\n", code.Label+":", code.Text)
+	}
 }
 
 func writeAligned(out *strings.Builder, t Table) {

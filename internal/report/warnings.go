@@ -51,12 +51,13 @@ func hardPredictions(m *analysis.Model) []problem.Note {
 	return nil
 }
 
-func shortfall(r *analysis.Results, m *analysis.Model) []problem.Note {
-	_, isSetByHand := r.View.Thresholds[m.Name]
-	if p := Unreached(r, m); p != nil && r.FollowsGoal() && !isSetByHand {
-		return note(Unreachable, p.Message)
+func shortfall(r *analysis.Results, m *analysis.Model) (notes []problem.Note) {
+	for _, found := range goalsInForce(r, m) {
+		if p := Unreached(r, m, found); p != nil {
+			notes = append(notes, note(Unreachable, p.Message)...)
+		}
 	}
-	return nil
+	return notes
 }
 
 var cutBeyondLimit = i18n.Phrase("The threshold {{exact .threshold}} of {{quote .model}} lies beyond its limit of {{exact .limit}}, " +
@@ -113,15 +114,26 @@ func budgetNotes(r *analysis.Results) []problem.Note {
 	return nil
 }
 
-var sameRows = i18n.Phrase("{{count .n}} of these rows also helped to choose the threshold, which flatters it. " +
-	"Filter {{if one .n}}it{{else}}them{{end}} out for a fair test.")
+var (
+	sameRows = i18n.Phrase("{{count .n}} of these rows also helped to choose the threshold, which flatters it. " +
+		"Filter {{if one .n}}it{{else}}them{{end}} out for a fair test.")
+	fittedHere = i18n.Phrase("The probabilities were fitted on {{count .n}} of these same rows, which flatters them. " +
+		"For a fair test, fit on some rows and judge on the others.")
+)
 
 func tuningNotes(r *analysis.Results) (notes []problem.Note) {
-	if r.Tuning == nil {
-		return nil
+	shared := r.Data.Rows()
+	if r.Tuning != nil {
+		shared = r.Tuning.Shared
 	}
-	if r.Tuning.Shared > 0 {
-		notes = note("tuned_on_same_rows", sameRows.With("n", r.Tuning.Shared))
+	switch {
+	case shared > 0 && r.View.Recalibrate != "":
+		notes = note("tuned_on_same_rows", fittedHere.With("n", shared))
+	case shared > 0 && r.Tuning != nil:
+		notes = note("tuned_on_same_rows", sameRows.With("n", shared))
+	}
+	if r.Tuning == nil {
+		return notes
 	}
 	return append(notes, newNotes(r.Data, r.Tuning.Data, analysis.AmongTuning)...)
 }
@@ -130,7 +142,7 @@ func readingNotes(d *analysis.Description) []problem.Note {
 	if len(d.Skips) == 0 {
 		return d.Notes
 	}
-	return append(note("skipped_rows", describeSkips(d)), d.Notes...)
+	return append(note("skipped_rows", i18n.Sentences(describeSkips(d), skipsByClass(d))), d.Notes...)
 }
 
 // newNotes gives what reading another dataset found, and reading the first did not. Where says which that other is.

@@ -33,6 +33,8 @@ type Roles struct {
 	RankCensored bool     `json:"rank_censored,omitempty"`
 
 	Dates table.DateOrder `json:"dates,omitempty"`
+	// MissingAs is empty if a case with no score is skipped, and otherwise as in a choice.
+	MissingAs string `json:"missing_as,omitempty"`
 
 	// Cluster and Fold may be NoColumn. PerCluster is as in a choice.
 	Cluster    int    `json:"cluster,omitempty"`
@@ -163,7 +165,10 @@ func (r Roles) With(t *table.Table, c param.Choice) (Roles, error) {
 		}
 	}
 	if c.Missing != "" {
-		r.MissingEach = c.Missing == param.MissingEach
+		r.MissingEach, r.MissingAs = c.Missing == param.MissingEach, ""
+	}
+	if c.Missing == param.MissingFlag || c.Missing == param.MissingClear {
+		r.MissingAs = c.Missing
 	}
 	if r.Task != "" {
 		if err := r.narrow(t, c); err != nil || r.Task != "" {

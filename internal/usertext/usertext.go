@@ -15,7 +15,7 @@ const LongestName = 200
 // Clean makes a user's text fit to be a name: short, on one line, and free
 // of characters that terminals obey or XML forbids.
 func Clean(name string) string {
-	runes := []rune(oneLine(name))
+	runes := []rune(OneLine(name))
 	if len(runes) > LongestName {
 		runes = append(runes[:LongestName], '…')
 	}
@@ -25,7 +25,7 @@ func Clean(name string) string {
 // Fold gives one spelling to texts that differ only in case, width or spacing.
 func Fold(text string) string {
 	if !isPlainASCII(text) {
-		text = oneLine(width.Fold.String(text))
+		text = OneLine(width.Fold.String(text))
 	}
 	return strings.ToLower(text)
 }
@@ -41,7 +41,8 @@ func isPlainASCII(text string) bool {
 	return last != ' '
 }
 
-func oneLine(text string) string {
+// OneLine puts one space in place of each run of spaces, line breaks and controls.
+func OneLine(text string) string {
 	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == 0xfffe || r == 0xffff {
 			return ' '

@@ -37,7 +37,7 @@ export function enableDragging() {
     const plot = /** @type {HTMLElement} */ (grip.closest(".plot"));
     const { track } = chartOf(plot);
     if (track) walk(plot, track, step);
-    else nudge(plot, Number(grip.getAttribute("aria-valuenow")), step);
+    else nudge(plot, grip, step);
   });
 }
 
@@ -83,14 +83,28 @@ function stopAt(plot, [x, y, value]) {
 
 /**
  * @param {HTMLElement} plot
- * @param {number} value
+ * @param {HTMLElement} grip
  * @param {number} step a share of the axis
  */
-function nudge(plot, value, step) {
+function nudge(plot, grip, step) {
   const { knots } = chartOf(plot);
+  const value = Number(grip.getAttribute("aria-valuenow"));
   const moved = valueNear(knots, positionOf(knots, value) + step, 0.004);
   const atLeastOne = Math.sign(step) * Math.max(1, Math.round(Math.abs(moved - value)));
-  moveTo(plot, "leastWhole" in plot.dataset ? value + atLeastOne : moved);
+  moveTo(plot, "leastWhole" in plot.dataset ? value + atLeastOne : moved, grip.parentElement?.dataset.param);
+}
+
+/**
+ * The cursor that was grabbed, or else the nearest.
+ * @param {HTMLElement} plot
+ * @param {PointerEvent} down
+ * @returns {HTMLElement | undefined}
+ */
+function cursorAt(plot, down) {
+  /** @param {HTMLElement} cursor */
+  const distance = (cursor) =>
+    cursor.contains(/** @type {Node} */ (down.target)) ? -1 : Math.abs(cursor.getBoundingClientRect().left - down.clientX);
+  return all(".cursor", plot).sort((a, b) => distance(a) - distance(b))[0];
 }
 
 /**
@@ -104,6 +118,8 @@ function startDrag(plot, down) {
   const offsetY = grip ? down.clientY - (grip.top + grip.bottom) / 2 : 0;
   // A finger may be starting to scroll, and a click on a region asks for its cases: neither moves anything yet.
   const cell = grip || /** @type {Element} */ (down.target).closest(".cursor") ? undefined : cellUnder(plot, down);
+  const cursor = cursorAt(plot, down);
+  const param = cursor?.dataset.param;
   let following = (down.pointerType !== "touch" && !cell) || grip !== undefined;
   dragging = true;
   const finished = new AbortController();
@@ -112,7 +128,7 @@ function startDrag(plot, down) {
   /** @param {PointerEvent} event */
   const move = (event) => {
     following ||= Math.abs(event.clientX - down.clientX) > 6;
-    if (following) follow(plot, event.clientX - offsetX, event.clientY - offsetY);
+    if (following) follow(plot, event.clientX - offsetX, event.clientY - offsetY, param);
   };
   /** @param {PointerEvent} event */
   const end = (event) => {
@@ -120,7 +136,7 @@ function startDrag(plot, down) {
     dragging = false;
     if (event.type !== "pointerup" || following) return;
     if (cell) cell.click();
-    else follow(plot, event.clientX, event.clientY);
+    else follow(plot, event.clientX, event.clientY, param);
   };
   plot.addEventListener("pointermove", move, { signal });
   // The plot may be gone by then.
@@ -129,7 +145,7 @@ function startDrag(plot, down) {
   plot.setPointerCapture(down.pointerId);
 
   down.preventDefault();
-  const handle = all("[role=slider]", plot)[0];
+  const handle = all("[role=slider]", cursor ?? plot)[0];
   if (handle) handle.focus({ preventScroll: true, focusVisible: false });
   else if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
   if (!grip) move(down);
@@ -139,14 +155,15 @@ function startDrag(plot, down) {
  * @param {HTMLElement} plot
  * @param {number} clientX
  * @param {number} clientY
+ * @param {string} [param]
  */
-function follow(plot, clientX, clientY) {
+function follow(plot, clientX, clientY, param) {
   const area = need(plot, ".area", HTMLElement).getBoundingClientRect();
   const [x, y] = [(clientX - area.left) / area.width, (area.bottom - clientY) / area.height];
   const { knots, track } = chartOf(plot);
   if (!track) {
     const edge = SNAP / area.width;
-    moveTo(plot, valueNear(knots, x < edge ? 0 : x > 1 - edge ? 1 : x, edge));
+    moveTo(plot, valueNear(knots, x < edge ? 0 : x > 1 - edge ? 1 : x, edge), param);
     return;
   }
   stopAt(
@@ -159,10 +176,10 @@ function follow(plot, clientX, clientY) {
  * Moves the lines at once, and asks the server for the numbers.
  * @param {HTMLElement} plot
  * @param {number} wanted
+ * @param {string} param
  */
-export function moveTo(plot, wanted) {
+export function moveTo(plot, wanted, param = plot.dataset.drags ?? "") {
   const form = /** @type {HTMLFormElement} */ (plot.closest("form"));
-  const param = plot.dataset.drags ?? "";
   const { knots } = chartOf(plot);
   const least = plot.dataset.leastWhole;
   const most = Math.floor(knots[knots.length - 1][1]);

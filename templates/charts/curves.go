@@ -117,16 +117,7 @@ func (k CurveKind) drawUncertainty(p *Plot, m *analysis.Model) {
 	if k.band == nil {
 		return
 	}
-	if band := k.band(m.Curves); band != nil {
-		// The outline ends where it starts, so that only its inside is filled.
-		n := len(band)
-		p.Add(Series{Fill: Band}, 2*n+1, func(i int) (x, y float64) {
-			if i %= 2 * n; i < n {
-				return band[i].X, band[i].High
-			}
-			return band[2*n-1-i].X, band[2*n-1-i].Low
-		})
-	}
+	p.addBand(k.band(m.Curves))
 	for i := 0; m.Folds != nil && i < len(m.Folds.Curves); i++ {
 		k.Draw(p, Series{Line: Fold, Thin: true}, m.Folds.Curves[i])
 	}

@@ -8,6 +8,8 @@ package charts
 import (
 	"math"
 	"strconv"
+
+	"github.com/roclab/roclab/metrics"
 )
 
 // Paint names a colour or a fill of the site's palette.
@@ -119,6 +121,18 @@ func (p *Plot) addBars(s Series, edges, heights []float64) {
 		}
 	}
 	p.Series = append(p.Series, s)
+}
+
+// addBand appends a confidence band, unless it is nil. Its outline ends where it starts, so that only its inside is filled.
+func (p *Plot) addBand(band metrics.Band) {
+	if n := len(band); n > 0 {
+		p.Add(Series{Fill: Band}, 2*n+1, func(i int) (x, y float64) {
+			if i %= 2 * n; i < n {
+				return band[i].X, band[i].High
+			}
+			return band[2*n-1-i].X, band[2*n-1-i].Low
+		})
+	}
 }
 
 // AddGuide appends a dashed line that shows y = f(x), such as what chance gives.

@@ -1,7 +1,10 @@
 package charts
 
 import (
+	"cmp"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/param"
@@ -89,11 +92,23 @@ func Cost(s *analysis.Results, axis ScoreAxis) *Plot {
 	return p
 }
 
-// Calibration plots what the scores promised against what happened.
+// Calibration plots what the scores promised against what happened, over bars that show where the scores lie.
 func Calibration(s *analysis.Results) *Plot {
-	p := &Plot{X: Unit("Mean score"), Y: Unit("Share that is positive")}
+	const bins, tallest = 40, 0.2
+	p := &Plot{X: Unit("Score"), Y: Unit("Share that is positive")}
+	edges, heights := make([]float64, bins+1), make([]float64, bins)
+	for i := range heights {
+		edges[i+1] = float64(i+1) / bins
+		positives, negatives := s.Focus.Between(cmp.Or(edges[i], -1), edges[i+1])
+		heights[i] = positives + negatives
+	}
+	floats.Scale(tallest/slices.Max(heights), heights)
+	p.addBars(Series{Fill: Area, Line: Faint, Thin: true}, edges, heights)
+
+	reliability := s.Focus.Reliability
+	p.addBand(reliability.Band)
 	p.AddGuide(diagonal)
-	bins := s.Focus.Calibration.Bins
-	p.Add(Series{Line: Curve, Dots: true}, len(bins), func(i int) (x, y float64) { return bins[i].MeanScore, bins[i].PositiveShare })
+	curve := reliability.Curve
+	p.Add(Series{Line: Curve, Dots: len(curve) == 1}, len(curve), func(i int) (x, y float64) { return curve[i][0], curve[i][1] })
 	return p
 }

@@ -30,7 +30,7 @@ var choiceNames = map[string]map[string]i18n.Phrase{
 	"fold":        {param.None: "None"},
 	"per_cluster": {param.None: "Each row", param.ByMean: "A cluster, by its mean score", param.ByHighest: "A cluster, by its highest score", param.ByLowest: "A cluster, by its lowest score"},
 	"task":        {string(param.Binary): "Two classes", string(param.MultiClass): "Many classes", string(param.MultiLabel): "Many labels"},
-	"missing":     {"all": "is skipped for all models", param.MissingEach: "is skipped for that model"},
+	"missing":     {"all": "is skipped for all models", param.MissingEach: "is skipped for that model", param.MissingFlag: "counts as flagged", param.MissingClear: "counts as cleared"},
 	"dates":       {"dmy": "Day, month, year", "mdy": "Month, day, year"},
 	"decimal":     {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"},
 }

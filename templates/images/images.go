@@ -87,7 +87,7 @@ var kinds = []Kind{
 	{Key: "lift", Name: "Lift", width: 600, height: 660, draw: forTwo(drawCurve(charts.Lift, headline))},
 	{
 		Key: "calibration", Name: "Calibration", width: 600, height: 660,
-		draw: forTwo(drawCalibration), needs: analysis.NeedCalibration | analysis.NeedFit, offered: hasRisks,
+		draw: forTwo(drawCalibration), needs: analysis.NeedCalibration | analysis.NeedFit | analysis.NeedReliabilityBand, offered: hasRisks,
 	},
 	{Key: "decision", Name: "Decision curve", width: 900, height: 560, draw: forTwo(drawDecision), offered: hasRisks},
 	{Key: "people", Name: "Out of 1,000", width: 900, height: 600, draw: forTwo(drawPeople)},

@@ -88,6 +88,12 @@ func (p *pen) atThreshold(b box, s Subject, axis charts.ScoreAxis, plot *charts.
 
 	foot, label := area.at(charts.Point{cut}), i18n.T(p.lang, "Threshold {{exact .threshold}}", "threshold", s.Point.Threshold)
 	p.line(ink, 2.5, foot, point{foot.x, area.top - 4})
+	if zones := s.Focus.Zones; zones != nil {
+		clearing := area.at(charts.Point{axis.Position(zones.Clearing.Threshold)})
+		p.stroke(p.colour(ink, 1), 2, dashesIf(true), p.path([]point{clearing, {clearing.x, area.top - 4}}))
+		low, high := min(zones.Clearing.Threshold, s.Point.Threshold), max(zones.Clearing.Threshold, s.Point.Threshold)
+		label, foot.x = i18n.T(p.lang, "Review from {{exact .low}} to {{exact .high}}", "low", low, "high", high), (foot.x+clearing.x)/2
+	}
 	half := measure(label, labelSize, bold) / 2
 	p.text(min(max(foot.x, b.left+half), b.right-half), area.top-10, centred, labelSize, bold, ink, label)
 }

@@ -344,7 +344,7 @@ func peopleFigure(q *query.Reader) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		share, sensitivity, specificity := q.Float("ill", rareIllness, query.OpenUnit), q.Float("sensitivity", 0.9, query.Unit), q.Float("specificity", 0.91, query.Unit)
 		test := metrics.Counts{TP: sensitivity, FN: 1 - sensitivity, TN: specificity, FP: 1 - specificity}
-		people, _ := analysis.PointOf(test, &param.View{Prevalence: share}).People()
+		people, _ := analysis.PointOf(test, &param.View{Goal: metrics.Goal{Prevalence: share}}).People()
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<div class=\"sliders\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

@@ -122,6 +122,7 @@ func (p *Paper) methods() *methods {
 		m.say(areas.With("source", "", "level", level, "score", false, "plain", false))
 	}
 	p.describeCutoffs(m)
+	m.say(report.RuleMethod(p.Results))
 	if tested {
 		exact, ofRates := p.View.Confidence.Exact, wilson
 		if exact {
@@ -133,8 +134,8 @@ func (p *Paper) methods() *methods {
 			m.say(sampledIntervals.With("level", level, "exact", exact, "rates", m.cite(ofRates), "korn", m.cite(korn)))
 		}
 	}
-	if p.View.Prevalence > 0 {
-		m.say(atPrevalence.With("prevalence", p.View.Prevalence))
+	if p.View.Goal.Prevalence > 0 {
+		m.say(atPrevalence.With("prevalence", p.View.Goal.Prevalence))
 	}
 	if slices.ContainsFunc(p.Models, func(model *analysis.Model) bool { return model.Fit != nil }) {
 		m.say(calibrated.With("source", m.cite(cox)))
@@ -261,7 +262,7 @@ func (p *Paper) describeCutoffs(m *methods) {
 		}
 	}
 	for _, row := range p.table.Rows {
-		if row.Origin == report.ByGoal && !row.Model.Found.Reached {
+		if row.Origin == report.ByGoal && !row.Model.Found.Reached && row.Model.Found.NotSure == nil {
 			m.say(outOfReach.With("model", row.Model.Name))
 		}
 	}

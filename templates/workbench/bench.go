@@ -75,7 +75,7 @@ func toolNeeds(d *analysis.Description, v *param.View) analysis.Needs {
 // PageNeeds is for the whole workbench.
 func PageNeeds(d *analysis.Description, v *param.View) analysis.Needs {
 	needs := toolNeeds(d, v) | analysis.NeedFacet
-	if openTool(d, v) == cutPanel {
+	if tool := openTool(d, v); tool == cutPanel || tool == viewsPanel && v.Recalibrate != "" {
 		needs |= analysis.NeedSplit
 	}
 	return needs
@@ -131,6 +131,6 @@ func pageOf(b *Bench) ui.Page {
 }
 
 // modelClears is what a change of model leaves behind: each has its own scale.
-const modelClears = "threshold axis bootstrap"
+const modelClears = "threshold review_below review_above axis bootstrap"
 
 func nextSeed(seed uint64) string { return strconv.FormatUint(seed+1, 10) }

@@ -17,7 +17,7 @@ import (
 
 // jobQuery holds only what a long job depends on, so that no other change starts it again.
 func jobQuery(v param.View) string {
-	v.Prevalence, v.PartialFPR, v.Inquiry, v.Listing, v.Display = 0, 0, param.Inquiry{}, param.Listing{}, param.Display{}
+	v.PartialFPR, v.Inquiry, v.Listing, v.Display = 0, param.Inquiry{}, param.Listing{}, param.Display{}
 	return v.Query()
 }
 

@@ -23,7 +23,7 @@ import (
 // tuneOn returns the changes that find the threshold on some rows, for a goal if there is none yet.
 func tuneOn(b *Bench, tune []string) []string {
 	changes := ui.Changes("tune", tune, "threshold", "", "bootstrap", "")
-	if b.View.Goal.Aim == "" {
+	if !b.View.Chooses() && b.View.Recalibrate == "" {
 		changes = append(changes, b.layout.usualGoal()...)
 	}
 	return changes
@@ -81,7 +81,7 @@ func chooseAndJudge(b *Bench) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if b.Tuning != nil {
+				if b.TunesThreshold() {
 					templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 						templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 						templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -161,7 +161,7 @@ func splitControls(b *Bench, names []string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var7 string
-			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A threshold looks best on the rows that chose it. Find it on validation rows or earlier dates, "+
+			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A threshold or a fit looks best on the rows that chose it. Find it on validation rows or earlier dates, "+
 				"and see how it does on the rest."))
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/tuning.templ`, Line: 45, Col: 38}

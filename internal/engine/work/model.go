@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -51,6 +52,32 @@ func Fit(m analysis.Ranking) Query[*metrics.CalibrationFit] {
 	return onModel("fit", m, m.FitCalibration)
 }
 
+// Reliability has the isotonic curve and the Brier score's parts, with a band unless the level is nil.
+func Reliability(m analysis.Ranking, level *metrics.Confidence) Query[analysis.Reliability] {
+	q := onModel(fmt.Sprint("reliability ", level), m, func() analysis.Reliability { return analysis.MeasureReliability(m, level) })
+	q.Bytes = analysis.Reliability.Bytes
+	return q
+}
+
+// Recalibration fits a model's probabilities. It gives nil if there is no fit.
+func Recalibration(m analysis.Ranking, method string, onLogOdds bool) Query[*metrics.Recalibration] {
+	q := onModel(fmt.Sprint("recalibration ", method, onLogOdds), m, func() *metrics.Recalibration {
+		return analysis.Recalibrate(m, method, onLogOdds)
+	})
+	q.Bytes = func(c *metrics.Recalibration) int64 {
+		return analysis.KnotBytes * int64(len(cmp.Or(c, &metrics.Recalibration{}).Knots))
+	}
+	return q
+}
+
+// Bands parts a model's cases at some edges.
+func Bands(m analysis.Ranking, edges []float64) Query[[]metrics.ScoreBand] {
+	const bandBytes = 56
+	q := onModel(fmt.Sprint("bands ", edges), m, func() []metrics.ScoreBand { return m.ScoreBands(edges) })
+	q.Bytes = func(bands []metrics.ScoreBand) int64 { return bandBytes * int64(cap(bands)) }
+	return q
+}
+
 // PartialAUC has the area up to a false positive rate.
 func PartialAUC(m analysis.Ranking, maxFPR float64) Query[*metrics.Value] {
 	return onModel(fmt.Sprint("partial ", maxFPR), m, func() *metrics.Value { return new(m.PartialAUC(maxFPR)) })
@@ -64,6 +91,9 @@ func Find(m analysis.Ranking, goal metrics.Goal) Query[*analysis.Search] {
 	}
 	if goal.Aim != metrics.LeastCost {
 		goal.CostFP, goal.CostFN = 0, 0
+	}
+	if goal.Aim.Rate() == "" {
+		goal.Sure = 0
 	}
 	if goal.Aim != metrics.BestValue {
 		goal.CostReview = 0

@@ -42,6 +42,17 @@ func Rank(source func() (*dataset.Source, error), cells int, choice param.Choice
 	}
 }
 
+// Rescore ranks a dataset again, with its scores changed.
+func Rescore(data *analysis.Ranked, changes map[string]dataset.Rescoring) Query[*analysis.Ranked] {
+	return Query[*analysis.Ranked]{
+		Key:   "ranked",
+		Cost:  Cost{Steps: data.Data.Table.Rows * len(changes), Bytes: data.Bytes()},
+		Run:   func(context.Context) (*analysis.Ranked, error) { return analysis.Rank(data.Data.Rescored(changes)) },
+		Bytes: (*analysis.Ranked).Bytes,
+		Large: true,
+	}
+}
+
 // Unsettled is a choice that gives no dataset, with the roles that were found so far.
 type Unsettled struct {
 	Data     *dataset.Dataset

@@ -62,7 +62,7 @@ func Match(now, then dataset.Side, on, baselineKey string) Query[dataset.Matchin
 	rows := now.Sample.Entries() + then.Sample.Entries()
 	// Models that use the same rows share a matching.
 	which := func(s dataset.Side) string {
-		if s.Sample.Stacked != "" || s.Sample.Missing > 0 {
+		if s.Sample.Stacked != "" || s.Sample.Missing() > 0 {
 			return s.Sample.Name
 		}
 		return ""
@@ -77,12 +77,12 @@ func Match(now, then dataset.Side, on, baselineKey string) Query[dataset.Matchin
 }
 
 // Drift compares a model with its namesake in the baseline.
-func Drift(s Sides) Query[analysis.Drift] {
+func Drift(s Sides, edges []float64) Query[analysis.Drift] {
 	return Query[analysis.Drift]{
-		Key:  "drift " + s.Name(false),
+		Key:  key(fmt.Sprint("drift ", edges)) + s.Name(false),
 		Cost: s.cost(),
 		Run: func(context.Context) (analysis.Drift, error) {
-			return analysis.MeasureDrift(s.Contrast(), s.Judged, s.Matching)
+			return analysis.MeasureDrift(s.Contrast(), s.Judged, s.Matching, edges)
 		},
 	}
 }

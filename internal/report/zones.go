@@ -1,0 +1,79 @@
+package report
+
+import (
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/problem"
+)
+
+var (
+	sorts = i18n.Phrase("Clears {{count .cleared}}, reviews {{count .reviewed}} and flags {{count .flagged}}: " +
+		"misses {{percent .missed}} of positives, with {{count .n}} false {{if one .n}}alarm{{else}}alarms{{end}}.")
+	clearsFor = i18n.Phrase("The threshold that clears, {{exact .threshold}}, was chosen to miss " +
+		"{{if .sure}}at most {{share .share}} of the positives on new cases, {{share .sure}} sure." +
+		"{{else}}{{share .share}} of the positives on the rows that chose it.{{end}}")
+	expectMissed = i18n.Phrase("On new cases, expect it to miss from {{percent .low}} to {{percent .high}} ({{.level}} interval).")
+	crossed      = i18n.Phrase("The threshold that clears would have passed the one that flags {{quote .model}}, " +
+		"so both are at {{exact .threshold}} and no case is left to review.")
+)
+
+func zonesSentence(z *analysis.Zones) i18n.Message {
+	return sorts.With("cleared", z.Clear.Total(), "reviewed", z.Review.Total(), "flagged", z.Flag.Total(),
+		"missed", z.Clearing.FNR(), "n", z.Flag.Negatives)
+}
+
+// ClearingGoal says how the threshold that clears was chosen. It is zero unless a goal chose it.
+func ClearingGoal(r *analysis.Results) i18n.Message {
+	if r.Focus.Zones == nil || r.Focus.Zones.Found == nil {
+		return i18n.Message{}
+	}
+	found := r.Focus.Zones.Found
+	if found.IsPromised() {
+		return clearsFor.With("threshold", found.Threshold, "share", r.View.MaxMissed, "sure", found.Goal.Sure)
+	}
+	fitted := clearsFor.With("threshold", found.Threshold, "share", r.View.MaxMissed, "sure", 0)
+	if recall := found.Expected().Interval; recall != nil {
+		return i18n.Sentences(fitted, expectMissed.With("low", 1-recall[1], "high", 1-recall[0], "level", found.Level()))
+	}
+	return fitted
+}
+
+// crossedZones says nothing where one handle has pushed the other.
+func crossedZones(r *analysis.Results, m *analysis.Model) []problem.Note {
+	if m.Zones == nil || !m.Zones.Crossed || m.Zones.Found == nil && r.View.Threshold.Defined() {
+		return nil
+	}
+	return note("crossed_thresholds", crossed.With("model", m.Name, "threshold", m.Point.Threshold))
+}
+
+// NamedZone is a zone, with its key in the JSON.
+type NamedZone struct {
+	analysis.Zone
+	Key  string
+	Name i18n.Phrase
+}
+
+// ZonesOf lists the three, from the least positive.
+func ZonesOf(z *analysis.Zones) []NamedZone {
+	return []NamedZone{{z.Clear, "clear", "Clear"}, {z.Review, "review", "Review"}, {z.Flag, "flag", "Flag"}}
+}
+
+// ZonesSection is for a focus model that has two thresholds.
+func ZonesSection(l i18n.Reader, r *analysis.Results) Section {
+	m := r.Focus
+	t := newTable(i18n.T(l, "Zone"), i18n.T(l, "Score"), i18n.T(l, "Cases"), i18n.T(l, "Positives"), i18n.T(l, "Negatives"))
+	clears, flags := opposites[m.Operator]+" "+number.Exact(m.Zones.Clearing.Threshold), m.Operator+" "+number.Exact(m.Point.Threshold)
+	scores, zones := []string{clears, i18n.T(l, "between"), flags}, ZonesOf(m.Zones)
+	for i, z := range zones {
+		cases := Cell{Text: number.Count(z.Total()), Note: i18n.Percent(l, z.Total()/m.Point.Total())}
+		t.add(text(z.Name.In(l)), text(scores[i]), cases, count(z.Positives), count(z.Negatives))
+	}
+	if m.Point.Amounts != nil {
+		t.addColumn(Column{Name: i18n.T(l, "Positives’ amount")}, func(i int) Cell { return text(number.Amount(zones[i].Amounts.Positives)) })
+		t.addColumn(Column{Name: i18n.T(l, "Negatives’ amount")}, func(i int) Cell { return text(number.Amount(zones[i].Amounts.Negatives)) })
+	}
+	return Section{Title: i18n.T(l, "Clear, review, flag"), Table: t}
+}
+
+var opposites = map[string]string{">": "<=", ">=": "<", "<": ">=", "<=": ">"}
