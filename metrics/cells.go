@@ -11,6 +11,8 @@ type Cells struct {
 	products cellProducts
 	// isPlain means that the cases are independent and weigh the same, and tooFew that there are too few clusters.
 	isPlain, tooFew bool
+	// These say why they are not.
+	isClustered, isWeighted bool
 }
 
 // cellVector has TP, FP, FN and TN. A cell's index with its low bit flipped is the cell of the other class,
@@ -84,6 +86,8 @@ func (c Cells) typical() (weights cellVector) {
 		guess := seen[cell^1] / seen[cell^3] * seen[cell^2]
 		switch {
 		case seen[cell] > 0:
+		case !c.isWeighted && min(seen[cell^1], seen[cell^2]) > 0: // a cluster has few of a rare class, and few flags
+			weights[cell] = min(seen[cell^1], seen[cell^2])
 		case guess > 0:
 			weights[cell] = min(guess, heaviest)
 		case seen[cell^2] > 0:
@@ -95,12 +99,27 @@ func (c Cells) typical() (weights cellVector) {
 	return weights
 }
 
+// unseen is how much heavier than a cell's own cases its neighbours say that one could be. A sample that keeps
+// few low scores may hold none of their positives, but its negatives show what such a case would weigh.
+// The size of a cluster says nothing of that.
+func (c Cells) unseen(typical cellVector) (excess cellVector) {
+	if counts := c.vector(); c.isClustered || slices.Contains(counts[:], 0) {
+		return excess
+	}
+	for cell, own := range typical {
+		beside := typical[cell^1]
+		excess[cell] = max(0, min(beside, beside/typical[cell^3]*typical[cell^2])-own)
+	}
+	return excess
+}
+
 // smoothed adds half a typical case to each cell, so that one that happens to be empty still has a variance.
+// It also adds one case of the weight that is unseen.
 func (c Cells) smoothed() Cells {
-	counts := c.vector()
-	for cell, weight := range c.typical() {
-		counts[cell] += weight / 2
-		c.products[cell][cell] += weight * weight / 2
+	counts, typical := c.vector(), c.typical()
+	for cell, unseen := range c.unseen(typical) {
+		counts[cell] += typical[cell]/2 + unseen
+		c.products[cell][cell] += typical[cell]*typical[cell]/2 + unseen*unseen
 	}
 	c.Counts = counts.counts()
 	return c
@@ -123,8 +142,8 @@ func (c Cells) gradient(metric func(Counts) Value) (slopes cellVector) {
 // Slopes gives the influence on a metric of a case in each cell, and the step of an [Influence].
 func (c Cells) Slopes(metric func(Counts) Value) (slopes Counts, step float64) {
 	smoothed, typical := c.smoothed().gradient(metric), c.typical()
-	for cell, slope := range smoothed {
-		step = max(step, math.Abs(slope)*typical[cell])
+	for cell, unseen := range c.unseen(typical) {
+		step = max(step, math.Abs(smoothed[cell])*(typical[cell]+unseen))
 	}
 	return c.gradient(metric).counts(), step
 }

@@ -77,14 +77,14 @@ type Influence struct {
 	// Rows has the derivative of the value by each row's weight. It is nil if there are too few cases to tell.
 	Rows []float64
 	// Step is about the most that one case, or one cluster, could move the value.
-	Step float64
-	bias float64
+	Step         float64
+	bias, unseen float64
 }
 
 // Estimate gives a value its standard error.
 func (d *Design) Estimate(of Influence) Estimate {
 	e := d.estimate(of.Value, of.Step, of.Rows != nil, func(i int) float64 { return of.Rows[i] })
-	e.bias = of.bias
+	e.bias, e.unseen = of.bias, of.unseen
 	return e
 }
 
@@ -94,6 +94,7 @@ func (d *Design) Difference(a, b Influence) Estimate {
 	e := d.estimate(a.Value-b.Value, max(a.Step, b.Step), isKnown, func(i int) float64 { return a.Rows[i] - b.Rows[i] })
 	if e.StandardError > 0 { // two biases cancel only on average
 		e.StandardError = Value(math.Hypot(float64(e.StandardError), (a.bias+b.bias)/4))
+		e.StandardError = Value(math.Hypot(float64(e.StandardError), max(a.unseen, b.unseen)))
 	}
 	return e
 }
@@ -154,8 +155,8 @@ func (d *Design) Areas(scores []float64, lowerIsPositive bool) (auc, averagePrec
 	}
 	corners := r.cornerPlaces()
 	s := r.summarise(corners)
-	auc = Influence{Value: s.AUC, Step: d.aucStep()}
-	averagePrecision = Influence{Value: s.AveragePrecision, Step: d.precisionStep()}
+	auc = Influence{Value: s.AUC, Step: r.aucStep(), unseen: r.unseenInAUC()}
+	averagePrecision = Influence{Value: s.AveragePrecision, Step: r.precisionStep()}
 	if !d.hasAreas() {
 		return auc, averagePrecision, nil
 	}
@@ -239,7 +240,7 @@ func (d *Design) MeanLoss(loss func(i int) float64) Influence {
 
 // Cells counts the rows that a rule flags.
 func (d *Design) Cells(flags func(i int) bool) Cells {
-	c := Cells{isPlain: d.isPlain, tooFew: d.clusters > 0 && !d.isEnough()}
+	c := d.emptyCells(d.rows.Weights != nil && !d.rows.Counted)
 	byCluster := make([]cellVector, d.clusters)
 	var sum cellVector
 	for i, class := range d.rows.Classes {

@@ -20,6 +20,8 @@ type Estimate struct {
 	step float64
 	// bias is about how much too high the value tends to be.
 	bias float64
+	// unseen is the effect of a heavy case that the sample may lack. It is part of step, and a difference must allow for it too.
+	unseen float64
 }
 
 // Bare is an estimate that has no standard error.
@@ -100,7 +102,7 @@ func (e Estimate) Minus(other Estimate) Estimate {
 	a, b := e.variance(), other.variance()
 	difference := Estimate{
 		Value:         e.Value - other.Value,
-		StandardError: Value(math.Sqrt(a + b)),
+		StandardError: Value(math.Hypot(math.Sqrt(a+b), max(e.unseen, other.unseen))),
 		freedom:       e.freedom + other.freedom,
 		step:          math.Hypot(e.step, other.step),
 	}

@@ -88,7 +88,9 @@ func (r *Ranking) estimateAreas(s Summary, corners []place) (auc, averagePrecisi
 	})
 	averagePrecision = tallies[1].estimate(s.AveragePrecision, r.precisionStep())
 	averagePrecision.bias = biases[0]
-	return tallies[0].estimate(s.AUC, r.aucStep()), averagePrecision
+	auc = tallies[0].estimate(s.AUC, r.aucStep())
+	auc.unseen = r.unseenInAUC()
+	return auc, averagePrecision
 }
 
 // addCases takes a stretch of one class's sorted cases, which all have the same influence.
@@ -103,9 +105,28 @@ func (t *tally) addCases(which int, c *class, from, to int, influence float64) {
 }
 
 // aucStep is the effect of one unit that is ranked no better than chance, mostly in the smaller class.
-func (c *census) aucStep() float64 {
-	a, b := 1/c.effective(negative), 1/c.effective(positive)
-	return (a*a + b*b) / (a + b) / 2
+func (r *Ranking) aucStep() float64 {
+	a, b := 1/r.effective(negative), 1/r.effective(positive)
+	return (a*a+b*b)/(a+b)/2 + r.unseenInAUC()
 }
 
-func (c *census) precisionStep() float64 { return 1 / c.effective(positive) / 2 }
+func (r *Ranking) unseenInAUC() float64 { return r.unseenPositive() / 4 }
+
+func (r *Ranking) precisionStep() float64 { return (1/r.effective(positive) + r.unseenPositive()) / 2 }
+
+// unseenPositive is [Cells.unseen] for a low-scoring positive, as a share of all. The two classes' weights at their
+// most positive scores tell weights that follow the score from those that follow the class.
+func (r *Ranking) unseenPositive() float64 {
+	if r.clusters > 0 || !r.Weighted() || !r.hasAreas() {
+		return 0
+	}
+	var typical, atTop [2]float64
+	for which, c := range r.classes() {
+		from, to := c.search(c.scores[len(c.scores)-1], false), len(c.scores)
+		if r.lower {
+			from, to = 0, c.search(c.scores[0], true)
+		}
+		typical[which], atTop[which] = r.weights[which]/r.effective(which), c.weight(from, to)/float64(to-from)
+	}
+	return max(0, typical[negative]*min(1, atTop[positive]/atTop[negative])-typical[positive]) / r.weights[positive]
+}

@@ -214,7 +214,8 @@ func (r *Ranking) Cells(threshold float64, ties Ties) Cells {
 	if r.lower {
 		makeUp = [4]cellVector{positivesBelow, negativesBelow, positivesAbove, negativesAbove}
 	}
-	cells, sizes := Cells{Counts: counts, tooFew: r.clusters > 0 && !r.isEnough()}, counts.vector()
+	cells, sizes := r.emptyCells(r.Weighted()), counts.vector()
+	cells.Counts = counts
 	for a := range makeUp {
 		for b := range makeUp {
 			if sizes[a] > 0 && sizes[b] > 0 { // or subtracting would leave only rounding

@@ -150,10 +150,10 @@ func (r *Ranking) ranked(c *class) (score func(place int) float64, n int) {
 	return func(place int) float64 { return c.scores[to-1-place] }, to - from
 }
 
-// risk is the chance of a false promise that the tests may take. A sample that happens to lack the large clusters
-// with errors has both too few errors and too small a variance. In simulations, halving the risk makes up for that.
+// risk is the chance of a false promise that the tests may take. A sample that happens to lack its heavy
+// errors has both too few errors and too small a variance. In simulations, halving the risk makes up for that.
 func (r *Ranking) risk(g Goal) float64 {
-	if r.clusters > 0 {
+	if !r.isPlain {
 		return (1 - g.Sure) / 2
 	}
 	return 1 - g.Sure

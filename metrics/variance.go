@@ -68,6 +68,10 @@ func (c *census) isEnough() bool {
 	return c.allUnits >= 2 && (c.clusters == 0 || c.allUnits >= FewestClusters)
 }
 
+func (c *census) emptyCells(isWeighted bool) Cells {
+	return Cells{isPlain: c.isPlain, tooFew: c.clusters > 0 && !c.isEnough(), isClustered: c.clusters > 0, isWeighted: isWeighted}
+}
+
 // hasAreas reports whether an area under a curve can have a standard error.
 func (c *census) hasAreas() bool { return min(c.units[negative], c.units[positive]) >= 2 }
 

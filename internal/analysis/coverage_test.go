@@ -87,11 +87,13 @@ func clustered(clusters int, share float64, size func(*rand.Rand) int) func(worl
 }
 
 // visits gives each row its own class, as the lesions of one patient have.
-func visits(w world, random *rand.Rand, row rowWriter) {
-	for id := range 60 {
-		site, own := random.IntN(4), noise(random)
-		for range 10 {
-			row(site, float64(id), random.Float64() < w.prevalence, mix(0.3, own, noise(random)))
+func visits(clusters, rows int) func(world, *rand.Rand, rowWriter) {
+	return func(w world, random *rand.Rand, row rowWriter) {
+		for id := range clusters {
+			site, own := random.IntN(4), noise(random)
+			for range rows {
+				row(site, float64(id), random.Float64() < w.prevalence, mix(0.3, own, noise(random)))
+			}
 		}
 	}
 }
@@ -136,9 +138,21 @@ func ten(*rand.Rand) int { return 10 }
 
 func skewed(random *rand.Rand) int { return 1 + int(4*math.Exp(random.NormFloat64())) }
 
+// audit keeps about two low-scoring positives, each of which then weighs 3% of them all. One sample in eight has none.
+var audit = world{"An audit that keeps 1 low score in 30", 0.97, 0.1, stratified(10000, audited), "sampling_weight"}
+
+var cards = world{"Rare positives within 100 large clusters", 0.9, 0.03, visits(100, 50), "user"}
+
+func audited(_ world, _ bool, score float64) float64 {
+	if score > 1.1 {
+		return 0.8
+	}
+	return 1.0 / 30
+}
+
 var worlds = []world{
 	{"60 patients, ten rows each", 0.8, 0.5, clustered(60, 0.7, ten), "patient_id"},
-	{"The same, with a class for each row", 0.8, 0.3, visits, "patient_id"},
+	{"The same, with a class for each row", 0.8, 0.3, visits(60, 10), "patient_id"},
 	{"Ten repeats of 100 cases", 0.8, 0.4, clustered(100, 0.95, ten), "id"},
 	{"80 clusters of 1 to about 50 rows", 0.8, 0.4, clustered(80, 0.5, skewed), "user"},
 	{"60 cases at an AUC of 0.98", 0.98, 0.5, independent(60), "id"},
@@ -146,6 +160,8 @@ var worlds = []world{
 	{"20 positives in 1,000", 0.9, 0.02, independent(1000), "id"},
 	{"Sampled by score, weights 1.25 to 10", 0.88, 0.1, stratified(4000, byScore), "sampling_weight"},
 	{"All positives, one negative in 20", 0.88, 0.02, stratified(5000, byClass), "sampling_weight"},
+	audit,
+	cards,
 }
 
 // sample gives a table with both models, and the same rows as two tables of one model each. Reading them from

@@ -21,15 +21,8 @@ var promiseWorlds = []world{
 	{"300 clusters of 1 to about 50 rows", 0.92, 0.4, clustered(300, 0.5, skewed), "user"},
 	{"Sampled by score, weights 1.25 to 10", 0.92, 0.1, stratified(8000, byScore), "sampling_weight"},
 	{"All positives, one negative in 5", 0.95, 0.1, stratified(6000, oneNegativeInFive), "sampling_weight"},
-	{"An audit that keeps 1 low score in 50", 0.97, 0.1, stratified(10000, audited), "sampling_weight"},
-}
-
-// audited leaves about one low-scoring positive in a sample, which then weighs 5% of them all.
-func audited(_ world, _ bool, score float64) float64 {
-	if score > 1.1 {
-		return 0.8
-	}
-	return 0.02
+	audit,
+	{"Rare positives within 200 large clusters", 0.98, 0.05, visits(200, 40), "user"},
 }
 
 func oneNegativeInFive(_ world, isPositive bool, _ float64) float64 {

@@ -25,7 +25,7 @@ func BandsSection(l i18n.Reader, r *analysis.Results) Section {
 	s := Section{
 		Title: i18n.T(l, "Score bands"),
 		Says:  []i18n.Message{topBand.With("cases", bands[0].Cases()/total, "positives", bands[0].Capture)},
-		Table: newTable(i18n.T(l, "Score"), i18n.T(l, "Cases"), i18n.T(l, "Positive rate")),
+		Table: newTable(i18n.T(l, "From score"), i18n.T(l, "Cases"), i18n.T(l, "Positive rate")),
 	}
 	for _, b := range bands {
 		s.Table.add(text(bandName(l, b)), count(b.Cases()), rate(l, b.PositiveRate()))
@@ -59,16 +59,11 @@ func casesIn(m *analysis.Model, band metrics.ScoreBand) float64 {
 }
 
 func bandName(l i18n.Reader, b metrics.ScoreBand) string {
-	from, to := number.Exact(b.From), number.Exact(b.To)
 	switch {
 	case b.From == b.To:
 		return i18n.T(l, "No score")
-	case math.IsInf(b.From, 0) && math.IsInf(b.To, 0):
-		return i18n.T(l, "Any")
 	case math.IsInf(b.From, 0):
-		return "< " + to
-	case math.IsInf(b.To, 0):
-		return "≥ " + from
+		return i18n.T(l, "Lowest")
 	}
-	return i18n.Range(l, from, to)
+	return number.Exact(b.From)
 }

@@ -68,7 +68,7 @@ func (twoClasses) warnings(r *analysis.Results) (notes []problem.Note) {
 			notes = append(notes, belowChance(m)...)
 		}
 		notes = slices.Concat(notes, hardPredictions(m), shortfall(r, m), beyondLimits(m), foldNotes(m))
-		notes = slices.Concat(notes, unevenSkips(m), crossedZones(r, m), outOfRange(r, m))
+		notes = slices.Concat(notes, crossedZones(r, m), outOfRange(r, m))
 	}
 	return append(notes, smallClasses(r)...)
 }

@@ -19,7 +19,12 @@ const (
 
 // Warnings lists what to know before trusting the results. Those of the baseline are apart.
 func Warnings(r *analysis.Results) []problem.Note {
-	return slices.Concat(readingNotes(r.Data), r.View.Repeated, designNotes(r), tuningNotes(r), budgetNotes(r), wordingOf(r.Data).warnings(r))
+	var notes []problem.Note
+	for _, m := range r.Models {
+		notes = append(notes, unevenSkips(m)...)
+	}
+	notes = slices.Concat(notes, readingNotes(r.Data), r.View.Repeated, designNotes(r))
+	return slices.Concat(notes, tuningNotes(r), budgetNotes(r), wordingOf(r.Data).warnings(r))
 }
 
 func note(code string, message i18n.Message) []problem.Note {

@@ -2,6 +2,7 @@ package charts
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -109,6 +110,27 @@ func Calibration(s *analysis.Results) *Plot {
 	p.addBand(reliability.Band)
 	p.AddGuide(diagonal)
 	curve := reliability.Curve
-	p.Add(Series{Line: Curve, Dots: len(curve) == 1}, len(curve), func(i int) (x, y float64) { return curve[i][0], curve[i][1] })
+	p.Add(Series{Line: Curve, Thin: true, Dots: len(curve) == 1}, len(curve), func(i int) (x, y float64) { return curve[i][0], curve[i][1] })
+
+	// The curve is bold only where enough cases stand behind it.
+	low, high := knownRange(reliability.Band)
+	fit := metrics.Recalibration{Knots: curve}
+	p.Add(Series{Line: Curve}, len(curve), func(i int) (x, y float64) {
+		x = min(max(curve[i][0], low), high)
+		return x, fit.Probability(x)
+	})
 	return p
+}
+
+// knownRange is where a band, which may be nil, is narrow enough to say something. It is NaN if that is nowhere.
+func knownRange(band metrics.Band) (low, high float64) {
+	const widest = 0.5
+	if band == nil {
+		return 0, 1
+	}
+	narrow := slices.DeleteFunc(slices.Clone(band), func(b metrics.Bounds) bool { return b.High-b.Low > widest })
+	if len(narrow) == 0 {
+		return math.NaN(), math.NaN()
+	}
+	return narrow[0].X, narrow[len(narrow)-1].X
 }
