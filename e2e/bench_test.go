@@ -70,8 +70,8 @@ func runMeasured(b *testing.B, command ...string) (out string, m measured) {
 	return string(printed), m
 }
 
-func runEval(b *testing.B, path string) measured {
-	out, m := runMeasured(b, binary, "eval", "--json", path)
+func runEval(b *testing.B, path string, flags ...string) measured {
+	out, m := runMeasured(b, append([]string{binary, "eval", "--json", path}, flags...)...)
 	m.auc = decode[struct{ Models []struct{ AUC float64 } }](out).Models[0].AUC
 	return m
 }
@@ -106,6 +106,15 @@ func BenchmarkClusters(b *testing.B) {
 	takeTurns(b, 5, contenders)
 	s := serve(b, "--cache-memory", "2GiB")
 	newDragger(s, s.saveFile(files["clusters"]), "tab=certainty").measure(b, "drag")
+}
+
+func BenchmarkPromise(b *testing.B) {
+	path, contenders := benchFile(b, 10_000_000), map[string]func() measured{}
+	for aim, target := range map[string]string{"min_recall": "0.9", "max_fpr": "0.05", "min_precision": "0.8"} {
+		contenders[aim] = func() measured { return runEval(b, path, "--best", aim, "--target", target) }
+		contenders[aim+"-sure"] = func() measured { return runEval(b, path, "--best", aim, "--target", target, "--sure", "0.95") }
+	}
+	takeTurns(b, 5, contenders)
 }
 
 func BenchmarkEval(b *testing.B) {

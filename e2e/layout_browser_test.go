@@ -141,6 +141,9 @@ func TestEveryPageIsAccessible(t *testing.T) {
 	for _, tab := range []string{"cut", "slices&slice=nowhere", "cases", "baseline"} {
 		workbench = append(workbench, "/d/sample-fraud?"+everyInquiry+"&tab="+tab)
 	}
+	for _, tab := range []string{"cut", "views"} {
+		workbench = append(workbench, "/d/sample-fraud?amount=amount&best=min_precision&target=0.5&sure=0.95&max_missed=0.1&recalibrate=isotonic&tab="+tab)
+	}
 	labels := "/d/" + s.save(readCase("comments.csv"), "task=auto&keep=*").ID
 	workbench = append(workbench, tickets, tickets+"?tab=cases&best=min_precision&target=0.9", tickets+"?tab=slices&slice=channel",
 		labels+"?best=youden", labels+"?tab=cases", "/d/"+s.save(manyClassRows(1, 600, 30), "task=auto").ID+"?tab=data")

@@ -125,7 +125,7 @@ func TestExercisesExplainAWrongAnswerAndAcceptARightOne(t *testing.T) {
 	b.click("#exercise4 label >> TP / (TP + FP)")
 	b.click("#exercise4 button >> Check")
 	b.waitFor("#exercise4 .good")
-	if b.address().RawQuery != seeds {
+	if b.address().RawQuery != fixedExercises {
 		t.Errorf("answers are in the link: %s", b.address())
 	}
 }

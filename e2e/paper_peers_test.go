@@ -98,6 +98,8 @@ func TestPeersGiveAPapersNumbersFromTheUsersFile(t *testing.T) {
 		{"visits.csv", readCase("visits.csv"), "", "cutoff=0.5&cutoff=0.97&cutoff=2", true},
 		{"wards.csv", readCase("wards.csv"), "cluster=bed&weight=w", "interval=exact&auc_interval=wald&lower=score_b", true},
 		{"audit.csv", readCase("audit-named.csv"), "", "confidence=0.9&cutoff=0.5&cutoff=0.1", true},
+		{"thinned.csv", auditRows(1500), "label=label&score=score&score=points&missing=flag", "lower=points&cutoff=score:0.3&cutoff=points:650", true},
+		{"fitted.csv", readCase("promise.csv"), "", "recalibrate=isotonic", true},
 		{"patients.csv", readCase("visits.csv"), "per_cluster=max", "", true},
 		{"lists.csv", readCase("two-named-lists.csv"), "", "", true},
 		{"stacked.csv", stacked, "label=y&score=score&model_column=model", "", true},

@@ -16,7 +16,7 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5"
-	_ "modernc.org/sqlite"
+	_ "github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/roclab/roclab/internal/pgtest"
 )
@@ -62,6 +62,11 @@ func TestEveryReleasedStoreOpensWholeOnPostgreSQL(t *testing.T) {
 			s.wantStoreWhole(released(commit))
 		})
 	}
+}
+
+func TestTheRuleInPostgreSQLGivesThePagesCounts(t *testing.T) {
+	t.Parallel()
+	wantRulesToGiveThePagesCounts(t, "sql", bySQL(t, "pgx", pgtest.New(t)))
 }
 
 func copyTable(t *testing.T, from *sql.DB, to *pgx.Conn, table string) {

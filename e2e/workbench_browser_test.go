@@ -185,7 +185,7 @@ func TestFromWhichModelToACopiedRule(t *testing.T) {
 		b.drag("[data-plot=gain] .marker", "[data-plot=gain] .area", 1, 0)
 		b.wantMetrics("recall", "1.000", "fpr", "1.000")
 		b.drag("[data-plot=cost] .cursor", "[data-plot=cost] .area", 1.02, 0.5)
-		b.waitFor(".finding >> cost 212.")
+		b.waitFor(".finding >> cost 5.69.") // 1% of 569 cases, all missed
 	})
 }
 

@@ -104,7 +104,7 @@ func TestDownloadsShowWhatThePageShowsWhenATargetIsOutOfReach(t *testing.T) {
 		case strings.Contains(link, "figure.svg"): // whose methods say it
 			s.get("/d/demo/paper/methods.txt?"+coinFlip).want(t, 200, "the nearest cut-off was taken")
 		case strings.Contains(link, ".svg"), strings.Contains(link, "/embed"):
-			r.want(t, 200, "A precision of 0.9 is out of reach")
+			r.want(t, 200, "Out of reach: a precision of 0.9")
 		}
 	}
 	s.get("/api/v1/datasets/demo/report?"+coinFlip).want(t, 422, "unreachable_target")

@@ -94,7 +94,7 @@ func (d *Design) Difference(a, b Influence) Estimate {
 	e := d.estimate(a.Value-b.Value, max(a.Step, b.Step), isKnown, func(i int) float64 { return a.Rows[i] - b.Rows[i] })
 	if e.StandardError > 0 { // two biases cancel only on average
 		e.StandardError = Value(math.Hypot(float64(e.StandardError), (a.bias+b.bias)/4))
-		e.StandardError = Value(math.Hypot(float64(e.StandardError), max(a.unseen, b.unseen)))
+		e.padding = max(a.unseen, b.unseen)
 	}
 	return e
 }

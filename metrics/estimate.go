@@ -20,14 +20,17 @@ type Estimate struct {
 	step float64
 	// bias is about how much too high the value tends to be.
 	bias float64
-	// unseen is the effect of a heavy case that the sample may lack. It is part of step, and a difference must allow for it too.
-	unseen float64
+	// unseen is the effect of a heavy case that the sample may lack. It is part of step, and is the padding
+	// that the interval and the test of a difference add to its standard error.
+	unseen, padding float64
 }
 
 // Bare is an estimate that has no standard error.
 func Bare(value Value) Estimate { return Estimate{Value: value, StandardError: Undefined()} }
 
 func (e Estimate) variance() float64 { return float64(e.StandardError * e.StandardError) }
+
+func (e Estimate) padded() float64 { return math.Hypot(float64(e.StandardError), e.padding) }
 
 // Beyond this, Student's distribution is the normal one to more digits than it can be computed to.
 const mostFreedom = 1e9
@@ -55,7 +58,7 @@ func (e Estimate) Wald(c Confidence) *Interval {
 	if !e.StandardError.Defined() {
 		return nil
 	}
-	return around(float64(e.Value), e.quantile(c)*float64(e.StandardError))
+	return around(float64(e.Value), e.quantile(c)*e.padded())
 }
 
 // Padded is for a difference of counts, which a small sample may show with no variance at all.
@@ -102,9 +105,10 @@ func (e Estimate) Minus(other Estimate) Estimate {
 	a, b := e.variance(), other.variance()
 	difference := Estimate{
 		Value:         e.Value - other.Value,
-		StandardError: Value(math.Hypot(math.Sqrt(a+b), max(e.unseen, other.unseen))),
+		StandardError: Value(math.Sqrt(a + b)),
 		freedom:       e.freedom + other.freedom,
 		step:          math.Hypot(e.step, other.step),
+		padding:       max(e.unseen, other.unseen),
 	}
 	if a+b > 0 {
 		difference.freedom = (a + b) * (a + b) / (a*a/e.freedom + b*b/other.freedom)
@@ -114,7 +118,7 @@ func (e Estimate) Minus(other Estimate) Estimate {
 
 // Test asks whether a difference is 0. PHolm is left to [CorrectByHolm].
 func (e Estimate) Test() Comparison {
-	z := ratio(float64(e.Value), float64(e.StandardError))
+	z := ratio(float64(e.Value), e.padded())
 	return Comparison{Difference: e.Value, Interval: e.Wald(Confidence{}), Z: z, P: e.twoSided(z), PHolm: Undefined(), Estimate: e}
 }
 

@@ -76,3 +76,26 @@ func BenchmarkCounts(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkFind(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 1))
+	scores := make([]float64, 10_000_000)
+	for i := range scores {
+		scores[i] = random.NormFloat64()
+		if i < len(scores)/10 {
+			scores[i] += 1.5
+		}
+	}
+	r, _ := Rank(scores[:len(scores)/10], scores[len(scores)/10:])
+	for _, aim := range []Aim{MinRecall, MaxFPR, MinPrecision} {
+		for _, sure := range []float64{0, 0.95} {
+			b.Run(fmt.Sprint(aim, "/sure=", sure), func(b *testing.B) {
+				for b.Loop() {
+					if _, err := r.Find(Goal{Aim: aim, Target: 0.8, Sure: sure}); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}

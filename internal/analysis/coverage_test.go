@@ -141,7 +141,7 @@ func skewed(random *rand.Rand) int { return 1 + int(4*math.Exp(random.NormFloat6
 // audit keeps about two low-scoring positives, each of which then weighs 3% of them all. One sample in eight has none.
 var audit = world{"An audit that keeps 1 low score in 30", 0.97, 0.1, stratified(10000, audited), "sampling_weight"}
 
-var cards = world{"Rare positives within 100 large clusters", 0.9, 0.03, visits(100, 50), "user"}
+var cards = world{"Rare positives within 100 large clusters", 0.9, 0.05, visits(100, 50), "user"}
 
 func audited(_ world, _ bool, score float64) float64 {
 	if score > 1.1 {

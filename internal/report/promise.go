@@ -191,14 +191,18 @@ func CheckTarget(r *analysis.Results) error {
 	return nil
 }
 
+var outOfReach = i18n.Phrase("Out of reach: {{.rate}} of {{exact .target}}. This is the nearest.")
+
 func targetCaveat(r *analysis.Results) i18n.Message {
 	for _, found := range goalsInForce(r, r.Focus) {
 		switch {
 		case found.Reached || !r.HasOneThreshold():
 		case found.NotSure != nil:
 			return i18n.Phrase("Too few cases to promise the target on new ones.").With()
+		case found.Goal.Aim.Rate() == "":
+			return i18n.Phrase("The cases with no score are over the budget.").With()
 		default:
-			return i18n.Phrase("The target is out of reach: this is the nearest.").With()
+			return outOfReach.With("rate", rateNoun(r, found.Goal.Aim), "target", tidy(found.Goal.Target))
 		}
 	}
 	return i18n.Message{}

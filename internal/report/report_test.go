@@ -39,7 +39,7 @@ func TestLinksAndFormsAsTheyArrive(t *testing.T) {
 		"best=mcc&threshold=0.6&_found=0.3": "threshold=0.6&best=mcc",
 		"_state=threshold%3D0.3%26beta%3D1&beta=3&_set=threshold%3D": "threshold=0.5&beta=3",
 	} {
-		if got := resultsOf(t, "score", view).Link().Query(); got.Operator != want.Operator || got.Python != want.Python || got.SQL != want.SQL {
+		if got := resultsOf(t, "score", view).Link().Query(); got != want {
 			t.Errorf("%s: got %s, want %s", view, got, want)
 		}
 	}

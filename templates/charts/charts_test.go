@@ -21,7 +21,7 @@ func TestBothEndsOfEveryAxisLieBeyondAnyScores(t *testing.T) {
 		source := dataset.FromClasses("", "positive", dataset.Scores{Name: "m", ByClass: dataset.ByClass[float64]{scores[:1], scores[1:]}})
 		for _, kind := range []param.Axis{param.LinearAxis, param.LogAxis, param.LogitAxis, param.RankAxis} {
 			for _, lower := range []string{"", "&lower=m"} {
-				const needs = analysis.NeedCurves | analysis.NeedCheapest | analysis.NeedCalibration
+				const needs = analysis.NeedCurves | analysis.NeedCheapest | analysis.NeedReliability
 				s := enginetest.Results(t, enginetest.Open(t, source, nil, "axis="+string(kind)+lower), needs)
 				axis := NewScoreAxis(s)
 				if low, high := axis.Ends(); !(low < scores[0] && high > scores[len(scores)-1]) || axis.Knots[len(axis.Knots)-1][0] != 1 {
@@ -35,8 +35,11 @@ func TestBothEndsOfEveryAxisLieBeyondAnyScores(t *testing.T) {
 				if binned != float64(len(scores)) {
 					t.Errorf("%v on a %s axis: the bins hold %v", scores, kind, binned)
 				}
-				for _, p := range []*Plot{Scores(s, axis), Cost(s, axis), Calibration(s), ROC.Plot(s), LogROC.Plot(s), PrecisionRecall.Plot(s),
-					Lift.Plot(s)} {
+				plots := []*Plot{Scores(s, axis), Cost(s, axis), ROC.Plot(s), LogROC.Plot(s), PrecisionRecall.Plot(s), Lift.Plot(s)}
+				if analysis.AreRisks(s.Focus) {
+					plots = append(plots, Calibration(s))
+				}
+				for _, p := range plots {
 					if _, err := p.JSON(i18n.English); err != nil {
 						t.Errorf("%v on a %s axis: %v", scores, kind, err)
 					}
