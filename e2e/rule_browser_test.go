@@ -27,7 +27,7 @@ func TestFromAWeightedAuditToTwoThresholds(t *testing.T) {
 	b.click(".chip >> At least this precision")
 	b.fill("[name=target]", "0.8")
 	b.waitFor("#bench-promise th >> 95% sure")
-	b.waitFor("#bench-promise >> Being sure costs")
+	b.waitFor("#bench-promise >> The price of being sure")
 	b.until(`find("#bench-promise tbody td").textContent === find("[name=threshold]").value`)
 	b.click(".chip >> Only on these rows")
 	b.until(`find("#bench-promise tbody td + td").textContent === find("[name=threshold]").value`)

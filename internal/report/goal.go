@@ -56,17 +56,21 @@ func Sought(r *analysis.Results) i18n.Message {
 	return whereShare.With("goal", sought, "prevalence", g.Prevalence)
 }
 
-// Goal says how the threshold was chosen, and what mistakes cost. It may be zero.
-func Goal(r *analysis.Results) i18n.Message {
-	var chosen, costs i18n.Message
-	g := r.View.Goal
-	if g.Aim != "" {
-		chosen = wordingOf(r.Data).goal(r, Sought(r))
+// Chosen says how the threshold was chosen. It is zero without a goal.
+func Chosen(r *analysis.Results) i18n.Message {
+	if r.View.Goal.Aim == "" {
+		return i18n.Message{}
 	}
-	if hasCosts(g) {
+	return wordingOf(r.Data).goal(r, Sought(r))
+}
+
+// Goal is [Chosen], with what to expect of the thresholds and what mistakes cost. It may be zero.
+func Goal(r *analysis.Results) i18n.Message {
+	var costs i18n.Message
+	if g := r.View.Goal; hasCosts(g) {
 		costs = prices.With("fp", g.CostFP, "fn", g.CostFN)
 	}
-	return i18n.Sentences(chosen, Outlook(r), ClearingGoal(r), costs)
+	return i18n.Sentences(Chosen(r), Outlook(r), ClearingGoal(r), costs)
 }
 
 func oneThresholdChosen(r *analysis.Results, sought i18n.Message) i18n.Message {

@@ -33,9 +33,9 @@ func targetOf(r *analysis.Results, g metrics.Goal) i18n.Message {
 
 var (
 	expectRange = i18n.Phrase("On new cases, expect {{.rate}} from {{rate .low}} to {{rate .high}} ({{.level}} interval).")
-	safetyCosts = i18n.Phrase("Being sure costs {{count .n}} " +
+	safetyCosts = i18n.Phrase("The price of being sure is {{count .n}} " +
 		"{{if .answers}}fewer answers{{else}}{{if .recall}}more false alarms{{else}}fewer positives caught{{end}}{{end}} " +
-		"than {{exact .threshold}}, which only just meets the target.")
+		"than at {{exact .threshold}}, which only just meets the target.")
 )
 
 // Outlook says what a fitted target may come to on new cases, or what a promise costs. It may be zero.
