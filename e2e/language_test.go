@@ -123,7 +123,8 @@ func TestNoEnglishIsLeftInChinese(t *testing.T) {
 		"amount=金额&slice=地区&slice=日期&cell=fn&best=youden&tune=日期<2026-03-01&where=金额>10&require=auc>=0.9&prevalence=0.01&partial_fpr=0.1" +
 			"&group=地区&baseline=" + two[3:])
 	for _, view := range []string{"/?shaping=true", two + "?cell=tp", two + inquiry, few + "?threshold=9",
-		two + "?best=min_precision&target=0.6&sure=0.9&max_missed=0.001&recalibrate=isotonic&bands=deciles&missing=flag", classes + "?threshold=0.5",
+		two + "?best=min_precision&target=0.6&sure=0.9&max_missed=0.001&recalibrate=isotonic&bands=deciles&missing=flag",
+		classes + "?threshold=0.5",
 		classes + escaped("slice=地区&actual=狐&best=min_precision&target=0.9")} {
 		path, options, _ := strings.Cut(view, "?")
 		for _, tab := range tabsOf(visit(view)) {

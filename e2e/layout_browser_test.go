@@ -142,7 +142,8 @@ func TestEveryPageIsAccessible(t *testing.T) {
 		workbench = append(workbench, "/d/sample-fraud?"+everyInquiry+"&tab="+tab)
 	}
 	for _, tab := range []string{"cut", "views"} {
-		workbench = append(workbench, "/d/sample-fraud?amount=amount&best=min_precision&target=0.5&sure=0.95&max_missed=0.1&recalibrate=isotonic&tab="+tab)
+		const wholeRule = "amount=amount&best=min_precision&target=0.5&sure=0.95&max_missed=0.1&recalibrate=isotonic"
+		workbench = append(workbench, "/d/sample-fraud?"+wholeRule+"&tab="+tab)
 	}
 	labels := "/d/" + s.save(readCase("comments.csv"), "task=auto&keep=*").ID
 	workbench = append(workbench, tickets, tickets+"?tab=cases&best=min_precision&target=0.9", tickets+"?tab=slices&slice=channel",

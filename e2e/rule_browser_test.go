@@ -46,7 +46,8 @@ func TestFromAWeightedAuditToTwoThresholds(t *testing.T) {
 		}
 	}](s.get("/api/v1/datasets"+strings.TrimPrefix(b.address().Path, "/d")+"/report?"+b.address().RawQuery).want(t, 200).body).Models[0]
 	b.until(`find("[data-metric='zones.clear.positives']").textContent === "%v"`, promised.Zones.Clear.Positives)
-	if copied := b.copied("[data-copy=bench-rule-sql]"); !strings.HasSuffix(copied, promised.Rule.SQL) || !strings.Contains(copied, "at least 0.8") {
+	if copied := b.copied("[data-copy=bench-rule-sql]"); !strings.HasSuffix(copied, promised.Rule.SQL) || !strings.Contains(copied,
+		"at least 0.8") {
 		t.Errorf("copied %s", copied)
 	}
 

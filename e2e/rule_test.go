@@ -201,8 +201,10 @@ func TestAMistakenRuleIsRefused(t *testing.T) {
 	} {
 		s.evaluate(options, "file", ten).want(t, 400, words)
 	}
+	s.evaluate("max_missed=0.01&sure=0.95", "file", ten).want(t, 422, `"cases_needed":299`, `"parameter":"max_missed"`)
 	s.evaluate("recalibrate=logistic", "file", "label,score\n1,0.9\n0,0.1\n").want(t, 400, "do not overlap")
 	for _, option := range []string{"recalibrate=isotonic", "review_below=0.5", "max_missed=0.1", "bands=deciles", "missing=flag"} {
-		s.evaluate("task=multiclass&"+option, "file", "label,a,b,c\na,0.8,0.1,0.1\nb,0.1,0.8,0.1\nc,0.2,0.2,0.6\n").want(t, 400, "is for two classes")
+		s.evaluate("task=multiclass&"+option, "file", "label,a,b,c\na,0.8,0.1,0.1\nb,0.1,0.8,0.1\nc,0.2,0.2,0.6\n").want(t, 400,
+			"is for two classes")
 	}
 }

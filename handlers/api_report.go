@@ -28,7 +28,7 @@ func (h *Handlers) results(c echo.Context, needs analysis.Needs, modes ...openMo
 // ResultsOnTarget is [engine.Session.Results] for a program, which must not take the nearest threshold for
 // one that meets its target. It finds that out before any long job.
 func ResultsOnTarget(ctx context.Context, s *engine.Session, needs analysis.Needs) (*analysis.Results, error) {
-	if s.View.Goal.Aim != "" {
+	if s.View.Chooses() {
 		r, err := s.Results(ctx, 0)
 		if err != nil {
 			return nil, err

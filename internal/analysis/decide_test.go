@@ -18,8 +18,8 @@ import (
 
 func wantEqual[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
-	close := cmp.Comparer(func(a, b metrics.Value) bool { return math.Abs(float64(a-b)) < 1e-9 || !a.Defined() && !b.Defined() })
-	if diff := cmp.Diff(want, got, close, cmpopts.EquateApprox(0, 1e-9)); diff != "" {
+	values := cmp.Comparer(func(a, b metrics.Value) bool { return math.Abs(float64(a-b)) < 1e-9 || !a.Defined() && !b.Defined() })
+	if diff := cmp.Diff(want, got, values, cmpopts.EquateApprox(0, 1e-9)); diff != "" {
 		t.Errorf("%s: %s", what, diff)
 	}
 }
@@ -82,7 +82,8 @@ func TestCasesWithNoScoreStayFlaggedOrCleared(t *testing.T) {
 	wantEqual(t, "a case from several rows", merged.Models[0].Point.Cells, report.Cells{TP: 1, FN: 2, TN: 1})
 }
 
-const twoScales = "label,risk,points,amount\n1,0.9,310,100\n1,0.7,520,20\n0,0.6,480,3\n1,0.4,450,50\n0,0.3,700,7\n1,0.2,650,1\n0,0.1,800,9\n"
+const twoScales = "label,risk,points,amount\n1,0.9,310,100\n1,0.7,520,20\n0,0.6,480,3\n1,0.4,450,50\n0,0.3,700,7\n1,0.2,650,1\n" +
+	"0,0.1,800,9\n"
 
 func TestTwoThresholdsMakeThreeZones(t *testing.T) {
 	t.Parallel()
@@ -118,7 +119,8 @@ func TestARivalIsComparedAtTheSameShare(t *testing.T) {
 	if atGoal := enginetest.Evaluate(t, twoScales, "", models+"&best=min_recall&target=1"); warns(atGoal, "threshold_out_of_range") {
 		t.Error(atGoal.Warnings)
 	}
-	wantWarning(t, enginetest.Evaluate(t, "label,score\n1,0.9\n0,0.1\n", "label,score\n1,90\n0,10\n", ""), "threshold_out_of_range", "baseline")
+	wantWarning(t, enginetest.Evaluate(t, "label,score\n1,0.9\n0,0.1\n", "label,score\n1,90\n0,10\n", ""), "threshold_out_of_range",
+		"baseline")
 }
 
 func TestLeastCostAtAPrevalenceIsMinDCF(t *testing.T) {

@@ -217,7 +217,8 @@ func TestTheReliabilityBandsIntervalsHold(t *testing.T) {
 			if width > 0.4 {
 				t.Errorf("the band is %.2f wide", width)
 			}
-			t.Logf("held %s to %s, and is %.2f wide", wantShare(t, "the band", slices.Min(held), 0.92, 1), wantShare(t, "the band", slices.Max(held), 0, 1), width)
+			t.Logf("held %s to %s, and is %.2f wide", wantShare(t, "the band", slices.Min(held), 0.92, 1), wantShare(t, "the band",
+				slices.Max(held), 0, 1), width)
 		})
 	}
 }

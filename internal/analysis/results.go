@@ -19,6 +19,9 @@ import (
 // Description is what may be known of a dataset without its rows.
 type Description = dataset.Description
 
+// Scores describes one model's scores, without any of them.
+type Scores = dataset.Model
+
 // The two classes, as indexes of a model's Size.
 const (
 	Negative = dataset.Negative

@@ -90,8 +90,8 @@ func NewSetup(task Task, m Ranking, tuneOn *Ranking, v *param.View, sharesThresh
 	} else if sharesThreshold {
 		s.Given = v.Threshold
 	}
-	if clear := v.Clearing(); clear != nil && sharesThreshold {
-		s.Clear = metrics.Value(*clear)
+	if given := v.Clearing(); given != nil && sharesThreshold {
+		s.Clear = metrics.Value(*given)
 		if isReadOtherWay := m.LowerIsPositive() != (v.ReviewAbove != nil); isReadOtherWay && s.Given.Defined() {
 			s.Given, s.Clear = s.Clear, s.Given
 		}

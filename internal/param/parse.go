@@ -112,7 +112,8 @@ const RestartField = "_restart"
 const BaselineForField = "_baseline_for"
 
 var (
-	repeated       = i18n.Stored("option.repeated", "{{.option}} takes one value, but was given {{list .values}}. Only {{quote .last}} is used.")
+	repeated = i18n.Stored("option.repeated", "{{.option}} takes one value, but was given {{list .values}}. Only {{quote .last}} "+
+		"is used.")
 	someCost       = i18n.Phrase("above 0 when a false alarm costs nothing")
 	aGoal          = i18n.Phrase("given for a bootstrap, to say how each round finds its threshold")
 	aGoalToTune    = i18n.Phrase("given when there are rows to choose on, to say what the threshold is chosen for")

@@ -11,7 +11,8 @@ import (
 
 var (
 	topBand = i18n.Phrase("The first band holds {{percent .cases}} of the cases and {{percent .positives}} of the positives.")
-	stable  = i18n.Phrase("The population stability index is {{rate .psi}}, over {{if .edges}}the given bands{{else}}the baseline’s deciles{{end}}. " +
+	stable  = i18n.Phrase("The population stability index is {{rate .psi}}, over {{if .edges}}the given bands{{else}}the baseline’s " +
+		"deciles{{end}}. " +
 		"By custom, under 0.1 is steady and over 0.25 is a large shift.")
 )
 

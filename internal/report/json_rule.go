@@ -148,7 +148,8 @@ func newBands(m *analysis.Model) (bands []Band) {
 		return metrics.Value(x)
 	}
 	for _, b := range m.Bands {
-		bands = append(bands, Band{edge(b.From), edge(b.To), b.From == b.To, b.Cases(), b.Positives, b.PositiveRate(), b.MeanScore, b.Capture, b.Lift})
+		bands = append(bands, Band{edge(b.From), edge(b.To), b.From == b.To, b.Cases(), b.Positives, b.PositiveRate(), b.MeanScore,
+			b.Capture, b.Lift})
 	}
 	return bands
 }

@@ -12,7 +12,8 @@ var (
 	money = i18n.Phrase("In {{quote .column}}, it catches {{amount .caught}} ({{percent .share}} of what is at stake), " +
 		"misses {{amount .missed}}, and wrongly holds {{amount .held}}.")
 	moneyOfClasses = i18n.Phrase("In {{quote .column}}, its mistakes come to {{amount .wrong}} of {{amount .all}} ({{percent .share}}).")
-	moneyInZones   = i18n.Phrase("In {{quote .column}}, it catches {{amount .flagged}}, sends {{amount .reviewed}} of the positives to review, " +
+	moneyInZones   = i18n.Phrase("In {{quote .column}}, it catches {{amount .flagged}}, sends {{amount .reviewed}} of the positives to " +
+		"review, " +
 		"misses {{amount .cleared}}, and wrongly holds {{amount .held}}.")
 	netValue = i18n.Phrase("After {{amount .reviews}} for reviews, that leaves {{amount .value}}.")
 )

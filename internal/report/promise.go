@@ -140,7 +140,8 @@ func Unreached(r *analysis.Results, m *analysis.Model, f *analysis.Found) *probl
 	if m.Zones != nil && f == m.Zones.Found {
 		parameter = "max_missed"
 	}
-	about := []any{"answers", flagsAreAnswers(r), "model", m.Name, "rate", rateNoun(r, g.Aim), "target", tidy(g.Target), "threshold", f.Threshold}
+	about := []any{"answers", flagsAreAnswers(r), "model", m.Name, "rate", rateNoun(r, g.Aim), "target", tidy(g.Target), "threshold",
+		f.Threshold}
 	switch {
 	case g.Aim.Rate() == "":
 		return overBudget.With("model", m.Name).Ask(parameter)
@@ -166,7 +167,8 @@ func whatWouldDo(r *analysis.Results, f *analysis.Found) i18n.Message {
 		return noneWouldDo.With()
 	}
 	isExact := f.IsPlain() && f.Goal.Aim != metrics.MinPrecision
-	return casesNeeded.With("n", f.NotSure.CasesNeeded, "exact", isExact, "answers", flagsAreAnswers(r), "negatives", f.Goal.Aim == metrics.MaxFPR)
+	return casesNeeded.With("n", f.NotSure.CasesNeeded, "exact", isExact, "answers", flagsAreAnswers(r), "negatives",
+		f.Goal.Aim == metrics.MaxFPR)
 }
 
 // goalsInForce lists the searches that set a model's thresholds, and were not overridden by hand.

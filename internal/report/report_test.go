@@ -103,7 +103,8 @@ func TestRulesForScoresThatAreNotOneColumnOfNumbers(t *testing.T) {
 		{"actual,predicted\nyes,yes\nno,no\n", "", "", `df["predicted"].astype(str).isin(["yes"])`, `"predicted" IN ('yes')`},
 		{"model,label,score\na,1,0.9\na,0,0.1\nb,1,0.8\nb,0,0.3\n", "model_column=model", "model=b",
 			`(df["model"].astype(str) == "b") & (df["score"] > 0.5)`, `"model" = 'b' AND "score" > 0.5`},
-		{"label,day\n1,1970-01-05\n0,1970-01-02\n", "score=day", "threshold=2.5", `pd.to_datetime(df["day"]) > "1970-01-03 12:00:00"`, `"day" > '1970-01-03 12:00:00'`},
+		{"label,day\n1,1970-01-05\n0,1970-01-02\n", "score=day", "threshold=2.5", `pd.to_datetime(df["day"]) > "1970-01-03 12:00:00"`,
+			`"day" > '1970-01-03 12:00:00'`},
 	} {
 		s := enginetest.Results(t, enginetest.Open(t, enginetest.Read(t, c[0], c[1]), nil, c[2]), 0)
 		if got := report.RuleOf(i18n.English, s, s.Focus); got.Python != "flagged = "+c[3] || got.SQL != "CASE WHEN "+c[4]+" THEN 1 ELSE 0 END" {

@@ -10,7 +10,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/roclab/roclab/internal/analysis"
-	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
@@ -53,7 +52,7 @@ type ruleWriter struct {
 	r *analysis.Results
 	m *analysis.Model
 	// raw describes the scores as the file has them.
-	raw *dataset.Model
+	raw *analysis.Scores
 }
 
 // zone is the test for the cases that a threshold flags, or for those that it clears.
@@ -152,7 +151,8 @@ func logisticInCode(score Expression, c *metrics.Recalibration) *Expression {
 	}
 	return &Expression{
 		Python: fmt.Sprintf("1 / (1 + np.exp(-(%snp.log(%[2]s / (1 - %[2]s)))))", line, score.Python),
-		SQL: fmt.Sprintf("CASE WHEN %[2]s <= 0 THEN %[3]v WHEN %[2]s >= 1 THEN %[4]v\n     ELSE 1 / (1 + EXP(-(%[1]sLN(%[2]s / (1 - %[2]s))))) END",
+		SQL: fmt.Sprintf("CASE WHEN %[2]s <= 0 THEN %[3]v WHEN %[2]s >= 1 THEN %[4]v\n     ELSE 1 / (1 + EXP(-(%[1]sLN(%[2]s / (1 - "+
+			"%[2]s))))) END",
 			line, score.SQL, c.Probability(0), c.Probability(1)),
 	}
 }
@@ -191,7 +191,8 @@ func sqlName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `"
 
 func sqlText(s string) string { return "'" + strings.ReplaceAll(s, "'", "''") + "'" }
 
-var chosenOn = i18n.Phrase("From {{if .name}}{{quote .name}}{{else}}a file{{end}}: {{count .rows}} rows{{if .conditions}} where {{all .conditions}}{{end}}.")
+var chosenOn = i18n.Phrase("From {{if .name}}{{quote .name}}{{else}}a file{{end}}: {{count .rows}} rows{{if .conditions}} where " +
+	"{{all .conditions}}{{end}}.")
 
 // ruleCode gives the focus model's rule to copy. Its comments say what was asked of it, and on which data.
 func ruleCode(l i18n.Reader, r *analysis.Results) []Code {
