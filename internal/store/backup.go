@@ -29,6 +29,9 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 		if err := copyRows(ctx, from, to, `SELECT `+datasetColumns+` FROM datasets`, insertDataset); err != nil {
 			return err
 		}
+		if err := copyRows(ctx, from, to, `SELECT `+versionColumns+` FROM `+s.versions+` AS v`, insertVersion); err != nil {
+			return err
+		}
 		return copyRows(ctx, from, to, `SELECT dataset_id, position, data FROM chunks`, insertChunk)
 	})
 	if err := errors.Join(err, target.Close()); err != nil {

@@ -15,26 +15,56 @@ var unknownEncoding = problem.Define(problem.Damaged,
 
 // Save stores a source whose table is in memory, in one transaction, and returns its
 // id once it is on disk.
-func (s *Store) Save(ctx context.Context, source *dataset.Source, deleteToken string) (string, error) {
+func (s *Store) Save(ctx context.Context, source *dataset.Source, deleteToken string, lineage Lineage) (string, error) {
 	id := NewSecret()
+	return id, s.write(ctx, func(tx *sql.Tx) error { return s.insert(ctx, tx, source, deleteToken, id, id, 1, lineage) })
+}
+
+// SaveNext is [Store.Save] for the next version of a series. If this attempt has been made before, it saves
+// nothing, and returns the id of then.
+func (s *Store) SaveNext(ctx context.Context, source *dataset.Source, follows, deleteToken string, lineage Lineage) (id string, err error) {
+	id = NewSecret()
+	err = s.changeSeries(ctx, follows, &deleteToken, func(tx *sql.Tx, series *Series) error {
+		for _, v := range series.Versions {
+			if lineage.Attempt != "" && v.Attempt == lineage.Attempt {
+				id = v.ID
+				return nil
+			}
+		}
+		return s.insert(ctx, tx, source, deleteToken, id, series.ID, series.last+1, lineage)
+	})
+	return id, err
+}
+
+func (s *Store) insert(ctx context.Context, tx *sql.Tx, source *dataset.Source, token, id, series string, number int, l Lineage) error {
 	e, err := encode(source)
 	if err != nil {
-		return "", err
-	}
-	return id, s.write(ctx, func(tx *sql.Tx) error {
-		if err := s.checkRoom(ctx, tx, e.size); err != nil {
-			return err
-		}
-		if _, err := tx.ExecContext(ctx, insertDataset, id, source.Name, source.Table.Rows, time.Now().Unix(), hashToken(deleteToken),
-			encodingVersion, e.size, 0); err != nil {
-			return err
-		}
-		checksum, err := e.write(ctx, tx, id)
-		if err == nil {
-			_, err = tx.ExecContext(ctx, `UPDATE datasets SET checksum = $1 WHERE id = $2`, checksum, id)
-		}
 		return err
-	})
+	}
+	if err := s.checkRoom(ctx, tx, e.size); err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, insertDataset, id, source.Name, source.Table.Rows, time.Now().Unix(), hashToken(token), encodingVersion,
+		e.size, 0)
+	if err != nil {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, insertVersion, id, series, number, l.Options, l.Attempt, 0); err != nil {
+		return err
+	}
+	checksum, err := e.write(ctx, tx, id)
+	if err == nil {
+		_, err = tx.ExecContext(ctx, `UPDATE datasets SET checksum = $1 WHERE id = $2`, checksum, id)
+	}
+	return err
+}
+
+// lockWriters makes other servers' changes wait for this transaction.
+func (s *Store) lockWriters(ctx context.Context, tx *sql.Tx) (err error) {
+	if lock := s.engine.lockWriters; lock != "" {
+		_, err = tx.ExecContext(ctx, lock)
+	}
+	return err
 }
 
 const (
@@ -47,10 +77,8 @@ func (s *Store) checkRoom(ctx context.Context, tx *sql.Tx, size int64) error {
 	if s.options.MaxBytes == 0 {
 		return nil
 	}
-	if lock := s.engine.lockWriters; lock != "" {
-		if _, err := tx.ExecContext(ctx, lock); err != nil {
-			return err
-		}
+	if err := s.lockWriters(ctx, tx); err != nil {
+		return err
 	}
 	var used int64
 	if err := tx.QueryRowContext(ctx, `SELECT CAST(COALESCE(SUM(size), 0) AS BIGINT) FROM datasets`).Scan(&used); err != nil {
@@ -73,7 +101,7 @@ type stored struct{ version, size, checksum int64 }
 // read sees a dataset as of one moment, so that a deletion never passes for damage.
 func (s *Store) read(ctx context.Context, id string, use func(*sql.Tx, stored) error) error {
 	if !IsSecret(id) {
-		return notFound()
+		return NotFound()
 	}
 	tx, err := s.snapshot(ctx)
 	if err != nil {

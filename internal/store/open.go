@@ -52,7 +52,7 @@ func Open(ctx context.Context, location string, o Options) (*Store, error) {
 func newStore(db *sql.DB, e engine, o Options) *Store {
 	db.SetMaxOpenConns(8)
 	db.SetMaxIdleConns(8)
-	return &Store{db: db, engine: e, options: o, writer: make(chan struct{}, 1)}
+	return &Store{db: db, engine: e, options: o, versions: "versions", writer: make(chan struct{}, 1)}
 }
 
 func (s *Store) migrator() (*goose.Provider, error) {
@@ -95,6 +95,10 @@ func (s *Store) behind(ctx context.Context) (bool, error) {
 	if version > latest {
 		return false, fmt.Errorf("it was written by a newer roclab (schema %d; this one knows up to %d) and is left untouched: upgrade roclab",
 			version, latest)
+	}
+	if version == 1 && s.options.ReadOnly { // so that it can be backed up before it is migrated
+		s.versions = noVersions
+		return false, nil
 	}
 	return version < latest, nil
 }

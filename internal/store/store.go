@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"crypto/subtle"
 	"database/sql"
 	"encoding/hex"
 	"errors"
@@ -38,6 +37,8 @@ type Store struct {
 	db      *sql.DB
 	engine  engine
 	options Options
+	// versions is their table, or noVersions.
+	versions string
 	// writer lets one write run at a time. Waiting here can be cancelled, and
 	// holds none of the connections that readers need.
 	writer chan struct{}
@@ -82,7 +83,11 @@ func hashToken(token string) []byte {
 	return hash[:]
 }
 
-func notFound() error {
+// WrongToken is the refusal of a secret that is not the delete token.
+func WrongToken() error { return wrongToken.With() }
+
+// NotFound is the problem of an id that names no dataset.
+func NotFound() error {
 	return missingDataset.With()
 }
 
@@ -109,7 +114,7 @@ func scanEntry(scan func(...any) error) (e Entry, err error) {
 // Describe finds a dataset without loading it.
 func (s *Store) Describe(ctx context.Context, id string) (Entry, error) {
 	if !IsSecret(id) {
-		return Entry{}, notFound()
+		return Entry{}, NotFound()
 	}
 	ctx, stop := context.WithTimeout(ctx, patience)
 	defer stop()
@@ -133,29 +138,6 @@ func (s *Store) List(ctx context.Context) ([]Entry, error) {
 		entries = append(entries, e)
 	}
 	return entries, s.explain(rows.Err())
-}
-
-// Delete removes a dataset for the holder of its delete token.
-func (s *Store) Delete(ctx context.Context, id, token string) error {
-	if err := s.Writable(); err != nil {
-		return err
-	}
-	var hash []byte
-	if err := s.db.QueryRowContext(ctx, `SELECT delete_hash FROM datasets WHERE id = $1`, id).Scan(&hash); err != nil {
-		return s.explain(err)
-	}
-	if subtle.ConstantTimeCompare(hash, hashToken(token)) != 1 {
-		return wrongToken.With()
-	}
-	return s.DeleteAsOperator(ctx, id)
-}
-
-// DeleteAsOperator removes a dataset without its token.
-func (s *Store) DeleteAsOperator(ctx context.Context, id string) error {
-	defer s.log.empty(context.WithoutCancel(ctx))
-	return s.write(ctx, func(tx *sql.Tx) error {
-		return tx.QueryRowContext(ctx, `DELETE FROM datasets WHERE id = $1 RETURNING id`, id).Scan(&id)
-	})
 }
 
 // write runs a transaction as the only writer.
@@ -189,7 +171,7 @@ func (s *Store) explain(err error) error {
 	case err == nil || problem.From(err) != nil:
 		return err
 	case errors.Is(err, sql.ErrNoRows):
-		return notFound()
+		return NotFound()
 	case s.engine.isFull(err):
 		return errors.Join(Full(), err)
 	case s.engine.isCorrupt(err):

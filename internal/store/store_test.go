@@ -54,7 +54,7 @@ func open(t *testing.T, location string, o Options) *Store {
 
 func save(t *testing.T, s *Store, d *dataset.Source) string {
 	t.Helper()
-	id, err := s.Save(t.Context(), d, "token")
+	id, err := s.Save(t.Context(), d, "token", Lineage{})
 	check(t, err)
 	return id
 }
@@ -153,10 +153,10 @@ func TestOnlyTheTokenDeletes(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, location string) {
 		s := open(t, location, Options{})
 		id := save(t, s, severalChunks())
-		wantCode(t, s.Delete(t.Context(), id, "other"), problem.Forbidden)
-		wantCode(t, open(t, location, Options{ReadOnly: true}).Delete(t.Context(), id, "token"), problem.Forbidden)
-		check(t, s.Delete(t.Context(), id, "token"))
-		wantCode(t, s.Delete(t.Context(), id, "token"), problem.NotFound)
+		wantCode(t, s.deleteOne(t.Context(), id, "other"), problem.Forbidden)
+		wantCode(t, open(t, location, Options{ReadOnly: true}).deleteOne(t.Context(), id, "token"), problem.Forbidden)
+		check(t, s.deleteOne(t.Context(), id, "token"))
+		wantCode(t, s.deleteOne(t.Context(), id, "token"), problem.NotFound)
 		_, err := s.Load(t.Context(), id)
 		wantCode(t, err, problem.NotFound)
 		var chunks int
@@ -175,7 +175,7 @@ func TestTheLimitHoldsUnderConcurrentSaves(t *testing.T) {
 		var saves sync.WaitGroup
 		for i := range 6 {
 			saves.Go(func() {
-				if _, err := replicas[i%2].Save(t.Context(), severalChunks(), "token"); err != nil {
+				if _, err := replicas[i%2].Save(t.Context(), severalChunks(), "token", Lineage{}); err != nil {
 					wantCode(t, err, problem.StoreFull)
 				}
 			})
@@ -235,7 +235,7 @@ func TestDamageIsCaught(t *testing.T) {
 		wantDamaged(`DELETE FROM chunks WHERE position = 3`)
 		wantDamaged(`DELETE FROM chunks`)
 		wantDamaged(`UPDATE datasets SET encoding = 99`)
-		check(t, s.Delete(t.Context(), id, "token"))
+		check(t, s.deleteOne(t.Context(), id, "token"))
 	})
 }
 
@@ -245,7 +245,7 @@ func TestAColumnOfADeletedDatasetIsGoneNotDamaged(t *testing.T) {
 		s := open(t, location, Options{})
 		id := save(t, s, everyField())
 		loaded, err := s.Load(t.Context(), id)
-		check(t, errors.Join(err, s.Delete(t.Context(), id, "token")))
+		check(t, errors.Join(err, s.deleteOne(t.Context(), id, "token")))
 		_, err = loaded.Table.Column(t.Context(), 1)
 		wantCode(t, err, problem.NotFound)
 	})
@@ -294,7 +294,7 @@ func TestABackupRestores(t *testing.T) {
 		restored := open(t, backup, Options{})
 		wantStored(t, restored, small, everyField())
 		wantStored(t, restored, large, severalChunks())
-		check(t, restored.Delete(t.Context(), small, "token"))
+		check(t, restored.deleteOne(t.Context(), small, "token"))
 	})
 }
 
@@ -304,12 +304,12 @@ func TestSQLiteFilesKeepNoTokenAndNothingDeleted(t *testing.T) {
 	s := open(t, filepath.Join(folder, "roclab.db"), Options{})
 	holds := func(text string) bool { return filesHold(t, folder, text) }
 	token := NewSecret()
-	id, err := s.Save(t.Context(), everyField(), token)
+	id, err := s.Save(t.Context(), everyField(), token, Lineage{})
 	check(t, err)
 	if holds(token) || !holds("south") {
 		t.Error("the files should hold the data, and not the token")
 	}
-	check(t, s.Delete(t.Context(), id, token))
+	check(t, s.deleteOne(t.Context(), id, token))
 	if holds("south") {
 		t.Error("deleted data is still on the disk")
 	}
@@ -334,8 +334,8 @@ func TestADeleteDuringALongReadHoldsUpNothingAndIsErasedAfterIt(t *testing.T) {
 		// Waiting for this read would outlast the deadline.
 		ctx, stop := context.WithTimeout(t.Context(), 20*time.Second)
 		defer stop()
-		check(t, s.Delete(ctx, id, "token"))
-		_, err := s.Save(ctx, severalChunks(), "token")
+		check(t, s.deleteOne(ctx, id, "token"))
+		_, err := s.Save(ctx, severalChunks(), "token", Lineage{})
 		if !filesHold(t, folder, "south") {
 			t.Error("the read has lost its data")
 		}
@@ -359,4 +359,9 @@ func TestAnotherProgramsSQLiteFileIsRefusedUntouched(t *testing.T) {
 	if _, err := Open(t.Context(), location, Options{}); !errors.Is(err, errNamesTaken) || filesHold(t, filepath.Dir(location), versionTable) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func (s *Store) deleteOne(ctx context.Context, id, token string) error {
+	_, err := s.Delete(ctx, id, token, false)
+	return err
 }
