@@ -3,6 +3,7 @@ package handlers
 import (
 	"cmp"
 	"context"
+	"net/http"
 
 	"github.com/labstack/echo/v4"
 
@@ -58,6 +59,13 @@ func sendReport(c echo.Context, s *engine.Session) error {
 	verdicts, err := report.Verdicts(r)
 	if err != nil {
 		return err
+	}
+	c.Response().Header().Add(echo.HeaderVary, echo.HeaderAccept)
+	switch c.Request().Header.Get(echo.HeaderAccept) {
+	case echo.MIMETextPlain:
+		return send(c, http.StatusOK, echo.MIMETextPlainCharsetUTF8, []byte(report.Text(ctx, r, verdicts)))
+	case "text/markdown":
+		return send(c, http.StatusOK, "text/markdown; charset=utf-8", []byte(report.Markdown(ctx, r, verdicts, "")))
 	}
 	return sendOK(c, report.New(ctx, r, verdicts))
 }
@@ -117,9 +125,9 @@ func (h *Handlers) WeakSpots(c echo.Context) error {
 
 // Columns lists a dataset's kept columns.
 func (h *Handlers) Columns(c echo.Context) error {
-	id := datasetID(c)
-	header, err := h.Engine.Header(c.Request().Context(), id, parseView(id, parameters(c)))
-	if err != nil {
+	id, q := datasetID(c), parameters(c)
+	header, err := h.Engine.Header(c.Request().Context(), id, parseView(id, q))
+	if err := cmp.Or(err, q.Err()); err != nil {
 		return err
 	}
 	return sendOK(c, report.NewColumns(header))

@@ -31,6 +31,10 @@ const statusClientLeft = 499
 // document, an image, an embed or a page.
 func Error(err error, c echo.Context) {
 	if c.Response().Committed {
+		c.Response().Status = statusClientLeft // for the log alone
+		if c.Request().Context().Err() == nil {
+			c.Response().Status = noteProblem(c, err).Status()
+		}
 		// A cut connection keeps half a download from passing for a whole one.
 		panic(http.ErrAbortHandler)
 	}

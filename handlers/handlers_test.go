@@ -153,15 +153,26 @@ func TestADeletedDatasetsImageIsNeverCalledUnmodified(t *testing.T) {
 		request.Header.Set("If-None-Match", tag)
 		return replyTo("/d/:id/chart/:file", h.Image, request)
 	}
-	remove := func(authorization string) *httptest.ResponseRecorder {
-		request := httptest.NewRequest("DELETE", "/api/"+id, nil)
-		request.Header.Set(echo.HeaderAuthorization, authorization)
+	remove := func(tokens ...string) *httptest.ResponseRecorder {
+		request := httptest.NewRequestWithContext(engine.WithSecrets(t.Context(), engine.Secrets{Tokens: tokens}), "DELETE", "/api/"+id, nil)
 		return replyTo("/api/:id", h.DeleteFromAPI, request)
 	}
 	tag := image("", "").Header().Get("ETag")
 	want(t, image("", tag), 304, "")
 	want(t, image("threshold=0.75", tag), 200, "<svg")
-	want(t, remove(token), 403, "Bearer TOKEN")
-	want(t, remove("bearer "+token), 204, "")
+	want(t, remove(), 403, "Bearer TOKEN")
+	want(t, remove(token), 204, "")
 	want(t, image("", tag), 404, "<svg")
+}
+
+func TestAStreamThatFailsLateIsCutAndNotLoggedAsASuccess(t *testing.T) {
+	t.Parallel()
+	c := echo.New().NewContext(httptest.NewRequest("GET", "/live/d/x/bootstrap", nil), httptest.NewRecorder())
+	_, _ = io.WriteString(c.Response(), "the first line\n")
+	defer func() {
+		if cut := recover(); cut != http.ErrAbortHandler || c.Response().Status != http.StatusInternalServerError { //nolint:errorlint // it is not wrapped
+			t.Errorf("cut by %v, and logged as %d", cut, c.Response().Status)
+		}
+	}()
+	Error(errors.New("the disk broke"), c)
 }

@@ -19,6 +19,9 @@ func imageSpec(c echo.Context, q *query.Reader) (images.Spec, bool) {
 	return images.ParseSpec(kind, format, q)
 }
 
+// An image's tag is weak, since its gzipped and plain forms share it.
+const weak = "W/"
+
 // Image serves a chart as SVG, PNG or PDF.
 func (h *Handlers) Image(c echo.Context) error {
 	ctx, q := c.Request().Context(), parameters(c)
@@ -45,16 +48,22 @@ func (h *Handlers) Image(c echo.Context) error {
 		return err
 	}
 
-	dependsOn := fmt.Appendln(nil, version.String(), i18n.Of(ctx), datasetID(c), spec, images.View(spec.Kind, r.Link()).Query())
+	dependsOn := fmt.Appendln(nil, version.String(), i18n.Of(ctx), r.Version, spec, images.View(spec.Kind, r.Link()).Query())
+	if r.Baseline != nil {
+		dependsOn = append(dependsOn, r.Baseline.Then.Version.ID...)
+	}
+	for _, past := range r.History {
+		dependsOn = append(dependsOn, past.ID...)
+	}
 	tag := fmt.Sprintf(`"%.12x"`, sha256.Sum256(dependsOn))
 	if strings.Contains(c.Request().Header.Get("If-None-Match"), tag) {
-		c.Response().Header().Set("ETag", tag)
+		c.Response().Header().Set("ETag", weak+tag)
 		return c.NoContent(http.StatusNotModified)
 	}
 	file, err := s.Draw(ctx, image)
 	if err != nil {
 		return err
 	}
-	c.Response().Header().Set("ETag", tag)
+	c.Response().Header().Set("ETag", weak+tag)
 	return send(c, http.StatusOK, spec.ContentType(), file)
 }

@@ -56,7 +56,7 @@ func (h *Handlers) OEmbed(c echo.Context) error {
 		"html": shared.Iframe(ctx, width), "width": width, "height": shared.Height,
 	}
 	if thumbWidth, thumbHeight := 600, 315; shared.Image != "" && width >= thumbWidth && mostHeight >= thumbHeight {
-		reply["thumbnail_url"] = ui.Absolute(ctx, shared.Image) + "&width=600"
+		reply["thumbnail_url"] = ui.Absolute(ctx, query.With(shared.Image, "width=600"))
 		reply["thumbnail_width"], reply["thumbnail_height"] = thumbWidth, thumbHeight
 	}
 	return sendOK(c, reply)

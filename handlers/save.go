@@ -2,16 +2,20 @@ package handlers
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/store"
 	"github.com/roclab/roclab/templates/ui"
 )
@@ -21,32 +25,89 @@ type Saved struct {
 	ID          string `json:"id"`
 	Name        string `json:"name"`
 	URL         string `json:"url"`
-	DeleteToken string `json:"delete_token" jsonschema_description:"Shown only now. Keep it private."`
+	Version     int    `json:"version" jsonschema_description:"Its number in its series."`
+	RowsKey     string `json:"rows_key" jsonschema_description:"As key, it opens the rows, and can neither delete nor add."`
+	DeleteToken string `json:"delete_token" jsonschema_description:"It opens the rows too, and is the same for every version. Keep it private."`
 }
 
 func (h *Handlers) save(c echo.Context, u *incoming) (s Saved, err error) {
-	if err := h.Engine.Writable(); err != nil {
+	if err := cmp.Or(h.Engine.Writable(), h.follow(c, u)); err != nil {
 		return s, err
 	}
 	ctx := c.Request().Context()
 	err = h.withUpload(c, u, func(file *intake.Upload) error {
+		if u.fields.Get(param.Follows) != u.follows.id {
+			return followsInQuery.With().Ask(param.Follows)
+		}
 		data, err := file.ToStore(ctx)
 		if err != nil {
 			return err
 		}
-		data.Name, data.Table.Reading.Notes = cmp.Or(data.Name, i18n.T(ctx, "Uploaded scores")), slices.Concat(data.Table.Reading.Notes,
-			u.options.Repeated)
+		reading := &data.Table.Reading
+		data.Name = cmp.Or(data.Name, u.follows.name, i18n.T(ctx, "Uploaded scores"))
+		reading.Notes = slices.Concat(reading.Notes, u.options.Repeated)
+		lineage := store.Lineage{Options: u.options.Query(param.Saving), Attempt: c.Request().Header.Get("Idempotency-Key")}
+		if u.fields.Has(param.OwnOptionsField) {
+			original := param.Parse(query.Read(u.fields.Get(param.OwnOptionsField)), param.Saving)
+			lineage.Options, reading.Where, reading.Origin = original.Query(param.Saving), original.Where, nil
+		}
 		s.Name, s.DeleteToken = data.Name, u.deleteToken()
-		s.ID, err = h.Engine.Save(ctx, data, s.DeleteToken)
+		s.ID, err = h.Engine.Save(ctx, data, u.follows.id, s.DeleteToken, lineage)
 		return err
 	})
-	s.URL = ui.Absolute(ctx, "/d/"+s.ID)
+	if err != nil {
+		return s, err
+	}
+	if u.follows.id != "" {
+		h.Engine.PrepareHistory(ctx, s.ID)
+	}
+	version, err := h.Engine.Locate(engine.WithSecrets(ctx, engine.Secrets{Tokens: []string{s.DeleteToken}}), s.ID, false)
+	s.URL, s.Version, s.RowsKey = ui.Absolute(ctx, "/d/"+s.ID), version.Number, version.RowsKey
 	return s, err
 }
 
-// deleteToken returns the token that the form showed its user, or else a new one.
+var followsInQuery = problem.Define(problem.BadParameter, "follows must be in the query, since it says how the file is to be read.")
+
+// predecessor is the series that an upload joins. It is zero for a first version.
+type predecessor struct {
+	id, name, token string
+	options         url.Values
+}
+
+// follow checks the token before the file is read, if the request names a series to join.
+func (h *Handlers) follow(c echo.Context, u *incoming) error {
+	ctx, id := c.Request().Context(), param.Parse(parameters(c), param.Follow).Follows
+	if id == "" {
+		return nil
+	}
+	u.follows.id = id
+	series, token, err := h.Engine.Owned(ctx, id)
+	if err != nil {
+		return err
+	}
+	options, err := h.Engine.NextOptions(ctx, series)
+	u.follows = predecessor{id, series.Latest().Name, token, query.Parse(options)}
+	return err
+}
+
+// withInherited adds the options of the version before, where the request gives none of that name.
+func (u *incoming) withInherited() url.Values {
+	showedColumns := u.usualTask != "" && u.fields.Has("label") // on the page, which then sends every tick
+	if u.follows.options == nil || u.fields.Has(param.OwnOptionsField) || showedColumns {
+		return u.fields
+	}
+	all := maps.Clone(u.follows.options)
+	for name, values := range u.fields {
+		if values[0] != "" && name != param.KeepUsualField {
+			all[name] = values
+		}
+	}
+	return all
+}
+
+// deleteToken returns the series' token, or the one that the form showed its user, or else a new one.
 func (u *incoming) deleteToken() string {
-	if token := u.fields.Get("delete_token"); store.IsSecret(token) {
+	if token := cmp.Or(u.follows.token, u.fields.Get("delete_token")); u.follows.token != "" || store.IsSecret(token) {
 		return token
 	}
 	return store.NewSecret()

@@ -13,8 +13,16 @@ import (
 
 // Upload serves the upload page.
 func (h *Handlers) Upload(c echo.Context) error {
-	return render(c, http.StatusOK,
-		h.uploadPage(&incoming{fields: url.Values{param.BaselineForField: {parameters(c).Text(param.BaselineForField)}}}).Page())
+	q := parameters(c)
+	u := &incoming{fields: url.Values{param.BaselineForField: {q.Text(param.BaselineForField)}}}
+	if u.follows.id = q.Text(param.Follows); u.follows.id != "" {
+		series, err := h.Engine.Series(c.Request().Context(), u.follows.id)
+		if err != nil {
+			return err
+		}
+		u.follows.name = series.Latest().Name
+	}
+	return render(c, http.StatusOK, h.uploadPage(u).Page())
 }
 
 func (h *Handlers) uploadPage(u *incoming) upload.Upload {
@@ -26,6 +34,7 @@ func (h *Handlers) uploadPage(u *incoming) upload.Upload {
 	}
 	return upload.Upload{
 		Options: u.options, Pasted: pasted, DeleteToken: u.deleteToken(), BaselineFor: u.fields.Get(param.BaselineForField),
+		Follows: u.follows.id, FollowsName: u.follows.name,
 		HasTruth: u.truth != nil, MaxBytes: h.MaxUpload, ReadOnly: problem.From(h.Engine.Writable()),
 	}
 }
@@ -34,7 +43,10 @@ func (h *Handlers) uploadPage(u *incoming) upload.Upload {
 // in the file is its ordinary answer, not a failure.
 func (h *Handlers) Preview(c echo.Context) error {
 	u := &incoming{scopes: param.Saving, previewOnly: true, usualTask: param.AutoTask}
-	err := h.withUpload(c, u, nil)
+	err := h.follow(c, u)
+	if err == nil {
+		err = h.withUpload(c, u, nil)
+	}
 	page := h.uploadPage(u)
 	page.Show(u.preview, problem.From(err))
 	if err != nil && page.Problem == nil {

@@ -74,6 +74,7 @@ type incoming struct {
 	previewOnly, previewOnFailure bool
 	// usualTask is taken unless the request names one.
 	usualTask param.Task
+	follows   predecessor
 
 	fields          url.Values
 	options         param.Options
@@ -164,7 +165,7 @@ func (u *incoming) parts() []*part {
 }
 
 func (u *incoming) parseOptions() error {
-	q := query.NewReader(u.fields)
+	q := query.NewReader(u.withInherited())
 	u.options = param.Parse(q, u.scopes)
 	return q.Err()
 }

@@ -30,7 +30,7 @@ func (h *Handlers) Workbench(c echo.Context) error {
 	case unsettled != nil:
 		return render(c, unsettled.Question.Status(), unsettled.Page())
 	case b.Q.Submitted() && b.Q.Err() == nil: // by a browser without JavaScript
-		return redirect(c, b.Here())
+		return redirect(c, ui.WithKey(c.Request().Context(), b.Here()))
 	}
 	return renderPage(c, b.Q, workbench.Page(b))
 }
@@ -55,7 +55,7 @@ func (h *Handlers) workspace(c echo.Context) (*workbench.Bench, *workbench.Unset
 	s, err := h.openForPage(ctx, id, q, view)
 	if u, ok := errors.AsType[*engine.Unsettled](err); ok {
 		filter := &columns.Filter{Q: q, View: view, Data: u.Data, Facet: u.Facet}
-		return nil, &workbench.Unsettled{Filter: filter, ID: id, Question: u.Question}, nil
+		return nil, &workbench.Unsettled{Filter: filter, ID: id, Question: u.Question, Version: u.Version}, nil
 	}
 	if err != nil {
 		return nil, nil, err
@@ -70,7 +70,7 @@ func (h *Handlers) withTypedCondition(ctx context.Context, id string, q *query.R
 	if !isTyped {
 		return view
 	}
-	_, err := h.Engine.Open(ctx, id, query.Read(""), param.View{Generator: view.Generator, Choice: narrowed.Choice})
+	_, err := h.Engine.Open(ctx, id, query.Read(""), param.View{Generator: view.Generator, Latest: view.Latest, Choice: narrowed.Choice})
 	if p := problem.From(err); p != nil && p.Parameter == "where" {
 		columns.Refuse(q, p)
 		return view
@@ -140,7 +140,7 @@ func (h *Handlers) Moved(form benchPart, needs workbench.Needs) echo.HandlerFunc
 		isCacheable := q.Err() == nil && len(s.View.Repeated) == 0 && s.View.Baseline == ""
 		var html []byte
 		if isCacheable {
-			html, err = h.Engine.Reply(ctx, id, fmt.Sprint(c.Path(), ui.SiteOf(ctx), s.View.Query()), draw)
+			html, err = h.Engine.Reply(ctx, s.Version().ID, fmt.Sprint(c.Path(), id, ui.SiteOf(ctx), s.Version(), s.View.Query()), draw)
 		} else {
 			html, err = draw()
 		}

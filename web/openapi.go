@@ -35,13 +35,28 @@ var operations = []operation{
 	},
 	{
 		method: "post", path: "/datasets", id: "save", summary: "Save a file",
-		parameters: param.Saving, takesFile: true,
+		parameters: param.Saving | param.Follow, takesFile: true,
 		status: http.StatusCreated, reply: handlers.Saved{}, aboutReply: "It is saved.",
 	},
 	{
-		method: "delete", path: "/datasets/{id}", id: "delete", summary: "Delete a saved dataset",
+		method: "delete", path: "/datasets/{id}", id: "delete", summary: "Delete one version of a saved dataset, or all",
+		parameters: param.Series | param.Remove, takesToken: true,
+		status: http.StatusNoContent, aboutReply: "It is deleted.",
+	},
+	{
+		method: "get", path: "/datasets/{id}", id: "owned", summary: "Give a dataset's owner the key to its rows",
 		takesToken: true,
-		status:     http.StatusNoContent, aboutReply: "It is deleted.",
+		status:     http.StatusOK, reply: handlers.Owned{}, aboutReply: "The key, and how the next version is read.",
+	},
+	{
+		method: "post", path: "/datasets/{id}/key", id: "replaceKey", summary: "Replace the key to the rows, for every version",
+		takesToken: true,
+		status:     http.StatusOK, reply: handlers.Owned{}, aboutReply: "The new key. The old one no longer works.",
+	},
+	{
+		method: "get", path: "/datasets/{id}/history", id: "history", summary: "Give each version's chief numbers",
+		parameters: param.Choose | param.Point,
+		status:     http.StatusOK, reply: report.History{}, aboutReply: "The versions, the oldest first.",
 	},
 	{
 		method: "get", path: "/datasets/{id}/report", id: "report", summary: "Report on a dataset",
@@ -55,7 +70,8 @@ var operations = []operation{
 	},
 	{
 		method: "get", path: "/datasets/{id}/columns", id: "columns", summary: "List the kept columns, in file order",
-		status: http.StatusOK, reply: report.Columns{}, aboutReply: "The columns.",
+		parameters: param.Series,
+		status:     http.StatusOK, reply: report.Columns{}, aboutReply: "The columns.",
 	},
 	{
 		method: "get", path: "/datasets/{id}/cases", id: "cases", summary: "List the focus model's cases in a cell of the matrix",
@@ -89,7 +105,7 @@ var operations = []operation{
 	},
 }
 
-const atThreshold = param.Generate | param.Choose | param.Point
+const atThreshold = param.Generate | param.Series | param.Choose | param.Point
 
 type object = map[string]any
 
@@ -98,7 +114,10 @@ var openAPI = sync.OnceValues(func() ([]byte, error) {
 	schemas := newSchemas()
 	paths := map[string]object{}
 	for _, o := range operations {
-		paths[o.path] = object{o.method: o.describe(schemas)}
+		if paths[o.path] == nil {
+			paths[o.path] = object{}
+		}
+		paths[o.path][o.method] = o.describe(schemas)
 	}
 	problem := object{
 		"description": "An RFC 9457 problem document, with a detail that says what to do.",
@@ -115,9 +134,12 @@ var openAPI = sync.OnceValues(func() ([]byte, error) {
 		"servers": []object{{"url": ".", "description": "Beside this document."}},
 		"paths":   paths,
 		"components": object{
-			"schemas":         schemas.named,
-			"responses":       object{"Problem": problem},
-			"securitySchemes": object{"deleteToken": object{"type": "http", "scheme": "bearer"}},
+			"schemas":   schemas.named,
+			"responses": object{"Problem": problem},
+			"securitySchemes": object{
+				"deleteToken": object{"type": "http", "scheme": "bearer"},
+				"rowsKey":     object{"type": "apiKey", "in": "query", "name": param.KeyName},
+			},
 		},
 	}, "", "  ")
 	return bytes.ReplaceAll(text, []byte(`"#/$defs/`), []byte(`"#/components/schemas/`)), err
@@ -147,6 +169,8 @@ func (o operation) describe(schemas *schemas) object {
 	}
 	if o.takesToken {
 		described["security"] = []object{{"deleteToken": []string{}}}
+	} else if strings.HasPrefix(o.path, "/datasets") || o.takesFile { // which give more with one
+		described["security"] = []object{{}, {"deleteToken": []string{}}, {"rowsKey": []string{}}}
 	}
 	return described
 }

@@ -127,7 +127,7 @@ func TestEveryDescribedParameterIsRead(t *testing.T) {
 					p = description.Components.Parameters[strings.TrimPrefix(p.Ref, "#/components/parameters/")]
 				}
 				if p.In != "query" ||
-					slices.Contains([]string{"name", "sheet", "on", "lang", "actual", "predicted"},
+					slices.Contains([]string{"name", "sheet", "on", "lang", "actual", "predicted", "follows"},
 						p.Name) { // any text will do for two classes in one CSV
 					continue
 				}

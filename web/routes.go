@@ -28,6 +28,8 @@ const (
 	sensitive
 	// tokened routes act only on a token that the caller sends, and so cannot be forged.
 	tokened
+	// keyless routes end up in other people's pages, and so give a summary whatever secret is sent.
+	keyless
 	// frequent routes are not compressed here, and are logged only when debugging.
 	frequent
 )
@@ -61,8 +63,8 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{get, "/embed/counts", counts((*calculators.Counts).EmbedPage), unlisted},
 		{get, "/sample-size", handlers.Calculator(calculators.NewPlanning, (*calculators.Planning).Page), 0},
 		{get, "/examples", h.Examples, 0},
-		{get, "/embed/d/:id", h.StagePage(workbench.EmbedPage), unlisted},
-		{get, "/oembed", h.OEmbed, unlisted | shared},
+		{get, "/embed/d/:id", h.StagePage(workbench.EmbedPage), unlisted | keyless},
+		{get, "/oembed", h.OEmbed, unlisted | shared | keyless},
 
 		{get, "/upload", h.Upload, sensitive},
 		{post, "/upload/preview", h.Preview, sensitive},
@@ -90,8 +92,9 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{get, "/live/d/:id/share", h.StagePage(workbench.Share), unlisted | shared},
 		{get, "/live/d/:id/bootstrap", h.Job(analysis.NeedBootstrap, workbench.BootstrapResult), unlisted | shared | frequent},
 		{get, "/live/d/:id/weak-spots", h.Job(analysis.NeedWeakSpots, workbench.WeakSpotsResult), unlisted | shared | frequent},
-		{get, "/live/embed/d/:id", h.StagePage(workbench.EmbedForm), unlisted | shared},
-		{get, "/live/embed/d/:id/moved", h.Moved(workbench.EmbedForm, workbench.StageNeeds), unlisted | shared | frequent},
+		{get, "/live/d/:id/history", h.Job(analysis.NeedHistory, workbench.HistoryResult), unlisted | shared | frequent},
+		{get, "/live/embed/d/:id", h.StagePage(workbench.EmbedForm), unlisted | shared | keyless},
+		{get, "/live/embed/d/:id/moved", h.Moved(workbench.EmbedForm, workbench.StageNeeds), unlisted | shared | frequent | keyless},
 		{get, "/live/d/:id/paper", h.PaperPage(paper.Page.Form), unlisted | shared},
 		{get, "/live/counts", counts((*calculators.Counts).Form), unlisted | shared},
 		{get, "/live/counts/share", counts((*calculators.Counts).Share), unlisted | shared},
@@ -107,6 +110,9 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{get, "/api/v1/datasets/:id/point", h.Point, unlisted | shared | frequent},
 		{get, "/api/v1/datasets/:id/cases", h.Cases, unlisted | shared},
 		{get, "/api/v1/datasets/:id/weak-spots", h.WeakSpots, unlisted | shared},
+		{get, "/api/v1/datasets/:id/history", h.History, unlisted | shared},
+		{get, "/api/v1/datasets/:id", h.Owned, sensitive | shared | tokened},
+		{post, "/api/v1/datasets/:id/key", h.ReplaceKey, sensitive | shared | tokened},
 		{http.MethodDelete, "/api/v1/datasets/:id", h.DeleteFromAPI, sensitive | shared | tokened},
 		{get, "/api/v1/coin", handlers.Coin, shared},
 		{get, "/api/v1/counts", handlers.Counts, shared},

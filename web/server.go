@@ -69,6 +69,9 @@ func New(h *handlers.Handlers, config Config) (http.Handler, error) {
 			serve := func(w http.ResponseWriter, _ *http.Request) {
 				c.Response().Writer = w
 				err := guard.apply(c, t)
+				if t&keyless == 0 {
+					takeSecrets(c)
+				}
 				if err == nil {
 					err = recovering(next, c)
 				}

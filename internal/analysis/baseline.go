@@ -89,7 +89,7 @@ func BaselineView(now *Results, then *Description, namesakes map[string]string) 
 	v := now.View
 	v.Model = namesakes[now.Focus.Name]
 	v.Tune, v.Cutoffs, v.Lower = nil, nil, nil
-	v.Review = param.Review{}
+	v.Review, v.Latest = param.Review{}, false
 	for _, name := range now.View.Lower {
 		v.Lower = append(v.Lower, namesakes[name])
 	}

@@ -62,6 +62,7 @@ const (
 	NeedSpellings
 	NeedFacet
 	NeedSplit
+	NeedHistory
 
 	// NeedRivals adds the models that are not in focus.
 	NeedRivals
@@ -79,8 +80,11 @@ func (n Needs) Has(some Needs) bool { return n&some != 0 }
 
 // Results is a dataset seen through a view.
 type Results struct {
-	View param.View
-	Data *Description
+	View    param.View
+	Data    *Description
+	Version Version
+	// History lists the versions of its series, the oldest first.
+	History []Past
 	// Headline is the one number that a title gives.
 	Headline Headline
 

@@ -59,6 +59,8 @@ type Binned struct {
 	// parts has, for each model, its part of each bin.
 	parts [][]rankedPart
 	bytes int64
+	// fewest is how many rows a group needs to be shown.
+	fewest int
 }
 
 type rankedPart struct {
@@ -76,7 +78,7 @@ func RankSlice(ctx context.Context, d *dataset.Dataset, models []Ranking, slicin
 	if err != nil {
 		return nil, err
 	}
-	b := &Binned{slicing: bins.Slicing, bins: bins.All}
+	b := &Binned{slicing: bins.Slicing, bins: bins.All, fewest: d.Header.Fewest}
 	for _, m := range models {
 		if err := rankWithin(b, m, m.Sample.BinsOf(bins)); err != nil {
 			return nil, err
@@ -87,7 +89,7 @@ func RankSlice(ctx context.Context, d *dataset.Dataset, models []Ranking, slicin
 
 // RankGroups ranks a model within each of the dataset's own groups.
 func RankGroups(d *dataset.Dataset, m Ranking) (*Binned, error) {
-	b := &Binned{}
+	b := &Binned{fewest: d.Header.Fewest}
 	for _, name := range d.GroupNames {
 		b.bins = append(b.bins, table.Bin{Name: name, Start: math.NaN()})
 	}
@@ -158,7 +160,7 @@ func (b *Binned) groupsAt(models []*Model, v *param.View) []Group {
 		}
 		groups[i] = g
 	}
-	return groups
+	return slices.DeleteFunc(groups, func(g Group) bool { return g.Size[Negative]+g.Size[Positive] < b.fewest*len(models) })
 }
 
 // narrowed adds some bins to a filter. It gives nil if no filter selects one of them.

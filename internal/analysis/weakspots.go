@@ -99,6 +99,7 @@ func FindWeakSpots(ctx context.Context, data Judged, where []string, progress Pr
 	spots, tested, err := weakspots.Find(ctx, search.columns, search.kinds, func(done float64) {
 		progress(binningShare + (1-binningShare)*done)
 	})
+	spots = slices.DeleteFunc(spots, func(spot weakspots.Spot) bool { return spot.Inside.Cases < d.Header.Fewest })
 	found.Tested, found.Found = tested, len(spots)
 	for i, spot := range spots[:min(len(spots), mostSpots)] {
 		described := search.describe(spot, where)

@@ -34,17 +34,18 @@ func Match(ctx context.Context, a, b Side, on string) (best Matching, err error)
 		}
 		return best, nil
 	}
-	positions := a.Data.Chosen.NamedIDs(&a.Data.Header)
+	headerA := a.Data.Header.WithWithheld()
+	positions := a.Data.Chosen.NamedIDs(headerA)
 	if on != "" {
-		position, err := a.Data.Header.Find("on", on)
+		position, err := findID(a.Data, on)
 		if err != nil {
 			return best, err
 		}
 		positions = []int{position}
 	}
 	for _, position := range positions {
-		name := a.Data.Header.Name(position)
-		otherPosition, err := b.Data.Header.Find("on", name)
+		name := headerA.Name(position)
+		otherPosition, err := findID(b.Data, name)
 		if err != nil && on == "" {
 			continue
 		}
@@ -136,4 +137,12 @@ func (m Matching) Pairs(a, b Side) bool {
 		}
 	}
 	return true
+}
+
+// findID finds a withheld column too, but does not offer one.
+func findID(d *Dataset, name string) (int, error) {
+	if position, err := d.Header.WithWithheld().Find("on", name); err == nil {
+		return position, nil
+	}
+	return d.Header.Find("on", name)
 }

@@ -69,6 +69,11 @@ func (d *deriving) unstack() error {
 	if !ok {
 		return tooManyStacked.With("column", c.Name, "most", roles.MaxModels).At(0, c.Name).Ask("model_column")
 	}
+	for i := 0; i < len(rows) && d.Chosen.ModelColumn != d.Saved.ModelColumn; i++ {
+		if err := d.checkShown(len(rows[i]), "model_column"); err != nil {
+			return err
+		}
+	}
 	if err := d.pair(rows); err != nil {
 		return err
 	}
@@ -95,7 +100,7 @@ func (d *deriving) pair(rows [][]uint32) error {
 		return nil
 	}
 	for _, position := range candidates {
-		if d.Table.At(position) == nil || d.Chosen.Has(position) ||
+		if d.Table.WithWithheld().At(position) == nil || d.Chosen.Has(position) ||
 			slices.ContainsFunc(rows, func(r []uint32) bool { return len(r) != len(rows[0]) }) {
 			continue
 		}

@@ -98,7 +98,11 @@ func (s *Session) since(ctx context.Context, changes ...*analysis.Change) (work.
 	now := dataset.Side{Data: s.data.Data, Sample: sides[0].Rules[0].Sample}
 	then := dataset.Side{Data: s.old.data.Data, Sample: sides[1].Rules[0].Sample}
 	key := "since " + s.old.data.key + " on " + s.View.On
-	matching, err := ask(ctx, s.door, s.data.shelf, work.Match(now, then, s.View.On, key))
+	var matching dataset.Matching
+	var err error
+	if mayPair(s.data.version, s.old.data.version) {
+		matching, err = ask(ctx, s.door, s.data.shelf, work.Match(now, then, s.View.On, key))
+	}
 	contrast := func() analysis.Contrast { return analysis.BetweenDatasets(now, then, matching) }
 	return work.Sides{Judged: sides, Contrast: contrast, Matching: matching, Key: key}, err
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/store"
 )
 
 // busyFor is a query that holds its cost for a while.
@@ -93,7 +94,7 @@ func TestWorkLargerThanTheBudgetRunsAloneWhileLightWorkGoesOn(t *testing.T) {
 func TestAnUploadNeverWaitsForTheMemoryThatItHolds(t *testing.T) {
 	t.Parallel()
 	e := New(newStore(t), 0, 4*megabyte)
-	id := must(e.Save(t.Context(), generated(300_000), "token"))
+	id := must(e.Save(t.Context(), generated(300_000), "", "token", store.Lineage{}))
 	e.forget(id)
 	upload := e.NewUpload()
 	defer upload.Close()

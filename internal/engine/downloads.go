@@ -35,6 +35,9 @@ func (s *Session) WriteThresholds(ctx context.Context, w io.Writer) error {
 
 // WriteScores streams every model's scores, for a paper's scripts.
 func (s *Session) WriteScores(ctx context.Context, w io.Writer) error {
+	if err := s.checkRows(); err != nil {
+		return err
+	}
 	_, err := run(ctx, s.door, work.WriteScores(w, s.data.Data))
 	return err
 }

@@ -8,6 +8,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync/atomic"
 
 	"github.com/roclab/roclab/internal/analysis"
@@ -28,8 +29,8 @@ type Engine struct {
 	// Each kind of value has its own cache. Otherwise a moving slider would push out the saved datasets,
 	// and many filters the columns that they are made from.
 	ranked, generated, tables, results, replies *cache
-	// deletions counts those that this server has made.
-	deletions atomic.Int64
+	// changes counts those that this server has made to any series.
+	changes atomic.Int64
 	// held is the files of roclab open, which are in no store.
 	held map[string]*dataset.Source
 }
@@ -50,13 +51,42 @@ func New(s *store.Store, cacheBytes, workBytes int64) *Engine {
 	}
 }
 
+var inLatest = i18n.Phrase("In the latest version, number {{.number}}: {{.problem}}")
+
 // Open applies a view to the dataset with this id. Bad parameters are left in q, for the caller to show or to refuse.
 func (e *Engine) Open(ctx context.Context, id string, q *query.Reader, v param.View) (*Session, error) {
-	return open(ctx, door{gates: e.gates}, e.origin(id, v.Generator), e.baselineOrigin(v), q, v)
+	version, err := e.Locate(ctx, id, v.Latest)
+	if err != nil {
+		return nil, err
+	}
+	s, err := e.openVersion(ctx, version, q, v)
+	if unsettled, ok := errors.AsType[*Unsettled](err); ok {
+		unsettled.Version = version
+		if v.Latest && version.Series != "" {
+			question := *unsettled.Question // other requests may share it
+			question.Message = inLatest.With("number", version.Number, "problem", question.Message)
+			unsettled.Question = &question
+		}
+	}
+	return s, err
 }
 
-func (e *Engine) baselineOrigin(v param.View) origin {
-	return e.origin(v.Baseline, &param.DefaultGenerator)
+func (e *Engine) openVersion(ctx context.Context, version analysis.Version, q *query.Reader, v param.View) (*Session, error) {
+	s, err := open(ctx, door{gates: e.gates}, e.origin(version, v.Generator), e.baselineOrigin(version, v), q, v)
+	if s != nil {
+		s.history = func(ctx context.Context, v param.View) ([]analysis.Past, error) { return e.History(ctx, version.ID, v) }
+	}
+	return s, err
+}
+
+func (e *Engine) baselineOrigin(of analysis.Version, v param.View) origin {
+	return func(ctx context.Context, d door, choice param.Choice) (*ranked, error) {
+		baseline, err := e.locateBaseline(ctx, of, v.Baseline)
+		if err != nil {
+			return nil, err
+		}
+		return e.origin(baseline, &param.DefaultGenerator)(ctx, d, choice)
+	}
 }
 
 // origin ranks a choice from one table.
@@ -66,11 +96,12 @@ type origin func(context.Context, door, param.Choice) (*ranked, error)
 type ranked struct {
 	*analysis.Ranked
 	shelf
+	version analysis.Version
 }
 
-func rank(ctx context.Context, d door, s shelf, q work.Query[*analysis.Ranked]) (*ranked, error) {
+func rank(ctx context.Context, d door, v analysis.Version, s shelf, q work.Query[*analysis.Ranked]) (*ranked, error) {
 	data, err := ask(ctx, d, s, q)
-	return &ranked{data, s}, err
+	return &ranked{data, s, v}, err
 }
 
 func choiceKey(c param.Choice) string {
@@ -81,28 +112,29 @@ func choiceKey(c param.Choice) string {
 }
 
 // origin finds the table with an id. Only the demo reads the generator.
-func (e *Engine) origin(id string, generator *simulate.Params) origin {
-	if id == param.DemoID {
+func (e *Engine) origin(v analysis.Version, generator *simulate.Params) origin {
+	if v.ID == param.DemoID {
 		return func(ctx context.Context, d door, choice param.Choice) (*ranked, error) {
 			p := *generator
 			s := shelf{param.GeneratorQuery(p) + "&" + choiceKey(choice), e.generated, e.results}
 			generate := func() (*dataset.Source, error) { return dataset.Generate(p) }
 			q := work.Rank(generate, p.Cases*(1+len(choice.Where)), choice, nil)
 			q.Cost.Bytes = 0 // it is small, and a student's slider must not wait for an upload
-			return rank(ctx, d, s, q)
+			return rank(ctx, d, v, s, q)
 		}
 	}
 	return func(ctx context.Context, d door, choice param.Choice) (*ranked, error) {
-		source, err := e.source(ctx, d, id)
+		source, err := e.source(ctx, d, v)
 		if err != nil {
 			return nil, err
 		}
-		s := shelf{id + "/" + choiceKey(choice), e.ranked, e.results}
-		data, err := rank(ctx, d, s, rankSource(source.Source, choice, nil))
+		s := shelf{fmt.Sprint(v.ID, "/", source.Table.Fewest, "/", choiceKey(choice)), e.ranked, e.results}
+		data, err := rank(ctx, d, v, s, rankSource(source, choice, nil))
 		if err != nil {
 			return nil, adviseUpload(err)
 		}
-		return data, e.confirm(ctx, id, source) // it may have been deleted meanwhile
+		_, err = e.Locate(ctx, v.ID, false) // it may have been deleted meanwhile
+		return data, err
 	}
 }
 
@@ -127,14 +159,18 @@ func adviseUpload(err error) error {
 // Header describes the table with this id, without loading its columns.
 func (e *Engine) Header(ctx context.Context, id string, v param.View) (*table.Header, error) {
 	d := door{gates: e.gates}
+	version, err := e.Locate(ctx, id, v.Latest)
+	if err != nil {
+		return nil, err
+	}
 	if id == param.DemoID {
-		data, err := e.origin(id, v.Generator)(ctx, d, param.Choice{})
+		data, err := e.origin(version, v.Generator)(ctx, d, param.Choice{})
 		if err != nil {
 			return nil, err
 		}
 		return &data.Data.Header, nil
 	}
-	source, err := e.source(ctx, d, id)
+	source, err := e.source(ctx, d, version)
 	if err != nil {
 		return nil, err
 	}

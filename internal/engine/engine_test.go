@@ -41,12 +41,12 @@ func newStore(t *testing.T) *store.Store {
 // saveCold saves a source past the engine, so that nothing of it is cached.
 func saveCold(t *testing.T, source *dataset.Source) (e *Engine, id string) {
 	s := newStore(t)
-	return New(s, 1<<30, 1<<30), must(s.Save(t.Context(), source, "token"))
+	return New(s, 1<<30, 1<<30), must(s.Save(t.Context(), source, "token", store.Lineage{}))
 }
 
 func visit(t *testing.T, e *Engine, id, view string) (*Session, error) {
 	q := query.Read(view)
-	return e.Open(t.Context(), id, q, param.Parse(q, param.Viewing).View)
+	return e.Open(WithSecrets(t.Context(), Secrets{Tokens: []string{"token"}}), id, q, param.Parse(q, param.Viewing).View)
 }
 
 func TestAColdDatasetLoadsOnce(t *testing.T) {
@@ -95,7 +95,7 @@ func TestManyFiltersKeepToTheBudget(t *testing.T) {
 	t.Parallel()
 	const budget = 8 << 20
 	e := New(newStore(t), budget, 1<<30)
-	id := must(e.Save(t.Context(), wide(50_000), "token"))
+	id := must(e.Save(t.Context(), wide(50_000), "", "token", store.Lineage{}))
 	ranked := func(view string) *analysis.Ranked { return must(visit(t, e, id, view)).data.Ranked }
 	first := ranked("where=c>=0")
 	for i := range 30 {
@@ -108,7 +108,7 @@ func TestManyFiltersKeepToTheBudget(t *testing.T) {
 	if ranked("where=c>=0") == first {
 		t.Error("the oldest was kept")
 	}
-	if err := e.Delete(t.Context(), id, "token"); err != nil || e.Usage().CachedBytes != 0 {
+	if err := e.Delete(WithSecrets(t.Context(), Secrets{Tokens: []string{"token"}}), id, false); err != nil || e.Usage().CachedBytes != 0 {
 		t.Errorf("%d bytes outlive the deletion (%v)", e.Usage().CachedBytes, err)
 	}
 }
@@ -118,7 +118,7 @@ func TestADeletionOutrunsALoad(t *testing.T) {
 	e, id := saveCold(t, generated(10))
 	must(visit(t, e, id, ""))
 	loaded, _ := e.tables.get(id + "/")
-	if err := e.Delete(t.Context(), id, "token"); err != nil {
+	if err := e.Delete(WithSecrets(t.Context(), Secrets{Tokens: []string{"token"}}), id, false); err != nil {
 		t.Fatal(err)
 	}
 	e.tables.add(id+"/", loaded, 0) // the load finishes only now

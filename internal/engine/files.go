@@ -34,7 +34,7 @@ func (f *File) origin(name string) origin {
 		}
 		choice = param.Choice{Where: choice.Where, OneClassWillDo: choice.OneClassWillDo}
 		s := shelf{name + "/" + choiceKey(choice), own, own}
-		return rank(ctx, d, s, rankSource(source, choice, f.Prepare))
+		return rank(ctx, d, unsaved(""), s, rankSource(source, choice, f.Prepare))
 	}
 }
 
@@ -79,7 +79,7 @@ func (u *Upload) Open(ctx context.Context, file, baseline *dataset.Source, q *qu
 			return nil, err
 		}
 	}
-	baselineOrigin := u.engine.baselineOrigin(v)
+	baselineOrigin := u.engine.baselineOrigin(unsaved(""), v)
 	if baseline != nil {
 		v.Baseline = "file"
 		baselineOrigin = InMemory(baseline).origin("baseline")

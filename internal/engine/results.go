@@ -62,7 +62,10 @@ func (s *Session) Results(ctx context.Context, needs analysis.Needs) (*analysis.
 			return nil, err
 		}
 	}
-	return r, nil
+	if needs.Has(analysis.NeedHistory) { // which asks for results itself, and so cannot be a step
+		r.History, err = s.history(ctx, r.Link())
+	}
+	return r, err
 }
 
 // judgeModels puts each model that is needed at its threshold.
@@ -89,7 +92,9 @@ func (s *Session) judgeModels(ctx context.Context, needs analysis.Needs) (*analy
 	for i, setup := range setups {
 		models[i] = analysis.NewModel(setup, passes[i], &s.View)
 	}
-	return analysis.NewResults(s.data.Ranked, s.View, models), nil
+	r := analysis.NewResults(s.data.Ranked, s.View, models)
+	r.Version = s.data.version
+	return r, nil
 }
 
 func (s *Session) setUp(name string, sharesThreshold bool) analysis.Setup {
@@ -206,7 +211,7 @@ func (s *Session) slices(ctx context.Context, models []*analysis.Model, needs an
 
 func (s *Session) fillCases(ctx context.Context, r *analysis.Results, needs analysis.Needs) error {
 	listing, forPage := s.View.Listing, needs.Has(analysis.ForPage)
-	if listing.Cell.OfChange() && r.IsDragging {
+	if listing.Cell.OfChange() && r.IsDragging || forPage && s.checkRows() != nil {
 		return nil
 	}
 	if change := r.Baseline.Of(r.Focus); forPage && listing.Cell.OfChange() && (change == nil || !change.Paired) {
@@ -232,6 +237,9 @@ func (s *Session) fillCases(ctx context.Context, r *analysis.Results, needs anal
 }
 
 func (s *Session) list(ctx context.Context, r *analysis.Results, listing param.Listing) (analysis.List, error) {
+	if err := s.checkRows(); err != nil {
+		return analysis.List{}, err
+	}
 	task, rule := s.data.Task, s.rule(r.Focus)
 	if !listing.Lists() {
 		return analysis.ListAll(task, rule), nil

@@ -28,6 +28,8 @@ type Session struct {
 	// tuning is nil unless thresholds are found on other rows.
 	tuning         *ranked
 	baselineOrigin origin
+	// history is nil for a file.
+	history func(context.Context, param.View) ([]analysis.Past, error)
 	// rescoring is nil unless the view changes the scores.
 	rescoring *rescoring
 	// old is the baseline's session, once that has been opened.
@@ -39,7 +41,8 @@ type Unsettled struct {
 	Data     *analysis.Description
 	Question *problem.Error
 	// Facet is nil unless the view has its filter editor open.
-	Facet *controls.Facet
+	Facet   *controls.Facet
+	Version analysis.Version
 }
 
 func (u *Unsettled) Error() string { return u.Question.Error() }
@@ -51,7 +54,7 @@ func open(ctx context.Context, d door, table, baseline origin, q *query.Reader, 
 	s.data, err = rankOrAllowOneClass(ctx, d, table, v)
 	if unsettled, ok := errors.AsType[*work.Unsettled](err); ok {
 		facet, err := s.facet(ctx, unsettled.Data)
-		return nil, cmp.Or[error](err, &Unsettled{&unsettled.Data.Description, unsettled.Question, facet})
+		return nil, cmp.Or[error](err, &Unsettled{Data: &unsettled.Data.Description, Question: unsettled.Question, Facet: facet})
 	}
 	if err != nil {
 		return nil, err
@@ -119,6 +122,9 @@ func checkHasModels(d *dataset.Dataset, wanted []string) error {
 
 // Data describes the dataset.
 func (s *Session) Data() *analysis.Description { return &s.data.Data.Description }
+
+// Version says which dataset it is, and how much of it the request may see.
+func (s *Session) Version() analysis.Version { return s.data.version }
 
 // ranking returns a model in the direction that the view gives it.
 func (s *Session) ranking(name string) analysis.Ranking {

@@ -14,9 +14,12 @@ type Options struct {
 	Reading
 	View
 	Lang string
-	Coin CoinTest
-	Four metrics.Counts
-	Plan StudyPlan
+	// Follows is the dataset of which a file is the next version, and WholeSeries deletes every version.
+	Follows     string
+	WholeSeries bool
+	Coin        CoinTest
+	Four        metrics.Counts
+	Plan        StudyPlan
 }
 
 // Reading says how a file becomes a table.
@@ -50,6 +53,8 @@ type Choice struct {
 // View is everything that a link says about a dataset.
 type View struct {
 	Generator *simulate.Params // nil except for the demo
+	// Latest means the newest version of the dataset's series.
+	Latest bool
 	Choice
 
 	Threshold metrics.Value // undefined unless the link fixes it
@@ -277,6 +282,12 @@ var usualTargets = map[metrics.Aim]float64{
 
 // ByRow is the value of on that joins two files by position.
 const ByRow = "row"
+
+// Previous is the baseline that is the version before.
+const Previous = "previous"
+
+// KeyName is the parameter that holds the key to a dataset's rows. It is no part of a view, so that no link gains it unasked.
+const KeyName = "key"
 
 // DemoID is the id of the dataset that is generated from the query.
 const DemoID = "demo"

@@ -20,6 +20,7 @@ const (
 	Read     Scope = 1 << iota // a file into a table
 	Keep                       // what of it is stored
 	Generate                   // the demo's scores
+	Series                     // which version of a dataset
 	Choose                     // a dataset from a table
 	Point                      // the threshold, and the numbers at it
 	Report                     // the report's other numbers
@@ -30,12 +31,14 @@ const (
 	Four                       // a 2×2 table
 	Plan                       // the size of a study
 	Print                      // a paper's figure and methods
+	Follow                     // the series that a saved file joins
+	Remove                     // what is deleted
 	Say                        // the language
 	Draw                       // the part of Show that a report's figures have
 	Reach                      // those beyond Saving that make more of a file's columns be read
 
 	// Viewing is what a link to a dataset may say.
-	Viewing = Choose | Point | Report | List | Show | Print
+	Viewing = Series | Choose | Point | Report | List | Show | Print
 	// Saving is what may come with a file that is to be stored.
 	Saving = Read | Keep | Choose
 	// Evaluating is what may come with a file that is to be reported on.
@@ -107,6 +110,15 @@ const FoundField = "_found"
 
 // RestartField is in a form whose goal is a list, which cannot set a target. A new goal then starts with its usual one.
 const RestartField = "_restart"
+
+// KeepUsualField keeps what the upload page would tick.
+const KeepUsualField = "_keep_usual"
+
+// Follows names the dataset of which a file is the next version.
+const Follows = "follows"
+
+// OwnOptionsField comes with a file that roclab push has read and packed. It has the options that read the original.
+const OwnOptionsField = "_options"
 
 // BaselineForField tells the upload page that its file is the baseline of a view: an id, then its query.
 const BaselineForField = "_baseline_for"

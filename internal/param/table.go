@@ -41,7 +41,7 @@ var table = []Parameter{
 	define(Keep, "keep", "Keep",
 		"A column to keep besides those with a role; * for all. Where nothing is stored, cases and weak spots take all unless this is given.",
 		texts("COLUMN", func(o *Options) *[]string { return &o.Keep })),
-	define(Keep, "_keep_usual", "Also keep ids, categories, dates and numbers, to filter by", "",
+	define(Keep, KeepUsualField, "Also keep ids, categories, dates and numbers, to filter by", "",
 		toggle(func(o *Options) *bool { return &o.KeepUsual })),
 
 	define(Generate, "pos_mean", "Positives’ mean", "For demo: the positives' mean.",
@@ -61,6 +61,8 @@ var table = []Parameter{
 			simulate.Bimodal)),
 	define(Generate, "seed", "Seed", "For demo: draw a random sample instead of ideal quantiles.", sampleSeed),
 
+	define(Series, "latest", "Always the latest version", "Take the newest version of the dataset's series.",
+		toggle(func(o *Options) *bool { return &o.Latest })),
 	define(Choose, "task", "Task",
 		"Two classes, many classes or many labels. A file is binary for the API and for eval --json, and otherwise auto.",
 		choice(func(o *Options) *Task { return &o.Task }, "", Binary, MultiClass, MultiLabel, AutoTask)),
@@ -171,7 +173,8 @@ var table = []Parameter{
 	define(Report|Reach, "weak_spots", "Weak spots", "Search the other columns for where the focus model errs more than chance explains.",
 		toggle(func(o *Options) *bool { return &o.WeakSpots })),
 	define(Report, "baseline", "Baseline",
-		"What to compare with, read with the same options: a saved dataset's id, or on the command line a file.", baseline),
+		"What to compare with, read with the same options: a saved dataset's id; previous, for the version before; or on the command line a "+
+			"file.", baseline),
 	define(Report, "require", "Requirement", "A rule for the focus model, such as auc>=0.9, recall>0.8 or auc_difference>=-0.01.",
 		atMost(mostRules, texts("RULE", func(o *Options) *[]string { return &o.Require }))),
 
@@ -249,6 +252,11 @@ var table = []Parameter{
 	define(Plan, "prevalence", "Prevalence", "With recall or specificity, the share of cases that will be positive.",
 		numeric(chances, 0, func(o *Options) *float64 { return &o.Plan.Prevalence })),
 
+	define(Follow, Follows, "Next version of",
+		"Save it as the next version of this dataset, whose delete token must be sent. It is read as that was, unless options say otherwise.",
+		text("ID", func(o *Options) *string { return &o.Follows })),
+	define(Remove, "series", "All versions", "Delete every version, and not only this one.",
+		toggle(func(o *Options) *bool { return &o.WholeSeries })),
 	define(Say, Language, "Language",
 		"The language of the words, such as zh. Keys, codes and numbers stay as they are. One that roclab lacks gives English.",
 		text("CODE", func(o *Options) *string { return &o.Lang })),

@@ -88,3 +88,11 @@ func Find(names []string, wanted string) (int, bool) {
 	n, err := strconv.Atoi(wanted)
 	return n - 1, err == nil && n >= 1 && n <= len(names)
 }
+
+// With adds some of a query to a link, which may have one already.
+func With(link, more string) string {
+	if strings.Contains(link, "?") {
+		return link + "&" + more
+	}
+	return Link(link, more)
+}

@@ -87,5 +87,8 @@ func oneThresholdChosen(r *analysis.Results, sought i18n.Message) i18n.Message {
 // Caveats lists what a picture of the results must say, so as not to mislead away from its page.
 func Caveats(r *analysis.Results) []i18n.Message {
 	caveats := []i18n.Message{Filter(r.Data), rescoringCaveat(r), targetCaveat(r)}
+	if r.View.Latest {
+		caveats = append(caveats, WhichVersion(r))
+	}
 	return slices.DeleteFunc(caveats, i18n.Message.IsZero)
 }

@@ -151,11 +151,7 @@ func NewPoint(p analysis.Point) Point {
 		point.Value = &p.Value
 	}
 	for _, d := range metrics.Definitions() {
-		e := p.Estimate(d)
-		point.Metrics[d.Key] = e.Value
-		if d.Method != "" {
-			point.Intervals[d.Key] = e.Interval
-		}
+		point.add(d, p.Estimate(d))
 	}
 	if c, asked := p.InProduction(); asked {
 		point.AtPrevalence = &AtPrevalence{
@@ -169,6 +165,13 @@ func NewPoint(p analysis.Point) Point {
 		}
 	}
 	return point
+}
+
+func (p Point) add(d metrics.Definition, e analysis.Estimate) {
+	p.Metrics[d.Key] = e.Value
+	if d.Method != "" {
+		p.Intervals[d.Key] = e.Interval
+	}
 }
 
 // TunedOn is how a threshold does on the rows that it was found on.

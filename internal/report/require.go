@@ -140,10 +140,13 @@ func (all Requirements) Unmet() (rules []string) {
 	return rules
 }
 
+// NotMet says that some rules are broken.
+func NotMet(rules []string) i18n.Message { return someFail.With("n", len(rules), "rules", rules) }
+
 // Finding says whether all are met.
 func (all Requirements) Finding() i18n.Message {
 	if unmet := all.Unmet(); unmet != nil {
-		return someFail.With("n", len(unmet), "rules", unmet)
+		return NotMet(unmet)
 	}
 	return allMet.With("n", len(all))
 }

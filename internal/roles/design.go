@@ -116,7 +116,12 @@ func (r *Roles) takeDesign(t *table.Header, c param.Choice) error {
 		if role.wanted == "" {
 			continue
 		}
-		position, err := t.WithUnlisted().Find(role.option, role.wanted)
+		listed := *t
+		listed.Withheld = nil
+		position, err := listed.WithUnlisted().Find(role.option, role.wanted)
+		if id, notID := t.WithWithheld().Find(role.option, role.wanted); err != nil && notID == nil && role.option == "cluster" {
+			position, err = id, nil // which tells only how many there are
+		}
 		switch {
 		case err == nil:
 			*role.position = position

@@ -37,6 +37,8 @@ type Column struct {
 	narrow    []uint8
 	wide      []uint32
 	values    dictionary
+	// unmasked is nil unless some of its texts are withheld.
+	unmasked *Column
 }
 
 const quietNaN = 0x7ff8 << 48
@@ -172,6 +174,7 @@ func (c *Column) InOrder(order DateOrder) *Column {
 		return c
 	}
 	settled := *c
+	settled.unmasked = nil // what it masks are no dates
 	settled.Type, settled.EitherOrder = Date, false
 	settled.values = c.values.mapped(func(_ uint32, v Value) Value {
 		if v.Type == Text {

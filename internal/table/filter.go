@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -57,7 +58,7 @@ func (t *Table) Select(ctx context.Context, where []string, order DateOrder) (*S
 		if err != nil {
 			return nil, err
 		}
-		f := filter{Condition: condition, column: c, reading: t.Reading}
+		f := filter{Condition: condition, column: cmp.Or(c.unmasked, c), shown: c, table: &t.Header}
 		if err := f.prepare(order); err != nil {
 			return nil, err
 		}
@@ -75,9 +76,10 @@ func (t *Table) Select(ctx context.Context, where []string, order DateOrder) (*S
 // filter is a condition at work on its column.
 type filter struct {
 	Condition
-	column  *Column
-	reading Reading
-	wanted  []alternative
+	// column is what is compared, and shown what may be quoted.
+	column, shown *Column
+	table         *Header
+	wanted        []alternative
 }
 
 // alternative is one of a condition's values, in each form that a cell may match.
@@ -106,7 +108,7 @@ func (f *filter) prepare(order DateOrder) error {
 		case isDate && (c.Type == Date || c.Type == Text && !isNumber):
 			a.of, a.first, a.last = Date, first, last
 		case isNumber && c.Doubt != nil:
-			return c.Doubt.Problem(f.reading, c.Name)
+			return c.Doubt.Problem(f.table.Reading, c.Name)
 		case isNumber && (c.Type == Number || c.Type == Text && f.Operator.Orders()):
 			a.of, a.first, a.last = Number, x, x
 		case c.Type == Boolean && (text == "1" || text == "0"):
@@ -220,7 +222,7 @@ func (f *filter) apply(s *Selection) error {
 			s.Notes,
 			problem.Note{
 				Code:    "not_compared",
-				Message: notCompared.With("n", lost, "column", c.Name, "example", usertext.Clean(c.At(example).String())),
+				Message: notCompared.With("n", lost, "column", c.Name, "example", usertext.Clean(f.shown.At(example).String())),
 			},
 		)
 	}
@@ -239,8 +241,8 @@ func (f *filter) checkValues(s *Selection) error {
 	c := f.column
 	switch {
 	case len(unknown) == len(f.Values) && f.Operator == Is && len(unknown) == 1:
-		counts, _ := c.Tally(tallied, nil)
-		choices := Commonest(counts, offered)
+		counts, _ := f.shown.Tally(tallied, nil)
+		choices := Commonest(f.table.Shown(counts), offered)
 		return noSuchValue.With("value", unknown[0], "column", c.Name, "choices", choices).At(0, c.Name).Ask("where", choices...)
 	case len(unknown) > 0:
 		s.Notes = append(s.Notes, problem.Note{Code: "unknown_value", Message: unknownValues.With("values", unknown, "column", c.Name)})

@@ -33,7 +33,10 @@ type Header struct {
 	Rows    int    `json:"rows"`
 	Columns []Info `json:"columns"`
 	// Unlisted columns were not kept, and hold only numbers that say which of their cells were equal.
-	Unlisted []Info  `json:"unlisted,omitempty"`
+	Unlisted []Info `json:"unlisted,omitempty"`
+	// Withheld columns are kept, but are not for this reader. Fewest, unless 0, is how many rows it may tell apart from the rest.
+	Withheld []Info  `json:"-"`
+	Fewest   int     `json:"-"`
 	Reading  Reading `json:"reading"`
 }
 

@@ -1,3 +1,5 @@
+import "./secrets.js";
+
 /** Safari fails after 100 changes of the address in 30 seconds. */
 const BETWEEN_WRITES = 350;
 const RESCUE = "roclab.unwritten";

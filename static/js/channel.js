@@ -1,6 +1,7 @@
 import { pageState, setPageState } from "./address.js";
 import { all, need, showStatus } from "./dom.js";
 import { patch } from "./patch.js";
+import { ask } from "./secrets.js";
 import { word } from "./words.js";
 
 /** @typedef {Map<string, string[]>} Changes a parameter with no values is removed */
@@ -8,6 +9,7 @@ import { word } from "./words.js";
 const SLOW_AFTER = 1000;
 const GIVE_UP_AFTER = 30000;
 const LONGEST_PAUSE = 3000;
+const REOPEN = "_reopen";
 
 /**
  * A live form's line to the server. One request is in flight at a time, and the
@@ -84,6 +86,15 @@ class Channel {
     return this.send();
   }
 
+  /**
+   * Draws the form anew from the page's own link, which stays as it is.
+   * @returns {Promise<void>}
+   */
+  reopen() {
+    this.change(REOPEN, []);
+    return this.send();
+  }
+
   async #drain() {
     for (let pause = 250; this.#changes.size > 0 && this.#form.isConnected; ) {
       const [changes, quick] = [this.#changes, this.#quick];
@@ -107,12 +118,13 @@ class Channel {
    */
   async #ask(changes, quick) {
     const form = this.#form;
-    const query = new URLSearchParams({ _state: this.#state() });
+    const reopens = changes.has(REOPEN) && changes.size === 1;
+    const query = new URLSearchParams(reopens ? location.search : { _state: this.#state() });
     // A removal goes in _set, since an empty field of its own is a box that was emptied.
     const removals = new URLSearchParams();
     for (const [name, values] of changes) {
       for (const value of values) query.append(name, value);
-      if (values.length === 0) removals.append(name, "");
+      if (values.length === 0 && !reopens) removals.append(name, "");
     }
     if (removals.size > 0) query.append("_set", String(removals));
     // Any change drops a rejected value, whose message may be anywhere in the form.
@@ -121,7 +133,7 @@ class Channel {
     const slow = setTimeout(() => this.#markStale(word("waiting")), SLOW_AFTER);
     try {
       const url = `${form.dataset.live}${moved ? "/moved" : ""}?${query}`;
-      const reply = await fetch(url, { signal: AbortSignal.timeout(GIVE_UP_AFTER) });
+      const reply = await ask(url, { signal: AbortSignal.timeout(GIVE_UP_AFTER) });
       const text = await reply.text();
       if (reply.status === 404)
         location.reload(); // deleted: the page will say so
@@ -132,7 +144,7 @@ class Channel {
     } finally {
       clearTimeout(slow);
     }
-    if (this.shared && form.isConnected) setPageState(this.#ownState());
+    if (this.shared && form.isConnected && !reopens) setPageState(this.#ownState());
     return "";
   }
 

@@ -1,4 +1,5 @@
 import { announcePatch, need, on, showStatus } from "./dom.js";
+import { ask } from "./secrets.js";
 import { word } from "./words.js";
 
 /** Opens a link's form in a dialog, instead of as a page of its own. */
@@ -7,7 +8,7 @@ export function enableDialogs() {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     try {
-      const reply = await fetch(link.getAttribute("href") ?? "");
+      const reply = await ask(link.getAttribute("href") ?? "");
       open(need(new DOMParser().parseFromString(await reply.text(), "text/html"), "main > *", HTMLElement));
     } catch {
       showStatus(word("unreachable"), 5000);

@@ -103,7 +103,9 @@ function nudge(plot, grip, step) {
 function cursorAt(plot, down) {
   /** @param {HTMLElement} cursor */
   const distance = (cursor) =>
-    cursor.contains(/** @type {Node} */ (down.target)) ? -1 : Math.abs(cursor.getBoundingClientRect().left - down.clientX);
+    cursor.contains(/** @type {Node} */ (down.target))
+      ? -1
+      : Math.abs(cursor.getBoundingClientRect().left - down.clientX);
   return all(".cursor", plot).sort((a, b) => distance(a) - distance(b))[0];
 }
 

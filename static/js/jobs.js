@@ -1,6 +1,7 @@
 import { channelOf, describe, isBusy } from "./channel.js";
-import { all, need, on, parse, whenPatched } from "./dom.js";
+import { all, announcePatch, need, on, parse, whenPatched } from "./dom.js";
 import { isDragging } from "./drag.js";
+import { ask } from "./secrets.js";
 import { word } from "./words.js";
 
 /** How long, in milliseconds, the page must rest before a job starts again. */
@@ -75,7 +76,7 @@ function showControls(place, running) {
  * @param {AbortSignal} signal
  */
 async function follow(place, url, signal) {
-  const reply = await fetch(url, { signal });
+  const reply = await ask(url, { signal });
   if (!reply.ok || !reply.body) return end(place, "notice bad", describe(reply, await reply.text()));
   const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
   for (let unread = ""; ; ) {
@@ -100,6 +101,7 @@ function finish(place, html) {
   const running = need(place, ".running", HTMLElement);
   const focused = running.contains(document.activeElement);
   showResult(place, parse(html));
+  announcePatch();
   running.hidden = true;
   if (focused) all("button, [tabindex]", need(place, ".result", HTMLElement))[0]?.focus();
 }

@@ -1,3 +1,4 @@
+import { enableAccess } from "./access.js";
 import { enableAddress } from "./address.js";
 import { enableCases } from "./cases.js";
 import { intendedState } from "./channel.js";
@@ -33,6 +34,7 @@ enableDragging();
 enableSweep();
 enableJobs();
 enableCases();
+enableAccess(); // before copying, which it gives the owner's link
 enableCopying();
 enablePrinting();
 enableDialogs();

@@ -1,4 +1,5 @@
 import { need } from "./dom.js";
+import { secretsFor } from "./secrets.js";
 import { word } from "./words.js";
 
 /** Short transfers finish before a progress bar would be worth showing. */
@@ -43,6 +44,7 @@ export function transfer(url, body) {
     };
     request.open("POST", url);
     request.setRequestHeader("Accept", "application/json");
+    if (secretsFor(url)) request.setRequestHeader("Roclab-Token", secretsFor(url));
     request.send(body);
   });
 }

@@ -1,7 +1,7 @@
 import { all, need, whenPatched } from "./dom.js";
 import { inLanguage, word } from "./words.js";
 
-/** @typedef {{id: string, name: string, token: string, time: number}} Upload */
+/** @typedef {{id: string, series?: string, name: string, token: string, time: number}} Upload */
 
 const KEY = "roclab.uploads";
 const LATEST_OFFERED = 8;
@@ -33,7 +33,23 @@ function store(uploads) {
  * @returns {boolean} whether the browser kept it
  */
 export function rememberUpload(upload) {
-  return store([upload, ...stored()]);
+  return store([upload, ...stored().filter((other) => seriesOf(other) !== seriesOf(upload))]);
+}
+
+/**
+ * @param {Upload} upload
+ * @returns {string}
+ */
+function seriesOf(upload) {
+  return upload.series ?? upload.id;
+}
+
+/**
+ * @param {string} id of a version, or of a series
+ * @returns {string | undefined}
+ */
+export function tokenOf(id) {
+  return stored().find((upload) => upload.id === id || seriesOf(upload) === id)?.token;
 }
 
 /** Lists this browser's uploads, and serves the pages that delete one. */
@@ -47,12 +63,12 @@ export function enableUploadList() {
   });
   for (const form of all("#delete")) {
     // A private link holds its token after the #, which browsers send to no server.
-    const known = location.hash.slice(1) || stored().find(({ id }) => id === form.dataset.id)?.token;
+    const known = location.hash.slice(1) || tokenOf(form.dataset.series ?? "");
     if (known) need(form, "#token", HTMLInputElement).value = known;
   }
   for (const note of all("[data-deleted]")) {
-    const kept = stored().filter(({ id }) => id !== note.dataset.deleted);
-    store(kept);
+    const { deleted: series, survivor: id } = note.dataset;
+    store(stored().flatMap((upload) => (seriesOf(upload) !== series ? upload : id ? { ...upload, id, series } : [])));
   }
 }
 

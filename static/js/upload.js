@@ -231,7 +231,8 @@ async function save(form) {
     return;
   }
   const saved = /** @type {{id: string, name: string, delete_token: string}} */ (JSON.parse(reply.responseText));
-  const kept = rememberUpload({ id: saved.id, name: saved.name, token: saved.delete_token, time: Date.now() });
+  const series = new URL(form.action).searchParams.get("follows") ?? saved.id;
+  const kept = rememberUpload({ id: saved.id, series, name: saved.name, token: saved.delete_token, time: Date.now() });
   if (!kept) prompt(word("keepToken"), saved.delete_token);
   location.assign(inLanguage(form.dataset.onward + saved.id));
 }

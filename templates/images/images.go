@@ -96,6 +96,10 @@ var kinds = []Kind{
 		draw: forAll(drawSlice, drawSlice), needs: analysis.NeedSlices, offered: hasSlices,
 	},
 	{
+		Key: "history", Name: "Version by version", width: 900, height: 560,
+		draw: forAll(drawHistory, drawHistory), needs: analysis.NeedHistory, offered: isSaved,
+	},
+	{
 		Key: "baseline", Name: "Against the baseline", width: 1200, height: 630,
 		draw: forAll(drawBaseline, drawBaselineTable), needs: analysis.NeedBaseline, offered: hasBaseline,
 	},
@@ -105,7 +109,9 @@ var noSuchImage = problem.Define(problem.NotFound, "This view has no {{.kind}} i
 
 func hasScores(r *analysis.Results) bool    { return r.Classes == nil || r.Classes.HasScores }
 func hasThreshold(r *analysis.Results) bool { return r.Confusion == nil || r.Data.HasConfidence }
-func hasSlices(r *analysis.Results) bool    { return len(r.View.Slices) > 0 }
+func isSaved(r *analysis.Results) bool      { return r.Version.Series != "" }
+
+func hasSlices(r *analysis.Results) bool { return len(r.View.Slices) > 0 }
 
 // hasBaseline goes by the view alone where the baseline has not been looked at.
 func hasBaseline(r *analysis.Results) bool {

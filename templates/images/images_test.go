@@ -38,7 +38,7 @@ func TestNamesStayTextInSVG(t *testing.T) {
 	const name = `<a>&$1 模型`
 	for _, k := range kinds {
 		kind := k.Key
-		if kind == PaperKind || kind == "slices" || kind == "baseline" { // which e2e draws
+		if kind == PaperKind || kind == "slices" || kind == "baseline" || kind == "history" { // which e2e draws
 			continue
 		}
 		var svg struct {

@@ -150,3 +150,14 @@ func drawSlice(p *pen, s Subject) {
 		p.disc(paint, point{x(float64(value)), y}, 5)
 	}
 }
+
+func drawHistory(p *pen, s Subject) {
+	b := p.heading(s, headline(s), report.HistoryCaption(s.Results).In(p.lang))
+	var keys []key
+	for i, trend := range report.Trends(s.Results) {
+		keys = append(keys, key{charts.Nth(i), trend.Name.In(p.lang), i == 2})
+	}
+	p.legend(b, keys...)
+	b.top += 28
+	p.plot(plotArea(b, false), charts.History(s.Results), 0)
+}

@@ -105,7 +105,7 @@ func (s Shared) snippets() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Copyable("mediawiki", "MediaWiki", fmt.Sprintf("[%s %s&width=%d&ext=.png]", link, image, EmbedWidth), 1).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Copyable("mediawiki", "MediaWiki", "["+link+" "+query.With(image, fmt.Sprintf("width=%d&ext=.png", EmbedWidth))+"]", 1).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -113,7 +113,7 @@ func (s Shared) snippets() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Copyable("dokuwiki", "DokuWiki", "[["+link+"|{{"+image+"&ext=.png?nocache|"+wikiText(s.Title)+"}}]]", 1).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Copyable("dokuwiki", "DokuWiki", "[["+link+"|{{"+query.With(image, "ext=.png")+"?nocache|"+wikiText(s.Title)+"}}]]", 1).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

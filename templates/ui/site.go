@@ -27,6 +27,8 @@ type Site struct {
 	Saves bool
 	// Lang, unless empty, is the code of the language that links carry.
 	Lang string
+	// Key is the one that the link came with, if any. Only [WithKey] and forms carry it on, for where no script runs.
+	Key string
 }
 
 type siteKey struct{}
@@ -65,6 +67,7 @@ func hereIn(ctx context.Context, l i18n.Language) string {
 	route, _ := ctx.Value(hereKey{}).(string)
 	path, raw, _ := strings.Cut(route, "?")
 	values := query.Parse(raw)
+	values.Del(param.KeyName)
 	values.Set(param.Language, l.Code())
 	return Path(ctx, query.Link(path, values.Encode()))
 }
@@ -88,6 +91,14 @@ func Href(ctx context.Context, route string) string {
 	route, fragment, _ := strings.Cut(route, "#")
 	path, raw, _ := strings.Cut(route, "?")
 	return Path(ctx, query.Link(path, withLanguage(ctx, raw))) + strings.TrimSuffix("#"+fragment, "#")
+}
+
+// WithKey adds the request's key, if its link had one, to a route that needs it.
+func WithKey(ctx context.Context, route string) string {
+	if key := SiteOf(ctx).Key; key != "" {
+		return query.With(route, query.Encode(param.KeyName, key))
+	}
+	return route
 }
 
 // Absolute turns a route into a link for other people.

@@ -10,6 +10,9 @@ import (
 
 // words is the few things that scripts say, by the keys that they ask for.
 var words = map[string]i18n.Phrase{
+	"owned":        "This browser now owns the dataset.",
+	"notOwned":     "That is not this dataset’s owner’s link.",
+	"keyReplaced":  "Links with the old key no longer give the rows.",
 	"waiting":      "Waiting for the server…",
 	"retrying":     "{{.fault}} Trying again…",
 	"offline":      "The server cannot be reached, so the numbers are out of date.",

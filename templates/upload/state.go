@@ -25,9 +25,11 @@ type Upload struct {
 	DeleteToken string
 	// BaselineFor is the view, if any, that the file is to be the baseline of.
 	BaselineFor string
-	HasTruth    bool
-	MaxBytes    int64
-	ReadOnly    *problem.Error
+	// Follows is the dataset, if any, of which the file is to be the next version.
+	Follows, FollowsName string
+	HasTruth             bool
+	MaxBytes             int64
+	ReadOnly             *problem.Error
 }
 
 // Show adds what came of reading the file. A problem with all of it outranks a
@@ -134,4 +136,12 @@ func (u Upload) answers() (answers []answer) {
 		}
 	}
 	return answers
+}
+
+// route adds the series that the file joins, if any.
+func (u Upload) route(path string) string {
+	if u.Follows == "" {
+		return path
+	}
+	return query.Link(path, query.Encode(param.Follows, u.Follows))
 }

@@ -37,6 +37,10 @@ func New(l i18n.Reader, id string, r *analysis.Results, q *query.Reader) *Bench 
 	v := b.Link()
 	b.state = v.Query()
 	b.shared = b.state
+	if !b.hasRows() && v.Lists() { // or its downloads would be refused
+		v.Listing = param.Listing{}
+		b.shared = v.Query()
+	}
 	if v.Filter != "" || v.Split != "" {
 		v.Filter, v.Split = "", ""
 		b.shared = v.Query()
@@ -113,6 +117,16 @@ func fullName(b *Bench, separator string) string {
 // Title names the view by its dataset and its headline.
 func (b *Bench) Title() string {
 	return fullName(b, ", ") + ": " + b.Headline.Name.In(b.Lang) + " " + i18n.Rate(b.Lang, b.Headline.Value)
+}
+
+func (b *Bench) hasRows() bool { return b.Version.Access >= analysis.RowsAccess }
+
+// keys lists those to the rows of the dataset and its baseline, as far as the request has them.
+func (b *Bench) keys() []string {
+	if b.Baseline == nil {
+		return []string{b.Version.RowsKey}
+	}
+	return []string{b.Version.RowsKey, b.Baseline.Then.Version.RowsKey}
 }
 
 func pageOf(b *Bench) ui.Page {

@@ -1,0 +1,84 @@
+package analysis
+
+import (
+	"time"
+
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/metrics"
+)
+
+// Access is how much of a dataset a request may see.
+type Access int
+
+// Each allows all that the one before it does. Data that is not saved needs no key.
+const (
+	SummaryAccess Access = iota
+	RowsAccess
+	OwnerAccess
+)
+
+// Version says which saved dataset some results are of.
+type Version struct {
+	ID string
+	// Series is the id of its first version. It is empty unless the dataset is saved.
+	Series string
+	Number int
+	Saved  time.Time
+	// Versions counts those of its series, and HasPrevious says whether one came before it.
+	Versions    int
+	HasPrevious bool
+	Access      Access
+	// RowsKey is empty unless the request has access to saved rows.
+	RowsKey string
+}
+
+// Past is one version in a history.
+type Past struct {
+	Version
+	Name string
+	// Snapshot is zero if Problem says why the view gives none.
+	Snapshot
+	Problem *problem.Error
+}
+
+// Snapshot is the little that a history shows of some results. It is stored.
+type Snapshot struct {
+	Rows     int
+	Headline Estimate
+	// Rates are those of the task, over the judged models, by key.
+	Rates  map[string]Estimate
+	Models []ModelSnapshot
+}
+
+// ModelSnapshot is one model at its threshold.
+type ModelSnapshot struct {
+	Name      string
+	AUC       Estimate
+	Threshold float64
+	Counts    metrics.Counts
+	// Metrics has each of the definitions, by key.
+	Metrics map[string]Estimate
+}
+
+// NewSnapshot is for results that meet [NeedRivals].
+func NewSnapshot(r *Results) Snapshot {
+	s := Snapshot{Rows: r.Data.Rows(), Headline: r.Focus.AUC, Rates: map[string]Estimate{}}
+	for _, rate := range r.Rates {
+		s.Rates[rate.Key] = rate.Estimate(r.Overall())
+	}
+	if r.Confusion != nil { // whose one model is only the confidence
+		s.Headline = s.Rates[r.Headline.Key]
+		return s
+	}
+	if r.Classes != nil {
+		s.Headline = Estimate{Value: r.Headline.Value}
+	}
+	for _, m := range r.Models {
+		own := ModelSnapshot{Name: m.Name, AUC: m.AUC, Threshold: m.Point.Threshold, Counts: m.Point.Counts, Metrics: map[string]Estimate{}}
+		for _, d := range metrics.Definitions() {
+			own.Metrics[d.Key] = m.Point.Estimate(d)
+		}
+		s.Models = append(s.Models, own)
+	}
+	return s
+}

@@ -1,0 +1,24 @@
+package dataset
+
+import (
+	"github.com/roclab/roclab/internal/param"
+)
+
+// Options returns those that would give a file with the same columns the same roles, and keep them all.
+func (s *Source) Options() (o param.Options) {
+	t, r := s.Table.WithUnlisted(), s.Roles
+	o.Keep, o.Where = s.Table.Names(), s.Table.Reading.Where
+	o.Task, o.Positive, o.Levels = r.Task, r.Positive, r.Levels
+	o.Label, o.Verdict, o.ModelColumn = t.Name(r.Label), t.Name(r.Verdict), t.Name(r.ModelColumn)
+	o.Weight, o.Counts, o.Amount, o.Group = t.Name(r.Weight), t.Name(r.Counts), t.Name(r.Amount), t.Name(r.Group)
+	o.Cluster, o.Fold, o.PerCluster = t.Name(r.Cluster), t.Name(r.Fold), r.PerCluster
+	o.Dates, o.SkipInvalid, o.RankCensored = string(r.Dates), r.SkipInvalid, r.RankCensored
+	for _, position := range r.Scores {
+		o.Scores = append(o.Scores, t.Name(position))
+	}
+	o.Missing = r.MissingAs
+	if r.MissingEach {
+		o.Missing = param.MissingEach
+	}
+	return o
+}

@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/store"
+)
+
+var (
+	builtIn = problem.Define(problem.Forbidden, "This dataset is part of roclab, and cannot be changed or deleted.")
+	noToken = problem.Define(problem.Forbidden, "Send the dataset’s delete token as the header \"Authorization: Bearer TOKEN\".")
+)
+
+// Writable returns a problem if nothing can be saved or deleted.
+func (e *Engine) Writable() error { return e.store.Writable() }
+
+// Save stores a source. Unless follows is empty, it is the next version of that dataset, whose token the request must have.
+func (e *Engine) Save(ctx context.Context, source *dataset.Source, follows, token string, lineage store.Lineage) (id string, err error) {
+	if follows == "" {
+		id, err = e.store.Save(ctx, source, token, lineage)
+	} else {
+		id, err = e.store.SaveNext(ctx, source, follows, token, lineage)
+		e.changes.Add(1)
+	}
+	if err != nil || lineage.Attempt != "" && follows != "" { // a retry's columns may be another file's
+		return id, err
+	}
+	// The visit that will follow needs the columns with a role.
+	columns, _ := source.Table.Held()
+	for _, column := range columns {
+		if source.Roles.Has(column.Position) {
+			e.tables.add(columnKey(id, column.Position), column, column.Bytes())
+		}
+	}
+	return id, nil
+}
+
+// Series describes the versions of a saved dataset. It loads none, so a damaged one can be deleted too.
+func (e *Engine) Series(ctx context.Context, id string) (*store.Series, error) {
+	if !e.isSaved(id) {
+		return nil, builtIn.With()
+	}
+	return e.store.Series(ctx, id)
+}
+
+// Owned is [Engine.Series] for a request that must have the delete token, which it also returns.
+func (e *Engine) Owned(ctx context.Context, id string) (series *store.Series, token string, err error) {
+	tokens := secretsOf(ctx).Tokens
+	if series, err = e.Series(ctx, id); err != nil {
+		return nil, "", err
+	}
+	if len(tokens) == 0 {
+		return nil, "", noToken.With()
+	}
+	at := slices.IndexFunc(tokens, series.IsToken)
+	if at < 0 {
+		return nil, "", store.WrongToken()
+	}
+	return series, tokens[at], nil
+}
+
+// NextOptions says, as a query, how the next version of a series is read unless its request says otherwise.
+func (e *Engine) NextOptions(ctx context.Context, series *store.Series) (string, error) {
+	latest := series.Latest()
+	if latest.Options != "" {
+		return latest.Options, nil
+	}
+	version, err := e.Locate(ctx, latest.ID, false)
+	if err != nil {
+		return "", err
+	}
+	source, err := e.source(ctx, door{gates: e.gates}, version)
+	if err != nil {
+		return "", err
+	}
+	return source.Options().Query(param.Saving), nil
+}
+
+// ReplaceKey gives a series a new key to its rows, for the holder of its token.
+func (e *Engine) ReplaceKey(ctx context.Context, id string) error {
+	_, token, err := e.Owned(ctx, id)
+	if err != nil {
+		return err
+	}
+	defer e.changes.Add(1)
+	return e.store.ReplaceKey(ctx, id, token)
+}
+
+// Delete removes one version or its whole series, from this server's memory too, for the holder of its token.
+func (e *Engine) Delete(ctx context.Context, id string, wholeSeries bool) error {
+	if err := e.Writable(); err != nil && e.isSaved(id) {
+		return err
+	}
+	_, token, err := e.Owned(ctx, id)
+	if err != nil {
+		return err
+	}
+	gone, err := e.store.Delete(ctx, id, token, wholeSeries)
+	e.changes.Add(1) // makes a load that is under way ask the store again
+	for _, id := range gone {
+		e.forget(id)
+	}
+	return err
+}
