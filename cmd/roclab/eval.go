@@ -14,7 +14,6 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
-	"github.com/roclab/roclab/internal/report"
 )
 
 // fileScopes is what the commands that read a file have flags for.
@@ -27,9 +26,9 @@ type evalCommand struct {
 }
 
 // unmet ends a run whose report is whole, but breaks a requirement.
-type unmet struct{ report.Requirements }
+type unmet string
 
-func (u unmet) Error() string { return u.Finding().String() }
+func (u unmet) Error() string { return string(u) }
 
 func (c *evalCommand) Run(ctx context.Context) error {
 	if err := c.check(); err != nil {
@@ -47,7 +46,7 @@ func (c *evalCommand) Run(ctx context.Context) error {
 	s.Progress = func(done float64) { shown.show("Working… %.0f%%", 100*done) }
 	verdicts, err := c.write(ctx, s, shown)
 	if err == nil && verdicts.Unmet() != nil {
-		return unmet{verdicts}
+		return unmet(verdicts.Finding().String())
 	}
 	return withFlagAdvice(err)
 }

@@ -86,10 +86,10 @@ func withFile[T any](path string, shown *progress, read func(io.Reader) (*T, err
 	case info.IsDir():
 		return nil, fmt.Errorf("%s is a folder, but not one of part files alone: name a file or a partition in it", path)
 	case path == "-" || !info.Mode().IsRegular():
-		return read(shown.reading(file, 0))
+		return read(shown.counting("Reading", file, 0))
 	}
 	return read(struct {
 		io.Reader
 		formats.Stored
-	}{shown.reading(file, info.Size()), io.NewSectionReader(file, 0, info.Size())})
+	}{shown.counting("Reading", file, info.Size()), io.NewSectionReader(file, 0, info.Size())})
 }

@@ -43,12 +43,13 @@ func (p *progress) clear() {
 	}
 }
 
-// reading reports how much of r has been read. A size of 0 is unknown.
-func (p *progress) reading(r io.Reader, size int64) io.Reader {
-	return &countingReader{r: r, size: size, progress: p}
+// counting reports how much of r has been read. A size of 0 is unknown.
+func (p *progress) counting(doing string, r io.Reader, size int64) io.Reader {
+	return &countingReader{doing: doing, r: r, size: size, progress: p}
 }
 
 type countingReader struct {
+	doing      string
 	r          io.Reader
 	read, size int64
 	progress   *progress
@@ -58,9 +59,9 @@ func (c *countingReader) Read(b []byte) (int, error) {
 	n, err := c.r.Read(b)
 	c.read += int64(n)
 	if c.size > 0 {
-		c.progress.show("Reading… %d%%", 100*c.read/c.size)
+		c.progress.show("%s… %d%%", c.doing, 100*c.read/c.size)
 	} else {
-		c.progress.show("Reading… %s", number.Bytes(c.read))
+		c.progress.show("%s… %s", c.doing, number.Bytes(c.read))
 	}
 	return n, err
 }
