@@ -466,3 +466,20 @@ func BenchmarkCrowd(b *testing.B) {
 		b.ReportMetric(s.peakMiB(), "MiB")
 	})
 }
+
+// BenchmarkHistory opens a hundred versions of 100,000 rows, each time on a server that has just started.
+func BenchmarkHistory(b *testing.B) {
+	s, file := serve(b), string(must(os.ReadFile(benchFile(b, 100_000))))
+	first := s.save(file, "")
+	for range 99 {
+		s.saveNext(first, file)
+	}
+	for name, route := range map[string]string{
+		"api": "/api/v1/datasets/ID/history", "image": "/d/ID/chart/history.png", "new-view": "/api/v1/datasets/ID/history?threshold=0.37",
+	} {
+		s.kill()
+		reader, start := s.start().reader(), time.Now()
+		reader.get(strings.Replace(route, "ID", first.ID, 1)).want(b, 200)
+		b.ReportMetric(millisecondsSince(start), name+"-ms")
+	}
+}

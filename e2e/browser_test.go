@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -202,10 +201,4 @@ func (b *tab) wantAccessible() {
 	if len(found) > 0 {
 		b.t.Errorf("%s at %v px: %q", b.address(), eval[int](b, "innerWidth"), found)
 	}
-}
-
-func writeFile(t testing.TB, name, content string) string {
-	path := filepath.Join(t.TempDir(), name)
-	check(t, os.WriteFile(path, []byte(content), 0o600))
-	return path
 }

@@ -80,10 +80,16 @@ func wideRows(rows int) string {
 	return file.String()
 }
 
-const keepingAll = "label=label&score=score&keep=*"
+// Every save has one token, since a kill may lose the reply that would give it.
+const (
+	oneToken   = "0123456789abcdef0123456789abcdef"
+	keepingAll = "label=label&score=score&keep=*&delete_token=" + oneToken
+)
 
 // everyCell is what a dataset holds, in all its columns.
-func (s *server) everyCell(id string) string { return s.get("/d/"+id+"/cases.csv").want(s.t, 200).body }
+func (s *server) everyCell(id string) string {
+	return s.get("/d/"+id+"/cases.csv", "Authorization", "Bearer "+oneToken).want(s.t, 200).body
+}
 
 func (s *server) listed() (ids []string) {
 	listed, _, _ := roclab("", "datasets", "list", "--db", s.db)

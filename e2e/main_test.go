@@ -104,7 +104,12 @@ type server struct {
 	launcher []string
 	process  *exec.Cmd
 	log      lockedBuffer
+	// tokens has the delete token of each dataset that was saved here. Requests that name one send it.
+	tokens sync.Map
 }
+
+// reader is the same server to someone who has only ids.
+func (s *server) reader() *server { return &server{t: s.t, url: s.url} }
 
 func newServer(t testing.TB, flags ...string) *server {
 	s := &server{t: t, url: "http://127.0.0.1:0", db: filepath.Join(t.TempDir(), "roclab.db"), flags: flags}
@@ -161,6 +166,15 @@ var client = &http.Client{
 func (s *server) call(method, route, body string, headers ...string) reply {
 	s.t.Helper()
 	request := must(http.NewRequest(method, s.url+route, strings.NewReader(body)))
+	var tokens []string
+	for id, token := range s.tokens.Range {
+		if strings.Contains(route, id.(string)) {
+			tokens = append(tokens, token.(string))
+		}
+	}
+	if len(tokens) > 0 && method != "DELETE" {
+		request.Header.Set("Authorization", "Bearer "+strings.Join(tokens, ","))
+	}
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
@@ -194,11 +208,15 @@ func decode[T any](text string) (value T) {
 type saved struct {
 	ID, URL string
 	Token   string `json:"delete_token"`
+	Key     string `json:"rows_key"`
+	Version int
 }
 
 func (s *server) save(file, options string) saved {
 	s.t.Helper()
-	return decode[saved](s.call("POST", "/api/v1/datasets?"+options, file).want(s.t, http.StatusCreated).body)
+	d := decode[saved](s.call("POST", "/api/v1/datasets?"+options, file).want(s.t, http.StatusCreated).body)
+	s.tokens.Store(d.ID, d.Token)
+	return d
 }
 
 // evaluate sends field, file, field, file … as a form.
@@ -213,11 +231,36 @@ func (s *server) evaluate(options string, files ...string) reply {
 	return s.call("POST", "/api/v1/evaluate?"+options, body.String(), "Content-Type", form.FormDataContentType())
 }
 
+// saveNext adds a version to a dataset's series.
+func (s *server) saveNext(to saved, file string) saved {
+	s.t.Helper()
+	return s.save(file, "follows="+to.ID)
+}
+
+// asOwner is the link that gives a browser the dataset.
+func (d saved) asOwner(view string) string { return d.URL + view + "#owner=" + d.Token }
+
 func (d saved) report() string { return "/api/v1/datasets/" + d.ID + "/report" }
+
+func writeFile(t testing.TB, name, content string) string {
+	path := filepath.Join(t.TempDir(), name)
+	check(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
 
 // roclab runs a command to its end.
 func roclab(stdin string, arguments ...string) (stdout, stderr string, exit int) {
-	command := exec.Command(binary, arguments...)
+	return finish(exec.Command(binary, arguments...), stdin)
+}
+
+// push sends a file as the next version of a dataset.
+func (d saved) push(path string, flags ...string) (stdout, stderr string, exit int) {
+	command := exec.Command(binary, append([]string{"push", path, "--to", d.URL}, flags...)...)
+	command.Env = append(os.Environ(), "ROCLAB_TOKEN="+d.Token)
+	return finish(command, "")
+}
+
+func finish(command *exec.Cmd, stdin string) (stdout, stderr string, exit int) {
 	var out, errs bytes.Buffer
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(stdin), &out, &errs
 	_ = command.Run() // the exit code tells

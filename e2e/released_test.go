@@ -64,8 +64,16 @@ func withReleasedStore(t *testing.T, commit string, flags ...string) *server {
 
 var newlyEstimated = regexp.MustCompile(`(ci|\.intervals\.\w+|\.z|p_value|p_holm) is .*, want <nil>$`)
 
+func (s *server) own(was release) *server {
+	for id, token := range was.DeleteTokens {
+		s.tokens.Store(id, token)
+	}
+	return s
+}
+
 func (s *server) wantRepliesOf(was release) {
 	s.t.Helper()
+	s.own(was)
 	for route, want := range was.Replies {
 		path, options, _ := strings.Cut(route, "?")
 		r := s.get(path+"?auc_interval=wald&"+options).want(s.t, 200)
@@ -80,10 +88,29 @@ func (s *server) wantRepliesOf(was release) {
 	}
 }
 
+// wantEmbedsOf holds that old embeds show their numbers to anyone and their rows to none, and that a token gives the rows' key.
+func (s *server) wantEmbedsOf(was release) {
+	s.t.Helper()
+	reader := s.reader()
+	for id := range was.DeleteTokens {
+		auc := func(from *server, route string) string {
+			return parse(from.get(route+id).want(s.t, 200)).Find("[data-metric]").First().Text()
+		}
+		if shown := auc(reader, "/embed/d/"); shown == "" || shown != auc(s, "/embed/d/") || auc(reader, "/d/") != auc(s, "/d/") {
+			s.t.Errorf("the embed of %s shows %q", id, shown)
+		}
+		reader.get("/d/"+id+"/chart/summary.png").want(s.t, 200, "PNG")
+		reader.get("/d/"+id+"/cases.csv").want(s.t, 403)
+		key := decode[saved](s.get("/api/v1/datasets/"+id).want(s.t, 200).body).Key
+		reader.get("/d/"+id+"/cases.csv?key="+key).want(s.t, 200)
+	}
+}
+
 // wantStoreWhole uses a store that a release wrote, beside a new dataset.
 func (s *server) wantStoreWhole(was release) {
 	s.t.Helper()
 	s.start().wantRepliesOf(was)
+	s.wantEmbedsOf(was)
 	added := s.save(readCase("payments.csv"), "label=is_fraud&keep=*")
 	s.kill()
 	s.start().wantRepliesOf(was)
@@ -101,27 +128,23 @@ func TestEveryReleasedStoreOpensWhole(t *testing.T) {
 	}
 }
 
-// Old datasets are read where they lie, so there is no moment at which a kill finds
-// one half converted.
-func TestAnUpgradeRewritesNothing(t *testing.T) {
+// A read-only server cannot add the newer tables, and must do without them.
+func TestAReleasedStoreIsReadWhereItLies(t *testing.T) {
 	t.Parallel()
 	for _, commit := range releases {
-		for _, flags := range [][]string{nil, {"--read-only"}} {
-			s := withReleasedStore(t, commit, flags...)
-			s.start().wantRepliesOf(released(commit))
-			s.kill()
-			log, _ := os.ReadFile(s.db + "-wal") // there may be none
-			const header = 100                   // in which SQLite notes that there is one
-			if !bytes.Equal(must(os.ReadFile(s.db))[header:], releasedStore(commit)[header:]) || len(log) > 0 {
-				t.Errorf("with %v, the store of %s was written to", flags, commit)
-			}
+		s := withReleasedStore(t, commit, "--read-only")
+		s.start().wantRepliesOf(released(commit))
+		s.kill()
+		const header = 100 // in which SQLite notes that there is a log
+		if !bytes.Equal(must(os.ReadFile(s.db))[header:], releasedStore(commit)[header:]) {
+			t.Errorf("a read-only server wrote to the store of %s", commit)
 		}
 	}
 }
 
 func TestAnOldDatasetFiltersByWhatItHasAndSaysWhatItLacks(t *testing.T) {
 	t.Parallel()
-	s, old := withReleasedStore(t, releases[0]).start(), saved{ID: "66ec6f83b7eb23d22ce8964ecb51215f"}
+	s, old := withReleasedStore(t, releases[0]).start().own(released(releases[0])), saved{ID: "66ec6f83b7eb23d22ce8964ecb51215f"}
 	type model struct {
 		AUC    float64
 		Groups []model

@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/PuerkitoBio/goquery"
 )
 
 // These tests put the share dialog's snippets into Debian's MediaWiki and DokuWiki.
@@ -100,10 +98,6 @@ func dokuWiki(t *testing.T) publisher {
 func TestWikisShowTheImageAndWhereAllowedTheLiveEmbed(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
-	route := "/d/" + s.save(readCase("ten.csv"), "name=Tom's+[[best]]+model").ID
-	const view = "?threshold=0.6&where=label%3D0%7C1"
-	dialog := must(goquery.NewDocumentFromReader(strings.NewReader(s.get(route + "/share" + view).body)))
-	snippet := func(name string) string { return dialog.Find("#share-" + name).Text() }
 	documented := string(must(os.ReadFile("../docs/embedding.md")))
 	for name, c := range map[string]struct {
 		start                func(*testing.T) publisher
@@ -116,6 +110,10 @@ func TestWikisShowTheImageAndWhereAllowedTheLiveEmbed(t *testing.T) {
 			if !strings.Contains(documented, c.forImages) || !strings.Contains(documented, c.forFrames) {
 				t.Error("the docs give other settings")
 			}
+			d := s.save(readCase("ten.csv"), "name=Tom's+[[best]]+model")
+			route := "/d/" + d.ID
+			dialog := parse(s.get(route + "/share?threshold=0.6&where=label%3D0%7C1&latest=true"))
+			snippet := func(name string) string { return dialog.Find("#share-" + name).Text() }
 			publish, b, frame := c.start(t), newTab(t, "favicon", "apple-touch-icon"), "<html>"+snippet("iframe")+"</html>"
 			b.open(publish("still", snippet(name)+"\n\n"+frame, strings.Replace(c.forImages, "SERVER", s.url, 1)))
 			image := fmt.Sprintf(`a[href^=%q] img`, s.url+route)
@@ -124,10 +122,19 @@ func TestWikisShowTheImageAndWhereAllowedTheLiveEmbed(t *testing.T) {
 			b.click(image)
 			b.wantMetrics("tp", "3", "fp", "1")
 
-			b.open(publish("live", frame, c.forFrames)).enterFrame()
+			live := publish("live", frame, c.forFrames)
+			b.open(live).enterFrame()
 			b.waitFor(".canvas svg")
 			b.drag(handle, scoresArea, 0.75, 0.5)
 			b.wantMetrics("tp", "2", "fp", "1")
+
+			retrained := "label,score\n" + strings.Repeat("1,0.9\n", 7) + strings.Repeat("0,0.1\n", 5)
+			if _, stderr, exit := d.push(writeFile(t, "retrained.csv", retrained)); exit != 0 {
+				t.Fatal(stderr)
+			}
+			b.open(live).enterFrame()
+			b.wantMetrics("tp", "7", "fp", "0")
+			b.waitFor("body >> Version 2, the latest")
 		})
 	}
 }
