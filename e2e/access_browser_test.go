@@ -8,9 +8,17 @@ import (
 )
 
 const (
-	aCasesID = ".cases td >> c2"
+	aCasesID = "[aria-label='False alarms'] td >> c"
 	noRows   = "main >> but not the rows. Its owner can share"
 )
+
+// own gives the browser some datasets, as if it had uploaded them.
+func (b *tab) own(datasets ...saved) *tab {
+	for _, d := range datasets {
+		b.open(d.asOwner("")).waitFor("#status >> now owns")
+	}
+	return b
+}
 
 func TestTheOwnerSeesRowsAndAReaderOnlyByTheOwnersChoice(t *testing.T) {
 	t.Parallel()
@@ -67,6 +75,7 @@ func TestTheNextVersionFromThePageIsComparedInOneClick(t *testing.T) {
 		b.until(`find("[name=positive]")?.value === "ill"`)
 		b.click(saveButton)
 		b.waitFor(".heading >> Version 2")
+		b.click("button >> Since last time")
 		b.waitFor("#history-plot svg")
 		b.wantAccessible()
 		b.click(".history button >> Compare")

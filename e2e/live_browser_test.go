@@ -173,12 +173,12 @@ func TestABoxThatIsEmptyOrWrongSaysSoByItsLabel(t *testing.T) {
 	inEachBrowser(t, func(_ *testing.T, s *server, b *tab) {
 		b.open(s.url + tenCases(s) + "?best=min_recall&target=0.6&prevalence=0.01")
 		b.fill("[name=target]", "95")
-		b.waitFor(`.field-message >> “Recall of at least” must be a number from 0 to 1, not "95"`)
+		b.waitFor(`.field-message >> “Target recall” must be a number from 0 to 1, not "95"`)
 		b.wantMetrics("recall", "0.600")
 		b.click("button >> Use 95%")
 		b.wantMetrics("recall", "1.000")
 
-		for _, box := range [][2]string{{"target", "Recall of at least"}, {"threshold", "Threshold"}} {
+		for _, box := range [][2]string{{"target", "Target recall"}, {"threshold", "Threshold"}} {
 			b.fill("[name="+box[0]+"]", "")
 			b.press(kb.Backspace)
 			b.waitFor(".field-message >> “" + box[1] + "” must be")

@@ -20,10 +20,7 @@ func TestATableIsFilteredAndRelabelledWithoutUploadingAgain(t *testing.T) {
 		b.click("[aria-label='Keep amount']")
 		b.click(saveButton)
 		b.wantMetrics("auc", "0.868", "tp", "158", "fp", "81")
-		if columns := eval[string](b,
-			`[...find(".add-filter").options].map((o) => o.value).join()`); columns != ",id,paid_at,split,country,is_fraud,chargeback,score" {
-			t.Errorf("it kept %s", columns)
-		}
+		b.until(`[...find(".add-filter").options].map((o) => o.value).join() === ",id,paid_at,split,country,is_fraud,chargeback,score"`)
 
 		b.choose(".add-filter", "split")
 		b.click(".filter-editor button >> test 191")

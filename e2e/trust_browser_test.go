@@ -8,7 +8,7 @@ func TestWhatTakesAPassFollowsTheDrag(t *testing.T) {
 	t.Parallel()
 	s, b := serve(t), newTab(t)
 	now, before := s.save(readCase("now.csv"), "keep=id"), s.save(readCase("before.csv"), "keep=id")
-	b.open(s.url + "/d/" + now.ID + "?tab=baseline&threshold=0.9&require=recall_difference_ci.low>-1&baseline=" + before.ID)
+	b.own(now, before).open(s.url + "/d/" + now.ID + "?tab=baseline&threshold=0.9&require=recall_difference_ci.low>-1&baseline=" + before.ID)
 	b.fill("[name=threshold]", "0.5")
 	b.until(`find(".changed").textContent.includes("7 cases got better and 12 got worse") && !find("[data-pending]")`)
 	b.until(`find(".requirement .outcome.met")`)

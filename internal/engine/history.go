@@ -87,14 +87,14 @@ func (e *Engine) keep(ctx context.Context, view string, snapshots map[string][]b
 	}
 }
 
-// PrepareHistory takes snapshots of a new version while its columns are in memory: with no options, and under
-// each view that was asked of the one before it.
+// PrepareHistory takes snapshots of a new version while its columns are in memory: with no options, as the page
+// opens, and under each view that was asked of the one before it.
 func (e *Engine) PrepareHistory(ctx context.Context, id string) {
 	own, err := e.Locate(WithSecrets(ctx, Secrets{}), id, false)
 	if err != nil {
 		return
 	}
-	views := map[string]bool{"": true}
+	views := map[string]bool{"": true, "threshold=0.5": true}
 	if previous, err := e.locateBaseline(ctx, own, param.Previous); err == nil {
 		asked, _ := e.store.SnapshotsOf(ctx, previous.ID) // without them, the history is only slower once
 		for question := range asked {

@@ -52,7 +52,7 @@ func Open(ctx context.Context, location string, o Options) (*Store, error) {
 func newStore(db *sql.DB, e engine, o Options) *Store {
 	db.SetMaxOpenConns(8)
 	db.SetMaxIdleConns(8)
-	return &Store{db: db, engine: e, options: o, versions: "versions", writer: make(chan struct{}, 1)}
+	return &Store{db: db, engine: e, options: o, versions: "roclab_versions", writer: make(chan struct{}, 1)}
 }
 
 func (s *Store) migrator() (*goose.Provider, error) {

@@ -65,7 +65,7 @@ func (s *Series) IsRowsKey(secret string) bool {
 
 const (
 	versionColumns = `id, series, number, options, attempt, key_generation`
-	insertVersion  = `INSERT INTO versions (` + versionColumns + `) VALUES ($1, $2, $3, $4, $5, $6)`
+	insertVersion  = `INSERT INTO roclab_versions (` + versionColumns + `) VALUES ($1, $2, $3, $4, $5, $6)`
 	// noVersions stands in for their table where a store of the first schema is only read.
 	noVersions = `(SELECT id, id AS series, 1 AS number, '' AS options, '' AS attempt, 0 AS key_generation FROM datasets WHERE 1 = 0)`
 )
@@ -137,7 +137,7 @@ func (s *Store) changeSeries(ctx context.Context, id string, token *string, chan
 // ReplaceKey gives a series a new key to its rows. The old one stops working.
 func (s *Store) ReplaceKey(ctx context.Context, id, token string) error {
 	return s.changeSeries(ctx, id, &token, func(tx *sql.Tx, series *Series) error {
-		_, err := tx.ExecContext(ctx, `UPDATE versions SET key_generation = $1 WHERE id = $2`, series.keyGeneration+1, series.ID)
+		_, err := tx.ExecContext(ctx, `UPDATE roclab_versions SET key_generation = $1 WHERE id = $2`, series.keyGeneration+1, series.ID)
 		return err
 	})
 }
@@ -161,7 +161,7 @@ func (s *Store) remove(ctx context.Context, id string, token *string, wholeSerie
 				continue
 			}
 			gone = append(gone, v.ID)
-			for _, statement := range []string{`DELETE FROM datasets WHERE id = $1`, `UPDATE versions SET options = '', attempt = '' WHERE id = $1`} {
+			for _, statement := range []string{`DELETE FROM datasets WHERE id = $1`, `UPDATE roclab_versions SET options = '', attempt = '' WHERE id = $1`} {
 				if _, err := tx.ExecContext(ctx, statement, v.ID); err != nil {
 					return err
 				}
@@ -171,7 +171,7 @@ func (s *Store) remove(ctx context.Context, id string, token *string, wholeSerie
 		case 0:
 			return NotFound()
 		case len(series.Versions):
-			_, err := tx.ExecContext(ctx, `DELETE FROM versions WHERE series = $1`, series.ID)
+			_, err := tx.ExecContext(ctx, `DELETE FROM roclab_versions WHERE series = $1`, series.ID)
 			return err
 		}
 		return nil

@@ -42,7 +42,7 @@ export function enableAddress(intended) {
     location.reload();
   });
   addEventListener("pagehide", () => {
-    const query = intended() ?? (written ? null : state);
+    const query = intended() ?? state;
     if (query !== null) withStorage((storage) => storage.setItem(RESCUE, JSON.stringify([shown, addressOf(query)])));
   });
   withStorage(rescue);
@@ -54,10 +54,12 @@ export function enableAddress(intended) {
  */
 function rescue(storage) {
   const [from, to] = JSON.parse(storage.getItem(RESCUE) ?? "[]");
-  if (from !== here()) return;
+  if (from?.split("?")[0] !== location.pathname) return;
   storage.removeItem(RESCUE);
   const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  if (visit?.type !== "navigate") location.replace(to);
+  // A reload keeps the address that it began with, though the old page may have written another since.
+  const resumes = visit?.type === "reload" || (visit?.type === "back_forward" && from === here());
+  if (resumes && to !== here() + location.hash) location.replace(to);
 }
 
 /** @param {(storage: Storage) => void} use */

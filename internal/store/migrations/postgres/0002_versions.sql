@@ -1,7 +1,8 @@
 -- +goose Up
+-- The names have a prefix, since the schema may be shared with another program.
 -- A dataset with no row here is the only version of its series. A row outlives its dataset, so that
 -- a link to the latest version still leads on, until the whole series is gone.
-CREATE TABLE versions (
+CREATE TABLE roclab_versions (
     id             TEXT PRIMARY KEY,
     series         TEXT NOT NULL, -- the first version's id
     number         BIGINT NOT NULL,
@@ -12,7 +13,7 @@ CREATE TABLE versions (
 );
 
 -- What a history shows of one version under one view. It can be worked out again.
-CREATE TABLE snapshots (
+CREATE TABLE roclab_snapshots (
     dataset_id TEXT NOT NULL REFERENCES datasets (id) ON DELETE CASCADE,
     question   TEXT NOT NULL,
     made_at    BIGINT NOT NULL, -- microseconds since 1970

@@ -1,7 +1,7 @@
 -- +goose Up
 -- A dataset with no row here is the only version of its series. A row outlives its dataset, so that
 -- a link to the latest version still leads on, until the whole series is gone.
-CREATE TABLE versions (
+CREATE TABLE roclab_versions (
     id             TEXT PRIMARY KEY,
     series         TEXT NOT NULL, -- the first version's id
     number         INTEGER NOT NULL,
@@ -12,7 +12,7 @@ CREATE TABLE versions (
 ) STRICT;
 
 -- What a history shows of one version under one view. It can be worked out again.
-CREATE TABLE snapshots (
+CREATE TABLE roclab_snapshots (
     dataset_id TEXT NOT NULL REFERENCES datasets (id) ON DELETE CASCADE,
     question   TEXT NOT NULL,
     made_at    INTEGER NOT NULL, -- microseconds since 1970
