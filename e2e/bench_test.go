@@ -365,18 +365,23 @@ func BenchmarkInquiry(b *testing.B) {
 	for _, tool := range []struct{ name, route, says string }{
 		{"slices", "/live/d/" + id + "?tab=slices&slice=c30&slice=day&slice=amount", "Largest gap"},
 		{"cases", api + "/cases?cell=fp&offset=5000", `"c100"`}, {"cases-tn", api + "/cases?cell=tn&offset=500000", `"c100"`},
+		{"summary", "/live/d/" + id + "/summary?", "c3 is v0 and c30 is v0"},
 		{"weak-spots", api + "/weak-spots?", "c3 is v0 and c30 is v0"},
 	} {
 		s.kill()
 		s.start()
-		var took []float64
+		var opened, took []float64
 		for i := range 10 {
 			view := fmt.Sprint("&where=c100!%3Dv", i)
-			s.get("/d/"+id+"?"+view).want(b, 200)
 			start := time.Now()
+			s.get("/d/"+id+"?"+view).want(b, 200, `data-finding="quality"`)
+			opened = append(opened, millisecondsSince(start))
+			start = time.Now()
 			s.get(tool.route+view).want(b, 200, tool.says)
 			took = append(took, millisecondsSince(start))
 		}
+		b.ReportMetric(opened[0], "page-first-ms")
+		b.ReportMetric(percentile(opened[1:], 0.5), "page-p50-ms")
 		b.ReportMetric(took[0], tool.name+"-first-ms")
 		b.ReportMetric(percentile(took[1:], 0.5), tool.name+"-p50-ms")
 		b.ReportMetric(percentile(took[1:], 1), tool.name+"-max-ms")
@@ -429,6 +434,7 @@ func BenchmarkTenfold(b *testing.B) {
 	for round, view := range []string{"first", "again"} {
 		for _, step := range [][3]string{
 			{"filter", "/d/" + id + "?", "10,000,000"}, {"slices", "/live/d/" + id + "?tab=slices&slice=c30&slice=day&slice=amount", "Largest gap"},
+			{"summary", "/live/d/" + id + "/summary?", "c3 is v0 and c30 is v0"},
 			{"weak-spots", api + "/weak-spots?", "c3 is v0 and c30 is v0"}, {"cases", api + "/cases?cell=fp&offset=5000", `"c100"`},
 		} {
 			timed(step[0]+"-"+view, func() { s.get(fmt.Sprint(step[1], "&where=c100!%3Dv", round)).want(b, 200, step[2]) })

@@ -21,7 +21,7 @@ func TestFromTheFraudExampleThroughATunedThresholdAndAWeakSpotToItsRows(t *testi
 		b.open(s.url + "/examples").click("h2 a >> how much of the fraud")
 		b.click("[aria-label='Remove split = test']")
 		b.waitFor(".overview >> 20,000 cases")
-		b.click("button >> At most this share flagged")
+		b.pickOtherGoal("Flag a fixed share")
 		b.waitFor("label >> Share flagged at most")
 		b.fill("[name=target]", "5%")
 		b.choose("[name=_split]", "day")
@@ -31,7 +31,7 @@ func TestFromTheFraudExampleThroughATunedThresholdAndAWeakSpotToItsRows(t *testi
 		b.waitFor("#bench-tuned >> Flagged488439")
 		threshold := b.text("[name=threshold]")
 
-		b.click("[role=tab] >> Where does it fail?")
+		b.click("[role=tab] >> Errors")
 		b.waitFor(".spots li >> Misses 93.3% of positives where country is BR and channel is app, against 27% elsewhere (30 cases)")
 		b.waitFor(".job a[href$='/learn/errors#two-errors']")
 		b.click(".spots button")
@@ -62,7 +62,7 @@ func TestACellOrARegionOpensItsCasesAndAGroupFilters(t *testing.T) {
 	b.waitFor(".finding >> 18,939 negatives were rightly left")
 	b.waitFor(".case-pager >> 1–50")
 
-	b.click("[role=tab] >> Where does it fail?")
+	b.click("[role=tab] >> Errors")
 	b.waitFor(".spots")
 	b.click(".forest button >> BR")
 	b.waitFor(".filters >> 3,994 of 20,000 rows")

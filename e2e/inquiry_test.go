@@ -299,7 +299,7 @@ func TestABudgetSaysWhatItCounts(t *testing.T) {
 	s, file := serve(t), readCase("payments.csv")
 	s.evaluate("label=is_fraud&best=budget&target=100&weight=amount", "file", file).want(t, 200, "budget_of_weight")
 	s.evaluate("label=is_fraud&best=budget&target=0.005", "file", file).want(t, 200, "budget_under_one", "write 0.5%")
-	page := parse(s.get("/d/sample-fraud?best=budget&target=0.5%25"))
+	page := parse(s.get("/d/sample-fraud?tab=cut&best=budget&target=0.5%25"))
 	wantText(t, page, ".sentence", "Flags 100 of 20,000")
 	if page.Find("[name=target]").AttrOr("value", "") != "0.5%" {
 		t.Error("the box does not hold the share as it was typed")
@@ -313,7 +313,8 @@ func TestAProblemWithOtherRowsSaysWhichTheyAre(t *testing.T) {
 	s.get(report+"best=mcc&tune=split%3Dval").want(t, 400, `"parameter":"tune"`, "In the rows to choose on", `"validation"`)
 	s.get(report+"best=mcc&tune=is_fraud%3D0").want(t, 422, "one_class", "In the rows to choose on")
 	s.get(report+"tune=split%3Dtrain").want(t, 400, `"parameter":"best"`)
-	s.get(report+"baseline=sample-fraud-2025&where=day>2026-04").want(t, 422, "empty", "In the baseline")
+	s.get(report+"baseline=sample-fraud-2025&where=day>2026-04").want(t, 200, "baseline_dates")
+	s.get(report+"baseline=sample-tumours&where=country%3DDE").want(t, 400, "In the baseline")
 	s.get(report+"baseline=sample-tumours").want(t, 400, "the same name")
 	s.get(report+"require=auc_difference>0").want(t, 400, "needs a baseline")
 	s.get(report+strings.Repeat("slice=day&", 33)).want(t, 400, "the limit is 32")

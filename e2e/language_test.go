@@ -127,7 +127,7 @@ func TestNoEnglishIsLeftInChinese(t *testing.T) {
 		classes + "?threshold=0.5",
 		classes + escaped("slice=地区&actual=狐&best=min_precision&target=0.9")} {
 		path, options, _ := strings.Cut(view, "?")
-		for _, tab := range tabsOf(visit(view)) {
+		for _, tab := range toolsOf(s, view) {
 			visit(view + "&tab=" + tab)
 		}
 		if path == "/" {

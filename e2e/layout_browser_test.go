@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-const fraudExample = "/d/sample-fraud?where=split%3Dtest&best=budget&target=150&axis=logit"
+const fraudExample = "/d/sample-fraud?where=split%3Dtest&best=budget&target=150"
 
 // wantInView checks, without scrolling, that all of each element is in the window and
 // that nothing lies over its middle.
@@ -53,8 +53,11 @@ func TestTheStageStaysInViewBesideEveryTool(t *testing.T) {
 				b.waitFor("[aria-selected=true] >> " + name)
 				b.wantInView(".tool > :first-child")
 				eval[int](b, `find(".tool").scrollTop = 10000`)
-				b.wantInView("[data-plot=scores]", handle, "[data-plot=roc]", ".sentence", ".matrix", ".readout .metrics", ".tabs", ".tool")
+				b.wantInView("[data-plot=scores]", handle, ".sentence", ".matrix", ".readout .metrics", ".tabs", ".tool")
 			}
+			b.click("[role=tab] >> Threshold")
+			b.waitFor("[data-panel=cut]")
+			b.wantInView("[data-plot=roc]")
 			if size := eval[[2]float64](b, `const r = find(%q).getBoundingClientRect(); [r.width, r.height]`, rocArea); size[0] < 320 ||
 				size[0] != size[1] {
 				t.Errorf("%s: the ROC plot is %v px", route, size)
@@ -104,7 +107,7 @@ func TestAFirstVisitSaysWhatToTryAndLeadsOn(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	b := newTab(t).open(s.url)
-	b.wantInView(".invitation p >> the threshold", "a >> Learn the ideas", "a >> Use your scores", "a >> Open an example")
+	b.wantInView(".invitation p >> the threshold", "a >> Learn", "a >> Upload", "a >> Examples")
 	const shown = `[...document.querySelectorAll(".metrics [data-metric]")].filter((e) => e.checkVisibility())`
 	if leading := eval[string](b, shown+`.map((e) => e.dataset.metric).sort().join()`); leading != "f1,fpr,precision,recall" {
 		t.Errorf("%s lead", leading)
@@ -114,7 +117,7 @@ func TestAFirstVisitSaysWhatToTryAndLeadsOn(t *testing.T) {
 	b.wantMetrics("auc", "0.500")
 	b.until(shown + `.length === 12`)
 
-	b.click("a >> Open an example")
+	b.click("a >> Examples")
 	b.click("h2 a >> how much of the fraud")
 	b.waitFor(".invitation >> how much of the fraud")
 	b.wantMetrics("auc", "0.931", "fpr", "0.00719") // scikit-learn's, and 47 of 6,538
@@ -136,6 +139,7 @@ func TestEveryPageIsAccessible(t *testing.T) {
 		fraudExample + "&_filter=country&tab=certainty&group=country",
 		"/d/sample-fraud?where=country%3DXX",
 		"/examples",
+		"/d/sample-fraud",
 		fraudExample + "&tab=baseline&baseline=gone&require=x",
 	}
 	for _, tab := range []string{"cut", "slices&slice=nowhere", "cases", "baseline"} {
@@ -184,7 +188,7 @@ func (b *tab) wantToFitPaper() {
 func TestPrintFitsThePaper(t *testing.T) {
 	t.Parallel()
 	s, b := serve(t), newTab(t)
-	for _, tab := range tabsOf(parse(s.get(fraudExample))) {
+	for _, tab := range toolsOf(s, fraudExample) {
 		b.prefer("dark")
 		b.resize(1280, 800)
 		b.open(s.url + "/d/sample-fraud?group=country&partial_fpr=0.1&" + everyInquiry + "&tab=" + tab).waitFor(".canvas svg")

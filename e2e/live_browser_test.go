@@ -79,7 +79,7 @@ func TestEveryPanelPatchedIsTheSameAsDrawnAfresh(t *testing.T) {
 	}
 	for _, route := range []string{"/d/demo?shaping=true&best=min_precision&target=1",
 		fraudExample + "&group=channel&prevalence=0.01&_filter=country"} {
-		for i, tab := range tabsOf(parse(s.get(route).want(t, 200, `role="tab"`))) {
+		for i, tab := range toolsOf(s, route) {
 			within := ".tool"
 			if i == 0 {
 				within = "#bench"

@@ -62,7 +62,8 @@ func TestOneGoalThenOneLabelByHand(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	b := newTab(t).open(s.url + "/d/" + s.save(readCase("comments.csv"), "task=auto").ID)
-	b.click("button >> Best balance")
+	b.click("[role=tab] >> Threshold")
+	b.pickOtherGoal("Best balance")
 	b.waitFor(".each-class tbody tr:nth-child(1) >> 0.636") // 56 of 88
 	b.fill("#bench-class-1-threshold", "0.7")
 	b.waitFor(".each-class tbody tr:nth-child(2) >> 0.487") // 19 of 39

@@ -277,7 +277,7 @@ func TestNamesOfClassesStayTextEverywhere(t *testing.T) {
 			d + "/chart/summary.svg",
 			d + "/chart/matrix.svg",
 		}
-		for _, tab := range tabsOf(parse(s.get(d))) {
+		for _, tab := range toolsOf(s, d) {
 			routes = append(routes, d+"?tab="+tab)
 		}
 		for _, route := range routes {

@@ -78,7 +78,7 @@ func TestFormsWorkWithoutJavaScript(t *testing.T) {
 	page := parse(s.get("/d/" + s.save(readCase("ten.csv"), "").ID + "?tab=cut"))
 	page = s.submit(page.Find("#bench"), "Update", "threshold", "0,75")
 	wantText(t, page, ".sentence", "Flags 3 of 10")
-	page = s.submit(page.Find("#bench"), "At least this recall")
+	page = s.submit(page.Find("#bench"), "Catch enough")
 	page = s.submit(page.Find("#bench"), "Update", "target", "80%")
 	wantText(t, page, ".sentence", "catches 80% of positives, with 2 false alarms")
 	page = s.submit(page.Find("#bench"), "Update", "beta", "much")
@@ -189,7 +189,7 @@ func TestASmallDatasetShowsItsWorking(t *testing.T) {
 	wantText(t, page, ".pairs", "11111"+"0.8"+"01111"+"0.7"+"01111"+"0.5"+"0½111"+"0.2"+"00001")
 	wantText(t, page, ".remark", "17.5 / (5 × 5) = 0.700")
 	for rows, offered := range map[int]bool{50: true, 51: false} {
-		if tabs := tabsOf(parse(s.get("/d/" + s.save(syntheticRows(rows), "").ID))); slices.Contains(tabs, "working") != offered {
+		if tabs := toolsOf(s, "/d/"+s.save(syntheticRows(rows), "").ID); slices.Contains(tabs, "working") != offered {
 			t.Errorf("%d rows have the tabs %v", rows, tabs)
 		}
 	}

@@ -24,7 +24,7 @@ func TestFromAWeightedAuditToTwoThresholds(t *testing.T) {
 	b.click(".notice button >> Count them as flagged")
 	b.waitFor(".overview >> counts as flagged")
 
-	b.click(".chip >> At least this precision")
+	b.click(".chip >> Be right when flagging")
 	b.fill("[name=target]", "0.8")
 	b.waitFor("#bench-promise th >> 95% sure")
 	b.waitFor("#bench-promise >> The price of being sure")

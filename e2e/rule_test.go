@@ -74,7 +74,7 @@ func wantRulesToGiveThePagesCounts(t *testing.T, box string, run ruleRunner) {
 	rows := must(csv.NewReader(strings.NewReader(file)).ReadAll())[1:]
 	for _, view := range ruleViews {
 		query := must(url.ParseQuery(view)).Encode()
-		page := parse(s.get("/d/"+id+"?"+query).want(t, 200))
+		page := parse(s.get("/d/"+id+"?tab=cut&"+query).want(t, 200))
 		sums, squaredError, scored := map[string]float64{}, 0.0, 0.0
 		for i, row := range run(t, file, page.Find("#bench-rule-"+box).Text()) {
 			label, weight, hasScore := rows[i][0], must(strconv.ParseFloat(rows[i][5], 64)), rows[i][1] != ""
@@ -173,7 +173,7 @@ func TestEveryOutputTakesTheWholeRule(t *testing.T) {
 		for _, file := range strings.Fields("share report.html report.json cases.csv thresholds.csv paper paper/data.csv paper/check.py") {
 			routes = append(routes, "/d/"+id+"/"+file+query)
 		}
-		for _, tab := range tabsOf(parse(s.get("/d/" + id + query))) {
+		for _, tab := range toolsOf(s, "/d/"+id+query) {
 			routes = append(routes, "/d/"+id+query+"&tab="+tab, "/live/d/"+id+"/moved"+query+"&tab="+tab)
 		}
 		for _, link := range parse(s.get("/d/" + id + query + "&tab=export")).Find(`a[href*=".svg"]`).EachIter() {

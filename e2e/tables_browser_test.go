@@ -28,7 +28,7 @@ func TestATableIsFilteredAndRelabelledWithoutUploadingAgain(t *testing.T) {
 		b.wantMetrics("auc", "0.838", "tp", "50", "fp", "27")
 		b.press(kb.Escape)
 		b.until(`!find(".filter-editor")`)
-		b.click("button >> Which columns?")
+		b.click("button >> Columns")
 		b.choose("[name=label]", "chargeback")
 		b.wantMetrics("auc", "0.818", "tp", "39", "fp", "38")
 
@@ -89,7 +89,7 @@ func TestATextScoreIsPutInOrder(t *testing.T) {
 	b.until(`[...document.querySelectorAll("[name=level]")].map((s) => s.value).join() === "low,medium,high"`)
 	b.click(saveButton)
 	b.wantMetrics("auc", "0.821")
-	b.click("button >> Which columns?")
+	b.click("button >> Columns")
 	b.choose("[name=level]", "high")
 	b.wantMetrics("auc", "0.179")
 	if link := b.copied("button >> Copy link"); !strings.Contains(link, "level=high&level=medium&level=low") {

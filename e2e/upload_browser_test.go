@@ -29,7 +29,8 @@ func TestUploadingAnswersQuestionsInPlace(t *testing.T) {
 		b.click("button >> Skip such rows")
 		b.waitFor(`.notice >> Skipped 1 row with an unreadable value in "<img src=x> score" (line 1202)`)
 		b.wantMetrics("auc", "1.000", "tp", "600")
-		b.click("button >> How sure")
+		b.click("[role=tab] >> Threshold")
+		b.click(".views button >> Intervals")
 		b.waitFor("th >> Süd")
 		link := b.address()
 

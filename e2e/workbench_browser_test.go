@@ -155,12 +155,12 @@ func TestFromWhichModelToACopiedRule(t *testing.T) {
 	t.Parallel()
 	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
 		b.open(s.url + "/d/sample-tumours?threshold=0.123")
-		b.click("button >> Which model?")
+		b.click("[role=tab] >> Compare")
 		b.waitFor("th >> full_model ranks better")
 		b.click(".tool button >> full_model")
 		b.until(`location.search.includes("model=full_model&threshold=0.5")`)
-		b.click("button >> Where do I cut?")
-		b.click("button >> At least this recall")
+		b.click("[role=tab] >> Threshold")
+		b.click("button >> Catch enough")
 		b.fill("[name=target]", "95%")
 		b.until(`location.search.includes("target=0.95")`)
 
@@ -181,7 +181,7 @@ func TestFromWhichModelToACopiedRule(t *testing.T) {
 		b.waitFor(".answer >> Over 200 resamples (seed 1)")
 		b.fill("[name=prevalence]", "1%")
 		b.waitFor("dt >> Alerts per 10,000")
-		b.click("button >> Other curves?")
+		b.click("[role=tab] >> Curves")
 		b.drag("[data-plot=gain] .marker", "[data-plot=gain] .area", 1, 0)
 		b.wantMetrics("recall", "1.000", "fpr", "1.000")
 		b.drag("[data-plot=cost] .cursor", "[data-plot=cost] .area", 1.02, 0.5)
@@ -232,9 +232,9 @@ func TestAFingerDragsTheROCPointInAnyDirection(t *testing.T) {
 func TestTheArrowKeysMoveAlongTheTabs(t *testing.T) {
 	t.Parallel()
 	b := newTab(t).open(serve(t).url)
-	b.click("[role=tab] >> What if?")
+	b.click("[role=tab] >> Simulation")
 	b.press(kb.ArrowRight + kb.ArrowRight)
-	b.until(`document.activeElement === find("[aria-selected=true] >> Which model?")`)
+	b.until(`document.activeElement === find("[aria-selected=true] >> Curves")`)
 	b.press(kb.ArrowLeft + kb.ArrowLeft + kb.ArrowLeft)
 	b.waitFor("a >> thresholds.csv")
 }

@@ -17,10 +17,23 @@ const everyInquiry = "where=day>%3D2026-04-01&amount=amount&best=value&cost_revi
 	"&slice=amount" +
 	"&baseline=sample-fraud&require=recall>0.5&require=value>0&cell=fp&offset=50"
 
-func tabsOf(page *goquery.Document) []string {
-	return page.Find("[role=tab]").Map(func(_ int, tab *goquery.Selection) string {
-		return must(url.ParseQuery(tab.AttrOr("value", ""))).Get("tab")
-	})
+// toolsOf lists the tab of each tool that a page offers, in any of its tabs or in its header.
+func toolsOf(s *server, route string) (tools []string) {
+	if !strings.Contains(route, "?") {
+		route += "?"
+	}
+	opened := func(tab, selector string) []string {
+		return parse(s.get(route + "&tab=" + tab)).Find(selector).Map(func(_ int, button *goquery.Selection) string {
+			return must(url.ParseQuery(button.AttrOr("value", ""))).Get("tab")
+		})
+	}
+	for _, tab := range opened("", "[role=tab], .sharing [data-opens]") {
+		tools = slices.Concat(tools, []string{tab}, opened(tab, ".views button"))
+	}
+	if tools = slices.Compact(tools); len(tools) < 5 {
+		s.t.Fatalf("%s has only %q", route, tools)
+	}
+	return tools
 }
 
 func TestWhatADragFetchesTurnsEveryViewIntoTheFreshOne(t *testing.T) {
@@ -32,7 +45,7 @@ func TestWhatADragFetchesTurnsEveryViewIntoTheFreshOne(t *testing.T) {
 		"/d/sample-fraud?" + everyInquiry, tickets + "?best=min_precision&target=0.95&slice=channel&rate=coverage",
 	} {
 		routes := []string{"/embed" + view + "&panels=scores,roc,pr,matrix,metrics", "/embed" + view + "&panels=roc"}
-		for _, tab := range tabsOf(parse(s.get(view))) {
+		for _, tab := range toolsOf(s, view) {
 			routes = append(routes, view+"&tab="+tab)
 		}
 		if len(routes) < 7 {
@@ -72,7 +85,7 @@ func TestTwoFiguresCanShareAPage(t *testing.T) {
 	for _, route := range lessonRoutes {
 		pages = append(pages, s.get(route).body+s.get("/live"+route+"/share").body)
 	}
-	for _, tab := range tabsOf(parse(s.get("/d/sample-fraud"))) {
+	for _, tab := range toolsOf(s, "/d/sample-fraud") {
 		view := "/d/sample-fraud?_filter=amount&group=country&" + everyInquiry + "&tab=" + tab
 		pages = append(pages, s.get(view).body+s.get("/live/embed"+view).body+s.get("/live/d/sample-fraud/share").body)
 	}

@@ -50,9 +50,15 @@ func (h *Handlers) Report(c echo.Context) error {
 	return sendReport(c, s)
 }
 
+const markdown = "text/markdown"
+
 func sendReport(c echo.Context, s *engine.Session) error {
 	ctx := c.Request().Context()
-	r, err := ResultsOnTarget(ctx, s, report.Needs(s.Data(), s.View))
+	needs, accepted := report.Needs(s.Data(), s.View), c.Request().Header.Get(echo.HeaderAccept)
+	if accepted == echo.MIMETextPlain || accepted == markdown {
+		needs |= report.SummaryNeeds(s.Data())
+	}
+	r, err := ResultsOnTarget(ctx, s, needs)
 	if err != nil {
 		return err
 	}
@@ -61,11 +67,11 @@ func sendReport(c echo.Context, s *engine.Session) error {
 		return err
 	}
 	c.Response().Header().Add(echo.HeaderVary, echo.HeaderAccept)
-	switch c.Request().Header.Get(echo.HeaderAccept) {
+	switch accepted {
 	case echo.MIMETextPlain:
 		return send(c, http.StatusOK, echo.MIMETextPlainCharsetUTF8, []byte(report.Text(ctx, r, verdicts)))
-	case "text/markdown":
-		return send(c, http.StatusOK, "text/markdown; charset=utf-8", []byte(report.Markdown(ctx, r, verdicts, "")))
+	case markdown:
+		return send(c, http.StatusOK, markdown+"; charset=utf-8", []byte(report.Markdown(ctx, r, verdicts, "")))
 	}
 	return sendOK(c, report.New(ctx, r, verdicts))
 }

@@ -14,7 +14,7 @@ import (
 
 // Job runs a long job for the workbench. It streams a line of JSON for each step of progress,
 // then one with the result as HTML. It stops when the browser leaves.
-func (h *Handlers) Job(needs analysis.Needs, result benchPart) echo.HandlerFunc {
+func (h *Handlers) Job(needs workbench.Needs, result benchPart) echo.HandlerFunc {
 	type step struct {
 		Done float64 `json:"done"`
 		HTML string  `json:"html,omitempty"`
@@ -36,7 +36,7 @@ func (h *Handlers) Job(needs analysis.Needs, result benchPart) echo.HandlerFunc 
 				last = time.Now()
 			}
 		}
-		r, err := s.Results(ctx, needs|analysis.NeedCurves)
+		r, err := s.Results(ctx, needs(s.Data(), &s.View)|analysis.NeedCurves)
 		if err != nil {
 			return err
 		}

@@ -61,16 +61,17 @@ func (c *evalCommand) open(ctx context.Context, shown *progress) (*engine.Sessio
 		options.Task = param.AutoTask
 	}
 
-	showsRows := c.CSV || c.HTML.asked
 	reading := intake.OptionsOf(options)
-	reading.KeepWhatFits = reading.KeepWhatFits || showsRows && len(options.Keep) == 0
-	needsTable := showsRows || c.Paper != "" || options.ReadsMore()
+	reading.KeepWhatFits = reading.KeepWhatFits || (c.CSV || c.summarises()) && len(options.Keep) == 0
+	needsTable := func(d *dataset.Dataset) bool {
+		return c.CSV || c.HTML.asked || c.Paper != "" || options.ReadsMore() || c.summarises() && d.HasOtherColumns()
+	}
 	file := toRank(c.input, reading, needsTable, shown)
 
 	if options.Baseline == "-" && c.File == "-" {
 		return nil, errors.New("standard input can hold the file or its baseline, not both")
 	}
-	baseline := toRank(input{File: options.Baseline, Truth: c.Truth}, reading.ForBaseline(), true, shown)
+	baseline := toRank(input{File: options.Baseline, Truth: c.Truth}, reading.ForBaseline(), needsTable, shown)
 
 	options.OneClassWillDo = c.onlyListsCases(options.View)
 	s, err := engine.OpenFile(ctx, file, baseline, q, options.View)
@@ -79,7 +80,7 @@ func (c *evalCommand) open(ctx context.Context, shown *progress) (*engine.Sessio
 
 // toRank reads a file when it is needed. Ranking is the peak of memory, so the file then gives up
 // its table, unless that is needed later, and the reader's buffers are freed.
-func toRank(in input, o intake.Options, needsTable bool, shown *progress) *engine.File {
+func toRank(in input, o intake.Options, needsTable func(*dataset.Dataset) bool, shown *progress) *engine.File {
 	const worthFreeing = 32 << 20
 	return &engine.File{
 		Read: func(ctx context.Context) (*dataset.Source, error) {
@@ -90,7 +91,7 @@ func toRank(in input, o intake.Options, needsTable bool, shown *progress) *engin
 			return file.Source, nil
 		},
 		Prepare: func(d *dataset.Dataset) {
-			if !needsTable {
+			if !needsTable(d) {
 				d.TakeOver()
 			}
 			if d.Bytes() > worthFreeing {

@@ -67,6 +67,9 @@ func (o outputs) check() error {
 	return nil
 }
 
+// summarises reports whether some output is for people, and so starts with a summary.
+func (o outputs) summarises() bool { return o.printing() == 0 || o.Markdown.asked || o.HTML.asked }
+
 // onlyListsCases reports whether nothing that is asked for needs a curve.
 func (o outputs) onlyListsCases(v param.View) bool {
 	return o.CSV && !o.HTML.asked && !o.Markdown.asked && o.Paper == "" && len(v.Require) == 0
@@ -76,6 +79,8 @@ func (o outputs) write(ctx context.Context, s *engine.Session, shown *progress) 
 	needs := report.Needs(s.Data(), s.View)
 	if o.onlyListsCases(s.View) {
 		needs = 0
+	} else if o.summarises() {
+		needs |= report.SummaryNeeds(s.Data())
 	}
 	r, err := handlers.ResultsOnTarget(ctx, s, needs)
 	if err != nil {

@@ -12,6 +12,8 @@ import (
 
 // Baseline is the dataset that this one is compared with.
 type Baseline struct {
+	// IsOfOtherDates means that it has no row in the dates of the filter, and is judged on all of its own.
+	IsOfOtherDates bool
 	// Then is its own results, under the same view.
 	Then *Results
 	// Changes has each model that both datasets have, and Unmatched names the others of this one.

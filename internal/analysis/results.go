@@ -13,6 +13,7 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -63,6 +64,8 @@ const (
 	NeedFacet
 	NeedSplit
 	NeedHistory
+	// NeedChecks fills Blunders, OverTime and Honesty.
+	NeedChecks
 
 	// NeedRivals adds the models that are not in focus.
 	NeedRivals
@@ -116,6 +119,9 @@ type Results struct {
 	WeakSpots  *WeakSpots
 	Bootstrap  *Bootstrap
 	Working    *Working
+	Blunders   Blunders
+	OverTime   *OverTime
+	Honesty    *Honesty
 	// Spellings has the ways in which each class's label is written, unless they are too many.
 	Spellings *[2][]string
 	Facet     *controls.Facet
@@ -147,16 +153,6 @@ type Headline struct {
 type Estimate struct {
 	Value    metrics.Value
 	Interval *metrics.Interval
-}
-
-// Problem returns the first problem that [ForPage] left in the results, or nil.
-func (r *Results) Problem() *problem.Error {
-	for _, slice := range r.Slices {
-		if slice.Problem != nil {
-			return slice.Problem
-		}
-	}
-	return r.BaselineProblem
 }
 
 // HasOneThreshold is false for many labels, each of which has its own.
@@ -200,4 +196,18 @@ func (r *Results) Rate() Rate {
 // TunesThreshold reports whether there are rows to tune on, and they serve for more than recalibration.
 func (r *Results) TunesThreshold() bool {
 	return r.Tuning != nil && (r.View.Chooses() || r.View.Recalibrate == "")
+}
+
+// FiltersNotTuned lists the filter's conditions on columns that the rows to tune on are not chosen by.
+func (r *Results) FiltersNotTuned() (where []string) {
+	if r.Tuning == nil {
+		return nil
+	}
+	for _, c := range r.Data.Conditions {
+		isOfColumn := func(other table.Condition) bool { return other.Column == c.Column }
+		if !slices.ContainsFunc(r.Tuning.Data.Conditions, isOfColumn) && !dataset.NamesSide(c) {
+			where = append(where, c.String())
+		}
+	}
+	return where
 }

@@ -103,6 +103,13 @@ func NewSetup(task Task, m Ranking, tuneOn *Ranking, v *param.View, sharesThresh
 	return s
 }
 
+// OpenOnSomething takes Youden's cut where the usual threshold would flag no case of a whole file.
+func (s *Setup) OpenOnSomething(d *Description, v *param.View) {
+	_, highest := s.Range()
+	isUsual := !s.Given.Defined() && v.Goal.Aim == "" && len(v.Where) == 0 && !d.Generated
+	s.UsesYouden = s.UsesYouden || isUsual && d.Task() == param.Binary && highest <= 0.5
+}
+
 // Searched returns the ranking on which the view's goals are sought.
 func (s Setup) Searched() Ranking {
 	if s.TuneOn != nil {

@@ -74,6 +74,10 @@ func NewSplit(ctx context.Context, d *dataset.Dataset, column string, tune, wher
 	}
 	split := &Split{}
 	otherFilters := slices.DeleteFunc(slices.Clone(where), isOfColumn)
+	onBothSides := slices.DeleteFunc(slices.Clone(otherFilters), func(text string) bool {
+		c, _ := t.ParseCondition(text) // it has filtered the rows
+		return dataset.NamesSide(c)
+	})
 	for _, bin := range bins.All[1:] {
 		if math.IsNaN(bin.Start) {
 			continue
@@ -81,7 +85,7 @@ func NewSplit(ctx context.Context, d *dataset.Dataset, column string, tune, wher
 		start := table.Value{Type: table.Date, Number: bin.Start}.String()
 		split.Boundaries = append(split.Boundaries, Boundary{
 			Name:  bin.Name,
-			Tune:  []string{Condition(column, string(table.Below), start)},
+			Tune:  append([]string{Condition(column, string(table.Below), start)}, onBothSides...),
 			Where: append(slices.Clone(otherFilters), Condition(column, string(table.AtLeast), start)),
 		})
 	}

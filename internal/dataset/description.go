@@ -142,3 +142,21 @@ func (d *Description) FindClass(name string) int {
 func (d *Description) IsClustered() bool {
 	return d.Cluster != nil && d.Chosen.PerCluster == "" && d.Cluster.Clusters < d.Cluster.Rows
 }
+
+// HasOtherColumns reports whether some column describes a case, or names it.
+func (d *Description) HasOtherColumns() bool {
+	return len(d.Describing())+len(d.Chosen.NamedIDs(&d.Header)) > 0
+}
+
+// WithoutDates returns a filter's conditions on all but dates.
+func (d *Description) WithoutDates(where []string) []string {
+	return slices.DeleteFunc(slices.Clone(where), func(text string) bool {
+		c, err := d.Header.ParseCondition(text)
+		return err == nil && (d.Header.At(c.Position).Type == table.Date || d.Header.At(c.Position).EitherOrder)
+	})
+}
+
+// NamesSide reports whether a condition picks training or test rows.
+func NamesSide(c table.Condition) bool {
+	return slices.ContainsFunc(c.Values, func(value string) bool { return roles.SideOf(c.Column, value) != 0 })
+}

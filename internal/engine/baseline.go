@@ -30,6 +30,12 @@ func (s *Session) baseline(ctx context.Context, now *analysis.Results, needs ana
 	choice := s.View.Choice
 	choice.OneClassWillDo = false
 	data, err := s.baselineOrigin(ctx, s.door, choice)
+	undated := s.Data().WithoutDates(choice.Where)
+	isOfOtherDates := problem.Is(err, problem.Empty) && len(undated) < len(choice.Where)
+	if isOfOtherDates {
+		choice.Where = undated
+		data, err = s.baselineOrigin(ctx, s.door, choice)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +52,7 @@ func (s *Session) baseline(ctx context.Context, now *analysis.Results, needs ana
 	if err != nil {
 		return nil, err
 	}
-	baseline := &analysis.Baseline{Then: then}
+	baseline := &analysis.Baseline{Then: then, IsOfOtherDates: isOfOtherDates}
 	for _, m := range now.Models {
 		at := slices.IndexFunc(then.Models, func(other *analysis.Model) bool { return other.Name == namesakes[m.Name] })
 		if at < 0 {

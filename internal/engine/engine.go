@@ -144,7 +144,7 @@ func rankSource(s *dataset.Source, choice param.Choice, prepare func(*dataset.Da
 	return work.Rank(func() (*dataset.Source, error) { return s, nil }, cells, choice, prepare)
 }
 
-var onlyAtUpload = i18n.Phrase("That can be said only with the file: upload it again.")
+var onlyAtUpload = i18n.Phrase("That can be changed only while the file is being read, so upload it again.")
 
 // adviseUpload adds to a question that only an option for reading the file could answer.
 func adviseUpload(err error) error {

@@ -28,6 +28,7 @@ var steps = []step{
 	{analysis.NeedDifferences, (*Session).fillDifferences},
 	{analysis.NeedComparisons, (*Session).fillComparisons},
 	{analysis.NeedCases, (*Session).fillCases},
+	{analysis.NeedChecks, (*Session).fillChecks},
 	{analysis.NeedWeakSpots, (*Session).fillWeakSpots},
 	{analysis.NeedBootstrap, (*Session).fillBootstrap},
 	{analysis.NeedWorking, (*Session).fillWorking},
@@ -75,7 +76,11 @@ func (s *Session) judgeModels(ctx context.Context, needs analysis.Needs) (*analy
 	for _, name := range s.Data().ModelNames() {
 		isJudged := s.data.Task.Judges(name, focus)
 		if isJudged || needs.Has(analysis.NeedRivals) {
-			setups = append(setups, s.setUp(name, isJudged || !needs.Has(analysis.OwnThresholds)))
+			setup := s.setUp(name, isJudged || !needs.Has(analysis.OwnThresholds))
+			if needs.Has(analysis.ForPage) {
+				setup.OpenOnSomething(s.Data(), &s.View)
+			}
+			setups = append(setups, setup)
 		}
 	}
 
@@ -261,6 +266,25 @@ func (s *Session) fillWeakSpots(ctx context.Context, r *analysis.Results, _ anal
 		rules = append(rules, s.rule(m))
 	}
 	r.WeakSpots, err = ask(ctx, s.door, s.data.shelf, work.WeakSpots(s.data.Ranked, rules, s.View.Where, s.Progress))
+	return err
+}
+
+func (s *Session) fillChecks(ctx context.Context, r *analysis.Results, _ analysis.Needs) error {
+	b, m := &batch{door: s.door}, s.ranking(r.Focus.Name)
+	var byTime [len(analysis.EarlierShares)]*analysis.Binned
+	add(b, s.data.shelf, work.Blunders(s.data.Data, m, s.View.Where), &r.Blunders)
+	if r.HasOneThreshold() {
+		add(b, s.data.shelf, work.Honesty(m), &r.Honesty)
+		for i, share := range analysis.EarlierShares {
+			add(b, s.data.shelf, work.ByTime(s.data.Data, m, share), &byTime[i])
+		}
+	}
+	err := b.run(ctx)
+	for _, parts := range byTime {
+		if parts != nil && (r.OverTime == nil || r.OverTime.What == "") {
+			r.OverTime = cmp.Or(analysis.NewOverTime(parts, r), r.OverTime)
+		}
+	}
 	return err
 }
 

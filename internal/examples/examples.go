@@ -39,7 +39,7 @@ type Example struct {
 // All lists those that show what roclab can do.
 var All = []Example{
 	{
-		ID: Fraud, Query: "where=split%3Dtest&best=budget&target=150&axis=logit&tab=cut", File: FraudFile, Baseline: EarlierFraud,
+		ID: Fraud, Query: "where=split%3Dtest&best=budget&target=150&tab=cut", File: FraudFile, Baseline: EarlierFraud,
 		Question: i18n.Phrase("If only 150 payments can be reviewed, how much of the fraud is caught?").With(),
 		About:    i18n.Phrase("20,000 synthetic card payments, with ids, dates, countries and amounts to filter by.").With(),
 	},
@@ -49,12 +49,12 @@ var All = []Example{
 		About:    i18n.Phrase("569 real diagnoses of breast tumours, scored by three models.").With(),
 	},
 	{
-		ID: Tickets, Query: "threshold=0.6", File: TicketsFile,
+		ID: Tickets, Query: "best=min_precision&target=0.9", File: TicketsFile,
 		Question: i18n.Phrase("Which teams does the router mix up, and when should it leave a ticket to a person?").With(),
 		About:    i18n.Phrase("3,000 synthetic support tickets, each for one of six teams.").With(),
 	},
 	{
-		ID: Clinic, Query: "lower=Platelets&axis=log&tab=models", File: ClinicFile,
+		ID: Clinic, Query: "lower=Platelets&tab=models", File: ClinicFile,
 		Question: i18n.Phrase("Which marker finds sepsis best, and what goes in the paper?").With(),
 		About:    i18n.Phrase("320 synthetic patients, with three markers that have gaps, and a risk model.").With(),
 	},

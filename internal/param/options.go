@@ -129,6 +129,7 @@ type Display struct {
 	Sort    string  // what many classes are listed by
 	From    int     // how many of them are passed over
 	Split   string  // the column whose rows are being parted for tuning
+	Back    string  // the view of all the classes, from which one was opened
 	Rate    string  // what the slices' plots show
 	Panels  []Panel // for an embed; empty means the usual ones
 	Theme   string  // "light", "dark", or empty to follow the system
@@ -242,7 +243,7 @@ var DefaultGenerator = simulate.Params{
 // for an embed, an image or a download.
 func (v View) Figure() View {
 	v.Shaping, v.Tab, v.Filter, v.BootstrapRounds, v.BootstrapSeed = false, "", "", 0, 1
-	v.Split, v.Rate, v.From, v.Inquiry, v.Listing = "", "", 0, Inquiry{}, Listing{}
+	v.Split, v.Back, v.Rate, v.From, v.Inquiry, v.Listing = "", "", "", 0, Inquiry{}, Listing{}
 	v.Cutoffs, v.Calibration, v.Paper = nil, false, Paper{}
 	return v
 }

@@ -48,7 +48,7 @@ type Measure struct {
 var ClinicalMeasures = []Measure{
 	{analysis.Metric("recall"), "Sensitivity"},
 	{analysis.Metric("specificity"), "Specificity"},
-	{analysis.Metric("precision"), "PPV"},
+	{analysis.Metric("precision"), "Precision (PPV)"},
 	{analysis.Metric("npv"), "NPV"},
 	{analysis.Metric("lr_positive"), "LR+"},
 	{analysis.Metric("lr_negative"), "LR−"},
@@ -143,7 +143,7 @@ func IntervalHeading(l i18n.Reader, p analysis.Point) string {
 func accuracyHeadings(l i18n.Reader, p analysis.Point) []TwoLines {
 	interval := IntervalHeading(l, p)
 	headings := []TwoLines{
-		{First: i18n.T(l, "Marker")},
+		{First: i18n.T(l, "Predictor")},
 		{"n", i18n.T(l, "(positive)")},
 		{"AUC", interval},
 		{First: i18n.T(l, "Cut-off")},
@@ -158,7 +158,7 @@ func accuracyHeadings(l i18n.Reader, p analysis.Point) []TwoLines {
 	}
 	if p.ProductionShare > 0 {
 		at := i18n.T(l, "at {{share .prevalence}}", "prevalence", p.ProductionShare)
-		headings = append(headings, TwoLines{i18n.Commas(l, "PPV", "%"), at}, TwoLines{i18n.Commas(l, "NPV", "%"), at})
+		headings = append(headings, TwoLines{i18n.Commas(l, i18n.T(l, "Precision (PPV)"), "%"), at}, TwoLines{i18n.Commas(l, "NPV", "%"), at})
 	}
 	return headings
 }

@@ -17,11 +17,13 @@ var (
 	fell         = i18n.Phrase("Since the baseline, {{.what}} fell from {{rate .then}} to {{rate .now}}.")
 	held         = i18n.Phrase("Since the baseline, {{.what}} has stayed at {{rate .now}}.")
 	comparedWith = i18n.Phrase("The change is {{rate .difference}} ({{.level}} interval {{.interval}}; p {{.p}}, by {{.test}}).")
-	shiftedBy    = i18n.Phrase("At any one threshold, the shares flagged differ by at most {{rate .ks}} (Kolmogorov–Smirnov).")
-	oldDoes      = i18n.Phrase("On the baseline, the same goal gives the threshold {{exact .threshold}}. " +
+	shiftedBy    = i18n.Phrase("The scores have drifted so that one threshold can flag up to {{percent .ks}} more or fewer of the cases " +
+		"(Kolmogorov–Smirnov).")
+	oldDoes = i18n.Phrase("On the baseline, the same goal gives the threshold {{exact .threshold}}. " +
 		"There it flagged {{percent .flagged}} and caught {{percent .recall}} of the positives; " +
 		"here it flags {{percent .flaggedNow}} and catches {{percent .recallNow}}.")
 	otherRoles = i18n.Phrase("The baseline is read in another way, so the two may not be comparable. {{.overview}}")
+	ownDates   = i18n.Phrase("The baseline has no rows in the dates that you chose, so all its dates are used.")
 	notInBoth  = i18n.Phrase("The baseline has no model named {{list .models}}.")
 )
 
@@ -81,7 +83,7 @@ func ChangeTest(l i18n.Reader, r *analysis.Results) i18n.Message {
 
 var (
 	sameCases  = i18n.Phrase("Both score the same cases, matched by {{if .row}}their order{{else}}{{quote .column}}{{end}}.")
-	otherCases = i18n.Phrase("No id matches their rows, so they are taken to be other cases.")
+	otherCases = i18n.Phrase("The two are compared as different cases, since no id pairs their rows.")
 	nearlySame = i18n.Phrase("The baseline is compared as if on other cases, which hides small changes: " +
 		"{{if .row}}its rows{{else}}{{count .shared}} values of {{quote .column}} are in both, but the rows{{end}} " +
 		"do not match one to one with the same labels. If they are the same cases, filter both to those that they share.")
@@ -147,6 +149,9 @@ func BaselineWarnings(r *analysis.Results) []problem.Note {
 	}
 	now, then := r.Data, r.Baseline.Then.Data
 	notes := newNotes(now, then, analysis.AmongBaseline)
+	if r.Baseline.IsOfOtherDates {
+		notes = append(notes, note("baseline_dates", ownDates.With())...)
+	}
 	if unmatched := r.Baseline.Unmatched; unmatched != nil {
 		notes = append(notes, problem.Note{Code: "baseline_differs", Message: notInBoth.With("models", unmatched)})
 	}

@@ -33,7 +33,7 @@ func BootstrapSection(l i18n.Reader, r *analysis.Results) Section {
 		spreadOver.With("rounds", rounds, "seed", b.Seed, "level", level, "median", t.Median, "low", t.Low, "high", t.High),
 	}
 
-	s.Table = newTable(i18n.T(l, "Mean"), i18n.T(l, "Where chosen"), i18n.T(l, "Left out, with {{.level}} of rounds", "level", level))
+	s.Table = newTable(i18n.T(l, "Mean"), i18n.T(l, "Where chosen"), i18n.T(l, "On the cases left out ({{.level}} of rounds)", "level", level))
 	for _, m := range b.Measures {
 		leftOut := analysis.Estimate{Value: m.OutOfBag.Mean}
 		if leftOut.Value.Defined() {

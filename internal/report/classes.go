@@ -14,7 +14,8 @@ var (
 		"{{if .truth}} The truth is in {{quote .truth}}.{{end}}")
 	namedAfter = i18n.Phrase("Scores are from {{quote .first}} and the like.")
 	byPlace    = i18n.Phrase(
-		"Scores are matched by place: {{quote .first}} is {{quote .firstClass}}, and so on to {{quote .last}}, which is {{quote .lastClass}}.")
+		"The columns of scores are not named after the classes, so they are taken in order: " +
+			"the first is for class {{quote .first}}, and the last for class {{quote .last}}.")
 	averaged = i18n.Phrase("A macro average counts each {{if .labels}}label{{else}}class{{end}} alike, " +
 		"and a weighted one by its {{if .labels}}positives{{else}}cases{{end}}." +
 		"{{if .labels}} A micro average pools every label’s decisions.{{end}} What is undefined is left out.")
@@ -28,8 +29,7 @@ func overviewOfMany(d *analysis.Description) i18n.Message {
 	var scores i18n.Message
 	switch last := len(r.Classes) - 1; {
 	case last >= 0 && r.ByPlace:
-		firstColumn, lastColumn := d.Header.Name(r.Classes[0].Score), d.Header.Name(r.Classes[last].Score)
-		scores = byPlace.With("first", firstColumn, "firstClass", names[0], "last", lastColumn, "lastClass", names[last])
+		scores = byPlace.With("first", names[0], "last", names[last])
 	case last >= 0:
 		scores = namedAfter.With("first", d.Header.Name(r.Classes[0].Score))
 	case len(r.Scores) > 0:

@@ -67,7 +67,7 @@ func Merged(d *analysis.Description) i18n.Message {
 	return mergedBy.With("how", perClusterHow[d.Chosen.PerCluster], "column", d.Cluster.Column)
 }
 
-var fewClusters = i18n.Phrase("With only {{.clusters}}, there are no intervals or tests: they need {{.fewest}}. " +
+var fewClusters = i18n.Phrase("With only {{.clusters}}, there are no intervals or tests: they need at least {{.fewest}}. " +
 	"If the rows are independent after all, choose no cluster.")
 
 // WhyNoIntervals is for results whose point has none.

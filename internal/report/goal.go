@@ -28,7 +28,7 @@ var goals = map[metrics.Aim]i18n.Phrase{
 var (
 	chosenFor  = i18n.Phrase("The threshold was chosen on this data, for {{.goal}}.")
 	tunedFor   = i18n.Phrase("The threshold was chosen on the {{count .rows}} rows where {{all .conditions}}, for {{.goal}}.")
-	setByHand  = i18n.Phrase("The threshold was set by hand. For {{.goal}}, it would be {{exact .threshold}}.")
+	heldFixed  = i18n.Phrase("The threshold is held fixed. Chosen afresh for {{.goal}}, it would be {{exact .threshold}}.")
 	prices     = i18n.Phrase("A false alarm costs {{exact .fp}}, and a miss {{exact .fn}}.")
 	whereShare = i18n.Phrase("{{.goal}}, where {{share .prevalence}} of cases are positive")
 )
@@ -76,7 +76,7 @@ func Goal(r *analysis.Results) i18n.Message {
 func oneThresholdChosen(r *analysis.Results, sought i18n.Message) i18n.Message {
 	m := r.Focus
 	if m.Found.Threshold != m.Point.Threshold {
-		return setByHand.With("goal", sought, "threshold", m.Found.Threshold)
+		return heldFixed.With("goal", sought, "threshold", m.Found.Threshold)
 	}
 	if r.Tuning != nil {
 		return tunedFor.With("rows", m.Tuned.Rows, "conditions", Conditions(r.Tuning.Data), "goal", sought)

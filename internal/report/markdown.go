@@ -24,6 +24,13 @@ func Markdown(l i18n.Reader, r *analysis.Results, verdicts Requirements, link st
 	}
 	fmt.Fprintf(&out, "### %s\n", title)
 	paragraph(Describe(r.Data))
+	out.WriteString("\n")
+	for _, finding := range Findings(r, verdicts) {
+		fmt.Fprintf(&out, "- %s\n", usertext.ForMarkdown(finding.In(l)))
+	}
+	for _, warning := range AllWarnings(r) {
+		paragraph(noteLine.With("warning", warning.Message))
+	}
 	paragraph(Lead(r))
 
 	for _, s := range Sections(l, r, verdicts) {
@@ -43,9 +50,6 @@ func Markdown(l i18n.Reader, r *analysis.Results, verdicts Requirements, link st
 		if isFolded {
 			out.WriteString("\n</details>\n")
 		}
-	}
-	for _, warning := range AllWarnings(r) {
-		paragraph(noteLine.With("warning", warning.Message))
 	}
 	if link != "" {
 		fmt.Fprintf(&out, "\n[%s](%s)\n", i18n.T(l, "Open in roclab"), link)

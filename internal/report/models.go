@@ -49,6 +49,17 @@ func Leader(r *analysis.Results) i18n.Message {
 	return lead
 }
 
+var leadsUpTo = i18n.Phrase("Up to an FPR of {{exact .limit}}, {{quote .model}} does best, with a partial AUC of {{rate .auc}}.")
+
+// PartialLeader says which model does best among few false alarms. It is zero unless the view limits them.
+func PartialLeader(r *analysis.Results) i18n.Message {
+	if r.View.PartialFPR == 0 || len(r.Models) == 1 {
+		return i18n.Message{}
+	}
+	best := slices.MaxFunc(r.Models, func(a, b *analysis.Model) int { return cmp.Compare(a.PartialAUC, b.PartialAUC) })
+	return leadsUpTo.With("limit", r.View.PartialFPR, "model", best.Name, "auc", best.PartialAUC)
+}
+
 func inOrder(c analysis.Comparison) (better, worse string) {
 	if c.Difference.Value > 0 {
 		return c.A, c.B

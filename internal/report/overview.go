@@ -8,7 +8,7 @@ import (
 
 var (
 	scoresFrom   = i18n.Phrase("Scores are from {{quote .column}}.")
-	verdictIn    = i18n.Phrase("{{if .scores}}They are the confidence in{{else}}Predictions are from{{end}} {{quote .column}}.")
+	verdictIn    = i18n.Phrase("{{if .scores}}The scores are the confidence in{{else}}Predictions are from{{end}} {{quote .column}}.")
 	casesCounted = i18n.Phrase("{{count .n}} {{if one .n}}case{{else}}cases{{end}}")
 	filteredTo   = i18n.Phrase("{{count .kept}} of {{count .all}} {{if .counted}}cases{{else}}rows{{end}}, where {{all .conditions}}.")
 )

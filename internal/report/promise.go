@@ -126,9 +126,9 @@ var (
 		"There are too few cases to be {{share .sure}} sure that {{if .answers}}the answers have{{else}}{{quote .model}} has{{end}} "+
 			"{{.rate}} of {{exact .target}} on new ones. {{.needed}} Threshold {{exact .threshold}} meets it only on the rows that chose it. "+
 			"Loosen the target, be less sure, or add cases.")
-	casesNeeded = i18n.Phrase("That takes {{if .exact}}{{else}}about {{end}}{{count .n}} " +
+	casesNeeded = i18n.Phrase("You would need {{if .exact}}{{else}}about {{end}}{{count .n}} " +
 		"{{if .answers}}right predictions{{else}}{{if .negatives}}negatives{{else}}positives{{end}}{{end}}.")
-	noneWouldDo = i18n.Phrase("More cases like these would not do.")
+	noneWouldDo = i18n.Phrase("More cases like these would not help.")
 )
 
 // Unreached returns a problem if a search, which may be nil, did not meet its target.

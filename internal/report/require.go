@@ -157,7 +157,7 @@ func requirementsSection(l i18n.Reader, all Requirements) Section {
 	for _, r := range all {
 		t.add(text(usertext.Clean(r.Rule)), text(r.Verdict().In(l)), text(i18n.Number(l, r.Shown())))
 	}
-	return Section{Title: i18n.T(l, "Requirements"), Says: []i18n.Message{all.Finding()}, Table: t}
+	return Section{Title: i18n.T(l, "Requirements"), Table: t}
 }
 
 // NeedsAPass reports whether a rule speaks of what is left out while the threshold is being dragged.

@@ -12,7 +12,7 @@ import (
 const UnevenSkips = "uneven_skips"
 
 var (
-	skippedOf = i18n.Phrase("Those with a label are {{percent .positives}} of the positives and {{percent .negatives}} of the negatives.")
+	skippedOf = i18n.Phrase("The skipped rows that have a label are {{percent .positives}} of the positives and {{percent .negatives}} of the negatives.")
 	uneven    = i18n.Phrase("{{quote .model}} has no score for {{percent .positives}} of the positives but {{percent .negatives}} of the " +
 		"negatives, " +
 		"and the numbers leave those out. If they are cleared in use, recall is {{rate .recall}} and not {{rate .shown}}; " +

@@ -58,7 +58,7 @@ func Sections(l i18n.Reader, r *analysis.Results, verdicts Requirements) (sectio
 	if r.TunesThreshold() {
 		sections = append(sections, TuningSection(l, r))
 	}
-	if r.WeakSpots != nil {
+	if w := r.WeakSpots; w != nil && (r.View.WeakSpots || len(w.Spots) > 0) {
 		sections = append(sections, weakSpotsSection(l, r.WeakSpots))
 	}
 	sections = append(sections, groupSections(l, r)...)
@@ -71,27 +71,13 @@ func Sections(l i18n.Reader, r *analysis.Results, verdicts Requirements) (sectio
 	return sections
 }
 
-// Findings says in a sentence or two each what was found, the verdict first.
+// Findings leads a report: the verdict on its requirements, and then its summary.
 func Findings(r *analysis.Results, verdicts Requirements) (findings []i18n.Message) {
 	if len(verdicts) > 0 {
 		findings = append(findings, verdicts.Finding())
 	}
-	findings = append(findings, wordingOf(r.Data).findings(r)...)
-	if r.TunesThreshold() {
-		findings = append(findings, HeldUp(r, r.OverallTuned(), r.Overall()))
-	}
-	if HasBaseline(r) {
-		findings = append(findings, i18n.Sentences(BaselineFinding(r), ChangedCases(r)))
-	}
-	if w := r.WeakSpots; w != nil {
-		var worst i18n.Message
-		if len(w.Spots) > 0 {
-			worst = SpotFinding(w.Spots[0])
-		}
-		findings = append(findings, i18n.Sentences(WeakSpotsFinding(w), worst))
-	}
-	for _, slice := range r.Slices {
-		findings = append(findings, SliceFinding(slice, r.Rate()))
+	for _, f := range Summary(r) {
+		findings = append(findings, f.Says)
 	}
 	return findings
 }

@@ -16,7 +16,6 @@ type wording interface {
 	lead(r *analysis.Results) i18n.Message
 	// goal says how the threshold was chosen, for a view that has a goal.
 	goal(r *analysis.Results, sought i18n.Message) i18n.Message
-	findings(r *analysis.Results) []i18n.Message
 	warnings(r *analysis.Results) []problem.Note
 	method(r *analysis.Results) i18n.Message
 	// sections holds the task's own numbers.

@@ -51,14 +51,6 @@ func (manyClasses) goal(r *analysis.Results, sought i18n.Message) i18n.Message {
 	return oneThresholdChosen(r, sought)
 }
 
-func (manyClasses) findings(r *analysis.Results) []i18n.Message {
-	findings := []i18n.Message{Lead(r), Weakest(r.Classes)}
-	for _, mistake := range r.Confusion.Commonest(1) {
-		findings = append(findings, Mistake(r.Confusion, mistake))
-	}
-	return findings
-}
-
 func (manyClasses) warnings(r *analysis.Results) []problem.Note { return classWarnings(r) }
 
 var methodClasses = i18n.Phrase(

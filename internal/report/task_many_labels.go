@@ -42,10 +42,6 @@ func (manyLabels) goal(r *analysis.Results, sought i18n.Message) i18n.Message {
 	return eachChosen.With("conditions", conditions, "goal", sought, "own", slices.Sorted(maps.Keys(r.View.Thresholds)))
 }
 
-func (manyLabels) findings(r *analysis.Results) []i18n.Message {
-	return []i18n.Message{Lead(r), Weakest(r.Classes)}
-}
-
 func (manyLabels) warnings(r *analysis.Results) []problem.Note { return classWarnings(r) }
 
 func (manyLabels) method(r *analysis.Results) i18n.Message { return HowAveraged(r.Data) }

@@ -16,7 +16,7 @@ type twoClasses struct{}
 var (
 	sizes         = i18n.Phrase("{{.cases}}: {{count .positives}} positive, {{count .negatives}} negative.")
 	positiveMeans = i18n.Phrase("Positive means {{quote .positive}} in column {{quote .label}}.")
-	levelsAre     = i18n.Phrase("Scores count up from 1 through {{list .levels}}.")
+	levelsAre     = i18n.Phrase("The scores are words. They were numbered from 1 in this order, the least positive first: {{list .levels}}.")
 )
 
 func (twoClasses) overview(d *analysis.Description) i18n.Message {
@@ -54,10 +54,6 @@ func (w twoClasses) lead(r *analysis.Results) i18n.Message { return w.sentence(r
 
 func (twoClasses) goal(r *analysis.Results, sought i18n.Message) i18n.Message {
 	return oneThresholdChosen(r, sought)
-}
-
-func (twoClasses) findings(r *analysis.Results) []i18n.Message {
-	return []i18n.Message{i18n.Sentences(Leader(r), FoldsFinding(r.Focus)), Lead(r)}
 }
 
 func (twoClasses) warnings(r *analysis.Results) (notes []problem.Note) {

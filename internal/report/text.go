@@ -16,7 +16,21 @@ var noteLine = i18n.Phrase("Note: {{.warning}}")
 func Text(l i18n.Reader, r *analysis.Results, verdicts Requirements) string {
 	var out strings.Builder
 	fmt.Fprintln(&out, Describe(r.Data).In(l))
-	fmt.Fprintln(&out, i18n.T(l, "Read as {{.format}}.", "format", r.Data.Header.Reading.Format))
+	fmt.Fprintf(&out, "%s\n\n", i18n.T(l, "Read as {{.format}}.", "format", r.Data.Header.Reading.Format))
+	for _, finding := range Findings(r, verdicts) {
+		fmt.Fprintln(&out, "-", finding.In(l))
+	}
+	for _, warning := range AllWarnings(r) {
+		fmt.Fprintf(&out, "\n%s\n", noteLine.With("warning", warning.Message).In(l))
+	}
+	fmt.Fprintf(&out, "\n%s\n", Lead(r).In(l))
+	if r.View.Chooses() || r.Focus.Zones != nil || r.Focus.Raw != nil || !r.HasOneThreshold() {
+		for _, code := range RuleCode(l, r) {
+			if !code.IsDetail {
+				writeCode(&out, code)
+			}
+		}
+	}
 	for _, s := range Sections(l, r, verdicts) {
 		fmt.Fprintln(&out)
 		if s.Title != "" {
@@ -26,17 +40,6 @@ func Text(l i18n.Reader, r *analysis.Results, verdicts Requirements) string {
 			fmt.Fprintln(&out, sentence.In(l))
 		}
 		writeAligned(&out, s.Table)
-	}
-	if r.View.Chooses() || r.Focus.Zones != nil || r.Focus.Raw != nil || !r.HasOneThreshold() {
-		fmt.Fprintf(&out, "\n%s\n", Lead(r).In(l))
-		for _, code := range RuleCode(l, r) {
-			if !code.IsDetail {
-				writeCode(&out, code)
-			}
-		}
-	}
-	for _, warning := range AllWarnings(r) {
-		fmt.Fprintf(&out, "\n%s\n", noteLine.With("warning", warning.Message).In(l))
 	}
 	return out.String()
 }

@@ -13,8 +13,9 @@ import (
 
 // The codes of the warnings that pages treat specially.
 const (
-	BelowChance = "below_chance"
-	Unreachable = string(problem.UnreachableTarget)
+	BelowChance     = "below_chance"
+	TunedUnfiltered = "tuned_unfiltered"
+	Unreachable     = string(problem.UnreachableTarget)
 )
 
 // Warnings lists what to know before trusting the results. Those of the baseline are apart.
@@ -139,6 +140,7 @@ func budgetNotes(r *analysis.Results) []problem.Note {
 var (
 	sameRows = i18n.Phrase("{{count .n}} of these rows also helped to choose the threshold, which flatters it. " +
 		"Filter {{if one .n}}it{{else}}them{{end}} out for a fair test.")
+	notTunedOn = i18n.Phrase("The rows shown are limited to {{all .conditions}}, but the rows that chose the threshold are not.")
 	fittedHere = i18n.Phrase("The probabilities were fitted on {{count .n}} of these same rows, which flatters them. " +
 		"For a fair test, fit on some rows and judge on the others.")
 )
@@ -156,6 +158,9 @@ func tuningNotes(r *analysis.Results) (notes []problem.Note) {
 	}
 	if r.Tuning == nil {
 		return notes
+	}
+	if where := r.FiltersNotTuned(); where != nil {
+		notes = append(notes, note(TunedUnfiltered, notTunedOn.With("conditions", where))...)
 	}
 	return append(notes, newNotes(r.Data, r.Tuning.Data, analysis.AmongTuning)...)
 }

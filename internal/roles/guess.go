@@ -60,7 +60,7 @@ var (
 	unusedWeight  = i18n.Stored("roles.unused_weight",
 		"Every row counts once. If column {{quote .column}} says how many cases a row stands for, choose it as the counts; "+
 			"if it is a sampling weight, as the weight.")
-	passedOver = i18n.Stored("roles.passed_over", "Not read, for holding a list in each row: {{list .columns}}.")
+	passedOver = i18n.Stored("roles.passed_over", "These hold a list in each row, so they were not read: {{list .columns}}.")
 )
 
 // NewGuess takes what the choice names, and guesses the rest. It returns what it has

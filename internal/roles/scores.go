@@ -20,7 +20,7 @@ var (
 	tooManyFit   = i18n.Phrase("Too many columns could be scores to take them all.")
 	maybeInLists = i18n.Phrase("They may be in {{list .columns}}, whose lists roclab could not read as scores. " +
 		"If so, give each row a list of numbers of one length, or a column for each class.")
-	unusedScore = i18n.Stored("roles.unused_score", "Not taken as a model, for holding no numbers: {{list .columns}}.")
+	unusedScore = i18n.Stored("roles.unused_score", "These hold no numbers, so they were not taken as models: {{list .columns}}.")
 	confidence  = i18n.Stored("roles.confidence",
 		"Column {{quote .score}} looks like the confidence in {{quote .verdict}}, whichever class that is. "+
 			"If so, these numbers mean nothing until that column is chosen as the predicted label, the verdict.")

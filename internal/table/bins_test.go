@@ -62,7 +62,7 @@ func TestASlicingThatCannotBeMadeSaysWhy(t *testing.T) {
 	t.Parallel()
 	table := of(Blank, "n:1|2", "t:a|b", "d:01/02/2026|02/03/2026")
 	for slice, want := range map[string]string{
-		"n:month": "holds no dates", "t:1|2": "holds no numbers", "n:1|x": "must come a period", "x:month": `no column "x"`, "d": "day or the month first", "n:" + counting(101, "%d"): "up to 100",
+		"n:month": "holds no dates", "t:1|2": "holds no numbers", "n:1|x": "Give a period", "x:month": `no column "x"`, "d": "day or the month first", "n:" + counting(101, "%d"): "up to 100",
 	} {
 		if _, err := binAll(t, table, slice); problem.From(err) == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20s: %v", slice, err)

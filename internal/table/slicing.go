@@ -18,8 +18,8 @@ type Slicing struct {
 }
 
 var (
-	badSlicing = problem.Define(problem.BadParameter, "After the colon in {{quote .given}} must come a period ({{any .periods}}), "+
-		"or up to {{.most}} edges with bars between them, such as 100|1000.")
+	badSlicing = problem.Define(problem.BadParameter, "{{quote .given}} does not say how to divide the column. "+
+		"Give a period ({{any .periods}}), or up to {{.most}} numbers as edges, such as 100|1000.")
 	periodNeedsDates = problem.Define(problem.BadParameter,
 		"Column {{quote .column}} holds no dates, so it cannot be sliced by {{.period}}. Leave out the period.")
 	edgesNeedNumbers = problem.Define(problem.BadParameter,

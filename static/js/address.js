@@ -91,6 +91,17 @@ export function becomePage(address) {
   [state, written, shown] = [null, true, here()];
 }
 
+/** Leaves the view as it is now in the history, so that Back returns to it. */
+export function keepStep() {
+  try {
+    if (state !== null) history.replaceState(null, "", addressOf(state));
+    history.pushState(null, "", location.href);
+    shown = here();
+  } catch {
+    // A sandboxed frame has no history.
+  }
+}
+
 function writeAddress() {
   if (written || resting) return;
   [written, resting] = [true, true];

@@ -1,16 +1,12 @@
 import { settled } from "./channel.js";
 import { all, on } from "./dom.js";
 
-/** Brings a cell's cases into view, since on a phone they lie far below it; and gives wide ones the screen. */
+/** Brings a tool into view, since on a phone it lies far below what opens it. */
 export function enableCases() {
-  on("click", "[data-cell]", async () => {
+  on("click", "[data-cell], [data-opens]", async () => {
     await settled();
     const tools = all(".tools")[0];
     if (tools && tools.getBoundingClientRect().top > innerHeight / 2) tools.scrollIntoView({ block: "start" });
-  });
-  on("click", "[data-enlarge]", (button) => {
-    if (document.fullscreenElement) document.exitFullscreen();
-    else button.closest(".tool")?.requestFullscreen();
   });
 }
 

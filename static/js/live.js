@@ -1,3 +1,4 @@
+import { keepStep } from "./address.js";
 import { channelOf } from "./channel.js";
 import { all, need, on, showStatus } from "./dom.js";
 import { word } from "./words.js";
@@ -42,6 +43,7 @@ export function enableLiveForms() {
     event.preventDefault();
     const channel = channelOf(button);
     const changes = new URLSearchParams(button.getAttribute("value") ?? "");
+    if (channel.shared && (changes.has("tab") || changes.has("where"))) keepStep();
     for (const name of changes.keys()) channel.change(name, changes.getAll(name).filter(Boolean));
     // A draft's controls are sent only by its own button.
     const draft = button.closest("[data-draft]");

@@ -1,7 +1,9 @@
 package charts
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
@@ -30,16 +32,37 @@ func AxesFor(m *analysis.Model) []param.Axis {
 	return append(kinds, param.RankAxis)
 }
 
+// usualAxis spreads out scores that a linear axis would draw as one bar and a flat line.
+func usualAxis(s *analysis.Results) param.Axis {
+	const edge, crowded = 0.04, 0.7
+	m := s.Focus
+	lowest, highest := m.Range()
+	cases := func(low, high float64) float64 {
+		positives, negatives := m.Between(low, high)
+		return positives + negatives
+	}
+	// Equal scores stay one bar on any axis, so those at the very ends do not count.
+	reach, inner := edge*highest-edge*lowest, math.Nextafter(highest, math.Inf(-1))
+	atEnds := cases(lowest, lowest+reach) + cases(highest-reach, inner)
+	switch {
+	case s.Data.Generated || !(atEnds > crowded*s.Point.Total()):
+		return param.LinearAxis
+	case m.InUnitRange():
+		return param.LogitAxis
+	case lowest >= 0:
+		return param.LogAxis
+	}
+	return param.RankAxis
+}
+
 // NewScoreAxis returns the axis that the view asks for, or a linear one where
 // that does not suit the scores.
 func NewScoreAxis(s *analysis.Results) ScoreAxis {
 	a := linearScoreAxis(s)
 	low, high := a.Ends()
 	m := s.Focus
-	for _, kind := range AxesFor(m) {
-		if kind == s.View.Axis {
-			a.Kind = kind
-		}
+	if wanted := cmp.Or(s.View.Axis, usualAxis(s)); slices.Contains(AxesFor(m), wanted) {
+		a.Kind = wanted
 	}
 	switch a.Kind {
 	case param.LogAxis:

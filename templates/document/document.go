@@ -24,10 +24,9 @@ type Document struct {
 	Address string
 }
 
-// Needs is what a page's report needs, with the curves, and the weak spots wherever they can be searched for.
+// Needs is what a page's report needs, with its summary and its curves.
 func Needs(d *analysis.Description, v param.View) analysis.Needs {
-	v.WeakSpots = len(d.Describing()) > 0
-	return report.Needs(d, v) | analysis.OwnThresholds | analysis.NeedCurves
+	return report.Needs(d, v) | report.SummaryNeeds(d) | analysis.OwnThresholds | analysis.NeedCurves
 }
 
 // The widths of a figure. All are as tall as the square one.

@@ -138,7 +138,7 @@ func (p *pen) matrix(b box, c analysis.Point) {
 		size, middle := min(2, height/62, width/180), top+height/2
 		p.text(left+width/2, middle-size, centred, 24*size, bold, ink, number.Count(cell.count))
 		if a := c.Amounts; a != nil {
-			cell.name += " · " + number.Amount([...]float64{a.TP, a.FN, a.FP, a.TN}[i])
+			cell.name = i18n.T(p.lang, "{{.cell}}, worth {{amount .amount}}", "cell", cell.name, "amount", [...]float64{a.TP, a.FN, a.FP, a.TN}[i])
 		}
 		p.text(left+width/2, middle+19*size, centred, min(14*size, (width-gap)/measure(cell.name, 1, regular)), regular, ink, cell.name)
 	}

@@ -148,7 +148,7 @@ func (p *pen) paperLegend(l paperLayout, styleOf func(*analysis.Model) lineStyle
 		p.mark(style, point{b.left + 8, y - 5})
 		room := b.right - b.left - keyWidth - 3*legendPad - measure(auc, labelSize, regular) + 0.01
 		p.text(b.left+keyWidth+6, y, flushLeft, labelSize, regular, ink,
-			shorten(p.legible(row.Model.Name, i18n.T(p.lang, "Marker {{.number}}", "number", i+1)), labelSize, regular, room))
+			shorten(p.legible(row.Model.Name, i18n.T(p.lang, "Model {{.number}}", "number", i+1)), labelSize, regular, room))
 		p.text(b.right-legendPad, y, flushRight, labelSize, regular, ink, auc)
 	}
 }

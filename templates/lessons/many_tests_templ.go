@@ -37,7 +37,7 @@ func manyTestsLesson() *Lesson {
 		exercises:  []exercise{chanceOfAnyAlarm, countByHolm, fairJudgement},
 		homework:   []exercise{chanceOfAnyAlarm, countByHolm},
 		workbench:  inWorkbench(noise(usualNoise, 1), "best=accuracy&bootstrap=200&tab=cut"),
-		invitation: "The workbench has the same noise. Under “Does it hold on new data?”, it tunes the threshold again and again, and judges each on cases that it has not seen.",
+		invitation: "The workbench has the same noise. Under “Threshold”, its bootstrap tunes the threshold again and again, and judges each on cases that it has not seen.",
 	}
 }
 

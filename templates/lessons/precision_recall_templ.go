@@ -36,7 +36,7 @@ func precisionLesson() *Lesson {
 		exercises:  []exercise{computePrecision, computeRecall, reachRecall, spotPrecision},
 		homework:   []exercise{computePrecision, computeRecall},
 		workbench:  inWorkbench(overlapping(1000, 0.4), "threshold=0.5&tab=views"),
-		invitation: "The workbench has the same thousand cases. Under “Other curves?”, precision is drawn against recall for every threshold at once.",
+		invitation: "The workbench has the same thousand cases. Under “Curves”, precision is drawn against recall for every threshold at once.",
 	}
 }
 

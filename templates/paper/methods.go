@@ -41,7 +41,7 @@ var (
 	analysed   = i18n.Phrase(
 		"{{if .remaining}}The remaining{{else}}All{{end}} {{count .n}} cases were analysed: {{count .positives}} positive{{if .label}} " +
 			"({{.label}}: {{.positive}}){{end}} and {{count .negatives}} negative.")
-	eachOwn   = i18n.Phrase("Each marker was analysed in the cases that had a value for it ({{.sizes}}); no value was imputed.")
+	eachOwn   = i18n.Phrase("Each predictor was analysed in the cases that had a value for it ({{.sizes}}); no value was imputed.")
 	weighted  = i18n.Phrase("Cases were weighted by {{quote .column}}, as sampling weights.")
 	clustered = i18n.Phrase("They came from {{.clusters}}, identified by {{quote .column}}{{if .tested}}; all intervals and tests allow " +
 		"for that clustering{{else}}, which are too few for intervals or tests{{end}}.")
@@ -62,7 +62,7 @@ var (
 			"{{if .source}}, with a {{.level}} {{if .score}}Wilson score interval at its effective sample size{{else}}Wald interval{{end}}, " +
 			"from the variance of {{if .plain}}DeLong et al.{{else}}Obuchowski{{end}} {{.source}}{{end}}.")
 	comparedBy = i18n.Phrase(
-		"AUCs were compared by {{.test}} {{.source}}, two-sided{{if .shared}}, in the cases that had both markers{{end}}{{if .holm}}, " +
+		"AUCs were compared by {{.test}} {{.source}}, two-sided{{if .shared}}, in the cases that had both predictors{{end}}{{if .holm}}, " +
 			"with Holm’s correction for the {{.pairs}} comparisons {{.holm}}{{end}}.")
 	youdenGoal = i18n.Phrase("the highest Youden index {{.source}}")
 	intervals  = i18n.Phrase(

@@ -267,7 +267,7 @@ func (p Page) Form() templ.Component {
 func goalNames(ctx context.Context) []ui.Option {
 	return ui.Choices(
 		"", i18n.T(ctx, "0.5 for a risk, else Youden’s index"), string(metrics.BestYouden), i18n.T(ctx, "The highest Youden index"), string(metrics.EqualErrors), i18n.T(ctx, "Equal sensitivity and specificity"),
-		string(metrics.MinRecall), i18n.T(ctx, "A least sensitivity"), string(metrics.MaxFPR), i18n.T(ctx, "A greatest 1 − specificity"),
+		string(metrics.MinRecall), i18n.T(ctx, "A minimum sensitivity"), string(metrics.MaxFPR), i18n.T(ctx, "A maximum 1 − specificity"),
 	)
 }
 
@@ -305,9 +305,9 @@ func (p Page) choices() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var13 string
-			templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Type a marker’s cut-offs on its own scale, with spaces between several."))
+			templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Type a predictor’s cut-offs on its own scale, with spaces between several."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 84, Col: 108}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 84, Col: 111}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 			if templ_7745c5c3_Err != nil {
@@ -402,7 +402,7 @@ func (p Page) goal() templ.Component {
 		if !slices.ContainsFunc(offered, func(o ui.Option) bool { return o.Value == string(aim) }) {
 			offered = append(slices.Clone(offered), ui.Option{Value: string(aim), Label: i18n.T(ctx, "As in the workbench")})
 		}
-		templ_7745c5c3_Err = p.field("best").Called(i18n.T(ctx, "Where none is typed, take")).Clearing("threshold").Select(offered...).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.field("best").Called(i18n.T(ctx, "If no cut-off is typed, use")).Clearing("threshold").Select(offered...).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -745,9 +745,9 @@ func (p Page) figurePart() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var32 string
-			templ_7745c5c3_Var32, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Each marker’s ROC curve with its cut-offs. The table gives their numbers.")).Resolve(ctx)
+			templ_7745c5c3_Var32, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Each predictor’s ROC curve with its cut-offs. The table gives their numbers.")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 169, Col: 201}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 169, Col: 204}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var32)
 			if templ_7745c5c3_Err != nil {

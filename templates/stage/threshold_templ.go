@@ -176,7 +176,7 @@ func (t *Threshold) Handle() templ.Component {
 		}
 		if zones := t.Focus.Zones; zones != nil {
 			at, name := zones.Clearing.Threshold, param.ClearingName(t.Focus.LowerIsPositive())
-			templ_7745c5c3_Err = ui.Cursor{ID: "clearing", Class: "second", Param: name, Axis: t.Axis.Axis, Value: at, Label: i18n.T(ctx, "Threshold that clears"), Text: number.Exact(at) + ". " + t.sentence}.Draw().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Cursor{ID: "clearing", Class: "second", Param: name, Axis: t.Axis.Axis, Value: at, Label: i18n.T(ctx, "Threshold for clearing"), Text: number.Exact(at) + ". " + t.sentence}.Draw().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -183,7 +183,7 @@ func bootstrapControls(b *Bench) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = job(b, "bootstrap", i18n.T(ctx, "Resamples done"), jobQuery(v)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = job(b, "bootstrap", i18n.T(ctx, "Resamples done"), jobQuery(v), templ.NopComponent).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

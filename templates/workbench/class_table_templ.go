@@ -619,7 +619,9 @@ func thresholdBox(b *Bench, i int) templ.Component {
 // classRoute leads to the workbench of one class against the rest, on the same rows.
 func classRoute(b *Bench, i int) string {
 	v := param.View{Choice: b.Data.OneOfMany(i, b.View.Choice), Threshold: metrics.Undefined(), Ties: b.View.Ties, Goal: b.View.Goal}
-	v.Theme = b.View.Theme
+	back := param.Parse(query.Read(b.shared), param.Viewing).View
+	back.Threshold = metrics.Undefined() // a drag does not redraw these links
+	v.Latest, v.Theme, v.Back = b.View.Latest, b.View.Theme, back.Query()
 	c := b.Classes.Each[i]
 	_, isSet := b.View.Thresholds[c.Name]
 	switch {

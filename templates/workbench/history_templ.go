@@ -95,7 +95,7 @@ func historyPart(b *Bench) templ.Component {
 							}
 							return nil
 						})
-						templ_7745c5c3_Err = job(b, "history", i18n.T(ctx, "Working out the history"), jobQuery(b.Link())).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = job(b, "history", i18n.T(ctx, "Working out the history"), jobQuery(b.Link()), templ.NopComponent).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

@@ -14,8 +14,6 @@ type layout interface {
 	workspace(b *Bench) templ.Component
 	// description is for a link's preview.
 	description(b *Bench) i18n.Message
-	// firstTab opens unless a link says otherwise, or the dataset lacks that tool.
-	firstTab() string
 
 	// goalFinding and goalControls start the tool that finds a threshold.
 	goalFinding(b *Bench) templ.Component

@@ -21,9 +21,9 @@ import (
 )
 
 var certaintyPanel = &panel{
-	tab: "certainty", question: "How sure, for whom?", draw: certaintyTool,
+	tab: "certainty", name: "Intervals", draw: certaintyTool,
 	explains: "auc precision recall specificity fpr fnr interval cluster",
-	needs:    always(analysis.NeedGroups),
+	needs:    Always(analysis.NeedGroups),
 }
 
 func certaintyTool(b *Bench) templ.Component {
@@ -500,7 +500,7 @@ func groupChoice(b *Bench) templ.Component {
 			}
 			if !offered {
 				templ_7745c5c3_Err = ui.Rich(`To check, <a href="{{.link}}">upload</a> a file and keep such a column, or see <a href="{{.example}}">an example</a>.`,
-					"link", ui.Href(ctx, "/upload"), "example", ui.Href(ctx, "/d/"+examples.Fraud+"?group=country&best=f_beta&axis=logit&tab=certainty")).Render(ctx, templ_7745c5c3_Buffer)
+					"link", ui.Href(ctx, "/upload"), "example", ui.Href(ctx, "/d/"+examples.Fraud+"?group=country&best=f_beta&tab=certainty")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

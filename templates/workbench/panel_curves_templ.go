@@ -20,7 +20,7 @@ import (
 )
 
 var curvesPanel = &panel{
-	tab: "curves", question: "Which ranks worst?", draw: curvesTool,
+	tab: "curves", name: "Each class", draw: curvesTool,
 	explains: "auc average-precision macro-average",
 	offered:  func(d *analysis.Description, _ *param.View) bool { return len(d.Chosen.Classes) > 0 },
 }

@@ -24,7 +24,7 @@ import (
 )
 
 var dataPanel = &panel{
-	tab: "data", question: "Which columns?", draw: dataTool,
+	tab: "data", name: "Columns", draw: dataTool,
 	offered: func(d *analysis.Description, _ *param.View) bool { return !d.Generated },
 }
 

@@ -24,10 +24,10 @@ import (
 )
 
 var modelsPanel = &panel{
-	tab: "models", question: "Which model?", draw: modelsTool,
+	tab: "models", name: "Models", forFiles: true, draw: modelsTool,
 	explains: "auc partial-auc average-precision interval p-value holm-correction",
 	offered:  isTwoClasses,
-	needs:    always(analysis.NeedRivals | analysis.NeedComparisons | analysis.NeedPartialAUC),
+	needs:    Always(analysis.NeedRivals | analysis.NeedComparisons | analysis.NeedPartialAUC),
 }
 
 func modelsTool(b *Bench) templ.Component {
@@ -72,9 +72,9 @@ func modelsTool(b *Bench) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var4 string
-				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.Sentences(report.Leader(b.Results), report.FoldsFinding(b.Focus)).In(ctx))
+				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.Sentences(report.PartialLeader(b.Results), report.Leader(b.Results), report.FoldsFinding(b.Focus)).In(ctx))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 27, Col: 83}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/panel_models.templ`, Line: 27, Col: 116}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 				if templ_7745c5c3_Err != nil {

@@ -21,7 +21,7 @@ import (
 )
 
 var shapePanel = &panel{
-	tab: "shape", question: "What if?", draw: shapeTool,
+	tab: "shape", name: "Simulation", draw: shapeTool,
 	offered: func(d *analysis.Description, _ *param.View) bool { return d.Generated },
 }
 

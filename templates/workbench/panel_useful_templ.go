@@ -19,10 +19,10 @@ import (
 )
 
 var usefulPanel = &panel{
-	tab: "useful", question: "Is it useful?", forFiles: true, draw: usefulTool,
+	tab: "useful", name: "In practice", forFiles: true, draw: usefulTool,
 	explains: "prevalence net_benefit calibration",
 	offered:  isTwoClasses,
-	needs:    always(analysis.NeedFit),
+	needs:    Always(analysis.NeedFit),
 }
 
 func usefulTool(b *Bench) templ.Component {

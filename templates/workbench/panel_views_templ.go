@@ -21,10 +21,10 @@ import (
 )
 
 var viewsPanel = &panel{
-	tab: "views", question: "Other curves?", draw: viewsTool,
+	tab: "views", name: "Curves", isWide: true, draw: viewsTool,
 	explains: "average-precision f_beta gain lift calibration brier log-loss",
 	offered:  isTwoClasses,
-	needs:    always(analysis.NeedCalibration | analysis.NeedReliabilityBand | analysis.NeedCheapest | analysis.NeedBands | analysis.NeedBaseline),
+	needs:    Always(analysis.NeedCalibration | analysis.NeedReliabilityBand | analysis.NeedCheapest | analysis.NeedBands | analysis.NeedBaseline),
 }
 
 func view(name, title, howToRead string) templ.Component {

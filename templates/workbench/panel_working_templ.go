@@ -22,8 +22,8 @@ import (
 )
 
 var workingPanel = &panel{
-	tab: "working", question: "Show the working?", draw: workingTool, explains: "recall fpr roc auc",
-	needs: always(analysis.NeedWorking),
+	tab: "working", name: "The working", draw: workingTool, explains: "recall fpr roc auc",
+	needs: Always(analysis.NeedWorking),
 	offered: func(d *analysis.Description, v *param.View) bool {
 		focus := slices.Index(d.ModelNames(), analysis.FocusOf(d, v))
 		return analysis.CanShowWorking(d, &d.Models[focus])

@@ -385,7 +385,7 @@ func clearingControls(b *Bench, zones *analysis.Zones) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		name := param.ClearingName(b.Focus.LowerIsPositive())
-		missed, at := b.field("max_missed").Clearing(name), b.field(name).Called(i18n.T(ctx, "Threshold that clears"))
+		missed, at := b.field("max_missed").Clearing(name), b.field(name).Called(i18n.T(ctx, "Threshold for clearing"))
 		if threshold := number.Exact(zones.Clearing.Threshold); zones.Found != nil {
 			missed, at = missed.Showing(number.ExactPercent(b.View.MaxMissed)), at.Like(threshold)
 		} else {

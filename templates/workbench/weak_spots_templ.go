@@ -69,7 +69,7 @@ func weakSpotsJob(b *Bench) templ.Component {
 				ctx = templ.InitializeContext(ctx)
 				templ_7745c5c3_Err = ui.Rich(`{{.finding}} <a href="{{.link}}">Upload a file</a> and keep them, or see <a href="{{.example}}">an example</a>.`,
 					"finding", report.NothingToSearch, "link", ui.Href(ctx, "/upload"),
-					"example", ui.Href(ctx, "/d/"+examples.Fraud+"?best=f_beta&axis=logit&slice=day&slice=country&tab=slices")).Render(ctx, templ_7745c5c3_Buffer)
+					"example", ui.Href(ctx, "/d/"+examples.Fraud+"?best=f_beta&slice=day&slice=country&tab=slices")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -125,7 +125,7 @@ func weakSpotsJob(b *Bench) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = job(b, "weak-spots", i18n.T(ctx, "Searching for weak spots"), jobQuery(v)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = job(b, "weak-spots", i18n.T(ctx, "Searching for weak spots"), jobQuery(v), templ.NopComponent).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -309,9 +309,9 @@ func spotList(b *Bench, spots []analysis.WeakSpot) templ.Component {
 				}
 				if spot.HoldsWorse {
 					var templ_7745c5c3_Var12 string
-					templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "That includes a worse spot above."))
+					templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "This group contains a worse one that is listed above."))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/weak_spots.templ`, Line: 96, Col: 57}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/weak_spots.templ`, Line: 96, Col: 77}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 					if templ_7745c5c3_Err != nil {

@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -179,5 +180,28 @@ func Split(d *dataset.Dataset, column string, v *param.View) Query[*controls.Spl
 		Run: func(ctx context.Context) (*controls.Split, error) {
 			return controls.NewSplit(ctx, d, column, v.Tune, v.Where)
 		},
+	}
+}
+
+// Blunders looks through a dataset's other columns for faults.
+func Blunders(d *dataset.Dataset, m analysis.Ranking, where []string) Query[analysis.Blunders] {
+	const bytesPerRow = 32
+	return Query[analysis.Blunders]{
+		Key:  key("blunders", m),
+		Cost: Cost{Steps: d.Table.Rows, Bytes: int64(d.Table.Rows) * bytesPerRow},
+		Run:  func(ctx context.Context) (analysis.Blunders, error) { return analysis.FindBlunders(ctx, d, m, where) },
+	}
+}
+
+// ByTime ranks a model within the earlier and the later rows. It gives nil without dates.
+func ByTime(d *dataset.Dataset, m analysis.Ranking, earlierShare float64) Query[*analysis.Binned] {
+	return Query[*analysis.Binned]{
+		Key:  key(fmt.Sprint("by time ", earlierShare), m),
+		Cost: Cost{Steps: d.Table.Rows, Bytes: 3 * m.Bytes()},
+		Run: func(ctx context.Context) (*analysis.Binned, error) {
+			return analysis.RankByTime(ctx, d, m, earlierShare)
+		},
+		Bytes: func(b *analysis.Binned) int64 { return cmp.Or(b, &analysis.Binned{}).Bytes() },
+		Large: true,
 	}
 }

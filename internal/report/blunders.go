@@ -1,0 +1,72 @@
+package report
+
+import (
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/i18n"
+)
+
+func blunder(kind string, says i18n.Message, shown []string) *Finding {
+	return &Finding{Kind: kind, Gravity: Blunder, Says: says, Shown: shown}
+}
+
+var (
+	givesAway = i18n.Phrase("Column {{quote .column}} gives the label away: alone, it tells the classes apart {{percent .share}} of the time. " +
+		"If the model was given it, these numbers will not hold in use.")
+	tooGood = i18n.Phrase("{{quote .model}} ranks all {{count .n}} cases without a fault. Check that it was not made from the label.")
+)
+
+func leakFinding(r *analysis.Results) *Finding {
+	if leak := r.Blunders.Leak; leak != nil {
+		return blunder("leak", givesAway.With("column", leak.Column, "share", leak.Strength), inTab("slices", "slice", leak.Column))
+	}
+	const enough = 100 // with fewer, a good model is often perfect
+	for _, m := range r.Models {
+		if r.Classes == nil && m.AUC.Value == 1 && min(m.Size[0], m.Size[1]) >= enough {
+			return blunder("leak", tooGood.With("model", m.Name, "n", m.Rows()), inTab("models"))
+		}
+	}
+	return nil
+}
+
+var onBothSides = i18n.Phrase("{{percent .share}} of the test rows {{if .column}}have a {{quote .column}} that is{{else}}are{{end}} " +
+	"also among the training rows, so the test is easier than new cases will be.")
+
+func overlapFinding(r *analysis.Results) *Finding {
+	if o := r.Blunders.Overlap; o != nil {
+		return blunder("overlap", onBothSides.With("share", o.Share, "column", o.Column), inTab("data"))
+	}
+	return nil
+}
+
+var mixesSplits = i18n.Phrase("{{count .n}} of these rows are training rows, by column {{quote .column}}. " +
+	"A model looks too good on those, so judge it on the test rows alone.")
+
+func mixedFinding(r *analysis.Results) *Finding {
+	mixed := r.Blunders.Mixed
+	if mixed == nil {
+		return nil
+	}
+	f := blunder("mixed", mixesSplits.With("n", mixed.Training, "column", mixed.Column), nil)
+	f.Where = mixed.Where
+	return f
+}
+
+var areCopies = i18n.Phrase("{{percent .share}} of the rows repeat another row in every column. " +
+	"If they are copies, they count twice: remove them.")
+
+func copiesFinding(r *analysis.Results) *Finding {
+	if copies := r.Blunders.Copies; copies != nil && r.Blunders.Overlap == nil {
+		return blunder("copies", areCopies.With("share", copies.Share), inTab("cases"))
+	}
+	return nil
+}
+
+var notYetOver = i18n.Phrase("{{percent .share}} of the negatives have a {{quote .column}} below {{exact .median}}, " +
+	"which half of the positives needed. Some may only be unfinished, so judge cases that were all followed equally long.")
+
+func unfinishedFinding(r *analysis.Results) *Finding {
+	if u := r.Blunders.Unfinished; u != nil {
+		return blunder("unfinished", notYetOver.With("share", u.Share, "column", u.Column, "median", u.Median), inTab("slices", "slice", u.Column))
+	}
+	return nil
+}

@@ -1,0 +1,231 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/metrics"
+)
+
+// Gravity orders findings.
+type Gravity int
+
+// A blunder puts the other numbers in doubt, and a flaw is the model's own.
+const (
+	Calm Gravity = iota
+	Flaw
+	Blunder
+)
+
+// Finding is one sentence of a summary.
+type Finding struct {
+	// Kind names it, for tests and styles.
+	Kind    string
+	Gravity Gravity
+	Says    i18n.Message
+	// Shown is the changes that open the view which shows it: name, value, name, value …
+	Shown []string
+	// Where, unless nil, is that view's filter.
+	Where []string
+}
+
+// SummaryNeeds is what a whole [Summary] is drawn from.
+func SummaryNeeds(d *analysis.Description) analysis.Needs {
+	needs := analysis.NeedChecks | analysis.NeedRivals | analysis.NeedComparisons | analysis.NeedBaseline
+	if len(d.Describing()) > 0 {
+		needs |= analysis.NeedWeakSpots
+	}
+	return needs
+}
+
+// checks lists what a summary looks at. Among findings of one gravity, the earlier comes first.
+// Each gives nil if it has nothing to say, or if the results lack what it needs.
+var checks = []func(*analysis.Results) *Finding{
+	leakFinding, overlapFinding, mixedFinding, copiesFinding, unfinishedFinding, idleFinding,
+	qualityFinding, confusionFinding, rivalFinding, spotFinding, changeFinding, honestyFinding,
+}
+
+const quality = "quality"
+
+// Summary gives at most six findings, the gravest first. One of them says how good the model is.
+func Summary(r *analysis.Results) (findings []Finding) {
+	const most = 6
+	for _, check := range checks {
+		if found := check(r); found != nil {
+			findings = append(findings, *found)
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.Gravity, a.Gravity) })
+	if at := slices.IndexFunc(findings, func(f Finding) bool { return f.Kind == quality }); at >= most {
+		findings[most-1] = findings[at]
+	}
+	return findings[:min(len(findings), most)]
+}
+
+func inTab(tab string, others ...string) []string { return append([]string{"tab", tab}, others...) }
+
+var (
+	hasAUC = i18n.Phrase("{{if .model}}{{quote .model}}{{else}}The model{{end}} {{.grade}}: its AUC is {{rate .auc}}" +
+		"{{if .level}} ({{.level}} interval {{rate .low}} to {{rate .high}}){{end}}.")
+	hasAccuracy = i18n.Phrase("The model gets {{percent .accuracy}} of the cases right" +
+		"{{if .level}} ({{.level}} interval {{percent .low}} to {{percent .high}}){{end}}.")
+)
+
+func grade(auc analysis.Estimate) (i18n.Phrase, Gravity) {
+	switch i := auc.Interval; {
+	case i != nil && i[0] <= 0.5 && i[1] >= 0.5:
+		return "may be no better than guessing", Flaw
+	case auc.Value < 0.5:
+		return "ranks worse than guessing", Flaw
+	case auc.Value < 0.7:
+		return "separates the classes poorly", Calm
+	case auc.Value < 0.85:
+		return "separates the classes fairly well", Calm
+	}
+	return "separates the classes well", Calm
+}
+
+func withEnds(r *analysis.Results, e analysis.Estimate, others ...any) []any {
+	if e.Interval == nil {
+		return append(others, "level", "", "low", 0, "high", 0)
+	}
+	return append(others, "level", r.Point.Level(), "low", e.Interval[0], "high", e.Interval[1])
+}
+
+func qualityFinding(r *analysis.Results) *Finding {
+	f := &Finding{Kind: quality, Shown: inTab("certainty")}
+	switch r.Data.Task() {
+	case param.MultiLabel:
+		f.Says, f.Shown = Weakest(r.Classes), inTab("curves")
+	case param.MultiClass:
+		accuracy := r.Rates[0].Estimate(r.Point)
+		f.Says = hasAccuracy.With(withEnds(r, accuracy, "accuracy", accuracy.Value)...)
+	default:
+		var words i18n.Phrase
+		var name string
+		if words, f.Gravity = grade(r.Focus.AUC); r.HasRivals() {
+			name = r.Focus.Name
+		}
+		f.Says = hasAUC.With(withEnds(r, r.Focus.AUC, "model", name, "grade", words, "auc", r.Focus.AUC.Value)...)
+		f.Says = i18n.Sentences(f.Says, FoldsFinding(r.Focus))
+	}
+	return f
+}
+
+func confusionFinding(r *analysis.Results) *Finding {
+	if r.Confusion == nil {
+		return nil
+	}
+	for _, c := range r.Confusion.Commonest(1) {
+		names := r.Confusion.Names
+		shown := inTab("cases", "actual", names[c.Truth], "predicted", names[c.Predicted], "offset", "")
+		return &Finding{Kind: "confusion", Says: Mistake(r.Confusion, c), Shown: shown}
+	}
+	return nil
+}
+
+var (
+	beatsRival  = i18n.Phrase("It really ranks better than {{quote .rival}}, whose AUC is {{rate .auc}}.")
+	rivalBeats  = i18n.Phrase("{{quote .rival}} really ranks better, with an AUC of {{rate .auc}}.")
+	rivalIsNear = i18n.Phrase("{{quote .rival}} has an AUC of {{rate .auc}}{{if .tested}}, and the difference could be chance{{end}}.")
+)
+
+// rivalFinding is of the best rival.
+func rivalFinding(r *analysis.Results) *Finding {
+	if len(r.Comparisons) == 0 {
+		return nil
+	}
+	rivals := slices.DeleteFunc(slices.Clone(r.Models), func(m *analysis.Model) bool { return m == r.Focus })
+	best := slices.MaxFunc(rivals, func(a, b *analysis.Model) int { return cmp.Compare(a.AUC.Value, b.AUC.Value) })
+	f := &Finding{Kind: "rival", Shown: inTab("models")}
+	for _, c := range r.Comparisons {
+		better, worse := inOrder(c)
+		switch isReal := c.PHolm <= significance; {
+		case isReal && better == r.Focus.Name && worse == best.Name:
+			f.Says = beatsRival.With("rival", best.Name, "auc", best.AUC.Value)
+		case isReal && better == best.Name && worse == r.Focus.Name:
+			f.Says, f.Gravity = rivalBeats.With("rival", best.Name, "auc", best.AUC.Value), Flaw
+		case better == best.Name && worse == r.Focus.Name, better == r.Focus.Name && worse == best.Name:
+			f.Says = rivalIsNear.With("rival", best.Name, "auc", best.AUC.Value, "tested", c.PHolm.Defined())
+		}
+	}
+	return f
+}
+
+var noWeakSpot = i18n.Phrase("No group of cases stands out for its mistakes, in {{count .n}} {{if one .n}}column{{else}}columns{{end}}.")
+
+func spotFinding(r *analysis.Results) *Finding {
+	w := r.WeakSpots
+	switch {
+	case w == nil || w.Tested == 0:
+		return nil
+	case len(w.Spots) == 0:
+		return &Finding{Kind: "spot", Says: noWeakSpot.With("n", len(w.Columns)), Shown: inTab("slices")}
+	}
+	return &Finding{Kind: "spot", Gravity: Flaw, Says: SpotFinding(w.Spots[0]), Shown: inTab("slices")}
+}
+
+var (
+	changedFrom = i18n.Phrase("From {{.from}} on, {{.what}} is {{rate .after}}, against {{rate .before}} before.")
+	steady      = i18n.Phrase("Nothing shows that it has changed over the dates in {{quote .column}}.")
+)
+
+func changeFinding(r *analysis.Results) *Finding {
+	if HasBaseline(r) {
+		f := &Finding{Kind: "change", Says: i18n.Sentences(BaselineFinding(r), ChangedCases(r)), Shown: inTab("baseline")}
+		if test := r.Baseline.Headline; test != nil && test.P <= significance && test.Difference.Value < 0 {
+			f.Gravity = Flaw
+		}
+		return f
+	}
+	t := r.OverTime
+	if t == nil {
+		return nil
+	}
+	f := &Finding{Kind: "change", Says: steady.With("column", t.Column), Shown: inTab("slices", "slice", t.Column, "rate", t.RateKey)}
+	if t.What != "" {
+		f.Says, f.Gravity = changedFrom.With("from", t.From, "what", t.What, "before", t.Before, "after", t.After), Flaw
+	}
+	return f
+}
+
+var (
+	runsOff = i18n.Phrase("Its {{if .answers}}confidence runs{{else}}probabilities run{{end}} too {{if .high}}high{{else}}low{{end}}: " +
+		"where it says about {{percent .says}}, {{percent .rate}} of the cases are {{if .answers}}right{{else}}positive{{end}}.")
+	believable = i18n.Phrase("Its {{if .answers}}confidence agrees{{else}}probabilities agree{{end}} with what happens, " +
+		"as far as {{count .n}} cases can show.")
+)
+
+func honestyFinding(r *analysis.Results) *Finding {
+	if r.Honesty == nil {
+		return nil
+	}
+	answers := flagsAreAnswers(r)
+	f := &Finding{Kind: "honesty", Says: believable.With("answers", answers, "n", r.Data.Rows()), Shown: inTab("useful")}
+	if answers {
+		f.Shown = inTab("certainty")
+	}
+	if b := r.Honesty.Worst; b != nil {
+		f.Gravity = Flaw
+		f.Says = runsOff.With("answers", answers, "high", b.MeanScore > b.PositiveRate(), "says", b.MeanScore, "rate", b.PositiveRate())
+	}
+	return f
+}
+
+var flagsAlike = i18n.Phrase("The threshold {{exact .threshold}} flags {{if .all}}every case{{else}}nothing{{end}}, " +
+	"since the scores run from {{.lowest}} to {{.highest}}.")
+
+func idleFinding(r *analysis.Results) *Finding {
+	p := r.Point
+	if r.Classes != nil || p.Flagged() > 0 && p.Flagged() < p.Total() {
+		return nil
+	}
+	lowest, highest := r.Focus.Range()
+	says := flagsAlike.With("threshold", p.Threshold, "all", p.Flagged() > 0,
+		"lowest", number.Short(lowest, 3), "highest", number.Short(highest, 3))
+	return &Finding{Kind: "idle", Gravity: Blunder, Says: says, Shown: inTab("cut", "best", string(metrics.BestYouden), "threshold", "")}
+}
