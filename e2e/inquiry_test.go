@@ -314,7 +314,7 @@ func TestAProblemWithOtherRowsSaysWhichTheyAre(t *testing.T) {
 	s.get(report+"best=mcc&tune=is_fraud%3D0").want(t, 422, "one_class", "In the rows to choose on")
 	s.get(report+"tune=split%3Dtrain").want(t, 400, `"parameter":"best"`)
 	s.get(report+"baseline=sample-fraud-2025&where=day>2026-04").want(t, 200, "baseline_dates")
-	s.get(report+"baseline=sample-tumours&where=country%3DDE").want(t, 400, "In the baseline")
+	s.get(report+"baseline=sample-tumours&where=country%3DDE").want(t, 422, "In the baseline")
 	s.get(report+"baseline=sample-tumours").want(t, 400, "the same name")
 	s.get(report+"require=auc_difference>0").want(t, 400, "needs a baseline")
 	s.get(report+strings.Repeat("slice=day&", 33)).want(t, 400, "the limit is 32")

@@ -130,7 +130,7 @@ func confusionFinding(r *analysis.Results) *Finding {
 
 var (
 	beatsRival  = i18n.Phrase("It really ranks better than {{quote .rival}}, whose AUC is {{rate .auc}}.")
-	rivalBeats  = i18n.Phrase("{{quote .rival}} really ranks better, with an AUC of {{rate .auc}}.")
+	rivalBeats  = i18n.Phrase("{{quote .rival}} really ranks better than {{quote .model}}, with an AUC of {{rate .auc}}.")
 	rivalIsNear = i18n.Phrase("{{quote .rival}} has an AUC of {{rate .auc}}{{if .tested}}, and the difference could be chance{{end}}.")
 )
 
@@ -148,7 +148,7 @@ func rivalFinding(r *analysis.Results) *Finding {
 		case isReal && better == r.Focus.Name && worse == best.Name:
 			f.Says = beatsRival.With("rival", best.Name, "auc", best.AUC.Value)
 		case isReal && better == best.Name && worse == r.Focus.Name:
-			f.Says, f.Gravity = rivalBeats.With("rival", best.Name, "auc", best.AUC.Value), Flaw
+			f.Says, f.Gravity = rivalBeats.With("rival", best.Name, "model", r.Focus.Name, "auc", best.AUC.Value), Flaw
 		case better == best.Name && worse == r.Focus.Name, better == r.Focus.Name && worse == best.Name:
 			f.Says = rivalIsNear.With("rival", best.Name, "auc", best.AUC.Value, "tested", c.PHolm.Defined())
 		}
