@@ -140,7 +140,7 @@ func TestAnotherFileBecomesTheBaselineAndRulesAreChecked(t *testing.T) {
 
 func TestMoneyIsOneClickFromTheFinder(t *testing.T) {
 	t.Parallel()
-	b := newPhone(t).open(serve(t).url + "/d/sample-fraud")
+	b := newPhone(t).open(serve(t).url + "/d/sample-fraud?tab=cut")
 	b.waitFor("button >> Most money")
 	eval[bool](b, `find("button >> Most money").click(); true`)
 	b.fill("[name=cost_review]", "10")

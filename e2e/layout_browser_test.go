@@ -107,7 +107,7 @@ func TestAFirstVisitSaysWhatToTryAndLeadsOn(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	b := newTab(t).open(s.url)
-	b.wantInView(".invitation p >> the threshold", "a >> Learn", "a >> Upload", "a >> Examples")
+	b.wantInView(".invitation >> the threshold", "a >> Learn", "a >> Upload", "a >> Examples")
 	const shown = `[...document.querySelectorAll(".metrics [data-metric]")].filter((e) => e.checkVisibility())`
 	if leading := eval[string](b, shown+`.map((e) => e.dataset.metric).sort().join()`); leading != "f1,fpr,precision,recall" {
 		t.Errorf("%s lead", leading)

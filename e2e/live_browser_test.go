@@ -67,7 +67,7 @@ func TestEveryPanelPatchedIsTheSameAsDrawnAfresh(t *testing.T) {
 	const use = `const e = ` + controls + `[%d], fire = () => e.dispatchEvent(new Event("input", {bubbles: true}));
 		if (e?.matches("select")) { e.selectedIndex = (e.selectedIndex + 1) %% e.length; fire(); }
 		else if (e?.matches("[type=range]")) { e.stepDown(); fire(); }
-		else if (e?.matches("input:not([type])")) { e.value = e.name === "n" ? "300" : "0.3"; fire(); }
+		else if (e?.matches("input:not([type])")) { e.value = {n: "300", review_below: "0.001"}[e.name] ?? "0.3"; fire(); }
 		else e?.click();
 		e ? e.outerHTML.slice(0, 150) : ""`
 	s, b := serve(t), newTab(t)
@@ -89,16 +89,20 @@ func TestEveryPanelPatchedIsTheSameAsDrawnAfresh(t *testing.T) {
 				b.open("about:blank") // opening the same address would count as a reload, which keeps the last change
 				b.open(s.url + route + "&tab=" + tab).waitFor("#bench-tool-" + tab)
 			}
+			stay := func() {
+				if !eval[bool](b, `!!find("#bench-tool-%s")`, tab) {
+					reopen()
+				}
+			}
 			reopen()
 			for _, plot := range eval[[]string](b, `[...document.querySelectorAll("[data-drags]")].map((plot) => "#" + plot.id)`) {
 				b.click(plot + " .area")
 				wantFresh("a drag in " + plot)
+				stay()
 			}
 			for n := range eval[int](b, controls+".length", selector) {
 				wantFresh(eval[string](b, use, selector, n))
-				if !eval[bool](b, `!!find("#bench-tool-%s")`, tab) {
-					reopen()
-				}
+				stay()
 			}
 		}
 	}
@@ -107,18 +111,14 @@ func TestEveryPanelPatchedIsTheSameAsDrawnAfresh(t *testing.T) {
 func TestCopiesAndLinksCarryAChangeThatIsStillOnItsWay(t *testing.T) {
 	t.Parallel()
 	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
-		b.open(s.farAway() + tenCases(s))
-		b.fill("[name=threshold]", "0.31")
-		if link := b.copied("button >> Copy link"); !strings.HasSuffix(link, "?threshold=0.31") {
-			t.Errorf("copied %s", link)
-		}
+		b.open(s.farAway() + tenCases(s) + "?tab=cut")
 		b.fill("[name=threshold]", "0.32")
 		if rule := b.copied("[aria-label='Copy Python']"); !strings.HasSuffix(rule, "> 0.32") {
 			t.Errorf("copied %s", rule)
 		}
 		b.fill("[name=threshold]", "0.33")
 		b.click("a >> Share")
-		if link := b.text("#share-link"); !strings.HasSuffix(link, "?threshold=0.33") {
+		if link := b.text("#share-link"); !strings.Contains(link, "?threshold=0.33") {
 			t.Errorf("shared %s", link)
 		}
 	})
@@ -156,7 +156,8 @@ func TestTheAddressIsWrittenLessOftenThanSafariAllows(t *testing.T) {
 func TestBackShowsWhatTheAddressSays(t *testing.T) {
 	t.Parallel()
 	inEachBrowser(t, func(_ *testing.T, s *server, b *tab) {
-		b.open(s.url + "/d/sample-tumours?threshold=0.5").click("a >> Source")
+		b.open(s.url + "/d/sample-tumours?threshold=0.5")
+		eval[bool](b, `location.hash = "bench-provenance"; true`)
 		b.fill("[name=threshold]", "0.9")
 		b.choose("[name=axis]", "Rank")
 		b.until(`location.search === "?threshold=0.9&axis=rank" && location.hash`)
@@ -171,7 +172,7 @@ func TestBackShowsWhatTheAddressSays(t *testing.T) {
 func TestABoxThatIsEmptyOrWrongSaysSoByItsLabel(t *testing.T) {
 	t.Parallel()
 	inEachBrowser(t, func(_ *testing.T, s *server, b *tab) {
-		b.open(s.url + tenCases(s) + "?best=min_recall&target=0.6&prevalence=0.01")
+		b.open(s.url + tenCases(s) + "?best=min_recall&target=0.6&prevalence=0.01&tab=cut")
 		b.fill("[name=target]", "95")
 		b.waitFor(`.field-message >> “Target recall” must be a number from 0 to 1, not "95"`)
 		b.wantMetrics("recall", "0.600")
@@ -231,7 +232,7 @@ func TestAFailedBootstrapCanBeTriedAgain(t *testing.T) {
 		}
 		return fails
 	})
-	b := newTab(t, "status of 502").open(site + "/d/sample-tumours?best=mcc&bootstrap=20")
+	b := newTab(t, "status of 502").open(site + "/d/sample-tumours?best=mcc&bootstrap=20&tab=cut")
 	b.waitFor("[data-job] .bad >> 502")
 	b.click("button >> Try again")
 	b.waitFor(".answer >> Over 20 resamples")

@@ -54,7 +54,7 @@ func TestUnnamedColumnsAskForTheirClassesBeforeSaving(t *testing.T) {
 	b.choose("[name=on]", "Row, in order")
 	b.waitFor("#question >> Which class is each")
 	b.click(saveButton)
-	b.waitFor(`.overview >> "column 1" is "cat"`)
+	b.waitFor(`.overview >> the first is for class "cat"`)
 	b.wantMetrics("accuracy", "0.750")
 }
 

@@ -22,6 +22,7 @@ func TestFromAWorkbookToTheTableFigureAndParagraph(t *testing.T) {
 		b.until(`document.querySelectorAll("#preview th[data-role=score]").length === %d`, 4-i)
 	}
 	b.click(saveButton)
+	b.click("button >> Export")
 	b.click("a >> For a paper")
 
 	// The numbers are pROC's.

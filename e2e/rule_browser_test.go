@@ -24,6 +24,7 @@ func TestFromAWeightedAuditToTwoThresholds(t *testing.T) {
 	b.click(".notice button >> Count them as flagged")
 	b.waitFor(".overview >> counts as flagged")
 
+	b.click("[role=tab] >> Threshold")
 	b.click(".chip >> Be right when flagging")
 	b.fill("[name=target]", "0.8")
 	b.waitFor("#bench-promise th >> 95% sure")

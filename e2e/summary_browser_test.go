@@ -79,8 +79,11 @@ func TestOneJobOnTheFraudExampleFromEndToEnd(t *testing.T) {
 	b.waitFor(".finding >> Where it was chosen")
 	b.choose(".add-filter", "country")
 	b.click(".chip >> BR")
+	b.waitFor(".condition >> BR")
+	b.click("button >> Done")
+	b.until(`!find("button >> Done")`)
 	b.click(".notice button >> Choose it on those alone")
-	b.until(`!find(".notices .notice") && find(".tuned-on >> BR")`)
+	b.until(`!find(".notice >> are not") && find(".tuned-on >> BR")`)
 
 	b.click("[role=tab] >> Compare")
 	b.click(".views button >> Over time")
@@ -93,8 +96,8 @@ func TestOneJobOnTheFraudExampleFromEndToEnd(t *testing.T) {
 	b.waitFor(".requirement [role=alert]")
 	b.click("button >> Export")
 	b.waitFor(".dropping >> recal")
-	for _, file := range []string{"report.html", "report.json"} {
-		s.get(eval[string](b, `find("a >> %s").getAttribute("href")`, file)).want(t, 200, "BR")
+	for file, rows := range map[string]string{"report.html": "2,084", "report.json": `"rows":2084`} {
+		s.get(eval[string](b, `find("a >> %s").getAttribute("href")`, file)).want(t, 200, rows)
 	}
 	b.click(".dropping .remove")
 	b.waitFor("#bench-summary-markdown")
@@ -140,4 +143,12 @@ func (b *tab) pickOtherGoal(name string) {
 	b.t.Helper()
 	b.click("summary >> Other goals")
 	b.click("button >> " + name)
+}
+
+// settledAddress is what a user would copy from the address bar.
+func (b *tab) settledAddress() string {
+	b.t.Helper()
+	b.settle()
+	b.until(`location.search.slice(1) === find("#bench-state").value`)
+	return b.address().String()
 }

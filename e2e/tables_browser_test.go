@@ -42,7 +42,7 @@ func TestATableIsFilteredAndRelabelledWithoutUploadingAgain(t *testing.T) {
 		b.wantMetrics("tp", "28", "fp", "29")
 		b.click("[aria-label='Remove paid_at ≥ 2026-02-01']")
 
-		link := b.copied("button >> Copy link")
+		link := b.settledAddress()
 		s.kill()
 		s.start()
 		reader := newTab(t).open(link)
@@ -92,7 +92,7 @@ func TestATextScoreIsPutInOrder(t *testing.T) {
 	b.click("button >> Columns")
 	b.choose("[name=level]", "high")
 	b.wantMetrics("auc", "0.179")
-	if link := b.copied("button >> Copy link"); !strings.Contains(link, "level=high&level=medium&level=low") {
+	if link := b.settledAddress(); !strings.Contains(link, "level=high&level=medium&level=low") {
 		t.Errorf("the link is %s", link)
 	}
 }

@@ -103,7 +103,7 @@ func TestShapingTheData(t *testing.T) {
 		b.click("button >> Random sample")
 		b.until(`location.search.includes("shape=bimodal&seed=1")`)
 
-		shown, link := b.text(".metrics"), b.copied("button >> Copy link")
+		shown, link := b.text(".metrics"), b.settledAddress()
 		if got := newTab(t).open(link).text(".metrics"); got != shown {
 			t.Errorf("another browser shows\n%s\nnot\n%s", got, shown)
 		}
@@ -235,6 +235,6 @@ func TestTheArrowKeysMoveAlongTheTabs(t *testing.T) {
 	b.click("[role=tab] >> Simulation")
 	b.press(kb.ArrowRight + kb.ArrowRight)
 	b.until(`document.activeElement === find("[aria-selected=true] >> Curves")`)
-	b.press(kb.ArrowLeft + kb.ArrowLeft + kb.ArrowLeft)
-	b.waitFor("a >> thresholds.csv")
+	b.press(kb.ArrowRight)
+	b.waitFor("button >> Coin flip")
 }

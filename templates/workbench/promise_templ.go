@@ -23,7 +23,7 @@ import (
 
 // firstPromise returns the changes that make a view's first target a promise. Later ones are as sure as the user chose.
 func firstPromise(b *Bench) []string {
-	if b.View.Goal.Aim.Rate() != "" || b.View.MaxMissed > 0 {
+	if b.View.Goal.Aim.Rate() != "" || b.View.Review != (param.Review{}) {
 		return nil
 	}
 	return []string{"sure", number.Exact(analysis.UsualSure)}
