@@ -21,7 +21,8 @@ func TestASavedTableIsChosenFromAgain(t *testing.T) {
 	s.get(s.save("label,score,n\n1,9,\"1,234\"\n0,2,5\n", "keep=n").report()+"?weight=n").want(t, 422, "Line 2", "upload it again")
 
 	stacked := s.save(readCase("stacked.csv"), "")
-	s.get(stacked.report()).want(t, 200, "stacked_models")
+	s.get(stacked.report()).want(t, 200, `"p_value":0.00425`)
+	s.get(s.save(readCase("stacked.csv"), "model_column=none").report()).want(t, 200, `"name":"score"`)
 	s.get(s.save(readCase("stacked.csv"), "model_column=model").report()).want(t, 200, `"p_value":0.00425`)
 	s.get(s.save(readCase("stacked.csv"), "keep=*").report()+"?model_column=model").want(t, 200, `"p_value":0.00425`)
 

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/formats"
@@ -18,7 +17,7 @@ import (
 
 // input is the file, or the two files, that a command reads.
 type input struct {
-	File      string `arg:"" help:"The file; a folder of part files, as Spark writes; or - for standard input."`
+	File      string `arg:"" help:"The file; a folder of its parts, as Spark writes; or - for standard input."`
 	Truth     string `group:"Reading the file" placeholder:"FILE" help:"A file of the true labels, to join to the scores."`
 	Negatives string `group:"Reading the file" placeholder:"FILE" help:"A file of the negatives' scores. The first file then holds the positives'."`
 }
@@ -33,10 +32,6 @@ func (in input) read(ctx context.Context, o intake.Options, shown *progress) (u 
 		o.Name = cmp.Or(o.Name, filepath.Base(in.File))
 	}
 	if in.Negatives == "" {
-		if parts := partsIn(in.File); parts != nil {
-			shown.show("Reading %d parts…", len(parts))
-			return intake.ReadParts(ctx, parts, o)
-		}
 		return withFile(in.File, shown, func(r io.Reader) (*intake.Upload, error) { return intake.Read(ctx, r, o) })
 	}
 	var sides [2]*intake.Upload
@@ -56,20 +51,6 @@ func (in input) readTruth(ctx context.Context, o intake.Options, shown *progress
 	return withFile(in.Truth, shown, func(r io.Reader) (*table.Table, error) { return intake.ReadTruth(ctx, r, o) })
 }
 
-// partsIn lists a folder's part files, in order. Spark's marks and checksums start otherwise.
-func partsIn(folder string) (parts []intake.Part) {
-	entries, _ := os.ReadDir(folder) // a file has none
-	for _, entry := range entries {
-		if entry.IsDir() && strings.Contains(entry.Name(), "=") { // its column would be lost
-			return nil
-		}
-		if name := entry.Name(); strings.HasPrefix(name, "part") && !entry.IsDir() {
-			parts = append(parts, intake.Part{Name: name, Open: func() (io.ReadCloser, error) { return os.Open(filepath.Join(folder, name)) }})
-		}
-	}
-	return parts
-}
-
 func withFile[T any](path string, shown *progress, read func(io.Reader) (*T, error)) (*T, error) {
 	file := os.Stdin
 	if path != "-" {
@@ -84,7 +65,11 @@ func withFile[T any](path string, shown *progress, read func(io.Reader) (*T, err
 	case err != nil:
 		return nil, err
 	case info.IsDir():
-		return nil, fmt.Errorf("%s is a folder, but not one of part files alone: name a file or a partition in it", path)
+		shown.show("Reading…")
+		return read(struct {
+			io.Reader
+			fs.FS
+		}{file, os.DirFS(path)})
 	case path == "-" || !info.Mode().IsRegular():
 		return read(shown.counting("Reading", file, 0))
 	}

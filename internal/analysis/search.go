@@ -96,6 +96,9 @@ func NewSetup(task Task, m Ranking, tuneOn *Ranking, v *param.View, sharesThresh
 			s.Given, s.Clear = s.Clear, s.Given
 		}
 	}
+	if own := m.Sample.Own; own != nil && !s.Given.Defined() && v.Goal.Aim == "" && !m.LowerIsPositive() {
+		s.Given = metrics.Value(own.Threshold)
+	}
 	canSearch := task.CanSearch(s.Searched())
 	s.SeeksGoal = v.Goal.Aim != "" && canSearch
 	s.SeeksClearing = v.MaxMissed > 0 && v.Clearing() == nil && canSearch

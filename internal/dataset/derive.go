@@ -28,6 +28,8 @@ type deriving struct {
 	gaps           []uint8
 	skips          []tally
 	oneClassWillDo bool
+	// toldApart says that models were unstacked unasked, if they were.
+	toldApart i18n.Message
 }
 
 var (
@@ -65,14 +67,17 @@ func Derive(ctx context.Context, source *Source, choice param.Choice) (*Dataset,
 	if err := d.filter(choice.Where); err != nil {
 		return d.Dataset, err
 	}
-	steps := []func() error{d.load, d.screen, d.countSkips, d.nameClasses, d.findGroups, d.makeSamples, d.countUnscored}
+	steps := []func() error{d.load, d.screen, d.countSkips, d.nameClasses, d.findGroups, d.makeSamples, d.findOwnThresholds, d.countUnscored}
 	if d.Task() != param.Binary {
-		steps = []func() error{d.deriveMany}
+		steps = []func() error{d.deriveMany, d.unstackUnasked}
 	}
 	steps = append(steps, d.countBlankAmounts, d.findClusters, d.noteUnpaired, d.mergeClusters, d.findFolds)
 	steps = append(steps, d.countCases, d.noteCensored, d.checkSamples)
 	for _, step := range steps {
 		if err := step(); err != nil {
+			if p := problem.From(err); p != nil && !d.toldApart.IsZero() {
+				err = p.And(d.toldApart)
+			}
 			d.Samples = nil
 			return d.Dataset, err
 		}
@@ -269,7 +274,7 @@ func (d *deriving) makeSamples() error {
 	if d.Chosen.ModelColumn != 0 {
 		return d.unstack()
 	}
-	return d.warnOfStack()
+	return d.unstackUnasked()
 }
 
 func (d *deriving) checkSamples() error {

@@ -76,6 +76,8 @@ type Model struct {
 	InDays bool
 	// Verdict is nil unless the column holds the confidence in one.
 	Verdict *Verdict
+	// Own is nil unless the file has predictions that tell a threshold.
+	Own *OwnThreshold
 
 	Size [2]int
 	// Unscored has, for each class, the rows with no score of its own.

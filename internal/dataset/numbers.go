@@ -47,6 +47,7 @@ var (
 	notANumber     = i18n.Phrase("is not a finite number." + orSkip)
 	notALevel      = i18n.Phrase("has no place in the order of the scores. Give it one, or skip such rows.")
 	notALabel      = i18n.Phrase("is not a label." + orSkip)
+	notAVerdict    = i18n.Phrase("is neither one of the true labels nor a yes or a no. Write the predictions as one of those, or choose another column.")
 	lacksPercent   = i18n.Phrase("has no percent sign, though other values in the column have one." + orSkip)
 	hasPercent     = i18n.Phrase("has a percent sign, though other values in the column are above 1 without one." + orSkip)
 	negativeWeight = i18n.Phrase("is negative, which a weight cannot be." + orSkip)
@@ -121,7 +122,8 @@ func (d *deriving) textScore(n *numbers) (func(table.Value) float64, error) {
 		roles.SaysPrediction(n.Name) && !slices.ContainsFunc(words, func(l roles.Label) bool { return !d.isLabel(l.Canonical) }):
 		n.levels = make([][]string, 2)
 		return n.byLevel(func(text string) (int, bool) {
-			return roles.ClassOf(roles.Canonical(text), d.positive), words.Has(roles.Canonical(text))
+			class, ok := d.classOfVerdict(text)
+			return class, ok && words.Has(roles.Canonical(text))
 		}), nil
 	case len(values) <= roles.MaxLevels:
 		choices, _ := roles.InUsualOrder(n.texts)
@@ -189,7 +191,7 @@ func (n *numbers) whyNot(row int) i18n.Phrase {
 	case n.values[row] > 0:
 		return extremeWeight
 	case n.use == asVerdict:
-		return notALabel
+		return notAVerdict
 	case n.lowest > 0:
 		return notALevel
 	}

@@ -42,8 +42,7 @@ var (
 		"Column {{quote .column}} has more than {{count .most}} different values, so it holds no labels. "+
 			"Which column holds the true label of each case?")
 	noRows     = problem.Define(problem.Empty, "The file has no rows with scores. Add a row for each case, with its label and its score.")
-	allSkipped = problem.Define(problem.Empty, "Every row was skipped, starting at line {{.line}}: {{.reason}}. Check the chosen columns. "+
-		"If they hold formulas, open and save the workbook so that their values are stored.")
+	allSkipped = problem.Define(problem.Empty, "Every row was skipped, starting at line {{.line}}: {{.reason}}. Check the chosen columns.")
 )
 
 // InSide says which of two files a problem is in.

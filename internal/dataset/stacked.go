@@ -5,18 +5,21 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 )
 
-// StackedModels is the code of the warning that several models were pooled.
-const StackedModels = "stacked_models"
+// stackedModels is the code of the warning that several models were pooled.
+const stackedModels = "stacked_models"
 
 var (
 	pooled = i18n.Stored("dataset.pooled",
 		"Column {{quote .column}} seems to name {{.n}} models ({{list .models}}), whose rows are pooled here as if they were one’s. "+
-			"To tell them apart, choose it as the model column.")
+			"Filter it down to fewer, or with two classes choose it as the model column.")
+	toldApart = i18n.Phrase("Column {{quote .column}} names {{.n}} models, which are judged one by one. " +
+		"If it only describes the cases, choose none as the model column.")
 	unpaired = i18n.Phrase(
 		"No id column matches these models’ rows one to one, so they are compared as if on different cases, by the unpaired test.")
 
@@ -45,7 +48,8 @@ func (d *deriving) stack(c *table.Column, most int, withRows bool) (names []stri
 	return names, rows[:min(most, len(names))], len(names) <= most
 }
 
-func (d *deriving) warnOfStack() error {
+// unstackUnasked tells models apart by a column that is named so, unless it has a role, or they or the classes are too many.
+func (d *deriving) unstackUnasked() error {
 	if d.Table.At(d.Chosen.Stack) == nil {
 		return nil
 	}
@@ -53,10 +57,17 @@ func (d *deriving) warnOfStack() error {
 	if err != nil {
 		return err
 	}
-	if names, _, ok := d.stack(c, roles.MaxModels, false); ok && len(names) > 1 {
-		d.Notes = append(d.Notes, problem.Note{Code: StackedModels, Message: pooled.With("column", c.Name, "n", len(names), "models", names)})
+	names, _, fit := d.stack(c, MaxGroups, false)
+	if !fit || len(names) < 2 {
+		return nil
 	}
-	return nil
+	if d.Task() != param.Binary || d.Chosen.Has(c.Position) || len(names)*len(d.Samples) > roles.MaxModels {
+		d.Notes = append(d.Notes, problem.Note{Code: stackedModels, Message: pooled.With("column", c.Name, "n", len(names), "models", names)})
+		return nil
+	}
+	d.Chosen.ModelColumn, d.toldApart = c.Position, toldApart.With("column", c.Name, "n", len(names))
+	d.Notes = append(d.Notes, problem.Note{Code: "models_told_apart", Message: d.toldApart})
+	return d.unstack()
 }
 
 // unstack makes a model of each score column for each value of the model column.
@@ -161,4 +172,9 @@ func (m Sample) only(rows []uint32) Sample {
 		}
 	}
 	return m
+}
+
+// IsPooled reports whether several models' rows are judged as one's, though nobody said that they should be.
+func (d *Description) IsPooled() bool {
+	return slices.ContainsFunc(d.Notes, func(n problem.Note) bool { return n.Code == stackedModels })
 }

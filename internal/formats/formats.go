@@ -7,52 +7,37 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 
+	"github.com/roclab/roclab/internal/formats/arrow"
 	"github.com/roclab/roclab/internal/formats/npy"
 	"github.com/roclab/roclab/internal/formats/parquet"
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/formats/xlsx"
-	"github.com/roclab/roclab/internal/i18n"
-	"github.com/roclab/roclab/internal/problem"
 )
 
 // format is a kind of file that is known by its first bytes. It cannot be streamed, since its index is at its end.
 type format struct {
 	magic string
-	// open calls use while the file is open. It is nil for a file that is refused.
+	// open calls use while the file is open.
 	open func(ctx context.Context, file *io.SectionReader, o source.Options, use func(*source.File) error) error
-	// refusal, if any, meets a file of more than most bytes.
-	most    int64
-	refusal func() error
 }
 
-// known lists the formats, then what people send by mistake. Any other file is text.
-var known = []format{
-	{"PK\x03\x04", xlsx.Open, xlsx.MaxBytes, xlsx.TooLarge},
-	{magic: "PAR1\x15", open: parquet.Open},
-	{magic: "\x93NUMPY", open: npy.Open},
-
-	refused("\xd0\xcf\x11\xe0",
-		"This is an old Excel .xls file, or a workbook with a password. Save it as .xlsx without a password, or as CSV."),
-	refused("\x89PNG", "This is a PNG picture, not a table of scores. Export the scores themselves as CSV."),
-	refused("\xff\xd8\xff", "This is a JPEG picture, not a table of scores. Export the scores themselves as CSV."),
-	refused("%PDF", "This is a PDF document. Export the table behind it as CSV."),
-	refused("\x28\xb5\x2f\xfd", "This file is compressed with Zstandard. Decompress it, or use gzip."),
-	refused("BZh9", "This file is compressed with bzip2. Decompress it, or use gzip."),
-	refused("\xfd7zXZ", "This file is compressed with xz. Decompress it, or use gzip."),
-	refused("7z\xbc\xaf", "This is a 7-Zip archive. Unpack it, and send the table inside."),
-	refused("ARROW1", "This is a Feather or Arrow file. "+acceptedFormats),
-	refused("SQLite format", "This is a SQLite database. Export a query's result as CSV."),
-	refused("{\\rtf", "This is a rich text document. Save it as plain text or CSV."),
-}
-
-const acceptedFormats = "Save it as CSV, XLSX, Parquet or JSON Lines."
-
-func refused(magic string, advice i18n.Phrase) format {
-	refusal := problem.Define(problem.Unreadable, advice)
-	return format{magic: magic, refusal: func() error { return refusal.With() }}
+// formatOf returns nil for text. It is no variable, since a ZIP holds files of any format.
+func formatOf(head []byte) *format {
+	for _, f := range []format{
+		{"PK\x03\x04", openZIP},
+		{"PAR1\x15", parquet.Open},
+		{"\x93NUMPY", npy.Open},
+		{"ARROW1", arrow.Open},
+		{"\xff\xff\xff\xff", arrow.Open},
+	} {
+		if bytes.HasPrefix(head, []byte(f.magic)) {
+			return &f
+		}
+	}
+	return nil
 }
 
 // Stored is a file that can be read anywhere, and so needs no copy.
@@ -61,20 +46,24 @@ type Stored interface {
 	Size() int64
 }
 
-// Open reads the top of a file, and calls use while the rest can be read.
-// Temporary files are gone when it returns.
+// Open reads the top of a file, and calls use while the rest can be read. It calls use again if reading finds more
+// columns than the top had. A reader that is an [fs.FS] is a folder. Temporary files are gone when it returns.
 func Open(ctx context.Context, r io.Reader, o source.Options, use func(*source.File) error) error {
 	const magicLength = 16
+	if folder, ok := r.(fs.FS); ok {
+		return openFolder(ctx, folder, o, use)
+	}
 	whole, _ := r.(Stored)
 	head, r, err := peek(o.Guard(ctx, r), magicLength)
-	if err == nil && bytes.HasPrefix(head, []byte(gzipMagic)) {
-		unzipped, failure := openGzip(ctx, r, o)
+	startsWith := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
+	if at := slices.IndexFunc(compressions, func(c compression) bool { return startsWith(c.magic) }); at >= 0 && err == nil {
+		unpacked, failure := compressions[at].open(ctx, r, o)
 		if failure != nil {
 			return failure
 		}
-		defer unzipped.Close()
-		head, r, err = peek(unzipped, magicLength)
-		whole, use = nil, wrappedIn(gzipName.With(), use)
+		defer unpacked.Close()
+		head, r, err = peek(unpacked, magicLength)
+		whole, use = nil, wrappedIn(compressions[at].name.With(), use)
 	}
 	if err != nil {
 		return err
@@ -85,16 +74,14 @@ func Open(ctx context.Context, r io.Reader, o source.Options, use func(*source.F
 			return source.TooLarge(o.Limit())
 		}
 	}
-	at := slices.IndexFunc(known, func(f format) bool { return bytes.HasPrefix(head, []byte(f.magic)) })
-	if at < 0 {
-		return openText(ctx, r, o, use)
-	}
-	f := known[at]
-	if f.refusal != nil {
-		if f.open == nil || o.Size > f.most {
-			return f.refusal()
+	for _, kind := range refusals {
+		if slices.ContainsFunc(kind.magics, startsWith) {
+			return kind.advice.With()
 		}
-		r = source.Limit(ctx, r, f.most, f.refusal())
+	}
+	f := formatOf(head)
+	if f == nil {
+		return openText(ctx, r, whole, o, use)
 	}
 	if whole == nil {
 		copied, remove, err := Spool(r)
@@ -122,13 +109,19 @@ func peek(r io.Reader, n int) ([]byte, io.Reader, error) {
 	return head, io.MultiReader(bytes.NewReader(head), r), err
 }
 
-// Spool copies all of r to a temporary file.
-func Spool(r io.Reader) (copied *io.SectionReader, remove func(), err error) {
-	file, err := os.CreateTemp("", "roclab-")
-	if err != nil {
+func temporaryFile() (file *os.File, remove func(), err error) {
+	if file, err = os.CreateTemp("", "roclab-"); err != nil {
 		return nil, nil, fmt.Errorf("making a temporary file: %w", err)
 	}
-	remove = func() { _, _ = file.Close(), os.Remove(file.Name()) }
+	return file, func() { _, _ = file.Close(), os.Remove(file.Name()) }, nil
+}
+
+// Spool copies all of r to a temporary file.
+func Spool(r io.Reader) (copied *io.SectionReader, remove func(), err error) {
+	file, remove, err := temporaryFile()
+	if err != nil {
+		return nil, nil, err
+	}
 	size, err := io.Copy(file, r)
 	if err != nil {
 		remove()

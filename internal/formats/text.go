@@ -3,11 +3,14 @@ package formats
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
+	"math"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/roclab/roclab/internal/formats/arff"
 	"github.com/roclab/roclab/internal/formats/delimited"
 	"github.com/roclab/roclab/internal/formats/jsontable"
 	"github.com/roclab/roclab/internal/formats/source"
@@ -28,49 +31,80 @@ var (
 	notATable   = problem.Define(problem.Unreadable, "This file is not a table that roclab can read. "+acceptedFormats)
 )
 
-func openText(ctx context.Context, r io.Reader, o source.Options, use func(*source.File) error) error {
+// openText takes the file as stored too, unless it is a stream.
+func openText(ctx context.Context, r io.Reader, stored Stored, o source.Options, use func(*source.File) error) error {
+	const mark = "\ufeff"
 	head, r, err := peek(r, headLength)
 	if err != nil {
 		return err
 	}
-	decoded, name, err := decode(r, head, o.Encoding)
+	decoded, encoding, err := decode(r, head, o.Encoding)
 	if err == nil && decoded != r {
+		stored = nil
 		head, r, err = peek(decoded, headLength)
 	}
 	if err != nil {
 		return err
 	}
 	complete := len(head) < headLength
-	if rest, marked := bytes.CutPrefix(head, []byte("\ufeff")); marked {
-		head = rest
-		_, _ = io.CopyN(io.Discard, r, 3) // they were peeked
+	if rest, marked := bytes.CutPrefix(head, []byte(mark)); marked {
+		head, stored = rest, nil
+		_, _ = io.CopyN(io.Discard, r, int64(len(mark))) // they were peeked
 	}
-	var f *source.File
+	if complete {
+		stored = bytes.NewReader(head)
+	}
+	show := func(f *source.File, err error) error {
+		if err != nil {
+			return err
+		}
+		if !utf8.ValidString(strings.Join(f.Names, ",")) {
+			return source.NotUTF8(0)
+		}
+		f.Encoding = encoding
+		if encoding == "" {
+			return wrappedIn(unknownEncoding.With(), use)(f)
+		}
+		return wrappedIn(i18n.Verbatim(encoding), use)(f)
+	}
 	switch {
 	case isBinary(head):
 		return notATable.With()
 	case markup.Match(head[:min(len(head), 200)]):
 		return isMarkup.With()
+	case arff.Starts(head):
+		return show(arff.Open(r, o))
 	case jsontable.Starts(head) && (!o.OneList || bytes.Contains(head, []byte("{"))):
-		f, err = jsontable.Open(r, head, o)
+		return openJSON(r, stored, head, o, show)
 	case o.OneList && delimited.IsLooseList(string(head)):
-		if head, err = io.ReadAll(source.Limit(ctx, r, longestLooseList, listTooLong.With("most", longestLooseList))); err == nil {
-			f, err = delimited.OpenLooseList(string(head), o)
+		if head, err = io.ReadAll(source.Limit(ctx, r, longestLooseList, listTooLong.With("most", longestLooseList))); err != nil {
+			return err
 		}
-	default:
-		f, err = delimited.Open(r, head, complete, o)
+		return show(delimited.OpenLooseList(string(head), o))
 	}
-	if err != nil {
-		return err
+	return show(delimited.Open(r, head, complete, o))
+}
+
+// openJSON reads the text a second time if some keys first come after its top. A folder does that for all its parts.
+func openJSON(r io.Reader, stored Stored, head []byte, o source.Options, show func(*source.File, error) error) error {
+	if o.InFolder {
+		return show(jsontable.Open(r, head, o))
 	}
-	if !utf8.ValidString(strings.Join(f.Names, ",")) {
-		return source.NotUTF8(0)
+	var again io.ReaderAt = stored
+	if stored == nil {
+		copied, remove, err := temporaryFile()
+		if err != nil {
+			return err
+		}
+		defer remove()
+		r, again = io.TeeReader(r, copied), copied
 	}
-	f.Encoding = name
-	if name == "" {
-		return wrappedIn(unknownEncoding.With(), use)(f)
+	err := show(jsontable.Open(r, head, o))
+	if late, ok := errors.AsType[*source.LateColumns](err); ok {
+		o.Columns = late.Names
+		return show(jsontable.Open(io.NewSectionReader(again, 0, math.MaxInt64), head, o))
 	}
-	return wrappedIn(i18n.Verbatim(name), use)(f)
+	return err
 }
 
 func isBinary(head []byte) bool {

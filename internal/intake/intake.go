@@ -94,9 +94,13 @@ func (o Options) open(ctx context.Context, r io.Reader, use func(*opened, error)
 				return failure
 			}
 			file, err = o.inMemory(ctx, *f, t)
-			if file == nil {
-				return err
-			}
+		} else if fault := file.checkFormulas(file.top); fault != nil {
+			return fault
+		} else if file.needsMoreThanTop(err) {
+			file, err = file.lookFurther(ctx, err)
+		}
+		if file == nil {
+			return err
 		}
 		return use(file, err)
 	})

@@ -10,7 +10,7 @@ import (
 // origin says, from the top, how a script could read some columns of the file.
 func (f *opened) origin(columns []table.Info) *table.Origin {
 	isDelimited := strings.ContainsRune(",;\t|", rune(f.Delimiter)) && f.Encoding != ""
-	if f.whole != nil || len(f.Top) == 0 || !isDelimited && f.Sheet == "" {
+	if f.whole != nil || f.Packed || len(f.Top) == 0 || !isDelimited && f.Sheet == "" {
 		return nil
 	}
 	o := &table.Origin{Sheet: f.Sheet, Above: f.Top[0].Line - 1}

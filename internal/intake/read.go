@@ -25,6 +25,9 @@ var (
 		"More than the limit of {{count .most}} rows have no score. Check the chosen columns, or leave those rows out.")
 	firstColumns = i18n.Stored("keep.first_columns",
 		"Of the {{count .all}} columns, only the first {{.kept}} and those with a role were read.")
+	uncalculated = problem.Define(problem.Unreadable,
+		"Column {{quote .column}} holds formulas that were never calculated, as when a script writes a workbook. "+
+			"Open it in a spreadsheet, recalculate and save it; or write the values themselves.")
 	tooManyKept  = problem.Define(problem.TooLarge, "{{count .n}} columns are more than the limit of {{.most}} that can be kept. Keep fewer.")
 	tooManyCells = problem.Define(problem.TooLarge,
 		"The {{.columns}} columns in use hold more than the limit of {{count .most}} cells. Keep fewer columns, or send fewer rows.")
@@ -48,10 +51,27 @@ func (f *opened) read(ctx context.Context) (*Upload, error) {
 	if u.Table, err = f.fetch(ctx, f.wanted(slices.Concat(u.kept, named)), request); err != nil {
 		return nil, err
 	}
+	if err := f.checkFormulas(u.Table); err != nil {
+		return nil, err
+	}
 	u.Table.Reading.Origin = f.origin(u.Table.Columns)
 	err = g.Confirm(u.Table)
 	u.Roles = g.Roles
 	return u, err
+}
+
+// checkFormulas refuses a column without its values if it has a role, or might have been given one.
+func (f *opened) checkFormulas(t *table.Table) error {
+	isFormula := func(v table.Value) bool { return v.Text == source.Uncalculated }
+	isOther := func(v table.Value) bool { return !isFormula(v) }
+	guesses := f.Choice.Label == "" && !f.OneList || len(f.Choice.Scores) == 0
+	columns, _ := t.Held()
+	for _, c := range columns {
+		if f.Sheet != "" && c.Holds(isFormula) && (f.guess.Has(c.Position) || guesses && !c.Holds(isOther)) {
+			return uncalculated.With("column", c.Name).At(0, c.Name)
+		}
+	}
+	return nil
 }
 
 // fetch reads some columns, from the file or from the table that it has become.
@@ -94,8 +114,8 @@ func (f *opened) asked() (kept, named []int, err error) {
 		}
 	}
 	if f.KeepWhatFits && len(kept) > table.MaxColumns {
-		f.Notes = append(f.Notes,
-			problem.Note{Code: "passed_over", Message: firstColumns.With("kept", table.MaxColumns-roomForRoles, "all", len(kept))})
+		note := problem.Note{Code: "passed_over", Message: firstColumns.With("kept", table.MaxColumns-roomForRoles, "all", len(kept))}
+		f.Notes = append(slices.DeleteFunc(f.Notes, func(n problem.Note) bool { return n.Message.Equal(note.Message) }), note)
 		kept = kept[:table.MaxColumns-roomForRoles]
 	}
 	if f.KeepUsual && !all {
@@ -161,6 +181,7 @@ func (f *opened) wanted(more []int) (specs []table.Spec) {
 		case position == g.Label,
 			position == g.Verdict,
 			position == g.Suspect,
+			slices.Contains(g.Predictions, position),
 			g.IsClassTruth(position),
 			position == g.Group,
 			position == g.ModelColumn,

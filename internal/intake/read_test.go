@@ -309,7 +309,7 @@ func TestNotes(t *testing.T) {
 	t.Parallel()
 	for _, c := range [][3]string{
 		{"y,prediction_label,prediction_score\n" + strings.Repeat("1,1,0.9\n0,1,0.6\n1,0,0.6\n0,0,0.9\n", 3), "", "confidence_scores"},
-		{"y,prediction_label,prediction_score\n" + strings.Repeat("1,1,0.9\n0,1,0.8\n1,0,0.7\n0,0,0.6\n", 3), "", ""},
+		{"y,prediction_label,prediction_score\n" + strings.Repeat("1,1,0.9\n0,1,0.8\n1,0,0.7\n0,0,0.6\n", 3), "", "own_threshold"},
 		{"label,score,n\n1,0.9,40\n0,0.2,7\n", "", "unused_weight"},
 		{"label,a_score,b_score\n1,0.9,\n0,0.2,\n", "", "unused_score"},
 		{clean + "2,0.5\n", "positive=1", "one_against_rest"},

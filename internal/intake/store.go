@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 )
 
@@ -18,14 +17,11 @@ func (u *Upload) ToStore(ctx context.Context) (*dataset.Source, error) {
 		return nil, err
 	}
 	s := *u.Source
+	s.Roles.ModelColumn = d.Chosen.ModelColumn
 	keeps := func(position int) bool {
 		return s.Roles.Has(position) || position == s.Roles.Suspect || slices.Contains(u.kept, position) ||
+			position == s.Roles.Stack && d.IsPooled() || d.TellsThreshold(position) ||
 			s.Roles.ModelColumn != 0 && slices.Contains(d.Chosen.IDs, position)
-	}
-	for _, note := range d.Notes {
-		if note.Code == dataset.StackedModels && !keeps(s.Roles.Stack) { // it could not be found again
-			s.Roles.Remarks = append(slices.Clone(s.Roles.Remarks), roles.Remark{Note: note, Option: "model_column"})
-		}
 	}
 	design := d.Chosen.Folds(&d.Header)
 	if d.Cluster != nil {

@@ -26,7 +26,7 @@ var (
 			"their rows are in the same order, join on {{quote .row}}.")
 	otherLength = problem.Define(problem.BadValue,
 		"The scores have {{count .scores}} rows and the truth has {{count .truth}}, so they cannot be joined by position. "+
-			"Check that they are of the same cases, and that a header was not taken for a row.")
+			"Check that they are of the same cases, and say for each file whether it has a header.")
 	repeatedID = problem.Define(problem.DuplicateID,
 		"{{.place}} repeats the {{quote .column}} {{quote .id}}, so there is no telling which row is meant. "+
 			"In all, {{count .n}} of its rows repeat an id. Keep one row for each, or join on another column.")
@@ -46,7 +46,7 @@ func InTruth(err error) error { return problem.Within(err, "truth", inTruth) }
 
 // ReadTruth reads all of a file that holds the labels for another's scores.
 func ReadTruth(ctx context.Context, r io.Reader, o Options) (*table.Table, error) {
-	o.Sheet, o.Size = "", 0
+	o.Sheet, o.Size, o.Header = "", 0, o.TruthHeader
 	t, err := o.readWhole(ctx, r)
 	return t, InTruth(err)
 }

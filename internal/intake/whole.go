@@ -1,20 +1,19 @@
 package intake
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/roclab/roclab/internal/formats"
 	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 )
 
-// A file whose lists must be unfolded, that is joined to its truth, or that comes in parts, is
+// A file whose lists must be unfolded, that is joined to its truth, or whose top leaves a question, is
 // read whole. Its roles are then guessed from the table in memory.
 
 // readWhole reads every column of a file, and unfolds any lists of scores.
@@ -78,7 +77,8 @@ func (o Options) inMemory(ctx context.Context, from source.File, t *table.Table)
 		f.whole, f.joined, top.TruthFrom, top.HasHeader = j.Table, &j.Joining, j.truthFrom, true
 		f.Choice.Scores = slices.Clone(f.Choice.Scores)
 		for _, name := range append(pointersTo(f.Choice.Scores), &f.Choice.Verdict) {
-			if _, err := j.Find("score", *name+roles.Predicted); err == nil && *name != "" {
+			isAskedToo := slices.ContainsFunc(o.Choice.Scores, func(other string) bool { return strings.EqualFold(other, *name+roles.Predicted) })
+			if _, err := j.Find("score", *name+roles.Predicted); err == nil && *name != "" && !isAskedToo {
 				*name += roles.Predicted
 			}
 		}
@@ -102,91 +102,29 @@ func pointersTo(names []string) (pointers []*string) {
 	return pointers
 }
 
-var (
-	inParts     = i18n.Stored("format.in_parts", "{{.format}}, in {{count .n}} parts")
-	inPart      = i18n.Phrase("In {{.name}}: {{.problem}}")
-	partsDiffer = problem.Define(problem.Unreadable,
-		"It has the columns {{list .theirs}}, but the first part has {{list .ours}}. Every part needs the same ones. "+
-			"For CSV, write each with its header.")
-	allPartsBare = problem.Define(problem.Empty, "No part of the folder has any rows.")
-)
-
-// Part is one file of a table that was written in several, as Spark does.
-type Part struct {
-	Name string
-	Open func() (io.ReadCloser, error)
+// needsMoreThanTop reports whether the rest of the file could answer a question, or change its choices.
+func (f *opened) needsMoreThanTop(question error) bool {
+	asksForColumn := problem.Is(question, problem.ChooseLabel) || problem.Is(question, problem.ChooseScore)
+	if f.MayGrow && question == nil {
+		_, _, question = f.asked()
+	}
+	return !f.Complete && (asksForColumn || f.MayGrow && (question != nil || f.onlyTop))
 }
 
-// ReadParts is [Read] for the parts of one table. A row's line is within its own part.
-func ReadParts(ctx context.Context, parts []Part, o Options) (*Upload, error) {
-	var pieces []table.Piece
-	var reading table.Reading
-	rows := 0
-	for _, part := range parts {
-		t, err := o.readPart(ctx, part)
-		if problem.Is(err, problem.Empty) {
-			continue
-		}
-		piece := table.Piece{Table: t}
-		if err == nil {
-			first := t
-			rows += t.Rows
-			if len(pieces) > 0 {
-				first = pieces[0].Table
-			}
-			piece.Positions, err = samePositions(first, t)
-			err = cmp.Or(err, checkCells(rows, len(t.Columns)))
-		}
-		if err != nil {
-			if p := problem.From(err); p != nil {
-				p.Message = inPart.With("name", part.Name, "problem", p.Message)
-			}
-			return nil, err
-		}
-		pieces = append(pieces, piece)
-		if len(pieces) == 1 {
-			reading = table.Reading{
-				Format: inParts.With("format", t.Reading.Format, "n", len(parts)),
-				ByRow:  t.Reading.ByRow,
-				Notes:  t.Reading.Notes,
-			}
-		}
-		for _, skip := range t.Reading.Dropped {
-			reading.Dropped.Add(skip.Reason, skip.Count, skip.Lines...)
-		}
-	}
-	if pieces == nil {
-		return nil, allPartsBare.With()
-	}
-	t, _, err := table.Join(pieces[0].Table.Columns, pieces...)
-	if err != nil {
+// lookFurther guesses again from all of the file. If that cannot be read, what the top gave stands.
+func (f *opened) lookFurther(ctx context.Context, question error) (*opened, error) {
+	reading := *f
+	reading.onlyTop, reading.guess = false, nil
+	t, err := reading.everything(ctx, nil)
+	switch {
+	case err != nil && (problem.From(err) == nil || problem.Is(err, problem.Busy)):
 		return nil, err
+	case err != nil || question == nil:
+		return f, question
 	}
-	t.Reading = reading
-	f, err := o.inMemory(ctx, source.File{HasHeader: !t.Columns[0].Unnamed}, t)
-	if err != nil {
-		return nil, err
+	again, question := reading.inMemory(ctx, *f.File, t)
+	if again != nil && f.onlyTop {
+		again.Complete = false // it may have been given only the file's start
 	}
-	return f.upload(ctx)
-}
-
-func (o Options) readPart(ctx context.Context, part Part) (*table.Table, error) {
-	file, err := part.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return o.readWhole(ctx, file)
-}
-
-// samePositions finds each of the first part's columns in another.
-func samePositions(first, t *table.Table) (positions []int, err error) {
-	for _, name := range first.Names() {
-		at := slices.Index(t.Names(), name)
-		if at < 0 || len(t.Columns) != len(first.Columns) {
-			return nil, partsDiffer.With("theirs", t.Names(), "ours", first.Names())
-		}
-		positions = append(positions, t.Columns[at].Position)
-	}
-	return positions, nil
+	return again, question
 }

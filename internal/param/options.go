@@ -26,7 +26,9 @@ type Options struct {
 type Reading struct {
 	Name, Sheet       string
 	Encoding, Decimal string
-	Keep              []string
+	// Header is yes or no, or empty to work it out. TruthHeader is the same for a file of true labels.
+	Header, TruthHeader string
+	Keep                []string
 	// KeepUsual keeps what the upload page would tick, where it showed no preview.
 	KeepUsual bool
 }

@@ -197,10 +197,14 @@ func (g *Guess) noteTheRest(choice param.Choice) {
 		g.Remarks = append(g.Remarks, remark("", "passed_over", passedOver.With("columns", g.top.Lists)))
 	}
 	for _, c := range g.columns {
-		if g.Stack == 0 && c.saysStack() && !c.fractional() && c.Position != g.Label && !slices.Contains(g.Scores, c.Position) &&
+		if g.Stack == 0 && choice.ModelColumn == "" && c.saysStack() && !c.fractional() && c.Position != g.Label && !slices.Contains(g.Scores, c.Position) &&
 			len(c.values) <= MaxModels {
 			g.Stack = c.Position
 		}
+	}
+	if g.Task == "" && g.Verdict == 0 && !g.TwoLists {
+		predictions := g.where(func(c *column) bool { return c.saysPrediction() && g.isHard(c) && !g.top.inTruth(c) })
+		g.Predictions = positionsOf(predictions[:min(len(predictions), MaxModels)])
 	}
 	ids := g.where(func(c *column) bool {
 		return !c.fractional() && !c.saysStack() && !c.empty() &&
@@ -212,8 +216,9 @@ func (g *Guess) noteTheRest(choice param.Choice) {
 
 // Needs reports whether a column must be read, to derive a dataset or to confirm the guess.
 func (g *Guess) Needs(position int) bool {
-	pairsModels := g.ModelColumn != 0 && slices.Contains(g.IDs, position)
-	return g.Has(position) || g.Watches(position) || position == g.Suspect || pairsModels || g.describesDesign(position)
+	pairsModels := cmp.Or(g.ModelColumn, g.Stack) != 0 && slices.Contains(g.IDs, position)
+	return g.Has(position) || g.Watches(position) || position == g.Suspect || pairsModels || g.describesDesign(position) ||
+		slices.Contains(g.Predictions, position)
 }
 
 // Watches reports whether a column is read only to see which values it has.

@@ -13,8 +13,10 @@ import (
 func words(name string) []string {
 	var spaced strings.Builder
 	var last rune
-	for _, r := range norm.NFKD.String(name) {
+	name = norm.NFKD.String(name)
+	for at, r := range name {
 		switch {
+		case unicode.IsDigit(last) && unicode.IsLetter(r) && at == len(name)-1: // a code such as RAC1P
 		case unicode.Is(unicode.Mn, r):
 			continue
 		case !unicode.IsLetter(r) && !unicode.IsDigit(r):

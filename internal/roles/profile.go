@@ -93,9 +93,10 @@ func (c *column) isIndex(hasHeader bool) bool {
 	if c.fractional() || c.numeric < len(c.numbers) {
 		return false
 	}
+	const firstRows = 20 // a top may leave rows out after these
 	underBlankName := hasHeader && c.Unnamed && c.Position == 1
 	for i := 1; i < len(c.numbers); i++ {
-		if c.numbers[i] != c.numbers[i-1]+1 {
+		if step := c.numbers[i] - c.numbers[i-1]; step != 1 && (i < firstRows || step < 1) {
 			return underBlankName
 		}
 	}

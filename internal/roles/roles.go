@@ -51,11 +51,14 @@ type Roles struct {
 	// Suspect looks like the verdict that the score is the confidence in.
 	Suspect int `json:"suspect,omitempty"`
 
+	// Predictions look like the labels that were predicted from the scores, and so may tell their threshold.
+	Predictions []int `json:"predictions,omitempty"`
+
 	// Focus is the score to show first, if not the first.
 	Focus int `json:"focus,omitempty"`
 	// IDs may tell which rows of stacked models are one case.
 	IDs []int `json:"ids,omitempty"`
-	// Stack is named as if it told stacked models apart.
+	// Stack is named as if it told stacked models apart, and does so if it holds several.
 	Stack int `json:"stack,omitempty"`
 	// Families are sets of columns with a probability for each class. The scores that
 	// came from them follow the positive label.
@@ -142,6 +145,9 @@ func (r Roles) With(t *table.Table, c param.Choice) (Roles, error) {
 		}
 		*role.position = position
 		r.forget(role.option)
+	}
+	if c.ModelColumn != "" && r.ModelColumn == 0 {
+		r.Stack = 0
 	}
 	if err := r.takeDesign(&t.Header, c); err != nil {
 		return r, err

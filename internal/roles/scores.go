@@ -34,6 +34,9 @@ func (g *Guess) guessScores() error {
 		return !g.top.inTruth(c) && (c.saysScore() || c.saysPrediction()) && !c.saysBookkeeping() &&
 			(c.numeric > 0 || c.empty() && !g.top.Complete)
 	})
+	if slices.ContainsFunc(named, (*column).looksLikeProbability) {
+		named = filter(named, func(c *column) bool { return !c.isOtherP() })
+	}
 	numeric := g.numericColumns()
 	graded := func(c *column) bool { return !g.isHard(c) }
 	inWords := g.where(func(c *column) bool { return c.saysPrediction() && c.numeric == 0 && g.isHard(c) })
@@ -83,6 +86,12 @@ func (g *Guess) guessScores() error {
 		g.Focus = likely[0].Position
 	}
 	return nil
+}
+
+// isOtherP spots a column that only the letter p names as a score, and whose numbers are no probabilities, as phosphorus's are.
+func (c *column) isOtherP() bool {
+	rest := column{words: slices.DeleteFunc(slices.Clone(c.words), func(word string) bool { return word == "p" })}
+	return !rest.saysScore() && !rest.saysPrediction() && slices.ContainsFunc(c.numbers, func(x float64) bool { return x < 0 || x > 1 })
 }
 
 // numericColumns lists those that could be scores for no better reason than their numbers.

@@ -12,7 +12,10 @@ type Builder struct {
 	// Grew, unless nil, is told after each batch, and may refuse to go on.
 	Grew func(*Builder) error
 
-	specs             []Spec
+	specs []Spec
+	// own is the columns that a batch has, and constants the one value of each of the others.
+	own               []Spec
+	constants         []Value
 	columns           []growing
 	rows              int
 	lines             Lines
@@ -32,17 +35,28 @@ type growing struct {
 
 // NewBuilder starts a table of these columns.
 func NewBuilder(specs []Spec) *Builder {
-	return &Builder{specs: specs, columns: make([]growing, len(specs))}
+	return &Builder{specs: specs, own: specs, columns: make([]growing, len(specs))}
 }
 
 // Specs returns the columns, in the order of a batch's vectors.
-func (b *Builder) Specs() []Spec { return b.specs }
+func (b *Builder) Specs() []Spec { return b.own }
+
+// AllSpecs returns the table's columns, whichever part is being read.
+func (b *Builder) AllSpecs() []Spec { return b.specs }
+
+// StartPart takes the next rows from a file that has the first columns at these positions. Each of the rest has one value there.
+func (b *Builder) StartPart(positions []int, constants []Value) {
+	b.own, b.constants = slices.Clone(b.specs[:len(positions)]), constants
+	for i, position := range positions {
+		b.own[i].Position = position
+	}
+}
 
 // NewBatch returns an empty batch.
 func (b *Builder) NewBatch() *Batch {
-	batch := &Batch{Vectors: make([]Vector, len(b.specs))}
+	batch := &Batch{Vectors: make([]Vector, len(b.own))}
 	for i := range batch.Vectors {
-		batch.Vectors[i].Spec = &b.specs[i]
+		batch.Vectors[i].Spec = &b.own[i]
 	}
 	return batch
 }
@@ -84,11 +98,14 @@ func (b *Builder) Take(batch *Batch, lineOffset int) error {
 	const smallDictionary, mostText = 1024, 1 << 30
 	defer batch.reset(smallDictionary)
 	if take := func(i int) { b.columns[i].take(&batch.Vectors[i], b.rows) }; batch.newValues() > smallDictionary {
-		EachColumn(len(b.columns), take)
+		EachColumn(len(b.own), take)
 	} else {
-		for i := range b.columns {
+		for i := range b.own {
 			take(i)
 		}
+	}
+	for i, cell := range b.constants {
+		b.columns[len(b.own)+i].take(repeated(&b.specs[len(b.own)+i], cell, batch.rows), b.rows)
 	}
 	for i := range b.columns {
 		if name := b.specs[i].Name; len(b.columns[i].values.data) > mostText {
@@ -108,6 +125,15 @@ func (b *Builder) Take(batch *Batch, lineOffset int) error {
 		return b.Grew(b)
 	}
 	return nil
+}
+
+func repeated(spec *Spec, cell Value, rows int) *Vector {
+	v := &Vector{Spec: spec}
+	if rows > 0 {
+		v.Add(cell)
+		v.floats, v.codes, v.blanks = slices.Repeat(v.floats, rows), slices.Repeat(v.codes, rows), v.blanks*rows
+	}
+	return v
 }
 
 func (s *Skips) take(more Skips, lineOffset int) {

@@ -1,6 +1,11 @@
 package table
 
-import "context"
+import (
+	"bytes"
+	"context"
+	"math"
+	"slices"
+)
 
 // Picked returns some cells, or nil if there are none.
 func Picked[T any](cells []T, rows []uint32) []T {
@@ -50,20 +55,40 @@ func FirstRows(n int) []uint32 {
 	return rows
 }
 
-// Top copies enough first rows into memory to guess from.
+// Top copies enough rows into memory to guess from: the first ones, then the first of each value that a column of few has
+// only further down, as in a sorted file.
 func (t *Table) Top(ctx context.Context) (*Table, error) {
 	const usualRows, fewestRows, mostCells = 1000, 20, 100_000
+	first := min(t.Rows, usualRows, max(fewestRows, mostCells/len(t.Columns)))
 	lines, err := t.Lines(ctx)
-	rows, columns := FirstRows(min(t.Rows, usualRows, max(fewestRows, mostCells/len(t.Columns)))), make([]*Column, len(t.Columns))
+	rows, columns := FirstRows(first), make([]*Column, len(t.Columns))
 	for i := 0; i < len(columns) && err == nil; i++ {
-		if columns[i], err = t.Column(ctx, t.Columns[i].Position); err == nil {
-			columns[i] = columns[i].Pick(rows)
+		if columns[i], err = t.Column(ctx, t.Columns[i].Position); err == nil && len(rows) < 2*first {
+			rows = append(rows, columns[i].lateValues(first)...)
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
+	rows = slices.Compact(slices.Sorted(slices.Values(rows)))
+	for i, c := range columns {
+		columns[i] = c.Pick(rows)
+	}
 	top := New(len(rows), lines.Pick(rows), columns...)
 	top.Reading = t.Reading
 	return top, nil
+}
+
+// lateValues returns the first row of each of a few values, or of a column's first number, that comes at or after a row.
+func (c *Column) lateValues(from int) (rows []uint32) {
+	const few = 20
+	for code := 1; code < c.values.size() && c.narrow != nil && c.Distinct <= few; code++ {
+		if row := bytes.IndexByte(c.narrow, uint8(code)); row >= from {
+			rows = append(rows, uint32(row))
+		}
+	}
+	if row := slices.IndexFunc(c.floats, func(x float64) bool { return !math.IsNaN(x) }); row >= from {
+		rows = append(rows, uint32(row))
+	}
+	return rows
 }

@@ -392,7 +392,7 @@ func (u Upload) form() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var23 string
-		templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "CSV or other text, gzip, XLSX, Parquet, JSON or .npy, up to {{.maxBytes}}",
+		templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "CSV or other text, XLSX, Parquet, Arrow, JSON or NumPy, zipped or not, up to {{.maxBytes}}",
 			"maxBytes", number.Bytes(u.MaxBytes)))
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/upload/upload.templ`, Line: 59, Col: 42}

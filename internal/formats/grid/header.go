@@ -129,9 +129,13 @@ var mistypedNumber = regexp.MustCompile(`(?i)^\PL*(?:\d|inf$|infinity$)|^#.*[!?]
 
 // findHeader parts the top into the header and the rows below it. Titles and
 // comments above are dropped. With no header, the header's line is 0.
-func (l *Layout) findHeader(top []Row, oneList bool) (header Row, below []Row) {
-	s := newShape(top, l.hints)
-	if isDefaultHeader(top) && !oneList {
+func (l *Layout) findHeader(top []Row, o source.Options) (header Row, below []Row) {
+	s, oneList := newShape(top, l.hints), o.OneList
+	first := max(0, slices.IndexFunc(top, func(r Row) bool { return !isComment(r) && filledWidth(r.Cells) >= min(2, s.width) }))
+	switch {
+	case o.Header == "no", o.Header == "" && s.rows == 0 && l.startsWithCase(top):
+		return Row{}, top[first:]
+	case isDefaultHeader(top) && !oneList:
 		return top[0], top[1:]
 	}
 	firstData := slices.IndexFunc(top, func(r Row) bool {
@@ -153,6 +157,9 @@ func (l *Layout) findHeader(top []Row, oneList bool) (header Row, below []Row) {
 	if best > 0 {
 		return header, below
 	}
+	if o.Header == "yes" {
+		return top[first], top[first+1:]
+	}
 	start := slices.IndexFunc(top[:firstData], func(r Row) bool {
 		return Count(r.Cells, IsFilled) > 1 && !isComment(r) || r.hasNumber() && len(r.Cells) >= s.width
 	})
@@ -160,6 +167,24 @@ func (l *Layout) findHeader(top []Row, oneList bool) (header Row, below []Row) {
 		start = firstData
 	}
 	return Row{}, top[start:]
+}
+
+// startsWithCase judges a table without numbers, such as a list of labels. A cell that comes again below it is no heading,
+// unless another is a usual one: "true" may head a column of true and false, beside "predicted".
+func (l *Layout) startsWithCase(top []Row) (recurs bool) {
+	first := top[0].Cells
+	for i, cell := range first {
+		again := Count(top[1:], func(r Row) bool { return strings.EqualFold(r.cell(i), cell) })
+		isRepeatedHeader := len(first) > 1 && again == Count(top[1:], func(r Row) bool { return slices.Equal(r.Cells, first) })
+		switch {
+		case cell == "":
+		case again > 0 && !isRepeatedHeader:
+			recurs = true
+		case l.hints.IsName(cell) && !strings.ContainsAny(cell, "0123456789"):
+			return false
+		}
+	}
+	return recurs
 }
 
 // uncomment strips the "#" that numpy.savetxt puts before a header.

@@ -107,7 +107,7 @@ func ReadLayout(next Rows, delimiter byte, o source.Options) (*Layout, error) {
 		return nil, err
 	}
 	if len(top) > 0 {
-		l.header, l.top = l.findHeader(top, o.OneList)
+		l.header, l.top = l.findHeader(top, o)
 	}
 	if len(l.top) == 0 {
 		return nil, source.Empty(len(top) > 0)

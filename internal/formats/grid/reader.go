@@ -157,6 +157,9 @@ func (r *Reader) repeatsHeader(row Row) (bool, error) {
 	if r.header.Line == 0 || len(r.anchors) == 0 || isNumber(r.header.cell(r.anchors[0])) || !r.NumberInHeader && row.hasNumber() {
 		return false, nil
 	}
+	if r.width == 1 && r.hints.IsValue(row.cell(0)) { // true, over a list of true and false
+		return false, nil
+	}
 	row.Cells, row.Typed = uncomment(row.Cells, r.delimiter), nil
 	if len(row.Cells) == len(r.header.Cells)-1 && r.header.Cells[0] == "" {
 		row.Cells = append([]string{""}, row.Cells...)

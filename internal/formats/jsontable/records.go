@@ -16,7 +16,7 @@ import (
 )
 
 var lateKeys = i18n.Stored("json.late_keys", "Not read, for first appearing after the first {{count .rows}} rows: {{list .keys}}. "+
-	"To use such a key, give it in the first row too, if only as null.")
+	"To keep such a key, name it as a column to keep, or give it in the first row too, if only as null.")
 
 // records streams an object for each row.
 type records struct {
@@ -99,7 +99,11 @@ func (r *records) set(column int, raw []byte) error {
 }
 
 func openRecords(text *blocks.Text, o source.Options) (*source.File, error) {
-	r, f := &records{scanner: newScanner(nil)}, &source.File{}
+	r, f := &records{scanner: newScanner(nil)}, &source.File{MayGrow: true}
+	for _, name := range o.Columns {
+		r.names, r.setIn, r.row.Cells = append(r.names, name), append(r.setIn, 0), append(r.row.Cells, table.Value{})
+		r.index[name] = len(r.names)
+	}
 	var last []byte
 	for size := 0; !f.Complete && !o.TopIsFull(len(f.Top), max(size, len(f.Top)*len(r.names))); {
 		written, err := r.next(text)
@@ -114,6 +118,7 @@ func openRecords(text *blocks.Text, o source.Options) (*source.File, error) {
 	}
 	f.Names = slices.Clone(r.names)
 	r.epochs = findDates(f)
+	inTop := slices.Clone(r.setIn)
 	format := blocks.Format{Cut: cutBefore(last)}
 	f.Read = func(ctx context.Context, request source.Request) error {
 		r.wanted = make([]bool, len(f.Names))
@@ -136,8 +141,17 @@ func openRecords(text *blocks.Text, o source.Options) (*source.File, error) {
 		} else if r.inArray {
 			return source.Damaged(jsonFile)
 		}
-		if late := r.names[len(f.Names):]; len(late) > 0 && !slices.Contains(r.wanted, false) {
-			f.Notes = append(f.Notes, problem.Note{Code: "passed_over", Message: lateKeys.With("rows", len(f.Top), "keys", late)})
+		if len(r.names) > len(f.Names) {
+			return &source.LateColumns{Names: r.names}
+		}
+		var unseen []string // by whoever chose the columns to keep from a preview
+		for column, name := range f.Names {
+			if inTop[column] == 0 && !r.wanted[column] && len(o.Keep) > 0 {
+				unseen = append(unseen, name)
+			}
+		}
+		if unseen != nil {
+			f.Notes = append(f.Notes, problem.Note{Code: "passed_over", Message: lateKeys.With("rows", len(f.Top), "keys", unseen)})
 		}
 		return nil
 	}

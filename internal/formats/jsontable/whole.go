@@ -195,19 +195,11 @@ func (w *whole) onlyNumbersRows(c wholeColumn) bool {
 }
 
 func (w *whole) file() *source.File {
-	const cellBytes = 8
 	f := &source.File{ByRow: true}
 	for _, c := range w.columns {
 		f.Names, f.Rows = append(f.Names, c.name), max(f.Rows, len(c.at))
 	}
-	for row := 0; row < f.Rows && !w.options.TopIsFull(row, row*len(w.columns)*cellBytes); row++ {
-		cells := make([]table.Value, len(w.columns))
-		for i := range cells {
-			cells[i] = w.cell(&w.columns[i], row)
-		}
-		f.Top = append(f.Top, source.Row{Line: row + 1, Cells: cells})
-	}
-	f.Complete = len(f.Top) == f.Rows
+	f.FillTop(f.Rows, w.options, func(row, column int) table.Value { return w.cell(&w.columns[column], row) })
 	epochs := findDates(f)
 	f.Read = func(ctx context.Context, request source.Request) error { return w.read(ctx, request, epochs) }
 	return f

@@ -54,12 +54,7 @@ func (e element) float(raw []byte) float64 {
 	case 2:
 		return source.HalfFloat(uint16(bits))
 	case 4:
-		// The 0.9 that was stored must meet a threshold of 0.9.
-		x := math.Float32frombits(uint32(bits))
-		if short := math.RoundToEven(float64(x)*1e6) / 1e6; float32(short) == x {
-			return short
-		}
-		return float64(x)
+		return source.Widened(math.Float32frombits(uint32(bits)))
 	default:
 		return math.Float64frombits(bits)
 	}
@@ -88,10 +83,10 @@ func (e element) cell(raw []byte) table.Value {
 	return table.TextOf(source.Clean(strings.ToValidUTF8(strings.TrimRight(string(raw), "\x00"), "\ufffd")))
 }
 
-func (e element) addColumn(v *table.Vector, b block, rows int) {
+func (e element) addColumn(v *table.Vector, b block, column int) {
 	quick := e.kind == 'f' && v.Floats == table.Number
-	for row := range rows {
-		raw := b.at(row, v.Position-1)
+	for row := range b.rows {
+		raw := b.at(row, column)
 		if !quick {
 			v.Add(e.cell(raw))
 		} else if x := e.float(raw); math.Abs(x) <= math.MaxFloat64 {

@@ -20,7 +20,7 @@ import (
 const secondsInDay = 24 * 60 * 60
 
 // cellOf returns the function that types a column's values, or nil if they are what they seem.
-func cellOf(t library.Type, logical format.LogicalTypeValue) func(library.Value) table.Value {
+func cellOf(t library.Type, logical format.LogicalTypeValue, zone func() *time.Location) func(library.Value) table.Value {
 	if annotation := t.LogicalType(); logical == nil && annotation != nil { // older files use converted types
 		logical = annotation.Value
 	}
@@ -36,7 +36,8 @@ func cellOf(t library.Type, logical format.LogicalTypeValue) func(library.Value)
 			return table.DateOf(time.Unix(secondsInDay*int64(v.Int32()), 0).UTC())
 		}
 	case *format.TimestampType:
-		return func(v library.Value) table.Value { return table.DateOf(since1970(v.Int64(), logical.Unit)) }
+		in := zone()
+		return func(v library.Value) table.Value { return table.DateOf(since1970(v.Int64(), logical.Unit).In(in)) }
 	case *format.TimeType:
 		return func(v library.Value) table.Value { return table.ClockOf(since1970(integer(v), logical.Unit)) }
 	case *format.UUIDType:
@@ -61,7 +62,7 @@ func physical(v library.Value) table.Value {
 	case library.Double:
 		return table.NumberOf(v.Double())
 	case library.Float:
-		return table.NumberOf(widened(v.Float()))
+		return table.NumberOf(source.Widened(v.Float()))
 	case library.Int96: // the timestamps of Hive and Spark: nanoseconds, then a Julian day
 		const julian1970 = 2440588
 		t := v.Int96()
@@ -71,16 +72,6 @@ func physical(v library.Value) table.Value {
 		return table.TextOf("0x" + hex.EncodeToString(b))
 	}
 	return table.TextOf(source.Clean(string(v.ByteArray())))
-}
-
-// widened goes through the shortest decimal: a 0.9 that was stored must meet a threshold of 0.9, as in a CSV export.
-func widened(x float32) float64 {
-	var buffer [32]byte
-	digits := append(strconv.AppendFloat(buffer[:0], float64(x), 'e', -1, 32), '\n')
-	if wide, _, _, ok := source.Decimal(digits, 0, '.', false); ok {
-		return wide
-	}
-	return float64(x) // NaN or an infinity
 }
 
 func integer(v library.Value) int64 {

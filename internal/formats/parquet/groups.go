@@ -3,6 +3,7 @@ package parquet
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -86,6 +87,11 @@ type filler interface {
 	close()
 }
 
+func isList(column filler) bool {
+	_, ok := column.(listCursor)
+	return ok
+}
+
 func (r *reading) decode(ctx context.Context, group, line int, batches chan<- *table.Batch) (err error) {
 	defer source.RecoverAsDamaged(&err, parquetFile)
 	var columns []filler
@@ -105,7 +111,7 @@ func (r *reading) decode(ctx context.Context, group, line int, batches chan<- *t
 	for left > 0 && err == nil {
 		batch, _ := r.spare.Get().(*table.Batch)
 		rows := min(left, max(cellsInBatch/len(columns), fewRows))
-		if _, hasLists := columns[len(columns)-1].(listCursor); hasLists { // whose cells may be long
+		if slices.ContainsFunc(columns, isList) { // whose cells may be long
 			rows = min(rows, fewRows)
 		}
 		source.OnACore(func() {

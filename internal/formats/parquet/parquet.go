@@ -4,14 +4,18 @@ package parquet
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	library "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/roclab/roclab/internal/formats/arrow"
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
@@ -62,9 +66,15 @@ func open(stored *io.SectionReader, o source.Options) (_ *source.File, err error
 	if err := f.check(elements); err != nil {
 		return nil, err
 	}
+	zones := sync.OnceValue(func() map[string]*time.Location {
+		schema, _ := f.Lookup("ARROW:schema")
+		return arrow.Zones(schema, o)
+	})
 	for _, path := range f.Schema().Columns() {
 		column, _ := f.Schema().Lookup(path...)
-		l := leaf{column.ColumnIndex, byte(column.MaxDefinitionLevel), cellOf(column.Node.Type(), elements[column.ColumnIndex].LogicalType.Value)}
+		zone := func() *time.Location { return cmp.Or(zones()[strings.Join(path, ".")], time.UTC) }
+		cell := cellOf(column.Node.Type(), elements[column.ColumnIndex].LogicalType.Value, zone)
+		l := leaf{column.ColumnIndex, byte(column.MaxDefinitionLevel), cell}
 		if at := f.listAt(path); at > 0 {
 			f.addToList(path, at, l, column.MaxRepetitionLevel)
 		} else {
@@ -129,15 +139,11 @@ func (f *file) check(elements []format.SchemaElement) error {
 }
 
 func (f *file) readTop(opened *source.File) error {
-	const cellBytes = 8
-	for rows := 0; rows < opened.Rows && !f.options.TopIsFull(rows, rows*len(f.leaves)*cellBytes); rows++ {
-		opened.Top = append(opened.Top, source.Row{Line: rows + 1, Cells: make([]table.Value, len(opened.Names))})
-	}
-	opened.Complete = len(opened.Top) == opened.Rows
+	opened.FillTop(opened.Rows, f.options, func(int, int) table.Value { return table.Value{} })
 	for i, l := range f.leaves {
 		if f.isBulky(l) {
 			for _, row := range opened.Top {
-				row.Cells[i] = table.TextOf(strings.Repeat("…", longestShown)) // which nobody keeps by default
+				row.Cells[i] = table.TextOf(strings.Repeat("…", source.LongestShown)) // which nobody keeps by default
 			}
 			continue
 		}
@@ -167,14 +173,12 @@ func (f *file) isBulky(l leaf) bool {
 	header, _ := f.firstPage(l, 0)
 	size := int64(header.UncompressedPageSize)
 	return size > largePage &&
-		size > longestShown*int64(header.DictionaryPageHeader.V.NumValues+header.DataPageHeader.V.NumValues+header.DataPageHeaderV2.V.NumValues)
+		size > source.LongestShown*int64(header.DictionaryPageHeader.V.NumValues+header.DataPageHeader.V.NumValues+header.DataPageHeaderV2.V.NumValues)
 }
 
-const longestShown = 1024
-
 func shortened(v library.Value) library.Value {
-	if v.Kind() == library.ByteArray && len(v.ByteArray()) > longestShown {
-		return library.ByteArrayValue(bytes.ToValidUTF8(v.ByteArray()[:longestShown], nil))
+	if v.Kind() == library.ByteArray && len(v.ByteArray()) > source.LongestShown {
+		return library.ByteArrayValue(bytes.ToValidUTF8(v.ByteArray()[:source.LongestShown], nil))
 	}
 	return v
 }

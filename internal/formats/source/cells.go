@@ -3,11 +3,13 @@ package source
 import (
 	"bytes"
 	"math"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/table"
 )
 
 // DOSEndOfFile ends some old text files.
@@ -86,3 +88,27 @@ func HalfFloat(bits uint16) float64 {
 func CountLineEnds(text []byte) int {
 	return bytes.Count(text, []byte("\n")) + bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n"))
 }
+
+// Widened gives a float32 as its shortest decimal: a 0.9 that was stored must meet a threshold of 0.9, as in a CSV export.
+func Widened(x float32) float64 {
+	var buffer [32]byte
+	digits := append(strconv.AppendFloat(buffer[:0], float64(x), 'e', -1, 32), '\n')
+	if wide, _, _, ok := Decimal(digits, 0, '.', false); ok {
+		return wide
+	}
+	return float64(x) // NaN or an infinity
+}
+
+// LongestShown is how many bytes of a text a file's top needs.
+const LongestShown = 1024
+
+// Shortened cuts a long text for a file's top. A list of scores stays whole.
+func Shortened(v table.Value) table.Value {
+	if len(v.Text) > LongestShown && (v.Text[0] != '[' || len(v.Text) > 64*table.MaxClasses) {
+		v.Text = strings.Clone(strings.ToValidUTF8(v.Text[:LongestShown], ""))
+	}
+	return v
+}
+
+// Uncalculated stands for a formula whose value was never stored.
+const Uncalculated = "#UNCALCULATED!"

@@ -1,9 +1,11 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
+	"sync/atomic"
 
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
@@ -75,7 +77,8 @@ func RecoverAsDamaged(err *error, file i18n.Phrase) {
 type guard struct {
 	ctx      context.Context
 	r        io.Reader
-	left     int64
+	read     *atomic.Int64
+	most     int64
 	tooLarge error
 	file     i18n.Phrase
 }
@@ -85,8 +88,7 @@ func (g *guard) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := g.r.Read(p)
-	g.left -= int64(n)
-	if g.left < 0 {
+	if g.read.Add(int64(n)) > g.most {
 		return 0, g.tooLarge
 	}
 	if err != nil && !errors.Is(err, io.EOF) && problem.From(err) == nil && g.ctx.Err() == nil {
@@ -102,10 +104,15 @@ func (o Options) Guard(ctx context.Context, r io.Reader) io.Reader {
 
 // GuardAs is Guard for the contents of a kind of file.
 func (o Options) GuardAs(ctx context.Context, r io.Reader, file i18n.Phrase) io.Reader {
-	return &guard{ctx, r, o.Limit(), TooLarge(o.Limit()), file}
+	return &guard{ctx, r, new(atomic.Int64), o.Limit(), TooLarge(o.Limit()), file}
+}
+
+// GuardUnpacked is GuardAs, but the compressed files of one ZIP share the limit.
+func (o Options) GuardUnpacked(ctx context.Context, r io.Reader, file i18n.Phrase) io.Reader {
+	return &guard{ctx, r, cmp.Or(o.Unpacked, new(atomic.Int64)), o.Limit(), TooLarge(o.Limit()), file}
 }
 
 // Limit holds a file to a limit of its format's own.
 func Limit(ctx context.Context, r io.Reader, most int64, refusal error) io.Reader {
-	return &guard{ctx, r, most, refusal, plainFile}
+	return &guard{ctx, r, new(atomic.Int64), most, refusal, plainFile}
 }

@@ -4,6 +4,7 @@ package source
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
@@ -25,6 +26,12 @@ type Options struct {
 	Size int64
 	// Reserve, unless nil, is asked before this many more bytes are held.
 	Reserve func(bytes int64) error
+
+	// Columns names those that a first reading found, in a format whose rows may bring new ones.
+	Columns []string
+	// InFolder means that the file is in a folder or a ZIP. Unpacked counts the bytes that a ZIP's files have swollen to.
+	InFolder bool
+	Unpacked *atomic.Int64
 
 	// These are for tests of the fast path.
 	PlainOnly          bool
@@ -62,11 +69,33 @@ type File struct {
 	Encoding string
 	Sheets   []string
 	Sheet    string
-	// Lists names the last columns, which hold a list in each row and are read only if it is needed.
+	// Lists names the columns that hold a list in each row, and are read only if it is needed.
 	Lists []string
+	// Packed means that it is in a folder or a ZIP.
+	Packed bool
+	// MayGrow means that later rows may bring new columns. Read then ends in [LateColumns].
+	MayGrow bool
 
 	// Read gives every row, the top too. It may be called once, and may add to Notes.
 	Read func(context.Context, Request) error
+}
+
+// LateColumns asks for a file to be opened again, knowing all its columns.
+type LateColumns struct{ Names []string }
+
+func (*LateColumns) Error() string { return "the file has more columns than its top" }
+
+// FillTop takes the top from a table of this many rows, one row after another.
+func (f *File) FillTop(rows int, o Options, cell func(row, column int) table.Value) {
+	const cellBytes = 8
+	for row := 0; row < rows && !o.TopIsFull(row, row*len(f.Names)*cellBytes); row++ {
+		cells := make([]table.Value, len(f.Names))
+		for column := range cells {
+			cells[column] = cell(row, column)
+		}
+		f.Top = append(f.Top, Row{Line: row + 1, Cells: cells})
+	}
+	f.Complete = len(f.Top) == rows
 }
 
 // Row is one row's cells. Texts among them are not yet typed.

@@ -97,7 +97,7 @@ func (w *workbook) loadStrings(r io.Reader) error {
 			start, _ := token.(xml.StartElement)
 			found = start.Name.Local == "si"
 			if found {
-				text, err = content(m.Token)
+				text, _, err = content(m.Token)
 			}
 			inList = found
 			if err != nil {
@@ -115,16 +115,17 @@ func (w *workbook) loadStrings(r io.Reader) error {
 
 // content returns the value or the text within the element just opened, without a
 // formula or a guide to pronunciation.
-func content(next func() (xml.Token, error)) (text string, err error) {
+func content(next func() (xml.Token, error)) (text string, isFormula bool, err error) {
 	wanted, ignoredFrom := false, 0
 	for depth := 1; depth > 0; {
 		token, err := next()
 		if err != nil {
-			return "", errors.Join(errMalformed, err)
+			return "", false, errors.Join(errMalformed, err)
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
 			depth++
+			isFormula = isFormula || token.Name.Local == "f"
 			if token.Name.Local == "rPh" {
 				ignoredFrom = depth
 			}
@@ -140,7 +141,7 @@ func content(next func() (xml.Token, error)) (text string, err error) {
 			}
 		}
 	}
-	return text, nil
+	return text, isFormula, nil
 }
 
 var (
@@ -157,6 +158,11 @@ func cleanText(text string) string {
 		})
 	}
 	return source.Clean(text)
+}
+
+// lacksValue reports whether a formula's value is absent, as openpyxl leaves it, or the 0 that XlsxWriter puts in its place.
+func (w *workbook) lacksValue(kind, text string) bool {
+	return text == "" && (kind != "str" || w.uncalculated) || text == "0" && w.uncalculated
 }
 
 // cell types what a cell of some kind and style holds.

@@ -180,7 +180,8 @@ func (s *sheet) fastCell(c tag) (table.Value, error) {
 		return table.Value{}, nil
 	}
 	var text []byte
-	if s.takes("<f") {
+	isFormula := s.takes("<f")
+	if isFormula {
 		s.characters("</f>")
 	}
 	if s.takes("<v") {
@@ -190,6 +191,9 @@ func (s *sheet) fastCell(c tag) (table.Value, error) {
 		s.needs("</is>")
 	}
 	s.needs("</c>")
+	if isFormula && s.lacksValue(string(c.kind), string(text)) {
+		return table.TextOf(source.Uncalculated), nil
+	}
 	styleIndex := 0
 	if len(c.style) > 0 {
 		styleIndex, _ = strconv.Atoi(string(c.style)) // a bad one is the default

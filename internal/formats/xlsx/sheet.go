@@ -149,9 +149,12 @@ func (s *sheet) readRow() (cells []table.Value, err error) {
 }
 
 func (s *sheet) readCell(start xml.StartElement, cells []table.Value, column int) ([]table.Value, error) {
-	text, err := content(s.RawToken)
+	text, isFormula, err := content(s.RawToken)
 	if err != nil {
 		return nil, err
+	}
+	if isFormula && s.lacksValue(attribute(start, "t"), text) {
+		return s.placed(cells, column, table.TextOf(source.Uncalculated), nil)
 	}
 	styleIndex, _ := strconv.Atoi(cmp.Or(attribute(start, "s"), "0")) // a bad one is the default
 	value, err := s.cell(attribute(start, "t"), styleIndex, text)

@@ -21,8 +21,8 @@ import (
 	"github.com/roclab/roclab/internal/query"
 )
 
-// MaxBytes limits a workbook before decompression.
-const MaxBytes = 100 << 20
+// maxBytes limits a workbook before decompression.
+const maxBytes = 100 << 20
 
 var (
 	name         = i18n.Stored("format.xlsx", "XLSX, sheet {{quote .sheet}}")
@@ -31,13 +31,23 @@ var (
 
 	tooLarge = problem.Define(problem.TooLarge,
 		"The workbook is larger than the limit of {{bytes .most}}. Save the sheet as CSV, which may be larger.")
-	otherKind   = problem.Define(problem.Unreadable, "This is an .xlsb, OpenDocument or Numbers file. Save it as .xlsx or as CSV.")
-	plainZIP    = problem.Define(problem.Unreadable, "This is a ZIP archive, but not an Excel workbook. Unpack it, and send the table inside.")
+	otherKind   = problem.Define(problem.Unreadable, "This is an .xlsb, OpenDocument, Numbers or Word file. Save its table as .xlsx or as CSV.")
 	noSuchSheet = problem.Define(problem.BadParameter, "The workbook has no sheet {{quote .wanted}}. Its sheets are {{list .sheets}}.")
 )
 
-// TooLarge is the refusal of a workbook past [MaxBytes].
-func TooLarge() error { return tooLarge.With("most", MaxBytes) }
+// IsDocument tells the ZIP of a spreadsheet or the like from one that is a folder.
+func IsDocument(archive *zip.Reader) bool {
+	return slices.ContainsFunc(archive.File, func(f *zip.File) bool {
+		name := partName(f.Name)
+		return name == packageLinks || name == "mimetype" || path.Base(name) == "workbook.xml" || path.Ext(name) == ".iwa"
+	})
+}
+
+const packageLinks = "_rels/.rels"
+
+func partName(name string) string {
+	return strings.ToLower(strings.TrimPrefix(strings.ReplaceAll(name, `\`, "/"), "/"))
+}
 
 type workbook struct {
 	ctx     context.Context
@@ -48,6 +58,8 @@ type workbook struct {
 	styles  []style
 	// from1904 is the date system of old Macs.
 	from1904 bool
+	// uncalculated means that the program that wrote it left its formulas for a spreadsheet to work out.
+	uncalculated bool
 }
 
 type sheetEntry struct {
@@ -59,10 +71,9 @@ type sheetEntry struct {
 
 // Open reads the top of the sheet asked for, or else of the first visible one that
 // holds a likely table, and calls use while the rest can be read.
-func Open(ctx context.Context, bytes *io.SectionReader, o source.Options, use func(*source.File) error) error {
-	archive, err := zip.NewReader(bytes, bytes.Size())
-	if err != nil {
-		return source.Damaged(workbookFile)
+func Open(ctx context.Context, archive *zip.Reader, size int64, o source.Options, use func(*source.File) error) error {
+	if size > maxBytes {
+		return tooLarge.With("most", maxBytes)
 	}
 	w := &workbook{ctx: ctx, options: o, parts: map[string]*zip.File{}}
 	main, err := w.index(archive.File)
@@ -86,25 +97,49 @@ func Open(ctx context.Context, bytes *io.SectionReader, o source.Options, use fu
 
 // index returns the name of the workbook's main part.
 func (w *workbook) index(files []*zip.File) (main string, err error) {
-	left := uint64(w.options.Limit())
-	err = plainZIP.With()
 	for _, f := range files {
-		if f.UncompressedSize64 > left { // the library holds each entry to its stated size
-			return "", source.TooLarge(w.options.Limit())
-		}
-		name := strings.ToLower(strings.TrimPrefix(strings.ReplaceAll(f.Name, `\`, "/"), "/"))
-		left, w.parts[name] = left-f.UncompressedSize64, f
-		switch base := path.Base(name); {
-		case base == "workbook.xml":
+		name := partName(f.Name)
+		w.parts[name] = f
+		if path.Base(name) == "workbook.xml" {
 			main = name
-		case base == "workbook.bin", base == "mimetype", path.Ext(name) == ".iwa":
-			err = otherKind.With()
 		}
 	}
-	if main == "" {
-		return "", err
+	if w.parts[packageLinks] != nil {
+		links, err := w.links("")
+		if err != nil {
+			return "", err
+		}
+		if at := slices.IndexFunc(links, func(l link) bool { return l.Type == "officeDocument" }); at >= 0 {
+			main = links[at].Target
+		}
+	}
+	if path.Ext(main) != ".xml" || path.Base(main) == "document.xml" {
+		return "", otherKind.With()
 	}
 	return main, nil
+}
+
+// link leads from one part to another.
+type link struct {
+	ID     string `xml:"Id,attr"`
+	Type   string `xml:",attr"`
+	Target string `xml:",attr"`
+}
+
+// links returns those of a part, or of the package, with the last word of each type and the whole name of each target.
+func (w *workbook) links(part string) ([]link, error) {
+	var list struct {
+		Links []link `xml:"Relationship"`
+	}
+	folder, name := path.Split(part)
+	err := w.unmarshal(path.Join(folder, "_rels", name+".rels"), &list)
+	for i, l := range list.Links {
+		if !path.IsAbs(l.Target) {
+			l.Target = path.Join(folder, l.Target)
+		}
+		list.Links[i] = link{l.ID, path.Base(l.Type), partName(l.Target)}
+	}
+	return list.Links, err
 }
 
 func (w *workbook) load(main string) error {
@@ -112,35 +147,26 @@ func (w *workbook) load(main string) error {
 		Properties struct {
 			From1904 bool `xml:"date1904,attr"`
 		} `xml:"workbookPr"`
+		Calculation struct {
+			OnLoad bool `xml:"fullCalcOnLoad,attr"`
+		} `xml:"calcPr"`
 		Sheets []sheetEntry `xml:"sheets>sheet"`
 	}
-	var links struct {
-		All []struct {
-			ID     string `xml:"Id,attr"`
-			Type   string `xml:",attr"`
-			Target string `xml:",attr"`
-		} `xml:"Relationship"`
+	if err := w.unmarshal(main, &book); err != nil {
+		return err
 	}
-	folder := path.Dir(main)
-	err := w.unmarshal(main, &book)
-	if err == nil {
-		err = w.unmarshal(path.Join(folder, "_rels", "workbook.xml.rels"), &links)
-	}
-	w.from1904 = book.Properties.From1904
+	w.from1904, w.uncalculated = book.Properties.From1904, book.Calculation.OnLoad
+	links, err := w.links(main)
 	worksheets := map[string]string{}
-	for _, link := range links.All {
-		part, absolute := strings.CutPrefix(strings.ToLower(link.Target), "/")
-		if !absolute {
-			part = path.Join(folder, part)
-		}
-		switch kind := path.Base(link.Type); {
+	for _, link := range links {
+		switch {
 		case err != nil:
-		case kind == "sharedStrings":
-			err = w.withPart(part, w.loadStrings)
-		case kind == "styles":
-			err = w.loadStyles(part)
+		case link.Type == "sharedStrings":
+			err = w.withPart(link.Target, w.loadStrings)
+		case link.Type == "styles":
+			err = w.loadStyles(link.Target)
 		default:
-			worksheets[link.ID] = part
+			worksheets[link.ID] = link.Target
 		}
 	}
 	for _, sheet := range book.Sheets {

@@ -1,0 +1,175 @@
+package npy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/roclab/roclab/internal/formats/source"
+	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/table"
+)
+
+// MostArrays limits an .npz, each of whose arrays is an open file.
+const MostArrays = 200
+
+var (
+	name      = i18n.Stored("format.npy", "a NumPy array")
+	nameOfAll = i18n.Stored("format.npz", "NumPy arrays")
+	notRead   = i18n.Stored("npz.not_read",
+		"These arrays hold objects, or do not have one row for each of the {{count .rows}} cases, so they were not read: {{list .arrays}}.")
+
+	uneven = problem.Define(problem.Unreadable,
+		"The arrays {{quote .first}} and {{quote .second}} have {{count .firstLength}} and {{count .secondLength}} rows, "+
+			"so there is no telling which belong together. Give each the same length.")
+)
+
+// Named is one array of an .npz.
+type Named struct {
+	Name  string
+	Bytes *io.SectionReader
+}
+
+// Open reads the top of a file, and calls use while the rest can be read.
+func Open(_ context.Context, bytes *io.SectionReader, o source.Options, use func(*source.File) error) error {
+	a, err := open(bytes)
+	if err != nil {
+		return err
+	}
+	return arrays{a}.show(&source.File{Format: []i18n.Message{name.With()}, Names: make([]string, a.columns)}, o, use)
+}
+
+// OpenAll is [Open] for arrays that stand side by side.
+func OpenAll(files []Named, o source.Options, use func(*source.File) error) error {
+	var all arrays
+	var passedOver []string
+	var firstFault error
+	for _, file := range files {
+		a, err := open(file.Bytes)
+		if source.IsDamaged(err) {
+			return err
+		} else if err != nil {
+			passedOver, firstFault = append(passedOver, file.Name), cmp.Or(firstFault, err)
+			continue
+		}
+		a.name, all = file.Name, append(all, a)
+	}
+	if len(all) == 0 || len(all) == 1 && all[0].columns == 1 && ofObjects.Is(firstFault) {
+		return firstFault
+	}
+	// Beside two of the greatest length, a shorter one lists such things as the classes.
+	rows := all.rows()
+	if longest := slices.DeleteFunc(slices.Clone(all), func(a *array) bool { return a.rows < rows }); len(longest) > 1 {
+		for _, a := range all {
+			if a.rows < rows {
+				passedOver = append(passedOver, a.name)
+			}
+		}
+		all = longest
+	}
+
+	f := &source.File{Format: []i18n.Message{nameOfAll.With()}, HasHeader: true}
+	for _, a := range all {
+		f.Names = append(f.Names, a.columnNames()...)
+	}
+	if len(f.Names) > source.MaxColumns {
+		return source.TooManyColumns(0)
+	}
+	if passedOver != nil {
+		f.Notes = []problem.Note{{Code: "passed_over", Message: notRead.With("rows", rows, "arrays", passedOver)}}
+	}
+	return all.show(f, o, use)
+}
+
+func (a *array) columnNames() (names []string) {
+	if a.columns == 1 {
+		return []string{a.name}
+	}
+	for column := range a.columns {
+		names = append(names, a.name+"."+strconv.Itoa(column))
+	}
+	return names
+}
+
+// arrays is a table. A shorter one ends in blanks.
+type arrays []*array
+
+func (all arrays) rows() int {
+	return slices.MaxFunc(all, func(a, b *array) int { return a.rows - b.rows }).rows
+}
+
+// find returns the array that has one of the table's columns, and that column's place in it.
+func (all arrays) find(column int) (*array, int) {
+	for column >= all[0].columns {
+		column, all = column-all[0].columns, all[1:]
+	}
+	return all[0], column
+}
+
+// step returns how many rows to load at once, so that they stay in the processor's cache.
+func (all arrays) step() int {
+	const cachedBytes, mostRows = 1 << 20, 1 << 14
+	rowBytes := 0
+	for _, a := range all {
+		rowBytes += a.columns * a.element.size
+	}
+	return min(max(cachedBytes/rowBytes, 1), mostRows)
+}
+
+func (all arrays) show(f *source.File, o source.Options, use func(*source.File) error) (err error) {
+	f.ByRow, f.Rows, f.Read = true, all.rows(), all.read
+	step := all.step()
+	f.FillTop(f.Rows, o, func(row, column int) table.Value {
+		a, column := all.find(column)
+		if row%step == 0 && column == 0 && err == nil {
+			err = a.load(row, step)
+		}
+		if row >= a.rows || err != nil {
+			return table.Value{}
+		}
+		return source.Shortened(a.element.cell(a.loaded.at(row%step, column)))
+	})
+	if err != nil {
+		return err
+	}
+	return use(f)
+}
+
+func (all arrays) read(ctx context.Context, request source.Request) (err error) {
+	var wanted arrays
+	for _, spec := range request.Into.Specs() {
+		if a, _ := all.find(spec.Position - 1); !slices.Contains(wanted, a) {
+			wanted = append(wanted, a)
+		}
+		if first, last := wanted[0], wanted[len(wanted)-1]; first.rows != last.rows && !request.Uneven {
+			return uneven.With("first", first.name, "second", last.name, "firstLength", first.rows, "secondLength", last.rows)
+		}
+	}
+	batch, step, total := request.Into.NewBatch(), wanted.step(), wanted.rows()
+	for from := 0; from < total && err == nil; from += step {
+		rows := min(step, total-from)
+		for _, a := range wanted {
+			if err := a.load(from, rows); err != nil {
+				return err
+			}
+		}
+		for i := range batch.Vectors {
+			v := &batch.Vectors[i]
+			a, column := all.find(v.Position - 1)
+			a.element.addColumn(v, a.loaded, column)
+			for range rows - a.loaded.rows {
+				v.Add(table.Value{})
+			}
+		}
+		batch.EndRows(from+1, rows)
+		err = errors.Join(request.Into.Take(batch, 0), ctx.Err())
+		if from == 0 {
+			request.Into.Expect(total)
+		}
+	}
+	return err
+}
