@@ -251,14 +251,18 @@ func (d *dragger) measure(b *testing.B, name string) {
 
 // hall has clients drag 20 times a second for ten seconds. Each wait counts from
 // when the request was due, so falling behind cannot hide.
-func hall(b *testing.B, s *server, id string, clients int) {
+func hall(b *testing.B, s *server, id string, clients int, ownLinks bool) {
 	const interval, each = 50 * time.Millisecond, 200
 	took := make([]float64, clients*each)
 	var failures atomic.Int64
 	var all sync.WaitGroup
 	start := time.Now().Add(time.Second)
 	for c := range clients {
-		d := newDragger(s, id, "")
+		state := ""
+		if ownLinks {
+			state = fmt.Sprint("beta=", 1+float64(c)/100)
+		}
+		d := newDragger(s, id, state)
 		all.Go(func() {
 			for i := range each {
 				due := start.Add(time.Duration(i)*interval + interval*time.Duration(c)/time.Duration(clients))
@@ -279,8 +283,9 @@ func hall(b *testing.B, s *server, id string, clients int) {
 func BenchmarkHall(b *testing.B) {
 	s := serve(b)
 	id := s.saveFile(benchFile(b, 10_000_000))
-	b.Run("300 clients", func(b *testing.B) { hall(b, s, id, 300) })
-	b.Run("300 clients on the demo", func(b *testing.B) { hall(b, serve(b), "demo", 300) })
+	b.Run("300 clients", func(b *testing.B) { hall(b, s, id, 300, false) })
+	b.Run("300 clients on 300 links", func(b *testing.B) { hall(b, s, id, 300, true) })
+	b.Run("300 clients on the demo", func(b *testing.B) { hall(b, serve(b), "demo", 300, false) })
 	b.Run("30 clients beside 4 uploaders", func(b *testing.B) {
 		file := string(must(os.ReadFile(benchFile(b, 1_000_000))))
 		var done atomic.Bool
@@ -292,7 +297,7 @@ func BenchmarkHall(b *testing.B) {
 				}
 			})
 		}
-		hall(b, s, id, 30)
+		hall(b, s, id, 30, false)
 		done.Store(true)
 		uploaders.Wait()
 	})
@@ -430,6 +435,8 @@ func BenchmarkTenfold(b *testing.B) {
 	var id string
 	timed("upload", func() { id = s.save(file, "label=label&score=score&keep=*").ID })
 	b.ReportMetric(s.peakMiB(), "upload-MiB")
+	path := writeFile(b, "wide.csv", file)
+	timed("eval", func() { runEval(b, path, "--label", "label", "--score", "score", "--keep", "*") })
 	api := "/api/v1/datasets/" + id
 	for round, view := range []string{"first", "again"} {
 		for _, step := range [][3]string{
@@ -464,7 +471,7 @@ func BenchmarkCrowd(b *testing.B) {
 				}
 			})
 		}
-		hall(b, s, id, 30)
+		hall(b, s, id, 30, false)
 		done.Store(true)
 		filtering.Wait()
 		b.ReportMetric(float64(served.Load()), "filters-served")
@@ -487,5 +494,52 @@ func BenchmarkHistory(b *testing.B) {
 		reader, start := s.start().reader(), time.Now()
 		reader.get(strings.Replace(route, "ID", first.ID, 1)).want(b, 200)
 		b.ReportMetric(millisecondsSince(start), name+"-ms")
+	}
+}
+
+// BenchmarkCostlyLinks times requests whose cost could grow with the link, not with the data.
+func BenchmarkCostlyLinks(b *testing.B) {
+	var days, values, cutoffs, slicings strings.Builder
+	days.WriteString("label")
+	for i := range 32 {
+		fmt.Fprintf(&days, ",day%d", i)
+		fmt.Fprintf(&slicings, "&slice=day%d:day", i)
+	}
+	for i := range 16 {
+		fmt.Fprintf(&days, ",score%d", i)
+	}
+	for row := range 20_000 {
+		day := time.Date(2024, 1, 1+row%999, 0, 0, 0, 0, time.UTC).Format(",2006-01-02")
+		fmt.Fprint(&days, "\n", rand.IntN(2), strings.Repeat(day, 32))
+		for range 16 {
+			fmt.Fprintf(&days, ",%.4f", rand.Float64())
+		}
+	}
+	for i := range 3000 {
+		fmt.Fprint(&values, "|", i)
+	}
+	for i := range 200 {
+		fmt.Fprint(&cutoffs, "&cutoff=", float64(i)/200)
+	}
+	s := serve(b)
+	daily, payments := s.save(days.String(), "keep=*"), s.save(tableFile(1_000_000), "keep=*")
+	counted := s.save("label,score,n\n1,0.9,2000000\n1,0.2,500000\n0,0.9,400000\n0,0.2,2000000\n", "counts=n")
+	three := strings.Join(strings.Split(slicings.String(), "&")[:4], "&")
+	for _, c := range []struct {
+		name, route string
+		status      int
+	}{
+		{"3000-values", payments.report() + "?where=amount!%3D" + values.String()[1:], 200},
+		{"200-cutoffs", "/d/" + daily.ID + "/chart/figure.png?dpi=600" + cutoffs.String(), 200},
+		{"counted-bootstrap", counted.report() + "?best=youden&bootstrap=2000", 200},
+		{"most-groups", daily.report() + "?" + three, 200},
+		{"too-many-groups", daily.report() + "?" + slicings.String(), 413},
+	} {
+		s.kill()
+		s.start()
+		start := time.Now()
+		s.get(c.route).want(b, c.status)
+		b.ReportMetric(time.Since(start).Seconds(), c.name+"-s")
+		b.ReportMetric(s.peakMiB(), c.name+"-MiB")
 	}
 }

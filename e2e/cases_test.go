@@ -33,6 +33,9 @@ func departures(path string, want, got any) (found []string) {
 		if !strings.Contains(path, ".p_") { // a tiny p-value must still be right
 			slack += 1e-12
 		}
+		if strings.HasSuffix(path, ".multiclass.log_loss") { // the reference takes a float32 as its bits, not as its shortest decimal
+			slack *= 10
+		}
 		if got, ok := got.(float64); ok && math.Abs(got-want) <= slack {
 			return nil
 		}

@@ -80,7 +80,7 @@ func TestATrillionCasesDoNotOverflow(t *testing.T) {
 	// By hand: the AUC is (12 + 10/2)/24, and DeLong's variance is (3/64)/4e11 + (1/18)/6e11.
 	wantJSON(t, got, `{"rows": 1e12, "positives": 4e11, "cases": {"total": 1}, "comparisons": [{"auc_difference": -0.125, "p_value": 0}],
 		"models": [{"auc": 0.708333333333, "auc_ci": [0.708332435636, 0.708334231031], "point": {"tp": 3e11, "odds_ratio": 6, "kappa": 0.4}}, {}]}`)
-	s.evaluate("label=y&score=a&counts=n&best=youden&bootstrap=10", "file", file(100_000_000_000)).want(t, 413, "limit of 5,000,000")
+	s.evaluate("label=y&score=a&counts=n&best=youden&bootstrap=10", "file", file(100_000_000_000)).want(t, 200, `"bootstrap":{`)
 	s.evaluate("label=y&score=a&counts=n", "file", file(90_000_000_000_000)).want(t, 413, "add up to more than")
 	s.evaluate("label=y&score=a&counts=n&weight=b", "file", file(1)).want(t, 400, "not both")
 }
@@ -219,7 +219,7 @@ func TestEvalWritesAPaperAndGatesOnItsNumbers(t *testing.T) {
 		!strings.Contains(stdout, "At each cut-off") {
 		t.Fatal(exit, stdout, stderr)
 	}
-	for name, text := range map[string]string{"table.md": "| 59/52 5/34 | 92.2 (83.0–96.6) |", "figure.svg": `width="120mm"`, "check.R": `"clinic.csv"`} {
+	for name, text := range map[string]string{"table.md": "| 59/52 5/34 | 92.2 (83.0–96.6) |", "figure.svg": `width="120mm"`, "check.R": `/clinic.csv"`} {
 		if file := string(must(os.ReadFile(filepath.Join(folder, name)))); !strings.Contains(file, text) {
 			t.Errorf("%s lacks %q:\n%.900s", name, text, file)
 		}

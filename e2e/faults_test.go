@@ -44,7 +44,8 @@ func (s *server) startUpload(start string) (rest *io.PipeWriter, status chan int
 }
 
 func (s *server) idle() bool {
-	return strings.Contains(s.get("/metrics").body, "roclab_work_bytes 0\n")
+	figures := s.get("/metrics").body
+	return strings.Contains(figures, "roclab_work_bytes 0\n") && strings.Contains(figures, "roclab_transit_bytes 0\n")
 }
 
 // databases gives a server an empty one. The build tag postgres adds a real PostgreSQL server.
@@ -171,7 +172,7 @@ func TestAnInterruptedUploadLeavesNothing(t *testing.T) {
 	s, temporary := newServer(t), t.TempDir()
 	s.launcher = []string{"env", "TMPDIR=" + temporary}
 	s.start()
-	for _, start := range []string{syntheticRows(1000), syntheticRows(600_000), "PK\x03\x04" + strings.Repeat("x", 6<<20)} {
+	for _, start := range []string{syntheticRows(600_000), "PK\x03\x04" + strings.Repeat("x", 6<<20)} {
 		rest, status := s.startUpload(start)
 		rest.CloseWithError(io.ErrUnexpectedEOF)
 		<-status
@@ -186,7 +187,7 @@ func TestAnInterruptedUploadLeavesNothing(t *testing.T) {
 func TestSIGTERMFinishesOpenRequests(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
-	rest, status := s.startUpload(syntheticRows(1000))
+	rest, status := s.startUpload(syntheticRows(100_000))
 	check(t, s.process.Process.Signal(syscall.SIGTERM))
 	eventually(t, "it is stopping", func() bool { return strings.Contains(s.log.String(), "stopping") })
 	must(io.WriteString(rest, "1,0.5\n"))

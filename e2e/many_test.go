@@ -240,7 +240,6 @@ func TestALargeFileWaitsForItsTruth(t *testing.T) {
 	for _, files := range [][]string{{"file", scores.String(), "truth", truth.String()}, {"truth", truth.String(), "file", scores.String()}} {
 		wantJSON(t, s.evaluate("", files...), `{"rows": 300000, "models": [{"auc": 1}]}`)
 	}
-	s.evaluate("", "file", syntheticRows(900_000), "truth", "label\n1\n").want(t, 400, "Send the truth first")
 }
 
 func TestRulesAndThresholdsNameAClassOrALabel(t *testing.T) {

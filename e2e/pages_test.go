@@ -99,7 +99,7 @@ func TestUploadingWithoutJavaScript(t *testing.T) {
 	s.post("/datasets", "positives", "0.9\nhigh", "negatives", "0.1 0.2").want(t, 422, "Positives: Line 2", "0.9\nhigh", "0.1 0.2")
 	s.post("/datasets", "positives", "0.9", "negatives", " ").want(t, 422, "Only one class")
 	s.post("/datasets", "@file", readCase("ten.csv"), "positives", "0.9").want(t, 400, "two ways")
-	s.post("/api/v1/evaluate", "@file", syntheticRows(500_000), "positive", "0").want(t, 400, "before the file")
+	s.post("/api/v1/evaluate", "@file", syntheticRows(500_000), "positive", "0").want(t, 200, `"positive":"0"`)
 	if listed, _, _ := roclab("", "datasets", "list", "--db", s.db); strings.Count(listed, "\n") != 1 {
 		t.Errorf("refused uploads were saved:\n%s", listed)
 	}

@@ -148,7 +148,7 @@ func (h *Handlers) Evaluate(c echo.Context) error {
 			baseline = u.baseline.data.Source
 		}
 		q := query.NewReader(u.fields)
-		s, err := u.memory.Open(c.Request().Context(), file.Source, baseline, q, u.options.View)
+		s, err := h.Engine.OpenUpload(c.Request().Context(), file.Source, baseline, q, u.options.View)
 		if err := cmp.Or(err, q.Err()); err != nil {
 			return err
 		}

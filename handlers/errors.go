@@ -38,6 +38,9 @@ func Error(err error, c echo.Context) {
 		// A cut connection keeps half a download from passing for a whole one.
 		panic(http.ErrAbortHandler)
 	}
+	if problem.Is(err, problem.TimedOut) { // the server ends the context of a request that it has given up reading
+		c.SetRequest(c.Request().WithContext(context.WithoutCancel(c.Request().Context())))
+	}
 	if errors.Is(c.Request().Context().Err(), context.Canceled) {
 		c.Response().WriteHeader(statusClientLeft)
 		return

@@ -2,6 +2,8 @@ package handlers
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -46,7 +48,7 @@ func (h *Handlers) save(c echo.Context, u *incoming) (s Saved, err error) {
 		reading := &data.Table.Reading
 		data.Name = cmp.Or(data.Name, u.follows.name, i18n.T(ctx, "Uploaded scores"))
 		reading.Notes = slices.Concat(reading.Notes, u.options.Repeated)
-		lineage := store.Lineage{Options: u.options.Query(param.Saving), Attempt: c.Request().Header.Get("Idempotency-Key")}
+		lineage := store.Lineage{Options: u.options.Query(param.Saving), Attempt: cmp.Or(c.Request().Header.Get("Idempotency-Key"), u.attempt())}
 		if u.fields.Has(param.OwnOptionsField) {
 			original := param.Parse(query.Read(u.fields.Get(param.OwnOptionsField)), param.Saving)
 			lineage.Options, reading.Where, reading.Origin = original.Query(param.Saving), original.Where, nil
@@ -113,6 +115,32 @@ func (u *incoming) deleteToken() string {
 	return store.NewSecret()
 }
 
+// attempt is the same for a form that the upload page sends again. It is empty for any other.
+func (u *incoming) attempt() string {
+	if !u.previewOnFailure || !store.IsSecret(u.fields.Get("delete_token")) {
+		return ""
+	}
+	digest := sha256.New()
+	fmt.Fprintln(digest, u.fields.Encode())
+	for _, s := range u.parts() {
+		if s != nil {
+			fmt.Fprintln(digest, s.filename, s.content.Size(), s.checksum)
+		}
+	}
+	return fmt.Sprintf("%.16x", digest.Sum(nil))
+}
+
+// FindSaved tells the upload page what has been saved under its token, in case it never got the reply.
+func (h *Handlers) FindSaved(c echo.Context) error {
+	found, err := h.Engine.SavedWithToken(c.Request().Context())
+	if problem.Is(err, problem.NotFound) {
+		return c.NoContent(http.StatusNoContent)
+	} else if err != nil {
+		return err
+	}
+	return sendJSON(c, http.StatusOK, echo.MIMEApplicationJSON, Saved{ID: found.ID, Name: found.Name})
+}
+
 // SaveFromAPI saves a file, and answers with its link and its delete token.
 func (h *Handlers) SaveFromAPI(c echo.Context) error {
 	s, err := h.save(c, &incoming{scopes: param.Saving})
@@ -139,7 +167,7 @@ func (h *Handlers) SaveFromForm(c echo.Context) error {
 	case err == nil:
 		c.Response().Header().Set("Roclab-Delete-Token", s.DeleteToken)
 		return redirect(c, h.uploadPage(u).Onward()+s.ID)
-	case p == nil:
+	case p == nil || p.Code == problem.TimedOut:
 		return err
 	default:
 		page := h.uploadPage(u)

@@ -3,11 +3,13 @@ package handlers
 import (
 	"net/http"
 	"net/url"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/templates/upload"
 )
 
@@ -26,16 +28,21 @@ func (h *Handlers) Upload(c echo.Context) error {
 }
 
 func (h *Handlers) uploadPage(u *incoming) upload.Upload {
+	const longestShown = 4 << 20
 	pasted := map[string]string{}
 	for _, name := range []string{"cells", "positives", "negatives"} {
-		if s := u.sources[name]; s != nil && s.whole {
-			pasted[name] = string(s.head)
+		if s := u.sources[name]; s != nil {
+			pasted[name], _ = s.text(longestShown)
 		}
+	}
+	truthHeader := ""
+	if u.labels != nil && !u.labels.Reading.ByRow {
+		truthHeader = param.YesOrNo(slices.ContainsFunc(u.labels.Columns, func(c table.Info) bool { return !c.Unnamed }))
 	}
 	return upload.Upload{
 		Options: u.options, Pasted: pasted, DeleteToken: u.deleteToken(), BaselineFor: u.fields.Get(param.BaselineForField),
 		Follows: u.follows.id, FollowsName: u.follows.name,
-		HasTruth: u.truth != nil, MaxBytes: h.MaxUpload, ReadOnly: problem.From(h.Engine.Writable()),
+		HasTruth: u.truth != nil, TruthHeader: truthHeader, MaxBytes: h.MaxUpload, ReadOnly: problem.From(h.Engine.Writable()),
 	}
 }
 
@@ -49,7 +56,7 @@ func (h *Handlers) Preview(c echo.Context) error {
 	}
 	page := h.uploadPage(u)
 	page.Show(u.preview, problem.From(err))
-	if err != nil && page.Problem == nil {
+	if err != nil && page.Problem == nil || problem.Is(err, problem.TimedOut) {
 		return err
 	}
 	return render(c, http.StatusOK, page.Review())

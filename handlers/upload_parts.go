@@ -3,11 +3,14 @@ package handlers
 import (
 	"bytes"
 	"context"
+	"errors"
+	"hash/crc32"
 	"io"
 	"mime/multipart"
-	"slices"
+	"os"
+	"strings"
 
-	"github.com/roclab/roclab/internal/formats"
+	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/table"
@@ -17,38 +20,69 @@ import (
 type part struct {
 	class    int
 	filename string
-	head     []byte
-	whole    bool // head is all of it
-	// waiting, unless nil, is all of it, to be read when the form has ended.
-	waiting *io.SectionReader
-	data    *intake.Upload
+	content  *io.SectionReader
+	checksum uint32
+	data     *intake.Upload
 }
 
-func (s *part) reader() io.Reader { return io.NewSectionReader(s.waiting, 0, s.waiting.Size()) }
+func (s *part) reader() io.Reader { return io.NewSectionReader(s.content, 0, s.content.Size()) }
 
-func (u *incoming) hasStreamed() bool {
-	return slices.ContainsFunc(u.parts(), func(s *part) bool { return s != nil && s.waiting == nil })
+// text returns the content, unless it has more than so many bytes.
+func (s *part) text(most int64) (text string, ok bool) {
+	if s.content.Size() > most {
+		return "", false
+	}
+	all, err := io.ReadAll(s.reader())
+	return string(all), err == nil
 }
 
-// start reads as much of a file as is held back.
-func start(filename string, r io.Reader) (*part, error) {
-	head, err := io.ReadAll(io.LimitReader(r, heldBytes))
+// fromClient names the cause when a request's body ends too soon.
+type fromClient struct{ io.Reader }
+
+func (c fromClient) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a break
+		err = brokenOff(err)
+	}
+	return n, err
+}
+
+func brokenOff(cause error) error {
+	if errors.Is(cause, os.ErrDeadlineExceeded) {
+		return uploadStalled.With()
+	}
+	return uploadBroken.With()
+}
+
+// receive takes all of a file before any is read, so that a slow sender holds no memory.
+func receive(ctx context.Context, filename string, r io.Reader) (*part, error) {
+	const inMemory = 256 << 10
+	checksum := crc32.NewIEEE()
+	r = io.TeeReader(fromClient{r}, checksum)
+	head, err := io.ReadAll(io.LimitReader(r, inMemory))
 	if err != nil {
-		return nil, brokenOff()
+		return nil, err
 	}
-	s := &part{filename: filename, head: head, whole: len(head) < heldBytes}
-	if s.whole {
-		s.waiting = io.NewSectionReader(bytes.NewReader(head), 0, int64(len(head)))
+	content := io.NewSectionReader(bytes.NewReader(head), 0, int64(len(head)))
+	if len(head) == inMemory {
+		spool, err := engine.NewSpool(ctx)
+		if err == nil {
+			_, err = spool.Write(head)
+		}
+		if err == nil {
+			_, err = io.CopyBuffer(spool, r, head)
+		}
+		if err != nil {
+			return nil, err
+		}
+		content = spool.From(0)
 	}
-	return s, nil
+	return &part{filename: filename, content: content, checksum: checksum.Sum32()}, nil
 }
 
 func (s *part) isBlankBox() bool {
-	return s.whole && s.filename == "" && len(bytes.TrimSpace(s.head)) == 0
-}
-
-func brokenOff() error {
-	return uploadBroken.With()
+	text, short := s.text(fieldBytes)
+	return short && s.filename == "" && strings.TrimSpace(text) == ""
 }
 
 func (u *incoming) takeParts(ctx context.Context, parts *multipart.Reader) error {
@@ -58,7 +92,7 @@ func (u *incoming) takeParts(ctx context.Context, parts *multipart.Reader) error
 		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the closing boundary is missing
 			return nil
 		} else if err != nil {
-			return brokenOff()
+			return brokenOff(err)
 		}
 		name := field.FormName()
 		if _, isSource := sourceClasses[name]; isSource {
@@ -78,20 +112,13 @@ func (u *incoming) takeParts(ctx context.Context, parts *multipart.Reader) error
 }
 
 func (u *incoming) takeField(name string, r io.Reader) error {
-	value, err := io.ReadAll(io.LimitReader(r, fieldBytes))
-	if err != nil {
-		return brokenOff()
-	}
-	if u.hasStreamed() && len(value) > 0 && name != "name" && param.Find(param.Saving|param.Reach, name) != nil &&
-		param.Find(u.scopes, name) != nil {
-		return optionTooLate.With("parameter", name).Ask(name)
-	}
+	value, err := io.ReadAll(io.LimitReader(fromClient{r}, fieldBytes))
 	u.fields.Add(name, string(value))
-	return nil
+	return err
 }
 
 func (u *incoming) takeSource(ctx context.Context, name, filename string, r io.Reader) error {
-	s, err := start(filename, r)
+	s, err := receive(ctx, filename, r)
 	if err != nil || s.isBlankBox() {
 		return err
 	}
@@ -101,62 +128,34 @@ func (u *incoming) takeSource(ctx context.Context, name, filename string, r io.R
 		return givenTwice.With().Ask(name)
 	}
 	u.byClass[s.class] = s
-	return u.streamIfLarge(ctx, s, r)
+	return nil
 }
 
 // takeBaseline takes a file, or else the id of a saved dataset.
 func (u *incoming) takeBaseline(ctx context.Context, field *multipart.Part) error {
-	s, err := start(field.FileName(), field)
-	switch {
-	case err != nil:
+	s, err := receive(ctx, field.FileName(), field)
+	if err != nil {
 		return err
-	case s.filename == "" && len(s.head) < fieldBytes && !bytes.ContainsAny(s.head, "\r\n[{"):
-		u.fields.Add(baselineField, string(s.head))
-		return nil
+	}
+	switch id, short := s.text(fieldBytes); {
+	case s.filename == "" && short && !strings.ContainsAny(id, "\r\n[{"):
+		u.fields.Add(baselineField, id)
 	case u.baseline != nil || u.fields.Get(baselineField) != "":
 		return twoBaselines.With().Ask(baselineField)
+	default:
+		u.baseline = s
 	}
-	u.baseline = s
-	return u.streamIfLarge(ctx, s, field)
+	return nil
 }
 
 func (u *incoming) takeTruth(ctx context.Context, field *multipart.Part) error {
-	s, err := start(field.FileName(), field)
+	s, err := receive(ctx, field.FileName(), field)
 	switch {
 	case err != nil || s.isBlankBox():
 		return err
 	case u.truth != nil:
 		return twoTruths.With().Ask(truthField)
-	case u.hasStreamed():
-		return truthTooLate.With().Ask(truthField)
 	}
 	u.truth = s
-	return u.streamIfLarge(ctx, s, field)
-}
-
-func (u *incoming) streamIfLarge(ctx context.Context, s *part, rest io.Reader) (err error) {
-	if s.whole {
-		return nil
-	}
-	if err := u.parseOptions(); err != nil {
-		return err
-	}
-	all := io.MultiReader(bytes.NewReader(s.head), rest)
-	if _, inForm := rest.(*multipart.Part); !inForm || u.truth == nil && u.standsAlone(ctx, s) {
-		return u.readSource(ctx, s, all)
-	}
-	var remove func()
-	if s.waiting, remove, err = formats.Spool(u.forReading().Guard(ctx, all)); err == nil {
-		u.cleanUp = append(u.cleanUp, remove)
-	}
-	return err
-}
-
-// standsAlone reports whether a file's start shows labels of its own. Otherwise its truth may yet follow.
-func (u *incoming) standsAlone(ctx context.Context, s *part) bool {
-	if s != u.byClass[bothClasses] || u.previewOnly {
-		return true
-	}
-	top, err := intake.Inspect(ctx, bytes.NewReader(s.head), u.forReading())
-	return err == nil && top.Question == nil
+	return nil
 }

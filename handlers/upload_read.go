@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"mime"
 	"mime/multipart"
@@ -29,23 +30,17 @@ import (
 var (
 	uploadBroken  = problem.Define(problem.Unreadable, "The upload broke off before its end, so none of it was used. Send it again.")
 	tooManyFields = problem.Define(problem.TooLarge, "The form has more than the limit of {{count .most}} fields.")
-	optionTooLate = problem.Define(problem.BadParameter,
-		"{{.parameter}} came after a large file, which had been read by then. Put it in the query, or before the file.")
-	givenTwice = problem.Define(problem.BadParameter,
+	uploadStalled = problem.Define(problem.TimedOut, "The upload stalled, so none of it was used. Check the connection, and send it again.")
+	givenTwice    = problem.Define(problem.BadParameter,
 		"Scores were given in two ways at once. Send one table, or one list for each class, and clear the rest.")
 	nothingSent = problem.Define(problem.Empty, "No scores were sent. Choose a file that is not empty, or paste some scores. "+
 		"From a script, send the file as the body or as the field \"file\".")
 	twoBaselines = problem.Define(problem.BadParameter, "Two baselines were given. Send one file, or one saved dataset’s id.")
 	twoTruths    = problem.Define(problem.BadParameter, "Two files of true labels were given. Send one.")
-	truthTooLate = problem.Define(problem.BadParameter,
-		"The truth came after a large file that seemed to have labels of its own, and had been read by then. Send the truth first.")
-	oneList = problem.Define(problem.OneClass, "Only one class has scores. A ROC curve needs both: fill in the positives and the negatives.")
+	oneList      = problem.Define(problem.OneClass, "Only one class has scores. A ROC curve needs both: fill in the positives and the negatives.")
 )
 
 const (
-	// heldBytes is how much of a file is held back. A file no larger waits for the
-	// fields that follow it; a larger one is streamed, and this much previews it.
-	heldBytes = 4<<20 + 4096
 	// readingBytes is about what reading takes before any scores are kept.
 	readingBytes = 32 << 20
 	fieldBytes   = 4096
@@ -82,38 +77,22 @@ type incoming struct {
 	byClass         [3]*part
 	baseline, truth *part
 	labels          *table.Table // the truth, once read
-	// cleanUp removes the temporary files.
-	cleanUp []func()
-	preview *controls.Preview
+	preview         *controls.Preview
 
 	maxBytes int64
-	memory   *engine.Upload
-	reserve  func(bytes int64) error
 }
 
-// withUpload reads the dataset that a request carries, and calls use while its
-// memory is still counted.
+// withUpload reads the dataset that a request carries, and calls use with it.
 func (h *Handlers) withUpload(c echo.Context, u *incoming, use func(*intake.Upload) error) error {
 	request, ctx := c.Request(), c.Request().Context()
 	if request.ContentLength > h.MaxUpload+formBytes {
 		return source.TooLarge(h.MaxUpload)
 	}
-	u.memory = h.Engine.NewUpload()
-	defer u.memory.Close()
-	if err := u.memory.Reserve(ctx, readingBytes); err != nil {
-		return err
-	}
-	defer func() {
-		for _, remove := range u.cleanUp {
-			remove()
-		}
-	}()
 	u.fields, u.sources = query.Parse(request.URL.RawQuery), map[string]*part{}
 	u.maxBytes = h.MaxUpload
-	u.reserve = func(bytes int64) error { return u.memory.Reserve(ctx, bytes) }
 
 	body := &io.LimitedReader{R: request.Body, N: h.MaxUpload + formBytes + 1}
-	data, err := u.read(ctx, bufio.NewReader(body), request.Header.Get(echo.HeaderContentType))
+	data, err := u.read(ctx, bufio.NewReaderSize(body, 64<<10), request.Header.Get(echo.HeaderContentType))
 	if body.N == 0 {
 		return source.TooLarge(h.MaxUpload)
 	}
@@ -122,14 +101,8 @@ func (h *Handlers) withUpload(c echo.Context, u *incoming, use func(*intake.Uplo
 			return nil
 		}
 	}
-	if main := u.byClass[bothClasses]; main != nil && u.previewOnFailure {
-		var top io.Reader = bytes.NewReader(main.head)
-		if main.waiting != nil {
-			top = main.reader()
-		}
-		if u.truth == nil || u.labels != nil && main.waiting != nil { // a join needs every row
-			u.preview, _ = intake.Inspect(ctx, top, u.forReading()) // the question stands without one
-		}
+	if main := u.byClass[bothClasses]; main != nil && u.previewOnFailure && (u.truth == nil || u.labels != nil) {
+		u.preview, _ = intake.Inspect(ctx, main.reader(), u.forReading(ctx)) // the question stands without one
 	}
 	return err
 }
@@ -140,7 +113,11 @@ func (u *incoming) read(ctx context.Context, body *bufio.Reader, contentType str
 	}
 	var err error
 	mediaType, parameters, _ := mime.ParseMediaType(contentType) // any other type is a bare file
-	if start, _ := body.Peek(4); mediaType == echo.MIMEMultipartForm && bytes.Contains(start, []byte("--")) {
+	start, failure := body.Peek(4)
+	if failure != nil && !errors.Is(failure, io.EOF) {
+		return nil, brokenOff(failure)
+	}
+	if mediaType == echo.MIMEMultipartForm && bytes.Contains(start, []byte("--")) {
 		err = u.takeParts(ctx, multipart.NewReader(body, parameters["boundary"]))
 	} else {
 		err = u.takeSource(ctx, "file", "", body)
@@ -148,8 +125,11 @@ func (u *incoming) read(ctx context.Context, body *bufio.Reader, contentType str
 	if err == nil {
 		err = u.parseOptions()
 	}
+	if err == nil {
+		err = engine.Reserve(ctx, readingBytes)
+	}
 	for _, s := range u.parts() {
-		if err == nil && s != nil && s.waiting != nil {
+		if err == nil && s != nil {
 			err = u.readSource(ctx, s, s.reader())
 		}
 	}
@@ -170,27 +150,28 @@ func (u *incoming) parseOptions() error {
 	return q.Err()
 }
 
-func (u *incoming) forReading() intake.Options {
+func (u *incoming) forReading(ctx context.Context) intake.Options {
 	o := intake.OptionsOf(u.options)
-	o.MaxBytes, o.Reserve, o.Truth, o.Choice.Task = u.maxBytes, u.reserve, u.labels, cmp.Or(o.Choice.Task, u.usualTask)
+	o.MaxBytes, o.Truth, o.Choice.Task = u.maxBytes, u.labels, cmp.Or(o.Choice.Task, u.usualTask)
+	o.Reserve = func(bytes int64) error { return engine.Reserve(ctx, bytes) }
 	return o
 }
 
 func (u *incoming) readSource(ctx context.Context, s *part, r io.Reader) (err error) {
 	switch {
 	case s == u.truth:
-		u.labels, err = intake.ReadTruth(ctx, r, u.forReading())
+		u.labels, err = intake.ReadTruth(ctx, r, u.forReading(ctx))
 	case u.previewOnly:
-		u.preview, err = intake.Inspect(ctx, r, u.forReading())
+		u.preview, err = intake.Inspect(ctx, r, u.forReading(ctx))
 	case s == u.baseline:
-		o := u.forReading().ForBaseline()
+		o := u.forReading(ctx).ForBaseline()
 		o.Name = s.filename
 		s.data, err = intake.Read(ctx, r, o)
 		return analysis.InBaseline(err)
 	case s.class == bothClasses:
-		s.data, err = intake.Read(ctx, r, u.forReading())
+		s.data, err = intake.Read(ctx, r, u.forReading(ctx))
 	default:
-		s.data, err = intake.ReadSide(ctx, r, s.class, u.forReading())
+		s.data, err = intake.ReadSide(ctx, r, s.class, u.forReading(ctx))
 	}
 	return err
 }

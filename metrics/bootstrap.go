@@ -18,9 +18,6 @@ type Replicate struct {
 	OutOfBag  Counts // on the cases that the resample left out
 }
 
-// MostResampled limits the cases of a counted ranking that a bootstrap takes.
-const MostResampled = 5_000_000
-
 // Bootstrap shows how much a chosen threshold owes to luck. Each round draws
 // each class again with replacement, or whole clusters if there are any. It finds the goal's
 // threshold there, and tries it on the cases not drawn. A round that lacks a class or cannot reach
@@ -28,16 +25,15 @@ const MostResampled = 5_000_000
 //
 // A goal that must be sure is taken as the stricter target that this comes to.
 //
-// It calls progress, unless nil, after each round. A counted ranking without clusters is
-// written out case by case, and is refused beyond [MostResampled] cases.
+// It calls progress, unless nil, after each round. Counts are drawn in time that follows the rows, not the cases.
 func (r *Ranking) Bootstrap(ctx context.Context, g Goal, ties Ties, rounds int, seed uint64, progress func(done int)) ([]Replicate, error) {
 	if g.Sure > 0 {
 		g = r.asFitted(g)
 	}
-	if r.counted && r.clusters == 0 {
-		if r.allUnits > MostResampled {
-			return nil, errors.New("metrics: too many counted cases to resample")
-		}
+	const fewCases, casesInARow = 10_000, 4
+	byRow := r.counted && r.clusters == 0
+	if rows := len(r.pos.scores) + len(r.neg.scores); byRow && r.allUnits <= float64(fewCases+casesInARow*rows) {
+		byRow = false // as quick, and the same seed then gives what the cases' own rows give
 		r = &Ranking{pos: r.pos.repeated(), neg: r.neg.repeated(), lower: r.lower}
 	}
 	random := rand.NewPCG(seed, 0)
@@ -50,16 +46,21 @@ func (r *Ranking) Bootstrap(ctx context.Context, g Goal, ties Ties, rounds int, 
 		}
 		clusters := drawClusters()
 		in, out := Ranking{lower: r.lower}, Ranking{lower: r.lower}
-		in.pos, out.pos = pos.draw(random, clusters)
-		if g.Aim == BestValue && r.pos.amounts != nil {
-			in.pos.amounts, _ = pos.weighted(r.pos.amounts)
+		if byRow {
+			in.pos, out.pos = drawCounted(random, &r.pos)
+			in.neg, out.neg = drawCounted(random, &r.neg)
+		} else {
+			in.pos, out.pos = pos.draw(random, clusters)
+			if g.Aim == BestValue && r.pos.amounts != nil {
+				in.pos.amounts, _ = pos.weighted(r.pos.amounts)
+			}
+			in.neg, out.neg = neg.draw(random, clusters)
 		}
-		in.neg, out.neg = neg.draw(random, clusters)
 		cut, err := in.Find(g)
 		if err != nil && !errors.Is(err, ErrUnreachable) {
 			return nil, err
 		}
-		lostClass := len(pos.in) == 0 && len(r.pos.scores) > 0 || len(neg.in) == 0 && len(r.neg.scores) > 0
+		lostClass := len(in.pos.scores) == 0 && len(r.pos.scores) > 0 || len(in.neg.scores) == 0 && len(r.neg.scores) > 0
 		if err == nil && !lostClass {
 			threshold := in.Threshold(cut, ties)
 			replicates = append(replicates, Replicate{threshold, cut.Counts, out.Counts(threshold, ties)})

@@ -35,6 +35,7 @@ func newObserver(h *handlers.Handlers) *observer {
 		o.durations, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		gauge("roclab_cache_bytes", "Memory held by columns and ranked datasets.", func(u engine.Usage) int64 { return u.CachedBytes }),
 		gauge("roclab_work_bytes", "Memory reserved by uploads and loads under way.", func(u engine.Usage) int64 { return u.WorkBytes }),
+		gauge("roclab_transit_bytes", "Temporary files of uploads and downloads.", func(u engine.Usage) int64 { return u.TransitBytes }),
 		gauge("roclab_heavy_jobs", "Large reports, generated sets and images under way.", func(u engine.Usage) int64 { return u.HeavyJobs }),
 		gauge("roclab_long_jobs", "Large bootstraps and exports under way.", func(u engine.Usage) int64 { return u.LongJobs }),
 		prometheus.NewCounterFunc(prometheus.CounterOpts{Name: "roclab_dataset_loads_total", Help: "Tables and columns read from the store."},

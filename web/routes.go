@@ -68,6 +68,7 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 
 		{get, "/upload", h.Upload, sensitive},
 		{post, "/upload/preview", h.Preview, sensitive},
+		{get, "/live/upload/saved", h.FindSaved, sensitive},
 		{post, "/datasets", h.SaveFromForm, sensitive},
 		{get, "/d/:id/delete", h.DeletePage, sensitive | unlisted},
 		{post, "/d/:id/delete", h.DeleteFromForm, sensitive | unlisted},

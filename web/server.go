@@ -66,6 +66,9 @@ func New(h *handlers.Handlers, config Config) (http.Handler, error) {
 		return func(c echo.Context) error {
 			t := traits[c.Path()]
 			defer watch.record(c, t, time.Now())
+			ctx, release := h.Engine.WithClaim(c.Request().Context())
+			defer release()
+			c.SetRequest(c.Request().WithContext(ctx))
 			serve := func(w http.ResponseWriter, _ *http.Request) {
 				c.Response().Writer = w
 				err := guard.apply(c, t)

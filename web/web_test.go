@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"path"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"time"
 
 	"github.com/roclab/roclab/handlers"
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
@@ -59,16 +61,11 @@ func (s stalled) Draw() ([]byte, error) {
 	return nil, io.EOF
 }
 
-func (s stalled) Write([]byte) (int, error) {
-	_, err := s.Draw()
-	return 0, err
-}
-
 // holdAllMemory takes the engine's budget until the test ends.
 func holdAllMemory(t *testing.T, e *engine.Engine) {
-	upload := e.NewUpload()
-	t.Cleanup(upload.Close)
-	if err := upload.Reserve(t.Context(), 1<<30); err != nil {
+	ctx, release := e.WithClaim(t.Context())
+	t.Cleanup(release)
+	if err := engine.Reserve(ctx, 1<<30); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -82,8 +79,12 @@ func TestHeavyWorkIsTurnedAwayWhileDraggingGoesOn(t *testing.T) {
 		for range runtime.GOMAXPROCS(0) {
 			q := query.Read(large)
 			s := must(e.Open(t.Context(), param.DemoID, q, param.Parse(q, param.Generate|param.Viewing).View))
+			long := *s
+			long.View.Goal.Aim, long.View.BootstrapRounds, long.Progress = "mcc", 500, func(float64) { <-t.Context().Done() }
+			must(long.Results(t.Context(), 0))
+			go func() { _, _ = long.Results(t.Context(), analysis.NeedBootstrap) }()
+			synctest.Wait()
 			go func() { _, _ = s.Draw(t.Context(), stalled{t}) }()
-			go func() { _ = s.WriteThresholds(t.Context(), stalled{t}) }()
 		}
 		synctest.Wait()
 		for _, heavy := range []string{
@@ -157,12 +158,50 @@ func TestStalledClientsAreCutOffButSteadyOnesFinish(t *testing.T) {
 	if body := string(must(io.ReadAll(reply.Body))); !strings.Contains(body, `"rows":5000`) {
 		t.Errorf("the steady upload got %.200s", body)
 	}
-	for _, stalled := range []net.Conn{inHeaders, inBody} {
-		if answer, err := io.ReadAll(stalled); err != nil || strings.Contains(string(answer), "200 OK") {
+	for stalled, want := range map[net.Conn]string{inHeaders: "", inBody: "408 Request Timeout"} {
+		if answer, err := io.ReadAll(stalled); err != nil || strings.Contains(string(answer), "200 OK") || !strings.Contains(string(answer), want) {
 			t.Errorf("a stalled client got %q, %v", answer, err)
 		}
 	}
 	eventually(t, "their memory is given back", func() bool { return e.Usage().WorkBytes == 0 })
+}
+
+func TestWaitingOnTheNetworkHoldsNothing(t *testing.T) {
+	t.Parallel()
+	address, e := serve(t, Config{})
+	for range 40 {
+		dial(t, address, "POST /datasets HTTP/1.1\r\nHost: a\r\nContent-Length: 9000000\r\n\r\n"+strings.Repeat("1,0.5\n", 50_000))
+	}
+	// This is far more than the sockets hold, and nobody reads past its start.
+	download := dial(t, address, "GET /d/demo/cases.csv?n=1000000 HTTP/1.1\r\nHost: a\r\n\r\n")
+	reply, err := http.ReadResponse(bufio.NewReader(download), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reply.Body.Close()
+	eventually(t, "the server is idle", func() bool {
+		u := e.Usage()
+		return u.WorkBytes+u.HeavyJobs+u.LongJobs == 0
+	})
+	if lines := strings.Count(string(must(io.ReadAll(reply.Body))), "\n"); lines != 1_000_001 {
+		t.Errorf("the download has %d lines", lines)
+	}
+}
+
+func TestSavingIsSafeToRepeat(t *testing.T) {
+	t.Parallel()
+	site, _ := newSite(t, Config{})
+	const token, other = "0123456789abcdef0123456789abcdef", "f123456789abcdef0123456789abcdef"
+	save := func(token, file string) string {
+		return call(site, "POST", "/datasets?delete_token="+token, file).Header().Get("Location")
+	}
+	first := save(token, smallFile)
+	if found := call(site, "GET", "/live/upload/saved", "", "Roclab-Token", token); !strings.Contains(found.Body.String(), path.Base(first)) {
+		t.Errorf("its token finds %s, not %s", found.Body, first)
+	}
+	if first == "" || save(token, smallFile) != first || save(token, smallFile+"1,0.3\n") == first || save(other, smallFile) == first {
+		t.Errorf("only the same file with the same token may give %q again", first)
+	}
 }
 
 func TestWorkStopsWhenItsClientLeaves(t *testing.T) {

@@ -44,7 +44,7 @@ func (c *evalCommand) Run(ctx context.Context) error {
 		return withFlagAdvice(err)
 	}
 	s.Progress = func(done float64) { shown.show("Working… %.0f%%", 100*done) }
-	verdicts, err := c.write(ctx, s, shown)
+	verdicts, err := c.write(ctx, s, c.File, shown)
 	if err == nil && verdicts.Unmet() != nil {
 		return unmet(verdicts.Finding().String())
 	}

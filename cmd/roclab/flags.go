@@ -59,7 +59,7 @@ func flagsFor(scopes param.Scope) kong.Plugins {
 		fields = append(fields, reflect.StructField{
 			Name: "Flag_" + p.Name, Type: flagType,
 			Tag: reflect.StructTag(fmt.Sprintf(`name:%q group:%q placeholder:%q help:%q sep:"none"`, strings.TrimPrefix(param.Flag(p.Name), "--"),
-				flagGroups[p.Scope&^(param.Draw|param.Reach|param.Four|param.Plan)], p.Placeholder, help)),
+				flagGroups[p.Scope&^(param.Draw|param.Four|param.Plan)], p.Placeholder, help)),
 		})
 	}
 	return kong.Plugins{reflect.New(reflect.StructOf(fields)).Interface()}

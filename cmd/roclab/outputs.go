@@ -75,7 +75,7 @@ func (o outputs) onlyListsCases(v param.View) bool {
 	return o.CSV && !o.HTML.asked && !o.Markdown.asked && o.Paper == "" && len(v.Require) == 0
 }
 
-func (o outputs) write(ctx context.Context, s *engine.Session, shown *progress) (report.Requirements, error) {
+func (o outputs) write(ctx context.Context, s *engine.Session, input string, shown *progress) (report.Requirements, error) {
 	needs := report.Needs(s.Data(), s.View)
 	if o.onlyListsCases(s.View) {
 		needs = 0
@@ -96,7 +96,7 @@ func (o outputs) write(ctx context.Context, s *engine.Session, shown *progress) 
 		}
 	}
 	if o.Paper != "" {
-		if err := writePaper(ctx, s, o.Paper); err != nil {
+		if err := writePaper(ctx, s, o.Paper, input); err != nil {
 			return nil, err
 		}
 	}
@@ -139,13 +139,18 @@ func (o outputs) writeHTML(ctx context.Context, s *engine.Session, shown *progre
 	return o.HTML.write(html.Bytes())
 }
 
-func writePaper(ctx context.Context, s *engine.Session, folder string) error {
+func writePaper(ctx context.Context, s *engine.Session, folder, input string) error {
 	p, err := handlers.NewPaper(ctx, s)
 	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
+	}
+	from, _ := filepath.Abs(folder)
+	to, _ := filepath.Abs(input)
+	if path, err := filepath.Rel(from, to); err == nil && input != "-" {
+		p.PointScriptsAt(filepath.ToSlash(path))
 	}
 	for _, file := range p.Files() {
 		out, err := os.Create(filepath.Join(folder, file.Name))

@@ -40,7 +40,8 @@ def with_numpy() -> Job:
         if path.endswith(".jsonl"):
             table = polars.scan_ndjson(path).select(["label", "score"]).collect()
         else:
-            read = polars.read_parquet if path.endswith(".parquet") else polars.read_csv
+            readers = {"parquet": polars.read_parquet, "arrow": polars.read_ipc, "feather": polars.read_ipc}
+            read = readers.get(path.rsplit(".")[-1], polars.read_csv)
             table = read(path, columns=["label", "score"])
         is_positive, scores = table["label"].to_numpy() > 0, table["score"].to_numpy()
         positives, negatives = scores[is_positive], scores[~is_positive]

@@ -5,7 +5,6 @@ import (
 
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
-	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -26,18 +25,6 @@ type Resampled struct {
 	Key             string
 	Name            i18n.Phrase
 	InBag, OutOfBag metrics.Spread
-}
-
-var tooManyToResample = problem.Define(problem.TooLarge,
-	"A bootstrap draws case by case, and the counts add up to more than its limit of {{count .most}}. "+
-		"With so many, a threshold owes little to luck.")
-
-// WhyNoBootstrap returns the reason that a dataset cannot be resampled, or nil.
-func WhyNoBootstrap(d *Description) *problem.Error {
-	if d.Counts != "" && d.Rows() > metrics.MostResampled {
-		return tooManyToResample.With("most", metrics.MostResampled).Ask("bootstrap")
-	}
-	return nil
 }
 
 // Resample runs the rounds that the view asks for.

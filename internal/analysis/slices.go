@@ -72,6 +72,9 @@ type rankedPart struct {
 // Bytes estimates the memory that it holds.
 func (b *Binned) Bytes() int64 { return b.bytes }
 
+// Parts counts the bins of all its models.
+func (b *Binned) Parts() int { return len(b.parts) * len(b.bins) }
+
 // RankSlice divides the rows by a column, and ranks each model within each part.
 func RankSlice(ctx context.Context, d *dataset.Dataset, models []Ranking, slicing table.Slicing) (*Binned, error) {
 	bins, err := d.Bin(ctx, slicing, d.Used())
@@ -80,7 +83,7 @@ func RankSlice(ctx context.Context, d *dataset.Dataset, models []Ranking, slicin
 	}
 	b := &Binned{slicing: bins.Slicing, bins: bins.All, fewest: d.Header.Fewest}
 	for _, m := range models {
-		if err := rankWithin(b, m, m.Sample.BinsOf(bins)); err != nil {
+		if err := cmp.Or(rankWithin(b, m, m.Sample.BinsOf(bins)), ctx.Err()); err != nil {
 			return nil, err
 		}
 	}
@@ -98,7 +101,7 @@ func RankGroups(d *dataset.Dataset, m Ranking) (*Binned, error) {
 
 // rankWithin adds a model, given the bin of each of its rows.
 func rankWithin[Bin uint8 | uint16](b *Binned, m Ranking, binOf []Bin) error {
-	const partBytes = 512
+	const partBytes = 1024
 	sample, n := m.Sample, len(b.bins)
 	scores := dataset.ByGroup(sample, sample.Scores, binOf, n)
 	weights := dataset.ByGroup(sample, sample.Weights, binOf, n)

@@ -10,6 +10,8 @@ import (
 type Preview struct {
 	// Offer has the top as its table, and the question that must still be answered, if any.
 	*Offer
+	// Header is yes or no for a text or a sheet, and otherwise empty.
+	Header   string
 	Encoding string
 	Sheets   []string
 	Sheet    string

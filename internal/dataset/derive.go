@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -74,7 +75,7 @@ func Derive(ctx context.Context, source *Source, choice param.Choice) (*Dataset,
 	steps = append(steps, d.countBlankAmounts, d.findClusters, d.noteUnpaired, d.mergeClusters, d.findFolds)
 	steps = append(steps, d.countCases, d.noteCensored, d.checkSamples)
 	for _, step := range steps {
-		if err := step(); err != nil {
+		if err := cmp.Or(step(), ctx.Err()); err != nil {
 			if p := problem.From(err); p != nil && !d.toldApart.IsZero() {
 				err = p.And(d.toldApart)
 			}

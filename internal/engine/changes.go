@@ -20,13 +20,14 @@ func (e *Engine) Writable() error { return e.store.Writable() }
 
 // Save stores a source. Unless follows is empty, it is the next version of that dataset, whose token the request must have.
 func (e *Engine) Save(ctx context.Context, source *dataset.Source, follows, token string, lineage store.Lineage) (id string, err error) {
+	lineage.NewID = store.NewSecret()
 	if follows == "" {
 		id, err = e.store.Save(ctx, source, token, lineage)
 	} else {
 		id, err = e.store.SaveNext(ctx, source, follows, token, lineage)
 		e.changes.Add(1)
 	}
-	if err != nil || lineage.Attempt != "" && follows != "" { // a retry's columns may be another file's
+	if err != nil || id != lineage.NewID { // a retry's columns may be another file's
 		return id, err
 	}
 	// The visit that will follow needs the columns with a role.
@@ -37,6 +38,15 @@ func (e *Engine) Save(ctx context.Context, source *dataset.Source, follows, toke
 		}
 	}
 	return id, nil
+}
+
+// SavedWithToken finds a dataset by the request's token alone.
+func (e *Engine) SavedWithToken(ctx context.Context) (store.Entry, error) {
+	tokens := secretsOf(ctx).Tokens
+	if len(tokens) != 1 {
+		return store.Entry{}, noToken.With()
+	}
+	return e.store.SavedWith(ctx, tokens[0])
 }
 
 // Series describes the versions of a saved dataset. It loads none, so a damaged one can be deleted too.

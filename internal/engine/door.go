@@ -21,8 +21,6 @@ const (
 type door struct {
 	// gates is nil on the command line, where all work is let in.
 	gates *gates
-	// uploadBytes is the memory that the request's upload holds. Its queries may use that, so they never wait for it.
-	uploadBytes int64
 }
 
 // admit takes memory and then a core, always in that order. Work that costs more than
@@ -34,7 +32,7 @@ func (d door) admit(ctx context.Context, cost work.Cost) (leave func(), err erro
 	}
 	var bytes, cores int64
 	if cost.Bytes > lightBytes {
-		bytes = max(0, min(cost.Bytes, g.memory.capacity)-d.uploadBytes)
+		bytes = max(0, min(cost.Bytes, g.memory.capacity)-reserved(ctx))
 	}
 	if cost.Steps > lightSteps {
 		cores = 1
@@ -101,7 +99,7 @@ func ask[T any](ctx context.Context, d door, s shelf, q work.Query[T]) (T, error
 		}
 		return result, q.Bytes(result), nil
 	}
-	return getOrLoad(ctx, in, key, d.uploadBytes > 0, load)
+	return getOrLoad(ctx, in, key, reserved(ctx) > 0, load)
 }
 
 // batch gathers queries that do not depend on each other, and runs those that must be run side by side.

@@ -96,14 +96,14 @@ func TestAnUploadNeverWaitsForTheMemoryThatItHolds(t *testing.T) {
 	e := New(newStore(t), 0, 4*megabyte)
 	id := must(e.Save(t.Context(), generated(300_000), "", "token", store.Lineage{}))
 	e.forget(id)
-	upload := e.NewUpload()
-	defer upload.Close()
-	if err := upload.Reserve(t.Context(), 3*megabyte); err != nil {
+	ctx, release := e.WithClaim(t.Context())
+	defer release()
+	if err := Reserve(ctx, 3*megabyte); err != nil {
 		t.Fatal(err)
 	}
 	q := query.Read("slice=label&baseline=" + id)
-	s := must(upload.Open(t.Context(), generated(100), nil, q, param.Parse(q, param.Viewing).View))
-	r, err := s.Results(t.Context(), analysis.NeedBaseline|analysis.NeedSlices)
+	s := must(e.OpenUpload(ctx, generated(100), nil, q, param.Parse(q, param.Viewing).View))
+	r, err := s.Results(ctx, analysis.NeedBaseline|analysis.NeedSlices)
 	if err != nil || r.Baseline.Then.Data.Rows() != 300_000 {
 		t.Errorf("got %v", err)
 	}

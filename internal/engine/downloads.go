@@ -22,15 +22,13 @@ func (s *Session) WriteCases(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	_, err = run(ctx, s.door, work.WriteCases(w, s.data.Data, r.Focus.Model, list))
-	return err
+	return relay(ctx, s.door, w, func(w io.Writer) work.Query[work.Done] { return work.WriteCases(w, s.data.Data, r.Focus.Model, list) })
 }
 
 // WriteThresholds streams the focus model's numbers at every distinct cut.
 func (s *Session) WriteThresholds(ctx context.Context, w io.Writer) error {
 	focus := s.ranking(analysis.FocusOf(s.Data(), &s.View))
-	_, err := run(ctx, s.door, work.WriteThresholds(w, focus, &s.View))
-	return err
+	return relay(ctx, s.door, w, func(w io.Writer) work.Query[work.Done] { return work.WriteThresholds(w, focus, &s.View) })
 }
 
 // WriteScores streams every model's scores, for a paper's scripts.
@@ -38,8 +36,7 @@ func (s *Session) WriteScores(ctx context.Context, w io.Writer) error {
 	if err := s.checkRows(); err != nil {
 		return err
 	}
-	_, err := run(ctx, s.door, work.WriteScores(w, s.data.Data))
-	return err
+	return relay(ctx, s.door, w, func(w io.Writer) work.Query[work.Done] { return work.WriteScores(w, s.data.Data) })
 }
 
 // Draw draws an image when there is a core for it.

@@ -189,8 +189,8 @@ func (e *Engine) Reply(ctx context.Context, id, key string, draw func() ([]byte,
 
 // Usage is how much of its budgets an engine is using.
 type Usage struct {
-	CachedBytes, WorkBytes int64
-	HeavyJobs, LongJobs    int64
+	CachedBytes, WorkBytes, TransitBytes int64
+	HeavyJobs, LongJobs                  int64
 	// Loads counts the times that a table's header or a column has been read from the store.
 	Loads int64
 }
@@ -198,10 +198,11 @@ type Usage struct {
 // Usage is for the operator's metrics.
 func (e *Engine) Usage() Usage {
 	u := Usage{
-		WorkBytes: e.gates.memory.inUse.Load(),
-		HeavyJobs: e.gates.cores.inUse.Load(),
-		LongJobs:  e.gates.longJobs.inUse.Load(),
-		Loads:     e.tables.loads.Load(),
+		WorkBytes:    e.gates.memory.inUse.Load(),
+		TransitBytes: e.gates.disk.inUse.Load(),
+		HeavyJobs:    e.gates.cores.inUse.Load(),
+		LongJobs:     e.gates.longJobs.inUse.Load(),
+		Loads:        e.tables.loads.Load(),
 	}
 	for _, c := range e.caches() {
 		u.CachedBytes += c.size()

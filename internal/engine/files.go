@@ -43,46 +43,20 @@ func OpenFile(ctx context.Context, file, baseline *File, q *query.Reader, v para
 	return open(ctx, door{}, file.origin("file"), baseline.origin("baseline"), q, v)
 }
 
-// Upload is the memory that one request holds for the files that it carries. It belongs to one goroutine.
-type Upload struct {
-	engine *Engine
-	bytes  int64
-}
-
-// NewUpload holds nothing yet. The caller must close it.
-func (e *Engine) NewUpload() *Upload { return &Upload{engine: e} }
-
-// Reserve waits for more memory. An upload that needs more than the whole budget gets the whole budget.
-func (u *Upload) Reserve(ctx context.Context, bytes int64) error {
-	memory := u.engine.gates.memory
-	bytes = min(bytes, memory.capacity-u.bytes)
-	if err := memory.take(ctx, bytes); err != nil {
-		return err
-	}
-	u.bytes += bytes
-	return nil
-}
-
-// Close gives the memory back.
-func (u *Upload) Close() {
-	u.engine.gates.memory.giveBack(u.bytes)
-	u.bytes = 0
-}
-
-// Open applies a view to an uploaded file. If no baseline came with it, the view may name a saved one.
-func (u *Upload) Open(ctx context.Context, file, baseline *dataset.Source, q *query.Reader, v param.View) (*Session, error) {
+// OpenUpload applies a view to an uploaded file. If no baseline came with it, the view may name a saved one.
+func (e *Engine) OpenUpload(ctx context.Context, file, baseline *dataset.Source, q *query.Reader, v param.View) (*Session, error) {
 	if v.ReadsMore() { // its slices and orders stay in memory until the reply is sent
 		const bytesPerScore, bytesPerCell = 40, 4
 		scores := max(len(file.Roles.Scores), len(file.Roles.Classes))
 		perRow := bytesPerScore*scores + bytesPerCell*len(file.Table.Columns)
-		if err := u.Reserve(ctx, int64(file.Table.Rows)*int64(perRow)); err != nil {
+		if err := Reserve(ctx, int64(file.Table.Rows)*int64(perRow)); err != nil {
 			return nil, err
 		}
 	}
-	baselineOrigin := u.engine.baselineOrigin(unsaved(""), v)
+	baselineOrigin := e.baselineOrigin(unsaved(""), v)
 	if baseline != nil {
 		v.Baseline = "file"
 		baselineOrigin = InMemory(baseline).origin("baseline")
 	}
-	return open(ctx, door{u.engine.gates, u.bytes}, InMemory(file).origin("file"), baselineOrigin, q, v)
+	return open(ctx, door{e.gates}, InMemory(file).origin("file"), baselineOrigin, q, v)
 }

@@ -41,6 +41,25 @@ func (g *gate) take(ctx context.Context, amount int64) error {
 	return nil
 }
 
+// wait is take for work that has begun, and so cannot be turned away.
+func (g *gate) wait(ctx context.Context, amount int64) error {
+	err := g.room.Acquire(ctx, amount)
+	if err == nil {
+		g.inUse.Add(amount)
+	}
+	return err
+}
+
+// addTo takes more for a holder, up to the whole budget.
+func (g *gate) addTo(ctx context.Context, held *atomic.Int64, amount int64) error {
+	amount = min(amount, g.capacity-held.Load())
+	err := g.take(ctx, amount)
+	if err == nil {
+		held.Add(amount)
+	}
+	return err
+}
+
 func (g *gate) giveBack(amount int64) {
 	g.inUse.Add(-amount)
 	g.room.Release(amount)
@@ -50,11 +69,19 @@ func (g *gate) giveBack(amount int64) {
 type gates struct {
 	// memory counts the bytes of files that are being read, ranked or loaded.
 	memory *gate
+	// disk counts the bytes of uploads and downloads that are on their way.
+	disk *gate
 	// cores counts the jobs that keep a core busy for a moment, and longJobs those that may do so for minutes.
 	cores, longJobs *gate
 }
 
 func newGates(memory int64) *gates {
+	const diskForMemory = 8
 	cores := int64(runtime.GOMAXPROCS(0))
-	return &gates{memory: newGate(memory), cores: newGate(cores), longJobs: newGate(max(1, cores/2))}
+	return &gates{
+		memory:   newGate(memory),
+		disk:     newGate(diskForMemory * max(memory, 1<<30)),
+		cores:    newGate(cores),
+		longJobs: newGate(max(1, cores/2)),
+	}
 }

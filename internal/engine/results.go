@@ -186,21 +186,41 @@ func (s *Session) fillComparisons(ctx context.Context, r *analysis.Results, _ an
 }
 
 func (s *Session) fillSlices(ctx context.Context, r *analysis.Results, needs analysis.Needs) (err error) {
-	r.Slices, err = s.slices(ctx, r.Judged, needs)
+	groups := 0
+	r.Slices, err = s.slices(ctx, r.Judged, needs, &groups)
 	for _, m := range r.Models {
 		if err == nil && !slices.Contains(r.Judged, m) {
-			m.Slices, err = s.slices(ctx, []*analysis.Model{m}, needs)
+			m.Slices, err = s.slices(ctx, []*analysis.Model{m}, needs, &groups)
 		}
 	}
 	return err
 }
 
-func (s *Session) slices(ctx context.Context, models []*analysis.Model, needs analysis.Needs) (all []*analysis.Slice, err error) {
+var tooManyGroups = problem.Define(problem.TooLarge,
+	"The slices have more than the limit of {{count .most}} groups, counted for each model. Take fewer slices or models, or longer periods.")
+
+// countGroups adds to those of a reply, which hold their memory until it has been sent.
+func countGroups(ctx context.Context, groups *int, more int) error {
+	const most, bytesPerGroup = 50_000, 5000
+	*groups += more
+	switch {
+	case *groups > most:
+		return tooManyGroups.With("most", most).Ask("slice")
+	case *groups*bytesPerGroup <= lightBytes:
+		return nil
+	}
+	return Reserve(ctx, int64(more)*bytesPerGroup)
+}
+
+func (s *Session) slices(ctx context.Context, models []*analysis.Model, needs analysis.Needs, groups *int) (all []*analysis.Slice, _ error) {
 	for _, text := range s.View.Slices {
 		var binned *analysis.Binned
 		asked, err := s.Data().Header.ParseSlicing(text)
 		if err == nil {
 			binned, err = ask(ctx, s.door, s.data.shelf, work.Slice(s.data.Data, s.rankings(models), asked))
+		}
+		if err == nil {
+			err = countGroups(ctx, groups, binned.Parts())
 		}
 		switch p := problem.Mendable(err); {
 		case err == nil:
@@ -296,9 +316,6 @@ func (s *Session) fillBootstrap(ctx context.Context, r *analysis.Results, _ anal
 		return s.q.Err()
 	}
 	searched := s.searched()
-	if p := analysis.WhyNoBootstrap(&searched.Data.Description); p != nil {
-		return p
-	}
 	m := searched.Model(r.Focus.Name, r.Focus.LowerIsPositive())
 	r.Bootstrap, err = run(ctx, s.door, work.Bootstrap(m, r.Rates, &s.View, s.Progress))
 	return err

@@ -24,7 +24,7 @@ func (e *Engine) source(ctx context.Context, d door, v analysis.Version) (*datas
 		return held, nil
 	}
 	load := func() (savedSource, int64, error) { return e.load(ctx, d, v.ID) }
-	saved, err := getOrLoad(ctx, e.tables, v.ID+"/", d.uploadBytes > 0, load)
+	saved, err := getOrLoad(ctx, e.tables, v.ID+"/", reserved(ctx) > 0, load)
 	if v.Access < analysis.RowsAccess {
 		return saved.summary, err
 	}

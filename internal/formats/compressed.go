@@ -25,10 +25,13 @@ type compression struct {
 	window int64
 }
 
-const zstdWindow = 128 << 20
+const (
+	gzipMagic  = "\x1f\x8b"
+	zstdWindow = 128 << 20
+)
 
 var compressions = []compression{
-	{"\x1f\x8b", i18n.Stored("format.gzip", "gzip"), newGzipMembers, 0},
+	{gzipMagic, i18n.Stored("format.gzip", "gzip"), newGzipMembers, 0},
 	{"BZh", i18n.Stored("format.bzip2", "bzip2"), func(r io.Reader) (io.Reader, error) { return bzip2.NewReader(r), nil }, 0},
 	{"\xfd7zXZ", i18n.Stored("format.xz", "xz"), func(r io.Reader) (io.Reader, error) { return xz.NewReader(r, 0) }, xz.DefaultDictMax},
 	{"\x28\xb5\x2f\xfd", i18n.Stored("format.zstd", "zstd"), newZstd, zstdWindow},
@@ -121,4 +124,11 @@ func wrappedIn(wrapping i18n.Message, use func(*source.File) error) func(*source
 		f.Format = append(f.Format, wrapping)
 		return use(f)
 	}
+}
+
+func (c compression) around(use func(*source.File) error) func(*source.File) error {
+	return wrappedIn(c.name.With(), func(f *source.File) error {
+		f.Packed = c.magic != gzipMagic
+		return use(f)
+	})
 }

@@ -183,7 +183,7 @@ func openArrays(ctx context.Context, members []member, o source.Options, use fun
 		if err != nil {
 			return err
 		}
-		copied, remove, err := Spool(o.GuardAs(ctx, r, zipFile))
+		copied, remove, err := spool(o.GuardAs(ctx, r, zipFile))
 		_ = r.Close() // it was only read
 		if err != nil {
 			return err

@@ -63,7 +63,7 @@ func Open(ctx context.Context, r io.Reader, o source.Options, use func(*source.F
 		}
 		defer unpacked.Close()
 		head, r, err = peek(unpacked, magicLength)
-		whole, use = nil, wrappedIn(compressions[at].name.With(), use)
+		whole, use = nil, compressions[at].around(use)
 	}
 	if err != nil {
 		return err
@@ -84,7 +84,7 @@ func Open(ctx context.Context, r io.Reader, o source.Options, use func(*source.F
 		return openText(ctx, r, whole, o, use)
 	}
 	if whole == nil {
-		copied, remove, err := Spool(r)
+		copied, remove, err := spool(r)
 		if err != nil {
 			return err
 		}
@@ -109,16 +109,20 @@ func peek(r io.Reader, n int) ([]byte, io.Reader, error) {
 	return head, io.MultiReader(bytes.NewReader(head), r), err
 }
 
-func temporaryFile() (file *os.File, remove func(), err error) {
+// TemporaryFile has no name where the system allows that, so not even a crash leaves it behind.
+func TemporaryFile() (file *os.File, remove func(), err error) {
 	if file, err = os.CreateTemp("", "roclab-"); err != nil {
 		return nil, nil, fmt.Errorf("making a temporary file: %w", err)
+	}
+	if os.Remove(file.Name()) == nil {
+		return file, func() { _ = file.Close() }, nil
 	}
 	return file, func() { _, _ = file.Close(), os.Remove(file.Name()) }, nil
 }
 
-// Spool copies all of r to a temporary file.
-func Spool(r io.Reader) (copied *io.SectionReader, remove func(), err error) {
-	file, remove, err := temporaryFile()
+// spool copies all of r to a temporary file.
+func spool(r io.Reader) (copied *io.SectionReader, remove func(), err error) {
+	file, remove, err := TemporaryFile()
 	if err != nil {
 		return nil, nil, err
 	}

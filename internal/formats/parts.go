@@ -113,42 +113,70 @@ func (p *parts) join(first *source.File) *source.File {
 		p.options.Columns = p.own
 	}
 	all.Read = func(ctx context.Context, request source.Request) error {
-		known := len(first.Notes)
-		err := p.read(ctx, first, request)
-		all.Notes = append(all.Notes, first.Notes[known:]...)
+		first.Notes, p.options.NeedsNoTop = nil, true
+		notes, err := p.read(ctx, first, request)
+		all.Notes = append(all.Notes, slices.DeleteFunc(notes, func(n problem.Note) bool {
+			return slices.ContainsFunc(all.Notes, func(known problem.Note) bool { return known.Message.Equal(n.Message) })
+		})...)
 		return err
 	}
 	return &all
 }
 
-func (p *parts) read(ctx context.Context, first *source.File, request source.Request) error {
-	if err := p.readOne(ctx, p.members[0], first, request); err != nil {
-		return inMember(p.members[0], err)
-	}
-	var size int64
-	for _, m := range p.members {
-		size += m.size
-	}
-	request.Into.Expect(int(1.05 * float64(request.Into.Rows()) * float64(size) / float64(p.members[0].size)))
-	for _, m := range p.members[1:] {
-		err := p.open(ctx, m, func(f *source.File) error {
-			err := p.readOne(ctx, m, f, request)
-			for _, note := range f.Notes {
-				if !slices.ContainsFunc(first.Notes, func(n problem.Note) bool { return n.Code == note.Code }) {
-					first.Notes = append(first.Notes, note)
-				}
+// read takes the parts in order, while each core reads one ahead.
+func (p *parts) read(ctx context.Context, first *source.File, request source.Request) (notes []problem.Note, _ error) {
+	started, notesOf := make([]*table.Part, 0, len(p.members)), make([][]problem.Note, len(p.members))
+	ctx, stop := context.WithCancel(ctx)
+	defer func() {
+		stop()
+		for _, part := range started {
+			part.Wait()
+		}
+	}()
+	start := func(i int) *table.Part {
+		return request.Into.StartPart(ctx, func(builderFor builderFor) (err error) {
+			defer source.RecoverAsDamaged(&err, zipFile)
+			read := func(f *source.File) error {
+				err := p.readOne(ctx, p.members[i], f, request, builderFor)
+				notesOf[i] = f.Notes
+				return err
 			}
-			return err
+			if i == 0 {
+				return read(first)
+			}
+			return p.open(ctx, p.members[i], read)
 		})
-		if err != nil && !problem.Is(err, problem.Empty) {
-			return inMember(m, err)
+	}
+	for i, m := range p.members {
+		for len(started) < min(len(p.members), i+1+source.Cores()) {
+			started = append(started, start(len(started)))
+		}
+		if err := started[i].Take(0); err != nil && !problem.Is(err, problem.Empty) {
+			return nil, inMember(m, err)
+		}
+		if i == 0 {
+			request.Into.Expect(int(1.1 * float64(request.Into.Rows()) * float64(p.size()) / float64(m.size)))
+		}
+		for _, note := range notesOf[i] {
+			if !slices.ContainsFunc(notes, func(n problem.Note) bool { return n.Code == note.Code }) {
+				notes = append(notes, note)
+			}
 		}
 	}
-	return nil
+	return notes, nil
 }
 
+func (p *parts) size() (bytes int64) {
+	for _, m := range p.members {
+		bytes += m.size
+	}
+	return bytes
+}
+
+type builderFor = func(positions []int, constants []table.Value) *table.Builder
+
 // readOne finds the wanted columns in a part by their names.
-func (p *parts) readOne(ctx context.Context, m member, f *source.File, request source.Request) error {
+func (p *parts) readOne(ctx context.Context, m member, f *source.File, request source.Request, into builderFor) error {
 	partitions, cells := m.partitions(p.own)
 	if f.MayGrow && len(f.Names) > len(p.own) {
 		return &source.LateColumns{Names: f.Names}
@@ -167,7 +195,7 @@ func (p *parts) readOne(ctx context.Context, m member, f *source.File, request s
 	}
 	var positions []int
 	var constants []table.Value
-	for _, spec := range request.Into.AllSpecs() {
+	for _, spec := range request.Into.Specs() {
 		if spec.Position <= len(p.own) {
 			positions = append(positions, positionOf(spec.Position))
 		} else {
@@ -178,6 +206,6 @@ func (p *parts) readOne(ctx context.Context, m member, f *source.File, request s
 		return onlyPartition.With().Ask("score")
 	}
 	request.Key = positionOf(request.Key)
-	request.Into.StartPart(positions, constants)
+	request.Into = into(positions, constants)
 	return f.Read(ctx, request)
 }

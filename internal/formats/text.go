@@ -92,7 +92,7 @@ func openJSON(r io.Reader, stored Stored, head []byte, o source.Options, show fu
 	}
 	var again io.ReaderAt = stored
 	if stored == nil {
-		copied, remove, err := temporaryFile()
+		copied, remove, err := TemporaryFile()
 		if err != nil {
 			return err
 		}

@@ -1,9 +1,7 @@
 package param
 
 import (
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/roclab/roclab/internal/number"
@@ -48,19 +46,6 @@ func readCutoffs(q *query.Reader, name string, o *Options) {
 			q.Blame(name, notACutoff.With("parameter", name, "model", "", "given", text))
 		}
 	}
-	if boxes := q.Starting(CutoffsField); len(boxes) > 0 {
-		var typed []string
-		for _, model := range slices.Sorted(maps.Keys(boxes)) {
-			for _, text := range betweenCutoffs.Split(boxes[model], -1) {
-				if cutoff, ok := number.Typed(text); ok {
-					typed = append(typed, model+":"+number.Exact(cutoff))
-				} else if text != "" {
-					q.Blame(CutoffsField+model, notACutoff.With("parameter", name, "model", model, "given", text))
-				}
-			}
-		}
-		o.Cutoffs = typed
-	}
 	if len(o.Cutoffs) > mostCutoffs {
 		q.Blame(name, tooOften.With("parameter", name, "n", len(o.Cutoffs), "most", mostCutoffs))
 		o.Cutoffs = nil
@@ -80,6 +65,40 @@ func (v *View) nameCutoffs(q *query.Reader, models []string) {
 		}
 	}
 	v.Cutoffs = named
+	v.takeCutoffBoxes(q, models)
+}
+
+// takeCutoffBoxes replaces the cut-offs of each model whose box was sent, and of no other.
+func (v *View) takeCutoffBoxes(q *query.Reader, models []string) {
+	var all []string
+	anySent := false
+	for _, model := range models {
+		own := v.CutoffsOf(model)
+		if text, sent := q.Typed(CutoffsField + model); sent {
+			anySent, own = true, typedCutoffs(q, model, text, own)
+		}
+		for _, cutoff := range own {
+			all = append(all, model+":"+number.Exact(cutoff))
+		}
+	}
+	if anySent && len(all) > mostCutoffs {
+		q.Blame("cutoff", tooOften.With("parameter", "cutoff", "n", len(all), "most", mostCutoffs))
+	} else if anySent {
+		v.Cutoffs = all
+	}
+}
+
+// typedCutoffs leaves them as they were while one is mistyped.
+func typedCutoffs(q *query.Reader, model, box string, before []float64) (typed []float64) {
+	for _, text := range betweenCutoffs.Split(box, -1) {
+		if cutoff, ok := number.Typed(text); ok {
+			typed = append(typed, cutoff)
+		} else if text != "" {
+			q.Blame(CutoffsField+model, notACutoff.With("parameter", "cutoff", "model", model, "given", text))
+			return before
+		}
+	}
+	return typed
 }
 
 // CutoffsOf lists a model's cut-offs, in the order given.

@@ -253,7 +253,8 @@ func readTarget(q *query.Reader, name string, o *Options) {
 	if o.Goal.Aim == metrics.Budget {
 		allowed.High = 1e14
 	}
-	if q.Submitted() && q.Previous().Get("best") != q.Text("best") && q.Previous().Get(name) == q.Text(name) && q.Has(RestartField) {
+	isLeftOver := !q.Has(name) || q.Previous().Get(name) == q.Text(name) && q.Has(RestartField)
+	if q.Submitted() && q.Previous().Get("best") != q.Text("best") && isLeftOver {
 		o.Goal.Target = usual
 		return
 	}

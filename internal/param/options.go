@@ -294,3 +294,11 @@ const KeyName = "key"
 
 // DemoID is the id of the dataset that is generated from the query.
 const DemoID = "demo"
+
+// YesOrNo writes the value of header.
+func YesOrNo(is bool) string {
+	if is {
+		return "yes"
+	}
+	return "no"
+}

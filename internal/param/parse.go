@@ -35,7 +35,6 @@ const (
 	Remove                     // what is deleted
 	Say                        // the language
 	Draw                       // the part of Show that a report's figures have
-	Reach                      // those beyond Saving that make more of a file's columns be read
 
 	// Viewing is what a link to a dataset may say.
 	Viewing = Series | Choose | Point | Report | List | Show | Print

@@ -21,6 +21,7 @@ const (
 	Forbidden         Code = "forbidden"
 	NotFound          Code = "not_found"
 	MethodNotAllowed  Code = "method_not_allowed"
+	TimedOut          Code = "timed_out"
 	TooLarge          Code = "too_large"
 	Empty             Code = "empty"
 	Unreadable        Code = "unreadable"
@@ -46,6 +47,7 @@ var statuses = map[Code]int{
 	Forbidden:         http.StatusForbidden,
 	NotFound:          http.StatusNotFound,
 	MethodNotAllowed:  http.StatusMethodNotAllowed,
+	TimedOut:          http.StatusRequestTimeout,
 	TooLarge:          http.StatusRequestEntityTooLarge,
 	Internal:          http.StatusInternalServerError,
 	Damaged:           http.StatusInternalServerError,

@@ -241,10 +241,11 @@ func (g *Guess) HasScores(strict bool) bool {
 }
 
 // Usual reports whether a column is kept unless the user says not: ids, categories,
-// dates and numbers are, and free text is not.
+// dates and numbers are, and free text and personal details are not.
 func (g *Guess) Usual(position int) bool {
 	c := g.at(position)
-	return !c.isFreeText() && !slices.Contains(g.top.Lists, c.Name) && (!c.empty() || !g.top.Complete && !c.Unnamed)
+	return !c.isFreeText() && !c.isPersonal() && !slices.Contains(g.top.Lists, c.Name) &&
+		(!c.empty() || !g.top.Complete && !c.Unnamed)
 }
 
 // KnownLabels lists the labels that the top showed or that are to be expected.

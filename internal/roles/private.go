@@ -1,6 +1,7 @@
 package roles
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/roclab/roclab/internal/table"
@@ -37,4 +38,17 @@ func NamesPerson(condition string) bool {
 func (r Roles) ShowsRareTexts(c table.Info) bool {
 	isPlainNumbers := c.Type == table.Number && (r.IsScore(c.Position) || c.Position == r.Weight || c.Position == r.Counts)
 	return r.decidesScores(c.Position) && !isPlainNumbers
+}
+
+var (
+	contactWords = vocab("tel fax contact street postcode postal zip zipcode ip forename vorname nachname geburtsdatum telefon adresse 名字*")
+	kindsOfName  = vocab("first last full given family middle maiden")
+)
+
+// isPersonal reports whether a column seems to hold people's names, birth dates or contact details.
+func (c *column) isPersonal() bool {
+	rest := slices.DeleteFunc(slices.Clone(c.words), func(word string) bool { return word == "name" || word == "names" })
+	isName := len(rest) < len(c.words) && (len(rest) == 0 || kindsOfName.in(rest) || unitWords.in(rest))
+	isNamedUnit := Unit(c.Name) != "" && c.spaced > 0
+	return isName || isNamedUnit || personalWords.in(c.words) || contactWords.in(c.words)
 }

@@ -100,7 +100,7 @@ func (s *Script) In(l Language) string {
 // and for more counted cases than it could hold.
 func New(r *analysis.Results, accuracy *report.AccuracyTable) *Script {
 	d := r.Data
-	if analysis.WhyNoBootstrap(d) != nil || !r.Point.HasIntervals() { // the scripts too write each case out
+	if d.Counts != "" && d.Rows() > MostCounted || !r.Point.HasIntervals() {
 		return nil
 	}
 	s := &Script{
@@ -212,3 +212,6 @@ func testOf(c table.TypedCondition) (t test, plain bool) {
 	}
 	return t, true
 }
+
+// MostCounted limits the cases of a file of counts, which a script writes out one by one.
+const MostCounted = 5_000_000

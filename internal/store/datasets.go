@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"io"
 	"time"
 
@@ -13,17 +15,36 @@ import (
 var unknownEncoding = problem.Define(problem.Damaged,
 	"This dataset is stored in encoding {{.version}}, which this roclab does not know. Ask whoever runs the server to upgrade it.")
 
-// Save stores a source whose table is in memory, in one transaction, and returns its
-// id once it is on disk.
-func (s *Store) Save(ctx context.Context, source *dataset.Source, deleteToken string, lineage Lineage) (string, error) {
-	id := NewSecret()
-	return id, s.write(ctx, func(tx *sql.Tx) error { return s.insert(ctx, tx, source, deleteToken, id, id, 1, lineage) })
+// Save stores a source whose table is in memory, in one transaction, and returns its id once it is on disk.
+// If this attempt has been made before with this token, it saves nothing, and returns the id of then.
+func (s *Store) Save(ctx context.Context, source *dataset.Source, deleteToken string, lineage Lineage) (id string, err error) {
+	id = cmp.Or(lineage.NewID, NewSecret())
+	err = s.write(ctx, func(tx *sql.Tx) error {
+		if lineage.Attempt != "" {
+			if err := s.lockWriters(ctx, tx); err != nil {
+				return err
+			}
+			const earlier = `SELECT d.id FROM datasets d JOIN roclab_versions v ON v.id = d.id WHERE delete_hash = $1 AND attempt = $2`
+			if err := tx.QueryRowContext(ctx, earlier, hashToken(deleteToken), lineage.Attempt).Scan(&id); !errors.Is(err, sql.ErrNoRows) {
+				return err
+			}
+		}
+		return s.insert(ctx, tx, source, deleteToken, id, id, 1, lineage)
+	})
+	return id, err
+}
+
+// SavedWith finds the newest dataset that has a delete token. It gives only its id and name.
+func (s *Store) SavedWith(ctx context.Context, deleteToken string) (found Entry, err error) {
+	const newest = `SELECT id, name FROM datasets WHERE delete_hash = $1 ORDER BY created_at DESC LIMIT 1`
+	err = s.db.QueryRowContext(ctx, newest, hashToken(deleteToken)).Scan(&found.ID, &found.Name)
+	return found, s.explain(err)
 }
 
 // SaveNext is [Store.Save] for the next version of a series. If this attempt has been made before, it saves
 // nothing, and returns the id of then.
 func (s *Store) SaveNext(ctx context.Context, source *dataset.Source, follows, deleteToken string, lineage Lineage) (id string, err error) {
-	id = NewSecret()
+	id = cmp.Or(lineage.NewID, NewSecret())
 	err = s.changeSeries(ctx, follows, &deleteToken, func(tx *sql.Tx, series *Series) error {
 		for _, v := range series.Versions {
 			if lineage.Attempt != "" && v.Attempt == lineage.Attempt {

@@ -36,6 +36,8 @@ type Lineage struct {
 	Options string
 	// Attempt, unless empty, names the request that saved it, so that a retry saves nothing.
 	Attempt string
+	// NewID, unless empty, is the id that it is to get if it is no retry.
+	NewID string
 }
 
 // Index returns the place of a version, or −1.

@@ -117,6 +117,22 @@ func (v *Vector) AddNumbers(numbers []float64) {
 	}
 }
 
+// AddIntegers adds what [IntegerOf] gives for each.
+func AddIntegers[T int8 | int32 | int64](v *Vector, integers []T) {
+	for _, n := range integers {
+		switch x := float64(n); {
+		case x >= longInteger || x <= -longInteger:
+			v.Add(IntegerOf(int64(n)))
+		case v.Floats == Number && !v.Percent:
+			v.floats = append(v.floats, x)
+		case v.Floats == Blank && uint64(n) < 10 && v.digits[n] != 0:
+			v.codes = append(v.codes, v.digits[n])
+		default:
+			v.AddNumber(x)
+		}
+	}
+}
+
 // Len returns the number of cells.
 func (v *Vector) Len() int { return len(v.floats) + len(v.codes) }
 

@@ -13,9 +13,8 @@ type Builder struct {
 	Grew func(*Builder) error
 
 	specs []Spec
-	// own is the columns that a batch has, and constants the one value of each of the others.
-	own               []Spec
-	constants         []Value
+	// handOver, unless nil, takes each batch in its place.
+	handOver          func(*Batch, int) error
 	columns           []growing
 	rows              int
 	lines             Lines
@@ -35,28 +34,17 @@ type growing struct {
 
 // NewBuilder starts a table of these columns.
 func NewBuilder(specs []Spec) *Builder {
-	return &Builder{specs: specs, own: specs, columns: make([]growing, len(specs))}
+	return &Builder{specs: specs, columns: make([]growing, len(specs))}
 }
 
 // Specs returns the columns, in the order of a batch's vectors.
-func (b *Builder) Specs() []Spec { return b.own }
-
-// AllSpecs returns the table's columns, whichever part is being read.
-func (b *Builder) AllSpecs() []Spec { return b.specs }
-
-// StartPart takes the next rows from a file that has the first columns at these positions. Each of the rest has one value there.
-func (b *Builder) StartPart(positions []int, constants []Value) {
-	b.own, b.constants = slices.Clone(b.specs[:len(positions)]), constants
-	for i, position := range positions {
-		b.own[i].Position = position
-	}
-}
+func (b *Builder) Specs() []Spec { return b.specs }
 
 // NewBatch returns an empty batch.
 func (b *Builder) NewBatch() *Batch {
-	batch := &Batch{Vectors: make([]Vector, len(b.own))}
+	batch := &Batch{Vectors: make([]Vector, len(b.specs))}
 	for i := range batch.Vectors {
-		batch.Vectors[i].Spec = &b.own[i]
+		batch.Vectors[i].Spec = &b.specs[i]
 	}
 	return batch
 }
@@ -96,16 +84,18 @@ var tooMuchText = problem.Define(problem.TooLarge,
 // Take empties a batch into the table, moving its lines down by lineOffset.
 func (b *Builder) Take(batch *Batch, lineOffset int) error {
 	const smallDictionary, mostText = 1024, 1 << 30
+	if b.handOver != nil {
+		b.rows += batch.rows
+		b.suspects.take(batch.Suspects, lineOffset)
+		return b.handOver(batch, lineOffset)
+	}
 	defer batch.reset(smallDictionary)
 	if take := func(i int) { b.columns[i].take(&batch.Vectors[i], b.rows) }; batch.newValues() > smallDictionary {
-		EachColumn(len(b.own), take)
+		EachColumn(len(b.specs), take)
 	} else {
-		for i := range b.own {
+		for i := range b.specs {
 			take(i)
 		}
-	}
-	for i, cell := range b.constants {
-		b.columns[len(b.own)+i].take(repeated(&b.specs[len(b.own)+i], cell, batch.rows), b.rows)
 	}
 	for i := range b.columns {
 		if name := b.specs[i].Name; len(b.columns[i].values.data) > mostText {
@@ -125,15 +115,6 @@ func (b *Builder) Take(batch *Batch, lineOffset int) error {
 		return b.Grew(b)
 	}
 	return nil
-}
-
-func repeated(spec *Spec, cell Value, rows int) *Vector {
-	v := &Vector{Spec: spec}
-	if rows > 0 {
-		v.Add(cell)
-		v.floats, v.codes, v.blanks = slices.Repeat(v.floats, rows), slices.Repeat(v.codes, rows), v.blanks*rows
-	}
-	return v
 }
 
 func (s *Skips) take(more Skips, lineOffset int) {
@@ -192,6 +173,9 @@ func (c *growing) widen() {
 
 // Expect makes room for about this many rows in all, which saves joining slabs.
 func (b *Builder) Expect(rows int) {
+	if b.handOver != nil {
+		return
+	}
 	rows = min(rows, MaxCells/max(4, len(b.columns)))
 	if len(b.lines) > b.rows { // most rows take several
 		b.lines = append(Allocate[uint32](2 * rows)[:0], b.lines...)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
@@ -62,7 +63,7 @@ func (t *Table) Select(ctx context.Context, where []string, order DateOrder) (*S
 		if err := f.prepare(order); err != nil {
 			return nil, err
 		}
-		if err := f.apply(s); err != nil {
+		if err := cmp.Or(f.apply(s), ctx.Err()); err != nil {
 			return nil, err
 		}
 		s.Conditions = append(s.Conditions, condition)
@@ -79,22 +80,20 @@ type filter struct {
 	// column is what is compared, and shown what may be quoted.
 	column, shown *Column
 	table         *Header
-	wanted        []alternative
-}
-
-// alternative is one of a condition's values, in each form that a cell may match.
-type alternative struct {
-	key string
-	// of is Number or Date if it is one, which then spans from first to last.
-	of          Type
-	first, last float64
-	met         bool
+	// wanted has one for each of the condition's values.
+	wanted []*alternative
+	set    alternativeSet
 }
 
 func (f *filter) prepare(order DateOrder) error {
 	c := f.column
+	keys := sync.OnceValue(func() map[string]bool {
+		keys := map[string]bool{}
+		c.Holds(func(v Value) bool { keys[c.Key(v)] = true; return false })
+		return keys
+	})
 	for _, text := range f.Values {
-		a := alternative{key: usertext.Fold(text)}
+		a := &alternative{key: usertext.Fold(text)}
 		if c.Exact {
 			a.key = text
 		}
@@ -103,7 +102,7 @@ func (f *filter) prepare(order DateOrder) error {
 		switch {
 		case c.EitherOrder && (isDate || f.Operator.Orders()):
 			return c.AskOrder()
-		case !f.Operator.Orders() && (isDate && c.Type == Text || c.Type == Boolean) && c.Holds(func(v Value) bool { return c.Key(v) == a.key }):
+		case !f.Operator.Orders() && (isDate && c.Type == Text || c.Type == Boolean) && keys()[a.key]:
 			// Among mixed cells, one that is written just so is the one meant.
 		case isDate && (c.Type == Date || c.Type == Text && !isNumber):
 			a.of, a.first, a.last = Date, first, last
@@ -114,8 +113,9 @@ func (f *filter) prepare(order DateOrder) error {
 		case c.Type == Boolean && (text == "1" || text == "0"):
 			a.key = BooleanOf(text == "1").String()
 		}
-		f.wanted = append(f.wanted, a)
+		f.wanted = append(f.wanted, f.set.add(a))
 	}
+	f.set.arrange()
 	switch bound := f.wanted[0]; {
 	case !f.Operator.Orders():
 	case c.Type == Number && bound.of != Number:
@@ -126,18 +126,6 @@ func (f *filter) prepare(order DateOrder) error {
 		return hasNoOrder.With("column", c.Name).At(0, c.Name).Ask("where")
 	}
 	return nil
-}
-
-// measure returns a cell's number, if it is of the alternative's type.
-func (a *alternative) measure(v Value) (float64, bool) {
-	if a.of == Number {
-		return v.Float()
-	}
-	if a.of == Date && v.Type == Text && len(v.Text) == len("2026-03") {
-		month, _, ok := parseSpan(v.Text, "")
-		return month, ok
-	}
-	return v.Number, a.of == Date && v.Type == Date
 }
 
 type verdict uint8
@@ -163,22 +151,12 @@ func (f *filter) judge(v Value) verdict {
 		}
 		return verdictOf(ok && f.inOrder(x))
 	}
-	found, key, keyed := false, "", false
-	for i := range f.wanted {
-		a := &f.wanted[i]
-		x, measured := a.measure(v)
-		if !measured && !keyed {
-			key, keyed = f.column.Key(v), true
-		}
-		if measured && x >= a.first && x <= a.last || !measured && key == a.key {
-			a.met, found = true, true
-		}
-	}
+	found := f.set.match(f.column, v)
 	return verdictOf(found == (f.Operator == Is) && (found || v.Type != Blank))
 }
 
 func (f *filter) inOrder(x float64) bool {
-	switch bound := &f.wanted[0]; f.Operator {
+	switch bound := f.wanted[0]; f.Operator {
 	case Below:
 		return x < bound.first
 	case AtMost:

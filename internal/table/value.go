@@ -60,9 +60,11 @@ func NumberOf(x float64) Value {
 	return Value{Type: Number, Number: x}
 }
 
+const longInteger = 1e15
+
 // IntegerOf returns a whole number's cell. A long one is text, so that an id stays exact.
 func IntegerOf(n int64) Value {
-	if n >= 1e15 || n <= -1e15 {
+	if n >= longInteger || n <= -longInteger {
 		return TextOf(strconv.FormatInt(n, 10))
 	}
 	return Value{Type: Number, Number: float64(n)}

@@ -127,7 +127,10 @@ class Channel {
       if (values.length === 0 && !reopens) removals.append(name, "");
     }
     if (removals.size > 0) query.append("_set", String(removals));
-    // Any change drops a rejected value, whose message may be anywhere in the form.
+    // The state holds only what was accepted, so a mistyped box goes with every change until it is mended.
+    for (const box of /** @type {HTMLInputElement[]} */ (all("input[aria-invalid]", form))) {
+      if (!changes.has(box.name) && !changes.has("tab") && !reopens) query.append(box.name, box.value);
+    }
     const moved = quick && "moved" in form.dataset && !form.querySelector("[data-rejected]");
 
     const slow = setTimeout(() => this.#markStale(word("waiting")), SLOW_AFTER);

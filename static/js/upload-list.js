@@ -5,9 +5,18 @@ import { inLanguage, word } from "./words.js";
 
 const KEY = "roclab.uploads";
 const LATEST_OFFERED = 8;
+const DAY = 24 * 60 * 60 * 1000;
+
+/** Uploads that this server no longer has. Their tokens stay, in case it is only another store at this address. */
+const gone = new Set();
 
 /** @returns {Upload[]} */
 function stored() {
+  return storedOrExpected().filter(({ id }) => id);
+}
+
+/** @returns {Upload[]} with those that were sent and never answered, which have no id */
+function storedOrExpected() {
   try {
     return JSON.parse(localStorage.getItem(KEY) ?? "[]");
   } catch {
@@ -33,7 +42,39 @@ function store(uploads) {
  * @returns {boolean} whether the browser kept it
  */
 export function rememberUpload(upload) {
-  return store([upload, ...stored().filter((other) => seriesOf(other) !== seriesOf(upload))]);
+  const isSame = (/** @type {Upload} */ other) => seriesOf(other) === seriesOf(upload) || other.token === upload.token;
+  return store([upload, ...storedOrExpected().filter((other) => !isSame(other))]);
+}
+
+/** @returns {string} */
+export function newToken() {
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/**
+ * Keeps a token before its file is sent, so that a save whose reply is lost can still be found.
+ * @param {string} token
+ */
+export function expectUpload(token) {
+  const others = storedOrExpected().filter(({ id, time }) => id || Date.now() - time < 30 * DAY);
+  if (!others.some((other) => other.token === token)) store([...others, { id: "", name: "", token, time: Date.now() }]);
+}
+
+/** Asks the server which of the uploads it has, and lists those. */
+export async function refreshList() {
+  const list = all("#uploads")[0];
+  if (!list) return;
+  showList(list);
+  for (const upload of storedOrExpected()) {
+    const headers = { "Roclab-Token": upload.token };
+    const reply = await fetch(list.dataset.saved ?? "", { headers }).catch(() => null);
+    if (reply?.status === 204) gone.add(upload.id);
+    if (reply?.status === 200 && !upload.id) {
+      const { id, name } = await reply.json();
+      rememberUpload({ ...upload, id, name });
+    }
+  }
+  showList(list);
 }
 
 /**
@@ -54,10 +95,8 @@ export function tokenOf(id) {
 
 /** Lists this browser's uploads, and serves the pages that delete one. */
 export function enableUploadList() {
-  for (const list of all("#uploads")) {
-    showList(list);
-    addEventListener("pageshow", () => showList(list));
-  }
+  refreshList();
+  addEventListener("pageshow", (event) => event.persisted && refreshList());
   whenPatched(() => {
     for (const row of all("[data-baselines-for]:empty")) offerBaselines(row);
   });
@@ -68,7 +107,8 @@ export function enableUploadList() {
   }
   for (const note of all("[data-deleted]")) {
     const { deleted: series, survivor: id } = note.dataset;
-    store(stored().flatMap((upload) => (seriesOf(upload) !== series ? upload : id ? { ...upload, id, series } : [])));
+    const survivor = (/** @type {Upload} */ upload) => (id ? { ...upload, id, series } : []);
+    store(storedOrExpected().flatMap((upload) => (seriesOf(upload) === series ? survivor(upload) : upload)));
   }
 }
 
@@ -83,7 +123,8 @@ function offerBaselines(row) {
 
 /** @param {HTMLElement} list */
 function showList(list) {
-  const entries = stored().map(({ id, name, token, time }) => {
+  const present = stored().filter(({ id }) => !gone.has(id));
+  const entries = present.map(({ id, name, token, time }) => {
     const entry = /** @type {DocumentFragment} */ (
       need(document, "#upload-entry", HTMLTemplateElement).content.cloneNode(true)
     );

@@ -1,7 +1,8 @@
 import { all, need, on } from "./dom.js";
 import { patch } from "./patch.js";
+import { forgetTicks, noteTick, restoreTicks } from "./ticks.js";
 import { cancelTransfer, transfer } from "./transfer.js";
-import { rememberUpload } from "./upload-list.js";
+import { expectUpload, newToken, refreshList, rememberUpload } from "./upload-list.js";
 import { inLanguage, word } from "./words.js";
 
 /** How much of a text file the preview needs. */
@@ -14,6 +15,8 @@ const HEAD_BYTES = 4 << 20;
 const GUESSED = [
   "sheet",
   "encoding",
+  "header",
+  "truth_header",
   "on",
   "task",
   "verdict",
@@ -28,9 +31,6 @@ const GUESSED = [
   "missing",
 ];
 
-/** These are saved as the page shows them. A preview gets them only once they are touched. */
-const OFFERED = ["keep", "level"];
-
 const KEEP_USUAL = "_keep_usual";
 
 /** @type {Set<string>} */
@@ -38,6 +38,10 @@ const answered = new Set();
 
 /** @type {(form: HTMLFormElement) => Promise<void>} the step that a question holds up */
 let resume = preview;
+
+/** The same token with the same file saves only once, so any change needs a new one. */
+let token = newToken();
+let isSaving = false;
 
 /** Shows what will be read from a file, and saves it without leaving the page. */
 export function enableUpload() {
@@ -53,17 +57,25 @@ export function enableUpload() {
     showMode(form, button.dataset.mode ?? "");
     startAfresh(form);
   });
-  on("change", "#upload [type=file]", () => startAfresh(form));
+  on("change", "#upload [type=file]", (box) => (box.matches("[name=truth]") ? changeFiles : startAfresh)(form));
   let typing = 0;
   on("input", "#cells", () => {
     clearTimeout(typing);
-    typing = window.setTimeout(() => startAfresh(form), 300);
+    typing = window.setTimeout(() => preview(form), 300);
   });
-  on("change", "#review [name=keep]", () => answered.add("keep"));
+  form.addEventListener("input", () => {
+    token = newToken();
+  });
+  on("change", "#review [name=keep]", (box) => noteTick(/** @type {HTMLInputElement} */ (box)));
+  on("click", "[data-remove-truth]", () => {
+    putFile(form, "[name=truth]", undefined);
+    changeFiles(form);
+  });
   on("change", "#review :is(select, [name=score])", (control) => {
     answered.add(control.getAttribute("name") ?? "");
     const cleared = control.dataset.clears?.split(" ") ?? [];
     for (const name of cleared) answered.delete(name);
+    if (cleared.includes("keep")) forgetTicks();
     const noneTicked = control.matches("[type=checkbox]") && !hasScore(form);
     if (noneTicked) cancelTransfer();
     else if (form.dataset.showing !== "lists") preview(form, cleared);
@@ -81,7 +93,7 @@ export function enableUpload() {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     clearTimeout(typing);
-    save(form);
+    if (!isSaving) save(form);
   });
 }
 
@@ -111,11 +123,25 @@ export function takeFiles(files, target) {
   if (list || (target.closest("#upload .truth") && files.length === 1))
     putFile(list ?? form, list ? "[type=file]" : "[name=truth]", files[0]);
   else {
-    const [scores, truth] = files.toSorted((a, b) => truthLikeness(a) - truthLikeness(b) || b.size - a.size);
+    const [scores, truth] = [...awaitingPartner(form, files), ...files].toSorted(
+      (a, b) => truthLikeness(a) - truthLikeness(b) || b.size - a.size,
+    );
     putFile(form, "[name=file]", scores);
     putFile(form, "[name=truth]", truth);
   }
   startAfresh(form);
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {File[]} dropped
+ * @returns {File[]} the file that is there already, if it lacks what a second could give
+ */
+function awaitingPartner(form, dropped) {
+  const [file, truth] = ["file", "truth"].map((name) => need(form, `[name=${name}]`, HTMLInputElement).files?.[0]);
+  if (!file || truth || dropped.length > 1 || dropped[0]?.name === file.name) return [];
+  const lacks = ["label", "score"].includes(need(form, "#review", HTMLElement).dataset.asks ?? "");
+  return lacks || truthLikeness(file) > 0 !== truthLikeness(dropped[0] ?? file) > 0 ? [file] : [];
 }
 
 /**
@@ -146,26 +172,34 @@ function putFile(within, selector, file) {
  * @param {HTMLFormElement} form
  */
 function startAfresh(form) {
+  forgetTicks();
+  changeFiles(form);
+}
+
+/**
+ * Forgets the roles, but not which columns are private.
+ * @param {HTMLFormElement} form
+ */
+function changeFiles(form) {
   cancelTransfer();
+  token = newToken();
+  need(form, "[data-remove-truth]", HTMLElement).hidden = !need(form, "[name=truth]", HTMLInputElement).value;
   answered.clear();
   need(form, "#review", HTMLElement).replaceChildren();
   if (form.dataset.showing !== "lists") preview(form);
 }
 
 /**
- * Returns the form's fields with the options first and then any truth, as a streamed file needs.
+ * Returns the files, and the user's own answers.
  * @param {HTMLFormElement} form
  * @returns {[string, FormDataEntryValue][]}
  */
 function fieldsOf(form) {
-  const place = (/** @type {string} */ name) =>
-    name === "truth" ? 1 : form.querySelector(`[data-source] [name=${name}]`) ? 2 : 0;
   return [...new FormData(form)]
     .filter(
       ([name, value]) => !["delete_token", KEEP_USUAL].includes(name) && (value instanceof File ? value.name : value),
     )
-    .filter(([name]) => !GUESSED.includes(name) || answered.has(name))
-    .sort(([a], [b]) => place(a) - place(b));
+    .filter(([name]) => !GUESSED.includes(name) || answered.has(name));
 }
 
 /**
@@ -180,9 +214,9 @@ async function preview(form, dropped = [], whole = false) {
   const body = new FormData();
   let cut = false;
   whole ||= fieldsOf(form).some(([name]) => name === "truth"); // a join needs every id
-  if (!answered.has("keep")) body.append(KEEP_USUAL, "true");
+  body.append(KEEP_USUAL, "true");
   for (const [name, value] of fieldsOf(form)) {
-    if (dropped.includes(name) || (OFFERED.includes(name) && !answered.has(name))) continue;
+    if (dropped.includes(name) || name === "keep" || (name === "level" && !answered.has(name))) continue;
     body.append(name, value instanceof File && !whole ? value.slice(0, HEAD_BYTES) : value);
     cut ||= value instanceof File && !whole && value.size > HEAD_BYTES;
   }
@@ -191,6 +225,9 @@ async function preview(form, dropped = [], whole = false) {
   // Some formats keep their index at the end, or come column by column.
   if (cut && reply?.responseText.match(/^<div id="review"[^>]* data-needs-whole/)) return preview(form, dropped, true);
   showReview(form, reply);
+  // An answer about a column that an edit has renamed is the only one to go.
+  const { asks = "", outdated } = need(form, "#review", HTMLElement).dataset;
+  if (reply && outdated !== undefined && answered.delete(asks)) return preview(form, [...dropped, asks], whole);
 }
 
 /**
@@ -221,9 +258,14 @@ async function save(form) {
   const body = new FormData();
   if (!form.querySelector("#preview") && form.dataset.showing !== "lists") body.append(KEEP_USUAL, "true");
   for (const [name, value] of fieldsOf(form)) body.append(name, value);
+  body.append("delete_token", token);
+  expectUpload(token);
+  isSaving = true;
   const reply = await transfer(form.action, body);
+  isSaving = false;
   if (reply?.status !== 201) {
     showReview(form, reply);
+    if (!reply?.status) setTimeout(refreshList, 1000); // it may have been saved all the same
     if (!reply) return;
     form.querySelector("#question")?.scrollIntoView({ block: "center" });
     const asked = need(form, "#review", HTMLElement).dataset.asks;
@@ -233,6 +275,7 @@ async function save(form) {
   const saved = /** @type {{id: string, name: string, delete_token: string}} */ (JSON.parse(reply.responseText));
   const series = new URL(form.action).searchParams.get("follows") ?? saved.id;
   const kept = rememberUpload({ id: saved.id, series, name: saved.name, token: saved.delete_token, time: Date.now() });
+  token = newToken();
   if (!kept) prompt(word("keepToken"), saved.delete_token);
   location.assign(inLanguage(form.dataset.onward + saved.id));
 }
@@ -246,12 +289,9 @@ function showReview(form, reply) {
   if (reply.responseText.startsWith('<div id="review"')) patch(reply.responseText);
   else if (reply.getResponseHeader("Content-Type") === "application/problem+json")
     complain(form, JSON.parse(reply.responseText).detail);
-  else if (reply.status === 413)
-    complain(
-      form,
-      "A proxy in front of roclab refused the file as too large. Compress it with gzip, or ask for a higher limit.",
-    );
+  else if (reply.status === 413) complain(form, word("proxyRefused"));
   else complain(form, word("notSaved"));
+  restoreTicks(form);
 }
 
 /**

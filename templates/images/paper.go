@@ -32,6 +32,7 @@ type paperLayout struct {
 	area, legend  box
 	rows          []report.AccuracyRow // the first of each model
 	curves        []charts.Series
+	inked         []point
 	plot          *charts.Plot
 	heading       string
 }
@@ -57,6 +58,7 @@ func layOutPaper(s Subject, millimetres float64) paperLayout {
 		}
 	}
 	l.curves, l.plot.Series = l.plot.Series[1:], nil
+	l.trace()
 	const slack = 1.05 // for an SVG that is shown in a wider font
 	width, height := keyWidth+slack*(names+values)+3*legendPad, legendLine*float64(len(l.rows)+1)+legendPad
 	l.legend = box{l.area.right - 4 - width, l.area.bottom - 6 - height, l.area.right - 4, l.area.bottom - 6}
@@ -68,18 +70,25 @@ func layOutPaper(s Subject, millimetres float64) paperLayout {
 	return l
 }
 
-// crossings measures how much of the curves lies in a box.
-func (l paperLayout) crossings(b box) (steps int) {
+// trace notes points along the curves, a short step apart.
+func (l *paperLayout) trace() {
 	const step = 2
 	for _, curve := range l.curves {
 		for i := 1; i < len(curve.Points); i++ {
 			from, to := l.area.at(curve.Points[i-1]), l.area.at(curve.Points[i])
 			length := math.Hypot(to.x-from.x, to.y-from.y)
 			for along := 0.0; along < length; along += step {
-				if x, y := from.x+(to.x-from.x)*along/length, from.y+(to.y-from.y)*along/length; b.meets(box{x, y, x, y}) {
-					steps++
-				}
+				l.inked = append(l.inked, point{from.x + (to.x-from.x)*along/length, from.y + (to.y-from.y)*along/length})
 			}
+		}
+	}
+}
+
+// crossings measures how much of the curves lies in a box.
+func (l paperLayout) crossings(b box) (steps int) {
+	for _, at := range l.inked {
+		if b.holds(at) {
+			steps++
 		}
 	}
 	return steps
@@ -127,14 +136,16 @@ func drawPaper(p *pen, s Subject) {
 	p.paperLegend(l, styleOf)
 	taken := []box{l.legend}
 	var marks []point
-	for _, row := range report.NewAccuracy(s.Results).Rows {
+	rows := report.NewAccuracy(s.Results).Rows
+	for _, row := range rows {
 		position, _ := charts.ROC.Marker(row.Counts)
 		at := l.area.at(position)
 		p.mark(styleOf(row.Model), at)
 		marks, taken = append(marks, at), append(taken, box{at.x - 6, at.y - 6, at.x + 6, at.y + 6})
 	}
-	for i, row := range report.NewAccuracy(s.Results).Rows {
-		taken = append(taken, p.labelMark(l, marks[i], row.Cutoff(), styleOf(row.Model).paint, taken))
+	const mostLabels = 48 // more would only hide each other, and the table has them
+	for i := 0; i < len(rows) && len(rows) <= mostLabels; i++ {
+		taken = append(taken, p.labelMark(l, marks[i], rows[i].Cutoff(), styleOf(rows[i].Model).paint, taken))
 	}
 }
 

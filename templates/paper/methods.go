@@ -36,7 +36,8 @@ var (
 	startedWith = i18n.Phrase("The data held {{count .all}} cases.")
 	filteredBy  = i18n.Phrase("The analysis was restricted to those where {{all .conditions}}, which left out {{count .n}}.")
 	skippedSome = i18n.Phrase(
-		"{{count .n}} {{if one .n}}case was{{else}}cases were{{end}} excluded for a missing or unreadable value ({{.reasons}}).")
+		"{{count .n}} {{if one .n}}case was{{else}}cases were{{end}} excluded for a missing or unreadable value ({{.reasons}}" +
+			"{{if .overlap}}; some had more than one{{end}}).")
 	skipReason = i18n.Phrase("{{count .n}} with {{.reason}}")
 	analysed   = i18n.Phrase(
 		"{{if .remaining}}The remaining{{else}}All{{end}} {{count .n}} cases were analysed: {{count .positives}} positive{{if .label}} " +
@@ -181,7 +182,7 @@ func (p *Paper) describeCases(m *methods) {
 		for _, skip := range d.Skips {
 			reasons = append(reasons, skipReason.With("n", skip.Count, "reason", skip.Reason).In(p.Lang))
 		}
-		m.say(skippedSome.With("n", d.Skipped, "reasons", i18n.Semicolons(p.Lang, reasons...)))
+		m.say(skippedSome.With("n", d.Skipped, "reasons", i18n.Semicolons(p.Lang, reasons...), "overlap", d.Skips.Total() > d.Skipped))
 	}
 	m.say(
 		analysed.With("remaining", d.Filtered+d.Skipped > 0, "n", d.Rows(), "positives", d.Size[analysis.Positive],

@@ -402,7 +402,7 @@ func (p Page) goal() templ.Component {
 		if !slices.ContainsFunc(offered, func(o ui.Option) bool { return o.Value == string(aim) }) {
 			offered = append(slices.Clone(offered), ui.Option{Value: string(aim), Label: i18n.T(ctx, "As in the workbench")})
 		}
-		templ_7745c5c3_Err = p.field("best").Called(i18n.T(ctx, "If no cut-off is typed, use")).Clearing("threshold").Select(offered...).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = p.field("best").Called(i18n.T(ctx, "If no cut-off is typed, use")).Clearing("threshold target").Select(offered...).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -986,9 +986,9 @@ func (p Page) scriptsPart() templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var43 string
-				templ_7745c5c3_Var43, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "There are no scripts where there are too few clusters for an interval, or more than {{count .most}} counted cases.", "most", metrics.MostResampled))
+				templ_7745c5c3_Var43, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "There are no scripts where there are too few clusters for an interval, or more than {{count .most}} counted cases.", "most", scripts.MostCounted))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 211, Col: 166}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 211, Col: 164}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var43))
 				if templ_7745c5c3_Err != nil {
@@ -1034,9 +1034,9 @@ func (p Page) scriptsPart() templ.Component {
 					}
 				}
 				var templ_7745c5c3_Var46 string
-				templ_7745c5c3_Var46, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "It stops if it finds another number of cases."))
+				templ_7745c5c3_Var46, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "It stops if it finds another number of cases. Its first lines say which packages it needs."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 221, Col: 66}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/paper/page.templ`, Line: 221, Col: 111}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var46))
 				if templ_7745c5c3_Err != nil {

@@ -88,3 +88,10 @@ func (p *Paper) File(name string) (File, error) {
 	}
 	return File{}, noSuchFile.With("name", name, "names", names)
 }
+
+// PointScriptsAt gives the place of the user's file, as seen from the scripts' own folder.
+func (p *Paper) PointScriptsAt(path string) {
+	if p.script != nil && p.script.ReadsOwnFile {
+		p.script.File = path
+	}
+}

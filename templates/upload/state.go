@@ -28,8 +28,10 @@ type Upload struct {
 	// Follows is the dataset, if any, of which the file is to be the next version.
 	Follows, FollowsName string
 	HasTruth             bool
-	MaxBytes             int64
-	ReadOnly             *problem.Error
+	// TruthHeader is yes or no once a truth file has been read.
+	TruthHeader string
+	MaxBytes    int64
+	ReadOnly    *problem.Error
 }
 
 // Show adds what came of reading the file. A problem with all of it outranks a
@@ -89,15 +91,19 @@ func (u Upload) picks() (picks []controls.Pick) {
 		"cluster",
 		"per_cluster",
 		"fold",
-		"keep",
 	}
 	v := cmp.Or(u.Preview, &controls.Preview{})
 	if len(v.Sheets) > 1 {
-		picks = append(picks, controls.Pick{Option: "sheet", Value: v.Sheet, Choices: v.Sheets, Clears: columnOptions})
+		picks = append(picks, controls.Pick{Option: "sheet", Value: v.Sheet, Choices: v.Sheets, Clears: append(columnOptions, "keep", "header")})
+	}
+	for _, header := range [][2]string{{"header", v.Header}, {"truth_header", u.TruthHeader}} {
+		if header[1] != "" {
+			picks = append(picks, controls.Pick{Option: header[0], Value: header[1], Choices: []string{"yes", "no"}, Clears: columnOptions})
+		}
 	}
 	if detected := strings.ToLower(v.Encoding); u.asks("encoding") || u.Options.Encoding != "" ||
 		detected != "" && !strings.HasPrefix(detected, "utf") {
-		pick := controls.Pick{Option: "encoding", Choices: source.Encodings, Clears: columnOptions}
+		pick := controls.Pick{Option: "encoding", Choices: source.Encodings}
 		if !u.asks("encoding") {
 			pick.Value = cmp.Or(u.Options.Encoding, detected)
 		}

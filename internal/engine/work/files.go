@@ -14,28 +14,26 @@ import (
 // Done is the result of a query that writes a file.
 type Done struct{}
 
-func download(cost Cost, write func(context.Context) error) Query[Done] {
-	cost.Long = true
-	return Query[Done]{Cost: cost, Run: func(ctx context.Context) (Done, error) { return Done{}, write(ctx) }}
+// download asks for no core, since its writer takes one for each piece.
+func download(bytes int64, write func(context.Context) error) Query[Done] {
+	return Query[Done]{Cost: Cost{Bytes: bytes}, Run: func(ctx context.Context) (Done, error) { return Done{}, write(ctx) }}
 }
 
 // WriteCases streams a list of cases, with all their columns.
 func WriteCases(w io.Writer, d *dataset.Dataset, focus *dataset.Model, list analysis.List) Query[Done] {
 	const bytesPerCell = 8
-	rows, columns := d.Table.Rows, len(d.Table.Columns)
-	cost := Cost{Steps: max(list.Total*columns, rows), Bytes: int64(rows*columns) * bytesPerCell}
-	return download(cost, func(ctx context.Context) error { return export.Cases(ctx, w, d, focus, list) })
+	bytes := int64(d.Table.Rows*len(d.Table.Columns)) * bytesPerCell
+	return download(bytes, func(ctx context.Context) error { return export.Cases(ctx, w, d, focus, list) })
 }
 
 // WriteThresholds streams a model's numbers at every cut.
 func WriteThresholds(w io.Writer, m analysis.Ranking, v *param.View) Query[Done] {
-	return download(pass(m), func(ctx context.Context) error { return export.Thresholds(ctx, w, m, v) })
+	return download(0, func(ctx context.Context) error { return export.Thresholds(ctx, w, m, v) })
 }
 
 // WriteScores streams every model's scores.
 func WriteScores(w io.Writer, d *dataset.Dataset) Query[Done] {
-	cost := Cost{Steps: d.Table.Rows * len(d.Samples)}
-	return download(cost, func(ctx context.Context) error { return export.Scores(ctx, w, d) })
+	return download(0, func(ctx context.Context) error { return export.Scores(ctx, w, d) })
 }
 
 // Drawing is an image that is ready to be drawn.

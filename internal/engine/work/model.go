@@ -119,8 +119,12 @@ func Compare(d *dataset.Dataset, models []analysis.Ranking) Query[[]analysis.Pai
 
 // Bootstrap finds a threshold again on each of many resamples.
 func Bootstrap(m analysis.Ranking, rates []analysis.Rate, v *param.View, progress analysis.Progress) Query[*analysis.Bootstrap] {
+	stepsToDraw := 1
+	if m.Sample.Counted {
+		stepsToDraw = 20
+	}
 	return Query[*analysis.Bootstrap]{
-		Cost: Cost{Steps: m.Sample.Rows() * v.BootstrapRounds, Long: true},
+		Cost: Cost{Steps: m.Sample.Entries() * v.BootstrapRounds * stepsToDraw, Long: true},
 		Run: func(ctx context.Context) (*analysis.Bootstrap, error) {
 			return analysis.Resample(ctx, m, rates, v, progress)
 		},

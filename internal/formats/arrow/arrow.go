@@ -94,19 +94,30 @@ func (f *file) next() error {
 	return nil
 }
 
-func (f *file) read(ctx context.Context, request source.Request) (err error) {
-	const rowsAtOnce = 1 << 14
-	defer func() { err = cmp.Or(f.memory.refusal, err) }()
-	defer source.RecoverAsDamaged(&err, arrowFile)
-	line, from, expected := 1, 0, f.rows
+// read unpacks on a core of its own.
+func (f *file) read(ctx context.Context, request source.Request) error {
+	expected, positions := f.rows, []int(nil)
 	if whole, ok := f.batches.(*ipc.FileReader); ok {
 		expected *= whole.NumRecords()
 	}
+	for _, spec := range request.Into.Specs() {
+		positions = append(positions, spec.Position)
+	}
+	ctx, stop := context.WithCancel(ctx)
+	part := request.Into.StartPart(ctx, func(builderFor func([]int, []table.Value) *table.Builder) error {
+		return f.decode(ctx, source.Request{Into: builderFor(positions, nil)})
+	})
+	defer part.Wait()
+	defer stop()
+	return part.Take(expected)
+}
+
+func (f *file) decode(ctx context.Context, request source.Request) (err error) {
+	const rowsAtOnce = 1 << 14
+	defer func() { err = cmp.Or(f.memory.refusal, err) }()
+	defer source.RecoverAsDamaged(&err, arrowFile)
+	line, from := 1, 0
 	return request.Feed(ctx, func(batch *table.Batch) (bool, error) {
-		if line > rowsAtOnce && expected > 0 {
-			request.Into.Expect(expected)
-			expected = 0
-		}
 		rows := min(rowsAtOnce, f.rows-from)
 		for i := range batch.Vectors {
 			v := &batch.Vectors[i]

@@ -63,11 +63,14 @@ func (c column) addTo(v *table.Vector, from, to int, textLeft *int64) bool {
 			v.AddNumbers(values.Values()[from:to])
 			return true
 		case *array.Int8:
-			return addIntegers(v, values.Values()[from:to])
+			table.AddIntegers(v, values.Values()[from:to])
+			return true
 		case *array.Int32:
-			return addIntegers(v, values.Values()[from:to])
+			table.AddIntegers(v, values.Values()[from:to])
+			return true
 		case *array.Int64:
-			return addIntegers(v, values.Values()[from:to])
+			table.AddIntegers(v, values.Values()[from:to])
+			return true
 		}
 	}
 	for row := from; row < to && *textLeft >= 0; row++ {
@@ -78,17 +81,6 @@ func (c column) addTo(v *table.Vector, from, to int, textLeft *int64) bool {
 		v.Add(cell)
 	}
 	return *textLeft >= 0
-}
-
-func addIntegers[T int8 | int32 | int64](v *table.Vector, values []T) bool {
-	for _, n := range values {
-		if cell := table.IntegerOf(int64(n)); cell.Type == table.Number {
-			v.AddNumber(cell.Number)
-		} else {
-			v.Add(cell)
-		}
-	}
-	return true
 }
 
 func integers[T int8 | int16 | int32 | int64 | uint8 | uint16 | uint32](at func(int) T) func(int) table.Value {

@@ -21,13 +21,14 @@ type column struct {
 	// line is that of the next cell, and end the one after the group.
 	line, end int
 
-	// What is left of the page: its levels if it has blanks, and its values in one of three forms.
-	inPage  int
-	levels  []byte
-	indexes []int32
-	doubles []float64
-	values  library.ValueReader
-	buffer  []library.Value
+	// What is left of the page: its levels if it has blanks, and its values in one of four forms.
+	inPage   int
+	levels   []byte
+	indexes  []int32
+	doubles  []float64
+	integers []int64
+	values   library.ValueReader
+	buffer   []library.Value
 
 	// typed has the line on which each of the dictionary's words was last typed, and its length if that is long.
 	typed    []word
@@ -96,7 +97,7 @@ func (c *column) turnPage() (err error) {
 		}
 		c.inPage = int(c.page.NumRows())
 	}
-	c.levels, c.indexes, c.doubles, c.values = c.page.DefinitionLevels(), nil, nil, nil
+	c.levels, c.indexes, c.doubles, c.integers, c.values = c.page.DefinitionLevels(), nil, nil, nil, nil
 	if c.page.NumNulls() == 0 {
 		c.levels = nil
 	}
@@ -108,6 +109,8 @@ func (c *column) turnPage() (err error) {
 		}
 	case c.cell == nil && c.page.Type().Kind() == library.Double:
 		c.doubles = data.Double()
+	case c.cell == nil && c.page.Type().Kind() == library.Int64:
+		c.integers = data.Int64()
 	default:
 		c.values = c.page.Values()
 	}
@@ -119,6 +122,11 @@ func (c *column) addDense(v *table.Vector, n int) error {
 	if c.doubles != nil {
 		v.AddNumbers(c.doubles[:n:len(c.doubles)])
 		c.doubles = c.doubles[n:]
+		return nil
+	}
+	if c.integers != nil {
+		table.AddIntegers(v, c.integers[:n:len(c.integers)])
+		c.integers = c.integers[n:]
 		return nil
 	}
 	dictionary, first := c.page.Dictionary(), c.line-v.Len()

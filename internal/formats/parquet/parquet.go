@@ -84,6 +84,9 @@ func open(stored *io.SectionReader, o source.Options) (_ *source.File, err error
 	for _, l := range f.lists {
 		opened.Names, opened.Lists = append(opened.Names, l.name), append(opened.Lists, usertext.Clean(l.name))
 	}
+	if o.NeedsNoTop {
+		return opened, nil
+	}
 	return opened, f.readTop(opened)
 }
 

@@ -3,7 +3,6 @@ package source
 import (
 	"bytes"
 	"math"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -87,16 +86,6 @@ func HalfFloat(bits uint16) float64 {
 // CountLineEnds takes them as Unix, Windows and old Macs write them.
 func CountLineEnds(text []byte) int {
 	return bytes.Count(text, []byte("\n")) + bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n"))
-}
-
-// Widened gives a float32 as its shortest decimal: a 0.9 that was stored must meet a threshold of 0.9, as in a CSV export.
-func Widened(x float32) float64 {
-	var buffer [32]byte
-	digits := append(strconv.AppendFloat(buffer[:0], float64(x), 'e', -1, 32), '\n')
-	if wide, _, _, ok := Decimal(digits, 0, '.', false); ok {
-		return wide
-	}
-	return float64(x) // NaN or an infinity
 }
 
 // LongestShown is how many bytes of a text a file's top needs.

@@ -32,6 +32,8 @@ type Options struct {
 	// InFolder means that the file is in a folder or a ZIP. Unpacked counts the bytes that a ZIP's files have swollen to.
 	InFolder bool
 	Unpacked *atomic.Int64
+	// NeedsNoTop means that the roles are settled, as they are for all parts but the first.
+	NeedsNoTop bool
 
 	// These are for tests of the fast path.
 	PlainOnly          bool
@@ -71,7 +73,7 @@ type File struct {
 	Sheet    string
 	// Lists names the columns that hold a list in each row, and are read only if it is needed.
 	Lists []string
-	// Packed means that it is in a folder or a ZIP.
+	// Packed means that a short script could not open it: it is in a folder or a ZIP, or compressed other than by gzip.
 	Packed bool
 	// MayGrow means that later rows may bring new columns. Read then ends in [LateColumns].
 	MayGrow bool
