@@ -249,8 +249,8 @@ func (d *dragger) measure(b *testing.B, name string) {
 	b.ReportMetric(percentile(took, 0.99), name+"-p99-ms")
 }
 
-// hall has clients drag 20 times a second for ten seconds. Each wait counts from
-// when the request was due, so falling behind cannot hide.
+// hall has clients drag 20 times a second for ten seconds. As on the page, a request stands for
+// all the moves made while the last was under way. Each move's wait counts from when it was made.
 func hall(b *testing.B, s *server, id string, clients int, ownLinks bool) {
 	const interval, each = 50 * time.Millisecond, 200
 	took := make([]float64, clients*each)
@@ -264,13 +264,18 @@ func hall(b *testing.B, s *server, id string, clients int, ownLinks bool) {
 		}
 		d := newDragger(s, id, state)
 		all.Go(func() {
-			for i := range each {
-				due := start.Add(time.Duration(i)*interval + interval*time.Duration(c)/time.Duration(clients))
-				time.Sleep(time.Until(due))
+			due := func(i int) time.Time {
+				return start.Add(time.Duration(i)*interval + interval*time.Duration(c)/time.Duration(clients))
+			}
+			for i := 0; i < each; {
+				time.Sleep(time.Until(due(i)))
+				sent := time.Now()
 				if !d.drag(float64(rand.IntN(1000)) / 1000) { // as a pointer lands on them
 					failures.Add(1)
 				}
-				took[c*each+i] = millisecondsSince(due)
+				for ; i < each && !due(i).After(sent); i++ {
+					took[c*each+i] = millisecondsSince(due(i))
+				}
 			}
 		})
 	}
@@ -435,8 +440,6 @@ func BenchmarkTenfold(b *testing.B) {
 	var id string
 	timed("upload", func() { id = s.save(file, "label=label&score=score&keep=*").ID })
 	b.ReportMetric(s.peakMiB(), "upload-MiB")
-	path := writeFile(b, "wide.csv", file)
-	timed("eval", func() { runEval(b, path, "--label", "label", "--score", "score", "--keep", "*") })
 	api := "/api/v1/datasets/" + id
 	for round, view := range []string{"first", "again"} {
 		for _, step := range [][3]string{
@@ -448,6 +451,20 @@ func BenchmarkTenfold(b *testing.B) {
 		}
 	}
 	b.ReportMetric(s.peakMiB(), "job-MiB")
+}
+
+// BenchmarkSaving takes about the most rows of 20 columns that eval reads.
+func BenchmarkSaving(b *testing.B) {
+	file := wideFile(7_000_000)
+	s, path := serve(b, "--work-memory", "4GiB"), writeFile(b, "wide.csv", file)
+	takeTurns(b, 3, map[string]func() measured{
+		"eval": func() measured { return runEval(b, path, "--label", "label", "--score", "score", "--keep", "*") },
+		"save": func() measured {
+			start := time.Now()
+			s.save(file, "label=label&score=score&keep=*")
+			return measured{seconds: time.Since(start).Seconds()}
+		},
+	})
 }
 
 // BenchmarkCrowd drags on ten million rows while others ask for one new filter after another.

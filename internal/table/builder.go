@@ -14,7 +14,9 @@ type Builder struct {
 
 	specs []Spec
 	// handOver, unless nil, takes each batch in its place.
-	handOver          func(*Batch, int) error
+	handOver func(*Batch, int) error
+	// spare has the batches that its parts may use again.
+	spare             chan *Batch
 	columns           []growing
 	rows              int
 	lines             Lines

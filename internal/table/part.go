@@ -9,7 +9,6 @@ import (
 type Part struct {
 	into  *Builder
 	ready chan readyBatch
-	spare chan *Batch
 	err   error
 }
 
@@ -22,7 +21,10 @@ type readyBatch struct {
 // Each of the other columns has one value there.
 func (b *Builder) StartPart(ctx context.Context, read func(builderFor func(positions []int, constants []Value) *Builder) error) *Part {
 	const ahead = 16
-	p := &Part{into: b, ready: make(chan readyBatch, ahead), spare: make(chan *Batch, ahead)}
+	p := &Part{into: b, ready: make(chan readyBatch, ahead)}
+	if b.spare == nil {
+		b.spare = make(chan *Batch, 4*ahead)
+	}
 	go func() {
 		defer close(p.ready)
 		p.err = read(func(positions []int, constants []Value) *Builder {
@@ -47,7 +49,7 @@ func (b *Builder) StartPart(ctx context.Context, read func(builderFor func(posit
 // moved gives a part's cells to a batch of the whole table, and leaves the part's batch empty.
 func (p *Part) moved(from *Batch, constants []Value) (to *Batch) {
 	select {
-	case to = <-p.spare:
+	case to = <-p.into.spare:
 	default:
 		to = p.into.NewBatch()
 	}
@@ -78,7 +80,7 @@ func (p *Part) Take(expected int) error {
 			expected = 0
 		}
 		select {
-		case p.spare <- batch.Batch:
+		case p.into.spare <- batch.Batch:
 		default:
 		}
 	}
