@@ -201,7 +201,7 @@ var tooManyGroups = problem.Define(problem.TooLarge,
 
 // countGroups adds to those of a reply, which hold their memory until it has been sent.
 func countGroups(ctx context.Context, groups *int, more int) error {
-	const most, bytesPerGroup = 50_000, 5000
+	const most, bytesPerGroup = 50_000, 14_000
 	*groups += more
 	switch {
 	case *groups > most:
