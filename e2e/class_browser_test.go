@@ -59,9 +59,9 @@ func TestALessonIsWorkedByKeyboardOnAPhoneInEachLanguage(t *testing.T) {
 				eval[any](b, `find("#p-value .reveal > :last-child").scrollIntoView({block: "end", behavior: "instant"}); 0`)
 				b.wantInView("#toss .handle", "#p-value .reveal > :last-child")
 			case "exercises-2":
-				n := numbersIn(b.text("#exercise3-prompt")) // biased, fair, and the rejected of each
-				b.tabTo("[name=exercise3]", fmt.Sprintf("%v/%v\r", n[0]-n[2], n[0]))
-				b.waitFor("#exercise3 .good")
+				n := numbersIn(b.text("#exercise4-prompt")) // biased, fair, and the rejected of each
+				b.tabTo("[name=exercise4]", fmt.Sprintf("%v/%v\r", n[0]-n[2], n[0]))
+				b.waitFor("#exercise4 .good")
 			}
 			b.wantToFitThePhone()
 			b.wantAccessible()

@@ -64,10 +64,13 @@ var solvers = []func(n []float64) float64{
 	func(n []float64) float64 { return n[0] * n[1] / (n[0]*n[1] + 1 - n[0]) },
 	func(n []float64) float64 { return 1 - n[2]/n[0] },
 	func(n []float64) float64 { return 1 / (1 + n[1]*n[3]/((n[0]-n[1])*n[2])) },
+	func(n []float64) float64 { return n[1] * math.Sqrt(n[0]) },
+	func(n []float64) float64 { return n[0] * n[1] * n[1] / (n[2] * n[2]) },
 	func(n []float64) float64 { return 1 - math.Pow(1-n[1], n[0]) },
 	func(n []float64) (rejected float64) {
-		for _, p := range slices.Sorted(slices.Values(n[:5])) {
-			if p > n[5]/(5-rejected) {
+		tests := len(n) - 1
+		for _, p := range slices.Sorted(slices.Values(n[:tests])) {
+			if p > n[tests]/(float64(tests)-rejected) {
 				break
 			}
 			rejected++
@@ -83,9 +86,14 @@ var solvers = []func(n []float64) float64{
 func TestTheKeyAgreesWithSolvingEachProblemFromItsWords(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
-	teacher, students := setHomework(s, "seed=7")
+	wantTheKeyToBeRight(t, s, "seed=7")
+	wantTheKeyToBeRight(t, s, "seed=7&edition=2")
+}
+
+func wantTheKeyToBeRight(t *testing.T, s *server, options string) {
+	teacher, students := setHomework(s, options)
 	var roster []string
-	for i := range 200 {
+	for i := range 100 {
 		roster = append(roster, "student "+strconv.Itoa(i))
 	}
 	key := parse(s.postForm(strings.Replace(teacher, "/teacher", "/key", 1), "students", strings.Join(roster, "\r\n")).want(t, 200))
@@ -98,7 +106,7 @@ func TestTheKeyAgreesWithSolvingEachProblemFromItsWords(t *testing.T) {
 		for i, problem := range sheet.Find("li").EachIter() {
 			prompt := problem.Find(".prompt").Text()
 			want := solvers[i](numbersIn(prompt))
-			if got := must(strconv.ParseFloat(problem.Find(".worked-answer b").Text(), 64)); !(math.Abs(got-want) < 0.00051) {
+			if got := must(strconv.ParseFloat(strings.ReplaceAll(problem.Find(".worked-answer b").Text(), ",", ""), 64)); !(math.Abs(got-want) < 0.00051) {
 				t.Fatalf("%s The key has %v, want %v", prompt, got, want)
 			}
 			typed = append(typed, "answer"+strconv.Itoa(i+1), strconv.FormatFloat(want, 'f', 2, 64))
@@ -150,5 +158,49 @@ func TestHomeworkKeepsItsNumbersItsKeyAndItsStudentsToItself(t *testing.T) {
 	eventually(t, "the requests are logged", func() bool { return strings.Contains(s.log.String(), "/homework/sheets") })
 	if log := s.log.String(); regexp.MustCompile(`Wang|0\.123456|` + secret).MatchString(log) {
 		t.Errorf("the log has:\n%s", log)
+	}
+}
+
+func TestOneStudentMayTypeTheirNameInSeveralWays(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	keyFor := func(options string, names ...string) (different, warnings int) {
+		teacher, _ := setHomework(s, options)
+		key := parse(s.postForm(strings.Replace(teacher, "/teacher", "/key", 1), "students", strings.Join(names, "\n")).want(t, 200))
+		sets := map[string]bool{}
+		for _, sheet := range key.Find(".handout").EachIter() {
+			sets[sheet.Find(".prompt").Text()] = true
+			if named := sheet.Find("li .owner").Length(); named != len(solvers) {
+				t.Errorf("only %d problems have the name", named)
+			}
+		}
+		return len(sets), key.Find("[role=alert]").Length()
+	}
+	for _, names := range [][]string{
+		{"Sam O'Neil", "Sam O’Neil", "sam oneil", "Sam OʼNeil", "Sam O´Neil"}, {"García", "Garcia", "GARCI\u0301A"}, {"Anne-Marie", "Anne Marie"},
+		{"Søren Łukasz", "Soren Lukasz"}, {"Weiß", "WEISS"}, {"Nguyễn Đức", "Nguyen Duc"}, {"İpek Işık", "Ipek Isik"}, {"王芳", "王　芳"},
+	} {
+		if different, warnings := keyFor("edition=2", names...); different != 1 || warnings != 1 {
+			t.Errorf("%q are %d students, with %d warnings", names, different, warnings)
+		}
+	}
+	if different, warnings := keyFor("edition=2", "王芳", "王方", "かな", "がな", "राम", "रमा", "12", "21"); different != 8 || warnings != 0 {
+		t.Errorf("eight students are %d, with %d warnings", different, warnings)
+	}
+	if different, _ := keyFor("", "García", "Garcia"); different != 2 {
+		t.Error("a set that was handed out has changed")
+	}
+}
+
+func TestASetThatWasHandedOutKeepsItsNumbers(t *testing.T) {
+	t.Parallel()
+	// These are what release b717705 gave.
+	const link = "/homework/set?topic=auc&topic=many-tests&set=0123456789abcdef01234567"
+	page := parse(serve(t).postForm(link, "student", "Sam O’Neil García").want(t, 200))
+	want := []float64{
+		0.4, 0.6, 0.9, 0.2, 0.5, 0.6, 0.2, 0.4, 0.7, 0.6, 11, 0.1, 0.023, 0.029, 0.39, 0.009, 0.0103, 0.05,
+	}
+	if got := numbersIn(strings.Join(page.Find(".prompt").Map(func(_ int, p *goquery.Selection) string { return p.Text() }), " ")); !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
 	}
 }

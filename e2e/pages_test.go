@@ -87,7 +87,7 @@ func TestFormsWorkWithoutJavaScript(t *testing.T) {
 
 	page = s.submit(parse(s.get("/learn/errors?"+fixedExercises)).Find("#toss"), "15 of 100")
 	wantText(t, page, "#toss .verdict", "Reject H₀")
-	wantText(t, s.submit(page.Find("#exercise3"), "Check", "exercise3", "7"), "#exercise3 .feedback", "Not yet")
+	wantText(t, s.submit(page.Find("#exercise4"), "Check", "exercise4", "7"), "#exercise4 .feedback", "Not yet")
 }
 
 func TestUploadingWithoutJavaScript(t *testing.T) {

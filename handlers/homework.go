@@ -2,9 +2,11 @@ package handlers
 
 import (
 	"cmp"
+	"context"
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -51,6 +53,28 @@ func HomeworkSheets(withKey bool) echo.HandlerFunc {
 		}
 		return render(c, http.StatusOK, set.Sheets(students, withKey))
 	}
+}
+
+// HomeworkBank serves a set as a file for a course to import.
+func (h *Handlers) HomeworkBank(c echo.Context) error {
+	at := slices.IndexFunc(homework.BankFormats, func(f homework.BankFormat) bool { return f.File == c.Param("file") })
+	if at < 0 {
+		return noSuchPage()
+	}
+	format := homework.BankFormats[at]
+	set, err := homework.ForTeacher(parameters(c))
+	if err != nil {
+		return err
+	}
+	if err := set.Q.Err(); err != nil {
+		return err
+	}
+	file, err := h.Engine.Compose(c.Request().Context(), func(ctx context.Context) ([]byte, error) { return set.Bank(ctx, format) })
+	if err != nil {
+		return err
+	}
+	attach(c, format.ContentType, "homework-"+format.File)
+	return c.Blob(http.StatusOK, format.ContentType, file)
 }
 
 // StudentsPage serves one student's problems, and checks their answers.

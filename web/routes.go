@@ -85,6 +85,7 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{post, "/homework/sheets", handlers.HomeworkSheets(false), sensitive | unlisted},
 		{get, "/homework/key", handlers.HomeworkSheets(true), sensitive | unlisted},
 		{post, "/homework/key", handlers.HomeworkSheets(true), sensitive | unlisted},
+		{get, "/homework/bank/:file", h.HomeworkBank, sensitive | unlisted},
 		{get, "/homework/set", handlers.StudentsPage, unlisted},
 		{post, "/homework/set", handlers.StudentsPage, unlisted},
 

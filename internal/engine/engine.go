@@ -53,6 +53,11 @@ func New(s *store.Store, cacheBytes, workBytes int64) *Engine {
 
 var inLatest = i18n.Phrase("In the latest version, number {{.number}}: {{.problem}}")
 
+// Compose makes a file that needs no dataset, when a core is free.
+func (e *Engine) Compose(ctx context.Context, file func(context.Context) ([]byte, error)) ([]byte, error) {
+	return run(ctx, door{gates: e.gates}, work.Compose(file))
+}
+
 // Open applies a view to the dataset with this id. Bad parameters are left in q, for the caller to show or to refuse.
 func (e *Engine) Open(ctx context.Context, id string, q *query.Reader, v param.View) (*Session, error) {
 	version, err := e.Locate(ctx, id, v.Latest)

@@ -3,6 +3,7 @@ package number
 import (
 	"math"
 	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -55,4 +56,21 @@ func FuzzReadAgreesWithStrconv(f *testing.F) {
 			t.Fatalf("%q gave %v, want %v", text, r.Point, want)
 		}
 	})
+}
+
+func TestAnAnswerMayBeLeftAsACalculation(t *testing.T) {
+	t.Parallel()
+	for typed, want := range map[string]float64{
+		"0。76": 0.76, "０．７６": 0.76, "76％": 0.76, "38/(38+14)": 38.0 / 52, "３８／（３８＋１４）": 38.0 / 52, "= 1 − 0,5^2": 0.75, "2×3÷4": 1.5,
+		"1-2-3": -4, "8/2/2": 2, "2^3^2": 512, "-2^2": -4, "2**-1": 0.5, "50% * 50%": 0.25, "1e-3": 0.001, "2 / (1/0.5 + 1/0.25)": 1.0 / 3,
+	} {
+		if got, ok := Calculated(typed); !ok || math.Abs(got-want) > 1e-12 {
+			t.Errorf("%s: got %v, %v", typed, got, ok)
+		}
+	}
+	for _, typed := range []string{"", "(1", "1)", "1+", "1/0", "2(3)", "a^0", "1^b", "1,234+1", "0.5 0.5", strings.Repeat("(", 300) + "1"} {
+		if got, ok := Calculated(typed); ok {
+			t.Errorf("%q: got %v", typed, got)
+		}
+	}
 }

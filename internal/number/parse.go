@@ -145,7 +145,7 @@ func Typed(text string) (float64, bool) {
 }
 
 func typedDecimal(text string) (float64, bool) {
-	r := Read(text)
+	r := Read(strings.ReplaceAll(text, "。", ".")) // which a Chinese keyboard gives for a point
 	return r.Value(), r.Valid() && (!r.Ambiguous() || !strings.Contains(text, ","))
 }
 

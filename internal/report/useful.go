@@ -6,35 +6,48 @@ import (
 	"github.com/roclab/roclab/metrics"
 )
 
+// PeopleWords describe a thousand people who are tested.
+type PeopleWords struct {
+	Before, AfterFlag, AfterNoFlag i18n.Phrase
+	Flagged, Left                  i18n.Phrase
+	Positive, Negative             i18n.Phrase
+}
+
+// AnyPeople suits any two classes.
+var AnyPeople = PeopleWords{
+	Before:      "Before the test, the chance of being positive is {{percent .before}}.",
+	AfterFlag:   "A flag makes it {{percent .after}}.",
+	AfterNoFlag: "No flag makes it {{percent .after}}.",
+	Flagged:     "{{count .all}} are flagged: {{count .positives}} positive, {{count .negatives}} negative",
+	Left:        "{{count .all}} are not flagged: {{count .positives}} positive, {{count .negatives}} negative",
+	Positive:    "Really positive",
+	Negative:    "Really negative",
+}
+
 var (
-	beforeTest   = i18n.Phrase("Before the test, the chance of being positive is {{percent .before}}.")
-	afterFlag    = i18n.Phrase("A flag makes it {{percent .after}}.")
-	afterNoFlag  = i18n.Phrase("No flag makes it {{percent .after}}.")
-	flaggedCrowd = i18n.Phrase("{{count .all}} are flagged: {{count .positives}} positive, {{count .negatives}} negative")
-	leftCrowd    = i18n.Phrase("{{count .all}} are not flagged: {{count .positives}} positive, {{count .negatives}} negative")
-	noBenefit    = i18n.Phrase("Net benefit needs a threshold from 0 to below 1.")
-	benefit      = i18n.Phrase("At a risk of {{percent .risk}}, the model’s net benefit is {{rate .own}}, " +
+	noBenefit = i18n.Phrase("Net benefit needs a threshold from 0 to below 1.")
+	benefit   = i18n.Phrase("At a risk of {{percent .risk}}, the model’s net benefit is {{rate .own}}, " +
 		"against {{rate .all}} for treating all and 0 for treating none.")
 )
 
-// PeopleFinding goes from the probability before the test to those after it.
-func PeopleFinding(p analysis.People) i18n.Message {
-	parts := []i18n.Message{beforeTest.With("before", p.Exact.Prevalence())}
+// Finding goes from the probability before the test to those after it.
+func (w PeopleWords) Finding(p analysis.People) i18n.Message {
+	parts := []i18n.Message{w.Before.With("before", p.Exact.Prevalence())}
 	if after := p.Exact.Precision(); after.Defined() {
-		parts = append(parts, afterFlag.With("after", after))
+		parts = append(parts, w.AfterFlag.With("after", after))
 	}
 	if after := 1 - p.Exact.NPV(); after.Defined() {
-		parts = append(parts, afterNoFlag.With("after", after))
+		parts = append(parts, w.AfterNoFlag.With("after", after))
 	}
 	return i18n.Sentences(parts...)
 }
 
-// PeopleCaptions describes those who are flagged, and those who are not.
-func PeopleCaptions(p analysis.People) [2]i18n.Message {
+// Captions describes those who are flagged, and those who are not.
+func (w PeopleWords) Captions(p analysis.People) [2]i18n.Message {
 	c := p.Whole
 	return [2]i18n.Message{
-		flaggedCrowd.With("all", c.Flagged(), "positives", c.TP, "negatives", c.FP),
-		leftCrowd.With("all", c.FN+c.TN, "positives", c.FN, "negatives", c.TN),
+		w.Flagged.With("all", c.Flagged(), "positives", c.TP, "negatives", c.FP),
+		w.Left.With("all", c.FN+c.TN, "positives", c.FN, "negatives", c.TN),
 	}
 }
 

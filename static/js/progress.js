@@ -1,26 +1,34 @@
 import { all, need, on } from "./dom.js";
+import { keep, recall } from "./storage.js";
 import { word } from "./words.js";
-
-const KEY = "roclab.lessons";
 
 /** @typedef {Record<string, {seen: string[], last: string, steps: number}>} Progress */
 
 /** @returns {Progress} */
 function stored() {
-  try {
-    return JSON.parse(localStorage.getItem(KEY) ?? "{}");
-  } catch {
-    return {}; // A sandboxed frame has no storage.
-  }
+  return recall("lessons", {});
 }
 
-/** @param {Progress} progress */
-function store(progress) {
-  try {
-    localStorage.setItem(KEY, JSON.stringify(progress));
-  } catch {
-    // The lesson works without it.
-  }
+/** @returns {Record<string, string>} */
+function answers() {
+  return recall("answers", {});
+}
+
+/**
+ * Keeps a guess, or an exercise's state, under this lesson.
+ * @param {string} key
+ * @param {string} answer
+ */
+export function noteAnswer(key, answer) {
+  if (recallAnswer(key) !== answer) keep("answers", { ...answers(), [`${location.pathname} ${key}`]: answer });
+}
+
+/**
+ * @param {string} key
+ * @returns {string}
+ */
+export function recallAnswer(key) {
+  return answers()[`${location.pathname} ${key}`] ?? "";
 }
 
 /**
@@ -32,7 +40,7 @@ function store(progress) {
 export function noteStep(lesson, step, steps) {
   const progress = stored();
   const seen = [...new Set([...(progress[lesson]?.seen ?? []), step])];
-  store({ ...progress, [lesson]: { seen, last: step, steps } });
+  keep("lessons", { ...progress, [lesson]: { seen, last: step, steps } });
   return seen;
 }
 
@@ -41,7 +49,8 @@ export function enableProgress() {
   if (all("[data-progress-of]").length === 0) return;
   addEventListener("pageshow", showProgress);
   on("click", "[data-forget-progress]", () => {
-    store({});
+    keep("lessons", {});
+    keep("answers", {});
     showProgress();
   });
 }

@@ -1,5 +1,5 @@
 import { all, need, on } from "./dom.js";
-import { noteStep } from "./progress.js";
+import { noteAnswer, noteStep, recallAnswer } from "./progress.js";
 
 /** Shows one step of a lesson at a time: the one that the address leads to. */
 export function enableSteps() {
@@ -7,12 +7,27 @@ export function enableSteps() {
   if (!lesson) return;
   show(lesson, false);
   addEventListener("hashchange", () => show(lesson, true));
-  on("click", "[data-guess]", (button) => {
-    const guess = /** @type {HTMLElement} */ (button.closest(".guess"));
-    for (const option of all("[aria-pressed]", guess)) option.ariaPressed = String(option === button);
-    for (const note of all("[data-after]", guess)) note.hidden = note.dataset.after !== button.dataset.guess;
-    guess.closest(".step")?.setAttribute("data-revealed", "");
-  });
+  for (const guess of all(".guess", lesson)) {
+    const step = /** @type {HTMLElement} */ (guess.closest(".step"));
+    const buttons = all("[data-guess]", guess);
+    const made = recallAnswer(step.id);
+    if (made && buttons[Number(made)]) reveal(step, buttons[Number(made)]);
+    on("click", `#${step.id} [data-guess]`, (button) => {
+      noteAnswer(step.id, String(buttons.indexOf(button)));
+      reveal(step, button);
+      guess.scrollIntoView({ block: "nearest", behavior: "instant" }); // on a phone, the figure has pushed it down
+    });
+  }
+}
+
+/**
+ * @param {HTMLElement} step
+ * @param {HTMLElement} guessed
+ */
+function reveal(step, guessed) {
+  for (const option of all(".guess [aria-pressed]", step)) option.ariaPressed = String(option === guessed);
+  for (const note of all("[data-after]", step)) note.hidden = note.dataset.after !== guessed.dataset.guess;
+  step.setAttribute("data-revealed", "");
 }
 
 /**

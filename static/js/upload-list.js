@@ -1,9 +1,9 @@
 import { all, need, whenPatched } from "./dom.js";
+import { keep, recall } from "./storage.js";
 import { inLanguage, word } from "./words.js";
 
 /** @typedef {{id: string, series?: string, name: string, token: string, time: number}} Upload */
 
-const KEY = "roclab.uploads";
 const LATEST_OFFERED = 8;
 const DAY = 24 * 60 * 60 * 1000;
 
@@ -17,11 +17,7 @@ function stored() {
 
 /** @returns {Upload[]} with those that were sent and never answered, which have no id */
 function storedOrExpected() {
-  try {
-    return JSON.parse(localStorage.getItem(KEY) ?? "[]");
-  } catch {
-    return []; // storage is blocked, as in a sandboxed frame
-  }
+  return recall("uploads", []);
 }
 
 /**
@@ -29,12 +25,7 @@ function storedOrExpected() {
  * @returns {boolean} whether the browser kept them
  */
 function store(uploads) {
-  try {
-    localStorage.setItem(KEY, JSON.stringify(uploads));
-    return true;
-  } catch {
-    return false;
-  }
+  return keep("uploads", uploads);
 }
 
 /**

@@ -12,7 +12,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
@@ -24,16 +23,15 @@ import (
 // Set is a problem set. Its numbers follow from its code, which the students' link has. The code is a one-way function of
 // the secret and the seed, so nobody can go from it to a teacher's link with the same numbers.
 type Set struct {
-	Q      *query.Reader
-	title  string
-	topics []lessons.Topic
-	code   string
+	Q       *query.Reader
+	title   string
+	topics  []lessons.Topic
+	code    string
+	edition lessons.Edition
 	// These are only in the teacher's link.
 	secret string
 	seed   uint64
 }
-
-const mostStudents, usualStudents = 300, 30
 
 var (
 	aCode   = regexp.MustCompile(`^[0-9a-f]{24}$`)
@@ -44,8 +42,6 @@ var (
 		"This link to a problem set is not whole. Ask your teacher for it again, and copy all of it.")
 	needsSecret = problem.Define(problem.Forbidden,
 		"This needs the teacher’s link, which holds a secret. Copy all of that link, or set new homework.")
-	tooManyStudents = problem.Define(problem.TooLarge,
-		"{{count .n}} students are more than the limit of {{.most}}. Go back, and take them in groups.")
 )
 
 func signed(key, text string) []byte {
@@ -56,6 +52,7 @@ func signed(key, text string) []byte {
 
 func read(q *query.Reader) *Set {
 	s, wanted := &Set{Q: q, title: usertext.Clean(q.Text("title"))}, q.All("topic")
+	s.edition = lessons.Edition(q.Int("edition", int(lessons.FirstEdition), int(lessons.FirstEdition), int(lessons.LatestEdition)))
 	var keys []string
 	for _, t := range lessons.Topics() {
 		keys = append(keys, t.Key())
@@ -70,7 +67,9 @@ func read(q *query.Reader) *Set {
 }
 
 // Draft is a set that is yet to be chosen, with a secret of its own.
-func Draft() *Set { return &Set{Q: query.Read(""), secret: rand.Text(), seed: 1} }
+func Draft() *Set {
+	return &Set{Q: query.Read(""), edition: lessons.LatestEdition, secret: rand.Text(), seed: 1}
+}
 
 // ForTeacher reads the teacher's link. Bad choices are left in q.
 func ForTeacher(q *query.Reader) (*Set, error) {
@@ -103,6 +102,9 @@ func (s *Set) link(path string, last ...string) string {
 	for _, t := range s.topics {
 		pairs = append(pairs, "topic", t.Key())
 	}
+	if s.edition != lessons.FirstEdition {
+		pairs = append(pairs, "edition", strconv.Itoa(int(s.edition)))
+	}
 	return query.Link(path, query.Encode(append(pairs, last...)...))
 }
 
@@ -112,31 +114,20 @@ func (s *Set) teachersLink(path string) string {
 	return s.link(path, "seed", strconv.FormatUint(s.seed, 10), "secret", s.secret)
 }
 
-// problemsOf ignores case, width and spacing in a name, as a student may type it another way the next day.
-func (s *Set) problemsOf(l i18n.Language, student string) (problems []lessons.Problem) {
-	name := strings.ReplaceAll(usertext.Fold(student), " ", "")
-	for _, t := range s.topics {
-		problems = append(problems, t.Problems(l, func(i int) uint64 {
-			return binary.BigEndian.Uint64(signed(s.code, fmt.Sprint(t.Key(), "\n", i, "\n", name)))
-		})...)
-	}
-	return problems
+// assigned is one student's problem.
+type assigned struct {
+	lessons.Problem
+	topic lessons.Topic
+	// key names it in the student's browser, whichever other topics the set has.
+	key string
 }
 
-// Roster reads a name or a number from each line. With none, the students are numbered.
-func Roster(text string) (students []string, err error) {
-	for line := range strings.Lines(text) {
-		if name := usertext.Clean(line); name != "" {
-			students = append(students, name)
+func (s *Set) problemsOf(l i18n.Language, student string) (problems []assigned) {
+	for _, t := range s.topics {
+		digest := func(i int) []byte { return signed(s.code, fmt.Sprint(t.Key(), "\n", i, "\n", s.identity(student))) }
+		for i, p := range t.Problems(l, s.edition, func(i int) uint64 { return binary.BigEndian.Uint64(digest(i)) }) {
+			problems = append(problems, assigned{p, t, hex.EncodeToString(digest(i)[8:16])})
 		}
 	}
-	if len(students) > mostStudents {
-		return nil, tooManyStudents.With("n", len(students), "most", mostStudents)
-	}
-	if students == nil {
-		for i := range usualStudents {
-			students = append(students, strconv.Itoa(i+1))
-		}
-	}
-	return students, nil
+	return problems
 }

@@ -73,10 +73,10 @@ func drawDecision(p *pen, s Subject) {
 func drawPeople(p *pen, s Subject) {
 	const caption = 34
 	people, _ := s.Point.People()
-	b, crowds := p.heading(s, i18n.T(p.lang, "Out of 1,000"), report.PeopleFinding(people).In(p.lang)), charts.Crowds(people.Whole)
+	b, crowds := p.heading(s, i18n.T(p.lang, "Out of 1,000"), report.AnyPeople.Finding(people).In(p.lang)), charts.Crowds(people.Whole)
 	size := min((b.right-b.left)/charts.PeopleInARow, (b.bottom-b.top-3*caption)/float64(crowds[0].Rows()+crowds[1].Rows()))
 	for i, crowd := range crowds {
-		p.text(b.left, b.top+caption-10, flushLeft, 17, bold, ink, report.PeopleCaptions(people)[i].In(p.lang))
+		p.text(b.left, b.top+caption-10, flushLeft, 17, bold, ink, report.AnyPeople.Captions(people)[i].In(p.lang))
 		b.top += caption
 		for n := range crowd.People[0] + crowd.People[1] {
 			p.person(point{b.left + size*(float64(n%charts.PeopleInARow)+0.5), b.top + size*(float64(n/charts.PeopleInARow)+0.5)}, size,

@@ -231,9 +231,9 @@ func aucProse(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var9 string
-			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A model keeps its skill, but positives become a hundred times rarer."))
+			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A model keeps its skill, but positives become a hundred times rarer: 1 case in 200, where they were half."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 66, Col: 90}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 66, Col: 127}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -260,9 +260,9 @@ func aucProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var11 string
-				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "TPR looks only at the positives and FPR only at the negatives, so the curve does not know how many there are of each. Precision does. When positives are rare, even a small share of the many negatives outnumbers them."))
+				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "TPR looks only at the positives and FPR only at the negatives, so the curve does not know how many there are of each. Precision does. When positives are rare, even a small share of the many negatives outnumbers them. Slide the share back up to 0.5, and watch precision recover."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 69, Col: 237}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 69, Col: 298}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 				if templ_7745c5c3_Err != nil {
@@ -431,14 +431,14 @@ func pairsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "</div><div class=\"stack\" aria-live=\"polite\"><p class=\"cases numbers\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<p class=\"cases numbers\" aria-live=\"polite\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var17 string
 		templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Last pair:"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 136, Col: 31}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 134, Col: 31}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 		if templ_7745c5c3_Err != nil {
@@ -467,13 +467,13 @@ func pairsFigure(q *query.Reader) templ.Component {
 		var templ_7745c5c3_Var18 string
 		templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(map[float64]string{1: i18n.T(ctx, "Ranked rightly."), 0.5: i18n.T(ctx, "A tie."), 0: i18n.T(ctx, "Ranked wrongly.")}[metrics.Outranks(run.positive, run.negative)])
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 143, Col: 168}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 141, Col: 168}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "</p></div><div class=\"stack\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -711,7 +711,7 @@ func stepsFigure(q *query.Reader) templ.Component {
 				}
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 37, "</p><div class=\"beside\"><div class=\"pinned\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 37, "</p><div class=\"beside\"><div class=\"pinned stack tight\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -719,14 +719,14 @@ func stepsFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 38, "</div><div class=\"stack\"><p class=\"answer numbers\" aria-live=\"polite\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 38, "<p class=\"answer numbers\" aria-live=\"polite\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var28 string
 		templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "The threshold drops below {{exact .score}}.", "score", to.Score))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 208, Col: 83}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 206, Col: 83}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 		if templ_7745c5c3_Err != nil {
@@ -741,7 +741,7 @@ func stepsFigure(q *query.Reader) templ.Component {
 			var templ_7745c5c3_Var29 string
 			templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "That is a positive, so the curve goes up. A step with no width adds no area."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 211, Col: 99}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 209, Col: 99}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var29))
 			if templ_7745c5c3_Err != nil {
@@ -751,7 +751,7 @@ func stepsFigure(q *query.Reader) templ.Component {
 			var templ_7745c5c3_Var30 string
 			templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "That is a negative, so the curve goes right."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 213, Col: 67}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 211, Col: 67}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var30))
 			if templ_7745c5c3_Err != nil {
@@ -761,14 +761,14 @@ func stepsFigure(q *query.Reader) templ.Component {
 			var templ_7745c5c3_Var31 string
 			templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A positive and a negative tie there, so the curve goes up and right at once."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 215, Col: 99}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/auc.templ`, Line: 213, Col: 99}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var31))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 40, "</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 40, "</p></div><div class=\"stack\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -964,7 +964,7 @@ func aucRareFigure(q *query.Reader) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		share := q.Float("share", 0.5, query.Range{Low: 0.005, High: 0.95})
+		share := q.Float("share", 0.005, query.Range{Low: 0.005, High: 0.95})
 		s := lessondata.Generated(overlapping(10_000, share)).At(param.View{Threshold: 0.5})
 		templ_7745c5c3_Err = slider(q, "share", i18n.T(ctx, "Share of cases that are positive"), share, ui.Stops{0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
@@ -1064,18 +1064,25 @@ func countPairs(d dice) question {
 	tenths := []float64{0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8}
 	shuffle(d, tenths)
 	positives, negatives := []float64{tenths[0], tenths[1], 0.9}, []float64{tenths[1], tenths[2], tenths[3]}
+	if d.edition != FirstEdition { // in which one answer was right a third of the time
+		positives[2] = pick(d, 0.1, tenths[4], 0.9)
+	}
 	slices.Sort(positives)
 	slices.Sort(negatives)
-	auc := must(metrics.Rank(positives, negatives)).Summary().AUC
+	ranked := lessondata.Given(slices.Clone(positives), slices.Clone(negatives)).At(param.View{})
+	auc := ranked.Focus.AUC.Value
+	plot := charts.ROC.Frame(ranked.Point.Counts)
+	charts.ROC.Draw(plot, charts.Series{Line: charts.Curve, Fill: charts.Area, Dots: true}, ranked.Focus.Curve)
 	const pairs, halfAPair = 9, 0.5 / 9
 	return question{
 		prompt: i18n.T(d.lang, "Three positives score {{.positives}}. Three negatives score {{.negatives}}. What is the AUC?", "positives", listed(positives), "negatives", listed(negatives)), answer: auc,
-		slips: []slip{
+		slips: []Slip{
 			{auc + halfAPair, i18n.T(d.lang, "You counted the tie as a win. It counts half.")},
 			{auc - halfAPair, i18n.T(d.lang, "You counted the tie as a loss. It counts half.")},
 			{1 - auc, i18n.T(d.lang, "You counted the pairs in which the negative is higher. Count those in which the positive is.")},
 		},
 		solution: i18n.T(d.lang, "There are 3 × 3 = 9 pairs. The positive is higher in {{.won}} and one is a tie, so AUC = ({{.won}} + 0.5) / 9 = {{rate .auc}}.", "won", number.Short(auc*pairs-0.5, 2), "auc", auc),
+		figure:   &Figure{plot, i18n.T(d.lang, "A ROC curve, with the area under it shaded.")},
 	}
 }
 
@@ -1087,12 +1094,13 @@ func oneTrapezoid(d dice) question {
 	return question{
 		prompt: i18n.T(d.lang, "A ROC curve runs straight from ({{.fromFPR}}, {{.fromRecall}}) to ({{.toFPR}}, {{.toRecall}}). What area lies under that stretch?", "fromFPR", from.FPR(), "fromRecall", from.Recall(), "toFPR", to.FPR(), "toRecall", to.Recall()),
 		answer: area,
-		slips: []slip{
+		slips: []Slip{
 			{width * to.Recall(), i18n.T(d.lang, "That is a rectangle as tall as the right side. The top slopes, so use the mean of both heights.")},
 			{width * from.Recall(), i18n.T(d.lang, "That is only the rectangle under the left side. Add the triangle above it.")},
 			{2 * area, i18n.T(d.lang, "You added the two heights, but did not halve them.")},
 		},
 		solution: i18n.T(d.lang, "The width is {{.width}}, and the heights are {{.left}} and {{.right}}. Area = {{.width}} × ({{.left}} + {{.right}}) / 2 = {{rate .area}}.", "width", number.Short(width, 2), "left", from.Recall(), "right", to.Recall(), "area", area),
+		figure:   &Figure{stepsPlot([]metrics.Cut{{Counts: from}, {Counts: to}}), i18n.T(d.lang, "That stretch of the curve, with the trapezoid under it shaded.")},
 	}
 }
 

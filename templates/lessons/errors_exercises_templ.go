@@ -59,8 +59,8 @@ func powerFromCounts(d dice) question {
 	c.FN, c.TN = 200-c.TP, 800-c.FP
 	return question{
 		prompt: i18n.T(d.lang, "A lab tests {{.positives}} biased coins and {{.negatives}} fair ones. It rejects H₀ for {{.tp}} of the biased and {{.fp}} of the fair. What is its Type II rate, β?", "positives", c.Positives(), "negatives", c.Negatives(), "tp", c.TP, "fp", c.FP),
-		answer: c.FNR(), solution: i18n.T(d.lang, "A Type II error is a biased coin that gets away, and {{.fn}} did. β is the FNR. {{.worked}}", "fn", c.FN, "worked", worked(d, "fnr", c, 1)),
-		slips: []slip{
+		answer: c.FNR(), solution: i18n.T(d.lang, "A Type II error is a biased coin that gets away, and {{.fn}} did. So β = {{.fn}} / {{.positives}} = {{rate .beta}}.", "fn", c.FN, "positives", c.Positives(), "beta", c.FNR()),
+		slips: []Slip{
 			{c.Recall(), i18n.T(d.lang, "That is the power: the share of biased coins caught. β is the share missed.")},
 			{c.FPR(), i18n.T(d.lang, "That is the Type I rate, which is about the fair coins. β is about the biased ones.")},
 			{c.FalseDiscoveryRate(), i18n.T(d.lang, "That is the share of rejections that are wrong. β is the share of biased coins that are missed.")},
@@ -130,7 +130,7 @@ func wrongRejections(d dice) question {
 	return question{
 		prompt: i18n.T(d.lang, "A field tests 1,000 ideas, of which {{.trueIdeas}} are real effects. Its tests have a Type I rate of {{.alpha}} and a power of {{.power}}. What share of its rejections of H₀ are wrong?", "trueIdeas", trueIdeas, "alpha", alpha, "power", power),
 		answer: c.FalseDiscoveryRate(),
-		slips: []slip{
+		slips: []Slip{
 			{c.FPR(), i18n.T(d.lang, "That is α: the share of true nulls that are rejected. The question divides by all the rejections instead.")},
 			{c.Precision(), i18n.T(d.lang, "That is precision: the share of the rejections that are right.")},
 			{c.FNR(), i18n.T(d.lang, "That is β: the share of real effects that are missed.")},
@@ -146,10 +146,10 @@ func failingToReject(d dice) question {
 		prompt: i18n.T(d.lang, "A coin gives {{.heads}} heads in {{.usualTosses}} tosses, and p = {{.pValue}}. At α = {{.usualAlpha}}, what may you say?", "heads", heads, "usualTosses", usualTosses, "pValue", number.PValue(test.PValue(heads)), "usualAlpha", usualAlpha),
 		choices: []choice{
 			{text: i18n.T(d.lang, "There is not enough evidence that it is biased")},
-			{i18n.T(d.lang, "It has been shown to be fair"), i18n.T(d.lang, "Failing to reject is not proof. A biased coin often gives such a result too: that is a Type II error.")},
+			{i18n.T(d.lang, "It has been shown to be fair"), i18n.T(d.lang, "Failing to reject is not proof. A biased coin often gives such a result too.")},
 			{i18n.T(d.lang, "It is biased, since it gave more than 50 heads"), i18n.T(d.lang, "A fair coin strays this far quite often: that is what the large p-value says.")},
 		},
-		solution: i18n.T(d.lang, "p is above α, so you fail to reject H₀. The coin may be fair, or the test may have had too little power."),
+		solution: i18n.T(d.lang, "p is above α, so you fail to reject H₀. The coin may be fair, or you may have tossed it too few times to tell."),
 	}
 }
 

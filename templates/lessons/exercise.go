@@ -23,21 +23,16 @@ type question struct {
 	solution string
 
 	answer metrics.Value
-	// slips are the values that the usual mistakes lead to.
-	slips []slip
+	slips  []Slip
 	// hint, unless empty, meets a wrong answer that is none of those.
-	hint string
+	hint   string
+	figure *Figure
 
 	// choices starts with the right one, and is shuffled for showing.
 	choices []choice
 
 	// task draws a figure whose control is the parameter param, and judges it.
 	task func(q *query.Reader, param string) (templ.Component, verdict)
-}
-
-type slip struct {
-	value    metrics.Value
-	feedback string
 }
 
 type choice struct{ text, feedback string }
@@ -56,8 +51,8 @@ type verdict struct {
 	feedback string
 }
 
-// tolerance accepts an answer that is rounded to two decimals.
-const tolerance = 0.00501
+// Tolerance accepts an answer that is rounded to two decimals.
+const Tolerance = 0.00501
 
 // ask returns the exercise's question for a seed. It draws again until no slip
 // could be mistaken for the answer, or for another slip.
@@ -69,12 +64,12 @@ func (e exercise) drawn(l i18n.Language, d dice) question {
 		q := e(d)
 		values := []metrics.Value{q.answer}
 		for _, s := range q.slips {
-			values = append(values, s.value)
+			values = append(values, s.Value)
 		}
 		slices.Sort(values)
 		apart := true
 		for i := 1; i < len(values); i++ {
-			apart = apart && values[i]-values[i-1] > 3*tolerance
+			apart = apart && values[i]-values[i-1] > 3*Tolerance
 		}
 		if apart {
 			return q
@@ -83,8 +78,8 @@ func (e exercise) drawn(l i18n.Language, d dice) question {
 }
 
 func (q question) judgeNumber(l i18n.Language, typed string) verdict {
-	value, ok := number.Typed(typed)
-	near := func(target metrics.Value) bool { return math.Abs(value-float64(target)) <= tolerance }
+	value, ok := number.Calculated(typed)
+	near := func(target metrics.Value) bool { return math.Abs(value-float64(target)) <= Tolerance }
 	switch {
 	case !ok:
 		return verdict{unreadable, i18n.T(l, "Type one number, such as 0.75, 75% or 3/4.")}
@@ -92,18 +87,18 @@ func (q question) judgeNumber(l i18n.Language, typed string) verdict {
 		return verdict{right, ""}
 	}
 	for _, s := range q.slips {
-		if near(s.value) {
-			return verdict{wrong, s.feedback}
+		if near(s.Value) {
+			return verdict{wrong, s.Feedback}
 		}
 	}
 	switch {
-	case q.answer <= 1 && math.Abs(value/100-float64(q.answer)) <= tolerance:
+	case q.answer <= 1 && math.Abs(value/100-float64(q.answer)) <= Tolerance:
 		return verdict{unreadable, i18n.T(l, "If you mean a percentage, add the % sign.")}
 	case q.hint != "":
 		return verdict{wrong, q.hint}
 	case q.answer <= 1 && (value > 1 || value < 0):
 		return verdict{wrong, i18n.T(l, "This is a share of something, so it lies between 0 and 1.")}
-	case math.Abs(value-float64(q.answer)) <= 4*tolerance:
+	case math.Abs(value-float64(q.answer)) <= 4*Tolerance:
 		return verdict{wrong, i18n.T(l, "You are close. Keep more decimals while you work, and round only at the end.")}
 	}
 	return verdict{wrong, i18n.T(l, "Check which numbers go above the line, and which below.")}

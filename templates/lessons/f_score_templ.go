@@ -431,7 +431,7 @@ func computeF1(d dice) question {
 	f1 := metrics.FScore(precision, recall, 1)
 	return question{
 		prompt: i18n.T(d.lang, "A model has precision {{.precision}} and recall {{.recall}}. What is its F1?", "precision", precision, "recall", recall), answer: f1,
-		slips: []slip{
+		slips: []Slip{
 			{plainMean(precision, recall), i18n.T(d.lang, "That is the plain average. F1 is the harmonic mean, which lies nearer to the lower value.")},
 			{f1 / 2, i18n.T(d.lang, "You are out by a factor of two: the top of the fraction is 2.")},
 			{1 / f1, i18n.T(d.lang, "That is the average of the upside-down values. Turn it back over.")},
@@ -444,7 +444,7 @@ func computeFBeta(d dice) question {
 	c := someCounts(d)
 	return question{
 		prompt: i18n.T(d.lang, "A search for suspects gives {{.spelledOut}}. What is its F2?", "spelledOut", spelledOut(d, c)), answer: c.FBeta(2), solution: i18n.T(d.lang, "With β = 2, β² is 4. {{.worked}}", "worked", worked(d, "f_beta", c, 2)),
-		slips: []slip{
+		slips: []Slip{
 			{c.FBeta(0.5), i18n.T(d.lang, "That is F0.5: you gave the extra weight to the false alarms. β² multiplies FN, the misses.")},
 			{c.F1(), i18n.T(d.lang, "That is F1, which weighs both mistakes alike. In F2, a miss weighs four times as much.")},
 			{c.FBeta(math.Sqrt2), i18n.T(d.lang, "You used β where the formula has β². With β = 2, that is 4.")},

@@ -25,8 +25,6 @@ type Lesson struct {
 	prose          func(*Page) templ.Component
 	figures        []figure
 	exercises      []exercise
-	// askedInOrder has the exercises' numbers in links, if its steps ask them in another order.
-	askedInOrder []int
 	// homework is its calculations for a problem set. Links rely on their order.
 	homework []exercise
 	// workbench is the route that opens the lesson's data, and invitation says

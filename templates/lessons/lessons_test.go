@@ -114,8 +114,8 @@ func TestEveryExerciseCanBeAnsweredRightlyAndWrongly(t *testing.T) {
 				default:
 					answers = append(answers, fmt.Sprintf("%.2f", q.answer))
 					for _, s := range q.slips {
-						if got := judged(lesson, i, seed, fmt.Sprintf("%.2f", s.value)); got != (verdict{wrong, s.feedback}) {
-							t.Errorf("%q: the slip %v got %+v", q.prompt, s.value, got)
+						if got := judged(lesson, i, seed, fmt.Sprintf("%.2f", s.Value)); got != (verdict{wrong, s.Feedback}) {
+							t.Errorf("%q: the slip %v got %+v", q.prompt, s.Value, got)
 						}
 					}
 				}
@@ -141,7 +141,7 @@ func TestEveryExerciseCanBeAnsweredRightlyAndWrongly(t *testing.T) {
 
 func TestAnswersMayBeWrittenAnyWay(t *testing.T) {
 	t.Parallel()
-	q := question{answer: 0.75, slips: []slip{{0.6, "That is recall"}}}
+	q := question{answer: 0.75, slips: []Slip{{0.6, "That is recall"}}}
 	for typed, want := range map[string]outcome{"0.75": right, "0,75": right, "75%": right, "3/4": right, "60 %": wrong, "0.73": wrong,
 		"75": unreadable, "lots": unreadable} {
 		if got := q.judgeNumber(i18n.English, typed); got.outcome != want {

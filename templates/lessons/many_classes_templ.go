@@ -216,9 +216,9 @@ func manyClassesProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var10 string
-				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "The model is no better at foxes than before, yet the micro average has nearly forgotten them. If the rare class is the one that matters, such as a rare disease, read the macro average, or better, that class’s own row. If every case matters equally, micro is the fair summary."))
+				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Here there are only 20 foxes: slide them up to 200 to compare. The model is no better at foxes, yet the micro average has nearly forgotten them. If the rare class is the one that matters, such as a rare disease, read the macro average, or better, that class’s own row. If every case matters equally, micro is the fair summary."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 77, Col: 298}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_classes.templ`, Line: 77, Col: 349}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 				if templ_7745c5c3_Err != nil {
@@ -524,7 +524,7 @@ func averagesFigure(q *query.Reader) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		foxes := q.Int("foxes", 200, 10, 400) / 10 * 10
+		foxes := q.Int("foxes", 20, 10, 400) / 10 * 10
 		m := photos(foxes)
 		each := m.AgainstRest()
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "<div class=\"sliders\">")
@@ -582,7 +582,7 @@ func precisionOfAClass(d dice) question {
 	c := m.AgainstRest()[1]
 	return question{
 		prompt: i18n.T(d.lang, "{{.words}}What is the precision for Dog?", "words", words), answer: c.Precision(), solution: i18n.T(d.lang, "Take everything that is called dog. {{.worked}}", "worked", worked(d, "precision", c, 1)),
-		slips: []slip{
+		slips: []Slip{
 			{c.Recall(), i18n.T(d.lang, "That is its recall: you went along the row of real dogs. Precision goes down the column of all that was called dog.")},
 			{metrics.Value(c.TP / c.Total()), i18n.T(d.lang, "You divided by every photo. Divide by only those that were called dog.")},
 		},
@@ -595,7 +595,7 @@ func macroRecall(d dice) question {
 	macro := multiclass.Macro(each, metrics.Counts.Recall)
 	return question{
 		prompt: i18n.T(d.lang, "{{.words}}What is the macro average of recall?", "words", words), answer: macro,
-		slips:    []slip{{multiclass.Pool(each).Recall(), i18n.T(d.lang, "That is the micro average: you pooled the counts first. Work out each class’s recall, then take their mean.")}},
+		slips:    []Slip{{multiclass.Pool(each).Recall(), i18n.T(d.lang, "That is the micro average: you pooled the counts first. Work out each class’s recall, then take their mean.")}},
 		solution: i18n.T(d.lang, "The recalls are {{rate .cat}}, {{rate .dog}} and {{rate .fox}}. Their mean is {{rate .mean}}.", "cat", each[0].Recall(), "dog", each[1].Recall(), "fox", each[2].Recall(), "mean", macro),
 	}
 }

@@ -12,6 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/lessondata"
@@ -43,6 +44,9 @@ func manyTestsLesson() *Lesson {
 
 // At manyTosses, a test at the usual level has a real Type I rate of 0.0497, so the formula and the tosses agree.
 const usualCoins, manyTosses, usualNoise = 20, 250, 40
+
+// openingSeed gives the one false alarm that the words describe. About one seed in three gives none.
+const openingSeed = 21
 
 var manyTest = must(hypothesis.AtLevel(manyTosses, usualAlpha))
 
@@ -82,7 +86,7 @@ func manyTestsProse(p *Page) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "You test {{.usualCoins}} coins, each at α = {{exact .usualAlpha}}. Every one of them is fair.", "usualCoins", usualCoins, "usualAlpha", usualAlpha))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 42, Col: 168}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 46, Col: 168}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -111,7 +115,7 @@ func manyTestsProse(p *Page) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Each test keeps its promise: it accuses a fair coin only 1 time in 20. But you gave luck twenty tries. The chance of at least one false alarm is {{rate .anyRejects}}.", "anyRejects", hypothesis.AnyRejects(usualCoins, usualAlpha)))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 45, Col: 248}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 49, Col: 248}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -122,9 +126,9 @@ func manyTestsProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var6 string
-				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Now imagine that you report only that coin. The coins could be drugs, genes, groups of customers, or ways to analyse one dataset."))
+				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "This time one did: the filled one. Now imagine that you report only that coin. The coins could be drugs, genes, groups of customers, or ways to analyse one dataset."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 47, Col: 152}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 51, Col: 187}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -187,9 +191,9 @@ func manyTestsProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var9 string
-				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A higher bar means fewer Type I errors and more Type II errors, as it always does. So test few things, and choose them before you look."))
+				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Switch the correction on: the false alarm goes, and so does a biased coin. A higher bar means fewer Type I errors and more Type II errors, as it always does. So test few things, and choose them before you look."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 55, Col: 158}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 59, Col: 233}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 				if templ_7745c5c3_Err != nil {
@@ -230,7 +234,7 @@ func manyTestsProse(p *Page) templ.Component {
 			var templ_7745c5c3_Var11 string
 			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "A model gives {{.usualNoise}} cases scores that are pure noise. You try every threshold, and keep the most accurate.", "usualNoise", usualNoise))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 59, Col: 164}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 63, Col: 164}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 			if templ_7745c5c3_Err != nil {
@@ -259,7 +263,7 @@ func manyTestsProse(p *Page) templ.Component {
 				var templ_7745c5c3_Var13 string
 				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Each threshold was one more try for luck. On fresh cases the luck is gone, and the accuracy falls back to a coin toss. The best of many models, or the worst of many slices, misleads in the same way."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 61, Col: 221}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 65, Col: 221}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 				if templ_7745c5c3_Err != nil {
@@ -284,7 +288,7 @@ func manyTestsProse(p *Page) templ.Component {
 					var templ_7745c5c3_Var15 string
 					templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Choose on one set of cases, and report the result on another that you have not looked at."))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 63, Col: 110}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 67, Col: 110}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 					if templ_7745c5c3_Err != nil {
@@ -355,14 +359,14 @@ func coinGrid(pValues, deciding []float64, biased int) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<ul class=\"pinned coin-grid numbers\" aria-label=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<ul class=\"coin-grid numbers\" aria-label=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var17 string
 		templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Each coin’s p-value")).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 93, Col: 87}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 97, Col: 80}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var17)
 		if templ_7745c5c3_Err != nil {
@@ -424,7 +428,7 @@ func coinGrid(pValues, deciding []float64, biased int) templ.Component {
 				var templ_7745c5c3_Var20 string
 				templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs("<0.001")
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 98, Col: 15}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 102, Col: 15}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 				if templ_7745c5c3_Err != nil {
@@ -434,7 +438,7 @@ func coinGrid(pValues, deciding []float64, biased int) templ.Component {
 				var templ_7745c5c3_Var21 string
 				templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(number.Short(p, 2))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 100, Col: 25}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 104, Col: 25}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 				if templ_7745c5c3_Err != nil {
@@ -472,7 +476,7 @@ func twentyFigure(q *query.Reader) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		coins := q.Int("coins", usualCoins, 1, 40)
-		seed, _ := q.Seed("toss", 1)
+		seed, _ := q.Seed("toss", openingSeed)
 		pValues := tossAll(hypothesis.NewTosser(seed), coins, 0)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<div class=\"sliders\">")
 		if templ_7745c5c3_Err != nil {
@@ -501,7 +505,7 @@ func twentyFigure(q *query.Reader) templ.Component {
 			var templ_7745c5c3_Var24 string
 			templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Toss them again"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 115, Col: 36}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 119, Col: 36}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var24))
 			if templ_7745c5c3_Err != nil {
@@ -520,13 +524,13 @@ func twentyFigure(q *query.Reader) templ.Component {
 		var templ_7745c5c3_Var25 string
 		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Each coin is tossed {{.manyTosses}} times, and shows its p-value. A filled one is “significant”.", "manyTosses", manyTosses))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 119, Col: 160}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 123, Col: 160}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var25))
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "</p><div class=\"pinned stack tight\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -542,7 +546,7 @@ func twentyFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "</p><p class=\"numbers\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "</p></div><p class=\"numbers\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -594,7 +598,7 @@ func holmFigure(q *query.Reader) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		biased, corrects := q.Int("biased", 4, 1, 10), q.Bool("holm")
-		seed, _ := q.Seed("bag", 1)
+		seed, _ := q.Seed("bag", openingSeed)
 		pValues, correct := tossAll(hypothesis.NewTosser(seed), usualCoins, biased), slices.Clone[[]float64]
 		if corrects {
 			correct = hypothesis.Holm
@@ -632,7 +636,7 @@ func holmFigure(q *query.Reader) templ.Component {
 			var templ_7745c5c3_Var28 string
 			templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Toss them again"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 158, Col: 36}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 164, Col: 36}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 			if templ_7745c5c3_Err != nil {
@@ -651,13 +655,13 @@ func holmFigure(q *query.Reader) templ.Component {
 		var templ_7745c5c3_Var29 string
 		templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Red squares are biased coins, and blue circles fair ones. Each shows its own p-value, and is filled if it is rejected."))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 162, Col: 152}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 168, Col: 152}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var29))
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "</p><div class=\"pinned stack tight\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -672,20 +676,20 @@ func holmFigure(q *query.Reader) templ.Component {
 		var templ_7745c5c3_Var30 string
 		templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Biased coins caught: {{count .tp}} of {{.biased}}. False alarms: {{count .fp}}.", "tp", c.TP, "biased", biased, "fp", c.FP))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 164, Col: 184}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 171, Col: 185}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var30))
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 34, "</p><p class=\"hint\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 34, "</p></div><p class=\"hint\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var31 string
 		templ_7745c5c3_Var31, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Over {{.manyBags}} such bags:", "manyBags", manyBags))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 165, Col: 85}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 173, Col: 85}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var31))
 		if templ_7745c5c3_Err != nil {
@@ -770,7 +774,7 @@ func noiseFigure(q *query.Reader) templ.Component {
 			var templ_7745c5c3_Var34 string
 			templ_7745c5c3_Var34, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Draw new noise"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 189, Col: 35}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 197, Col: 35}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var34))
 			if templ_7745c5c3_Err != nil {
@@ -798,7 +802,7 @@ func noiseFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 40, "</div><dl class=\"beside numbers\" aria-live=\"polite\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 40, "<dl class=\"beside numbers\" aria-live=\"polite\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -810,7 +814,7 @@ func noiseFigure(q *query.Reader) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "</dl>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "</dl></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -851,7 +855,7 @@ func coinsArt() templ.Component {
 			var templ_7745c5c3_Var36 string
 			templ_7745c5c3_Var36, templ_7745c5c3_Err = templruntime.NewAttributeExpression(9 + 15*(i%3)).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 208, Col: 28}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 216, Col: 28}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var36)
 			if templ_7745c5c3_Err != nil {
@@ -864,7 +868,7 @@ func coinsArt() templ.Component {
 			var templ_7745c5c3_Var37 string
 			templ_7745c5c3_Var37, templ_7745c5c3_Err = templruntime.NewAttributeExpression(9 + 15*(i/3)).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 208, Col: 48}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 216, Col: 48}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var37)
 			if templ_7745c5c3_Err != nil {
@@ -889,7 +893,7 @@ func chanceOfAnyAlarm(d dice) question {
 	return question{
 		prompt: i18n.T(d.lang, "A lab runs {{.tests}} independent tests at α = {{.alpha}}. Every null hypothesis is true. What is the chance of at least one rejection?", "tests", tests, "alpha", alpha),
 		answer: chance,
-		slips: []slip{
+		slips: []Slip{
 			{metrics.Value(alpha), i18n.T(d.lang, "That is the chance for one test. Each further test is another try for luck.")},
 			{metrics.Value(float64(tests) * alpha), i18n.T(d.lang, "That is the expected number of rejections. Adding the chances counts twice the runs that have several.")},
 			{1 - chance, i18n.T(d.lang, "That is the chance that none rejects. Take it from 1.")},
@@ -899,20 +903,56 @@ func chanceOfAnyAlarm(d dice) question {
 	}
 }
 
+// holmsPValues gives eight in order, of which the correction rejects any number from none to all, each as often.
+func holmsPValues(d dice) (pValues []float64) {
+	const tests, unit = 8, 10_000
+	rejected, p := d.between(0, tests), 0
+	for rank := range tests {
+		limit := int(usualAlpha * unit / float64(tests-rank))
+		switch {
+		case rank < rejected:
+			p = d.between(p+1, limit-1)
+		case rank == rejected:
+			p = limit + d.between(2, 15)
+		default:
+			p += d.between(3, 150)
+		}
+		pValues = append(pValues, float64(p)/unit)
+	}
+	return pValues
+}
+
 func countByHolm(d dice) question {
-	pValues := []float64{d.count(1, 9) / 1000, d.count(101, 124) / 10_000, d.count(11, 24) / 1000, d.count(26, 48) / 1000, d.count(6, 40) / 100}
-	rejected := func(pValues []float64) metrics.Value { return metrics.Value(judge(pValues, 0).FP) }
-	answer := rejected(hypothesis.Holm(pValues))
-	sorted := listed(slices.Sorted(slices.Values(pValues)))
+	var pValues []float64
+	if d.edition == FirstEdition {
+		pValues = []float64{d.count(1, 9) / 1000, d.count(101, 124) / 10_000, d.count(11, 24) / 1000, d.count(26, 48) / 1000, d.count(6, 40) / 100}
+	} else {
+		pValues = holmsPValues(d)
+	}
+	tests, sorted := len(pValues), slices.Sorted(slices.Values(pValues))
+	var limits []string
+	var uncorrected, bonferroni metrics.Value
+	for rank, p := range sorted {
+		limits = append(limits, number.Short(usualAlpha/float64(tests-rank), 5))
+		if p <= usualAlpha {
+			uncorrected++
+		}
+		if p <= usualAlpha/float64(tests) {
+			bonferroni++
+		}
+	}
+	answer := metrics.Value(judge(hypothesis.Holm(pValues), 0).FP)
+	slips := []Slip{
+		{uncorrected, i18n.T(d.lang, "That is without any correction. Sort the p-values, and hold the least to α/{{.tests}}.", "tests", tests)},
+		{bonferroni, i18n.T(d.lang, "You held every p-value to α/{{.tests}}, which is Bonferroni’s correction. Holm’s eases the limit at each step: α/{{.tests}}, then α/{{.next}}, and so on.", "tests", tests, "next", tests-1)},
+	}
 	shuffle(d, pValues)
 	return question{
-		prompt: i18n.T(d.lang, "Five tests give the p-values {{.listed}}. How many does Holm’s correction reject, at α = 0.05?", "listed", listed(pValues)), answer: answer,
-		slips: []slip{
-			{rejected(pValues), i18n.T(d.lang, "That is without any correction. Sort the p-values, and hold the least to α/5.")},
-			{1, i18n.T(d.lang, "You held every p-value to α/5, which is Bonferroni’s correction. Holm’s eases the limit at each step: α/5, then α/4, and so on.")},
-		},
-		hint:     i18n.T(d.lang, "Sort the p-values, compare them in turn with α/5, α/4, α/3 and so on, and stop at the first that is too large."),
-		solution: i18n.T(d.lang, "In order they are {{.sorted}}, and their limits are 0.01, 0.0125, 0.0167, 0.025 and 0.05. The first {{.answer}} pass, and the next one fails.", "sorted", sorted, "answer", answer),
+		prompt:   i18n.T(d.lang, "Some tests give the p-values {{.listed}}. How many does Holm’s correction reject, at α = 0.05?", "listed", listed(pValues)),
+		answer:   answer,
+		slips:    slices.DeleteFunc(slips, func(s Slip) bool { return s.Value == answer }),
+		hint:     i18n.T(d.lang, "Sort the p-values, compare them in turn with α/{{.tests}}, α/{{.next}} and so on, and stop at the first that is too large.", "tests", tests, "next", tests-1),
+		solution: i18n.T(d.lang, "In order they are {{.sorted}}, and their limits are {{.limits}}. Count until one is over its limit: that gives {{.answer}}.", "sorted", listed(sorted), "limits", strings.Join(limits, ", "), "answer", answer),
 	}
 }
 

@@ -12,10 +12,11 @@ import (
 type dice struct {
 	source *rand.PCG
 	// lang is that of the question which it draws.
-	lang i18n.Language
+	lang    i18n.Language
+	edition Edition
 }
 
-func newDice(seed uint64) dice { return dice{source: rand.NewPCG(seed, 0)} }
+func newDice(seed uint64) dice { return dice{source: rand.NewPCG(seed, 0), edition: LatestEdition} }
 
 // between returns a whole number from low to high.
 func (d dice) between(low, high int) int {

@@ -53,6 +53,11 @@ func Draw(image Drawing) Query[[]byte] {
 	}
 }
 
+// Compose makes a file of many small images.
+func Compose(file func(context.Context) ([]byte, error)) Query[[]byte] {
+	return Query[[]byte]{Cost: Cost{Steps: 1_000_000, Bytes: 32 << 20}, Run: file}
+}
+
 // Load reads a saved table's header, and its cells too if it takes this many bytes to load them with it.
 func Load(s *store.Store, id string, bytes int64) Query[*dataset.Source] {
 	return Query[*dataset.Source]{
