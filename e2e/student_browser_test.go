@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/chromedp/chromedp/kb"
 )
 
 // idle waits until every tap has been played and answered.
@@ -90,14 +88,14 @@ func TestQuickTapsOnASlowLinkAllCount(t *testing.T) {
 	b.until(`find("#radar-state").value === "calls=abba"`)
 	taps("/learn/roc?calls="+strings.Repeat("a", 19)+"#radar", aircraft, aircraft)
 	b.waitFor("#radar >> Your watch is over")
-	taps("/learn/auc#pairs", "#pairs [value='drawn=11']", "#pairs .row > :nth-child(2)", "#pairs .row > :nth-child(3)")
+	taps("/learn/auc#pairs", "#pairs button >> Draw 10", "#pairs button >> Draw 10", "#pairs button >> Draw 100")
 	b.until(`find("#pairs-state").value === "drawn=121"`)
 }
 
 func TestALessonKeepsGuessesNumbersAndAnswers(t *testing.T) {
 	t.Parallel()
 	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
-		b.open(s.url+"/learn/precision-recall#trade-off").tabTo("#trade-off .guess .link", kb.Enter)
+		b.open(s.url + "/learn/precision-recall#trade-off").click("#trade-off .guess .link")
 		b.until(`document.activeElement.matches(".guess .link") && document.activeElement.checkVisibility({visibilityProperty: true})`)
 		b.click("#trade-off [data-guess=true]")
 		b.turnTo("exercise1")

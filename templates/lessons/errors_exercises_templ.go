@@ -125,6 +125,9 @@ func criticalTask(field ui.Field, test hypothesis.Test, bias float64) templ.Comp
 func wrongRejections(d dice) question {
 	const alpha = 0.05
 	trueIdeas, power := pick(d, 100.0, 200, 400), pick(d, 0.4, 0.5, 0.6, 0.8)
+	if d.edition != FirstEdition { // which had only nine variants
+		trueIdeas = 20 * d.count(4, 25)
+	}
 	c := metrics.Counts{TP: trueIdeas * power, FP: (experiments - trueIdeas) * alpha}
 	c.FN, c.TN = trueIdeas-c.TP, experiments-trueIdeas-c.FP
 	return question{
