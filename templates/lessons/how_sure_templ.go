@@ -917,7 +917,7 @@ func honestMargin(d dice) question {
 }
 
 func patientsForAMargin(d dice) question {
-	patients, margin, times := 10*d.count(3, 25), d.count(2, 4), d.count(2, 4)
+	patients, margin, times := 5*d.count(4, 12), d.count(2, 4), d.count(2, 4) // under 1,000, since “1,200” reads two ways
 	answer := metrics.Value(patients * times * times)
 	return question{
 		prompt:   i18n.T(d.lang, "A study of {{.patients}} patients gives an AUC with a margin of ± {{exact .margin}}. How many such patients would bring that down to ± {{exact .wanted}}?", "patients", patients, "margin", margin*times/100, "wanted", margin/100),

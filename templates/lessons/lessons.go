@@ -148,12 +148,8 @@ func (p *Page) Shared(ctx context.Context) share.Shared {
 }
 
 func (p *Page) frame(ctx context.Context) ui.Page {
-	section := "/learn"
-	if p.lesson.slug == "errors" {
-		section = p.lesson.route()
-	}
 	return ui.Page{
-		Title: p.lesson.title.In(ctx), Description: p.lesson.summary.In(ctx), Section: section, Theme: param.ParseTheme(p.Q), Charts: true,
+		Title: p.lesson.title.In(ctx), Description: p.lesson.summary.In(ctx), Section: "/learn", Theme: param.ParseTheme(p.Q), Charts: true,
 		Link: query.Link(p.lesson.route(), p.Q.Accepted()), Image: p.previewImage(), Embeddable: true,
 	}
 }

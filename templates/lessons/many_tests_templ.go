@@ -933,7 +933,7 @@ func countByHolm(d dice) question {
 	var limits []string
 	var uncorrected, bonferroni metrics.Value
 	for rank, p := range sorted {
-		limits = append(limits, number.Short(usualAlpha/float64(tests-rank), 5))
+		limits = append(limits, number.Short(usualAlpha/float64(tests-rank), 3))
 		if p <= usualAlpha {
 			uncorrected++
 		}
