@@ -202,7 +202,7 @@ func wantVariantsOfTheKey(t *testing.T, variants []imported, key *goquery.Select
 			t.Fatalf("%s is not in the key, or has another solution, or %d answers", v.prompt, len(v.fullMarks))
 		}
 		low, high := v.fullMarks[0][0], v.fullMarks[0][1]
-		want := must(strconv.ParseFloat(strings.ReplaceAll(own.Find("b").Text(), ",", ""), 64))
+		want := must(strconv.ParseFloat(own.Find("b").Text(), 64))
 		if math.Abs((low+high)/2-want) > 0.000501 || math.Abs((high-low)/2-0.00501) > 2e-6 {
 			t.Errorf("%s takes %v to %v, and the key has %v", v.prompt, low, high, want)
 		}

@@ -81,7 +81,8 @@ func TestAPapersCutoffsOutliveAVisitToTheWorkbench(t *testing.T) {
 func TestTheUploadPageKeepsItsAnswers(t *testing.T) {
 	t.Parallel()
 	const ticked = `[...document.querySelectorAll("[type=checkbox][name=keep]:checked")].map((box) => box.value).join() === %q`
-	const rows = "Ann Lee;1961-02-03;Nord;a;1;1;0,9\nBo Chen;1975-04-05;Süd;b;0;1;0,2\nAnn Lee;1961-02-03;Nord;a;1;0;0,8\nBo Chen;1975-04-05;Süd;b;0;0;0,4\n"
+	const rows = "Ann Lee;1961-02-03;Nord;a;1;1;0,9\nBo Chen;1975-04-05;Süd;b;0;1;0,2\n" +
+		"Ann Lee;1961-02-03;Nord;a;1;0;0,8\nBo Chen;1975-04-05;Süd;b;0;0;0,4\n"
 	const cells = "name;dob;Größe;ward;label;relapse;score\n" + rows
 	s := serve(t)
 	b := newTab(t).open(s.url + "/upload")

@@ -106,7 +106,7 @@ func wantTheKeyToBeRight(t *testing.T, s *server, options string) {
 		for i, problem := range sheet.Find("li").EachIter() {
 			prompt := problem.Find(".prompt").Text()
 			want := solvers[i](numbersIn(prompt))
-			if got := must(strconv.ParseFloat(strings.ReplaceAll(problem.Find(".worked-answer b").Text(), ",", ""), 64)); !(math.Abs(got-want) < 0.00051) {
+			if got := must(strconv.ParseFloat(problem.Find(".worked-answer b").Text(), 64)); !(math.Abs(got-want) < 0.00051) {
 				t.Fatalf("%s The key has %v, want %v", prompt, got, want)
 			}
 			typed = append(typed, "answer"+strconv.Itoa(i+1), strconv.FormatFloat(want, 'f', 2, 64))
@@ -200,7 +200,7 @@ func TestASetThatWasHandedOutKeepsItsNumbers(t *testing.T) {
 	want := []float64{
 		0.4, 0.6, 0.9, 0.2, 0.5, 0.6, 0.2, 0.4, 0.7, 0.6, 11, 0.1, 0.023, 0.029, 0.39, 0.009, 0.0103, 0.05,
 	}
-	if got := numbersIn(strings.Join(page.Find(".prompt").Map(func(_ int, p *goquery.Selection) string { return p.Text() }), " ")); !slices.Equal(got, want) {
+	if got := numbersIn(page.Find(".prompt").Text()); !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
 }

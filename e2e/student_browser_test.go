@@ -94,7 +94,7 @@ func TestQuickTapsOnASlowLinkAllCount(t *testing.T) {
 
 func TestALessonKeepsGuessesNumbersAndAnswers(t *testing.T) {
 	t.Parallel()
-	inEachBrowser(t, func(t *testing.T, s *server, b *tab) {
+	inEachBrowser(t, func(_ *testing.T, s *server, b *tab) {
 		b.open(s.url + "/learn/precision-recall#trade-off").click("#trade-off .guess .link")
 		b.until(`document.activeElement.matches(".guess .link") && document.activeElement.checkVisibility({visibilityProperty: true})`)
 		b.click("#trade-off [data-guess=true]")

@@ -167,7 +167,8 @@ func TestAStreamThatFailsLateIsCutAndNotLoggedAsASuccess(t *testing.T) {
 	c := echo.New().NewContext(httptest.NewRequest("GET", "/live/d/x/bootstrap", nil), httptest.NewRecorder())
 	_, _ = io.WriteString(c.Response(), "the first line\n")
 	defer func() {
-		if cut := recover(); cut != http.ErrAbortHandler || c.Response().Status != http.StatusInternalServerError { //nolint:errorlint // it is not wrapped
+		//nolint:errorlint // it is not wrapped
+		if cut := recover(); cut != http.ErrAbortHandler || c.Response().Status != http.StatusInternalServerError {
 			t.Errorf("cut by %v, and logged as %d", cut, c.Response().Status)
 		}
 	}()

@@ -37,7 +37,8 @@ var (
 		"From a script, send the file as the body or as the field \"file\".")
 	twoBaselines = problem.Define(problem.BadParameter, "Two baselines were given. Send one file, or one saved dataset’s id.")
 	twoTruths    = problem.Define(problem.BadParameter, "Two files of true labels were given. Send one.")
-	oneList      = problem.Define(problem.OneClass, "Only one class has scores. A ROC curve needs both: fill in the positives and the negatives.")
+	oneList      = problem.Define(problem.OneClass,
+		"Only one class has scores. A ROC curve needs both: fill in the positives and the negatives.")
 )
 
 const (

@@ -159,7 +159,8 @@ func TestStalledClientsAreCutOffButSteadyOnesFinish(t *testing.T) {
 		t.Errorf("the steady upload got %.200s", body)
 	}
 	for stalled, want := range map[net.Conn]string{inHeaders: "", inBody: "408 Request Timeout"} {
-		if answer, err := io.ReadAll(stalled); err != nil || strings.Contains(string(answer), "200 OK") || !strings.Contains(string(answer), want) {
+		if answer, err := io.ReadAll(stalled); err != nil || strings.Contains(string(answer), "200 OK") ||
+			!strings.Contains(string(answer), want) {
 			t.Errorf("a stalled client got %q, %v", answer, err)
 		}
 	}

@@ -44,10 +44,11 @@ var (
 	whichLevels = problem.Define(problem.ChooseLevels,
 		"Column {{quote .column}} holds text: {{list .values}}. In which order do they go, from the least positive to the most?")
 
-	notANumber     = i18n.Phrase("is not a finite number." + orSkip)
-	notALevel      = i18n.Phrase("has no place in the order of the scores. Give it one, or skip such rows.")
-	notALabel      = i18n.Phrase("is not a label." + orSkip)
-	notAVerdict    = i18n.Phrase("is neither one of the true labels nor a yes or a no. Write the predictions as one of those, or choose another column.")
+	notANumber  = i18n.Phrase("is not a finite number." + orSkip)
+	notALevel   = i18n.Phrase("has no place in the order of the scores. Give it one, or skip such rows.")
+	notALabel   = i18n.Phrase("is not a label." + orSkip)
+	notAVerdict = i18n.Phrase("is neither one of the true labels nor a yes or a no. " +
+		"Write the predictions as one of those, or choose another column.")
 	lacksPercent   = i18n.Phrase("has no percent sign, though other values in the column have one." + orSkip)
 	hasPercent     = i18n.Phrase("has a percent sign, though other values in the column are above 1 without one." + orSkip)
 	negativeWeight = i18n.Phrase("is negative, which a weight cannot be." + orSkip)

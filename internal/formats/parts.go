@@ -22,7 +22,8 @@ var (
 		"It has the columns {{list .theirs}}, but the first part has {{list .ours}}. Every part needs the same ones. "+
 			"For CSV, write each with its header.")
 	allPartsBare  = problem.Define(problem.Empty, "No part of the folder has any rows.")
-	onlyPartition = problem.Define(problem.BadParameter, "Only the folders’ names were chosen. Choose the scores among the files’ own columns.")
+	onlyPartition = problem.Define(problem.BadParameter,
+		"Only the folders’ names were chosen. Choose the scores among the files’ own columns.")
 )
 
 // parts is one table in several files. A row's line is within its own file.

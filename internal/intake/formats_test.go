@@ -47,7 +47,8 @@ const fourCases = "[0.9 0.7654321]/[0.1 0.4]"
 func TestEveryFormatGivesTheSameCases(t *testing.T) {
 	noLeftovers(t)
 	for _, name := range []string{
-		"cases.csv", "cases.csv.bz2", "cases.csv.xz", "cases.csv.zst", "cases.parquet", "cases.feather", "polars.arrow", "stream.arrow", "hive.zip",
+		"cases.csv", "cases.csv.bz2", "cases.csv.xz", "cases.csv.zst",
+		"cases.parquet", "cases.feather", "polars.arrow", "stream.arrow", "hive.zip",
 	} {
 		file := written(t, name)
 		wantOutcomes(t, [][3]string{
@@ -104,7 +105,8 @@ func TestAFolderOrAZIPHoldsOneTable(t *testing.T) {
 		options, want string
 	}{
 		{[]string{"a.csv", first, "__MACOSX/._a.csv", "\x00\x05", "README.txt", "Hello", ".DS_Store", "\x00"}, "", "[0.9]/[0.1]"},
-		{[]string{"out/part-0.csv", "label,score\n", "out/part-1.csv.gz", gzipped(first), "out/part-2.csv", second, "out/.part-2.csv.crc", "x"}, "", fourCases},
+		{[]string{"out/part-0.csv", "label,score\n", "out/part-1.csv.gz", gzipped(first), "out/part-2.csv", second, "out/.part-2.csv.crc", "x"},
+			"", fourCases},
 		{[]string{"label=1/a.csv", "score\n0.9\n0.7654321\n", "label=0/b.csv", "score\n0.1\n0.4\n"}, "", fourCases},
 		{[]string{"y=2026/m=1/a.csv", first, "y=2026/m=2/a.csv", second}, "where=m>1", "[0.7654321]/[0.4]"},
 		{[]string{"test-0000-of-0002.csv", first, "test-0001-of-0002.csv", second, "train.csv", first}, "sheet=test", fourCases},

@@ -19,7 +19,7 @@ func Inspect(ctx context.Context, r io.Reader, o Options) (v *controls.Preview, 
 	err = o.open(ctx, r, func(f *opened, question error) error {
 		v = &controls.Preview{Encoding: f.Encoding, Sheets: f.Sheets, Sheet: f.Sheet, TwoLists: f.guess.TwoLists, Join: f.joined}
 		if f.Delimiter != 0 || f.Sheet != "" && f.ByRow && !f.Packed {
-			v.Header = param.YesOrNo(f.File.HasHeader)
+			v.Header = param.YesOrNo(f.HasHeader)
 		}
 		top, question := f.describeTop(ctx, question)
 		v.Offer = controls.NewOffer(top, problem.From(question))

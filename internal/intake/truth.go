@@ -36,7 +36,8 @@ var (
 	matched = i18n.Stored("truth.matched",
 		"{{count .n}} rows matched{{if .on}} on {{quote .on}}{{else}} by position{{end}}{{if .on}}, and none is repeated{{end}}.")
 	unmatched = i18n.Stored("truth.unmatched",
-		"Rows that are in only one of the two files were left out: {{count .scores}} of the scores’ rows{{if .example}} (first {{quote .example}}){{end}}, "+
+		"Rows that are in only one of the two files were left out: "+
+			"{{count .scores}} of the scores’ rows{{if .example}} (first {{quote .example}}){{end}}, "+
 			"and {{count .truth}} of the truth’s.")
 	noPartner = i18n.Stored("skip.no_partner", "no partner in the truth file")
 )

@@ -10,7 +10,8 @@ func blunder(kind string, says i18n.Message, shown []string) *Finding {
 }
 
 var (
-	givesAway = i18n.Phrase("Column {{quote .column}} gives the label away: alone, it tells the classes apart {{percent .share}} of the time. " +
+	givesAway = i18n.Phrase("Column {{quote .column}} gives the label away: " +
+		"alone, it tells the classes apart {{percent .share}} of the time. " +
 		"If the model was given it, these numbers will not hold in use.")
 	tooGood = i18n.Phrase("{{quote .model}} ranks all {{count .n}} cases without a fault. Check that it was not made from the label.")
 )
@@ -66,7 +67,8 @@ var notYetOver = i18n.Phrase("{{percent .share}} of the negatives have a {{quote
 
 func unfinishedFinding(r *analysis.Results) *Finding {
 	if u := r.Blunders.Unfinished; u != nil {
-		return blunder("unfinished", notYetOver.With("share", u.Share, "column", u.Column, "median", u.Median), inTab("slices", "slice", u.Column))
+		return blunder("unfinished", notYetOver.With("share", u.Share, "column", u.Column, "median", u.Median),
+			inTab("slices", "slice", u.Column))
 	}
 	return nil
 }

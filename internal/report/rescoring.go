@@ -12,8 +12,9 @@ import (
 const UnevenSkips = "uneven_skips"
 
 var (
-	skippedOf = i18n.Phrase("The skipped rows that have a label are {{percent .positives}} of the positives and {{percent .negatives}} of the negatives.")
-	uneven    = i18n.Phrase("{{quote .model}} has no score for {{percent .positives}} of the positives but {{percent .negatives}} of the " +
+	skippedOf = i18n.Phrase("The skipped rows that have a label are " +
+		"{{percent .positives}} of the positives and {{percent .negatives}} of the negatives.")
+	uneven = i18n.Phrase("{{quote .model}} has no score for {{percent .positives}} of the positives but {{percent .negatives}} of the " +
 		"negatives, " +
 		"and the numbers leave those out. If they are cleared in use, recall is {{rate .recall}} and not {{rate .shown}}; " +
 		"if they are flagged, FPR is {{rate .fpr}} and not {{rate .shownFPR}}.")

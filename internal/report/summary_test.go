@@ -91,15 +91,19 @@ func TestEachPlantedFaultIsFound(t *testing.T) {
 		plant             func([]patient, *rand.Rand) []patient
 	}{
 		"a code for the outcome": {"leak", "ward", "", each(func(p *patient, r *rand.Rand) { p.extra = fmt.Sprint("w", 3*p.label+r.IntN(3)) })},
-		"a bill after it":        {"leak", "bill", "", each(func(p *patient, r *rand.Rand) { p.extra = fmt.Sprint(float64(p.label) + r.Float64()) })},
+		"a bill after it": {"leak", "bill", "", each(func(p *patient, r *rand.Rand) {
+			p.extra = fmt.Sprint(float64(p.label) + r.Float64())
+		})},
 		"a date that only positives have": {"leak", "treated", "", each(func(p *patient, r *rand.Rand) {
 			p.extra = []string{"", fmt.Sprintf("20%d-%02d-%02d", 20+r.IntN(5), 1+r.IntN(12), 1+r.IntN(28))}[p.label]
 		})},
 		"a score made from the label": {"leak", "x", "", each(func(p *patient, _ *rand.Rand) { p.rival = (p.rival + float64(p.label)) / 2 })},
 		"training rows":               {"mixed", "x", "", each(func(p *patient, r *rand.Rand) { p.split = []string{"train", "test"}[r.IntN(2)] })},
 		"a training flag":             {"mixed", "is_train", "", each(func(p *patient, r *rand.Rand) { p.extra = fmt.Sprint(r.IntN(2)) })},
-		"ids on both sides":           {"overlap", "x", onlyTest, trainingCopies(func(p *patient, r *rand.Rand) { p.age, p.risk = 20, r.Float64() })},
-		"rows on both sides":          {"overlap", "x", onlyTest, trainingCopies(newID)},
+		"ids on both sides": {"overlap", "x", onlyTest, trainingCopies(func(p *patient, r *rand.Rand) {
+			p.age, p.risk = 20, r.Float64()
+		})},
+		"rows on both sides": {"overlap", "x", onlyTest, trainingCopies(newID)},
 		"copies": {"copies", "x", "", func(rows []patient, r *rand.Rand) []patient {
 			return append(rows, each(newID)(slices.Clone(rows[:60]), r)...)
 		}},
@@ -143,7 +147,9 @@ func TestCleanDataHasACalmSummary(t *testing.T) {
 			p.risk, p.rival, p.dose, p.age = (math.Floor(20*p.risk)+0.5)/20, math.Round(5*p.rival)/5, 0, p.age/20
 		})},
 		"a strong and honest column": {"size", "", 600, each(func(p *patient, _ *rand.Rand) { p.extra = fmt.Sprintf("%.2f", p.marker) })},
-		"a sound split":              {"x", "where=split%3Dtest", 1500, each(func(p *patient, r *rand.Rand) { p.split = []string{"train", "test"}[r.IntN(2)] })},
+		"a sound split": {"x", "where=split%3Dtest", 1500, each(func(p *patient, r *rand.Rand) {
+			p.split = []string{"train", "test"}[r.IntN(2)]
+		})},
 		"a full year for every negative": {"follow_up_days", "", 600, each(func(p *patient, r *rand.Rand) {
 			p.extra = fmt.Sprint(365 - p.label*r.IntN(365))
 		})},

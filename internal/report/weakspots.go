@@ -51,7 +51,8 @@ func weakSpotsSection(l i18n.Reader, w *analysis.WeakSpots) Section {
 	return Section{Title: i18n.T(l, "Weak spots"), Says: []i18n.Message{i18n.Sentences(WeakSpotsFinding(w), Restating(w))}, Table: t}
 }
 
-var restating = i18n.Phrase("{{list .columns}} {{if one .n}}was{{else}}were{{end}} not searched: {{if one .n}}it repeats{{else}}they repeat{{end}} what the score says.")
+var restating = i18n.Phrase("{{list .columns}} {{if one .n}}was{{else}}were{{end}} not searched: " +
+	"{{if one .n}}it repeats{{else}}they repeat{{end}} what the score says.")
 
 // Restating names the columns that were passed over. It is zero if there are none.
 func Restating(w *analysis.WeakSpots) i18n.Message {

@@ -197,8 +197,8 @@ func (g *Guess) noteTheRest(choice param.Choice) {
 		g.Remarks = append(g.Remarks, remark("", "passed_over", passedOver.With("columns", g.top.Lists)))
 	}
 	for _, c := range g.columns {
-		if g.Stack == 0 && choice.ModelColumn == "" && c.saysStack() && !c.fractional() && c.Position != g.Label && !slices.Contains(g.Scores, c.Position) &&
-			len(c.values) <= MaxModels {
+		if g.Stack == 0 && choice.ModelColumn == "" && c.saysStack() && !c.fractional() && c.Position != g.Label &&
+			!slices.Contains(g.Scores, c.Position) && len(c.values) <= MaxModels {
 			g.Stack = c.Position
 		}
 	}

@@ -104,7 +104,7 @@ func (s *Store) series(ctx context.Context, from querier, id string) (*Series, e
 	for rows.Next() {
 		var v Version
 		more := []any{&v.Number, &v.Options, &v.Attempt, &found.ID, &found.tokenHash, &found.keyGeneration, &found.last}
-		if v.Entry, err = scanEntry(func(own ...any) error { return rows.Scan(append(own, more...)...) }); err != nil {
+		if v.Entry, err = scanEntry(rows.Scan, more...); err != nil {
 			return nil, err
 		}
 		found.Versions = append(found.Versions, v)

@@ -104,9 +104,9 @@ func (s *Store) Writable() error {
 
 const selectEntries = `SELECT id, name, row_count, size, created_at, encoding = 1 FROM datasets`
 
-func scanEntry(scan func(...any) error) (e Entry, err error) {
+func scanEntry(scan func(...any) error, more ...any) (e Entry, err error) {
 	var created int64
-	err = scan(&e.ID, &e.Name, &e.Rows, &e.Size, &created, &e.LoadsWhole)
+	err = scan(append([]any{&e.ID, &e.Name, &e.Rows, &e.Size, &created, &e.LoadsWhole}, more...)...)
 	e.Created = time.Unix(created, 0).UTC()
 	return e, err
 }

@@ -89,6 +89,6 @@ func (p *Part) Take(expected int) error {
 
 // Wait returns when its reading has ended, which a cancelled context makes soon.
 func (p *Part) Wait() {
-	for range p.ready { //nolint:revive // the batches are not wanted
+	for range p.ready { // the batches are not wanted
 	}
 }

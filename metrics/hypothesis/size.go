@@ -11,7 +11,8 @@ import (
 func FewestTosses(bias, alpha, power float64) (Test, bool) {
 	// The exact test is cautious, so it never needs much less than the normal approximation says.
 	spread := distuv.UnitNormal.Quantile(1-alpha/2)/2 + distuv.UnitNormal.Quantile(power)*math.Sqrt(bias*(1-bias))
-	least := 0.98*math.Pow(spread/(bias-0.5), 2) - 10
+	root := spread / (bias - 0.5)
+	least := 0.98*root*root - 10
 	for tosses := max(1, math.Floor(least)); tosses <= MaxTosses; tosses++ {
 		if t, err := AtLevel(int(tosses), alpha); err != nil || t.Power(bias) >= power {
 			return t, err == nil

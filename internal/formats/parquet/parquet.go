@@ -175,8 +175,8 @@ func (f *file) isBulky(l leaf) bool {
 	const largePage = 16 << 20
 	header, _ := f.firstPage(l, 0)
 	size := int64(header.UncompressedPageSize)
-	return size > largePage &&
-		size > source.LongestShown*int64(header.DictionaryPageHeader.V.NumValues+header.DataPageHeader.V.NumValues+header.DataPageHeaderV2.V.NumValues)
+	values := header.DictionaryPageHeader.V.NumValues + header.DataPageHeader.V.NumValues + header.DataPageHeaderV2.V.NumValues
+	return size > largePage && size > source.LongestShown*int64(values)
 }
 
 func shortened(v library.Value) library.Value {

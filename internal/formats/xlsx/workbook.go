@@ -31,7 +31,8 @@ var (
 
 	tooLarge = problem.Define(problem.TooLarge,
 		"The workbook is larger than the limit of {{bytes .most}}. Save the sheet as CSV, which may be larger.")
-	otherKind   = problem.Define(problem.Unreadable, "This is an .xlsb, OpenDocument, Numbers or Word file. Save its table as .xlsx or as CSV.")
+	otherKind = problem.Define(problem.Unreadable,
+		"This is an .xlsb, OpenDocument, Numbers or Word file. Save its table as .xlsx or as CSV.")
 	noSuchSheet = problem.Define(problem.BadParameter, "The workbook has no sheet {{quote .wanted}}. Its sheets are {{list .sheets}}.")
 )
 
