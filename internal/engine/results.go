@@ -212,7 +212,9 @@ func countGroups(ctx context.Context, groups *int, more int) error {
 	return Reserve(ctx, int64(more)*bytesPerGroup)
 }
 
-func (s *Session) slices(ctx context.Context, models []*analysis.Model, needs analysis.Needs, groups *int) (all []*analysis.Slice, _ error) {
+func (s *Session) slices(
+	ctx context.Context, models []*analysis.Model, needs analysis.Needs, groups *int,
+) (all []*analysis.Slice, _ error) {
 	for _, text := range s.View.Slices {
 		var binned *analysis.Binned
 		asked, err := s.Data().Header.ParseSlicing(text)

@@ -98,8 +98,10 @@ func TestEachPlantedFaultIsFound(t *testing.T) {
 			p.extra = []string{"", fmt.Sprintf("20%d-%02d-%02d", 20+r.IntN(5), 1+r.IntN(12), 1+r.IntN(28))}[p.label]
 		})},
 		"a score made from the label": {"leak", "x", "", each(func(p *patient, _ *rand.Rand) { p.rival = (p.rival + float64(p.label)) / 2 })},
-		"training rows":               {"mixed", "x", "", each(func(p *patient, r *rand.Rand) { p.split = []string{"train", "test"}[r.IntN(2)] })},
-		"a training flag":             {"mixed", "is_train", "", each(func(p *patient, r *rand.Rand) { p.extra = fmt.Sprint(r.IntN(2)) })},
+		"training rows": {"mixed", "x", "", each(func(p *patient, r *rand.Rand) {
+			p.split = []string{"train", "test"}[r.IntN(2)]
+		})},
+		"a training flag": {"mixed", "is_train", "", each(func(p *patient, r *rand.Rand) { p.extra = fmt.Sprint(r.IntN(2)) })},
 		"ids on both sides": {"overlap", "x", onlyTest, trainingCopies(func(p *patient, r *rand.Rand) {
 			p.age, p.risk = 20, r.Float64()
 		})},
