@@ -73,6 +73,7 @@ func TestAPapersCutoffsOutliveAVisitToTheWorkbench(t *testing.T) {
 	b.click("a >> The workbench")
 	b.click("[role=tab] >> Threshold")
 	b.settle()
+	b.click("button >> Export")
 	b.click("a[href*='/paper']")
 	b.until(`find("#paper-field-cutoffs-0")?.value === "30" && find("#paper-field-cutoffs-1").value === "2"`)
 	b.until(`location.search.includes("lower=Platelets")`)

@@ -186,7 +186,8 @@ func TestABoxThatIsEmptyOrWrongSaysSoByItsLabel(t *testing.T) {
 			b.wantMetrics("recall", "1.000")
 		}
 		b.drag(handle, scoresArea, 0.75, 0.5)
-		b.until(`!find(".field-message") && find("[name=target]").value === "0.95"`)
+		b.until(`!find(".field-message >> Threshold") && find(".field-message >> Target") && !find("[name=target]").value`)
+		b.fill("[name=target]", "0.95")
 
 		b.fill("[name=prevalence]", "") // which may be left out
 		b.press(kb.Backspace)

@@ -31,8 +31,8 @@ func aucLesson() *Lesson {
 		slug: "auc", title: "The area under the curve", art: areaArt, prose: aucProse,
 		summary: "AUC is the chance that a positive outranks a negative. See why, and what it hides.",
 		figures: []figure{
-			{"pairs", "Draw random pairs", 380, 550, pairsFigure},
-			{"steps", "Ten cases, trapezoid by trapezoid", 530, 840, stepsFigure},
+			{"pairs", "Draw random pairs", 400, 550, pairsFigure},
+			{"steps", "Ten cases, trapezoid by trapezoid", 570, 840, stepsFigure},
 			{"crossing", "Two models", 400, 570, crossingFigure},
 			{"rare", "Make the positives rare", 520, 520, aucRareFigure},
 		},

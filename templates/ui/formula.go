@@ -53,6 +53,8 @@ func (f Formula) With(values map[string]string) Formula {
 var formulaWords = []i18n.Phrase{
 	"precision",
 	"recall",
+	"sensitivity",
+	"specificity",
 	"width",
 	"left",
 	"right",
