@@ -225,7 +225,7 @@ func (d *dragger) drag(threshold float64) bool {
 
 func (s *server) saveFile(path string) string {
 	id := s.save(string(must(os.ReadFile(path))), "").ID
-	s.get("/d/"+id).want(s.t, 200)
+	s.reader().get("/d/"+id).want(s.t, 200) // as those who drag will, who have no key
 	return id
 }
 

@@ -3,8 +3,10 @@ package formats
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -34,8 +36,15 @@ type parts struct {
 	own, partitions []string
 }
 
+var digits = regexp.MustCompile(`\d+`)
+
+// sortKey puts part 2 before part 10.
+func (m member) sortKey() string {
+	return digits.ReplaceAllStringFunc(m.path, func(run string) string { return fmt.Sprintf("%020s", run) })
+}
+
 func openParts(ctx context.Context, members []member, o source.Options, use func(*source.File) error) error {
-	slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.path, b.path) })
+	slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.sortKey(), b.sortKey()) })
 	for len(members) > 0 {
 		p, opened := &parts{members: members, options: o}, false
 		err := p.open(ctx, members[0], func(first *source.File) error {

@@ -110,6 +110,7 @@ func TestAFolderOrAZIPHoldsOneTable(t *testing.T) {
 		{[]string{"label=1/a.csv", "score\n0.9\n0.7654321\n", "label=0/b.csv", "score\n0.1\n0.4\n"}, "", fourCases},
 		{[]string{"y=2026/m=1/a.csv", first, "y=2026/m=2/a.csv", second}, "where=m>1", "[0.7654321]/[0.4]"},
 		{[]string{"test-0000-of-0002.csv", first, "test-0001-of-0002.csv", second, "train.csv", first}, "sheet=test", fourCases},
+		{[]string{"part-10.csv", second, "part-2.csv", first}, "", fourCases},
 		{[]string{"train.csv", first, "test.csv", second}, "", "bad_parameter"},
 		{[]string{"train.csv", first, "test.csv", second}, "sheet=test.csv", "[0.7654321]/[0.4]"},
 		{[]string{"part-0.csv", first, "part-1.csv", "label,risk\n1,0.2\n"}, "", "unreadable"},
