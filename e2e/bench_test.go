@@ -473,7 +473,7 @@ func BenchmarkCrowd(b *testing.B) {
 	id := s.save(tableFile(10_000_000), "keep=amount").ID
 	api := "/api/v1/datasets/" + id
 	b.Run("30 clients beside 16 that filter", func(b *testing.B) {
-		s.get("/d/"+id).want(b, 200)
+		s.reader().get("/d/"+id).want(b, 200)
 		var done atomic.Bool
 		var next, served atomic.Int64
 		var filtering sync.WaitGroup
