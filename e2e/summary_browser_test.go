@@ -152,3 +152,11 @@ func (b *tab) settledAddress() string {
 	b.until(`location.search.slice(1) === find("#bench-state").value`)
 	return b.address().String()
 }
+
+func TestBackUndoesAStepThatIsStillOnItsWay(t *testing.T) {
+	t.Parallel()
+	b := newTab(t).open(serve(t).farAway() + "/d/sample-tumours?tab=cut")
+	b.waitFor("[role=tab][aria-selected=true] >> Threshold")
+	eval[bool](b, `window.isOldPage = true; find("[role=tab] >> Curves").click(); history.back(); true`)
+	b.until(`!window.isOldPage && find("[role=tab][aria-selected=true] >> Threshold") && location.search.includes("tab=cut")`)
+}

@@ -9,6 +9,10 @@ let state = null;
 let written = true;
 let resting = false;
 let pointerIsDown = false;
+/** Whether the newest step of the history still has the address of the one before. */
+let stepIsUnwritten = false;
+/** Whether Back is loading another view, which no late reply may overwrite. */
+let leaving = false;
 /** The address of what the page shows, as far as that has been written. */
 let shown = here();
 
@@ -37,13 +41,14 @@ export function enableAddress(intended) {
     });
   }
   addEventListener("popstate", () => {
-    if (here() === shown) return;
-    [state, written] = [null, true];
+    if (here() === shown && !stepIsUnwritten) return;
+    leaving = true;
     location.reload();
   });
   addEventListener("pagehide", () => {
     const query = intended() ?? state;
-    if (query !== null) withStorage((storage) => storage.setItem(RESCUE, JSON.stringify([shown, addressOf(query)])));
+    if (query !== null && !leaving)
+      withStorage((storage) => storage.setItem(RESCUE, JSON.stringify([shown, addressOf(query)])));
   });
   withStorage(rescue);
 }
@@ -96,14 +101,14 @@ export function keepStep() {
   try {
     if (state !== null) history.replaceState(null, "", addressOf(state));
     history.pushState(null, "", location.href);
-    shown = here();
+    [shown, stepIsUnwritten] = [here(), true];
   } catch {
     // A sandboxed frame has no history.
   }
 }
 
 function writeAddress() {
-  if (written || resting) return;
+  if (written || resting || leaving) return;
   [written, resting] = [true, true];
   setTimeout(() => {
     resting = false;
@@ -111,7 +116,7 @@ function writeAddress() {
   }, BETWEEN_WRITES);
   try {
     history.replaceState(null, "", addressOf(state ?? ""));
-    shown = here();
+    [shown, stepIsUnwritten] = [here(), false];
   } catch {
     // A sandboxed frame has no address bar to keep.
   }
