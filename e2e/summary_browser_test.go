@@ -123,6 +123,7 @@ func TestOneJobOnTheTicketsExampleFromEndToEnd(t *testing.T) {
 	b.open(s.url + "/examples").click("h2 a >> Which teams")
 	b.waitFor(".abstain .sentence >> gets 90% of those right")
 	b.click(".each-class a >> refund")
+	b.waitFor("a >> All the classes") // the page that is being left has the same tabs
 	b.click("[role=tab] >> Threshold")
 	b.click("summary >> Other goals")
 	if eval[bool](b, `!!find("button >> Most money")`) {
