@@ -93,7 +93,7 @@ func TestTheKeyAgreesWithSolvingEachProblemFromItsWords(t *testing.T) {
 func wantTheKeyToBeRight(t *testing.T, s *server, options string) {
 	teacher, students := setHomework(s, options)
 	var roster []string
-	for i := range 100 {
+	for i := range 200 {
 		roster = append(roster, "student "+strconv.Itoa(i))
 	}
 	key := parse(s.postForm(strings.Replace(teacher, "/teacher", "/key", 1), "students", strings.Join(roster, "\r\n")).want(t, 200))

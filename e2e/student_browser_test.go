@@ -139,7 +139,7 @@ func TestHomeworkOutlivesReloadsAndMarksOnlyWhatIsThere(t *testing.T) {
 		isAllThere()
 		b.click(".brand")
 		b.waitFor("#bench")
-		eval[bool](b, `history.back(); true`)
+		b.back()
 		isAllThere()
 		b.click("a[hreflang]")
 		b.until(`document.documentElement.lang.startsWith("zh")`)
