@@ -38,13 +38,17 @@ type parts struct {
 
 var digits = regexp.MustCompile(`\d+`)
 
-// sortKey puts part 2 before part 10.
-func (m member) sortKey() string {
-	return digits.ReplaceAllStringFunc(m.path, func(run string) string { return fmt.Sprintf("%020s", run) })
+// sortByNumber puts part 2 before part 10.
+func sortByNumber(members []member) {
+	keys := map[string]string{}
+	for _, m := range members {
+		keys[m.path] = digits.ReplaceAllStringFunc(m.path, func(run string) string { return fmt.Sprintf("%020s", run) })
+	}
+	slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(keys[a.path], keys[b.path]) })
 }
 
 func openParts(ctx context.Context, members []member, o source.Options, use func(*source.File) error) error {
-	slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.sortKey(), b.sortKey()) })
+	sortByNumber(members)
 	for len(members) > 0 {
 		p, opened := &parts{members: members, options: o}, false
 		err := p.open(ctx, members[0], func(first *source.File) error {

@@ -123,8 +123,9 @@ type assigned struct {
 }
 
 func (s *Set) problemsOf(l i18n.Language, student string) (problems []assigned) {
+	identity := s.identity(student)
 	for _, t := range s.topics {
-		digest := func(i int) []byte { return signed(s.code, fmt.Sprint(t.Key(), "\n", i, "\n", s.identity(student))) }
+		digest := func(i int) []byte { return signed(s.code, fmt.Sprint(t.Key(), "\n", i, "\n", identity)) }
 		for i, p := range t.Problems(l, s.edition, func(i int) uint64 { return binary.BigEndian.Uint64(digest(i)) }) {
 			problems = append(problems, assigned{p, t, hex.EncodeToString(digest(i)[8:16])})
 		}

@@ -64,7 +64,8 @@ func (s *Set) identity(name string) string {
 func (s *Set) namesakes(students []string) (groups [][]string) {
 	names := map[string][]string{}
 	for _, name := range students {
-		names[s.identity(name)] = append(names[s.identity(name)], name)
+		identity := s.identity(name)
+		names[identity] = append(names[identity], name)
 	}
 	for _, identity := range slices.Sorted(maps.Keys(names)) {
 		if len(names[identity]) > 1 {

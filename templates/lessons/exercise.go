@@ -24,7 +24,7 @@ type question struct {
 
 	answer metrics.Value
 	slips  []Slip
-	// hint, unless empty, meets a wrong answer that is none of those.
+	// hint, unless empty, meets a wrong answer that is no slip.
 	hint   string
 	figure *Figure
 
