@@ -77,7 +77,11 @@ func (e Estimate) Score(c Confidence) *Interval {
 	c.Exact = false
 	cases := e.effectiveCases() * e.discount(c)
 	unbiased := max(0, float64(e.Value)-e.bias)
-	return &Interval{c.Rate(unbiased*cases, cases)[0], c.Rate(float64(e.Value)*cases, cases)[1]}
+	low, high := c.Rate(unbiased*cases, cases), c.Rate(float64(e.Value)*cases, cases)
+	if low == nil || high == nil {
+		return nil // weights so unequal that the sample counts for nothing
+	}
+	return &Interval{low[0], high[1]}
 }
 
 // effectiveCases allows for a mistake that the sample may have missed. A perfect sample has no variance,

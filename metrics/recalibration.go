@@ -39,7 +39,10 @@ func (c *Recalibration) interpolate(score float64) float64 {
 	if from[1] == to[1] {
 		return from[1]
 	}
-	along := (score/2 - from[0]/2) / (to[0]/2 - from[0]/2) // halves cannot overflow
+	along := (score - from[0]) / (to[0] - from[0])
+	if math.IsInf(to[0]-from[0], 0) { // halves cannot overflow, but the smallest floats have none
+		along = (score/2 - from[0]/2) / (to[0]/2 - from[0]/2)
+	}
 	return min(max(from[1]+along*(to[1]-from[1]), min(from[1], to[1])), max(from[1], to[1]))
 }
 
@@ -98,7 +101,7 @@ func (r *Ranking) FitLogistic(onLogOdds bool) *Recalibration {
 		predictor, middle, reach = logOdds, 0, 1
 	}
 	intercept, slope, converged := r.regressionOn(predictor).solve(0, true)
-	if !converged {
+	if !converged || math.IsInf(slope/reach, 0) {
 		return nil
 	}
 	return &Recalibration{Intercept: intercept - slope*middle/reach, Slope: slope / reach, OnLogOdds: onLogOdds}

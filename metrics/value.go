@@ -24,9 +24,10 @@ func (v Value) MarshalJSON() ([]byte, error) {
 	return json.Marshal(float64(v))
 }
 
+// ratio is undefined if the denominator is 0, or so near it that no float64 holds the result.
 func ratio(numerator, denominator float64) Value {
-	if denominator == 0 {
-		return Undefined()
+	if quotient := numerator / denominator; !math.IsInf(quotient, 0) {
+		return Value(quotient)
 	}
-	return Value(numerator / denominator)
+	return Undefined()
 }
