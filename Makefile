@@ -22,9 +22,9 @@ generate:
 	go run ./internal/gatherlicences
 
 # docs/performance.md says what each benchmark measures, and what the peers need.
-BENCH ?= Eval|Clusters|Upload|Filter|Inquiry|Drag|Hall|Paint|Limits|Tenfold|Saving|Crowd|History|CostlyLinks
+BENCH ?= Eval|Clusters|Upload|Filter|Inquiry|Drag|Hall|Paint|Limits|Tenfold|Saving|Crowd|History|CostlyLinks|Columns
 bench: browser
-	go test -tags browser -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 30m ./e2e
+	go test -tags browser -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 30m ./e2e ./web
 
 FUZZTIME ?= 2m
 fuzz:

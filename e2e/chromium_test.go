@@ -21,7 +21,15 @@ import (
 // chromium drives a tab through the DevTools protocol, which can do more than a [driver] must.
 type chromium struct{ b *tab }
 
-func newTab(t testing.TB, expectedErrors ...string) *tab {
+// idleBrowsers are those that no test is using. A test has one to itself, with its clipboard and its focus.
+var idleBrowsers = make(chan context.Context, 64)
+
+func takeBrowser(t testing.TB) context.Context {
+	select {
+	case browser := <-idleBrowsers:
+		return browser
+	default:
+	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.WindowSize(1280, 800),
 		chromedp.Flag("disable-component-update", true),
@@ -38,9 +46,18 @@ func newTab(t testing.TB, expectedErrors ...string) *tab {
 	if path := os.Getenv("ROCLAB_TEST_BROWSER"); path != "" {
 		options = append(options, chromedp.ExecPath(path))
 	}
-	ctx, stopClock := context.WithTimeout(context.Background(), 8*time.Minute)
-	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
-	ctx, stopTab := chromedp.NewContext(ctx)
+	allocator, stopBrowser := chromedp.NewExecAllocator(context.Background(), options...)
+	leftToStop <- stopBrowser
+	browser, _ := chromedp.NewContext(allocator)
+	check(t, chromedp.Do(browser))
+	return browser
+}
+
+// newTab has storage and a cache of its own.
+func newTab(t testing.TB, expectedErrors ...string) *tab {
+	browser := takeBrowser(t)
+	tabCtx, stopTab := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())
+	ctx, stopClock := context.WithTimeout(tabCtx, 8*time.Minute)
 	b := &tab{t: t, ctx: ctx, expected: expectedErrors}
 	b.driver = chromium{b}
 	b.resize(1280, 800)
@@ -55,7 +72,12 @@ func newTab(t testing.TB, expectedErrors ...string) *tab {
 			}
 		}
 	}()
-	t.Cleanup(func() { stopTab(); stopBrowser(); stopClock(); <-heard })
+	t.Cleanup(func() {
+		stopTab()
+		stopClock()
+		<-heard
+		idleBrowsers <- browser
+	})
 	return b
 }
 

@@ -10,6 +10,7 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -36,9 +37,15 @@ func TestMain(m *testing.M) {
 	} else {
 		code = m.Run()
 	}
+	for len(leftToStop) > 0 {
+		(<-leftToStop)()
+	}
 	os.RemoveAll(folder)
 	os.Exit(code)
 }
+
+// leftToStop has what tests share, and so cannot stop themselves.
+var leftToStop = make(chan func(), 64)
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -265,4 +272,11 @@ func finish(command *exec.Cmd, stdin string) (stdout, stderr string, exit int) {
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(stdin), &out, &errs
 	_ = command.Run() // the exit code tells
 	return out.String(), errs.String(), command.ProcessState.ExitCode()
+}
+
+// sealed gives a view's query as Share does, for a reader.
+func (s *server) sealed(id, view string) string {
+	s.t.Helper()
+	link := decode[struct{ URL string }](s.get("/api/v1/datasets/"+id+"/link?"+view).want(s.t, 200).body)
+	return must(url.Parse(link.URL)).RawQuery
 }

@@ -214,3 +214,29 @@ func TestWhatPgDumpWritesRestores(t *testing.T) {
 	}
 	restored.start().wantWhole([]string{d.ID}, s.everyCell(d.ID))
 }
+
+func TestVersionsGetTheirOwnNumbersWhateverTheServersIsolation(t *testing.T) {
+	t.Parallel()
+	location := pgtest.New(t)
+	admin := must(pgx.Connect(t.Context(), location))
+	defer admin.Close(t.Context())
+	must(admin.Exec(t.Context(), `ALTER DATABASE `+admin.Config().Database+` SET default_transaction_isolation = 'repeatable read'`))
+	replicas := make([]*server, 3)
+	for i := range replicas {
+		replicas[i] = newServer(t)
+		replicas[i].db = location
+		replicas[i].start()
+	}
+	d := replicas[0].save(modelOfSkill(0.2), skillOptions)
+	var saving sync.WaitGroup
+	for i := range 18 {
+		saving.Go(func() {
+			r := replicas[i%3].call("POST", "/api/v1/datasets?follows="+d.ID, modelOfSkill(0.3), "Authorization", "Bearer "+d.Token)
+			if r.status != 201 {
+				t.Error(r.status, r.body)
+			}
+		})
+	}
+	saving.Wait()
+	replicas[0].get("/api/v1/datasets/"+d.ID).want(t, 200, `"version":19`)
+}

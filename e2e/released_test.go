@@ -22,6 +22,9 @@ func TestOldLinksShowTheSameNumbers(t *testing.T) {
 	for _, database := range databases {
 		s := newServer(t)
 		check(t, os.WriteFile(s.db, must(os.ReadFile(database)), 0o600))
+		if _, stderr, exit := roclab("", "datasets", "public", "--all", "--db", s.db); exit != 0 { // some links have filters
+			t.Fatal(stderr)
+		}
 		s.start()
 		for _, link := range decode[[]struct {
 			Link, Says string
@@ -38,7 +41,7 @@ func TestOldLinksShowTheSameNumbers(t *testing.T) {
 }
 
 // releases names the commits whose stores and replies are in testdata/replies.
-var releases = []string{"7c57f35", "b717705"}
+var releases = []string{"7c57f35", "b717705", "ea6c173"}
 
 // release is what a released roclab answered from its database. A later one may add keys and
 // warnings, and give an interval or a test where there was none. It changes nothing else.
@@ -157,4 +160,30 @@ func TestAnOldDatasetFiltersByWhatItHasAndSaysWhatItLacks(t *testing.T) {
 	s.get(old.report()+"?weight=none&slice=site&cell=fp&weak_spots=true").want(t, 200, `"auc_ci":[`, `"where":["site=south"]`, `"line":null`,
 		`"weak_spots":{"tested":`)
 	s.get(old.report()+"?where=split%3Dtest").want(t, 422, "no_such_column", "earlier roclab")
+}
+
+func TestOldFilteredLinksSayWhyTheyStopAndTheOperatorCanRestoreThem(t *testing.T) {
+	t.Parallel()
+	s := withReleasedStore(t, "ea6c173").start()
+	var filtered []string
+	for route := range released("ea6c173").Replies {
+		if strings.Contains(route, "where=") && !strings.Contains(route, "sample-") && !strings.Contains(route, "/cases") {
+			filtered = append(filtered, route)
+		}
+	}
+	if filtered == nil {
+		t.Fatal("no link has a filter")
+	}
+	for _, step := range []struct {
+		flags  []string
+		status int
+	}{{nil, 403}, {[]string{"--all"}, 200}, {[]string{"--all", "--undo"}, 403}} {
+		if _, stderr, exit := roclab("", append([]string{"datasets", "public", "--db", s.db}, step.flags...)...); (exit == 0) != (step.flags != nil) {
+			t.Fatal(exit, stderr)
+		}
+		for _, route := range filtered {
+			eventually(t, route+" follows", func() bool { return s.get(route).status == step.status })
+		}
+	}
+	s.get(filtered[0]).want(t, 403, "An older link", "press Share")
 }

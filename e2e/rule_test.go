@@ -169,7 +169,7 @@ func TestEveryOutputTakesTheWholeRule(t *testing.T) {
 		"missing=clear&recalibrate=isotonic&max_missed=0.01&sure=0.95" + heldOut,
 	} {
 		query := "?" + must(url.ParseQuery(view+"&"+common+id)).Encode()
-		routes := []string{"/embed/d/" + id + query}
+		routes := []string{"/embed/d/" + id + "?" + s.sealed(id, query[1:])}
 		for _, file := range strings.Fields("share report.html report.json cases.csv thresholds.csv paper paper/data.csv paper/check.py") {
 			routes = append(routes, "/d/"+id+"/"+file+query)
 		}
@@ -207,4 +207,30 @@ func TestAMistakenRuleIsRefused(t *testing.T) {
 		s.evaluate("task=multiclass&"+option, "file", "label,a,b,c\na,0.8,0.1,0.1\nb,0.1,0.8,0.1\nc,0.2,0.2,0.6\n").want(t, 400,
 			"is for two classes")
 	}
+}
+
+func TestTheRuleSpellsItsColumnAsTheFileDoes(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	for file, name := range map[string]string{
+		"label,risk  score \n1,0.9\n0,0.1\n":                                    "risk  score ",
+		"label, risk\n1, 0.9\n0, 0.1\n":                                         " risk",
+		"label,\"risk\nscore\"\n1,0.9\n0,0.1\n":                                 "risk\nscore",
+		`[{"label":1,"risk\u00a0score":0.9},{"label":0,"risk\u00a0score":0.1}]`: "risk\u00a0score",
+	} {
+		d := s.save(file, "")
+		_, _, _ = d.push(writeFile(t, "next", strings.Replace(file, "0.9", "0.8", 1))) // the latest version tells
+		type model struct{ Rule struct{ Column, SQL string } }
+		for _, view := range []string{"", "?latest=true"} {
+			rule := decode[struct{ Models []model }](s.get(d.report()+view).want(t, 200).body).Models[0].Rule
+			db := must(sql.Open("sqlite", ":memory:"))
+			var flagged int
+			check(t, db.QueryRow(`WITH cases("`+name+`") AS (VALUES (0.9), (0.1)) SELECT SUM(`+rule.SQL+`) FROM cases`).Scan(&flagged))
+			check(t, db.Close())
+			if rule.Column != name || flagged != 1 {
+				t.Errorf("%q has the rule %+v, which flags %d of 2", name, rule, flagged)
+			}
+		}
+	}
+	s.wantSaved(8)
 }

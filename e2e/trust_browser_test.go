@@ -21,7 +21,8 @@ func TestWhatTakesAPassFollowsTheDrag(t *testing.T) {
 func TestTheClustersHaveOneControl(t *testing.T) {
 	t.Parallel()
 	s, b := serve(t), newTab(t)
-	b.open(s.url + "/d/" + s.save(readCase("visits.csv"), "").ID)
+	d := s.save(readCase("visits.csv"), "")
+	b.own(d).open(s.url + "/d/" + d.ID)
 	b.click(".overview button")
 	b.choose("[name=per_cluster]", "A cluster, by its mean score")
 	b.until(`find(".overview").textContent.includes("30 cases from 157 rows")`)

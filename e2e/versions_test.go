@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"mime"
+	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -48,7 +50,7 @@ type pastVersion struct {
 
 func (s *server) history(id, view string) []pastVersion {
 	s.t.Helper()
-	return decode[struct{ Versions []pastVersion }](s.reader().get("/api/v1/datasets/"+id+"/history?"+view).want(s.t, 200).body).Versions
+	return decode[struct{ Versions []pastVersion }](s.get("/api/v1/datasets/"+id+"/history?"+view).want(s.t, 200).body).Versions
 }
 
 func modelsIn(r reply) string {
@@ -75,9 +77,10 @@ func TestALinkFollowsTheLatestVersionOnlyIfItSaysSo(t *testing.T) {
 	reader.get(first.report()+"?latest=true&baseline=previous").want(t, 200, `"paired":true`)
 	reader.get(first.report()+"?baseline=previous").want(t, 400, "no earlier version")
 
+	north := "?latest=true&" + s.sealed(first.ID, "where=site%3Dnorth")
 	s.save(strings.Replace(modelOfSkill(0.6), "site", "region", 1), "follows="+first.ID+"&keep=case_id")
-	reader.get(first.report()+"?latest=true&where=site%3Dnorth").want(t, 422, "In the latest version, number 3", "site")
-	reader.get("/d/"+first.ID+"/chart/roc.svg?latest=true&where=site%3Dnorth").want(t, 422, "<svg", "latest version")
+	reader.get(first.report()+north).want(t, 422, "In the latest version, number 3", "site")
+	reader.get("/d/"+first.ID+"/chart/roc.svg"+north).want(t, 422, "<svg", "latest version")
 }
 
 func TestAHistoryHasEachVersionsOwnReportAndLoadsNoRowsAgain(t *testing.T) {
@@ -171,7 +174,8 @@ func TestAPushSendsOnlyWhatIsKeptAndIsSafeToRepeat(t *testing.T) {
 			return
 		}
 		body := string(must(io.ReadAll(r.Body)))
-		must(io.Copy(&sent, must(gzip.NewReader(strings.NewReader(body)))))
+		_, form, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+		must(io.Copy(&sent, must(gzip.NewReader(must(multipart.NewReader(strings.NewReader(body), form["boundary"]).NextPart())))))
 		r.Body = io.NopCloser(strings.NewReader(body))
 		if uploads.Add(1) == 1 {
 			w.WriteHeader(http.StatusBadGateway)
@@ -187,7 +191,7 @@ func TestAPushSendsOnlyWhatIsKeptAndIsSafeToRepeat(t *testing.T) {
 			t.Fatal(exit, stderr)
 		}
 	}
-	if versions := len(s.history(d.ID, "")); versions != 2 || uploads.Load() != 3 {
+	if versions := len(s.history(d.ID, "")); versions != 2 || uploads.Load() != 2 {
 		t.Errorf("%d uploads made %d versions", uploads.Load(), versions)
 	}
 	if !strings.Contains(sent.String(), "c299,south,ill,") || strings.Contains(sent.String(), "private") {
@@ -218,7 +222,10 @@ func TestAPushGivesTheOutputAndExitStatusOfEval(t *testing.T) {
 		}
 	}
 
-	for says, to := range map[string]saved{"ROCLAB_TOKEN": {URL: d.URL}, "token": {URL: d.URL, Token: d.Key}, "--to": {URL: s.url}} {
+	for says, to := range map[string]saved{
+		"ROCLAB_TOKEN": {URL: d.URL}, "token": {URL: d.URL, Token: d.Key}, "--to": {URL: d.URL[:len(d.URL)-1]},
+		"openssl": {URL: s.url},
+	} {
 		if _, stderr, exit := to.push(old); exit != 1 || !strings.Contains(stderr, says) {
 			t.Errorf("%+v: exit %d with %q", to, exit, stderr)
 		}

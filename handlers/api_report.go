@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"strings"
 
 	"github.com/labstack/echo/v4"
+
+	"github.com/munnerz/goautoneg"
 
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/dataset"
@@ -52,9 +55,14 @@ func (h *Handlers) Report(c echo.Context) error {
 
 const markdown = "text/markdown"
 
+// preferredType picks a report's form by an Accept header. Where that has no preference, it is JSON.
+func preferredType(accept string) string {
+	return goautoneg.Negotiate(strings.ToLower(accept), []string{echo.MIMEApplicationJSON, echo.MIMETextPlain, markdown})
+}
+
 func sendReport(c echo.Context, s *engine.Session) error {
 	ctx := c.Request().Context()
-	needs, accepted := report.Needs(s.Data(), s.View), c.Request().Header.Get(echo.HeaderAccept)
+	needs, accepted := report.Needs(s.Data(), s.View), preferredType(c.Request().Header.Get(echo.HeaderAccept))
 	if accepted == echo.MIMETextPlain || accepted == markdown {
 		needs |= report.SummaryNeeds(s.Data())
 	}

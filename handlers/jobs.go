@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/templates/ui"
 	"github.com/roclab/roclab/templates/workbench"
 )
 
@@ -40,7 +41,7 @@ func (h *Handlers) Job(needs workbench.Needs, result benchPart) echo.HandlerFunc
 		if err != nil {
 			return err
 		}
-		html, err := templ.ToGoHTML(ctx, result(workbench.New(ctx, id, r, q)))
+		html, err := templ.ToGoHTML(ui.WithLocked(ctx, r.Version.Access.Locks()), result(workbench.New(ctx, id, r, q)))
 		if err != nil {
 			return err
 		}

@@ -48,13 +48,17 @@ func (h *Handlers) save(c echo.Context, u *incoming) (s Saved, err error) {
 		reading := &data.Table.Reading
 		data.Name = cmp.Or(data.Name, u.follows.name, i18n.T(ctx, "Uploaded scores"))
 		reading.Notes = slices.Concat(reading.Notes, u.options.Repeated)
-		lineage := store.Lineage{Options: u.options.Query(param.Saving), Attempt: cmp.Or(c.Request().Header.Get("Idempotency-Key"), u.attempt())}
+		lineage := store.Lineage{Follows: u.follows.id, Options: u.options.Query(param.Saving), Digest: u.digest()}
+		lineage.Attempt = c.Request().Header.Get("Idempotency-Key")
+		if u.previewOnFailure && store.IsSecret(u.fields.Get("delete_token")) { // the upload page may send its form again
+			lineage.Attempt = cmp.Or(lineage.Attempt, lineage.Digest)
+		}
 		if u.fields.Has(param.OwnOptionsField) {
 			original := param.Parse(query.Read(u.fields.Get(param.OwnOptionsField)), param.Saving)
 			lineage.Options, reading.Where, reading.Origin = original.Query(param.Saving), original.Where, nil
 		}
 		s.Name, s.DeleteToken = data.Name, u.deleteToken()
-		s.ID, err = h.Engine.Save(ctx, data, u.follows.id, s.DeleteToken, lineage)
+		s.ID, err = h.Engine.Save(ctx, data, s.DeleteToken, lineage)
 		return err
 	})
 	if err != nil {
@@ -115,13 +119,12 @@ func (u *incoming) deleteToken() string {
 	return store.NewSecret()
 }
 
-// attempt is the same for a form that the upload page sends again. It is empty for any other.
-func (u *incoming) attempt() string {
-	if !u.previewOnFailure || !store.IsSecret(u.fields.Get("delete_token")) {
-		return ""
-	}
+// digest is the same for a request that is sent again, whichever version of a series it names.
+func (u *incoming) digest() string {
+	fields := maps.Clone(u.fields)
+	fields.Del(param.Follows)
 	digest := sha256.New()
-	fmt.Fprintln(digest, u.fields.Encode())
+	fmt.Fprintln(digest, fields.Encode())
 	for _, s := range u.parts() {
 		if s != nil {
 			fmt.Fprintln(digest, s.filename, s.content.Size(), s.checksum)

@@ -3,14 +3,21 @@ package handlers
 import (
 	"github.com/labstack/echo/v4"
 
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/engine"
+	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/templates/ui"
+	"github.com/roclab/roclab/templates/workbench"
 )
 
 // Owned is what only a dataset's owner is told.
 type Owned struct {
 	Series  string `json:"series" jsonschema_description:"The id of its first version."`
 	Latest  string `json:"latest" jsonschema_description:"The id of its newest version."`
+	Version int    `json:"version" jsonschema_description:"The number of its newest version."`
 	Name    string `json:"name"`
+	Public  bool   `json:"public" jsonschema_description:"Whether anyone with its id may cut its rows."`
 	RowsKey string `json:"rows_key"`
 	Options string `json:"options" jsonschema_description:"How its next version is read unless others are given, as a query."`
 	Attempt string `json:"idempotency_key" jsonschema_description:"The one that its newest version came with, if any."`
@@ -28,7 +35,7 @@ func (h *Handlers) Owned(c echo.Context) error {
 		return err
 	}
 	latest := series.Latest()
-	return sendOK(c, Owned{series.ID, latest.ID, latest.Name, series.RowsKey(), options, latest.Attempt})
+	return sendOK(c, Owned{series.ID, latest.ID, latest.Number, latest.Name, series.Public, series.RowsKey(), options, latest.Attempt})
 }
 
 // ReplaceKey makes the key to a series' rows stop working, and serves its new one.
@@ -37,6 +44,37 @@ func (h *Handlers) ReplaceKey(c echo.Context) error {
 		return err
 	}
 	return h.Owned(c)
+}
+
+// SetPublic lets anyone with a series' id cut its rows, or stops that.
+func (h *Handlers) SetPublic(isPublic bool) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if err := h.Engine.SetPublic(c.Request().Context(), c.Param("id"), isPublic); err != nil {
+			return err
+		}
+		return h.Owned(c)
+	}
+}
+
+// SealedLink is a view as readers can open it.
+type SealedLink struct {
+	URL string `json:"url" jsonschema_description:"It has a seal if the view cuts the rows."`
+}
+
+// Link serves a view's sealed link, to a request that has the dataset's rows.
+func (h *Handlers) Link(c echo.Context) error {
+	s, err := h.openStrictly(c, oneClassWillDo)
+	if err != nil {
+		return err
+	}
+	if s.Version().Access < analysis.RowsAccess {
+		return engine.RowsNeedKey.With()
+	}
+	if _, err := s.Results(c.Request().Context(), analysis.NeedSlices|analysis.NeedBaseline); err != nil { // as its readers would find
+		return err
+	}
+	s.View.ShowsSearch = workbench.Searches(s.View.Tab)
+	return sendOK(c, SealedLink{ui.Absolute(c.Request().Context(), query.Link("/d/"+datasetID(c), s.View.Query()))})
 }
 
 // History serves each version's chief numbers.

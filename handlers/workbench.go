@@ -54,7 +54,7 @@ func (h *Handlers) workspace(c echo.Context) (*workbench.Bench, *workbench.Unset
 	view := h.withTypedCondition(ctx, id, q, parseView(id, q))
 	s, err := h.openForPage(ctx, id, q, view)
 	if u, ok := errors.AsType[*engine.Unsettled](err); ok {
-		filter := &columns.Filter{Q: q, View: view, Data: u.Data, Facet: u.Facet}
+		filter := &columns.Filter{Q: q, View: u.View, Data: u.Data, Facet: u.Facet}
 		return nil, &workbench.Unsettled{Filter: filter, ID: id, Question: u.Question, Version: u.Version}, nil
 	}
 	if err != nil {
@@ -70,7 +70,7 @@ func (h *Handlers) withTypedCondition(ctx context.Context, id string, q *query.R
 	if !isTyped {
 		return view
 	}
-	_, err := h.Engine.Open(ctx, id, query.Read(""), param.View{Generator: view.Generator, Latest: view.Latest, Choice: narrowed.Choice})
+	_, err := h.Engine.Open(ctx, id, query.Read(""), param.View{Generator: view.Generator, Latest: view.Latest, Seals: view.Seals, Choice: narrowed.Choice})
 	if p := problem.From(err); p != nil && p.Parameter == "where" {
 		columns.Refuse(q, p)
 		return view

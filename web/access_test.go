@@ -63,7 +63,7 @@ func save(t *testing.T, site http.Handler, options, file string, headers ...stri
 // probingViews tries each private column, by name and by number, in each place that takes a column.
 func probingViews(listing string) (views []string) {
 	for _, tab := range strings.Fields("baseline cases certainty curves cut data export models slices useful working") {
-		views = append(views, "tab="+tab+"&"+listing+"&weak_spots=true&slice=site&slice=age&baseline=previous")
+		views = append(views, "tab="+tab+"&"+listing+"&baseline=previous")
 	}
 	for i, name := range append(privateColumns, "site", "age") {
 		for _, column := range []string{name, strconv.Itoa(i + 1)} {
@@ -137,34 +137,6 @@ func TestWithoutAKeyNoRouteTellsWhoARowIs(t *testing.T) {
 				t.Errorf("with the key, only %d routes show the marks", opened)
 			}
 		})
-	}
-}
-
-func TestASummaryHasTheOwnersNumbersButNoFewRows(t *testing.T) {
-	t.Parallel()
-	site, _ := newSite(t, Config{})
-	d := save(t, site, "keep=*&skip_invalid=true", markedFile("binary"))
-	type model struct {
-		AUC float64
-		CI  []float64 `json:"auc_ci"`
-	}
-	report := func(view string) (status int, models []model) {
-		var body struct{ Models []model }
-		reply := call(site, "GET", "/api/v1/datasets/"+d.ID+"/report?"+view, "")
-		_ = json.Unmarshal(reply.Body.Bytes(), &body) // a refusal has none
-		return reply.Code, body.Models
-	}
-	for _, view := range []string{"", "where=site%3Dnorth", "where=site!%3Dnorth", "where=age%3E40", "per_cluster=max&label=label"} {
-		_, want := report(view + "&key=" + d.RowsKey)
-		if _, got := report(view); fmt.Sprint(got) != fmt.Sprint(want) {
-			t.Errorf("%s: %v without the key, %v with it", view, got, want)
-		}
-	}
-	for _, view := range []string{"where=age%3D21", "where=site%3Dsecret_hamlet", "where=patient_id%3Dsecret_p3", "cell=fp",
-		"best=youden&tune=age%3D21"} {
-		if status, _ := report(view + "&threshold=0.5"); status != http.StatusForbidden && status != http.StatusUnprocessableEntity {
-			t.Errorf("%s: %d without the key", view, status)
-		}
 	}
 }
 

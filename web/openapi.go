@@ -54,8 +54,23 @@ var operations = []operation{
 		status:     http.StatusOK, reply: handlers.Owned{}, aboutReply: "The new key. The old one no longer works.",
 	},
 	{
+		method: "post", path: "/datasets/{id}/public", id: "makePublic", summary: "Let anyone with the id cut the rows, and so work them out",
+		takesToken: true,
+		status:     http.StatusOK, reply: handlers.Owned{}, aboutReply: "Every version is public.",
+	},
+	{
+		method: "delete", path: "/datasets/{id}/public", id: "makeSealed", summary: "Allow readers only the cuts that a seal names",
+		takesToken: true,
+		status:     http.StatusOK, reply: handlers.Owned{}, aboutReply: "No version is public.",
+	},
+	{
+		method: "get", path: "/datasets/{id}/link", id: "link", summary: "Seal a view, given the token or the rows' key",
+		parameters: param.Viewing,
+		status:     http.StatusOK, reply: handlers.SealedLink{}, aboutReply: "The view's link.",
+	},
+	{
 		method: "get", path: "/datasets/{id}/history", id: "history", summary: "Give each version's chief numbers",
-		parameters: param.Choose | param.Point,
+		parameters: param.Series | param.Choose | param.Point,
 		status:     http.StatusOK, reply: report.History{}, aboutReply: "The versions, the oldest first.",
 	},
 	{

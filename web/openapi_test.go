@@ -126,8 +126,8 @@ func TestEveryDescribedParameterIsRead(t *testing.T) {
 				if p.Ref != "" {
 					p = description.Components.Parameters[strings.TrimPrefix(p.Ref, "#/components/parameters/")]
 				}
-				if p.In != "query" ||
-					slices.Contains([]string{"name", "sheet", "on", "lang", "actual", "predicted", "follows"},
+				if p.In != "query" || strings.HasSuffix(path, "/link") && !slices.Contains([]string{"where", "threshold"}, p.Name) ||
+					slices.Contains([]string{"name", "sheet", "on", "lang", "actual", "predicted", "follows", "seal"},
 						p.Name) { // any text will do for two classes in one CSV
 					continue
 				}

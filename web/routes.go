@@ -28,7 +28,7 @@ const (
 	sensitive
 	// tokened routes act only on a token that the caller sends, and so cannot be forged.
 	tokened
-	// keyless routes end up in other people's pages, and so give a summary whatever secret is sent.
+	// keyless routes end up in other people's pages, and so give only what has been shared, whatever secret is sent.
 	keyless
 	// frequent routes are not compressed here, and are logged only when debugging.
 	frequent
@@ -114,8 +114,11 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{get, "/api/v1/datasets/:id/cases", h.Cases, unlisted | shared},
 		{get, "/api/v1/datasets/:id/weak-spots", h.WeakSpots, unlisted | shared},
 		{get, "/api/v1/datasets/:id/history", h.History, unlisted | shared},
+		{get, "/api/v1/datasets/:id/link", h.Link, unlisted | shared},
 		{get, "/api/v1/datasets/:id", h.Owned, sensitive | shared | tokened},
 		{post, "/api/v1/datasets/:id/key", h.ReplaceKey, sensitive | shared | tokened},
+		{post, "/api/v1/datasets/:id/public", h.SetPublic(true), sensitive | shared | tokened},
+		{http.MethodDelete, "/api/v1/datasets/:id/public", h.SetPublic(false), sensitive | shared | tokened},
 		{http.MethodDelete, "/api/v1/datasets/:id", h.DeleteFromAPI, sensitive | shared | tokened},
 		{get, "/api/v1/coin", handlers.Coin, shared},
 		{get, "/api/v1/counts", handlers.Counts, shared},

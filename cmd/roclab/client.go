@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"strconv"
 	"time"
 
 	"github.com/roclab/roclab/internal/i18n"
@@ -20,6 +21,8 @@ import (
 type server struct {
 	base, token string
 	shown       *progress
+	// patience is how long it may stay silent.
+	patience time.Duration
 }
 
 type request struct {
@@ -28,62 +31,117 @@ type request struct {
 	// attempt lets a request that saves be sent again.
 	attempt string
 	body    *packed
+	// fields go with the body, and so into no log of addresses.
+	fields map[string]string
 }
 
 // A redirect could lead the token elsewhere, and is most likely to a sign-on page.
 var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
-// ask tries again where the network or the server may recover.
+// passing is a failure that the network or the server may recover from. Wait is what the server asked for, if anything.
+type passing struct {
+	error
+	wait time.Duration
+}
+
+func (p passing) Unwrap() error { return p.error }
+
+// ask tries a request again after a failure that may pass.
 func (s *server) ask(ctx context.Context, r request) ([]byte, error) {
 	const tries = 4
 	for try, pause := 1, time.Second; ; try, pause = try+1, 2*pause {
-		reply, mayRecover, err := s.askOnce(ctx, r)
-		if !mayRecover || try == tries || ctx.Err() != nil {
+		reply, err := s.askOnce(ctx, r)
+		failure, mayPass := errors.AsType[passing](err)
+		if !mayPass || try == tries || ctx.Err() != nil {
 			return reply, err
 		}
+		if failure.wait > s.patience {
+			return nil, fmt.Errorf("%w (it asks for a wait of %v, which is more than --timeout)", err, failure.wait)
+		}
+		wait := max(pause, failure.wait)
 		s.shown.clear()
-		fmt.Fprintf(os.Stderr, "Trying again in %v: %v\n", pause, err)
+		fmt.Fprintf(os.Stderr, "Trying again in %v: %v\n", wait, err)
 		select {
-		case <-time.After(pause):
+		case <-time.After(wait):
 		case <-ctx.Done():
 		}
 	}
 }
 
-func (s *server) askOnce(ctx context.Context, r request) (body []byte, mayRecover bool, err error) {
+// retryAfter reads that header, which has either seconds or a date.
+func retryAfter(header http.Header) time.Duration {
+	text := header.Get("Retry-After")
+	if date, err := http.ParseTime(text); err == nil {
+		return time.Until(date).Round(time.Second)
+	}
+	seconds, _ := strconv.ParseInt(text, 10, 32) // with neither, the usual pause will do
+	return time.Duration(seconds) * time.Second
+}
+
+// moving tells a timer of each read, so that it runs out only when nothing moves.
+type moving struct {
+	io.Reader
+	moved func()
+}
+
+func (m moving) Read(p []byte) (int, error) {
+	defer m.moved()
+	return m.Reader.Read(p)
+}
+
+func (s *server) askOnce(ctx context.Context, r request) ([]byte, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	silence := time.AfterFunc(s.patience, func() { stop(fmt.Errorf("it was silent for %v (see --timeout)", s.patience)) })
+	defer silence.Stop()
+	moved := func() { silence.Reset(s.patience) }
+
 	sent, err := http.NewRequestWithContext(ctx, r.method, s.base+r.route, nil)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	sent.Header.Set("Authorization", "Bearer "+s.token)
 	sent.Header.Set("Accept", cmp.Or(r.accept, "application/json"))
 	if r.body != nil {
+		form, contentType, size := r.body.asForm(r.fields)
 		sent.Header.Set("Idempotency-Key", r.attempt)
-		sent.Body, sent.ContentLength = io.NopCloser(s.shown.counting("Sending", r.body.reader(), r.body.size)), r.body.size
+		sent.Header.Set("Content-Type", contentType)
+		sent.Body, sent.ContentLength = io.NopCloser(moving{s.shown.counting("Sending", form, size), moved}), size
 	}
 	reply, err := client.Do(sent)
 	if err != nil {
-		return nil, true, fmt.Errorf("reaching %s: %w", s.base, errors.Unwrap(err))
+		return nil, passing{error: fmt.Errorf("reaching %s: %w", s.base, errors.Unwrap(err))}
 	}
 	defer reply.Body.Close()
-	if body, err = io.ReadAll(reply.Body); err != nil || reply.StatusCode < http.StatusMultipleChoices {
-		return body, err != nil, err
+	body, err := io.ReadAll(moving{reply.Body, moved})
+	if err != nil {
+		return nil, passing{error: fmt.Errorf("reading the reply of %s: %w", s.base, err)}
 	}
-	mayRecover = reply.StatusCode >= http.StatusBadGateway && reply.StatusCode <= http.StatusGatewayTimeout
+	switch reply.StatusCode {
+	case http.StatusOK, http.StatusCreated, http.StatusNoContent:
+		return body, nil
+	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return nil, passing{s.refusal(reply, body), retryAfter(reply.Header)}
+	}
+	return nil, s.refusal(reply, body)
+}
+
+// refusal is the problem that a reply tells of, or else its status.
+func (s *server) refusal(reply *http.Response, body []byte) error {
 	var told struct {
 		Detail string
 		problem.Error
 	}
 	if json.Unmarshal(body, &told) != nil || told.Detail == "" {
-		return nil, mayRecover, fmt.Errorf("%s answered %s", s.base, reply.Status)
+		return fmt.Errorf("%s answered %s", s.base, reply.Status)
 	}
 	told.Message = i18n.Verbatim(told.Detail)
-	return nil, mayRecover, &told.Error
+	return &told.Error
 }
 
 func (s *server) askFor(ctx context.Context, reply any, r request) error {
 	body, err := s.ask(ctx, r)
-	if err == nil && json.Unmarshal(body, reply) != nil {
+	if err == nil && len(body) > 0 && json.Unmarshal(body, reply) != nil {
 		return fmt.Errorf("%s did not answer as roclab does", s.base)
 	}
 	return err

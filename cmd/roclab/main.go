@@ -28,9 +28,9 @@ type commands struct {
 	Serve    serveCommand     `cmd:"" default:"withargs" help:"Serve the workbench, the lessons and the API. This is the default."`
 	Eval     evalCommand      `cmd:"" help:"Print the report for a file of labels and scores."`
 	Open     openCommand      `cmd:"" help:"Explore a file in the browser, with all its columns, and store nothing."`
-	Push     pushCommand      `cmd:"" help:"Save a file as the next version of a dataset on a server, and print its report."`
+	Push     pushCommand      `cmd:"" help:"Save a file as the first or next version of a dataset on a server, and print its report."`
 	Backup   backupCommand    `cmd:"" help:"Copy the saved datasets to a new SQLite file, even while serving."`
-	Datasets datasetsCommand  `cmd:"" help:"List or delete saved datasets."`
+	Datasets datasetsCommand  `cmd:"" help:"List saved datasets, delete them, or make them public."`
 	Licences licencesCommand  `cmd:"" aliases:"licenses" help:"Print the licences of roclab and of all that it contains."`
 	Version  kong.VersionFlag `help:"Print the version."`
 }

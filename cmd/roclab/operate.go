@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -31,6 +32,7 @@ func (c *backupCommand) Run(ctx context.Context) error {
 type datasetsCommand struct {
 	List   listCommand   `cmd:"" help:"List the saved datasets."`
 	Delete deleteCommand `cmd:"" help:"Delete saved datasets, without their tokens."`
+	Public publicCommand `cmd:"" help:"Let anyone with a link filter and slice saved datasets, and so work out their rows."`
 }
 
 type listCommand struct{ databaseFlag }
@@ -58,12 +60,48 @@ type deleteCommand struct {
 func (c *deleteCommand) Run(ctx context.Context) error {
 	return c.withExisting(ctx, store.Options{}, func(s *store.Store) error {
 		for _, link := range c.IDs {
-			link, _, _ = strings.Cut(link, "?")
-			id := path.Base(link)
-			if err := s.DeleteAsOperator(ctx, id); err != nil {
+			id := idIn(link)
+			if _, err := s.Delete(ctx, id, nil, false); err != nil {
 				return fmt.Errorf("%s: %w", id, err)
 			}
 			fmt.Println("Deleted", id)
+		}
+		return nil
+	})
+}
+
+func idIn(link string) string {
+	link, _, _ = strings.Cut(link, "?")
+	return path.Base(link)
+}
+
+type publicCommand struct {
+	IDs  []string `arg:"" optional:"" name:"id" help:"A dataset's id, or its link. All its versions follow."`
+	All  bool     `help:"Every dataset that is saved now."`
+	Undo bool     `help:"Allow only the views that the owners have shared, as by default."`
+	databaseFlag
+}
+
+func (c *publicCommand) Run(ctx context.Context) error {
+	if c.All == (len(c.IDs) > 0) {
+		return errors.New("give some ids, or --all")
+	}
+	return c.withExisting(ctx, store.Options{}, func(s *store.Store) error {
+		if c.All {
+			entries, err := s.List(ctx)
+			if err != nil {
+				return err
+			}
+			for _, e := range entries {
+				c.IDs = append(c.IDs, e.ID)
+			}
+		}
+		for _, link := range c.IDs {
+			id := idIn(link)
+			if err := s.SetPublic(ctx, id, nil, !c.Undo); err != nil {
+				return fmt.Errorf("%s: %w", id, err)
+			}
+			fmt.Println(map[bool]string{false: "Public:", true: "Sealed:"}[c.Undo], id)
 		}
 		return nil
 	})

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"mime/multipart"
 	"os"
 
 	"github.com/roclab/roclab/internal/dataset"
@@ -30,6 +31,20 @@ type packed struct {
 }
 
 func (p *packed) reader() io.Reader { return io.NewSectionReader(p.file, 0, p.size) }
+
+// asForm is the file as a multipart form, after some other fields.
+func (p *packed) asForm(fields map[string]string) (form io.Reader, contentType string, size int64) {
+	var frame bytes.Buffer // to which no write fails
+	w := multipart.NewWriter(&frame)
+	for name, value := range fields {
+		_ = w.WriteField(name, value)
+	}
+	_, _ = w.CreateFormField("file")
+	opening := frame.Len()
+	_ = w.Close()
+	form = io.MultiReader(bytes.NewReader(frame.Bytes()[:opening]), p.reader(), bytes.NewReader(frame.Bytes()[opening:]))
+	return form, w.FormDataContentType(), int64(frame.Len()) + p.size
+}
 
 func (p *packed) remove() {
 	p.file.Close()
@@ -73,7 +88,7 @@ func writeCSV(w io.Writer, s *dataset.Source) error {
 	cells := make([]string, len(columns))
 	for i, c := range columns {
 		if keepsItsPlace := c.Position == i+1; !c.Unnamed || !keepsItsPlace {
-			cells[i] = c.Name
+			cells[i] = cmp.Or(c.Written, c.Name)
 		}
 	}
 	err := out.Write(cells)

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"net/url"
 	"os"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -30,24 +30,28 @@ const (
 
 type pushCommand struct {
 	input
-	To       string      `required:"" placeholder:"URL" help:"The link of any version of the dataset. Its delete token must be in ROCLAB_TOKEN."`
-	JSON     bool        `help:"Print the API's JSON."`
-	Markdown destination `help:"Print Markdown, as for a pull request; or write it to the .md file that follows."`
-	HTML     destination `help:"Print a report that stands alone; or write it to the .html file that follows."`
+	To       string        `required:"" placeholder:"URL" help:"The link of any version of the dataset, whose delete token must be in ROCLAB_TOKEN; or a server, for a first version."`
+	Timeout  time.Duration `default:"5m" help:"How long the server may stay silent, or ask to be left alone, before a try is given up."`
+	JSON     bool          `help:"Print the API's JSON."`
+	Markdown destination   `help:"Print Markdown, as for a pull request; or write it to the .md file that follows."`
+	HTML     destination   `help:"Print a report that stands alone; or write it to the .html file that follows."`
 	kong.Plugins
 }
 
-var datasetLink = regexp.MustCompile(`^(https?://[^?#]*)/d/([0-9a-f]{32})(?:[/?#]|$)`)
+// destinationLink has a server's address, and then a dataset's id unless it names the server alone.
+var destinationLink = regexp.MustCompile(`^(https?://[^?#]+?)(?:/d/([^/?#]*)(?:[/?#].*)?|/?)$`)
 
 func (c *pushCommand) Run(ctx context.Context) error {
 	out := outputs{JSON: c.JSON, Markdown: c.Markdown, HTML: c.HTML}
-	link, token, q := datasetLink.FindStringSubmatch(c.To), strings.TrimSpace(os.Getenv(tokenVariable)), readFlags(c.Plugins)
+	link, token, q := destinationLink.FindStringSubmatch(c.To), strings.TrimSpace(os.Getenv(tokenVariable)), readFlags(c.Plugins)
 	given := param.Parse(q, pushScopes)
 	switch {
-	case link == nil:
-		return errors.New("--to must be a saved dataset's link, such as https://wiki.example/roclab/d/ID: upload the first version to get one")
-	case token == "":
+	case link == nil || strings.Contains(c.To, "/d/") && !store.IsSecret(link[2]):
+		return errors.New("--to must be a saved dataset's link, such as https://wiki.example/roclab/d/ID, or a server's address")
+	case token == "" && link[2] != "":
 		return errors.New("set " + tokenVariable + " to the dataset's delete token")
+	case !store.IsSecret(token) && link[2] == "":
+		return errors.New("set " + tokenVariable + " to 32 random hex digits, as from openssl rand -hex 16: they become the delete token")
 	case given.Baseline != "" && given.Baseline != param.Previous && !store.IsSecret(given.Baseline):
 		return errors.New("--baseline must be previous, or a saved dataset's id or link")
 	}
@@ -56,7 +60,7 @@ func (c *pushCommand) Run(ctx context.Context) error {
 	}
 	shown := newProgress(os.Stderr)
 	defer shown.clear()
-	to := &server{base: link[1], token: token, shown: shown}
+	to := &server{base: link[1], token: token, shown: shown, patience: c.Timeout}
 
 	saved, err := c.push(ctx, to, link[2], given, shown)
 	if err != nil {
@@ -67,11 +71,20 @@ func (c *pushCommand) Run(ctx context.Context) error {
 	return withFlagAdvice(to.report(ctx, saved.ID, given.Query(reportScopes), out))
 }
 
+// push saves the file after the dataset with this id. With none, it goes after the dataset that has the token, or is the first.
 func (c *pushCommand) push(ctx context.Context, to *server, id string, given param.Options, shown *progress) (handlers.Saved, error) {
 	var owned handlers.Owned
 	var saved handlers.Saved
-	if err := to.askFor(ctx, &owned, request{method: http.MethodGet, route: "/api/v1/datasets/" + id}); err != nil {
-		return saved, err
+	if id == "" {
+		if err := to.askFor(ctx, &saved, request{method: http.MethodGet, route: "/live/upload/saved"}); err != nil {
+			return saved, err
+		}
+		id = saved.ID
+	}
+	if id != "" {
+		if err := to.askFor(ctx, &owned, request{method: http.MethodGet, route: "/api/v1/datasets/" + id}); err != nil {
+			return saved, err
+		}
 	}
 	merged := query.Parse(owned.Options)
 	maps.Copy(merged, query.Parse(given.Query(param.Saving)))
@@ -87,11 +100,16 @@ func (c *pushCommand) push(ctx context.Context, to *server, id string, given par
 	defer kept.remove()
 
 	// A job that is run again must not push again, or it would then be compared with itself.
-	attempt := kept.digest + "." + store.NewSecret()
 	if strings.HasPrefix(owned.Attempt, kept.digest) {
-		attempt = owned.Attempt
+		return handlers.Saved{ID: owned.Latest, Version: owned.Version, URL: to.base + "/d/" + owned.Latest}, nil
 	}
-	fields := url.Values{param.Follows: {id}, param.OwnOptionsField: {options.Query(param.Saving)}}
-	route := "/api/v1/datasets?" + fields.Encode() + "&" + kept.options
-	return saved, to.askFor(ctx, &saved, request{method: http.MethodPost, route: route, attempt: attempt, body: kept})
+	save := request{method: http.MethodPost, body: kept}
+	save.attempt = kept.digest + "." + owned.Latest // which pushes of one file at one time have in common
+	save.route = "/api/v1/datasets?" + query.Encode(param.OwnOptionsField, options.Query(param.Saving)) + "&" + kept.options
+	if id == "" {
+		save.fields = map[string]string{"delete_token": to.token}
+	} else {
+		save.route += "&" + query.Encode(param.Follows, id)
+	}
+	return saved, to.askFor(ctx, &saved, save)
 }

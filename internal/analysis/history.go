@@ -3,6 +3,7 @@ package analysis
 import (
 	"time"
 
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/metrics"
 )
@@ -12,14 +13,28 @@ type Access int
 
 // Each allows all that the one before it does. Data that is not saved needs no key.
 const (
-	SummaryAccess Access = iota
+	// SealedAccess allows the numbers, and only the cuts that a seal names.
+	SealedAccess Access = iota
+	// CutAccess allows any cut. Everyone has it to a public dataset.
+	CutAccess
 	RowsAccess
 	OwnerAccess
 )
 
+// Locks returns the parameters that a request with this access may not set.
+func (a Access) Locks() param.Scope {
+	switch a {
+	case SealedAccess:
+		return param.Cutting | param.List
+	case CutAccess:
+		return param.List
+	}
+	return 0
+}
+
 // Version says which saved dataset some results are of.
 type Version struct {
-	ID string
+	ID, Name string
 	// Series is the id of its first version. It is empty unless the dataset is saved.
 	Series string
 	Number int
@@ -27,6 +42,7 @@ type Version struct {
 	// Versions counts those of its series, and HasPrevious says whether one came before it.
 	Versions    int
 	HasPrevious bool
+	IsPublic    bool
 	Access      Access
 	// RowsKey is empty unless the request has access to saved rows.
 	RowsKey string
@@ -35,7 +51,6 @@ type Version struct {
 // Past is one version in a history.
 type Past struct {
 	Version
-	Name string
 	// Snapshot is zero if Problem says why the view gives none.
 	Snapshot
 	Problem *problem.Error

@@ -117,6 +117,8 @@ type Results struct {
 	// IsDragging means that some results are yet to follow.
 	IsDragging bool
 	WeakSpots  *WeakSpots
+	// SearchedAt is nil unless the weak spots and the checks are of a shared view, whose model or threshold a reader has changed.
+	SearchedAt *Model
 	Bootstrap  *Bootstrap
 	Working    *Working
 	Blunders   Blunders

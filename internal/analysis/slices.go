@@ -59,8 +59,6 @@ type Binned struct {
 	// parts has, for each model, its part of each bin.
 	parts [][]rankedPart
 	bytes int64
-	// fewest is how many rows a group needs to be shown.
-	fewest int
 }
 
 type rankedPart struct {
@@ -81,7 +79,7 @@ func RankSlice(ctx context.Context, d *dataset.Dataset, models []Ranking, slicin
 	if err != nil {
 		return nil, err
 	}
-	b := &Binned{slicing: bins.Slicing, bins: bins.All, fewest: d.Header.Fewest}
+	b := &Binned{slicing: bins.Slicing, bins: bins.All}
 	for _, m := range models {
 		if err := cmp.Or(rankWithin(b, m, m.Sample.BinsOf(bins)), ctx.Err()); err != nil {
 			return nil, err
@@ -92,7 +90,7 @@ func RankSlice(ctx context.Context, d *dataset.Dataset, models []Ranking, slicin
 
 // RankGroups ranks a model within each of the dataset's own groups.
 func RankGroups(d *dataset.Dataset, m Ranking) (*Binned, error) {
-	b := &Binned{fewest: d.Header.Fewest}
+	b := &Binned{}
 	for _, name := range d.GroupNames {
 		b.bins = append(b.bins, table.Bin{Name: name, Start: math.NaN()})
 	}
@@ -163,7 +161,7 @@ func (b *Binned) groupsAt(models []*Model, v *param.View) []Group {
 		}
 		groups[i] = g
 	}
-	return slices.DeleteFunc(groups, func(g Group) bool { return g.Size[Negative]+g.Size[Positive] < b.fewest*len(models) })
+	return groups
 }
 
 // narrowed adds some bins to a filter. It gives nil if no filter selects one of them.

@@ -42,6 +42,8 @@ type WeakSpot struct {
 	LacksClass bool
 	// HoldsWorse means that it is one bin of a pair that came before it.
 	HoldsWorse bool
+	// isPersonal means that it names a value of an id or a personal detail.
+	isPersonal bool
 }
 
 // Mistakes says which rows are wrong. Each kind of mistake is tested among its own rows.
@@ -68,6 +70,14 @@ type Progress func(done float64)
 // Bytes estimates the memory that they hold.
 func (w *WeakSpots) Bytes() int64 { return 1024 * int64(len(w.Spots)+len(w.Columns)) }
 
+// WithoutPersonal leaves out the spots that name an id or a personal detail.
+func (w WeakSpots) WithoutPersonal() *WeakSpots {
+	listed := len(w.Spots)
+	w.Spots = slices.DeleteFunc(slices.Clone(w.Spots), func(spot WeakSpot) bool { return spot.isPersonal })
+	w.Found -= listed - len(w.Spots)
+	return &w
+}
+
 // FindWeakSpots searches the columns that describe a case. Where is the filter that made the dataset.
 func FindWeakSpots(ctx context.Context, data Judged, where []string, progress Progress) (*WeakSpots, error) {
 	// Binning and ranking a column takes about as long as pairing it with this many others.
@@ -90,6 +100,7 @@ func FindWeakSpots(ctx context.Context, data Judged, where []string, progress Pr
 			found.Restating = append(found.Restating, column.Name)
 		default:
 			found.Columns = append(found.Columns, column.Name)
+			search.isPersonal = append(search.isPersonal, d.Chosen.SinglesOut(&d.Header, column))
 			if err := search.add(bins, mistakes.Ranking); err != nil {
 				return nil, err
 			}
@@ -99,7 +110,6 @@ func FindWeakSpots(ctx context.Context, data Judged, where []string, progress Pr
 	spots, tested, err := weakspots.Find(ctx, search.columns, search.kinds, func(done float64) {
 		progress(binningShare + (1-binningShare)*done)
 	})
-	spots = slices.DeleteFunc(spots, func(spot weakspots.Spot) bool { return spot.Inside.Cases < d.Header.Fewest })
 	found.Tested, found.Found = tested, len(spots)
 	for i, spot := range spots[:min(len(spots), mostSpots)] {
 		described := search.describe(spot, where)
@@ -140,6 +150,8 @@ type spotSearch struct {
 	kinds   []weakspots.Class
 	columns []weakspots.Column
 	bins    [][]table.Bin
+	// isPersonal marks the columns that could tell who a row is.
+	isPersonal []bool
 	// ranked has the AUC within each bin of each column.
 	ranked [][]weakspots.Ranked
 }
@@ -206,6 +218,7 @@ func (s *spotSearch) describe(spot weakspots.Spot, where []string) WeakSpot {
 	for _, slice := range spot.Slices {
 		bin := s.bins[slice.Column][slice.Group]
 		bins = append(bins, bin)
+		described.isPersonal = described.isPersonal || s.isPersonal[slice.Column]
 		described.Places = append(described.Places, bin.Words)
 	}
 	described.Where = narrowed(where, bins...)

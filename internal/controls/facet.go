@@ -81,7 +81,6 @@ func NewFacet(ctx context.Context, t *table.Table, column string, where []string
 		return nil, err
 	}
 	counts, all := c.Tally(tallied, among)
-	counts = t.Shown(counts)
 	if all && len(counts) <= few {
 		f.offerValues(c, counts, own, others)
 	}

@@ -124,9 +124,6 @@ func (d *deriving) filter(where []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := d.checkShown(d.selection.Rows, "where"); err != nil {
-		return err
-	}
 	d.Conditions = d.selection.Conditions
 	d.Filtered = t.Reading.Filtered + t.Rows - d.selection.Rows
 	d.Notes = append(d.Notes, d.selection.Notes...)

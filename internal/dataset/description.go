@@ -59,6 +59,9 @@ type Description struct {
 	SkippedOf [2]int
 	Notes     []problem.Note
 
+	// IsUnsearched means that a reader is not given the findings from its other columns.
+	IsUnsearched bool
+
 	// repeats is how many more cases than rows a column of counts makes.
 	repeats int
 }

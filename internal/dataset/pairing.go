@@ -34,10 +34,10 @@ func Match(ctx context.Context, a, b Side, on string) (best Matching, err error)
 		}
 		return best, nil
 	}
-	headerA := a.Data.Header.WithWithheld()
+	headerA := &a.Data.Header
 	positions := a.Data.Chosen.NamedIDs(headerA)
 	if on != "" {
-		position, err := findID(a.Data, on)
+		position, err := headerA.Find("on", on)
 		if err != nil {
 			return best, err
 		}
@@ -45,7 +45,7 @@ func Match(ctx context.Context, a, b Side, on string) (best Matching, err error)
 	}
 	for _, position := range positions {
 		name := headerA.Name(position)
-		otherPosition, err := findID(b.Data, name)
+		otherPosition, err := b.Data.Header.Find("on", name)
 		if err != nil && on == "" {
 			continue
 		}
@@ -137,12 +137,4 @@ func (m Matching) Pairs(a, b Side) bool {
 		}
 	}
 	return true
-}
-
-// findID finds a withheld column too, but does not offer one.
-func findID(d *Dataset, name string) (int, error) {
-	if position, err := d.Header.WithWithheld().Find("on", name); err == nil {
-		return position, nil
-	}
-	return d.Header.Find("on", name)
 }

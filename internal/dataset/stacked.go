@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -29,7 +30,7 @@ var (
 
 // stack parts the rows in the filter by the model that a column names, unless there
 // are too many.
-func (d *deriving) stack(c *table.Column, most int, withRows bool) (names []string, rows [][]uint32, ok bool) {
+func (d *deriving) stack(c *table.Column, most int, withRows bool) (names []table.Value, rows [][]uint32, ok bool) {
 	models := c.Categories()
 	rows = make([][]uint32, most)
 	for row, class := range d.classes {
@@ -42,10 +43,15 @@ func (d *deriving) stack(c *table.Column, most int, withRows bool) (names []stri
 			rows[model] = append(rows[model], uint32(row))
 		}
 	}
-	for _, first := range models.First {
-		names = append(names, nameOf(first))
-	}
+	names = models.First
 	return names, rows[:min(most, len(names))], len(names) <= most
+}
+
+func namesOf(values []table.Value) (names []string) {
+	for _, v := range values {
+		names = append(names, nameOf(v))
+	}
+	return names
 }
 
 // unstackUnasked tells models apart by a column that is named so, unless it has a role, or they or the classes are too many.
@@ -62,7 +68,7 @@ func (d *deriving) unstackUnasked() error {
 		return nil
 	}
 	if d.Task() != param.Binary || d.Chosen.Has(c.Position) || len(names)*len(d.Samples) > roles.MaxModels {
-		d.Notes = append(d.Notes, problem.Note{Code: stackedModels, Message: pooled.With("column", c.Name, "n", len(names), "models", names)})
+		d.Notes = append(d.Notes, problem.Note{Code: stackedModels, Message: pooled.With("column", c.Name, "n", len(names), "models", namesOf(names))})
 		return nil
 	}
 	d.Chosen.ModelColumn, d.toldApart = c.Position, toldApart.With("column", c.Name, "n", len(names))
@@ -80,11 +86,6 @@ func (d *deriving) unstack() error {
 	if !ok {
 		return tooManyStacked.With("column", c.Name, "most", roles.MaxModels).At(0, c.Name).Ask("model_column")
 	}
-	for i := 0; i < len(rows) && d.Chosen.ModelColumn != d.Saved.ModelColumn; i++ {
-		if err := d.checkShown(len(rows[i]), "model_column"); err != nil {
-			return err
-		}
-	}
 	if err := d.pair(rows); err != nil {
 		return err
 	}
@@ -93,7 +94,7 @@ func (d *deriving) unstack() error {
 	for i, name := range names {
 		for _, whole := range columns {
 			m := whole.only(rows[i])
-			m.Name, m.Stacked = name, name
+			m.Name, m.Stacked = nameOf(name), cmp.Or(name.String(), nameOf(name))
 			if len(columns) > 1 {
 				m.Name += ": " + whole.Name
 			}
@@ -111,7 +112,7 @@ func (d *deriving) pair(rows [][]uint32) error {
 		return nil
 	}
 	for _, position := range candidates {
-		if d.Table.WithWithheld().At(position) == nil || d.Chosen.Has(position) ||
+		if d.Table.At(position) == nil || d.Chosen.Has(position) ||
 			slices.ContainsFunc(rows, func(r []uint32) bool { return len(r) != len(rows[0]) }) {
 			continue
 		}

@@ -1,19 +1,15 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/roclab/roclab/internal/analysis"
-	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/samples"
 	"github.com/roclab/roclab/internal/store"
-	"github.com/roclab/roclab/internal/table"
 )
 
 // Secrets is what a request has to show. It may have one for its baseline too.
@@ -24,7 +20,7 @@ type Secrets struct {
 
 type secretsKey struct{}
 
-// WithSecrets gives a request its secrets. Without them it gets summaries.
+// WithSecrets gives a request its secrets. Without them it gets only what has been shared.
 func WithSecrets(ctx context.Context, s Secrets) context.Context {
 	return context.WithValue(ctx, secretsKey{}, s)
 }
@@ -41,8 +37,10 @@ func accessTo(ctx context.Context, series *store.Series) analysis.Access {
 		return analysis.OwnerAccess
 	case slices.ContainsFunc(slices.Concat(s.Tokens, s.Keys), series.IsRowsKey):
 		return analysis.RowsAccess
+	case series.Public:
+		return analysis.CutAccess
 	}
-	return analysis.SummaryAccess
+	return analysis.SealedAccess
 }
 
 var (
@@ -114,8 +112,8 @@ func unsaved(id string) analysis.Version {
 func versionAt(series *store.Series, at int, access analysis.Access) analysis.Version {
 	own := series.Versions[at]
 	v := analysis.Version{
-		ID: own.ID, Series: series.ID, Number: own.Number, Saved: own.Created,
-		Versions: len(series.Versions), HasPrevious: at > 0, Access: access,
+		ID: own.ID, Name: own.Name, Series: series.ID, Number: own.Number, Saved: own.Created,
+		Versions: len(series.Versions), HasPrevious: at > 0, IsPublic: series.Public, Access: access,
 	}
 	if access >= analysis.RowsAccess {
 		v.RowsKey = series.RowsKey()
@@ -144,39 +142,13 @@ func (e *Engine) locateBaseline(ctx context.Context, of analysis.Version, baseli
 
 // mayPair reports whether two datasets' ids may be matched. Otherwise anyone could upload some ids, and learn which are in another's.
 func mayPair(a, b analysis.Version) bool {
-	return min(a.Access, b.Access) >= analysis.RowsAccess || a.Series == b.Series
+	return min(a.Access, b.Access) >= analysis.CutAccess || a.Series == b.Series
 }
 
 // checkRows comes before anything that gives rows.
 func (s *Session) checkRows() error {
-	if s.data.version.Access < analysis.RowsAccess {
+	if s.data.grant.Access < analysis.RowsAccess {
 		return RowsNeedKey.With()
 	}
 	return nil
-}
-
-// summaryCells withholds a table's rare texts.
-type summaryCells struct {
-	table.Cells
-	source *dataset.Source
-	cache  *cache
-	id     string
-}
-
-func (c summaryCells) Column(ctx context.Context, position int) (*table.Column, error) {
-	t, r := c.source.Table, c.source.Roles
-	if info := t.At(position); info == nil || r.ShowsRareTexts(*info) || r.SinglesOut(&t.Header, *info) {
-		return c.Cells.Column(ctx, position) // an id is not listed, and can only mark clusters and pairs
-	}
-	column, err := c.Cells.Column(ctx, position)
-	if err != nil {
-		return nil, err
-	}
-	masked, err := getOrLoad(ctx, c.cache, c.id+"/summary/"+strconv.Itoa(position), false, func() (*table.Column, int64, error) {
-		if masked := column.WithoutRareTexts(); masked != nil {
-			return masked, masked.Bytes(), nil
-		}
-		return nil, 0, nil
-	})
-	return cmp.Or(masked, column), err
 }

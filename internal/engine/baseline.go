@@ -31,7 +31,8 @@ func (s *Session) baseline(ctx context.Context, now *analysis.Results, needs ana
 	choice.OneClassWillDo = false
 	data, err := s.baselineOrigin(ctx, s.door, choice)
 	undated := s.Data().WithoutDates(choice.Where)
-	isOfOtherDates := problem.Is(err, problem.Empty) && len(undated) < len(choice.Where)
+	mayDropDates := !s.data.grant.isSealed() || s.data.grant.sealed.Baseline == s.View.Baseline
+	isOfOtherDates := problem.Is(err, problem.Empty) && len(undated) < len(choice.Where) && mayDropDates
 	if isOfOtherDates {
 		choice.Where = undated
 		data, err = s.baselineOrigin(ctx, s.door, choice)
@@ -48,6 +49,7 @@ func (s *Session) baseline(ctx context.Context, now *analysis.Results, needs ana
 		return nil, err
 	}
 	s.old.View = analysis.BaselineView(now, s.old.Data(), namesakes)
+	s.old.View.Sealer = data.grant.sealsFor
 	then, err := s.old.judgeModels(ctx, needs&(analysis.NeedCurves|analysis.NeedRivals|analysis.NeedCalibration))
 	if err != nil {
 		return nil, err
@@ -106,8 +108,9 @@ func (s *Session) since(ctx context.Context, changes ...*analysis.Change) (work.
 	key := "since " + s.old.data.key + " on " + s.View.On
 	var matching dataset.Matching
 	var err error
-	if mayPair(s.data.version, s.old.data.version) {
+	if mayPair(s.Version(), s.old.Version()) {
 		matching, err = ask(ctx, s.door, s.data.shelf, work.Match(now, then, s.View.On, key))
+		err = s.old.data.grant.tell(s.data.grant.tell(err))
 	}
 	contrast := func() analysis.Contrast { return analysis.BetweenDatasets(now, then, matching) }
 	return work.Sides{Judged: sides, Contrast: contrast, Matching: matching, Key: key}, err

@@ -18,16 +18,14 @@ var (
 // Writable returns a problem if nothing can be saved or deleted.
 func (e *Engine) Writable() error { return e.store.Writable() }
 
-// Save stores a source. Unless follows is empty, it is the next version of that dataset, whose token the request must have.
-func (e *Engine) Save(ctx context.Context, source *dataset.Source, follows, token string, lineage store.Lineage) (id string, err error) {
+// Save stores a source. To follow a dataset, the token must be that dataset's.
+func (e *Engine) Save(ctx context.Context, source *dataset.Source, token string, lineage store.Lineage) (id string, err error) {
 	lineage.NewID = store.NewSecret()
-	if follows == "" {
-		id, err = e.store.Save(ctx, source, token, lineage)
-	} else {
-		id, err = e.store.SaveNext(ctx, source, follows, token, lineage)
+	id, err = e.store.Save(ctx, source, token, lineage)
+	if lineage.Follows != "" {
 		e.changes.Add(1)
 	}
-	if err != nil || id != lineage.NewID { // a retry's columns may be another file's
+	if err != nil || id != lineage.NewID { // a retry has saved nothing
 		return id, err
 	}
 	// The visit that will follow needs the columns with a role.
@@ -79,11 +77,7 @@ func (e *Engine) NextOptions(ctx context.Context, series *store.Series) (string,
 	if latest.Options != "" {
 		return latest.Options, nil
 	}
-	version, err := e.Locate(ctx, latest.ID, false)
-	if err != nil {
-		return "", err
-	}
-	source, err := e.source(ctx, door{gates: e.gates}, version)
+	source, err := e.source(ctx, door{gates: e.gates}, latest.ID)
 	if err != nil {
 		return "", err
 	}
@@ -100,6 +94,16 @@ func (e *Engine) ReplaceKey(ctx context.Context, id string) error {
 	return e.store.ReplaceKey(ctx, id, token)
 }
 
+// SetPublic lets anyone cut a series' rows, or stops that, for the holder of its token.
+func (e *Engine) SetPublic(ctx context.Context, id string, isPublic bool) error {
+	_, token, err := e.Owned(ctx, id)
+	if err != nil {
+		return err
+	}
+	defer e.changes.Add(1)
+	return e.store.SetPublic(ctx, id, &token, isPublic)
+}
+
 // Delete removes one version or its whole series, from this server's memory too, for the holder of its token.
 func (e *Engine) Delete(ctx context.Context, id string, wholeSeries bool) error {
 	if err := e.Writable(); err != nil && e.isSaved(id) {
@@ -109,7 +113,7 @@ func (e *Engine) Delete(ctx context.Context, id string, wholeSeries bool) error 
 	if err != nil {
 		return err
 	}
-	gone, err := e.store.Delete(ctx, id, token, wholeSeries)
+	gone, err := e.store.Delete(ctx, id, &token, wholeSeries)
 	e.changes.Add(1) // makes a load that is under way ask the store again
 	for _, id := range gone {
 		e.forget(id)

@@ -94,7 +94,7 @@ func TestWorkLargerThanTheBudgetRunsAloneWhileLightWorkGoesOn(t *testing.T) {
 func TestAnUploadNeverWaitsForTheMemoryThatItHolds(t *testing.T) {
 	t.Parallel()
 	e := New(newStore(t), 0, 4*megabyte)
-	id := must(e.Save(t.Context(), generated(300_000), "", "token", store.Lineage{}))
+	id := must(e.Save(t.Context(), generated(300_000), "token", store.Lineage{}))
 	e.forget(id)
 	ctx, release := e.WithClaim(t.Context())
 	defer release()

@@ -8,7 +8,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync/atomic"
 
 	"github.com/roclab/roclab/internal/analysis"
@@ -16,6 +15,7 @@ import (
 	"github.com/roclab/roclab/internal/engine/work"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/store"
 	"github.com/roclab/roclab/internal/table"
@@ -77,7 +77,18 @@ func (e *Engine) Open(ctx context.Context, id string, q *query.Reader, v param.V
 }
 
 func (e *Engine) openVersion(ctx context.Context, version analysis.Version, q *query.Reader, v param.View) (*Session, error) {
-	s, err := open(ctx, door{gates: e.gates}, e.origin(version, v.Generator), e.baselineOrigin(version, v), q, v)
+	g, err := e.grant(ctx, version, v)
+	if notShared.Is(err) {
+		return nil, &Unsettled{Data: &analysis.Description{Name: g.Name}, Question: problem.From(err), View: v}
+	}
+	if err != nil {
+		return nil, err
+	}
+	v.Sealer = e.sealer(ctx, g, v)
+	if g.isSealed() {
+		v.Filter, v.Split = "", "" // these editors list a column's values
+	}
+	s, err := open(ctx, door{gates: e.gates}, e.origin(g, v.Generator), e.baselineOrigin(version, v), q, v)
 	if s != nil {
 		s.history = func(ctx context.Context, v param.View) ([]analysis.Past, error) { return e.History(ctx, version.ID, v) }
 	}
@@ -86,7 +97,7 @@ func (e *Engine) openVersion(ctx context.Context, version analysis.Version, q *q
 
 func (e *Engine) baselineOrigin(of analysis.Version, v param.View) origin {
 	return func(ctx context.Context, d door, choice param.Choice) (*ranked, error) {
-		baseline, err := e.locateBaseline(ctx, of, v.Baseline)
+		baseline, err := e.grantBaseline(ctx, of, v)
 		if err != nil {
 			return nil, err
 		}
@@ -101,12 +112,21 @@ type origin func(context.Context, door, param.Choice) (*ranked, error)
 type ranked struct {
 	*analysis.Ranked
 	shelf
-	version analysis.Version
+	grant     grant
+	described *analysis.Description
 }
 
-func rank(ctx context.Context, d door, v analysis.Version, s shelf, q work.Query[*analysis.Ranked]) (*ranked, error) {
+// description says of the dataset what the request may know.
+func (r *ranked) description() *analysis.Description {
+	if r.described == nil {
+		r.described = r.grant.describe(&r.Data.Description)
+	}
+	return r.described
+}
+
+func rank(ctx context.Context, d door, g grant, s shelf, q work.Query[*analysis.Ranked]) (*ranked, error) {
 	data, err := ask(ctx, d, s, q)
-	return &ranked{data, s, v}, err
+	return &ranked{Ranked: data, shelf: s, grant: g}, err
 }
 
 func choiceKey(c param.Choice) string {
@@ -117,28 +137,28 @@ func choiceKey(c param.Choice) string {
 }
 
 // origin finds the table with an id. Only the demo reads the generator.
-func (e *Engine) origin(v analysis.Version, generator *simulate.Params) origin {
-	if v.ID == param.DemoID {
+func (e *Engine) origin(g grant, generator *simulate.Params) origin {
+	if g.ID == param.DemoID {
 		return func(ctx context.Context, d door, choice param.Choice) (*ranked, error) {
 			p := *generator
 			s := shelf{param.GeneratorQuery(p) + "&" + choiceKey(choice), e.generated, e.results}
 			generate := func() (*dataset.Source, error) { return dataset.Generate(p) }
 			q := work.Rank(generate, p.Cases*(1+len(choice.Where)), choice, nil)
 			q.Cost.Bytes = 0 // it is small, and a student's slider must not wait for an upload
-			return rank(ctx, d, v, s, q)
+			return rank(ctx, d, g, s, q)
 		}
 	}
 	return func(ctx context.Context, d door, choice param.Choice) (*ranked, error) {
-		source, err := e.source(ctx, d, v)
+		source, err := e.source(ctx, d, g.ID)
 		if err != nil {
 			return nil, err
 		}
-		s := shelf{fmt.Sprint(v.ID, "/", source.Table.Fewest, "/", choiceKey(choice)), e.ranked, e.results}
-		data, err := rank(ctx, d, v, s, rankSource(source, choice, nil))
+		s := shelf{g.ID + "/" + choiceKey(choice), e.ranked, e.results}
+		data, err := rank(ctx, d, g, s, rankSource(source, choice, nil))
 		if err != nil {
-			return nil, adviseUpload(err)
+			return nil, g.tell(adviseUpload(err))
 		}
-		_, err = e.Locate(ctx, v.ID, false) // it may have been deleted meanwhile
+		_, err = e.Locate(ctx, g.ID, false) // it may have been deleted meanwhile
 		return data, err
 	}
 }
@@ -168,18 +188,22 @@ func (e *Engine) Header(ctx context.Context, id string, v param.View) (*table.He
 	if err != nil {
 		return nil, err
 	}
+	g, err := e.grant(ctx, version, v)
+	if err != nil {
+		return nil, err
+	}
 	if id == param.DemoID {
-		data, err := e.origin(version, v.Generator)(ctx, d, param.Choice{})
+		data, err := e.origin(g, v.Generator)(ctx, d, param.Choice{})
 		if err != nil {
 			return nil, err
 		}
 		return &data.Data.Header, nil
 	}
-	source, err := e.source(ctx, d, version)
+	source, err := e.source(ctx, d, version.ID)
 	if err != nil {
 		return nil, err
 	}
-	return &source.Table.Header, nil
+	return &g.describe(new(source.Describe())).Header, nil
 }
 
 // Reply remembers a reply about a dataset, under a key that holds all else that it depends on.

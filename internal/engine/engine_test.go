@@ -95,7 +95,7 @@ func TestManyFiltersKeepToTheBudget(t *testing.T) {
 	t.Parallel()
 	const budget = 8 << 20
 	e := New(newStore(t), budget, 1<<30)
-	id := must(e.Save(t.Context(), wide(50_000), "", "token", store.Lineage{}))
+	id := must(e.Save(t.Context(), wide(50_000), "token", store.Lineage{}))
 	ranked := func(view string) *analysis.Ranked { return must(visit(t, e, id, view)).data.Ranked }
 	first := ranked("where=c>=0")
 	for i := range 30 {

@@ -17,7 +17,7 @@ import (
 )
 
 // History gives each version of an id's series under one view. Its snapshots are stored, so that no rows are loaded
-// again. They are always of summaries, and so are the same for everyone.
+// again. They are the same for everyone who may ask.
 func (e *Engine) History(ctx context.Context, id string, v param.View) ([]analysis.Past, error) {
 	view := param.Options{View: v}.Query(param.Choose | param.Point)
 	if !e.isSaved(id) {
@@ -30,6 +30,10 @@ func (e *Engine) History(ctx context.Context, id string, v param.View) ([]analys
 	if err != nil {
 		return nil, err
 	}
+	access, cuts := accessTo(ctx, series), param.View{Choice: v.Choice, Tune: v.Tune, Seals: v.Seals}
+	if _, err := e.grant(ctx, versionAt(series, len(series.Versions)-1, access), cuts); err != nil {
+		return nil, err
+	}
 	kept, err := e.store.Snapshots(ctx, series.ID, question(view))
 	if err != nil {
 		return nil, err
@@ -38,11 +42,13 @@ func (e *Engine) History(ctx context.Context, id string, v param.View) ([]analys
 	defer e.keep(ctx, view, made) // even if the client leaves, so that its next try gets further
 	for i, own := range series.Versions {
 		past := &history[i]
-		past.Version, past.Name = versionAt(series, i, analysis.SummaryAccess), own.Name
-		if gob.NewDecoder(bytes.NewReader(kept[own.ID])).Decode(&past.Snapshot) == nil {
-			continue
+		past.Version = versionAt(series, i, access)
+		if _, err = e.grant(ctx, past.Version, cuts); err == nil { // each has its own roles
+			if gob.NewDecoder(bytes.NewReader(kept[own.ID])).Decode(&past.Snapshot) == nil {
+				continue
+			}
+			past.Snapshot, err = e.snapshot(ctx, past.Version, view, v.Seals...)
 		}
-		past.Snapshot, err = e.snapshot(ctx, past.Version, view)
 		if past.Problem = problem.Mendable(err); err == nil {
 			made[own.ID] = encoded(past.Snapshot)
 		} else if past.Problem == nil {
@@ -61,9 +67,11 @@ func encoded(s analysis.Snapshot) []byte {
 	return data.Bytes()
 }
 
-func (e *Engine) snapshot(ctx context.Context, of analysis.Version, view string) (analysis.Snapshot, error) {
+func (e *Engine) snapshot(ctx context.Context, of analysis.Version, view string, seals ...string) (analysis.Snapshot, error) {
 	q := query.Read(view)
-	s, err := e.openVersion(ctx, of, q, param.Parse(q, param.Generate|param.Viewing).View)
+	v := param.Parse(q, param.Generate|param.Viewing).View
+	v.Seals = seals
+	s, err := e.openVersion(ctx, of, q, v)
 	if err := cmp.Or(err, q.Err()); err != nil {
 		return analysis.Snapshot{}, err
 	}
@@ -88,9 +96,9 @@ func (e *Engine) keep(ctx context.Context, view string, snapshots map[string][]b
 }
 
 // PrepareHistory takes snapshots of a new version while its columns are in memory: with no options, as the page
-// opens, and under each view that was asked of the one before it.
+// opens, and under each view that was asked of the one before it. The request must have the token.
 func (e *Engine) PrepareHistory(ctx context.Context, id string) {
-	own, err := e.Locate(WithSecrets(ctx, Secrets{}), id, false)
+	own, err := e.Locate(ctx, id, false)
 	if err != nil {
 		return
 	}

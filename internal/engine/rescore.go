@@ -79,5 +79,5 @@ func (r *rescoring) apply(ctx context.Context, d door, data *ranked, namesakes m
 	}
 	own := data.shelf
 	own.key += " rescored " + r.key
-	return rank(ctx, d, data.version, own, work.Rescore(data.Ranked, changes))
+	return rank(ctx, d, data.grant, own, work.Rescore(data.Ranked, changes))
 }

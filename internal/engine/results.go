@@ -28,8 +28,8 @@ var steps = []step{
 	{analysis.NeedDifferences, (*Session).fillDifferences},
 	{analysis.NeedComparisons, (*Session).fillComparisons},
 	{analysis.NeedCases, (*Session).fillCases},
-	{analysis.NeedChecks, (*Session).fillChecks},
-	{analysis.NeedWeakSpots, (*Session).fillWeakSpots},
+	{analysis.NeedChecks, (*Session).fillHonesty},
+	{analysis.NeedChecks | analysis.NeedWeakSpots, (*Session).fillSearch},
 	{analysis.NeedBootstrap, (*Session).fillBootstrap},
 	{analysis.NeedWorking, (*Session).fillWorking},
 	{analysis.NeedSpellings, (*Session).fillSpellings},
@@ -53,7 +53,7 @@ func (s *Session) Results(ctx context.Context, needs analysis.Needs) (*analysis.
 		if err != nil {
 			return nil, err
 		}
-		r.Tuning = &analysis.Tuning{Data: &s.tuning.Data.Description, Shared: shared}
+		r.Tuning = &analysis.Tuning{Data: s.tuning.description(), Shared: shared}
 	}
 	for _, step := range steps {
 		if !needs.Has(step.need) {
@@ -98,7 +98,7 @@ func (s *Session) judgeModels(ctx context.Context, needs analysis.Needs) (*analy
 		models[i] = analysis.NewModel(setup, passes[i], &s.View)
 	}
 	r := analysis.NewResults(s.data.Ranked, s.View, models)
-	r.Version = s.data.version
+	r.Data, r.Version = s.Data(), s.Version()
 	return r, nil
 }
 
@@ -221,7 +221,7 @@ func (s *Session) slices(
 		if err == nil {
 			binned, err = ask(ctx, s.door, s.data.shelf, work.Slice(s.data.Data, s.rankings(models), asked))
 		}
-		if err == nil {
+		if err = s.data.grant.tell(err); err == nil {
 			err = countGroups(ctx, groups, binned.Parts())
 		}
 		switch p := problem.Mendable(err); {
@@ -282,34 +282,6 @@ func (s *Session) list(ctx context.Context, r *analysis.Results, listing param.L
 	return analysis.ListSelected(task, rule, selection, order), nil
 }
 
-func (s *Session) fillWeakSpots(ctx context.Context, r *analysis.Results, _ analysis.Needs) (err error) {
-	var rules []analysis.Rule
-	for _, m := range r.Judged {
-		rules = append(rules, s.rule(m))
-	}
-	r.WeakSpots, err = ask(ctx, s.door, s.data.shelf, work.WeakSpots(s.data.Ranked, rules, s.View.Where, s.Progress))
-	return err
-}
-
-func (s *Session) fillChecks(ctx context.Context, r *analysis.Results, _ analysis.Needs) error {
-	b, m := &batch{door: s.door}, s.ranking(r.Focus.Name)
-	var byTime [len(analysis.EarlierShares)]*analysis.Binned
-	add(b, s.data.shelf, work.Blunders(s.data.Data, m, s.View.Where), &r.Blunders)
-	if r.HasOneThreshold() {
-		add(b, s.data.shelf, work.Honesty(m), &r.Honesty)
-		for i, share := range analysis.EarlierShares {
-			add(b, s.data.shelf, work.ByTime(s.data.Data, m, share), &byTime[i])
-		}
-	}
-	err := b.run(ctx)
-	for _, parts := range byTime {
-		if parts != nil && (r.OverTime == nil || r.OverTime.What == "") {
-			r.OverTime = cmp.Or(analysis.NewOverTime(parts, r), r.OverTime)
-		}
-	}
-	return err
-}
-
 var someRounds = i18n.Phrase("a number of rounds")
 
 func (s *Session) fillBootstrap(ctx context.Context, r *analysis.Results, _ analysis.Needs) (err error) {
@@ -353,7 +325,7 @@ func (s *Session) facet(ctx context.Context, d *dataset.Dataset) (*controls.Face
 }
 
 func (s *Session) fillSplit(ctx context.Context, r *analysis.Results, _ analysis.Needs) (err error) {
-	if column := controls.SplitColumn(r.Data, s.View); column != "" {
+	if column := controls.SplitColumn(r.Data, s.View); column != "" && !s.data.grant.isSealed() {
 		r.Split, err = run(ctx, s.door, work.Split(s.data.Data, column, &s.View))
 	}
 	return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"strconv"
 
-	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/engine/work"
 	"github.com/roclab/roclab/internal/samples"
@@ -12,26 +11,19 @@ import (
 	"github.com/roclab/roclab/internal/table"
 )
 
-// savedSource is a source, whole and as a summary.
-type savedSource struct{ whole, summary *dataset.Source }
-
-// source returns a shipped, held or saved source, with no more in it than the request may see.
-func (e *Engine) source(ctx context.Context, d door, v analysis.Version) (*dataset.Source, error) {
-	if sample, ok := samples.Find(v.ID); ok {
+// source returns a shipped, held or saved source.
+func (e *Engine) source(ctx context.Context, d door, id string) (*dataset.Source, error) {
+	if sample, ok := samples.Find(id); ok {
 		return sample, nil
 	}
-	if held := e.held[v.ID]; held != nil {
+	if held := e.held[id]; held != nil {
 		return held, nil
 	}
-	load := func() (savedSource, int64, error) { return e.load(ctx, d, v.ID) }
-	saved, err := getOrLoad(ctx, e.tables, v.ID+"/", reserved(ctx) > 0, load)
-	if v.Access < analysis.RowsAccess {
-		return saved.summary, err
-	}
-	return saved.whole, err
+	load := func() (*dataset.Source, int64, error) { return e.load(ctx, d, id) }
+	return getOrLoad(ctx, e.tables, id+"/", reserved(ctx) > 0, load)
 }
 
-func (e *Engine) load(ctx context.Context, d door, id string) (s savedSource, bytes int64, err error) {
+func (e *Engine) load(ctx context.Context, d door, id string) (s *dataset.Source, bytes int64, err error) {
 	const bytesPerColumn = 512
 	stored, err := e.store.Describe(ctx, id)
 	if err != nil {
@@ -40,15 +32,14 @@ func (e *Engine) load(ctx context.Context, d door, id string) (s savedSource, by
 	if stored.LoadsWhole {
 		bytes = max(stored.Size, 0) + int64(stored.Rows)
 	}
-	s.whole, err = run(ctx, d, work.Load(e.store, id, bytes))
+	s, err = run(ctx, d, work.Load(e.store, id, bytes))
 	if err != nil {
 		return s, 0, err
 	}
-	t := s.whole.Table
+	t := s.Table
 	if !stored.LoadsWhole {
 		t.Cells = &cachedCells{t.Cells, e.tables, id}
 	}
-	s.summary = s.whole.Summary(summaryCells{t.Cells, s.whole, e.tables, id})
 	return s, bytes + bytesPerColumn*int64(len(t.Columns)), nil
 }
 

@@ -26,8 +26,8 @@ type Session struct {
 	q    *query.Reader
 	data *ranked
 	// tuning is nil unless thresholds are found on other rows.
-	tuning         *ranked
-	baselineOrigin origin
+	tuning                 *ranked
+	origin, baselineOrigin origin
 	// history is nil for a file.
 	history func(context.Context, param.View) ([]analysis.Past, error)
 	// rescoring is nil unless the view changes the scores.
@@ -43,18 +43,20 @@ type Unsettled struct {
 	// Facet is nil unless the view has its filter editor open.
 	Facet   *controls.Facet
 	Version analysis.Version
+	// View is the one that was asked for, ready for its links.
+	View param.View
 }
 
 func (u *Unsettled) Error() string { return u.Question.Error() }
 func (u *Unsettled) Unwrap() error { return u.Question }
 
 func open(ctx context.Context, d door, table, baseline origin, q *query.Reader, v param.View) (*Session, error) {
-	s := &Session{View: v, Progress: func(float64) {}, door: d, q: q, baselineOrigin: baseline}
+	s := &Session{View: v, Progress: func(float64) {}, door: d, q: q, origin: table, baselineOrigin: baseline}
 	var err error
 	s.data, err = rankOrAllowOneClass(ctx, d, table, v)
 	if unsettled, ok := errors.AsType[*work.Unsettled](err); ok {
 		facet, err := s.facet(ctx, unsettled.Data)
-		return nil, cmp.Or[error](err, &Unsettled{Data: &unsettled.Data.Description, Question: unsettled.Question, Facet: facet})
+		return nil, cmp.Or[error](err, &Unsettled{Data: &unsettled.Data.Description, Question: unsettled.Question, Facet: facet, View: v})
 	}
 	if err != nil {
 		return nil, err
@@ -120,11 +122,11 @@ func checkHasModels(d *dataset.Dataset, wanted []string) error {
 	return nil
 }
 
-// Data describes the dataset.
-func (s *Session) Data() *analysis.Description { return &s.data.Data.Description }
+// Data describes the dataset, as far as the request may know it.
+func (s *Session) Data() *analysis.Description { return s.data.description() }
 
 // Version says which dataset it is, and how much of it the request may see.
-func (s *Session) Version() analysis.Version { return s.data.version }
+func (s *Session) Version() analysis.Version { return s.data.grant.Version }
 
 // ranking returns a model in the direction that the view gives it.
 func (s *Session) ranking(name string) analysis.Ranking {

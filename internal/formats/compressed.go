@@ -14,6 +14,7 @@ import (
 
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/problem"
 )
 
 // compression wraps a file of any other format.
@@ -32,16 +33,45 @@ const (
 
 var compressions = []compression{
 	{gzipMagic, i18n.Stored("format.gzip", "gzip"), newGzipMembers, 0},
-	{"BZh", i18n.Stored("format.bzip2", "bzip2"), func(r io.Reader) (io.Reader, error) { return bzip2.NewReader(r), nil }, 0},
-	{"\xfd7zXZ", i18n.Stored("format.xz", "xz"), func(r io.Reader) (io.Reader, error) { return xz.NewReader(r, 0) }, xz.DefaultDictMax},
-	{"\x28\xb5\x2f\xfd", i18n.Stored("format.zstd", "zstd"), newZstd, zstdWindow},
+	{"BZh", i18n.Stored("format.bzip2", "bzip2"), newBzip2, 0},
+	{"\xfd7zXZ", i18n.Stored("format.xz", "xz"), newXZ, xz.DefaultDictMax},
+	{"\x28\xb5\x2f\xfd", zstdName, newZstd, zstdWindow},
+	{"\x50\x2a\x4d\x18", zstdName, newZstd, zstdWindow}, // pzstd starts with a frame to skip
 }
 
-var compressedFile = i18n.Phrase("compressed file")
+var (
+	zstdName       = i18n.Stored("format.zstd", "zstd")
+	compressedFile = i18n.Phrase("compressed file")
+
+	wideWindow = problem.Define(problem.TooLarge, "This file was compressed with a window of more than {{bytes .most}}, as by zstd --long=31, "+
+		"and would take too much memory to unpack. Unpack it, or compress it with the usual settings.")
+)
+
+// windowed names the cause when a decoder refuses a stream for the memory that it asks for.
+type windowed struct {
+	io.Reader
+	most int64
+}
+
+func (w windowed) Read(p []byte) (int, error) {
+	n, err := w.Reader.Read(p)
+	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) || errors.Is(err, xz.ErrMemlimit) {
+		err = wideWindow.With("most", w.most)
+	}
+	return n, err
+}
+
+func newBzip2(r io.Reader) (io.Reader, error) { return bzip2.NewReader(r), nil }
+
+func newXZ(r io.Reader) (io.Reader, error) {
+	unpacked, err := xz.NewReader(r, 0)
+	return windowed{unpacked, xz.DefaultDictMax}, err
+}
 
 // newZstd starts no goroutine, so it needs no closing.
 func newZstd(r io.Reader) (io.Reader, error) {
-	return zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(zstdWindow))
+	unpacked, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(zstdWindow))
+	return windowed{unpacked, zstdWindow}, err
 }
 
 // open unpacks on a core of its own, ahead of the parsers.

@@ -1,13 +1,11 @@
 package formats
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -19,7 +17,6 @@ import (
 	"github.com/roclab/roclab/internal/formats/xlsx"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
-	"github.com/roclab/roclab/internal/query"
 )
 
 // A ZIP is read as the folder that it holds. Its paths are only names: nothing is written under them.
@@ -30,10 +27,12 @@ var (
 	zipName = i18n.Stored("format.zip", "ZIP")
 	zipFile = i18n.Phrase("ZIP file")
 
-	noTable    = problem.Define(problem.Unreadable, "There is no table in this folder or ZIP file. "+acceptedFormats)
-	whichTable = problem.Define(problem.BadParameter, "This folder or ZIP file holds several tables: {{list .tables}}. Which is to be read?")
-	zipInZIP   = problem.Define(problem.Unreadable, "This is a ZIP file inside another. Unpack the outer one, and send the table.")
-	locked     = problem.Define(problem.Unreadable, "This ZIP file has a password. Unpack it, and send the table inside.")
+	noTable     = problem.Define(problem.Unreadable, "There is no table in this folder or ZIP file. "+acceptedFormats)
+	whichTable  = problem.Define(problem.BadParameter, "This folder or ZIP file holds several tables: {{list .tables}}. Which is to be read?")
+	zipInZIP    = problem.Define(problem.Unreadable, "This is a ZIP file inside another. Unpack the outer one, and send the table.")
+	locked      = problem.Define(problem.Unreadable, "This ZIP file has a password. Unpack it, and send the table inside.")
+	otherMethod = problem.Define(problem.Unreadable,
+		"This ZIP file is compressed with {{.method}}, which roclab does not read. Unpack it, or zip it again with the usual method, deflate.")
 	hasHistory = problem.Define(problem.Unreadable,
 		"This is a Delta or Iceberg table, whose files may include deleted rows. Read it with its own library, and write it as Parquet.")
 	tooManyMembers = problem.Define(problem.TooLarge,
@@ -45,21 +44,6 @@ type member struct {
 	path string
 	size int64
 	open func() (io.ReadCloser, error)
-}
-
-var (
-	// aside matches the marks and checksums of Spark and the Finder, and what people pack beside a table.
-	aside = regexp.MustCompile(`(?i)(^|/)([._][^/=]*(/|$)|(readme|licen[cs]e|thumbs\.db|desktop\.ini)[^/]*$)` +
-		`|\.(md|pdf|docx?|html?|png|jpe?g|svg|py|r|ipynb|ya?ml|log)$`)
-	// partNumber starts the name of a part, as Spark, Dask, Polars, DuckDB, Hive and Hugging Face write it.
-	partNumber = regexp.MustCompile(`(^|/)(part[-._]?(r-|m-)?\d+|data_\d+\.parquet|\d{5,}(_\d+)?(\.|$))[^/]*$|-\d+-of-\d+[^/]*$`)
-	partition  = regexp.MustCompile(`(^|/)[^/=]+=[^/]*/.*`)
-	history    = regexp.MustCompile(`(^|/)(_delta_log/|metadata/[^/]*\.metadata\.json$)`)
-)
-
-// table names the table that a member is, or is a part of.
-func (m member) table() string {
-	return cmp.Or(partNumber.ReplaceAllString(partition.ReplaceAllString(m.path, ""), ""), ".")
 }
 
 func openFolder(ctx context.Context, folder fs.FS, o source.Options, use func(*source.File) error) error {
@@ -95,10 +79,25 @@ func openStored(folder fs.FS, name string, size int64) (io.ReadCloser, error) {
 	return file, err
 }
 
+// A ZIP names each file's compression by a number. The library itself reads deflate.
+var (
+	zipMethods      = map[uint16]func(io.Reader) (io.Reader, error){12: newBzip2, 93: newZstd, 95: newXZ}
+	otherZIPMethods = map[uint16]string{9: "Deflate64", 14: "LZMA", 98: "PPMd"}
+)
+
 func openZIP(ctx context.Context, stored *io.SectionReader, o source.Options, use func(*source.File) error) error {
 	archive, err := zip.NewReader(stored, stored.Size())
 	if err != nil {
 		return source.Damaged(zipFile)
+	}
+	for method, unpack := range zipMethods {
+		archive.RegisterDecompressor(method, func(r io.Reader) io.ReadCloser {
+			unpacked, err := unpack(r)
+			if err != nil {
+				unpacked = strings.NewReader("") // which fails the file's checksum
+			}
+			return io.NopCloser(unpacked)
+		})
 	}
 	var members []member
 	left := uint64(o.Limit())
@@ -131,40 +130,53 @@ func openZIP(ctx context.Context, stored *io.SectionReader, o source.Options, us
 
 func openPacked(f *zip.File) (io.ReadCloser, error) {
 	r, err := f.Open()
-	if err != nil {
+	if name, isKnown := otherZIPMethods[f.Method]; isKnown {
+		return nil, otherMethod.With("method", name)
+	} else if err != nil {
 		return nil, source.Damaged(zipFile)
 	}
 	return r, nil
 }
 
 func openMembers(ctx context.Context, members []member, o source.Options, use func(*source.File) error) error {
-	if slices.ContainsFunc(members, func(m member) bool { return history.MatchString(m.path) }) {
-		return hasHistory.With()
+	for _, m := range members {
+		switch {
+		case history.MatchString(m.path):
+			return hasHistory.With()
+		case beingWritten.MatchString(m.path):
+			return unfinished.With("name", m.path)
+		}
 	}
-	members = slices.DeleteFunc(members, func(m member) bool { return m.size == 0 || aside.MatchString(m.path) })
-	if len(members) == 0 {
+	members = slices.DeleteFunc(members, func(m member) bool { return aside.MatchString(m.path) })
+	tables := tablesAmong(members)
+	if len(tables) == 0 {
 		return noTable.With()
 	}
 	o.InFolder = true
 	if !slices.ContainsFunc(members, func(m member) bool { return path.Ext(m.path) != ".npy" }) {
 		return openArrays(ctx, members, o, use)
 	}
-
-	tables := map[string][]member{}
-	for _, m := range members {
-		tables[m.table()] = append(tables[m.table()], m)
-	}
 	names := slices.Sorted(maps.Keys(tables))
-	chosen, found := query.Find(names, o.Sheet)
-	if found && o.Sheet != "" {
-		o.Sheet = ""
-	} else if len(names) > 1 {
+	chosen, isChosen := findTable(names, o.Sheet)
+	truth := -1
+	if o.Hints.TruthAmong != nil {
+		truth = o.Hints.TruthAmong(names)
+	}
+	switch {
+	case isChosen:
+		o.Sheet, truth = "", -1
+	case truth >= 0:
+		chosen = 1 - truth
+	case len(names) > 1:
 		return whichTable.With("tables", names).Ask("sheet", names...)
-	} else {
-		chosen = 0
 	}
 	return openParts(ctx, tables[names[chosen]], o, func(f *source.File) error {
-		if len(names) > 1 {
+		if truth >= 0 {
+			f.OpenTruth = func(o source.Options, use func(*source.File) error) error {
+				o.InFolder = true
+				return openParts(ctx, tables[names[truth]], o, use)
+			}
+		} else if len(names) > 1 {
 			f.Sheets, f.Sheet = names, names[chosen]
 		}
 		f.Packed = true

@@ -48,11 +48,28 @@ func sortByNumber(members []member) {
 }
 
 func openParts(ctx context.Context, members []member, o source.Options, use func(*source.File) error) error {
+	if err := checkNoneMissing(members); err != nil {
+		return err
+	}
 	sortByNumber(members)
+	// Spark writes empty parts of plain text. No other format has a file with no bytes.
+	var empty []member
+	for _, m := range members {
+		if m.size == 0 {
+			empty = append(empty, m)
+		}
+	}
+	if at := slices.IndexFunc(empty, func(m member) bool { return packedEnding.MatchString(m.path) }); at >= 0 {
+		return emptyPart.With("name", empty[at].path)
+	}
+	members = slices.DeleteFunc(slices.Clone(members), func(m member) bool { return m.size == 0 })
 	for len(members) > 0 {
 		p, opened := &parts{members: members, options: o}, false
 		err := p.open(ctx, members[0], func(first *source.File) error {
 			opened = true
+			if isText := first.Encoding != ""; !isText && empty != nil {
+				return emptyPart.With("name", empty[0].path)
+			}
 			return use(p.join(first))
 		})
 		late, isLate := errors.AsType[*source.LateColumns](err)

@@ -14,13 +14,13 @@ import (
 )
 
 // written returns a file of testdata/write.py.
-func written(t *testing.T, name string) string {
+func written(t testing.TB, name string) string {
 	content, err := os.ReadFile("testdata/" + name)
 	check(t, err)
 	return string(content)
 }
 
-func zipped(t *testing.T, namesAndContents ...string) string {
+func zipped(t testing.TB, namesAndContents ...string) string {
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
 	for file := range slices.Chunk(namesAndContents, 2) {
@@ -49,6 +49,7 @@ func TestEveryFormatGivesTheSameCases(t *testing.T) {
 	for _, name := range []string{
 		"cases.csv", "cases.csv.bz2", "cases.csv.xz", "cases.csv.zst",
 		"cases.parquet", "cases.feather", "polars.arrow", "stream.arrow", "hive.zip",
+		"binary.arrow", "lz4.parquet", "delta.parquet", "brotli.parquet", "bzip2.zip",
 	} {
 		file := written(t, name)
 		wantOutcomes(t, [][3]string{
@@ -92,6 +93,8 @@ func TestARFF(t *testing.T) {
 	wantOutcomes(t, [][3]string{
 		{header + "yes,'it\\'s 5%, or so',0.9\n% a remark\nno, ?, 0.1 % another\nyes,x,?\n", "", "[0.9]/[0.1] skipped[10]"},
 		{header + "{0 yes, 2 0.9}\n{2 0.1}\n{1 x}\n", "", "[0.9]/[0.1 0]"},
+		{header + "{0 yes, 2 0.9} % sure\n{2 0.1}% not {so}\n", "", "[0.9]/[0.1]"},
+		{header + "yes,'a\\tb',0.9\nno,'a\\tb',0.1\nno,atb,0.2\n", "where=note!=atb", "[0.9]/[0.1]"},
 		{header + "yes,x,0.9\nno,x,0.1,{5}\n", "", "bad_value@8"},
 		{header, "", "empty"},
 	})
@@ -107,11 +110,27 @@ func TestAFolderOrAZIPHoldsOneTable(t *testing.T) {
 		{[]string{"a.csv", first, "__MACOSX/._a.csv", "\x00\x05", "README.txt", "Hello", ".DS_Store", "\x00"}, "", "[0.9]/[0.1]"},
 		{[]string{"out/part-0.csv", "label,score\n", "out/part-1.csv.gz", gzipped(first), "out/part-2.csv", second, "out/.part-2.csv.crc", "x"},
 			"", fourCases},
-		{[]string{"label=1/a.csv", "score\n0.9\n0.7654321\n", "label=0/b.csv", "score\n0.1\n0.4\n"}, "", fourCases},
+		{[]string{"label=1/a.csv", "score\n0.9\n0.7654321\n", "label=0/a.csv", "score\n0.1\n0.4\n"}, "", fourCases},
 		{[]string{"y=2026/m=1/a.csv", first, "y=2026/m=2/a.csv", second}, "where=m>1", "[0.7654321]/[0.4]"},
 		{[]string{"test-0000-of-0002.csv", first, "test-0001-of-0002.csv", second, "train.csv", first}, "sheet=test", fourCases},
 		{[]string{"part-10.csv", second, "part-2.csv", first}, "", fourCases},
 		{[]string{"train.csv", first, "test.csv", second}, "", "bad_parameter"},
+		{[]string{"train.csv", first, "test.csv", ""}, "", "bad_parameter"},
+		{[]string{"lr=0.1/train.csv", first, "lr=0.1/test.csv", second}, "", "bad_parameter"},
+		{[]string{"lr=0.1/train.csv", first, "lr=0.1/test.csv", second}, "sheet=lr=0.1/test.csv", "[0.7654321]/[0.4]"},
+		{[]string{"epoch_1.csv", first, "epoch_2.csv", second}, "", "bad_parameter"},
+		{[]string{"run1/scores.csv", first, "run2/scores.csv", second}, "", "bad_parameter"},
+		{[]string{"scores_1.csv", first, "scores_2.csv", second}, "", fourCases},
+		{[]string{"model_2-0.csv", first, "model_2-1.csv", second}, "", fourCases},
+		{[]string{"0c9d1f0a7e3b84d6f0c9d1f0a7e3b84d-0.csv", first, "ffffffffffffffffffffffffffffffff-0.csv", second}, "", fourCases},
+		{[]string{"license_plate_scores.csv", first, "LICENSE-MIT", "Take it", "LICENSE.txt", "Take it"}, "", "[0.9]/[0.1]"},
+		{[]string{"part-0.csv", first, "part-1.csv", "", "part-2.csv", second, "SUCCESS", ""}, "", fourCases},
+		{[]string{"part-0.csv.gz", gzipped(first), "part-1.csv.gz", ""}, "", "unreadable"},
+		{[]string{"000000_0", written(t, "cases.parquet"), "000001_0", ""}, "", "unreadable"},
+		{[]string{"a-0-of-3.csv", first, "a-2-of-3.csv", second}, "", "unreadable"},
+		{[]string{"part-0.csv", first, "_temporary/0/part-1.csv", second}, "", "unreadable"},
+		{[]string{"predictions.csv", "id,score\na,0.9\nb,0.1\n", "truth.csv", "id,label\nb,0\na,1\n"}, "", "[0.9]/[0.1]"},
+		{[]string{"predictions.csv", "id,score\na,0.9\nb,0.1\n", "train_labels.csv", "id,label\nb,0\na,1\n"}, "", "bad_parameter"},
 		{[]string{"train.csv", first, "test.csv", second}, "sheet=test.csv", "[0.7654321]/[0.4]"},
 		{[]string{"part-0.csv", first, "part-1.csv", "label,risk\n1,0.2\n"}, "", "unreadable"},
 		{[]string{"part-0.csv", first, "day=1/part-1.csv", first}, "", "unreadable"},
@@ -243,6 +262,35 @@ func TestAFilesPredictionsTellItsThreshold(t *testing.T) {
 		}
 		if got != want || strings.Contains(codesOf(d.Notes), "own_threshold") != (want != "") {
 			t.Errorf("%q: got %q with the notes %q, want %q", rows, got, codesOf(d.Notes), want)
+		}
+	}
+}
+
+func TestEveryArrowStreamIsReadAndOneWithNoEndIsNoted(t *testing.T) {
+	stream, file := written(t, "stream.arrow"), written(t, "cases.feather")
+	const twice = "[0.9 0.7654321 0.9 0.7654321]/[0.1 0.4 0.1 0.4]"
+	unmarked := stream[:len(stream)-8]
+	wantOutcomes(t, [][3]string{
+		{stream + stream, "", twice}, {unmarked + stream, "", twice},
+		{stream + written(t, "binary.arrow"), "", "unreadable"}, {stream + "more", "", "unreadable"}, {file + file, "", "unreadable"},
+	})
+	for content, want := range map[string]string{stream: "", unmarked: "no_end_mark"} {
+		if d, err := read(content, ""); err != nil || codesOf(d.Notes) != want {
+			t.Errorf("got %v and %v, want %q", err, d, want)
+		}
+	}
+}
+
+func TestArraysOfTwoLengthsAreTwoTables(t *testing.T) {
+	file := written(t, "two-sets.npz")
+	wantOutcomes(t, [][3]string{{file, "", "bad_parameter"}, {file, "sheet=y_true", fourCases}, {file, "sheet=y_true, y_score", fourCases}})
+}
+
+func TestACompressionThatIsNotReadIsNamed(t *testing.T) {
+	wide := []byte("\x28\xb5\x2f\xfd\x00\xa8\x09\x00\x00x") // a window of 2 GiB, then one byte
+	for file, want := range map[string]string{written(t, "lzma.zip"): "LZMA", string(wide): "--long"} {
+		if _, err := read(file, ""); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want a word of %s", err, want)
 		}
 	}
 }

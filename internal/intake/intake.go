@@ -6,6 +6,7 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -83,10 +84,19 @@ func (o Options) open(ctx context.Context, r io.Reader, use func(*opened, error)
 		}
 		return 0
 	}}
-	return formats.Open(ctx, r, o.Options, func(f *source.File) error {
+	if o.Truth == nil && !o.OneList {
+		o.Hints.TruthAmong = truthAmong
+	}
+	return formats.Open(ctx, r, o.Options, func(f *source.File) (err error) {
+		if f.OpenTruth != nil && o.Truth == nil {
+			o.onlyTop = false // a join needs every id
+			if o.Truth, err = o.readTruth(ctx, f.OpenTruth); err != nil {
+				return err
+			}
+		}
 		file, err := o.guess(f)
-		if file == nil {
-			return err
+		if file == nil || ctx.Err() != nil {
+			return cmp.Or(ctx.Err(), err)
 		}
 		if nests := file.nestsToUnfold(err); nests != nil || o.Truth != nil {
 			t, failure := file.everything(ctx, nests)

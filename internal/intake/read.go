@@ -174,9 +174,13 @@ func (f *opened) usual() (positions []int) {
 // wanted returns the specs of the columns that the guess needs, and of some more.
 func (f *opened) wanted(more []int) (specs []table.Spec) {
 	g := f.guess
+	needed, watched := g.Needed(), g.Watched()
+	for _, position := range more {
+		needed[position] = true
+	}
 	for _, spec := range f.specs {
 		switch position := spec.Position; {
-		case !g.Needs(position) && !slices.Contains(more, position):
+		case !needed[position]:
 			continue
 		case position == g.Label,
 			position == g.Verdict,
@@ -185,7 +189,7 @@ func (f *opened) wanted(more []int) (specs []table.Spec) {
 			g.IsClassTruth(position),
 			position == g.Group,
 			position == g.ModelColumn,
-			g.Watches(position):
+			watched[position]:
 			spec.Floats = table.Blank // so that values show as they were written
 		case g.Has(position) && g.HoldsNumbers(position) && len(g.Levels) == 0:
 			spec.Floats = table.Number

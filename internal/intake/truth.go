@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/roclab/roclab/internal/controls"
+	"github.com/roclab/roclab/internal/formats"
+	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
@@ -47,9 +51,43 @@ func InTruth(err error) error { return problem.Within(err, "truth", inTruth) }
 
 // ReadTruth reads all of a file that holds the labels for another's scores.
 func ReadTruth(ctx context.Context, r io.Reader, o Options) (*table.Table, error) {
+	return o.readTruth(ctx, func(o source.Options, use func(*source.File) error) error { return formats.Open(ctx, r, o, use) })
+}
+
+// readTruth reads every column, and unfolds any lists.
+func (o Options) readTruth(ctx context.Context, open func(source.Options, func(*source.File) error) error) (t *table.Table, err error) {
 	o.Sheet, o.Size, o.Header = "", 0, o.TruthHeader
-	t, err := o.readWhole(ctx, r)
+	o.Hints = source.Hints{
+		IsName:  roles.IsName,
+		IsValue: roles.IsPlain,
+		IsTotal: roles.IsTotal,
+		Rank:    func(f *source.File) int { return min(len(f.Top), 1) },
+	}
+	err = open(o.Options, func(file *source.File) (err error) {
+		f := &opened{File: file, Options: o}
+		if f.specs, f.top, err = file.Columns(o.Options); err == nil {
+			t, err = f.everything(ctx, nestsIn(f.top))
+		}
+		return err
+	})
 	return t, InTruth(err)
+}
+
+var (
+	namedAsTruth  = regexp.MustCompile(`(?i)tru(e|th)|label|solution|gold|answer|target|^y[._]`)
+	namedAsScores = regexp.MustCompile(`(?i)pred|prob|score|sub|output`)
+)
+
+// truthAmong finds the one of two tables that is named as the truth. Training labels are no truth for other scores.
+func truthAmong(names []string) int {
+	isTruth := func(name string) bool {
+		return namedAsTruth.MatchString(path.Base(name)) && !namedAsScores.MatchString(path.Base(name))
+	}
+	isOfTraining := func(name string) bool { return strings.Contains(strings.ToLower(name), "train") }
+	if len(names) != 2 || isTruth(names[0]) == isTruth(names[1]) || isOfTraining(names[0]) != isOfTraining(names[1]) {
+		return -1
+	}
+	return slices.IndexFunc(names, isTruth)
 }
 
 // joint is two files as one table, whose truth's columns start at a position.

@@ -2,11 +2,9 @@ package intake
 
 import (
 	"context"
-	"io"
 	"slices"
 	"strings"
 
-	"github.com/roclab/roclab/internal/formats"
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
@@ -15,24 +13,6 @@ import (
 
 // A file whose lists must be unfolded, that is joined to its truth, or whose top leaves a question, is
 // read whole. Its roles are then guessed from the table in memory.
-
-// readWhole reads every column of a file, and unfolds any lists of scores.
-func (o Options) readWhole(ctx context.Context, r io.Reader) (t *table.Table, err error) {
-	o.Hints = source.Hints{
-		IsName:  roles.IsName,
-		IsValue: roles.IsPlain,
-		IsTotal: roles.IsTotal,
-		Rank:    func(f *source.File) int { return min(len(f.Top), 1) },
-	}
-	err = formats.Open(ctx, r, o.Options, func(file *source.File) (err error) {
-		f := &opened{File: file, Options: o}
-		if f.specs, f.top, err = file.Columns(o.Options); err == nil {
-			t, err = f.everything(ctx, nestsIn(f.top))
-		}
-		return err
-	})
-	return t, err
-}
 
 func (f *opened) everything(ctx context.Context, nests []nest) (t *table.Table, err error) {
 	f.Lists = slices.DeleteFunc(f.Lists, func(name string) bool {

@@ -57,6 +57,9 @@ type View struct {
 	Generator *simulate.Params // nil except for the demo
 	// Latest means the newest version of the dataset's series.
 	Latest bool
+	// Seals came with the link. Sealer, unless nil, gives those that its own links need instead.
+	Seals  []string
+	Sealer func(View) []string
 	Choice
 
 	Threshold metrics.Value // undefined unless the link fixes it
@@ -96,7 +99,9 @@ type View struct {
 type Inquiry struct {
 	Slices    []string
 	WeakSpots bool
-	Baseline  string
+	// ShowsSearch means that a page shows findings from all the columns, without its link's asking for them.
+	ShowsSearch bool
+	Baseline    string
 	// On is the column that joins a truth file, or pairs a baseline.
 	On      string
 	Require []string

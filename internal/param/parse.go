@@ -35,9 +35,12 @@ const (
 	Remove                     // what is deleted
 	Say                        // the language
 	Draw                       // the part of Show that a report's figures have
+	Cut                        // what uses a kept column, besides Choose
 
 	// Viewing is what a link to a dataset may say.
 	Viewing = Series | Choose | Point | Report | List | Show | Print
+	// Cutting is what a reader of a saved dataset may say only as a seal allows.
+	Cutting = Choose | Cut
 	// Saving is what may come with a file that is to be stored.
 	Saving = Read | Keep | Choose
 	// Evaluating is what may come with a file that is to be reported on.

@@ -19,7 +19,7 @@ var (
 	chances = query.Range{Low: 1e-6, High: 0.999999}
 )
 
-const mostSlices, mostRules = 32, 100
+const mostSlices, mostRules, mostSeals = 32, 100, 4
 
 // MostCases limits what counts may add up to. Whole numbers are exact in a float64 to about twenty times that.
 const MostCases = 400_000_000_000_000
@@ -39,7 +39,7 @@ var table = []Parameter{
 		text("NAME", func(o *Options) *string { return &o.Encoding })),
 	define(Read, "decimal", "Decimal mark", "The decimal mark, where 1,234 could be either.",
 		choice(func(o *Options) *string { return &o.Decimal }, "", "point", "comma")),
-	define(Read|Report, "on", "Join on",
+	define(Read|Report|Cut, "on", "Join on",
 		"The column that joins a truth file or pairs a baseline, or row to join by position. By default, the one id that both have.",
 		text("COLUMN", func(o *Options) *string { return &o.On })),
 	define(Keep, "keep", "Keep",
@@ -152,7 +152,7 @@ var table = []Parameter{
 		numeric(costs, 1, func(o *Options) *float64 { return &o.Goal.CostFN })),
 	define(Point, "cost_review", "Cost of a review", "What each flagged case costs, in the amount's unit.",
 		numeric(costs, 0, func(o *Options) *float64 { return &o.Goal.CostReview })),
-	define(Point, "tune", "Rows to choose on",
+	define(Point|Cut, "tune", "Rows to choose on",
 		"Find thresholds, and recalibrate, on the rows that meet this condition, whatever where says.",
 		texts("CONDITION", func(o *Options) *[]string { return &o.Tune })),
 	define(Point|Four, "prevalence", "Positive share in production",
@@ -173,9 +173,9 @@ var table = []Parameter{
 	define(Report, "bootstrap", "Resamples", "Test the focus model's threshold on this many resamples. It needs best.",
 		whole(0, 2000, 0, func(o *Options) *int { return &o.BootstrapRounds })),
 	define(Report, "bootstrap_seed", "Seed", "The bootstrap's seed.", bootstrapSeed),
-	define(Report, "slice", "Slice by", "A column to break the numbers down by, such as country, day:month or amount:100|1000.",
+	define(Report|Cut, "slice", "Slice by", "A column to break the numbers down by, such as country, day:month or amount:100|1000.",
 		atMost(mostSlices, slicings())),
-	define(Report, "weak_spots", "Weak spots", "Search the other columns for where the focus model errs more than chance explains.",
+	define(Report|Cut, "weak_spots", "Weak spots", "Search the other columns for where the focus model errs more than chance explains.",
 		toggle(func(o *Options) *bool { return &o.WeakSpots })),
 	define(Report, "baseline", "Baseline",
 		"What to compare with, read with the same options: a saved dataset's id; previous, for the version before; or on the command line a "+
@@ -241,6 +241,9 @@ var table = []Parameter{
 	define(Print|Draw, "cutoffs_from", "Typed cut-offs were",
 		"For the methods: whether the given cut-offs were fixed in advance, or after a look at the data.",
 		choice(func(o *Options) *string { return &o.CutoffsFrom }, "", InAdvance, AfterLooking)),
+
+	define(Series, SealName, "Seal", "Allows a reader the filters, slices and roles of the view that it came with. /link gives one.",
+		atMost(mostSeals, seals)),
 
 	define(Plan, "auc", "Expected AUC", "The AUC that is to be told from 0.5.",
 		numeric(query.Range{Low: 0.5, High: 1, AboveLow: true, BelowHigh: true}, 0, func(o *Options) *float64 { return &o.Plan.AUC })),

@@ -97,9 +97,6 @@ func newReport(l i18n.Reader, r *analysis.Results) (out *Report, judged any) {
 		out.Cluster = &Cluster{d.Cluster.Column, d.Cluster.Clusters}
 	}
 	for _, skip := range d.Skips {
-		if d.Header.Fewest > 0 { // a summary has no lines
-			skip.Lines = nil
-		}
 		out.SkippedRows = append(out.SkippedRows, Skip{skip.Reason.In(l), skip.Count, skip.Lines})
 	}
 	for _, warning := range AllWarnings(r) {

@@ -23,7 +23,7 @@ import (
 func RuleOf(l i18n.Reader, r *analysis.Results, m *analysis.Model) Rule {
 	w := ruleWriter{r, m, cmp.Or(m.Raw, m.Model)}
 	rule := Rule{
-		Column:        strings.TrimSuffix(m.Column, roles.Predicted),
+		Column:        w.asWritten(m.Column),
 		Operator:      m.Operator,
 		Threshold:     m.Point.Threshold,
 		Missing:       cmp.Or(r.Data.Chosen.MissingAs, param.MissingClear),
@@ -59,7 +59,7 @@ type ruleWriter struct {
 func (w ruleWriter) zone(name string, threshold float64) Expression {
 	test := w.compare(threshold, name == param.MissingFlag)
 	if w.r.Data.Chosen.MissingAs == name {
-		column := columnInCode(w.raw.Column)
+		column := w.column(w.raw.Column)
 		test.Python = fmt.Sprintf("(%s) | %s.isna()", test.Python, column.Python)
 		test.SQL = fmt.Sprintf("(%s OR %s IS NULL)", test.SQL, column.SQL)
 	}
@@ -67,8 +67,8 @@ func (w ruleWriter) zone(name string, threshold float64) Expression {
 }
 
 func (w ruleWriter) isOwnRow() Expression {
-	column := w.r.Data.Header.Name(w.r.Data.Chosen.ModelColumn)
-	return Expression{fmt.Sprintf("df[%q].astype(str) == %q", column, w.m.Stacked), sqlName(column) + " = " + sqlText(w.m.Stacked)}
+	column := w.column(w.r.Data.Header.Name(w.r.Data.Chosen.ModelColumn))
+	return Expression{fmt.Sprintf("%s.astype(str) == %q", column.Python, w.m.Stacked), column.SQL + " = " + sqlText(w.m.Stacked)}
 }
 
 // ownRows keeps a test from the rows of other stacked models.
@@ -83,7 +83,7 @@ func (w ruleWriter) ownRows(test Expression) Expression {
 // compare tests the file's own scores, even if they were recalibrated, so that no language's rounding can move a case.
 func (w ruleWriter) compare(threshold float64, flags bool) Expression {
 	if w.raw.Levels != nil {
-		return amongInCode(w.raw.Column, w.levels(threshold, flags))
+		return w.among(w.raw.Column, w.levels(threshold, flags))
 	}
 	operator, score := w.m.Operator, w.score()
 	if c := w.m.Recalibration; c != nil {
@@ -109,9 +109,9 @@ func (w ruleWriter) compare(threshold float64, flags bool) Expression {
 }
 
 func (w ruleWriter) score() Expression {
-	score := columnInCode(w.raw.Column)
+	score := w.column(w.raw.Column)
 	if v := w.raw.Verdict; v != nil {
-		isPositive := amongInCode(v.Column, v.Positive)
+		isPositive := w.among(v.Column, v.Positive)
 		score.Python = fmt.Sprintf("%s.where(%s, 1 - %[1]s)", score.Python, isPositive.Python)
 		score.SQL = fmt.Sprintf("(CASE WHEN %[2]s THEN %[1]s ELSE 1 - %[1]s END)", score.SQL, isPositive.SQL)
 	}
@@ -164,7 +164,7 @@ func isotonicInCode(score Expression, knots []metrics.Knot) *Expression {
 		scores, probabilities = append(scores, number.Exact(to[0])), append(probabilities, number.Exact(to[1]))
 		fmt.Fprintf(&sql, "\n  WHEN %s <= %s THEN %s", score.SQL, scores[i], probabilities[i])
 		if from := knots[max(0, i-1)]; from[1] != to[1] {
-			fmt.Fprintf(&sql, " + (%s - %s) * %s", score.SQL, scores[i], number.Exact((to[1]-from[1])/(to[0]-from[0])))
+			fmt.Fprintf(&sql, " + (%s - %s) / %s * %s", score.SQL, scores[i], asReal(to[0]-from[0]), number.Exact(to[1]-from[1]))
 		}
 	}
 	return &Expression{
@@ -173,14 +173,22 @@ func isotonicInCode(score Expression, knots []metrics.Knot) *Expression {
 	}
 }
 
-// columnInCode names a column as its own file does. Go's escapes are Python's too.
-func columnInCode(name string) Expression {
-	name = strings.TrimSuffix(name, roles.Predicted)
+// asReal keeps SQL from dividing whole numbers as such. A gap beyond a float's range is as good as the largest.
+func asReal(x float64) string { return strconv.FormatFloat(min(x, math.MaxFloat64), 'e', -1, 64) }
+
+// asWritten spells a column as its own file does.
+func (w ruleWriter) asWritten(name string) string {
+	return strings.TrimSuffix(w.r.Data.Header.AsWritten(name), roles.Predicted)
+}
+
+// column names one in code. Go's escapes are Python's too.
+func (w ruleWriter) column(name string) Expression {
+	name = w.asWritten(name)
 	return Expression{fmt.Sprintf("df[%q]", name), sqlName(name)}
 }
 
-func amongInCode(name string, texts []string) Expression {
-	column := columnInCode(name)
+func (w ruleWriter) among(name string, texts []string) Expression {
+	column := w.column(name)
 	return Expression{
 		Python: column.Python + ".astype(str).isin([" + strings.Join(each(texts, strconv.Quote), ", ") + "])",
 		SQL:    column.SQL + " IN (" + cmp.Or(strings.Join(each(texts, sqlText), ", "), "NULL") + ")",

@@ -59,7 +59,7 @@ func Sections(l i18n.Reader, r *analysis.Results, verdicts Requirements) (sectio
 		sections = append(sections, TuningSection(l, r))
 	}
 	if w := r.WeakSpots; w != nil && (r.View.WeakSpots || len(w.Spots) > 0) {
-		sections = append(sections, weakSpotsSection(l, r.WeakSpots))
+		sections = append(sections, weakSpotsSection(l, r))
 	}
 	sections = append(sections, groupSections(l, r)...)
 	if r.Bootstrap != nil {

@@ -161,12 +161,14 @@ var noWeakSpot = i18n.Phrase("No group of cases stands out for its mistakes, in 
 func spotFinding(r *analysis.Results) *Finding {
 	w := r.WeakSpots
 	switch {
+	case r.Data.IsUnsearched:
+		return &Finding{Kind: "unsearched", Says: Unsearched.With()}
 	case w == nil || w.Tested == 0:
 		return nil
 	case len(w.Spots) == 0:
-		return &Finding{Kind: "spot", Says: noWeakSpot.With("n", len(w.Columns)), Shown: inTab("slices")}
+		return &Finding{Kind: "spot", Says: i18n.Sentences(noWeakSpot.With("n", len(w.Columns)), SearchedAt(r)), Shown: inTab("slices")}
 	}
-	return &Finding{Kind: "spot", Gravity: Flaw, Says: SpotFinding(w.Spots[0]), Shown: inTab("slices")}
+	return &Finding{Kind: "spot", Gravity: Flaw, Says: i18n.Sentences(SpotFinding(w.Spots[0]), SearchedAt(r)), Shown: inTab("slices")}
 }
 
 var (
@@ -190,6 +192,7 @@ func changeFinding(r *analysis.Results) *Finding {
 	if t.What != "" {
 		f.Says, f.Gravity = changedFrom.With("from", t.From, "what", t.What, "before", t.Before, "after", t.After), Flaw
 	}
+	f.Says = i18n.Sentences(f.Says, SearchedAt(r))
 	return f
 }
 

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/width"
 
@@ -45,6 +46,12 @@ func Text(l i18n.Reader, r *analysis.Results, verdicts Requirements) string {
 }
 
 func writeCode(out *strings.Builder, code Code) {
+	code.Text = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' { // a column's name must not command the terminal
+			return unicode.ReplacementChar
+		}
+		return r
+	}, code.Text)
 	if strings.Contains(code.Text, "\n") {
 		fmt.Fprintf(out, "\n%s:\n%s\n", code.Label, code.Text)
 	} else {

@@ -24,7 +24,7 @@ func Warnings(r *analysis.Results) []problem.Note {
 	for _, m := range r.Models {
 		notes = append(notes, unevenSkips(m)...)
 	}
-	notes = slices.Concat(notes, readingNotes(r.Data), r.View.Repeated, designNotes(r), withheldNotes(r))
+	notes = slices.Concat(notes, readingNotes(r.Data), r.View.Repeated, designNotes(r))
 	return slices.Concat(notes, tuningNotes(r), budgetNotes(r), wordingOf(r.Data).warnings(r))
 }
 
@@ -99,23 +99,6 @@ func smallClasses(r *analysis.Results) (notes []problem.Note) {
 		}
 	}
 	return notes
-}
-
-var withheld = i18n.Phrase("Groups of fewer than {{.fewest}} rows are left out, since this link does not give the rows.")
-
-// withheldNotes says so if some groups do not add up to the whole.
-func withheldNotes(r *analysis.Results) []problem.Note {
-	lists := each(r.Slices, func(s *analysis.Slice) []analysis.Group { return s.Groups })
-	for _, groups := range append(lists, r.Focus.Groups) {
-		rows := 0
-		for _, g := range groups {
-			rows += g.Size[analysis.Negative] + g.Size[analysis.Positive]
-		}
-		if fewest := r.Data.Header.Fewest; fewest > 0 && groups != nil && rows < r.Focus.Rows() {
-			return note("withheld_groups", withheld.With("fewest", fewest))
-		}
-	}
-	return nil
 }
 
 var (

@@ -42,13 +42,14 @@ func SpotFinding(s analysis.WeakSpot) i18n.Message {
 	return spotPhrases[s.Metric].With("n", s.Inside.Cases, "value", s.Value, "places", s.Places, "rest", s.Rest)
 }
 
-func weakSpotsSection(l i18n.Reader, w *analysis.WeakSpots) Section {
+func weakSpotsSection(l i18n.Reader, r *analysis.Results) Section {
 	const most = 10
+	w := r.WeakSpots
 	t := newTable(i18n.T(l, "The strongest evidence first"), i18n.T(l, "p (Holm)"))
 	for _, spot := range w.Spots[:min(len(w.Spots), most)] {
 		t.add(text(SpotFinding(spot).In(l)), text(i18n.PValue(l, spot.PHolm)))
 	}
-	return Section{Title: i18n.T(l, "Weak spots"), Says: []i18n.Message{i18n.Sentences(WeakSpotsFinding(w), Restating(w))}, Table: t}
+	return Section{Title: i18n.T(l, "Weak spots"), Says: []i18n.Message{i18n.Sentences(WeakSpotsFinding(w), SearchedAt(r), Restating(w))}, Table: t}
 }
 
 var restating = i18n.Phrase("{{list .columns}} {{if one .n}}was{{else}}were{{end}} not searched: " +
@@ -61,3 +62,18 @@ func Restating(w *analysis.WeakSpots) i18n.Message {
 	}
 	return restating.With("columns", w.Restating, "n", len(w.Restating))
 }
+
+var asShared = i18n.Phrase("That is {{if .single}}of {{quote .model}} at {{exact .threshold}}, the threshold{{else}}at the thresholds{{end}} " +
+	"that this link was shared with.")
+
+// SearchedAt tells a reader that the weak spots have not followed a change of threshold. It is zero if there was none.
+func SearchedAt(r *analysis.Results) i18n.Message {
+	m := r.SearchedAt
+	if m == nil {
+		return i18n.Message{}
+	}
+	return asShared.With("single", r.HasOneThreshold(), "model", m.Name, "threshold", m.Point.Threshold)
+}
+
+// Unsearched says why a reader has no findings from the other columns.
+var Unsearched = i18n.Phrase("The other columns were not searched for leaks or weak spots, since this link does not share them.")

@@ -24,6 +24,9 @@ func Loosely(name string) string {
 // SameClass reports whether two texts name one class.
 func SameClass(a, b string) bool { return Loosely(Canonical(a)) == Loosely(Canonical(b)) }
 
+// mostTries limits the labels, and the ways to name columns after them, that are tried. Each takes a pass over all the columns.
+const mostTries = 50
+
 // takeClasses finds the label, and a score for each of its classes or else their verdicts. Unless it
 // insists, it takes only what plainly has more than two classes.
 func (g *Guess) takeClasses(insists bool, levels []string) (took bool, err error) {
@@ -40,7 +43,7 @@ func (g *Guess) takeClasses(insists bool, levels []string) (took bool, err error
 		}
 		g.watches = nil
 	}
-	for _, label := range labels {
+	for _, label := range labels[:min(len(labels), mostTries)] {
 		g.Label = label.Position
 		if family, names := g.namedAfter(label); len(family) > 0 && levels == nil && !isNumberedFromZero(names) &&
 			(insists || g.plainlyMany(label, family)) {
@@ -165,7 +168,7 @@ func (g *Guess) namedAfter(label *column) (family []*column, names []string) {
 		}
 	}
 	slices.SortStableFunc(frames, func(a, b frame) int { return hits[b] - hits[a] })
-	for _, f := range frames {
+	for _, f := range frames[:min(len(frames), mostTries)] {
 		// Most labels must be named. One that is not gets its own message, with its line.
 		if hits[f] < hits[frames[0]] || 2*hits[f] <= len(label.values) {
 			break

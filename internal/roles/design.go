@@ -116,12 +116,7 @@ func (r *Roles) takeDesign(t *table.Header, c param.Choice) error {
 		if role.wanted == "" {
 			continue
 		}
-		listed := *t
-		listed.Withheld = nil
-		position, err := listed.WithUnlisted().Find(role.option, role.wanted)
-		if id, notID := t.WithWithheld().Find(role.option, role.wanted); err != nil && notID == nil && role.option == "cluster" {
-			position, err = id, nil // which tells only how many there are
-		}
+		position, err := t.WithUnlisted().Find(role.option, role.wanted)
 		switch {
 		case err == nil:
 			*role.position = position
@@ -151,14 +146,15 @@ func (g *Guess) takeSamplingWeight(choice param.Choice) {
 	}
 }
 
-// describesDesign reports whether a column must be read to know how the rows were sampled.
-func (g *Guess) describesDesign(position int) bool {
+// designColumns lists those that must be read to know how the rows were sampled.
+func (g *Guess) designColumns() []int {
 	if g.TwoLists || g.top.OneClass {
-		return false
+		return nil
 	}
-	c := g.at(position)
-	isID := c != nil && !c.fractional() && !c.isProse() && slices.Contains(g.NamedIDs(&g.top.Header), position)
-	return isID || position == g.Cluster || slices.Contains(g.Folds(&g.top.Header), position)
+	ids := slices.DeleteFunc(g.NamedIDs(&g.top.Header), func(position int) bool {
+		return g.at(position).fractional() || g.at(position).isProse()
+	})
+	return slices.Concat(ids, []int{g.Cluster}, g.Folds(&g.top.Header))
 }
 
 // SaysVerdict reports whether a column is named as what a model might say of a case, besides its score.

@@ -34,9 +34,10 @@ type Guess struct {
 	// TwoLists means that Scores holds the negatives' list and the positives'.
 	TwoLists bool
 
-	top     Top
-	columns []*column
-	watches []watch
+	top        Top
+	columns    []*column
+	byPosition map[int]*column
+	watches    []watch
 	// manyAsked means that the task is not left to the guess. The others say what the whole file may yet change:
 	// from which number the classes count, and whether a row can have several.
 	manyAsked, numbered, mayBeLabels bool
@@ -46,7 +47,8 @@ type Guess struct {
 // the top showed.
 type watch struct {
 	column *column
-	broken *problem.Error
+	// ask makes the question for when it does not.
+	ask func() *problem.Error
 }
 
 var (
@@ -70,6 +72,10 @@ func NewGuess(top Top, choice param.Choice) (g *Guess, err error) {
 	cells, _ := top.Held()
 	g.columns = make([]*column, len(cells))
 	table.EachColumn(len(cells), func(i int) { g.columns[i] = profile(cells[i]) })
+	g.byPosition = make(map[int]*column, len(cells))
+	for _, c := range g.columns {
+		g.byPosition[c.Position] = c
+	}
 	g.Roles, err = g.With(top.Table, choice)
 	g.takeSamplingWeight(choice)
 	g.manyAsked = choice.Task == param.MultiClass || choice.Task == param.MultiLabel
@@ -94,10 +100,7 @@ func NewGuess(top Top, choice param.Choice) (g *Guess, err error) {
 }
 
 func (g *Guess) at(position int) *column {
-	if i := slices.IndexFunc(g.columns, func(c *column) bool { return c.Position == position }); i >= 0 {
-		return g.columns[i]
-	}
-	return nil
+	return g.byPosition[position]
 }
 
 // where lists the columns that have no role yet and pass a test.
@@ -170,7 +173,10 @@ func (g *Guess) guessLabel() error {
 	case len(twoValued) == 1:
 		g.Label = twoValued[0].Position
 		for _, c := range constant { // in a sorted file, the truth may be constant at the top
-			g.watches = append(g.watches, watch{c, g.askLabel(bothCouldBe.With("first", twoValued[0].Name, "second", c.Name))})
+			ask := func() *problem.Error {
+				return g.askLabel(bothCouldBe.With("first", twoValued[0].Name, "second", c.Name))
+			}
+			g.watches = append(g.watches, watch{c, ask})
 		}
 	case len(twoValued) == 0 && len(constant) == 1 && (!g.top.Complete || constant[0].values.Plain()):
 		g.Label = constant[0].Position
@@ -214,16 +220,29 @@ func (g *Guess) noteTheRest(choice param.Choice) {
 	g.IDs = positionsOf(ids[:min(len(ids), mostIDs)])
 }
 
-// Needs reports whether a column must be read, to derive a dataset or to confirm the guess.
-func (g *Guess) Needs(position int) bool {
-	pairsModels := cmp.Or(g.ModelColumn, g.Stack) != 0 && slices.Contains(g.IDs, position)
-	return g.Has(position) || g.Watches(position) || position == g.Suspect || pairsModels || g.describesDesign(position) ||
-		slices.Contains(g.Predictions, position)
+// Needed lists the columns that must be read, to derive a dataset or to confirm the guess.
+func (g *Guess) Needed() map[int]bool {
+	needed := g.Watched()
+	positions := slices.Concat([]int{g.Suspect}, g.Predictions, g.designColumns())
+	if cmp.Or(g.ModelColumn, g.Stack) != 0 {
+		positions = append(positions, g.IDs...)
+	}
+	for _, position := range positions {
+		needed[position] = true
+	}
+	for _, c := range g.columns {
+		needed[c.Position] = needed[c.Position] || g.Has(c.Position)
+	}
+	return needed
 }
 
-// Watches reports whether a column is read only to see which values it has.
-func (g *Guess) Watches(position int) bool {
-	return position == g.Stack || slices.ContainsFunc(g.watches, func(w watch) bool { return w.column.Position == position })
+// Watched lists the columns that are read only to see which values they have.
+func (g *Guess) Watched() map[int]bool {
+	watched := map[int]bool{g.Stack: true}
+	for _, w := range g.watches {
+		watched[w.column.Position] = true
+	}
+	return watched
 }
 
 // HoldsNumbers reports whether a column is, as far as the top shows, numbers or nothing.
@@ -300,7 +319,7 @@ func (g *Guess) Confirm(t *table.Table) error {
 				news = append(news, isNew(values.First[value]))
 			}
 			if news[value] && isCase(row) {
-				return w.broken.At(lines.Of(row), cells.Name)
+				return w.ask().At(lines.Of(row), cells.Name)
 			}
 		}
 	}

@@ -11,7 +11,7 @@ var personalWords = vocab("email mail phone telephone mobile address ssn passpor
 	"surname firstname lastname fullname username 姓名* 电话* 手机* 邮箱* 地址* 身份证* 出生*")
 
 // SinglesOut reports whether a column could tell who a row is: an id, a personal detail or free text.
-// The label and the scores never do, since no summary can be made without them.
+// The label and the scores never do, since no number can be made without them.
 func (r Roles) SinglesOut(t *table.Header, c table.Info) bool {
 	switch {
 	case r.decidesScores(c.Position):
@@ -22,7 +22,8 @@ func (r Roles) SinglesOut(t *table.Header, c table.Info) bool {
 		return false
 	case saysUnit(c.Name) || (&column{Info: c, words: words(c.Name)}).saysID():
 		// That of a few shops is a category. With more values, an id marks clusters.
-		return c.Distinct == 0 || c.Distinct >= table.FewestShown || table.FewestShown*c.Distinct > t.Rows
+		const few = 10
+		return c.Distinct == 0 || c.Distinct >= few || few*c.Distinct > t.Rows
 	}
 	seldomRepeats := c.Distinct == 0 || 2*c.Distinct > t.Rows-c.Missing
 	return c.Type == table.Text && c.Position != r.Group && seldomRepeats
@@ -32,12 +33,6 @@ func (r Roles) SinglesOut(t *table.Header, c table.Info) bool {
 func NamesPerson(condition string) bool {
 	name := condition[:max(0, strings.IndexAny(condition, "=!<>"))]
 	return saysUnit(name) || SaysID(name) || personalWords.in(words(name))
-}
-
-// ShowsRareTexts reports whether a column's texts decide the numbers, and so must stay as they are in a summary.
-func (r Roles) ShowsRareTexts(c table.Info) bool {
-	isPlainNumbers := c.Type == table.Number && (r.IsScore(c.Position) || c.Position == r.Weight || c.Position == r.Counts)
-	return r.decidesScores(c.Position) && !isPlainNumbers
 }
 
 var (

@@ -115,7 +115,7 @@ func (g *Guess) notePassedOver(scores, named, unreadable []*column) {
 	}
 	verdicts := filter(named, func(c *column) bool { return unused(c) && g.isHard(c) })
 	for _, c := range verdicts {
-		g.watches = append(g.watches, watch{c, g.askScore(turnsGraded.With("column", c.Name))})
+		g.watches = append(g.watches, watch{c, func() *problem.Error { return g.askScore(turnsGraded.With("column", c.Name)) }})
 	}
 	label := g.at(g.Label)
 	suspects := g.where(func(c *column) bool {

@@ -16,7 +16,10 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	}
 	partial := path + ".partial-" + NewSecret()[:8]
 	defer os.Remove(partial)
-	target, err := createSQLite(ctx, partial, Options{}, "")
+	if err := createFile(partial); err != nil {
+		return err
+	}
+	target, err := prepareSQLite(ctx, partial, Options{})
 	if err != nil {
 		return err
 	}

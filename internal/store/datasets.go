@@ -15,23 +15,67 @@ import (
 var unknownEncoding = problem.Define(problem.Damaged,
 	"This dataset is stored in encoding {{.version}}, which this roclab does not know. Ask whoever runs the server to upgrade it.")
 
+var reusedAttempt = problem.Define(problem.BadParameter, "This Idempotency-Key came with another file, or other options, before. "+
+	"Nothing was saved. Give each new file a key of its own.")
+
 // Save stores a source whose table is in memory, in one transaction, and returns its id once it is on disk.
-// If this attempt has been made before with this token, it saves nothing, and returns the id of then.
-func (s *Store) Save(ctx context.Context, source *dataset.Source, deleteToken string, lineage Lineage) (id string, err error) {
-	id = cmp.Or(lineage.NewID, NewSecret())
+// If the lineage's attempt has been made before with this token, it saves nothing, and returns the id of then.
+func (s *Store) Save(ctx context.Context, source *dataset.Source, token string, l Lineage) (id string, err error) {
+	l.NewID = cmp.Or(l.NewID, NewSecret())
 	err = s.write(ctx, func(tx *sql.Tx) error {
-		if lineage.Attempt != "" {
-			if err := s.lockWriters(ctx, tx); err != nil {
-				return err
-			}
-			const earlier = `SELECT d.id FROM datasets d JOIN roclab_versions v ON v.id = d.id WHERE delete_hash = $1 AND attempt = $2`
-			if err := tx.QueryRowContext(ctx, earlier, hashToken(deleteToken), lineage.Attempt).Scan(&id); !errors.Is(err, sql.ErrNoRows) {
+		id = l.NewID
+		series := &Series{ID: id}
+		if l.Follows != "" {
+			if series, err = s.lockSeries(ctx, tx, l.Follows, &token); err != nil {
 				return err
 			}
 		}
-		return s.insert(ctx, tx, source, deleteToken, id, id, 1, lineage)
+		if earlier, err := s.earlierAttempt(ctx, tx, token, series, l); earlier != "" || err != nil {
+			id = earlier
+			return err
+		}
+		return s.insert(ctx, tx, source, token, series, l)
 	})
-	return id, err
+	if err != nil || id != l.NewID {
+		return id, err
+	}
+	return id, s.settle(context.WithoutCancel(ctx), id)
+}
+
+// earlierAttempt returns the id of what the same request has saved before, if anything.
+func (s *Store) earlierAttempt(ctx context.Context, tx *sql.Tx, token string, series *Series, l Lineage) (id string, err error) {
+	if l.Attempt == "" {
+		return "", nil
+	}
+	if err := s.lockWriters(ctx, tx); err != nil {
+		return "", err
+	}
+	const earlier = `SELECT d.id, digest FROM datasets d JOIN roclab_versions v ON v.id = d.id
+		WHERE delete_hash = $1 AND attempt = $2 AND (series = $3 OR $4 = '')`
+	var digest string
+	switch err := tx.QueryRowContext(ctx, earlier, hashToken(token), l.Attempt, series.ID, l.Follows).Scan(&id, &digest); {
+	case errors.Is(err, sql.ErrNoRows):
+		return "", nil
+	case err == nil && digest != l.Digest:
+		return "", reusedAttempt.With()
+	default:
+		return id, err
+	}
+}
+
+// settle takes back a dataset that had room in SQLite's log, but has none in the database. It would keep the log from ever emptying.
+func (s *Store) settle(ctx context.Context, id string) error {
+	err := s.asWriter(ctx, func() error {
+		_, err := s.disk.emptyLog(ctx)
+		return err
+	})
+	if !problem.Is(err, problem.StoreFull) {
+		return nil // it is safe in the log
+	}
+	if _, notDeleted := s.Delete(ctx, id, nil, false); notDeleted != nil {
+		return nil
+	}
+	return err
 }
 
 // SavedWith finds the newest dataset that has a delete token. It gives only its id and name.
@@ -41,23 +85,8 @@ func (s *Store) SavedWith(ctx context.Context, deleteToken string) (found Entry,
 	return found, s.explain(err)
 }
 
-// SaveNext is [Store.Save] for the next version of a series. If this attempt has been made before, it saves
-// nothing, and returns the id of then.
-func (s *Store) SaveNext(ctx context.Context, source *dataset.Source, follows, deleteToken string, lineage Lineage) (id string, err error) {
-	id = cmp.Or(lineage.NewID, NewSecret())
-	err = s.changeSeries(ctx, follows, &deleteToken, func(tx *sql.Tx, series *Series) error {
-		for _, v := range series.Versions {
-			if lineage.Attempt != "" && v.Attempt == lineage.Attempt {
-				id = v.ID
-				return nil
-			}
-		}
-		return s.insert(ctx, tx, source, deleteToken, id, series.ID, series.last+1, lineage)
-	})
-	return id, err
-}
-
-func (s *Store) insert(ctx context.Context, tx *sql.Tx, source *dataset.Source, token, id, series string, number int, l Lineage) error {
+func (s *Store) insert(ctx context.Context, tx *sql.Tx, source *dataset.Source, token string, series *Series, l Lineage) error {
+	id := l.NewID
 	e, err := encode(source)
 	if err != nil {
 		return err
@@ -70,7 +99,7 @@ func (s *Store) insert(ctx context.Context, tx *sql.Tx, source *dataset.Source, 
 	if err != nil {
 		return err
 	}
-	if _, err := tx.ExecContext(ctx, insertVersion, id, series, number, l.Options, l.Attempt, 0); err != nil {
+	if _, err := tx.ExecContext(ctx, insertVersion, id, series.ID, series.last+1, l.Options, l.Attempt, l.Digest, 0, 0); err != nil {
 		return err
 	}
 	checksum, err := e.write(ctx, tx, id)

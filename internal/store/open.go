@@ -22,8 +22,9 @@ type engine struct {
 	// listTables is a query for the names of the database's tables.
 	listTables string
 	// lockWriters makes other servers' saves wait for this transaction.
-	lockWriters               string
-	snapshotLevel             sql.IsolationLevel
+	lockWriters string
+	// A write must see what was committed while it waited for that lock, whatever the server's default.
+	writeLevel, snapshotLevel sql.IsolationLevel
 	isFull, isCorrupt, isDown func(error) bool
 }
 
@@ -96,8 +97,9 @@ func (s *Store) behind(ctx context.Context) (bool, error) {
 		return false, fmt.Errorf("it was written by a newer roclab (schema %d; this one knows up to %d) and is left untouched: upgrade roclab",
 			version, latest)
 	}
-	if version == 1 && s.options.ReadOnly { // so that it can be backed up before it is migrated
-		s.versions = noVersions
+	// A store of an earlier schema can be read, so that it can be backed up before it is migrated.
+	if versions, isEarlier := map[int64]string{1: noVersions, 2: schema2Versions}[version]; isEarlier && s.options.ReadOnly {
+		s.versions = versions
 		return false, nil
 	}
 	return version < latest, nil

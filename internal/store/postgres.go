@@ -27,6 +27,7 @@ var postgresEngine = engine{
 	dialect: goose.DialectPostgres, migrations: "migrations/postgres",
 	listTables:    `SELECT relname AS name FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace WHERE nspname = current_schema()`,
 	lockWriters:   lockWriters,
+	writeLevel:    sql.LevelReadCommitted,
 	snapshotLevel: sql.LevelRepeatableRead,
 	isFull:        hasPostgresCode("53100"),
 	isCorrupt:     hasPostgresCode("XX001", "XX002"),

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"database/sql"
+	"encoding/base64"
 	"encoding/hex"
 	"fmt"
 	"slices"
@@ -16,6 +17,8 @@ type Series struct {
 	// ID is that of the first version, which may have been deleted.
 	ID       string
 	Versions []Version
+	// Public means that anyone who has an id may cut the rows.
+	Public bool
 
 	tokenHash     []byte
 	keyGeneration int64
@@ -36,8 +39,12 @@ type Lineage struct {
 	Options string
 	// Attempt, unless empty, names the request that saved it, so that a retry saves nothing.
 	Attempt string
+	// Digest stands for that request's files and options.
+	Digest string
 	// NewID, unless empty, is the id that it is to get if it is no retry.
 	NewID string
+	// Follows, unless empty, is any version of the series that it is to join.
+	Follows string
 }
 
 // Index returns the place of a version, or −1.
@@ -55,9 +62,27 @@ func (s *Series) IsToken(secret string) bool {
 
 // RowsKey is derived, so that datasets which were saved without one have one too. It tells nothing of the token.
 func (s *Series) RowsKey() string {
+	return hex.EncodeToString(s.sign(fmt.Sprint("rows ", s.ID, " ", s.keyGeneration)))
+}
+
+const signatureBytes = 16
+
+func (s *Series) sign(text string) []byte {
 	signed := hmac.New(sha256.New, s.tokenHash)
-	fmt.Fprint(signed, "rows ", s.ID, " ", s.keyGeneration)
-	return hex.EncodeToString(signed.Sum(nil)[:16])
+	signed.Write([]byte(text))
+	return signed.Sum(nil)[:signatureBytes]
+}
+
+// Seal returns a text with the series' signature, fit for a link. It outlives a change of the key.
+func (s *Series) Seal(text string) string {
+	return base64.RawURLEncoding.EncodeToString(append(s.sign("seal "+s.ID+" "+text), text...))
+}
+
+// Unseal returns the text of a seal, and whether this series made it.
+func (s *Series) Unseal(seal string) (text string, isOwn bool) {
+	signed, _ := base64.RawURLEncoding.DecodeString(seal) // a damaged seal fails the comparison
+	text = string(signed[min(len(signed), signatureBytes):])
+	return text, hmac.Equal([]byte(seal), []byte(s.Seal(text)))
 }
 
 // IsRowsKey reports whether a secret is the series' present key.
@@ -66,10 +91,12 @@ func (s *Series) IsRowsKey(secret string) bool {
 }
 
 const (
-	versionColumns = `id, series, number, options, attempt, key_generation`
-	insertVersion  = `INSERT INTO roclab_versions (` + versionColumns + `) VALUES ($1, $2, $3, $4, $5, $6)`
-	// noVersions stands in for their table where a store of the first schema is only read.
-	noVersions = `(SELECT id, id AS series, 1 AS number, '' AS options, '' AS attempt, 0 AS key_generation FROM datasets WHERE 1 = 0)`
+	versionColumns = `id, series, number, options, attempt, digest, key_generation, is_public`
+	insertVersion  = `INSERT INTO roclab_versions (` + versionColumns + `) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`
+	// These stand in for the table of versions where a store of an earlier schema is only read.
+	noVersions = `(SELECT id, id AS series, 1 AS number, '' AS options, '' AS attempt, '' AS digest, 0 AS key_generation, 0 AS is_public
+		FROM datasets WHERE 1 = 0)`
+	schema2Versions = `(SELECT *, '' AS digest, 0 AS is_public FROM roclab_versions)`
 )
 
 type querier interface {
@@ -92,9 +119,10 @@ func (s *Store) series(ctx context.Context, from querier, id string) (*Series, e
 		WITH members AS (
 			SELECT `+versionColumns+` FROM `+s.versions+` AS v WHERE series = (SELECT series FROM `+s.versions+` AS own WHERE id = $1)
 			UNION ALL
-			SELECT id, id, 1, '', '', 0 FROM datasets WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM `+s.versions+` AS own WHERE id = $1))
-		SELECT d.id, name, row_count, size, created_at, encoding = 1, number, options, attempt, series, delete_hash,
-			(SELECT MAX(key_generation) FROM members), (SELECT MAX(number) FROM members)
+			SELECT id, id, 1, '', '', '', 0, 0 FROM datasets
+			WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM `+s.versions+` AS own WHERE id = $1))
+		SELECT d.id, name, row_count, size, created_at, encoding = 1, number, options, attempt, digest, series, delete_hash,
+			(SELECT MAX(key_generation) FROM members), (SELECT MAX(number) FROM members), (SELECT MAX(is_public) FROM members) = 1
 		FROM members JOIN datasets d ON d.id = members.id ORDER BY number`, id)
 	if err != nil {
 		return nil, err
@@ -103,7 +131,7 @@ func (s *Store) series(ctx context.Context, from querier, id string) (*Series, e
 	found := &Series{}
 	for rows.Next() {
 		var v Version
-		more := []any{&v.Number, &v.Options, &v.Attempt, &found.ID, &found.tokenHash, &found.keyGeneration, &found.last}
+		more := []any{&v.Number, &v.Options, &v.Attempt, &v.Digest, &found.ID, &found.tokenHash, &found.keyGeneration, &found.last, &found.Public}
 		if v.Entry, err = scanEntry(rows.Scan, more...); err != nil {
 			return nil, err
 		}
@@ -115,25 +143,32 @@ func (s *Store) series(ctx context.Context, from querier, id string) (*Series, e
 	return found, rows.Err()
 }
 
-// changeSeries runs a transaction for the holder of a series' token, while no other server changes any series.
-// Each of its versions then has a row of its own.
+// changeSeries runs a transaction for the holder of a series' token.
 func (s *Store) changeSeries(ctx context.Context, id string, token *string, change func(*sql.Tx, *Series) error) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		if err := s.lockWriters(ctx, tx); err != nil {
-			return err
-		}
-		series, err := s.series(ctx, tx, id)
+		series, err := s.lockSeries(ctx, tx, id, token)
 		if err != nil {
-			return err
-		}
-		if token != nil && !series.IsToken(*token) {
-			return WrongToken()
-		}
-		if _, err := tx.ExecContext(ctx, insertVersion+` ON CONFLICT DO NOTHING`, series.ID, series.ID, 1, "", "", 0); err != nil {
 			return err
 		}
 		return change(tx, series)
 	})
+}
+
+// lockSeries makes other servers' changes wait, and checks the token unless that is nil.
+// It gives the first version a row of its own, which those of the first release lack.
+func (s *Store) lockSeries(ctx context.Context, tx *sql.Tx, id string, token *string) (*Series, error) {
+	if err := s.lockWriters(ctx, tx); err != nil {
+		return nil, err
+	}
+	series, err := s.series(ctx, tx, id)
+	if err != nil {
+		return nil, err
+	}
+	if token != nil && !series.IsToken(*token) {
+		return nil, WrongToken()
+	}
+	_, err = tx.ExecContext(ctx, insertVersion+` ON CONFLICT DO NOTHING`, series.ID, series.ID, 1, "", "", "", 0, 0)
+	return series, err
 }
 
 // ReplaceKey gives a series a new key to its rows. The old one stops working.
@@ -144,39 +179,14 @@ func (s *Store) ReplaceKey(ctx context.Context, id, token string) error {
 	})
 }
 
-// Delete removes one version, or its whole series, for the holder of the delete token. It returns the ids that are gone.
-func (s *Store) Delete(ctx context.Context, id, token string, wholeSeries bool) ([]string, error) {
-	return s.remove(ctx, id, &token, wholeSeries)
-}
-
-// DeleteAsOperator removes one version without its token.
-func (s *Store) DeleteAsOperator(ctx context.Context, id string) error {
-	_, err := s.remove(ctx, id, nil, false)
-	return err
-}
-
-func (s *Store) remove(ctx context.Context, id string, token *string, wholeSeries bool) (gone []string, err error) {
-	defer s.log.empty(context.WithoutCancel(ctx))
-	err = s.changeSeries(ctx, id, token, func(tx *sql.Tx, series *Series) error {
-		for _, v := range series.Versions {
-			if v.ID != id && !wholeSeries {
-				continue
-			}
-			gone = append(gone, v.ID)
-			for _, statement := range []string{`DELETE FROM datasets WHERE id = $1`, `UPDATE roclab_versions SET options = '', attempt = '' WHERE id = $1`} {
-				if _, err := tx.ExecContext(ctx, statement, v.ID); err != nil {
-					return err
-				}
-			}
-		}
-		switch len(gone) {
-		case 0:
-			return NotFound()
-		case len(series.Versions):
-			_, err := tx.ExecContext(ctx, `DELETE FROM roclab_versions WHERE series = $1`, series.ID)
-			return err
-		}
-		return nil
+// SetPublic lets anyone cut a series' rows, or stops that. The operator gives no token.
+func (s *Store) SetPublic(ctx context.Context, id string, token *string, isPublic bool) error {
+	flag := 0
+	if isPublic {
+		flag = 1
+	}
+	return s.changeSeries(ctx, id, token, func(tx *sql.Tx, series *Series) error {
+		_, err := tx.ExecContext(ctx, `UPDATE roclab_versions SET is_public = $1 WHERE id = $2`, flag, series.ID)
+		return err
 	})
-	return gone, err
 }

@@ -33,11 +33,10 @@ func hasSQLiteCode(wanted ...int) func(error) bool {
 }
 
 const (
-	readSettings  = "mode=ro&_pragma=busy_timeout(10000)"
-	writeSettings = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)" +
-		"&_pragma=secure_delete(1)&_pragma=journal_size_limit(16777216)"
-	// Auto-vacuum gives a deleted dataset's space back to the disk.
-	createSettings = `PRAGMA page_size = 32768; PRAGMA auto_vacuum = FULL;`
+	readSettings = "mode=ro&_pragma=busy_timeout(10000)"
+	// Free pages are not overwritten, which a full disk has no room for: [disk] vacuums them, and empties the log too.
+	safeWrites    = "_pragma=synchronous(FULL)&_pragma=secure_delete(FAST)&_pragma=wal_autocheckpoint(0)"
+	writeSettings = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=foreign_keys(1)&" + safeWrites
 )
 
 func connectSQLite(path, settings string, o Options) (*Store, error) {
@@ -59,7 +58,13 @@ func openSQLite(ctx context.Context, path string, o Options) (*Store, error) {
 		if o.ReadOnly {
 			return OpenEmpty(ctx)
 		}
-		return createSQLite(ctx, path, o, `PRAGMA journal_mode = WAL`)
+		if err := createFile(path); err != nil {
+			return nil, err
+		}
+		return serveSQLite(ctx, path, o)
+	}
+	if !o.ReadOnly {
+		_ = os.Remove(reservePath(path)) // opening takes a little room too, and fills the reserve again
 	}
 	s, err := connectSQLite(path, readSettings, o)
 	if err != nil {
@@ -75,36 +80,56 @@ func openSQLite(ctx context.Context, path string, o Options) (*Store, error) {
 	if err := errors.Join(err, s.Close()); err != nil {
 		return nil, err
 	}
-	return prepareSQLite(ctx, path, o, `PRAGMA journal_mode = WAL`)
+	return serveSQLite(ctx, path, o)
 }
 
 var errNeedsMigration = errors.New("its tables are missing or older than this roclab: start it once without --read-only")
 
-func createSQLite(ctx context.Context, path string, o Options, setup string) (*Store, error) {
+// createFile makes an empty database that only its owner can read. SQLite would let every user of the machine.
+func createFile(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
+		return err
 	}
-	// SQLite would let every user of the machine read the file.
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// serveSQLite opens a database for a server, whose reads and writes must not wait for each other.
+func serveSQLite(ctx context.Context, path string, o Options) (*Store, error) {
+	s, err := prepareSQLite(ctx, path, o)
 	if err != nil {
 		return nil, err
 	}
-	if err := file.Close(); err != nil {
-		return nil, err
+	if _, err = s.db.ExecContext(ctx, `PRAGMA journal_mode = WAL`); err == nil {
+		s.disk, err = watchDisk(path, s.writer)
 	}
-	return prepareSQLite(ctx, path, o, createSettings+setup)
+	if err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
 }
 
-func prepareSQLite(ctx context.Context, path string, o Options, setup string) (*Store, error) {
+// prepareSQLite brings a database's settings and tables up to date.
+func prepareSQLite(ctx context.Context, path string, o Options) (*Store, error) {
+	const neverVacuums, vacuumsInSteps = 0, 2
 	s, err := connectSQLite(path, writeSettings, o)
 	if err != nil {
 		return nil, err
 	}
-	if _, err = s.db.ExecContext(ctx, setup); err == nil {
-		err = s.migrate(ctx)
+	var mode int
+	err = s.db.QueryRowContext(ctx, `PRAGMA auto_vacuum`).Scan(&mode)
+	if err == nil && mode != vacuumsInSteps {
+		setup := `PRAGMA page_size = 32768; PRAGMA auto_vacuum = INCREMENTAL;`
+		if mode == neverVacuums {
+			setup += `VACUUM;` // without which the change does not hold
+		}
+		_, err = s.db.ExecContext(ctx, setup)
 	}
 	if err == nil {
-		s.log, err = watchLog(path, s.writer)
+		err = s.migrate(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())

@@ -37,12 +37,12 @@ type Store struct {
 	db      *sql.DB
 	engine  engine
 	options Options
-	// versions is their table, or noVersions.
+	// versions is their table, or what stands in for it.
 	versions string
 	// writer lets one write run at a time. Waiting here can be cancelled, and
 	// holds none of the connections that readers need.
 	writer chan struct{}
-	log    *writeAheadLog // nil unless this writes to SQLite
+	disk   *disk // nil unless this writes to SQLite
 }
 
 // patience is how long the database may take to say anything at all.
@@ -92,7 +92,7 @@ func NotFound() error {
 }
 
 // Close closes the database.
-func (s *Store) Close() error { return errors.Join(s.log.close(), s.db.Close()) }
+func (s *Store) Close() error { return errors.Join(s.disk.close(), s.db.Close()) }
 
 // Writable returns a problem if the store refuses all changes.
 func (s *Store) Writable() error {
@@ -142,27 +142,38 @@ func (s *Store) List(ctx context.Context) ([]Entry, error) {
 
 // write runs a transaction as the only writer.
 func (s *Store) write(ctx context.Context, change func(*sql.Tx) error) error {
+	return s.asWriter(ctx, func() error {
+		err := s.transact(ctx, change)
+		if err != nil {
+			s.disk.tidy(context.WithoutCancel(ctx))
+		}
+		return err
+	})
+}
+
+func (s *Store) asWriter(ctx context.Context, write func() error) error {
 	if err := s.Writable(); err != nil {
 		return err
 	}
 	select {
 	case s.writer <- struct{}{}:
 		defer func() { <-s.writer }()
+		return s.explain(write())
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	tx, err := s.db.BeginTx(ctx, nil)
+}
+
+func (s *Store) transact(ctx context.Context, change func(*sql.Tx) error) error {
+	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{Isolation: s.engine.writeLevel})
 	if err != nil {
-		return s.explain(err)
+		return err
 	}
-	if err = change(tx); err == nil {
-		err = tx.Commit()
+	defer tx.Rollback()
+	if err := change(tx); err != nil {
+		return err
 	}
-	if err != nil {
-		_ = tx.Rollback() // the first error is the one to report
-		s.log.empty(context.WithoutCancel(ctx))
-	}
-	return s.explain(err)
+	return tx.Commit()
 }
 
 // explain turns the errors that people can act on into problems.

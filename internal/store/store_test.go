@@ -362,6 +362,6 @@ func TestAnotherProgramsSQLiteFileIsRefusedUntouched(t *testing.T) {
 }
 
 func (s *Store) deleteOne(ctx context.Context, id, token string) error {
-	_, err := s.Delete(ctx, id, token, false)
+	_, err := s.Delete(ctx, id, &token, false)
 	return err
 }

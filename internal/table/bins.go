@@ -348,11 +348,7 @@ func (b *binning) byValue(rows []uint32) {
 	}
 	for _, value := range named {
 		v := values.First[value]
-		bin := b.valueBin(usertext.Clean(v.String()), b.column.Spelling(v))
-		if b.column.unmasked != nil && v.Text == WithheldText {
-			bin.Where = nil
-		}
-		add(bin, value)
+		add(b.valueBin(usertext.Clean(v.String()), b.column.Spelling(v)), value)
 	}
 	add(Bin{"(other)", otherValues.With(), nil, binIsRare.With("column", b.Column), math.NaN()}, rare...)
 	add(Bin{BlankName, blankCell.With(), []Condition{b.test(Is, "")}, binIsBlank.With("column", b.Column), math.NaN()}, blank...)

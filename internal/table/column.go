@@ -13,6 +13,8 @@ type Info struct {
 	Position int `json:"position"`
 	// Unnamed means that the file gave it no name.
 	Unnamed bool `json:"unnamed,omitempty"`
+	// Written is its name as the file has it, if that had to be tidied.
+	Written string `json:"written,omitempty"`
 	// Type is that of nearly all its cells. The others are kept as they were.
 	Type    Type `json:"type"`
 	Missing int  `json:"missing"`
@@ -37,8 +39,6 @@ type Column struct {
 	narrow    []uint8
 	wide      []uint32
 	values    dictionary
-	// unmasked is nil unless some of its texts are withheld.
-	unmasked *Column
 }
 
 const quietNaN = 0x7ff8 << 48
@@ -174,7 +174,6 @@ func (c *Column) InOrder(order DateOrder) *Column {
 		return c
 	}
 	settled := *c
-	settled.unmasked = nil // what it masks are no dates
 	settled.Type, settled.EitherOrder = Date, false
 	settled.values = c.values.mapped(func(_ uint32, v Value) Value {
 		if v.Type == Text {

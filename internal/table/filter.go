@@ -59,7 +59,7 @@ func (t *Table) Select(ctx context.Context, where []string, order DateOrder) (*S
 		if err != nil {
 			return nil, err
 		}
-		f := filter{Condition: condition, column: cmp.Or(c.unmasked, c), shown: c, table: &t.Header}
+		f := filter{Condition: condition, column: c, table: &t.Header}
 		if err := f.prepare(order); err != nil {
 			return nil, err
 		}
@@ -77,9 +77,8 @@ func (t *Table) Select(ctx context.Context, where []string, order DateOrder) (*S
 // filter is a condition at work on its column.
 type filter struct {
 	Condition
-	// column is what is compared, and shown what may be quoted.
-	column, shown *Column
-	table         *Header
+	column *Column
+	table  *Header
 	// wanted has one for each of the condition's values.
 	wanted []*alternative
 	set    alternativeSet
@@ -200,7 +199,7 @@ func (f *filter) apply(s *Selection) error {
 			s.Notes,
 			problem.Note{
 				Code:    "not_compared",
-				Message: notCompared.With("n", lost, "column", c.Name, "example", usertext.Clean(f.shown.At(example).String())),
+				Message: notCompared.With("n", lost, "column", c.Name, "example", usertext.Clean(c.At(example).String())),
 			},
 		)
 	}
@@ -219,8 +218,8 @@ func (f *filter) checkValues(s *Selection) error {
 	c := f.column
 	switch {
 	case len(unknown) == len(f.Values) && f.Operator == Is && len(unknown) == 1:
-		counts, _ := f.shown.Tally(tallied, nil)
-		choices := Commonest(f.table.Shown(counts), offered)
+		counts, _ := c.Tally(tallied, nil)
+		choices := Commonest(counts, offered)
 		return noSuchValue.With("value", unknown[0], "column", c.Name, "choices", choices).At(0, c.Name).Ask("where", choices...)
 	case len(unknown) > 0:
 		s.Notes = append(s.Notes, problem.Note{Code: "unknown_value", Message: unknownValues.With("values", unknown, "column", c.Name)})

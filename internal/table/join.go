@@ -17,7 +17,8 @@ func Join(columns []Info, pieces ...Piece) (joined *Table, ends []int, err error
 	for p, piece := range pieces {
 		sources[p] = make([]*Column, len(columns))
 		for i, position := range piece.Positions {
-			specs[i].Info = Info{Name: columns[i].Name, Position: columns[i].Position, Unnamed: columns[i].Unnamed, Doubt: columns[i].Doubt}
+			c := columns[i]
+			specs[i].Info = Info{Name: c.Name, Written: c.Written, Position: c.Position, Unnamed: c.Unnamed, Doubt: c.Doubt}
 			if c := piece.Table.HeldAt(position); c != nil {
 				sources[p][i], specs[i].Floats = c, max(specs[i].Floats, c.floatType)
 			}

@@ -134,7 +134,7 @@ func (t *Table) Unlisting(unlists func(Info) bool) *Table {
 	return hidden
 }
 
-// WithUnlisted describes the unlisted and the withheld columns too.
+// WithUnlisted describes the unlisted columns too.
 func (t *Header) WithUnlisted() *Header {
-	return &Header{Rows: t.Rows, Columns: slices.Concat(t.Columns, t.Unlisted, t.Withheld), Reading: t.Reading}
+	return &Header{Rows: t.Rows, Columns: slices.Concat(t.Columns, t.Unlisted), Reading: t.Reading}
 }

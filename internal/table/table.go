@@ -3,6 +3,7 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -33,10 +34,7 @@ type Header struct {
 	Rows    int    `json:"rows"`
 	Columns []Info `json:"columns"`
 	// Unlisted columns were not kept, and hold only numbers that say which of their cells were equal.
-	Unlisted []Info `json:"unlisted,omitempty"`
-	// Withheld columns are kept, but are not for this reader. Fewest, unless 0, is how many rows it may tell apart from the rest.
-	Withheld []Info  `json:"-"`
-	Fewest   int     `json:"-"`
+	Unlisted []Info  `json:"unlisted,omitempty"`
 	Reading  Reading `json:"reading"`
 }
 
@@ -132,6 +130,14 @@ func (t *Header) At(position int) *Info {
 		return &t.Columns[i]
 	}
 	return nil
+}
+
+// AsWritten returns a column's name as its file spells it, for code that is to read that file.
+func (t *Header) AsWritten(name string) string {
+	if i := slices.IndexFunc(t.Columns, func(c Info) bool { return c.Name == name }); i >= 0 {
+		return cmp.Or(t.Columns[i].Written, name)
+	}
+	return name
 }
 
 // Name returns the name of the column at a position, if there is one.

@@ -20,9 +20,11 @@ export function enableAccess() {
   on("click", "[data-owner-link]", (button) => {
     button.dataset.copyText = `${button.dataset.ownerLink}#owner=${ownToken()}`;
   });
-  on("click", "[data-replace-key]", async (button) => {
-    const reply = await ask(button.dataset.replaceKey ?? "", { method: "POST" }).catch(() => null);
-    showStatus(word(reply?.ok ? "keyReplaced" : "unreachable"), 5000);
+  on("click", "[data-send]", async (button) => {
+    const { send = "", method, done } = button.dataset;
+    const reply = await ask(send, { method }).catch(() => null);
+    const outcome = reply?.ok ? done : "unreachable";
+    if (outcome) showStatus(word(outcome), 5000);
     for (const form of all("form[data-live]")) channelOf(form).refresh();
   });
   addEventListener("hashchange", async () => {
@@ -50,7 +52,7 @@ async function takeOwnership() {
   return reply.ok;
 }
 
-/** A page is sent as its summary, since there are no cookies. This asks for it again with what the browser knows. */
+/** A page is sent as a reader sees it, since there are no cookies. This asks for it again with what the browser knows. */
 async function unlock() {
   if (!location.pathname.includes("/d/") || location.pathname.endsWith("/delete") || !secretsFor(location.href)) return;
   const form = all("form[data-live]")[0];

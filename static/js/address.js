@@ -88,6 +88,19 @@ export function setPageState(query) {
 }
 
 /**
+ * Gives the address the seals of a page's query, so that its owner can copy it. The rest stays as it was typed.
+ * @param {string} query
+ */
+export function sealAddress(query) {
+  const isSeal = (/** @type {string} */ pair) => pair.startsWith("seal=");
+  const typed = location.search.slice(1).split("&");
+  const pairs = [...typed.filter((pair) => pair && !isSeal(pair)), ...query.split("&").filter(isSeal)];
+  if (state !== null || leaving) return;
+  history.replaceState(null, "", addressOf(pairs.join("&")));
+  shown = here();
+}
+
+/**
  * Gives the page another address, as if a link had been followed.
  * @param {string} address
  */

@@ -1,4 +1,4 @@
-import { pageState, setPageState } from "./address.js";
+import { pageState, sealAddress, setPageState } from "./address.js";
 import { all, need, showStatus } from "./dom.js";
 import { patch } from "./patch.js";
 import { ask } from "./secrets.js";
@@ -147,7 +147,7 @@ class Channel {
     } finally {
       clearTimeout(slow);
     }
-    if (this.shared && form.isConnected && !reopens) setPageState(this.#ownState());
+    if (this.shared && form.isConnected) (reopens ? sealAddress : setPageState)(this.#ownState());
     return "";
   }
 

@@ -295,7 +295,7 @@ func (h HeatMap) cell(i, j int, cell charts.Cell) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if h.Open != nil && cell.Depth > 0 {
+		if h.Open != nil && cell.Depth > 0 && ui.Allows(ctx, h.Open(truth, predicted)...) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<button name=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

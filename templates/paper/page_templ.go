@@ -256,7 +256,7 @@ func (p Page) Form() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.LiveForm(ui.Form{ID: "paper", Class: "sheet", Page: "/d/" + p.ID + "/paper", Live: "/live/d/" + p.ID + "/paper", State: p.View.Query()}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.LiveForm(ui.Form{ID: "paper", Class: "sheet", Page: "/d/" + p.ID + "/paper", Live: "/live/d/" + p.ID + "/paper", State: p.View.Query(), Locked: p.Version.Access.Locks()}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

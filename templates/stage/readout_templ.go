@@ -312,7 +312,7 @@ func (w MatrixWords) cell(key, short string, words i18n.Phrase, count float64) t
 				return templ_7745c5c3_Err
 			}
 		}
-		if w.Open != nil {
+		if w.Open != nil && ui.Allows(ctx, w.Open(key)...) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<button name=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

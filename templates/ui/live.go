@@ -5,11 +5,14 @@ import (
 	"io"
 
 	"github.com/a-h/templ"
+
+	"github.com/roclab/roclab/internal/param"
 )
 
 type (
-	scopeKey struct{}
-	movedKey struct{}
+	scopeKey  struct{}
+	movedKey  struct{}
+	lockedKey struct{}
 )
 
 // ID returns an element's id within the live form around it, so that two figures
@@ -21,6 +24,26 @@ func ID(ctx context.Context, name string) string {
 	return name
 }
 
+// WithLocked does what [Form.Locked] does, for a part that is drawn outside its form.
+func WithLocked(ctx context.Context, locked param.Scope) context.Context {
+	return context.WithValue(ctx, lockedKey{}, locked)
+}
+
+// Allows reports whether the user of the form around may make some changes: name, value, name, value …
+// A locked parameter may be taken away, unless that changes the rows or their roles.
+func Allows(ctx context.Context, changes ...string) bool {
+	locked, _ := ctx.Value(lockedKey{}).(param.Scope)
+	for i := 0; locked != 0 && i+1 < len(changes); i += 2 {
+		if p := param.Find(locked, changes[i]); p != nil && (changes[i+1] != "" || p.Scope&param.Choose != 0) {
+			return false
+		}
+	}
+	return true
+}
+
+// MayCut reports whether the user of the form around may filter and slice the rows, and change their roles.
+func MayCut(ctx context.Context) bool { return Allows(ctx, "where", "") }
+
 // around makes a component that decides how its children are rendered.
 func around(render func(ctx context.Context, w io.Writer, children templ.Component) error) templ.Component {
 	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
@@ -29,9 +52,9 @@ func around(render func(ctx context.Context, w io.Writer, children templ.Compone
 	})
 }
 
-func scoped(id string) templ.Component {
+func scoped(f Form) templ.Component {
 	return around(func(ctx context.Context, w io.Writer, children templ.Component) error {
-		return children.Render(context.WithValue(ctx, scopeKey{}, id), w)
+		return children.Render(context.WithValue(WithLocked(ctx, f.Locked), scopeKey{}, f.ID), w)
 	})
 }
 

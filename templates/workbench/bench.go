@@ -85,8 +85,8 @@ func PageNeeds(d *analysis.Description, v *param.View) analysis.Needs {
 	return needs
 }
 
-func benchForm(id, state string) ui.Form {
-	return ui.Form{ID: "bench", Class: "bench", Page: "/d/" + id, Live: "/live/d/" + id, State: state, Moves: true}
+func benchForm(id, state string, access analysis.Access) ui.Form {
+	return ui.Form{ID: "bench", Class: "bench", Page: "/d/" + id, Live: "/live/d/" + id, State: state, Moves: true, Locked: access.Locks()}
 }
 
 // Here returns the page's own address.

@@ -30,6 +30,7 @@ type fault struct {
 // withoutFaults returns the view to give away, less whatever would make its report fail.
 func withoutFaults(b *Bench) (sound param.View, faults []fault) {
 	sound = param.Parse(query.Read(b.shared), param.Viewing).View
+	sound.Sealer = b.View.Sealer
 	sound.Generator, sound.Slices, sound.Require = b.View.Generator, nil, nil
 	if b.BaselineProblem != nil {
 		faults = append(faults, fault{b.BaselineProblem, i18n.T(b.Lang, "the baseline"), []string{"baseline", ""}})

@@ -23,7 +23,7 @@ import (
 )
 
 var casesPanel = &panel{
-	tab: "cases", name: "Cases", isWide: true, forFiles: true,
+	tab: "cases", name: "Cases", isWide: true, forFiles: true, listsRows: true,
 	needs: Always(analysis.NeedCases),
 	draw:  casesTool,
 }

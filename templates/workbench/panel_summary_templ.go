@@ -18,7 +18,7 @@ import (
 )
 
 var summaryPanel = &panel{
-	tab: "summary", name: "Summary", draw: summaryTool,
+	tab: "summary", name: "Summary", searches: true, draw: summaryTool,
 	offered: func(d *analysis.Description, _ *param.View) bool { return !d.Generated },
 }
 
@@ -202,7 +202,7 @@ func SummaryResult(b *Bench) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			} else {
+			} else if f.Shown != nil {
 				templ_7745c5c3_Var10 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

@@ -27,7 +27,7 @@ var (
 	attribute = regexp.MustCompile(`(?i)^@attribute\s+(` + quoted + `|[^\s{]+)\s*(.+)`)
 	// token is a value or a comment. Commas and spaces both separate them.
 	token   = regexp.MustCompile(quoted + `|%.*|[^\s,%]+`)
-	escaped = regexp.MustCompile(`\\(.)`)
+	escaped = regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|[0-3][0-7]{2}|.)`)
 
 	badRow = problem.Define(problem.BadValue, "Line {{.line}} does not have one value for each of the {{count .n}} attributes. "+
 		"Write ? for a missing value, and give any weight an attribute of its own.")
@@ -117,7 +117,7 @@ func (r *reader) readHeader(f *source.File) error {
 			continue
 		}
 		omitted := table.TextOf("0")
-		if choices := tokensOf(strings.Trim(parts[2], "{}")); parts[2][0] == '{' && len(choices) > 0 {
+		if choices := tokensOf(strings.Trim(strings.Join(tokensOf(parts[2]), " "), "{}")); parts[2][0] == '{' && len(choices) > 0 {
 			omitted = cellOf(choices[0])
 		}
 		f.Names, r.omitted = append(f.Names, cellOf(parts[1]).Text), append(r.omitted, omitted)
@@ -148,7 +148,7 @@ func (r *reader) nextRow() (source.Row, error) {
 
 // sparse reads {1 0.9, 3 yes}, or returns nil.
 func (r *reader) sparse(line string) []table.Value {
-	inner, closed := strings.CutSuffix(line[1:], "}")
+	inner, closed := strings.CutSuffix(strings.Join(tokensOf(line[1:]), " "), "}") // which drops a comment
 	cells := slices.Clone(r.omitted)
 	for pair := range slices.Chunk(tokensOf(inner), 2) {
 		column, err := strconv.Atoi(pair[0])
@@ -169,7 +169,15 @@ func cellOf(text string) table.Value {
 		return table.Value{}
 	}
 	if last := len(text) - 1; last > 0 && text[0] == text[last] && (text[0] == '\'' || text[0] == '"') {
-		text = escaped.ReplaceAllString(text[1:last], "$1")
+		text = escaped.ReplaceAllStringFunc(text[1:last], unescaped)
 	}
 	return table.TextOf(source.Clean(text))
+}
+
+// unescaped reads an escape as Weka does. A backslash before any other character stands for that character.
+func unescaped(escape string) string {
+	if char, _, _, err := strconv.UnquoteChar(escape, 0); err == nil {
+		return string(char)
+	}
+	return escape[1:]
 }

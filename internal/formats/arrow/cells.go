@@ -3,7 +3,9 @@ package arrow
 import (
 	"bytes"
 	"encoding/base64"
+	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -122,18 +124,41 @@ func typing(values library.Array) func(row int) table.Value {
 	case *array.Dictionary:
 		words := column{Array: a.Dictionary(), typed: typing(a.Dictionary())}
 		return func(row int) table.Value { return words.cell(a.GetValueIndex(row)) }
+	case interface{ Value(int) []byte }:
+		return func(row int) table.Value { return source.Binary(a.Value(row)) }
 	case array.ListLike:
+		isNested := holdsLists(a.ListValues().DataType())
 		return func(row int) table.Value {
-			if start, end := a.ValueOffsets(row); end-start > table.MaxClasses {
-				return table.TextOf("[…]")
+			if start, end := a.ValueOffsets(row); isNested || end-start > table.MaxClasses {
+				return notShown
 			}
 			return table.TextOf(a.ValueStr(row))
 		}
+	}
+	if holdsLists(values.DataType()) {
+		return func(int) table.Value { return notShown }
 	}
 	// The text is copied, since its buffer will be used again.
 	return func(row int) table.Value {
 		return table.TextOf(source.Clean(strings.ToValidUTF8(strings.Clone(values.ValueStr(row)), "\ufffd")))
 	}
+}
+
+// notShown stands for a list that cannot be scores. Its text could be far larger than the file.
+var notShown = table.TextOf("[…]")
+
+func holdsLists(kind library.DataType) bool {
+	switch kind := kind.(type) {
+	case library.ListLikeType:
+		return true
+	case library.ExtensionType:
+		return holdsLists(kind.StorageType())
+	case *library.DictionaryType:
+		return holdsLists(kind.ValueType)
+	case library.NestedType:
+		return slices.ContainsFunc(kind.Fields(), func(f library.Field) bool { return holdsLists(f.Type) })
+	}
+	return false
 }
 
 // decimal keeps a long whole number as text, so that an id stays exact.
@@ -156,6 +181,8 @@ func zoneOf(kind *library.TimestampType) *time.Location {
 // Parquet itself keeps only the moment in UTC.
 func Zones(encoded string, o source.Options) (zones map[string]*time.Location) {
 	schema, _ := base64.StdEncoding.DecodeString(encoded) // a bad one is no schema
+	defer func() { _ = recover() }()                      // nor is a damaged one
+	outlineOfStreams(io.NewSectionReader(bytes.NewReader(schema), 0, int64(len(schema))))
 	limit := int64(len(schema)) + 1
 	r, err := ipc.NewReader(bytes.NewReader(schema), ipc.WithAllocator(&memory{options: o}), ipc.WithMetadataSizeLimit(limit),
 		ipc.WithBodySizeLimit(limit))

@@ -12,12 +12,15 @@ type memory struct {
 	options source.Options
 	spare   [][]byte
 	asked   int64
+	// fileSize bounds a buffer: no compression shrinks one by more than 32,768 times.
+	fileSize int64
 	// refusal is why it has panicked, which is an allocator's only way to refuse.
 	refusal error
 }
 
 func (m *memory) Allocate(size int) []byte {
 	const mostSpare = 256
+	require(int64(size)>>15 <= m.fileSize)
 	m.asked += int64(size)
 	if size < 0 || m.asked/2 > m.options.Limit() { // a buffer counts packed and unpacked
 		m.refusal = source.TooLarge(m.options.Limit())

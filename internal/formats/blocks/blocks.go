@@ -107,7 +107,10 @@ func (t *Text) Read(ctx context.Context, into *table.Builder, f Format) error {
 				if k.parse == nil {
 					k.Batch, k.parse = into.NewBatch(), f.NewParser()
 				}
-				source.OnACore(func() { k.err = k.parse(k) })
+				source.OnACore(func() {
+					defer source.RecoverAsDamaged(&k.err, source.AnyFile)
+					k.err = k.parse(k)
+				})
 				k.done.Done()
 				runtime.Gosched() // lets it be taken at once
 			}

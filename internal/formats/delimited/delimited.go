@@ -60,7 +60,7 @@ func (s *stream) next() (grid.Row, error) {
 }
 
 func (s split) row(text []byte, line int) grid.Row {
-	r := grid.Row{Line: line, Cells: s.cells, Unterminated: s.unterminated}
+	r := grid.Row{Line: line, Cells: s.cells, Unterminated: s.unterminated, Untrimmed: s.untrimmed}
 	if s.lines > 1 {
 		r.Lines = bytes.ReplaceAll(bytes.ReplaceAll(text[:s.length], []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}

@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/problem"
@@ -30,6 +31,8 @@ type split struct {
 	lines        int
 	unterminated bool
 	fault        splitFault
+	// untrimmed has what some of its cells were before they were trimmed. No number is among them.
+	untrimmed map[string]string
 }
 
 var strayQuote = problem.Define(problem.Unreadable,
@@ -64,6 +67,7 @@ func (d dialect) splitAnyLength(text []byte, final bool) split {
 		i = len(byteOrderMark)
 	}
 	for {
+		indented := i
 		for i < len(text) && (text[i] == ' ' || text[i] == '\t' && d.delimiter != '\t') {
 			i++
 		}
@@ -89,7 +93,10 @@ func (d dialect) splitAnyLength(text []byte, final bool) split {
 			return split{fault: brokenQuote}
 		}
 		if d.delimiter != ' ' || i > start || quoted != nil || len(s.cells) == 0 {
-			s.cells = append(s.cells, source.Clean(string(quoted)+string(text[start:i])))
+			if quoted != nil || d.delimiter == ' ' {
+				indented = start
+			}
+			s.add(string(quoted) + string(text[indented:i]))
 		}
 		switch {
 		case len(s.cells) > source.MaxColumns:
@@ -110,6 +117,18 @@ func (d dialect) splitAnyLength(text []byte, final bool) split {
 		}
 		i++
 	}
+}
+
+func (s *split) add(written string) {
+	cell := source.Clean(written)
+	s.cells = append(s.cells, cell)
+	if cell == written || cell == "" || source.IsNumber(cell) {
+		return
+	}
+	if s.untrimmed == nil {
+		s.untrimmed = map[string]string{}
+	}
+	s.untrimmed[cell] = cmp.Or(s.untrimmed[cell], written)
 }
 
 func (d dialect) endsCell(rest []byte) bool {

@@ -28,6 +28,8 @@ type Row struct {
 	Unterminated bool
 	// Lines is the row as it was written, if it has several.
 	Lines []byte
+	// Untrimmed has what some of its cells were before they were trimmed.
+	Untrimmed map[string]string
 }
 
 func (r Row) cell(column int) string {
@@ -212,6 +214,7 @@ func splitsANumber(r Row, column int) bool {
 func (l *Layout) describe() {
 	f := l.File
 	f.Names, f.HasHeader = l.header.Cells, l.header.Line > 0
+	f.Untrimmed = l.header.Untrimmed
 	if !f.HasHeader {
 		f.Names, f.Header = make([]string, l.usualWidth()), noHeader.With()
 	} else if l.header.Line > 1 {

@@ -7,10 +7,12 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/table"
 )
 
@@ -23,6 +25,8 @@ var (
 	notRead   = i18n.Stored("npz.not_read",
 		"These arrays hold objects, or do not have one row for each of the {{count .rows}} cases, so they were not read: {{list .arrays}}.")
 
+	whichArrays = problem.Define(problem.BadParameter,
+		"These arrays have different lengths, and so are several tables: {{list .tables}}. Which is to be read?")
 	uneven = problem.Define(problem.Unreadable,
 		"The arrays {{quote .first}} and {{quote .second}} have {{count .firstLength}} and {{count .secondLength}} rows, "+
 			"so there is no telling which belong together. Give each the same length.")
@@ -61,18 +65,17 @@ func OpenAll(files []Named, o source.Options, use func(*source.File) error) erro
 	if len(all) == 0 || len(all) == 1 && all[0].columns == 1 && ofObjects.Is(firstFault) {
 		return firstFault
 	}
-	// Beside two of the greatest length, a shorter one lists such things as the classes.
-	rows := all.rows()
-	if longest := slices.DeleteFunc(slices.Clone(all), func(a *array) bool { return a.rows < rows }); len(longest) > 1 {
-		for _, a := range all {
-			if a.rows < rows {
-				passedOver = append(passedOver, a.name)
-			}
-		}
-		all = longest
-	}
-
 	f := &source.File{Format: []i18n.Message{nameOfAll.With()}, HasHeader: true}
+	chosen, err := all.chooseTable(f, o.Sheet)
+	if err != nil {
+		return err
+	}
+	for _, a := range all {
+		if !slices.Contains(chosen, a) {
+			passedOver = append(passedOver, a.name)
+		}
+	}
+	all = chosen
 	for _, a := range all {
 		f.Names = append(f.Names, a.columnNames()...)
 	}
@@ -80,9 +83,44 @@ func OpenAll(files []Named, o source.Options, use func(*source.File) error) erro
 		return source.TooManyColumns(0)
 	}
 	if passedOver != nil {
-		f.Notes = []problem.Note{{Code: "passed_over", Message: notRead.With("rows", rows, "arrays", passedOver)}}
+		f.Notes = []problem.Note{{Code: "passed_over", Message: notRead.With("rows", all.rows(), "arrays", passedOver)}}
 	}
 	return all.show(f, o, use)
+}
+
+// chooseTable returns the arrays to read. Those of one length are a table if they have two columns, and any other lists
+// such things as the classes. With no table of several arrays, they may be a list of scores for each class.
+func (all arrays) chooseTable(f *source.File, wanted string) (arrays, error) {
+	var tables []arrays
+	var names []string
+	for i, first := range all {
+		alike := slices.DeleteFunc(slices.Clone(all), func(a *array) bool { return a.rows != first.rows })
+		if alike[0] == all[i] && (len(alike) > 1 || first.columns > 1) {
+			tables, names = append(tables, alike), append(names, strings.Join(alike.names(), ", "))
+		}
+	}
+	switch {
+	case len(tables) == 1 && len(tables[0]) > 1:
+		return tables[0], nil
+	case len(tables) < 2:
+		return all, nil
+	}
+	at, found := query.Find(names, wanted)
+	if !found {
+		at = slices.IndexFunc(tables, func(t arrays) bool { return slices.Contains(t.names(), wanted) })
+	}
+	if at < 0 {
+		return nil, whichArrays.With("tables", names).Ask("sheet", names...)
+	}
+	f.Sheets, f.Sheet, f.Packed = names, names[at], true
+	return tables[at], nil
+}
+
+func (all arrays) names() (names []string) {
+	for _, a := range all {
+		names = append(names, a.name)
+	}
+	return names
 }
 
 func (a *array) columnNames() (names []string) {

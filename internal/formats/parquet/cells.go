@@ -2,13 +2,11 @@ package parquet
 
 import (
 	"encoding/binary"
-	"encoding/hex"
 	"fmt"
 	"math"
 	"math/big"
 	"strconv"
 	"time"
-	"unicode/utf8"
 
 	library "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
@@ -68,10 +66,7 @@ func physical(v library.Value) table.Value {
 		t := v.Int96()
 		return table.DateOf(time.Unix(secondsInDay*(int64(t[2])-julian1970), int64(t[1])<<32|int64(t[0])).UTC())
 	}
-	if b := v.ByteArray(); !utf8.Valid(b) {
-		return table.TextOf("0x" + hex.EncodeToString(b))
-	}
-	return table.TextOf(source.Clean(string(v.ByteArray())))
+	return source.Binary(v.ByteArray())
 }
 
 func integer(v library.Value) int64 {

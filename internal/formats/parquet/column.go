@@ -15,16 +15,11 @@ import (
 
 // column reads one group's flat column a page at a time, and types each word of a dictionary once for each batch.
 type column struct {
-	leaf
-	pages library.Pages
-	page  library.Page
+	*pages
 	// line is that of the next cell, and end the one after the group.
 	line, end int
 
-	// What is left of the page: its levels if it has blanks, and its values in one of four forms.
-	inPage   int
-	levels   []byte
-	indexes  []int32
+	// What is left of a plain page, in one of three forms.
 	doubles  []float64
 	integers []int64
 	values   library.ValueReader
@@ -41,78 +36,62 @@ var cellTooLong = problem.Define(problem.TooLarge,
 type word struct{ line, long int }
 
 func (f *file) column(l leaf, group, line int) *column {
-	g := f.RowGroups()[group]
-	return &column{
-		leaf:   l,
-		pages:  g.ColumnChunks()[l.index].Pages(),
-		line:   line,
-		end:    line + int(g.NumRows()),
-		buffer: make([]library.Value, 256),
-	}
+	rows := int(f.Metadata().RowGroups[group].NumRows)
+	return &column{pages: f.pages(l, group), line: line, end: line + rows, buffer: make([]library.Value, 256)}
 }
 
-func (c *column) close() {
-	library.Release(c.page)
-	_ = c.pages.Close() // it only returns buffers to a pool
-}
-
-// fill relies on the library to check each page that has a checksum. A column with too few or too many values is damaged as well.
+// fill adds the next cells. A column with too few or too many of them is damaged.
 func (c *column) fill(v *table.Vector, rows int) (longText int64, err error) {
+	isBlank := func(level byte) bool { return level != c.highest[definition] }
 	for c.longText = 0; rows > 0 && err == nil; {
-		if c.inPage == 0 && c.turnPage() != nil {
-			return 0, source.Damaged(parquetFile)
+		if c.inPage == 0 {
+			if err := c.turnPage(); err != nil {
+				return 0, asProblem(err)
+			}
 		}
 		n := min(rows, c.inPage)
-		switch {
-		case c.values != nil:
+		if c.values != nil {
 			n = min(n, len(c.buffer))
-			err = c.addValues(v, n)
-		case c.levels != nil && c.levels[0] != c.defined:
+		}
+		if c.definitions != nil {
+			if blank := slices.IndexFunc(c.definitions[:n], isBlank); blank >= 0 {
+				n = blank
+			}
+		}
+		switch {
+		case n == 0:
 			n = 1
 			v.Add(table.Value{})
+		case c.values != nil:
+			err = c.addValues(v, n)
 		default:
-			if c.levels != nil {
-				if blank := slices.IndexFunc(c.levels[:n], func(level byte) bool { return level != c.defined }); blank >= 0 {
-					n = blank
-				}
-			}
 			err = c.addDense(v, n)
 		}
-		if c.levels != nil {
-			c.levels = c.levels[n:]
-		}
-		rows, c.inPage, c.line = rows-n, c.inPage-n, c.line+n
+		c.pass(n)
+		rows, c.line = rows-n, c.line+n
 	}
-	if err == nil && c.line == c.end && (c.inPage > 0 || !errors.Is(c.turnPage(), io.EOF)) {
+	if err == nil && c.line == c.end && (c.inPage > 0 || !errors.Is(c.turn(), io.EOF)) {
 		err = source.Damaged(parquetFile)
 	}
 	return c.longText, err
 }
 
-func (c *column) turnPage() (err error) {
-	for c.inPage == 0 {
-		library.Release(c.page)
-		if c.page, err = c.pages.ReadPage(); err != nil {
-			return err
-		}
-		c.inPage = int(c.page.NumRows())
+func (c *column) turnPage() error {
+	if err := c.turn(); err != nil {
+		return err
 	}
-	c.levels, c.indexes, c.doubles, c.integers, c.values = c.page.DefinitionLevels(), nil, nil, nil, nil
-	if c.page.NumNulls() == 0 {
-		c.levels = nil
-	}
-	switch data, dictionary := c.page.Data(), c.page.Dictionary(); {
-	case dictionary != nil:
-		c.indexes = data.Int32()
-		if c.typed == nil {
-			c.typed = make([]word, dictionary.Len())
+	c.doubles, c.integers, c.values = nil, nil, nil
+	switch {
+	case c.plain == nil:
+		if c.typed == nil && c.dictionary != nil {
+			c.typed = make([]word, c.dictionary.Len())
 		}
-	case c.cell == nil && c.page.Type().Kind() == library.Double:
-		c.doubles = data.Double()
-	case c.cell == nil && c.page.Type().Kind() == library.Int64:
-		c.integers = data.Int64()
+	case c.cell == nil && c.kind.Kind() == library.Double:
+		c.doubles = new(c.plain.Data()).Double()
+	case c.cell == nil && c.kind.Kind() == library.Int64:
+		c.integers = new(c.plain.Data()).Int64()
 	default:
-		c.values = c.page.Values()
+		c.values = c.plain.Values()
 	}
 	return nil
 }
@@ -129,7 +108,7 @@ func (c *column) addDense(v *table.Vector, n int) error {
 		c.integers = c.integers[n:]
 		return nil
 	}
-	dictionary, first := c.page.Dictionary(), c.line-v.Len()
+	first := c.line - v.Len()
 	for i, index := range c.indexes[:n:len(c.indexes)] {
 		w := &c.typed[index]
 		c.longText += int64(w.long)
@@ -138,7 +117,7 @@ func (c *column) addDense(v *table.Vector, n int) error {
 			continue
 		}
 		before := c.longText
-		blank, err := c.add(v, dictionary.Index(index), c.line+i)
+		blank, err := c.add(v, c.dictionary.Index(index), c.line+i)
 		if err != nil {
 			return err
 		} else if !blank {

@@ -1,93 +1,69 @@
 package parquet
 
 import (
-	"bufio"
-	"cmp"
 	"errors"
 	"io"
 
 	library "github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/encoding/thrift"
-	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/roclab/roclab/internal/formats/source"
 )
 
-// cursor walks one column through the row groups.
+// cursor walks one column through the row groups, a value at a time.
 type cursor struct {
-	leaf
-	file           *file
-	opened         int // row groups
-	reader         library.ColumnChunkValueReader
-	left           int64 // in the open group
-	buffer, unread []library.Value
+	*pages
+	group int
+	// rowsLeft is of the open group.
+	rowsLeft int64
+	values   library.ValueReader
+	value    [1]library.Value
 }
 
 func (f *file) cursor(l leaf, group int) *cursor {
-	return &cursor{leaf: l, file: f, opened: group, buffer: make([]library.Value, 256)}
+	return &cursor{pages: f.pages(l, group), group: group, rowsLeft: f.Metadata().RowGroups[group].NumRows}
 }
 
-// take passes on the next n values. The library checks each page that has a
-// checksum; a column that has too few or too many values is damaged as well.
-func (c *cursor) take(n int, use func(library.Value)) (err error) {
+// takeRow passes on the values of the next row, however many it has. A column with too few or too many rows is damaged.
+func (c *cursor) takeRow(use func(library.Value)) (err error) {
 	defer source.RecoverAsDamaged(&err, parquetFile)
-	for n > 0 {
-		if c.left == 0 && !c.nextGroup() {
-			return source.Damaged(parquetFile)
-		}
-		read, err := c.reader.ReadValues(c.buffer[:min(int64(n), c.left, int64(len(c.buffer)))])
-		if read == 0 || err != nil && !errors.Is(err, io.EOF) {
-			return source.Damaged(parquetFile)
-		}
-		for _, v := range c.buffer[:read] {
-			use(v)
-		}
-		n, c.left = n-read, c.left-int64(read)
-		if c.left == 0 {
-			if extra, err := c.reader.ReadValues(c.buffer); extra > 0 || !errors.Is(err, io.EOF) {
-				return source.Damaged(parquetFile)
+	for c.rowsLeft == 0 {
+		c.close()
+		*c = *c.file.cursor(c.leaf, c.group+1)
+	}
+	c.rowsLeft--
+	for isFirst := true; ; isFirst = false {
+		if c.inPage == 0 {
+			if err := c.turn(); errors.Is(err, io.EOF) && !isFirst && c.rowsLeft == 0 {
+				return nil
+			} else if err != nil {
+				return asProblem(err)
+			}
+			if c.plain != nil {
+				c.values = c.plain.Values()
 			}
 		}
-	}
-	return nil
-}
-
-// nextGroup opens the next row group that has rows, unless it is damaged.
-func (c *cursor) nextGroup() bool {
-	for c.left == 0 {
-		c.close()
-		if !c.file.dictionaryIsPlain(c.leaf, c.opened) {
-			return false
+		startsRow := c.repetitions == nil || c.repetitions[0] == 0
+		if startsRow && !isFirst && c.rowsLeft == 0 {
+			return source.Damaged(parquetFile)
+		} else if startsRow && !isFirst {
+			return nil
 		}
-		group := c.file.RowGroups()[c.opened]
-		c.reader, c.left, c.opened = library.NewColumnChunkValueReader(group.ColumnChunks()[c.index]), group.NumRows(), c.opened+1
+		use(c.next())
 	}
-	return true
 }
 
-func (f *file) chunk(l leaf, group int) *format.ColumnMetaData {
-	return &f.Metadata().RowGroups[group].Columns[l.index].MetaData
-}
-
-func (f *file) firstPage(l leaf, group int) (header format.PageHeader, err error) {
-	chunk := f.chunk(l, group)
-	start := io.NewSectionReader(f, cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset), chunk.TotalCompressedSize)
-	err = thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(bufio.NewReader(start))).Decode(&header)
-	return header, err
-}
-
-// dictionaryIsPlain checks a chunk's dictionary, if it has one. No checksum
-// covers a page's header, and the library would decode it by whatever that names.
-func (f *file) dictionaryIsPlain(l leaf, group int) bool {
-	header, err := f.firstPage(l, group)
-	encoding := header.DictionaryPageHeader.V.Encoding
-	return f.chunk(l, group).NumValues == 0 ||
-		err == nil && (encoding == format.Plain || encoding == format.PlainDictionary) //nolint:staticcheck // files are still written with it
-}
-
-func (c *cursor) close() {
-	if c.reader != nil {
-		_ = c.reader.Close() // it only returns buffers to a pool
-		c.reader = nil
+// next takes a cell of the page at hand.
+func (c *cursor) next() (v library.Value) {
+	switch {
+	case c.definitions != nil && c.definitions[0] != c.highest[definition]:
+	case c.indexes != nil && uint(c.indexes[0]) >= uint(c.dictionary.Len()):
+		panic(errDamaged)
+	case c.indexes != nil:
+		v, c.indexes = c.dictionary.Index(c.indexes[0]), c.indexes[1:]
+	default:
+		_, _ = c.values.ReadValues(c.value[:]) // the page has been counted
+		v = c.value[0]
 	}
+	c.pass(1)
+	return v
 }

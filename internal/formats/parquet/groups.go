@@ -33,9 +33,6 @@ func (f *file) read(ctx context.Context, request source.Request) error {
 	r.textLeft.Store(f.options.Limit())
 	r.spare.New = func() any { return r.into.NewBatch() }
 	atOnce := min(source.Cores()+1, len(f.RowGroups()))
-	if err := f.options.Hold(int64(atOnce) * r.largestGroup()); err != nil {
-		return err
-	}
 	var decoders sync.WaitGroup
 	defer decoders.Wait()
 	ctx, stop := context.WithCancel(ctx)
@@ -67,20 +64,6 @@ func (f *file) read(ctx context.Context, request source.Request) error {
 	return nil
 }
 
-// largestGroup bounds the memory that a group's pages take.
-func (r *reading) largestGroup() (largest int64) {
-	for group := range r.RowGroups() {
-		var size int64
-		for _, spec := range r.into.Specs() {
-			if spec.Position <= len(r.leaves) {
-				size += max(0, r.chunk(r.leaves[spec.Position-1], group).TotalUncompressedSize)
-			}
-		}
-		largest = max(largest, size)
-	}
-	return largest
-}
-
 // filler adds a column's next cells to a vector.
 type filler interface {
 	fill(v *table.Vector, rows int) (longText int64, err error)
@@ -100,10 +83,8 @@ func (r *reading) decode(ctx context.Context, group, line int, batches chan<- *t
 		var c filler
 		if at := spec.Position - 1; at >= len(r.leaves) {
 			c = r.listCursor(r.lists[at-len(r.leaves)], group)
-		} else if r.dictionaryIsPlain(r.leaves[at], group) {
-			c = r.column(r.leaves[at], group, line)
 		} else {
-			return source.Damaged(parquetFile)
+			c = r.column(r.leaves[at], group, line)
 		}
 		defer c.close()
 		columns = append(columns, c)

@@ -2,15 +2,12 @@ package parquet
 
 import (
 	"cmp"
-	"errors"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 
 	library "github.com/parquet-go/parquet-go"
 
-	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/usertext"
 )
@@ -110,32 +107,4 @@ func (c listCursor) next() (table.Value, error) {
 		}
 	}
 	return table.TextOf("[" + strings.Join(items, ", ") + "]"), nil
-}
-
-// takeRow passes on the values of the next row, however many it has.
-func (c *cursor) takeRow(use func(library.Value)) (err error) {
-	defer source.RecoverAsDamaged(&err, parquetFile)
-	if c.left == 0 && !c.nextGroup() {
-		return source.Damaged(parquetFile)
-	}
-	c.left--
-	for first := true; ; first = false {
-		if len(c.unread) == 0 {
-			read, err := c.reader.ReadValues(c.buffer)
-			c.unread = c.buffer[:read]
-			if err != nil && !errors.Is(err, io.EOF) || read == 0 && (first || c.left > 0) {
-				return source.Damaged(parquetFile)
-			} else if read == 0 {
-				return nil
-			}
-		}
-		if !first && c.unread[0].RepetitionLevel() == 0 {
-			if c.left == 0 {
-				return source.Damaged(parquetFile)
-			}
-			return nil
-		}
-		use(c.unread[0])
-		c.unread = c.unread[1:]
-	}
 }

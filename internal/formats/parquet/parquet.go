@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/binary"
 	"io"
 	"slices"
 	"strings"
@@ -33,8 +34,9 @@ var (
 // leaf is a column as the file stores it.
 type leaf struct {
 	index int
-	// defined is the level of a cell that is not blank.
-	defined byte
+	kind  library.Type
+	// highest has its highest levels. A cell with a lower level of definition is blank.
+	highest [2]byte
 	cell    func(library.Value) table.Value
 }
 
@@ -43,6 +45,25 @@ type file struct {
 	leaves  []leaf
 	lists   []list
 	options source.Options
+	// inUse is the memory of the pages that are open, and mostInUse the most that it has been.
+	counting         sync.Mutex
+	inUse, mostInUse int64
+}
+
+// hold changes the count of the pages' memory.
+func (f *file) hold(bytes int64) error {
+	f.counting.Lock()
+	defer f.counting.Unlock()
+	f.inUse += bytes
+	more := f.inUse - f.mostInUse
+	switch {
+	case more <= 0:
+		return nil
+	case f.inUse > 2*max(f.options.Limit(), source.DefaultMaxBytes/4):
+		return source.TooLarge(f.options.Limit())
+	}
+	f.mostInUse = f.inUse
+	return f.options.Hold(more)
 }
 
 // Open reads the top of a file, and calls use while the rest can be read.
@@ -56,6 +77,9 @@ func Open(_ context.Context, stored *io.SectionReader, o source.Options, use fun
 
 func open(stored *io.SectionReader, o source.Options) (_ *source.File, err error) {
 	defer source.RecoverAsDamaged(&err, parquetFile)
+	if err := checkFooter(stored); err != nil {
+		return nil, asProblem(err)
+	}
 	f := &file{options: o}
 	if f.File, err = library.OpenFile(stored, stored.Size(), library.SkipPageIndex(true), library.SkipBloomFilters(true)); err != nil {
 		return nil, source.Damaged(parquetFile)
@@ -74,7 +98,7 @@ func open(stored *io.SectionReader, o source.Options) (_ *source.File, err error
 		column, _ := f.Schema().Lookup(path...)
 		zone := func() *time.Location { return cmp.Or(zones()[strings.Join(path, ".")], time.UTC) }
 		cell := cellOf(column.Node.Type(), elements[column.ColumnIndex].LogicalType.Value, zone)
-		l := leaf{column.ColumnIndex, byte(column.MaxDefinitionLevel), cell}
+		l := leaf{column.ColumnIndex, column.Node.Type(), [2]byte{byte(column.MaxRepetitionLevel), byte(column.MaxDefinitionLevel)}, cell}
 		if at := f.listAt(path); at > 0 {
 			f.addToList(path, at, l, column.MaxRepetitionLevel)
 		} else {
@@ -88,6 +112,45 @@ func open(stored *io.SectionReader, o source.Options) (_ *source.File, err error
 		return opened, nil
 	}
 	return opened, f.readTop(opened)
+}
+
+// checkFooter decodes the footer within bounds, before the library does so without any.
+func checkFooter(stored *io.SectionReader) error {
+	var end [8]byte
+	if _, err := stored.ReadAt(end[:], stored.Size()-8); err != nil {
+		return err
+	}
+	size := int64(binary.LittleEndian.Uint32(end[:]))
+	if size > stored.Size()-8 || string(end[4:]) != "PAR1" {
+		return errDamaged
+	}
+	var footer format.FileMetaData
+	if _, err := decodeThrift(io.NewSectionReader(stored, stored.Size()-8-size, size), &footer); err != nil {
+		return err
+	}
+	var childrenLeft []int32 // at each level of the schema
+	leaves := 0
+	for _, element := range footer.Schema {
+		if last := len(childrenLeft) - 1; last >= 0 {
+			childrenLeft[last]--
+		}
+		if childrenLeft = append(childrenLeft, element.NumChildren.V); len(childrenLeft) > deepest {
+			return errDamaged
+		}
+		for len(childrenLeft) > 0 && childrenLeft[len(childrenLeft)-1] <= 0 {
+			childrenLeft = childrenLeft[:len(childrenLeft)-1]
+		}
+		if element.Type.Valid {
+			leaves++
+		}
+	}
+	switch {
+	case leaves > source.MaxColumns:
+		return source.TooManyColumns(0)
+	case len(childrenLeft) > 0, slices.ContainsFunc(footer.RowGroups, func(g format.RowGroup) bool { return len(g.Columns) != leaves }):
+		return errDamaged
+	}
+	return nil
 }
 
 // listAt returns how much of a leaf's path names the list that it is in, or 0.
@@ -129,8 +192,6 @@ func (f *file) check(elements []format.SchemaElement) error {
 		}
 	}
 	switch {
-	case len(f.Schema().Columns()) > source.MaxColumns:
-		return source.TooManyColumns(0)
 	case rows != f.NumRows() || rows < 0:
 		return source.Damaged(parquetFile)
 	case rows > table.MaxCells:
@@ -150,12 +211,13 @@ func (f *file) readTop(opened *source.File) error {
 			}
 			continue
 		}
-		c, row := f.cursor(l, 0), 0
-		err := c.take(len(opened.Top), func(v library.Value) { opened.Top[row].Cells[i], row = l.convert(shortened(v)), row+1 })
-		c.close()
-		if err != nil {
-			return err
+		c := f.cursor(l, 0)
+		for _, row := range opened.Top {
+			if err := c.takeRow(func(v library.Value) { row.Cells[i] = l.convert(shortened(v)) }); err != nil {
+				return err
+			}
 		}
+		c.close()
 	}
 	for i, l := range f.lists {
 		c := f.listCursor(l, 0)
@@ -173,10 +235,10 @@ func (f *file) readTop(opened *source.File) error {
 // isBulky spots a column of pictures or documents, whose first page alone would take much memory.
 func (f *file) isBulky(l leaf) bool {
 	const largePage = 16 << 20
-	header, _ := f.firstPage(l, 0)
+	var header format.PageHeader
+	_, _ = decodeThrift(f.pages(l, 0).unread, &header) // reading the column tells of any damage
 	size := int64(header.UncompressedPageSize)
-	values := header.DictionaryPageHeader.V.NumValues + header.DataPageHeader.V.NumValues + header.DataPageHeaderV2.V.NumValues
-	return size > largePage && size > source.LongestShown*int64(values)
+	return size > largePage && size > source.LongestShown*cellsIn(&header)
 }
 
 func shortened(v library.Value) library.Value {

@@ -2,9 +2,11 @@ package source
 
 import (
 	"bytes"
+	"encoding/hex"
 	"math"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
@@ -101,3 +103,11 @@ func Shortened(v table.Value) table.Value {
 
 // Uncalculated stands for a formula whose value was never stored.
 const Uncalculated = "#UNCALCULATED!"
+
+// Binary is a cell of bytes: their text if they are UTF-8, and otherwise their hex digits, so that ids stay apart.
+func Binary(cell []byte) table.Value {
+	if !utf8.Valid(cell) {
+		return table.TextOf("0x" + hex.EncodeToString(cell))
+	}
+	return table.TextOf(Clean(string(cell)))
+}

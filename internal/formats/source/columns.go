@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -23,6 +24,9 @@ func (f *File) Columns(o Options) ([]table.Spec, *table.Table, error) {
 		info.Unnamed = info.Name == ""
 		if info.Unnamed {
 			info.Name = fmt.Sprintf("column %d", i+1)
+		}
+		if written := cmp.Or(f.Untrimmed[name], name); written != info.Name && !info.Unnamed && copies[info.Name] == 0 {
+			info.Written = strings.ToValidUTF8(written, "\ufffd")
 		}
 		for base := info.Name; copies[info.Name] > 0; {
 			copies[base]++

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"log/slog"
 	"sync/atomic"
 
 	"github.com/roclab/roclab/internal/i18n"
@@ -37,7 +38,9 @@ var (
 	damaged   = problem.Define(problem.Unreadable, "The {{.file}} is cut off or damaged, so none of it was used. Save or download it again.")
 	emptyFile = problem.Define(problem.Empty, "The file is empty. It needs a header, then a row for each case with its label and its score.")
 	noRows    = problem.Define(problem.Empty, "The file has a header but no rows. Add a row for each case, with its label and its score.")
-	plainFile = i18n.Phrase("file")
+
+	// AnyFile names a file of no known kind.
+	AnyFile = i18n.Phrase("file")
 )
 
 // TooLarge is the refusal of a file past the limit on bytes.
@@ -67,7 +70,8 @@ func Empty(hasHeader bool) error {
 
 // RecoverAsDamaged keeps a library's panic on a malformed file from being ours.
 func RecoverAsDamaged(err *error, file i18n.Phrase) {
-	if recover() != nil {
+	if cause := recover(); cause != nil {
+		slog.Debug("a file could not be read", "cause", cause)
 		*err = Damaged(file)
 	}
 }
@@ -99,7 +103,7 @@ func (g *guard) Read(p []byte) (int, error) {
 
 // Guard holds a file to the limit on bytes.
 func (o Options) Guard(ctx context.Context, r io.Reader) io.Reader {
-	return o.GuardAs(ctx, r, plainFile)
+	return o.GuardAs(ctx, r, AnyFile)
 }
 
 // GuardAs is Guard for the contents of a kind of file.
@@ -114,5 +118,5 @@ func (o Options) GuardUnpacked(ctx context.Context, r io.Reader, file i18n.Phras
 
 // Limit holds a file to a limit of its format's own.
 func Limit(ctx context.Context, r io.Reader, most int64, refusal error) io.Reader {
-	return &guard{ctx, r, new(atomic.Int64), most, refusal, plainFile}
+	return &guard{ctx, r, new(atomic.Int64), most, refusal, AnyFile}
 }

@@ -48,6 +48,8 @@ type Hints struct {
 	IsTotal func(text string) bool
 	// Rank says how much a sheet looks like the table that is wanted.
 	Rank func(*File) int
+	// TruthAmong, unless nil, says which of a folder's two tables has the other's true labels, or gives −1.
+	TruthAmong func(names []string) int
 }
 
 // File is a table whose top has been read.
@@ -57,9 +59,11 @@ type File struct {
 	Header i18n.Message
 	ByRow  bool
 	Notes  []problem.Note
-	// Names has an entry for each column, as written. It may be empty.
+	// Names has an entry for each column. It may be empty.
 	Names     []string
 	HasHeader bool
+	// Untrimmed has, for each name that the format has trimmed, what it was before.
+	Untrimmed map[string]string
 	// Top holds the first rows that look like data. Complete means that no more follow.
 	Top      []Row
 	Complete bool
@@ -71,6 +75,8 @@ type File struct {
 	Encoding string
 	Sheets   []string
 	Sheet    string
+	// OpenTruth, unless nil, opens the table of true labels that came in the same folder or ZIP.
+	OpenTruth func(o Options, use func(*File) error) error
 	// Lists names the columns that hold a list in each row, and are read only if it is needed.
 	Lists []string
 	// Packed means that a short script could not open it: it is in a folder or a ZIP, or compressed other than by gzip.

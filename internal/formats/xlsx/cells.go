@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -105,12 +106,22 @@ func (w *workbook) loadStrings(r io.Reader) error {
 			}
 		}
 		if found {
-			w.strings = append(w.strings, cleanText(text))
+			w.addString(text)
 			if err := w.options.Hold(int64(len(text)) + overhead); err != nil {
 				return err
 			}
 		}
 	}
+}
+
+// addString also notes how the first texts, among which the headings are, were written.
+func (w *workbook) addString(written string) {
+	const headings = 1000
+	text := cleanText(written)
+	if len(w.strings) < headings && text != written && !escaped.MatchString(written) && !slices.Contains(w.strings, text) {
+		w.untrimmed[text] = written
+	}
+	w.strings = append(w.strings, text)
 }
 
 // content returns the value or the text within the element just opened, without a

@@ -51,12 +51,13 @@ func partName(name string) string {
 }
 
 type workbook struct {
-	ctx     context.Context
-	options source.Options
-	parts   map[string]*zip.File // by name in lower case
-	sheets  []sheetEntry
-	strings []string
-	styles  []style
+	ctx       context.Context
+	options   source.Options
+	parts     map[string]*zip.File // by name in lower case
+	sheets    []sheetEntry
+	strings   []string
+	untrimmed map[string]string
+	styles    []style
 	// from1904 is the date system of old Macs.
 	from1904 bool
 	// uncalculated means that the program that wrote it left its formulas for a spreadsheet to work out.
@@ -76,7 +77,7 @@ func Open(ctx context.Context, archive *zip.Reader, size int64, o source.Options
 	if size > maxBytes {
 		return tooLarge.With("most", maxBytes)
 	}
-	w := &workbook{ctx: ctx, options: o, parts: map[string]*zip.File{}}
+	w := &workbook{ctx: ctx, options: o, parts: map[string]*zip.File{}, untrimmed: map[string]string{}}
 	main, err := w.index(archive.File)
 	if err == nil {
 		err = w.load(main)
@@ -258,6 +259,7 @@ func (w *workbook) withSheet(i int, use func(*source.File) error) error {
 	}
 	f := layout.File
 	f.Sheets, f.Sheet, f.Read = w.sheetNames(), w.sheets[i].Name, layout.ReadAll(s.next)
+	f.Untrimmed = w.untrimmed
 	f.Format = []i18n.Message{name.With("sheet", f.Sheet)}
 	return use(f)
 }

@@ -4,6 +4,7 @@ import bz2
 import lzma
 import os
 import shutil
+import zipfile
 from pathlib import Path
 
 import numpy
@@ -11,6 +12,7 @@ import pandas
 import polars
 import pyarrow
 import pyarrow.dataset
+import pyarrow.parquet
 
 os.chdir(Path(__file__).parent)
 label, score = numpy.array([1, 0, 1, 0]), numpy.array([0.9, 0.1, 0.7654321, 0.4], dtype="float32")
@@ -33,12 +35,27 @@ nested = pyarrow.table({"label": label == 1, "out": [{"probs": numpy.array([1 - 
 with pyarrow.ipc.new_file("nested.arrow", nested.schema) as file:
     file.write_table(nested)
 
+plain = table.set_column(3, "site", table["site"].cast(pyarrow.string()).cast(pyarrow.binary())).replace_schema_metadata()
+with pyarrow.ipc.new_stream("binary.arrow", plain.schema) as stream:
+    stream.write_table(plain)
+pyarrow.parquet.write_table(plain, "lz4.parquet", compression="lz4", write_statistics=False)
+pyarrow.parquet.write_table(plain, "brotli.parquet", compression={"label": "brotli", "score": "gzip"}, write_statistics=False)
+encodings = {"label": "DELTA_BINARY_PACKED", "score": "BYTE_STREAM_SPLIT", "site": "DELTA_BYTE_ARRAY"}
+pyarrow.parquet.write_table(
+    plain, "delta.parquet", compression="none", use_dictionary=False, column_encoding=encodings, data_page_version="2.0"
+)
+pyarrow.parquet.write_table(nested, "nested.parquet", compression="zstd", store_schema=False)
+for name, method in {"bzip2.zip": zipfile.ZIP_BZIP2, "lzma.zip": zipfile.ZIP_LZMA}.items():
+    with zipfile.ZipFile(name, "w", method) as archive:
+        archive.writestr("cases.csv", text)
+
 pyarrow.dataset.write_dataset(table, "hive", format="parquet", partitioning=["site"], partitioning_flavor="hive")
 shutil.make_archive("hive", "zip", base_dir="hive")
 shutil.rmtree("hive")
 
 numpy.save("cases.npy", numpy.stack([label, score], axis=1).astype("float32"))
 numpy.savez_compressed("cases.npz", y_true=label, y_score=score, classes=["no", "yes"], notes=numpy.array([{}] * 4))
+numpy.savez("two-sets.npz", y_true=label, y_score=score, train_y=[*label, 1], train_score=[*score, 1])
 numpy.savez("lists.npz", positives=score[[0, 2]], negatives=score[[1, 3, 3]])
 
 formulas = pandas.DataFrame({"label": label, "age": [61, 35, 48, 52], "risk": [f"=B{row}/100" for row in range(2, 6)]})

@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/engine/work"
+	"github.com/roclab/roclab/internal/query"
+)
+
+// fillSearch adds the findings that come from columns which the view does not name.
+// A reader gets those of the view that was shared, at its threshold, and otherwise none.
+func (s *Session) fillSearch(ctx context.Context, r *analysis.Results, needs analysis.Needs) error {
+	g := s.data.grant
+	if !g.isSealed() {
+		return s.search(ctx, r, needs)
+	}
+	if !g.sealed.WeakSpots || g.sealed.Choice.Query() != s.View.Choice.Query() {
+		if needs.Has(analysis.NeedChecks) { // a summary says what it lacks
+			return nil
+		}
+		return notShared.With()
+	}
+	shared, err := open(ctx, s.door, s.origin, nil, query.Read(""), g.sealed)
+	if err != nil {
+		return err
+	}
+	shared.Progress = s.Progress
+	found, err := shared.judgeModels(ctx, 0)
+	if err != nil {
+		return err
+	}
+	if err := shared.search(ctx, found, needs); err != nil {
+		return err
+	}
+	r.Blunders, r.OverTime = found.Blunders, found.OverTime
+	if found.WeakSpots != nil {
+		r.WeakSpots = found.WeakSpots.WithoutPersonal()
+	}
+	decidesAlike := func(a, b *analysis.Model) bool { return a.Name == b.Name && a.Point.Counts == b.Point.Counts }
+	if !slices.EqualFunc(found.Judged, r.Judged, decidesAlike) {
+		r.SearchedAt = found.Focus
+	}
+	return nil
+}
+
+func (s *Session) search(ctx context.Context, r *analysis.Results, needs analysis.Needs) (err error) {
+	if needs.Has(analysis.NeedChecks) {
+		err = s.checkColumns(ctx, r)
+	}
+	if err != nil || !needs.Has(analysis.NeedWeakSpots) {
+		return err
+	}
+	var rules []analysis.Rule
+	for _, m := range r.Judged {
+		rules = append(rules, s.rule(m))
+	}
+	r.WeakSpots, err = ask(ctx, s.door, s.data.shelf, work.WeakSpots(s.data.Ranked, rules, s.View.Where, s.Progress))
+	return err
+}
+
+func (s *Session) checkColumns(ctx context.Context, r *analysis.Results) error {
+	b, m := &batch{door: s.door}, s.ranking(r.Focus.Name)
+	var byTime [len(analysis.EarlierShares)]*analysis.Binned
+	add(b, s.data.shelf, work.Blunders(s.data.Data, m, s.View.Where), &r.Blunders)
+	if r.HasOneThreshold() {
+		for i, share := range analysis.EarlierShares {
+			add(b, s.data.shelf, work.ByTime(s.data.Data, m, share), &byTime[i])
+		}
+	}
+	err := b.run(ctx)
+	for _, parts := range byTime {
+		if parts != nil && (r.OverTime == nil || r.OverTime.What == "") {
+			r.OverTime = cmp.Or(analysis.NewOverTime(parts, r), r.OverTime)
+		}
+	}
+	return err
+}
+
+func (s *Session) fillHonesty(ctx context.Context, r *analysis.Results, _ analysis.Needs) (err error) {
+	if r.HasOneThreshold() {
+		r.Honesty, err = ask(ctx, s.door, s.data.shelf, work.Honesty(s.ranking(r.Focus.Name)))
+	}
+	return err
+}
