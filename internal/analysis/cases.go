@@ -31,19 +31,21 @@ type Case struct {
 
 // Outcome is how a row fared. It has a cell or, among many classes, the two classes.
 type Outcome struct {
-	Score             metrics.Value
-	Cell              param.Cell
+	Score metrics.Value
+	Cell  param.Cell
+	// Zone is empty unless there are two thresholds.
+	Zone              param.Zone
 	Actual, Predicted string
 }
 
-// Selection says which rows a listing asks for. They are the first of some rows in the order of their scores.
+// Selection says which rows a listing asks for. They lie together among some rows in the order of their scores.
 type Selection struct {
 	// Has picks the rows to sort. It does not depend on the threshold, and Key names it.
 	Has func(i int) bool
 	Key string
-	// Reaches reports whether the listing runs as far as a score.
-	Reaches      func(score float64) bool
-	HighestFirst bool
+	// Reaches reports whether the listing runs as far as a score. Skips, unless nil, reports whether it has yet to start.
+	Reaches, Skips func(score float64) bool
+	HighestFirst   bool
 	// Weight is the total of the rows that are listed.
 	Weight float64
 }
@@ -112,18 +114,24 @@ func ListAll(task Task, focus Rule) List {
 
 // ListSelected lists a selection in logarithmic time, given its order.
 func ListSelected(task Task, focus Rule, s Selection, o *Order) List {
-	total := sort.Search(len(o.Scores), func(n int) bool { return !s.Reaches(o.Scores[o.nth(n, s.HighestFirst)]) })
+	countWhile := func(holds func(float64) bool) int {
+		return sort.Search(len(o.Scores), func(n int) bool { return holds == nil || !holds(o.Scores[o.nth(n, s.HighestFirst)]) })
+	}
+	start, end := countWhile(s.Skips), countWhile(s.Reaches)
 	from := func(offset int) iter.Seq[int] {
 		return func(yield func(int) bool) {
-			for n := offset; n < total; n++ {
+			for n := start + min(offset, end); n < end; n++ {
 				if !yield(int(o.Rows[o.nth(n, s.HighestFirst)])) {
 					return
 				}
 			}
 		}
 	}
-	return List{Total: total, Weight: s.Weight, task: task, focus: focus, from: from}
+	return List{Total: end - start, Weight: s.Weight, task: task, focus: focus, from: from}
 }
+
+// HasZones reports whether its cases have them.
+func (l List) HasZones() bool { return l.focus.HasZones }
 
 // From yields the cases from an offset on, without their lines and values.
 func (l List) From(offset int) iter.Seq[Case] {

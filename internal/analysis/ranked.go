@@ -2,11 +2,9 @@ package analysis
 
 import (
 	"fmt"
-	"math"
 	"sync"
 
 	"github.com/roclab/roclab/internal/dataset"
-	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -110,39 +108,4 @@ func (m Ranking) Bytes() int64 {
 		perCase += runningProducts
 	}
 	return perCase * int64(m.Sample.Entries())
-}
-
-// Rule flags the cases that a model scores beyond a threshold.
-type Rule struct {
-	Ranking
-	Threshold float64
-	Ties      metrics.Ties
-}
-
-func (r Rule) flags(score float64) bool { return r.Flags(score, r.Threshold, r.Ties) }
-
-// risk is the threshold if that is a probability.
-func (r Rule) risk() float64 {
-	if AreRisks(r.Ranking) {
-		return r.Threshold
-	}
-	return math.NaN()
-}
-
-func (r Rule) isWrong(i int) bool {
-	isPositive := r.Sample.Classes[i] == Positive
-	return r.flags(r.Sample.Scores[i]) != isPositive
-}
-
-// cell returns the cell of the confusion matrix that a case falls in.
-func (r Rule) cell(class uint8, score float64) param.Cell {
-	switch flagged := r.flags(score); {
-	case class == Positive && flagged:
-		return param.TP
-	case class == Positive:
-		return param.FN
-	case flagged:
-		return param.FP
-	}
-	return param.TN
 }

@@ -34,7 +34,7 @@ type Task interface {
 	// Outcome says how one of the focus model's rows fared.
 	Outcome(focus Rule, i int) Outcome
 	// FirstListing asks for the mistakes that a page shows first.
-	FirstListing(l param.Listing) param.Listing
+	FirstListing(focus Rule, l param.Listing) param.Listing
 	// Bytes estimates the memory that it holds.
 	Bytes() int64
 }
@@ -49,12 +49,18 @@ func newTask(d *dataset.Dataset) (Task, error) {
 	return twoClasses{}, nil
 }
 
+var noZone = i18n.Phrase("left out with cell=better or cell=worse")
+
 var anAmount = i18n.Phrase("given with best=value: the column of money whose catch is to be greatest")
 
 // Fit holds a view to what its dataset turned out to have. Bad parameters are noted in q.
 func Fit(data *Ranked, v *param.View, q *query.Reader) {
 	v.NameModels(q, data.Data.ModelNames())
 	data.Task.Fit(v, q)
+	if v.Cell.OfChange() && v.Zone != "" {
+		q.Reject("zone", noZone.With())
+		v.Zone = ""
+	}
 	v.SettleReview(q, slices.Contains(v.Lower, FocusOf(&data.Data.Description, v)) && v.Recalibrate == "")
 	if v.Goal.Aim == metrics.BestValue && data.Data.Amount == "" {
 		formRemovedAmount := q.Previous().Get("best") == string(metrics.BestValue)

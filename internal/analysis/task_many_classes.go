@@ -81,6 +81,8 @@ var aClass = i18n.Phrase("one of the classes, which are {{list .classes}}")
 
 func (t manyClasses) Fit(v *param.View, q *query.Reader) {
 	refuseOneRanking(v, q)
+	refuse(q, "zone")
+	v.Zone = ""
 	if !v.Cell.OfChange() {
 		refuse(q, "cell")
 		v.Cell = ""
@@ -158,7 +160,7 @@ func (t manyClasses) SumUp(r *Results) {
 func (t manyClasses) Mistakes(judged []Rule) Mistakes {
 	sample := judged[0].Sample
 	return Mistakes{
-		Kinds:  []MistakeKind{{Metric: "error_rate", Listing: t.FirstListing(param.Listing{})}},
+		Kinds:  []MistakeKind{{Metric: "error_rate", Listing: t.FirstListing(Rule{}, param.Listing{})}},
 		Sample: sample,
 		Of:     func(i int) (int, bool) { return 0, sample.Classes[i] == Negative },
 	}
@@ -201,7 +203,7 @@ func (t manyClasses) Outcome(focus Rule, i int) Outcome {
 	return o
 }
 
-func (manyClasses) FirstListing(l param.Listing) param.Listing {
+func (manyClasses) FirstListing(_ Rule, l param.Listing) param.Listing {
 	l.Actual = AnyClass
 	return l
 }

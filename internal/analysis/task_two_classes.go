@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
@@ -60,7 +61,7 @@ func (twoClasses) Mistakes(judged []Rule) Mistakes {
 	return Mistakes{
 		Kinds: []MistakeKind{
 			Negative: {Metric: "fpr", Listing: param.Listing{Cell: param.FP}},
-			Positive: {Metric: "fnr", Listing: param.Listing{Cell: param.FN}},
+			Positive: {Metric: "fnr", Listing: param.Listing{Cell: param.FN, Zone: rule.clears()}},
 		},
 		Sample:  rule.Sample,
 		Ranking: &rule.Ranking,
@@ -68,34 +69,55 @@ func (twoClasses) Mistakes(judged []Rule) Mistakes {
 	}
 }
 
-// Select sorts one class. A cell's cases are then at one end of it, whatever the threshold.
+// Select sorts one class, or both for a whole zone. The cases that are asked for then lie together, whatever the thresholds.
 func (twoClasses) Select(focus Rule, l param.Listing) Selection {
-	class := uint8(Negative)
-	if l.Cell == param.TP || l.Cell == param.FN {
-		class = Positive
+	classes := []uint8{Negative, Positive}
+	switch l.Cell {
+	case param.TP, param.FN:
+		classes = []uint8{Positive}
+	case param.FP, param.TN:
+		classes = []uint8{Negative}
 	}
-	flagged := l.Cell == param.TP || l.Cell == param.FP
-	c := focus.Counts(focus.Threshold, focus.Ties)
-	return Selection{
-		Key:          fmt.Sprint("class ", class),
-		Has:          func(i int) bool { return focus.Sample.Classes[i] == class },
-		HighestFirst: flagged != focus.LowerIsPositive(),
-		Reaches:      func(score float64) bool { return focus.flags(score) == flagged },
-		Weight:       map[param.Cell]float64{param.TP: c.TP, param.FP: c.FP, param.FN: c.FN, param.TN: c.TN}[l.Cell],
+	isListed := func(zone param.Zone) bool {
+		return (l.Zone == "" || l.Zone == zone) && (l.Cell == "" || l.Cell == cellOf(classes[0], zone))
 	}
+	// Flags and reviews start with the most positive, and cases that are left with the least.
+	isMostPositiveFirst, first := true, param.ToFlag
+	if isListed(param.ToClear) {
+		isMostPositiveFirst, first = false, param.ToClear
+	}
+	s := Selection{
+		Key:          fmt.Sprint("classes ", classes),
+		Has:          func(i int) bool { return slices.Contains(classes, focus.Sample.Classes[i]) },
+		HighestFirst: isMostPositiveFirst != focus.LowerIsPositive(),
+		Skips:        func(score float64) bool { return focus.Action(score) == first && !isListed(first) },
+		Reaches:      func(score float64) bool { return focus.Action(score) == first || isListed(focus.Action(score)) },
+	}
+	cleared, reviewed, flagged := between(focus.Counts(focus.Clearing, focus.Ties), focus.Counts(focus.Threshold, focus.Ties))
+	for i, zone := range []param.Zone{param.ToClear, param.ToReview, param.ToFlag} {
+		for _, class := range classes {
+			if isListed(zone) {
+				s.Weight += [...]ByClass{cleared, reviewed, flagged}[i].Of(class)
+			}
+		}
+	}
+	return s
 }
 
 func (twoClasses) Outcome(focus Rule, i int) Outcome {
 	score := focus.Sample.Scores[i]
 	o := Outcome{Score: metrics.Value(score), Cell: focus.cell(focus.Sample.Classes[i], score)}
+	if focus.HasZones {
+		o.Zone = focus.Action(score)
+	}
 	if math.IsInf(score, 0) {
 		o.Score = metrics.Undefined()
 	}
 	return o
 }
 
-func (twoClasses) FirstListing(l param.Listing) param.Listing {
-	l.Cell = param.FN
+func (twoClasses) FirstListing(focus Rule, l param.Listing) param.Listing {
+	l.Cell, l.Zone = param.FN, focus.clears()
 	return l
 }
 

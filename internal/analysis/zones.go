@@ -7,27 +7,48 @@ import (
 
 // Zones is what two thresholds do: one clears cases, the model's own flags them, and a person reviews the rest.
 type Zones struct {
-	Clear, Review, Flag Zone
+	Clear  Zone `json:"clear"`
+	Review Zone `json:"review"`
+	Flag   Zone `json:"flag"`
 	// Clearing is the point at the threshold that clears.
-	Clearing Point
+	Clearing Point `json:"-"`
 	// Found is nil unless a goal chose that threshold.
-	Found *Found
+	Found *Found `json:"-"`
 	// Crossed means that it would have cleared flagged cases, and so was moved to the other.
-	Crossed bool
+	Crossed bool `json:"-"`
 }
 
 // Zone is the cases that are treated alike.
 type Zone struct {
 	ByClass
 	// Amounts is nil without an amount column.
-	Amounts *ByClass
+	Amounts *ByClass `json:"amounts,omitzero"`
 }
 
 // ByClass is a sum for each class.
-type ByClass struct{ Positives, Negatives float64 }
+type ByClass struct {
+	Positives float64 `json:"positives"`
+	Negatives float64 `json:"negatives"`
+}
+
+// Of picks one class's.
+func (b ByClass) Of(class uint8) float64 {
+	if class == Positive {
+		return b.Positives
+	}
+	return b.Negatives
+}
 
 // Total adds the two.
 func (b ByClass) Total() float64 { return b.Positives + b.Negatives }
+
+// Clearing is the point at the threshold that clears. With no review, that is the model's only one.
+func (m *Model) Clearing() Point {
+	if m.Zones == nil {
+		return m.Point
+	}
+	return m.Zones.Clearing
+}
 
 func newZones(m *Model, given metrics.Value, found *Found, v *param.View) *Zones {
 	threshold := float64(given)

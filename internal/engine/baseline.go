@@ -98,8 +98,7 @@ func (s *Session) change(ctx context.Context, now, then *analysis.Model, needs a
 func (s *Session) since(ctx context.Context, changes ...*analysis.Change) (work.Sides, error) {
 	sides := [2]analysis.Judged{{Ranked: s.data.Ranked}, {Ranked: s.old.data.Ranked}}
 	for _, c := range changes {
-		then := s.old.rule(c.Then)
-		then.Threshold = c.Now.Point.Threshold
+		then := analysis.RuleOf(c.Now, s.old.ranking(c.Then.Name), s.View.Ties)
 		sides[0].Rules = append(sides[0].Rules, s.rule(c.Now))
 		sides[1].Rules = append(sides[1].Rules, then)
 	}

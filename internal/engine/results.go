@@ -245,7 +245,7 @@ func (s *Session) fillCases(ctx context.Context, r *analysis.Results, needs anal
 		listing.Cell = "" // the baseline has been dropped, or a filter has unpaired it
 	}
 	if forPage && !listing.Lists() {
-		listing = s.data.Task.FirstListing(listing)
+		listing = s.data.Task.FirstListing(s.rule(r.Focus), listing)
 	}
 	list, err := s.list(ctx, r, listing)
 	if err != nil {

@@ -142,5 +142,5 @@ func (s *Session) rankings(models []*analysis.Model) []analysis.Ranking {
 }
 
 func (s *Session) rule(m *analysis.Model) analysis.Rule {
-	return analysis.Rule{Ranking: s.ranking(m.Name), Threshold: m.Point.Threshold, Ties: s.View.Ties}
+	return analysis.RuleOf(m, s.ranking(m.Name), s.View.Ties)
 }

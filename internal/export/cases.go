@@ -22,6 +22,9 @@ func Cases(ctx context.Context, w io.Writer, d *dataset.Dataset, focus *dataset.
 	if d.Predictions != nil {
 		ownNames = []string{"line", "score", "actual", "predicted"}
 	}
+	if list.HasZones() {
+		ownNames = append(ownNames, "zone")
+	}
 	header, columns, err := loadColumns(ctx, d, focus, ownNames)
 	if err != nil {
 		return err
@@ -57,6 +60,9 @@ func Cases(ctx context.Context, w io.Writer, d *dataset.Dataset, focus *dataset.
 }
 
 func outcome(o analysis.Outcome) string {
+	if o.Zone != "" {
+		return string(o.Cell) + "," + string(o.Zone)
+	}
 	if o.Cell != "" {
 		return string(o.Cell)
 	}

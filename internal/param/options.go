@@ -113,6 +113,8 @@ type Inquiry struct {
 // Listing is a page of cases. Without a cell, it is of all four.
 type Listing struct {
 	Cell Cell
+	// Zone narrows a cell, or lists both classes.
+	Zone Zone
 	// Actual and Predicted name a cell of many classes.
 	Actual, Predicted string
 	Limit, Offset     int
@@ -123,6 +125,9 @@ type Task string
 
 // Cell is a cell of the confusion matrix.
 type Cell string
+
+// Zone is what a rule does with a case. A rule with one threshold sends none to review.
+type Zone string
 
 // Display is the part of a view that changes no number.
 type Display struct {
@@ -197,10 +202,14 @@ const (
 	MultiLabel Task = "multilabel"
 	AutoTask   Task = "auto"
 
-	TP Cell = "tp"
-	FP Cell = "fp"
-	FN Cell = "fn"
-	TN Cell = "tn"
+	TP       Cell = "tp"
+	FP       Cell = "fp"
+	FN       Cell = "fn"
+	TN       Cell = "tn"
+	ToClear  Zone = "clear"
+	ToReview Zone = "review"
+	ToFlag   Zone = "flag"
+
 	// These list the cases that a paired baseline got wrong and are now right, and the reverse.
 	Better Cell = "better"
 	Worse  Cell = "worse"
@@ -266,7 +275,7 @@ func (v View) ForPaper() View {
 func (v View) ReadsAll() bool { return v.WeakSpots || v.Lists() }
 
 // Lists reports whether some cases are asked for.
-func (l Listing) Lists() bool { return l.Cell != "" || l.Actual+l.Predicted != "" }
+func (l Listing) Lists() bool { return l.Cell != "" || l.Zone != "" || l.Actual+l.Predicted != "" }
 
 // ReadsMore reports whether the view needs its table after that has been ranked.
 func (v View) ReadsMore() bool { return v.ReadsAll() || len(v.Tune)+len(v.Slices)+len(v.Baseline) > 0 }

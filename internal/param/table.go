@@ -186,6 +186,8 @@ var table = []Parameter{
 	define(List, "cell", "Cell",
 		"List the focus model's cases in this cell of the matrix, the most confident first; or those that changed since a paired baseline.",
 		choice(func(o *Options) *Cell { return &o.Cell }, "", TP, FP, FN, TN, Better, Worse)),
+	define(List, "zone", "Zone", "List the cases that the rule clears, sends to review or flags; with cell, those of that cell.",
+		choice(func(o *Options) *Zone { return &o.Zone }, "", ToClear, ToReview, ToFlag)),
 	define(List, "actual", "True class",
 		"With many classes, list the cases of this true class: its mistakes, unless predicted is given too. * lists every mistake.",
 		text("CLASS", func(o *Options) *string { return &o.Actual })),

@@ -60,15 +60,15 @@ func addValueColumns(t *Table, c *analysis.Cases, isTold func(table.Info) bool) 
 }
 
 // ChangeNames words the two lists of cases that a paired baseline gives.
-var ChangeNames = []CellName{
-	{param.Worse, "Got worse", "{{count .n}} {{if one .n}}case is{{else}}cases are{{end}} now wrong that the baseline had right."},
-	{param.Better, "Got better", "{{count .n}} {{if one .n}}case is{{else}}cases are{{end}} now right that the baseline had wrong."},
+var ChangeNames = []ListName{
+	{param.Worse, "", "Got worse", "{{count .n}} {{if one .n}}case is{{else}}cases are{{end}} now wrong that the baseline had right."},
+	{param.Better, "", "Got better", "{{count .n}} {{if one .n}}case is{{else}}cases are{{end}} now right that the baseline had wrong."},
 }
 
 // listing says what the results' list of cases holds.
 func listing(r *analysis.Results, cases float64) (title i18n.Phrase, holds i18n.Message) {
 	for _, change := range ChangeNames {
-		if change.Key == r.Cases.Listing.Cell {
+		if change.Cell == r.Cases.Listing.Cell {
 			return change.Name, change.holds.With("n", cases)
 		}
 	}

@@ -15,28 +15,28 @@ import (
 
 // Report is every number about a view, as the API gives it.
 type Report struct {
-	Name           string     `json:"name"`
-	Task           param.Task `json:"task" jsonschema:"enum=binary,enum=multiclass,enum=multilabel"`
-	Rows           int        `json:"rows" jsonschema_description:"The rows that any model uses."`
-	Positives      *int       `json:"positives,omitzero"`
-	Negatives      *int       `json:"negatives,omitzero"`
-	Skipped        int        `json:"skipped"`
-	SkippedRows    []Skip     `json:"skipped_rows" jsonschema_description:"A row with several gaps is counted under each."`
-	SkippedByClass *ByClass   `json:"skipped_by_class,omitzero" jsonschema_description:"With two classes: the skipped rows that have a label."`
-	Filtered       int        `json:"filtered" jsonschema_description:"The rows that the filter left out."`
-	Label          string     `json:"label"`
-	Positive       *string    `json:"positive,omitzero"`
-	Weight         string     `json:"weight,omitzero"`
-	Counts         string     `json:"counts,omitzero" jsonschema_description:"The column of counts. Every tally is then as if each row were repeated."`
-	Amount         string     `json:"amount,omitzero"`
-	Group          string     `json:"group,omitzero"`
-	Cluster        *Cluster   `json:"cluster" jsonschema:"nullable" jsonschema_description:"Null if the rows are taken to be independent."`
-	PerCluster     string     `json:"per_cluster,omitzero"`
-	Fold           string     `json:"fold,omitzero"`
-	Format         string     `json:"format,omitzero"`
-	Credit         string     `json:"credit,omitzero"`
-	Focus          string     `json:"focus,omitzero" jsonschema_description:"In a page's report.json, the model that the page shows."`
-	Warnings       []Warning  `json:"warnings"`
+	Name           string            `json:"name"`
+	Task           param.Task        `json:"task" jsonschema:"enum=binary,enum=multiclass,enum=multilabel"`
+	Rows           int               `json:"rows" jsonschema_description:"The rows that any model uses."`
+	Positives      *int              `json:"positives,omitzero"`
+	Negatives      *int              `json:"negatives,omitzero"`
+	Skipped        int               `json:"skipped"`
+	SkippedRows    []Skip            `json:"skipped_rows" jsonschema_description:"A row with several gaps is counted under each."`
+	SkippedByClass *analysis.ByClass `json:"skipped_by_class,omitzero" jsonschema_description:"With two classes: the skipped rows that have a label."`
+	Filtered       int               `json:"filtered" jsonschema_description:"The rows that the filter left out."`
+	Label          string            `json:"label"`
+	Positive       *string           `json:"positive,omitzero"`
+	Weight         string            `json:"weight,omitzero"`
+	Counts         string            `json:"counts,omitzero" jsonschema_description:"The column of counts. Every tally is then as if each row were repeated."`
+	Amount         string            `json:"amount,omitzero"`
+	Group          string            `json:"group,omitzero"`
+	Cluster        *Cluster          `json:"cluster" jsonschema:"nullable" jsonschema_description:"Null if the rows are taken to be independent."`
+	PerCluster     string            `json:"per_cluster,omitzero"`
+	Fold           string            `json:"fold,omitzero"`
+	Format         string            `json:"format,omitzero"`
+	Credit         string            `json:"credit,omitzero"`
+	Focus          string            `json:"focus,omitzero" jsonschema_description:"In a page's report.json, the model that the page shows."`
+	Warnings       []Warning         `json:"warnings"`
 
 	Models       []Model      `json:"models,omitzero"`
 	Comparisons  []Comparison `json:"comparisons,omitzero" jsonschema_description:"The test of each pair's AUCs, with Holm's correction. It is paired unless the report warns of unpaired_models."`

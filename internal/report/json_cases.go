@@ -10,7 +10,7 @@ import (
 // Cases is a page of the focus model's cases.
 type Cases struct {
 	Total int    `json:"total"`
-	Cases []Case `json:"cases" jsonschema_description:"Without cell, actual or predicted, every case in file order."`
+	Cases []Case `json:"cases" jsonschema_description:"Without cell, zone, actual or predicted, every case in file order."`
 }
 
 // Case is one row.
@@ -18,6 +18,7 @@ type Case struct {
 	Line      *int          `json:"line" jsonschema:"nullable"`
 	Score     metrics.Value `json:"score"`
 	Cell      param.Cell    `json:"cell,omitzero" jsonschema:"enum=tp,enum=fp,enum=fn,enum=tn"`
+	Zone      param.Zone    `json:"zone,omitzero" jsonschema:"enum=clear,enum=review,enum=flag" jsonschema_description:"With two thresholds."`
 	Actual    string        `json:"actual,omitzero" jsonschema_description:"With many classes, this and predicted stand in place of cell."`
 	Predicted string        `json:"predicted,omitzero"`
 	Columns   Object        `json:"columns"`
@@ -26,7 +27,7 @@ type Case struct {
 // NewCases gives each value its JSON type, in file order.
 func NewCases(cases *analysis.Cases) *Cases {
 	page := each(cases.Page, func(c analysis.Case) Case {
-		one := Case{Score: c.Score, Cell: c.Cell, Actual: c.Actual, Predicted: c.Predicted}
+		one := Case{Score: c.Score, Cell: c.Cell, Zone: c.Zone, Actual: c.Actual, Predicted: c.Predicted}
 		if c.Line > 0 {
 			one.Line = &c.Line
 		}

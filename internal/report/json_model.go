@@ -25,7 +25,7 @@ type Model struct {
 	LogLoss           metrics.Value       `json:"log_loss"`
 	Point             Point               `json:"point"`
 	Rule              Rule                `json:"rule"`
-	Zones             *Zones              `json:"zones,omitzero" jsonschema_description:"With two thresholds."`
+	Zones             *analysis.Zones     `json:"zones,omitzero" jsonschema_description:"With two thresholds."`
 	SameShare         *Point              `json:"same_share,omitzero" jsonschema_description:"For a rival: where it flags as many cases as the model in focus."`
 	Bands             []Band              `json:"bands,omitzero" jsonschema_description:"With bands: from the positive end."`
 	Recalibration     *Recalibration      `json:"recalibration,omitzero" jsonschema_description:"With recalibrate. All else is of the new scores."`
@@ -78,7 +78,7 @@ func newModel(l i18n.Reader, r *analysis.Results, m *analysis.Model) Model {
 		LogLoss:           m.Calibration.LogLoss,
 		Point:             NewPoint(m.Point),
 		Rule:              RuleOf(l, r, m),
-		Zones:             newZones(m.Zones),
+		Zones:             m.Zones,
 		Bands:             newBands(m),
 		Recalibration:     newRecalibration(m.Recalibration),
 		Groups:            newGroups(l, m.Groups),

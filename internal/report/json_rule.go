@@ -100,33 +100,6 @@ func newRecalibration(c *metrics.Recalibration) *Recalibration {
 	return logistic
 }
 
-// Zones is what two thresholds do.
-type Zones struct {
-	Clear  Zone `json:"clear"`
-	Review Zone `json:"review"`
-	Flag   Zone `json:"flag"`
-}
-
-// Zone is the cases that are treated alike. With weights, each number is a sum of weights.
-type Zone struct {
-	ByClass
-	Amounts *ByClass `json:"amounts,omitzero"`
-}
-
-// ByClass has a sum for each class.
-type ByClass struct {
-	Positives float64 `json:"positives"`
-	Negatives float64 `json:"negatives"`
-}
-
-func newZones(z *analysis.Zones) *Zones {
-	if z == nil {
-		return nil
-	}
-	newZone := func(z analysis.Zone) Zone { return Zone{ByClass(z.ByClass), (*ByClass)(z.Amounts)} }
-	return &Zones{newZone(z.Clear), newZone(z.Review), newZone(z.Flag)}
-}
-
 // Band is the cases from one score up to another.
 type Band struct {
 	From         metrics.Value `json:"from" jsonschema_description:"Included. Null at an open end."`

@@ -142,7 +142,7 @@ func members(v reflect.Value) (all Object) {
 		for field, value := range v.Fields() {
 			name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 			isOmitted := options == "omitzero" && value.IsZero()
-			if field.IsExported() && !isOmitted {
+			if field.IsExported() && name != "-" && !isOmitted {
 				all = append(all, Member{name, value.Interface()})
 			}
 		}

@@ -129,30 +129,20 @@ func (twoClasses) groupColumns(l i18n.Reader, t *Table, groups []analysis.Group)
 	t.addColumn(Column{Name: "AUC"}, func(i int) Cell { return rate(l, groups[i].AUC.Value) })
 }
 
-// CellName words a cell of the matrix, as the cases in it.
-type CellName struct {
-	Key         param.Cell
-	Name, holds i18n.Phrase
-}
-
-// CellNames lists the four, the mistakes first.
-var CellNames = []CellName{
-	{param.FN, "Misses", "{{count .n}} positives were missed. Those that looked most negative come first."},
-	{param.FP, "False alarms", "{{count .n}} negatives were flagged. Those that looked most positive come first."},
-	{param.TP, "Caught", "{{count .n}} positives were caught. Those that looked most positive come first."},
-	{param.TN, "Rightly left", "{{count .n}} negatives were rightly left. Those that looked most negative come first."},
-}
-
 func (twoClasses) listing(r *analysis.Results, cases float64) (i18n.Phrase, i18n.Message) {
-	at := slices.IndexFunc(CellNames, func(c CellName) bool { return c.Key == r.Cases.Listing.Cell })
-	return CellNames[at].Name, CellNames[at].holds.With("n", cases)
+	name := NameOfList(r.Focus, r.Cases.Listing)
+	return name.Name, name.holds.With("n", cases)
 }
 
 // outcomeColumns leaves out the label, since the cell tells it.
 func (twoClasses) outcomeColumns(l i18n.Reader, t *Table, r *analysis.Results) {
 	addScoreColumn(t, i18n.T(l, "Score"), r.Cases)
 	d := r.Data
-	isToldByCell := len(d.Labels) <= 2 && !r.Cases.Listing.Cell.OfChange()
+	cell := r.Cases.Listing.Cell
+	isToldByCell := len(d.Labels) <= 2 && cell != "" && !cell.OfChange()
+	if r.Focus.Zones != nil && r.Cases.Listing.Zone == "" && cell != param.TP && cell != param.FP {
+		t.addColumn(Column{Name: i18n.T(l, "Zone"), IsText: true}, func(i int) Cell { return text(zoneNames[r.Cases.Page[i].Zone].In(l)) })
+	}
 	addValueColumns(t, r.Cases, func(c table.Info) bool {
 		focus := *r.Focus.Model
 		if len(d.Chosen.Scores) == 1 {
@@ -168,7 +158,7 @@ func (twoClasses) fill(l i18n.Reader, out *Report, r *analysis.Results) (judged 
 	d := r.Data
 	out.Positives = new(d.Size[analysis.Positive])
 	out.Negatives = new(d.Size[analysis.Negative])
-	out.SkippedByClass = &ByClass{float64(d.SkippedOf[analysis.Positive]), float64(d.SkippedOf[analysis.Negative])}
+	out.SkippedByClass = &analysis.ByClass{Positives: float64(d.SkippedOf[analysis.Positive]), Negatives: float64(d.SkippedOf[analysis.Negative])}
 	out.Positive = new(d.Positive)
 	out.Comparisons = each(r.Comparisons, newComparison)
 	for _, m := range r.Models {

@@ -4,6 +4,7 @@ import (
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 )
 
@@ -13,8 +14,10 @@ var (
 	clearsFor = i18n.Phrase("The threshold that clears, {{exact .threshold}}, was chosen to miss " +
 		"{{if .sure}}at most {{share .share}} of the positives on new cases, {{share .sure}} sure." +
 		"{{else}}{{share .share}} of the positives on the rows that chose it.{{end}}")
-	expectMissed = i18n.Phrase("On new cases, expect it to miss from {{percent .low}} to {{percent .high}} ({{.level}} interval).")
-	crossed      = i18n.Phrase("The threshold that clears would have passed the one that flags {{quote .model}}, " +
+	expectMissed       = i18n.Phrase("On new cases, expect it to miss from {{percent .low}} to {{percent .high}} ({{.level}} interval).")
+	clearsWhereItFlags = i18n.Phrase("One threshold, {{exact .threshold}}, both clears and flags. " +
+		"It misses {{percent .missed}} of the positives here, where {{share .share}} was allowed.")
+	crossed = i18n.Phrase("The threshold that clears would have passed the one that flags {{quote .model}}, " +
 		"so both are at {{exact .threshold}} and no case is left to review.")
 )
 
@@ -28,7 +31,10 @@ func ClearingGoal(r *analysis.Results) i18n.Message {
 	if r.Focus.Zones == nil || r.Focus.Zones.Found == nil {
 		return i18n.Message{}
 	}
-	found := r.Focus.Zones.Found
+	found, inUse := r.Focus.Zones.Found, r.Focus.Zones.Clearing
+	if r.Focus.Zones.Crossed {
+		return clearsWhereItFlags.With("threshold", inUse.Threshold, "missed", inUse.FNR(), "share", r.View.MaxMissed)
+	}
 	if found.IsPromised() {
 		return clearsFor.With("threshold", found.Threshold, "share", r.View.MaxMissed, "sure", found.Goal.Sure)
 	}
@@ -50,14 +56,17 @@ func crossedZones(r *analysis.Results, m *analysis.Model) []problem.Note {
 // NamedZone is a zone, with its key in the JSON.
 type NamedZone struct {
 	analysis.Zone
-	Key  string
+	Key  param.Zone
 	Name i18n.Phrase
 }
 
 // ZonesOf lists the three, from the least positive.
 func ZonesOf(z *analysis.Zones) []NamedZone {
-	return []NamedZone{{z.Clear, "clear", "Clear"}, {z.Review, "review", "Review"}, {z.Flag, "flag", "Flag"}}
+	named := func(zone analysis.Zone, key param.Zone) NamedZone { return NamedZone{zone, key, zoneNames[key]} }
+	return []NamedZone{named(z.Clear, param.ToClear), named(z.Review, param.ToReview), named(z.Flag, param.ToFlag)}
 }
+
+var zoneNames = map[param.Zone]i18n.Phrase{param.ToClear: "Clear", param.ToReview: "Review", param.ToFlag: "Flag"}
 
 // ZonesSection is for a focus model that has two thresholds.
 func ZonesSection(l i18n.Reader, r *analysis.Results) Section {

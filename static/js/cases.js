@@ -19,5 +19,7 @@ export function cellUnder(plot, event) {
   if (!plot.closest(".opens-cases")) return undefined;
   const fills = document.elementsFromPoint(event.clientX, event.clientY).map((under) => under.getAttribute("fill"));
   const cell = ["fp", "fn", "tp", "tn"].find((key) => fills.includes(`url(#fill-${key})`));
-  return all(`[data-cell="${cell}"]`)[0];
+  const review = plot.querySelector(".review-zone")?.getBoundingClientRect();
+  const isInReview = review && review.left < event.clientX && event.clientX < review.right;
+  return all(`[data-cell="${cell}"]${isInReview ? '[data-zone="review"]' : ""}`)[0];
 }

@@ -74,6 +74,8 @@ type Plot struct {
 	Track [][3]float64
 	// Marker, unless nil, is drawn in images. A page lays its own over the plot.
 	Marker *Point
+	// Clearing, unless nil, is the position of a second threshold, which images draw.
+	Clearing *float64
 }
 
 // At places a pair of values.

@@ -43,6 +43,9 @@ func Scores(s *analysis.Results, axis ScoreAxis) *Plot {
 	default:
 		p.Y = UpTo("Cases", max(tallest, 4))
 	}
+	if zones := s.Focus.Zones; zones != nil {
+		p.Clearing = new(axis.Position(zones.Clearing.Threshold))
+	}
 	negativeFills, positiveFills := [2]Paint{TN, FP}, [2]Paint{FN, TP}
 	if s.Focus.LowerIsPositive() {
 		negativeFills, positiveFills = [2]Paint{FP, TN}, [2]Paint{TP, FN}

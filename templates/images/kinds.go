@@ -6,6 +6,7 @@ import (
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/charts"
@@ -37,6 +38,14 @@ func headline(s Subject) string {
 
 func atThreshold(s Subject) string {
 	return i18n.T(s.Lang, "At threshold {{exact .threshold}}", "threshold", s.Point.Threshold)
+}
+
+func atThresholds(s Subject) string {
+	if s.Focus.Zones == nil {
+		return atThreshold(s)
+	}
+	clears, flags := s.Focus.Clearing().Threshold, s.Point.Threshold
+	return i18n.T(s.Lang, "Review from {{exact .low}} to {{exact .high}}", "low", min(clears, flags), "high", max(clears, flags))
 }
 
 func (p *pen) curve(b box, s Subject, kind charts.CurveKind) {
@@ -84,15 +93,15 @@ func (p *pen) scores(b box, s Subject) {
 func (p *pen) atThreshold(b box, s Subject, axis charts.ScoreAxis, plot *charts.Plot) {
 	b.top += 48
 	area, cut := plotArea(b, false), axis.Position(s.Point.Threshold)
+	if zones := s.Focus.Zones; zones != nil {
+		plot.Clearing = new(axis.Position(zones.Clearing.Threshold))
+	}
 	p.plot(area, plot, cut)
 
 	foot, label := area.at(charts.Point{cut}), i18n.T(p.lang, "Threshold {{exact .threshold}}", "threshold", s.Point.Threshold)
 	p.line(ink, 2.5, foot, point{foot.x, area.top - 4})
-	if zones := s.Focus.Zones; zones != nil {
-		clearing := area.at(charts.Point{axis.Position(zones.Clearing.Threshold)})
-		p.stroke(p.colour(ink, 1), 2, dashesIf(true), p.path([]point{clearing, {clearing.x, area.top - 4}}))
-		low, high := min(zones.Clearing.Threshold, s.Point.Threshold), max(zones.Clearing.Threshold, s.Point.Threshold)
-		label, foot.x = i18n.T(p.lang, "Review from {{exact .low}} to {{exact .high}}", "low", low, "high", high), (foot.x+clearing.x)/2
+	if plot.Clearing != nil {
+		label, foot.x = atThresholds(s), (foot.x+area.at(charts.Point{*plot.Clearing}).x)/2
 	}
 	half := measure(label, labelSize, bold) / 2
 	p.text(min(max(foot.x, b.left+half), b.right-half), area.top-10, centred, labelSize, bold, ink, label)
@@ -107,7 +116,7 @@ func drawSummary(p *pen, s Subject) {
 	p.curve(box{divide, b.top, b.right, foot.top - 8}, s, charts.ROC)
 
 	const matrixWidth = 420
-	p.matrix(box{foot.left, foot.top, foot.left + matrixWidth, foot.bottom}, s.Point)
+	p.matrix(box{foot.left, foot.top, foot.left + matrixWidth, foot.bottom}, s.Focus)
 	left := foot.left + matrixWidth + margin
 	shown := metrics.Definitions()[:6]
 	for i, d := range shown {
@@ -119,27 +128,37 @@ func drawSummary(p *pen, s Subject) {
 }
 
 func drawMatrix(p *pen, s Subject) {
-	b := p.heading(s, atThreshold(s), report.Sentence(s.Results).In(s.Lang))
+	b := p.heading(s, atThresholds(s), report.Sentence(s.Results).In(s.Lang))
 	b.bottom -= margin / 2
-	p.matrix(b, s.Point)
+	p.matrix(b, s.Focus)
 }
 
-func (p *pen) matrix(b box, c analysis.Point) {
+func (p *pen) matrix(b box, m *analysis.Model) {
 	const gap = 4
-	width, height := (b.right-b.left-gap)/2, (b.bottom-b.top-gap)/2
-	for i, cell := range []struct {
-		paint charts.Paint
-		name  string
-		count float64
-	}{{charts.TP, i18n.T(p.lang, "TP: caught"), c.TP}, {charts.FN, i18n.T(p.lang, "FN: missed"), c.FN},
-		{charts.FP, i18n.T(p.lang, "FP: false alarms"), c.FP}, {charts.TN, i18n.T(p.lang, "TN: rightly left"), c.TN}} {
-		left, top := b.left+float64(i%2)*(width+gap), b.top+float64(i/2)*(height+gap)
-		p.cells(cell.paint, 0.25, box{left, top, left + width, top + height})
-		size, middle := min(2, height/62, width/180), top+height/2
-		p.text(left+width/2, middle-size, centred, 24*size, bold, ink, number.Count(cell.count))
-		if a := c.Amounts; a != nil {
-			cell.name = i18n.T(p.lang, "{{.cell}}, worth {{amount .amount}}", "cell", cell.name, "amount", [...]float64{a.TP, a.FN, a.FP, a.TN}[i])
+	for row, outcomes := range report.Outcomes(m) {
+		columns := float64(len(outcomes))
+		width, height := (b.right-b.left+gap)/columns-gap, (b.bottom-b.top-gap)/2
+		for column, o := range outcomes {
+			left, top := b.left+float64(column)*(width+gap), b.top+float64(row)*(height+gap)
+			p.cells(paintOf(o), 0.25, box{left, top, left + width, top + height})
+			size, middle := min(2, height/62, width*columns/360), top+height/2
+			count, name := number.Count(o.Cases), o.Words.In(p.lang)
+			if o.Zone == param.ToReview {
+				name = [...]i18n.Phrase{"positives to review", "negatives to review"}[row].In(p.lang)
+			}
+			if o.Amount != nil {
+				name = i18n.T(p.lang, "{{.cell}}, worth {{amount .amount}}", "cell", name, "amount", *o.Amount)
+			}
+			p.text(left+width/2, middle-size, centred, min(24*size, (width-gap)/measure(count, 1, bold)), bold, ink, count)
+			p.text(left+width/2, middle+19*size, centred, min(14*size, (width-gap)/measure(name, 1, regular)), regular, ink, name)
 		}
-		p.text(left+width/2, middle+19*size, centred, min(14*size, (width-gap)/measure(cell.name, 1, regular)), regular, ink, cell.name)
 	}
+}
+
+// paintOf hatches only mistakes, and a review is none.
+func paintOf(o report.Outcome) charts.Paint {
+	if o.Zone == param.ToReview && o.Cell == param.FN {
+		return charts.TP
+	}
+	return map[param.Cell]charts.Paint{param.TP: charts.TP, param.FN: charts.FN, param.FP: charts.FP, param.TN: charts.TN}[o.Cell]
 }

@@ -1,7 +1,9 @@
 package images
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 
@@ -23,6 +25,7 @@ func plotArea(b box, square bool) box {
 
 // plot draws what ECharts would. Series with two fills are divided at cut.
 func (p *pen) plot(area box, plot *charts.Plot, cut float64) {
+	flags, clears := area.at(charts.Point{cut}).x, area.at(charts.Point{*cmp.Or(plot.Clearing, &cut)}).x
 	for _, s := range plot.Series {
 		var points []point
 		for _, at := range s.Points {
@@ -32,7 +35,7 @@ func (p *pen) plot(area box, plot *charts.Plot, cut float64) {
 		case len(points) == 0:
 			continue
 		case s.Split != nil:
-			p.bars(points, area.bottom, area.at(charts.Point{cut}).x, *s.Split)
+			p.bars(points, area.bottom, min(flags, clears), max(flags, clears), *s.Split)
 		case s.Fill == charts.Band:
 			p.fill(p.colour(charts.Curve, 0.18), points...)
 			continue
@@ -48,6 +51,9 @@ func (p *pen) plot(area box, plot *charts.Plot, cut float64) {
 		}
 	}
 	p.axes(area, plot)
+	if plot.Clearing != nil {
+		p.stroke(p.colour(ink, 1), 2, dashesIf(true), p.path([]point{{clears, area.bottom}, {clears, area.top - 4}}))
+	}
 	if plot.Marker != nil {
 		p.disc(card, area.at(*plot.Marker), 9.5)
 		p.disc(ink, area.at(*plot.Marker), 7)
@@ -83,20 +89,21 @@ func (p *pen) upright(at point, anchor, size float64, paint charts.Paint, text s
 	p.canvas.Pop()
 }
 
-// bars fills under each flat stretch of an outline, by its side of the cut.
-func (p *pen) bars(outline []point, floor, cut float64, fills [2]charts.Paint) {
-	var sides [2][]box
-	for i := 1; i < len(outline); i++ {
-		from, to := outline[i-1], outline[i]
-		if from.x < min(to.x, cut) {
-			sides[0] = append(sides[0], box{from.x, to.y, min(to.x, cut), floor})
-		}
-		if to.x > max(from.x, cut) {
-			sides[1] = append(sides[1], box{max(from.x, cut), to.y, to.x, floor})
-		}
+// bars fills under each flat stretch of an outline, by its side of the cuts. What lies between them is no mistake.
+func (p *pen) bars(outline []point, floor, leftCut, rightCut float64, fills [2]charts.Paint) {
+	inReview := charts.TN
+	if slices.Contains(fills[:], charts.TP) {
+		inReview = charts.TP
 	}
-	for side, boxes := range sides {
-		p.cells(fills[side], 1, boxes...)
+	edges := []float64{math.Inf(-1), leftCut, rightCut, math.Inf(1)}
+	for zone, fill := range []charts.Paint{fills[0], inReview, fills[1]} {
+		var boxes []box
+		for i := 1; i < len(outline); i++ {
+			if left, right := max(outline[i-1].x, edges[zone]), min(outline[i].x, edges[zone+1]); left < right {
+				boxes = append(boxes, box{left, outline[i].y, right, floor})
+			}
+		}
+		p.cells(fill, 1, boxes...)
 	}
 }
 

@@ -436,7 +436,7 @@ func scoreStage(b *Bench) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			words := stage.PlainWords
-			words.Open = listCell
+			words.Open = listCases
 			templ_7745c5c3_Err = stage.Outcomes(b.Focus, words).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -1124,8 +1124,8 @@ func (twoClasses) listingControls(b *Bench) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, cell := range report.CellNames {
-			templ_7745c5c3_Err = ui.Toggle(cell.Name.In(ctx), cell.Key == b.Cases.Listing.Cell, listCell(string(cell.Key))...).Render(ctx, templ_7745c5c3_Buffer)
+		for _, list := range report.UsualLists(b.Focus) {
+			templ_7745c5c3_Err = ui.Toggle(list.Name.In(ctx), list == report.NameOfList(b.Focus, b.Cases.Listing), listCases(list.Cell, list.Zone)...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

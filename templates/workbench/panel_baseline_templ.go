@@ -299,7 +299,7 @@ func changeLists(b *Bench) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		for _, cell := range report.ChangeNames {
-			templ_7745c5c3_Err = ui.Toggle(cell.Name.In(ctx), b.Cases != nil && cell.Key == b.View.Cell, append(listCell(string(cell.Key)), "actual", "", "predicted", "")...).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Toggle(cell.Name.In(ctx), b.Cases != nil && cell.Cell == b.View.Cell, append(listCases(cell.Cell, ""), "actual", "", "predicted", "")...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

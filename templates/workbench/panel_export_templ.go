@@ -233,7 +233,7 @@ func exportTool(b *Bench) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = ui.Set("link", "cell", "", "actual", "", "predicted", "", "offset", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Set("link", "cell", "", "zone", "", "actual", "", "predicted", "", "offset", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -136,7 +136,7 @@ func WeakSpots(data *analysis.Ranked, judged []analysis.Rule, where []string, pr
 	bytes := int64(cells)*bytesPerCell + 4*judged[0].Bytes()
 	var rules strings.Builder
 	for _, rule := range judged {
-		fmt.Fprintln(&rules, key("weak spots", rule.Ranking), rule.Threshold, rule.Ties)
+		fmt.Fprintln(&rules, key("weak spots", rule.Ranking), rule.Key())
 	}
 	return Query[*analysis.WeakSpots]{
 		Key:   key(rules.String()),

@@ -41,7 +41,7 @@ func (s Sides) Name(atThreshold bool) string {
 	name := s.Key
 	for _, side := range s.Judged {
 		for i := 0; atThreshold && i < len(side.Rules); i++ {
-			name += fmt.Sprint(" ", side.Rules[i].Threshold, side.Rules[i].Ties)
+			name += " " + side.Rules[i].Key()
 		}
 	}
 	return key(name, s.rankings()...)
