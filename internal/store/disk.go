@@ -18,7 +18,7 @@ import (
 // A nil disk does nothing. All but close are for the store's one writer.
 type disk struct {
 	path string
-	// impatient waits for no lock.
+	// impatient waits for no lock. It keeps changed pages in memory, so those that a vacuum drops never take room in the log.
 	impatient *sql.DB
 	stop      context.CancelFunc
 	watching  sync.WaitGroup
@@ -31,7 +31,7 @@ func reservePath(database string) string { return database + "-reserve" }
 
 // watchDisk also sees to what another process or a crash has left.
 func watchDisk(path string, writer chan struct{}) (*disk, error) {
-	impatient, err := connectSQLite(path, "_pragma=busy_timeout(0)&"+safeWrites, Options{})
+	impatient, err := connectSQLite(path, "_pragma=busy_timeout(0)&_pragma=cache_spill(0)&"+safeWrites, Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -61,11 +61,15 @@ func watchDisk(path string, writer chan struct{}) (*disk, error) {
 
 // tidy gives free pages back to the disk. Each step takes as much room in the log as it then frees, so the first is small.
 func (d *disk) tidy(ctx context.Context) {
-	const firstPages, mostPages = 16, 1024
+	const firstPages, mostPages, allPages = 16, 1024, 0
 	if d == nil {
 		return
 	}
 	defer d.fillReserve()
+	if _, err := d.emptyLog(ctx); sqliteEngine.isFull(err) {
+		// The log has more pages than the database can grow by. Those of a dataset that was taken back need not be copied.
+		_ = d.withReserve(func() error { return d.vacuum(ctx, allPages) }) // if that fails, so does the next step
+	}
 	for pages := firstPages; ; pages = min(2*pages, mostPages) {
 		if isEmpty, _ := d.emptyLog(ctx); !isEmpty {
 			return
