@@ -2,11 +2,15 @@ version: "2"
 run:
   build-tags: [browser, peers, postgres, smalldisk, wikis]
 linters:
-  enable: [bodyclose, depguard, errorlint, lll, misspell, nolintlint, revive, rowserrcheck, sqlclosecheck, unconvert, unparam]
+  enable: [bodyclose, depguard, errorlint, forbidigo, lll, misspell, nolintlint, revive, rowserrcheck, sqlclosecheck, unconvert, unparam]
   settings:
     errcheck:
       # After a commit, or on a transaction that only reads, its error says nothing.
       exclude-functions: [(*database/sql.Tx).Rollback]
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - { pattern: ^(analysis\.Need.*|engine\.Session\.Results)$, msg: an output is drawn from report.Build }
     lll:
       line-length: 140
     # The direction of imports. docs/architecture.md gives the reasons.
@@ -40,6 +44,10 @@ linters:
             - *engine
             - &dataset { pkg: github.com/roclab/roclab/internal/dataset, desc: "it is given results, never rows" }
             - &store { pkg: github.com/roclab/roclab/internal/store, desc: "it is given results, never rows" }
+        outputs:
+          files: ["**/{cmd,handlers,web}/**", "!$test"]
+          deny:
+            - { pkg: github.com/roclab/roclab/internal/analysis, desc: an output is drawn from report.Build }
         templates:
           files: ["**/templates/**", "!$test"]
           deny:
@@ -58,6 +66,8 @@ linters:
     rules:
       - path: _templ\.go$
         linters: [errcheck, govet, ineffassign, lll, misspell, revive, staticcheck, unconvert, unparam, unused]
+      - path: ^internal/(analysis|engine|report)/
+        linters: [forbidigo]
       # A struct's tag cannot be split, and a test's input reads best as it is written.
       - source: "`"
         linters: [lll]

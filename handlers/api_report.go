@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"cmp"
-	"context"
 	"net/http"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 
 	"github.com/munnerz/goautoneg"
 
-	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/intake"
@@ -19,34 +17,9 @@ import (
 	"github.com/roclab/roclab/internal/report"
 )
 
-// results opens the request's dataset for a program, and works out what is needed.
-// A target that is out of reach is an error.
-func (h *Handlers) results(c echo.Context, needs analysis.Needs, modes ...openMode) (*analysis.Results, error) {
-	s, err := h.openStrictly(c, modes...)
-	if err != nil {
-		return nil, err
-	}
-	return ResultsOnTarget(c.Request().Context(), s, needs)
-}
-
-// ResultsOnTarget is [engine.Session.Results] for a program, which must not take the nearest threshold for
-// one that meets its target. It finds that out before any long job.
-func ResultsOnTarget(ctx context.Context, s *engine.Session, needs analysis.Needs) (*analysis.Results, error) {
-	if s.View.Chooses() {
-		r, err := s.Results(ctx, 0)
-		if err != nil {
-			return nil, err
-		}
-		if err := report.CheckTarget(r); err != nil {
-			return nil, err
-		}
-	}
-	return s.Results(ctx, needs)
-}
-
 // Report serves every number about a dataset.
 func (h *Handlers) Report(c echo.Context) error {
-	s, err := h.openStrictly(c)
+	s, err := h.openStrictly(c, forProgram)
 	if err != nil {
 		return err
 	}
@@ -61,55 +34,38 @@ func preferredType(accept string) string {
 }
 
 func sendReport(c echo.Context, s *engine.Session) error {
-	ctx := c.Request().Context()
-	needs, accepted := report.Needs(s.Data(), s.View), preferredType(c.Request().Header.Get(echo.HeaderAccept))
+	ctx, accepted := c.Request().Context(), preferredType(c.Request().Header.Get(echo.HeaderAccept))
+	topics := report.Topics{report.Whole}
 	if accepted == echo.MIMETextPlain || accepted == markdown {
-		needs |= report.SummaryNeeds(s.Data())
+		topics = append(topics, report.WithSummary)
 	}
-	r, err := ResultsOnTarget(ctx, s, needs)
-	if err != nil {
-		return err
-	}
-	verdicts, err := report.Verdicts(r)
+	r, err := report.Build(ctx, s, topics...)
 	if err != nil {
 		return err
 	}
 	c.Response().Header().Add(echo.HeaderVary, echo.HeaderAccept)
 	switch accepted {
 	case echo.MIMETextPlain:
-		return send(c, http.StatusOK, echo.MIMETextPlainCharsetUTF8, []byte(report.Text(ctx, r, verdicts)))
+		return send(c, http.StatusOK, echo.MIMETextPlainCharsetUTF8, []byte(r.Text(ctx)))
 	case markdown:
-		return send(c, http.StatusOK, markdown+"; charset=utf-8", []byte(report.Markdown(ctx, r, verdicts, "")))
+		return send(c, http.StatusOK, markdown+"; charset=utf-8", []byte(r.Markdown(ctx, "")))
 	}
-	return sendOK(c, report.New(ctx, r, verdicts))
+	return sendOK(c, r.JSON(ctx))
 }
 
 // PageReport serves the numbers that the page shows, as a file. It names the focus model, leaves the
 // others their own thresholds, and gives the nearest one if a target is out of reach.
 func (h *Handlers) PageReport(c echo.Context) error {
-	ctx := c.Request().Context()
-	s, err := h.openStrictly(c)
+	r, err := h.report(c, report.Topics{report.Whole})
 	if err != nil {
 		return err
 	}
-	r, err := s.Results(ctx, report.Needs(s.Data(), s.View)|analysis.OwnThresholds)
-	if err != nil {
-		return err
-	}
-	verdicts, err := report.Verdicts(r)
-	if err != nil {
-		return err
-	}
-	reply := report.New(ctx, r, verdicts)
-	if reply.Models != nil {
-		reply.Focus = r.Focus.Name
-	}
-	return sendOK(c, reply)
+	return sendOK(c, r.JSON(c.Request().Context()))
 }
 
 // Point serves the focus model's numbers at the threshold.
 func (h *Handlers) Point(c echo.Context) error {
-	r, err := h.results(c, 0, oneClassWillDo)
+	r, err := h.report(c, nil, forProgram, oneClassWillDo)
 	if err != nil {
 		return err
 	}
@@ -121,7 +77,7 @@ func (h *Handlers) Point(c echo.Context) error {
 
 // Cases serves a page of the focus model's cases.
 func (h *Handlers) Cases(c echo.Context) error {
-	r, err := h.results(c, analysis.NeedCases, oneClassWillDo)
+	r, err := h.report(c, report.Topics{report.WithCases}, forProgram, oneClassWillDo)
 	if err != nil {
 		return err
 	}
@@ -130,7 +86,7 @@ func (h *Handlers) Cases(c echo.Context) error {
 
 // WeakSpots serves where the model errs more than chance explains.
 func (h *Handlers) WeakSpots(c echo.Context) error {
-	r, err := h.results(c, analysis.NeedWeakSpots)
+	r, err := h.report(c, report.Topics{report.WithWeakSpots}, forProgram)
 	if err != nil {
 		return err
 	}
@@ -156,6 +112,7 @@ func (h *Handlers) Evaluate(c echo.Context) error {
 			baseline = u.baseline.data.Source
 		}
 		q := query.NewReader(u.fields)
+		forProgram(&u.options.View)
 		s, err := h.Engine.OpenUpload(c.Request().Context(), file.Source, baseline, q, u.options.View)
 		if err := cmp.Or(err, q.Err()); err != nil {
 			return err

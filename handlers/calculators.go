@@ -7,7 +7,6 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
@@ -50,22 +49,15 @@ func Counts(c echo.Context) error {
 	if err := q.Err(); err != nil {
 		return err
 	}
-	return sendOK(c, report.NewPoint(analysis.PointOf(o.Four, &o.View)))
-}
-
-// StudySize is the cases that a study needs.
-type StudySize struct {
-	Positives float64 `json:"positives,omitzero" jsonschema_description:"Each class's cases are given only for an AUC."`
-	Negatives float64 `json:"negatives,omitzero"`
-	Cases     float64 `json:"cases"`
+	return sendOK(c, report.PointOfCounts(o.Four, &o.View))
 }
 
 // SampleSize serves the cases that a study needs.
 func SampleSize(c echo.Context) error {
 	q := parameters(c)
-	plan := analysis.NewPlan(q, param.Parse(q, param.Plan))
+	size := report.NewStudySize(q)
 	if err := q.Err(); err != nil {
 		return err
 	}
-	return sendOK(c, StudySize{plan.Positives, plan.Negatives, plan.Cases})
+	return sendOK(c, size)
 }

@@ -1,15 +1,12 @@
 package handlers
 
 import (
-	"context"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
-	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates/document"
 	"github.com/roclab/roclab/templates/ui"
 )
@@ -47,27 +44,14 @@ func (h *Handlers) CasesFile(c echo.Context) error {
 // Document serves report.html.
 func (h *Handlers) Document(c echo.Context) error {
 	ctx := c.Request().Context()
-	s, err := h.openStrictly(c)
+	r, err := h.report(c, document.Topics)
 	if err != nil {
 		return err
 	}
-	d, err := NewDocument(ctx, s)
-	if err != nil {
-		return err
-	}
+	d := &document.Document{Report: r}
 	if !d.Data.Unsaved {
 		d.Address = ui.Absolute(ctx, query.Link("/d/"+datasetID(c), d.Link().Query()))
 	}
 	attach(c, echo.MIMETextHTMLCharsetUTF8, "report.html")
 	return render(c, http.StatusOK, d.Page())
-}
-
-// NewDocument works out the report that stands alone, for its route and for the command line.
-func NewDocument(ctx context.Context, s *engine.Session) (*document.Document, error) {
-	r, err := s.Results(ctx, document.Needs(s.Data(), s.View))
-	if err != nil {
-		return nil, err
-	}
-	verdicts, err := report.Verdicts(r)
-	return &document.Document{Results: r, Verdicts: verdicts}, err
 }

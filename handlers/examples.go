@@ -5,9 +5,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/examples"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/samples"
 	"github.com/roclab/roclab/templates/workbench"
 )
@@ -15,13 +15,14 @@ import (
 // Examples serves the list of examples.
 func (h *Handlers) Examples(c echo.Context) error {
 	ctx := c.Request().Context()
-	var all []*analysis.Results
+	var all []*report.Report
 	for _, e := range examples.All {
-		s, err := h.open(ctx, e.ID, query.Read(e.Query))
+		q := query.Read(e.Query)
+		s, err := h.Engine.Open(ctx, e.ID, q, parseView(e.ID, q))
 		if err != nil {
 			return err
 		}
-		r, err := s.Results(ctx, analysis.NeedCurves|analysis.NeedRivals)
+		r, err := report.Build(ctx, s, report.WithCurves, report.WithRivals)
 		if err != nil {
 			return err
 		}

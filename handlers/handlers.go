@@ -5,7 +5,6 @@ package handlers
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"net/http"
 	"strconv"
 	"sync"
@@ -41,16 +40,13 @@ func datasetID(c echo.Context) string {
 }
 
 func parseView(id string, q *query.Reader) param.View {
+	scopes := param.Viewing
 	if id == param.DemoID {
-		return param.Parse(q, param.Generate|param.Viewing).View
+		scopes |= param.Generate
 	}
-	return param.Parse(q, param.Viewing).View
-}
-
-// open finds a dataset and applies the view that q describes. Bad parameters
-// are left in q, for the caller to show or to refuse.
-func (h *Handlers) open(ctx context.Context, id string, q *query.Reader) (*engine.Session, error) {
-	return h.Engine.Open(ctx, id, q, parseView(id, q))
+	view := param.Parse(q, scopes).View
+	view.OwnThresholds = true
+	return view
 }
 
 // openMode changes the view that a request describes.
@@ -59,15 +55,37 @@ type openMode func(*param.View)
 // oneClassWillDo is for what needs no curve. A filter may then leave one class, as a small group's does.
 func oneClassWillDo(v *param.View) { v.OneClassWillDo = true }
 
-// openStrictly opens the request's dataset for a program, to which a bad parameter is an error.
-func (h *Handlers) openStrictly(c echo.Context, modes ...openMode) (*engine.Session, error) {
-	id, q := datasetID(c), parameters(c)
-	view := parseView(id, q)
+// forProgram judges every model at the view's threshold, and refuses a target that is out of reach.
+func forProgram(v *param.View) { v.Use = param.Use{MustReachTarget: true} }
+
+func forWorkbench(v *param.View) { v.IsPage = true }
+
+func whileDragging(v *param.View) { v.IsDragging = true }
+
+// viewOf reads a request's view. Bad parameters are left in q, for the caller to show or to refuse.
+func viewOf(c echo.Context, q *query.Reader, modes ...openMode) param.View {
+	view := parseView(datasetID(c), q)
+	view.KeepsVersion = isLive(c)
 	for _, apply := range modes {
 		apply(&view)
 	}
-	s, err := h.Engine.Open(c.Request().Context(), id, q, view)
+	return view
+}
+
+// openStrictly opens the request's dataset, and refuses a bad parameter.
+func (h *Handlers) openStrictly(c echo.Context, modes ...openMode) (*engine.Session, error) {
+	q := parameters(c)
+	s, err := h.Engine.Open(c.Request().Context(), datasetID(c), q, viewOf(c, q, modes...))
 	return s, cmp.Or(err, q.Err())
+}
+
+// report opens the request's dataset strictly, and reports on some topics.
+func (h *Handlers) report(c echo.Context, topics report.Topics, modes ...openMode) (*report.Report, error) {
+	s, err := h.openStrictly(c, modes...)
+	if err != nil {
+		return nil, err
+	}
+	return report.Build(c.Request().Context(), s, topics...)
 }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/version"
 	"github.com/roclab/roclab/templates/images"
 )
@@ -39,7 +40,7 @@ func (h *Handlers) Image(c echo.Context) error {
 		return err
 	}
 	s.View.Slices = s.View.Slices[:min(1, len(s.View.Slices))] // no image shows more
-	r, err := s.Results(ctx, spec.Needs())
+	r, err := report.Build(ctx, s, spec.Topics()...)
 	if err != nil {
 		return err
 	}

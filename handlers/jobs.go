@@ -3,26 +3,27 @@ package handlers
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates/ui"
 	"github.com/roclab/roclab/templates/workbench"
 )
 
 // Job runs a long job for the workbench. It streams a line of JSON for each step of progress,
 // then one with the result as HTML. It stops when the browser leaves.
-func (h *Handlers) Job(needs workbench.Needs, result benchPart) echo.HandlerFunc {
+func (h *Handlers) Job(result benchPart, topics ...*report.Topic) echo.HandlerFunc {
 	type step struct {
 		Done float64 `json:"done"`
 		HTML string  `json:"html,omitempty"`
 	}
 	return func(c echo.Context) error {
 		ctx, id, q := c.Request().Context(), datasetID(c), parameters(c)
-		s, err := h.openForPage(ctx, id, q, parseView(id, q))
+		s, err := h.openForPage(ctx, id, q, viewOf(c, q, forWorkbench))
 		if err != nil {
 			return err
 		}
@@ -37,7 +38,7 @@ func (h *Handlers) Job(needs workbench.Needs, result benchPart) echo.HandlerFunc
 				last = time.Now()
 			}
 		}
-		r, err := s.Results(ctx, needs(s.Data(), &s.View)|analysis.NeedCurves)
+		r, err := report.Build(ctx, s, slices.Concat(topics, report.Topics{report.WithCurves})...)
 		if err != nil {
 			return err
 		}

@@ -85,7 +85,7 @@ func (h *Handlers) sharedAt(c echo.Context, link *url.URL) (share.Shared, error)
 		}
 		return share.Shared{}, notOurs
 	}
-	b, err := h.stage(ctx, parts[2], q)
+	b, err := h.stage(ctx, parts[2], q, parseView(parts[2], q))
 	if err != nil {
 		return share.Shared{}, err
 	}

@@ -1,14 +1,11 @@
 package handlers
 
 import (
-	"context"
-	"io"
+	"net/http"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"github.com/roclab/roclab/internal/engine"
-	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/templates/paper"
 )
 
@@ -16,11 +13,11 @@ import (
 func (h *Handlers) PaperPage(part func(paper.Page) templ.Component) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		ctx, id, q := c.Request().Context(), datasetID(c), parameters(c)
-		s, err := h.open(ctx, id, q)
+		s, err := h.Engine.Open(ctx, id, q, viewOf(c, q))
 		if err != nil {
 			return err
 		}
-		p, err := NewPaper(ctx, s)
+		p, err := paper.New(ctx, s.Under(s.View.ForPaper()))
 		if err != nil {
 			return err
 		}
@@ -36,7 +33,7 @@ func (h *Handlers) PaperFile(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	p, err := NewPaper(ctx, s)
+	p, err := paper.New(ctx, s.Under(s.View.ForPaper()))
 	if err != nil {
 		return err
 	}
@@ -45,34 +42,12 @@ func (h *Handlers) PaperFile(c echo.Context) error {
 		return err
 	}
 	attach(c, file.MediaType, file.Name)
-	return WritePaperFile(ctx, c.Response(), s, file)
-}
-
-// NewPaper works out a paper, for its routes and for the command line.
-func NewPaper(ctx context.Context, s *engine.Session) (*paper.Paper, error) {
-	if err := s.Data().RefuseUnless("/paper", param.Binary); err != nil {
-		return nil, err
+	if file.Image == nil {
+		return file.Write(ctx, c.Response(), s.WriteScores)
 	}
-	forPaper := *s
-	forPaper.View = s.View.ForPaper()
-	r, err := forPaper.Results(ctx, paper.Needs(s.Data(), forPaper.View))
+	image, err := s.Draw(ctx, file.Image) // when a core is free
 	if err != nil {
-		return nil, err
-	}
-	return paper.New(ctx, r), nil
-}
-
-// WritePaperFile writes one of the files of a paper that was made from this session.
-func WritePaperFile(ctx context.Context, w io.Writer, s *engine.Session, file paper.File) error {
-	switch {
-	case file.Text != nil:
-		return file.Text.Render(ctx, w)
-	case file.Image != nil:
-		image, err := s.Draw(ctx, file.Image)
-		if err == nil {
-			_, err = w.Write(image)
-		}
 		return err
 	}
-	return s.WriteScores(ctx, w)
+	return send(c, http.StatusOK, file.MediaType, image)
 }

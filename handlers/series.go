@@ -3,7 +3,6 @@ package handlers
 import (
 	"github.com/labstack/echo/v4"
 
-	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/report"
@@ -67,10 +66,10 @@ func (h *Handlers) Link(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if s.Version().Access < analysis.RowsAccess {
+	if !s.Version().HasRows() {
 		return engine.RowsNeedKey.With()
 	}
-	if _, err := s.Results(c.Request().Context(), analysis.NeedSlices|analysis.NeedBaseline); err != nil { // as its readers would find
+	if _, err := report.Build(c.Request().Context(), s, report.WithSlices, report.WithBaseline); err != nil { // as its readers would find
 		return err
 	}
 	s.View.ShowsSearch = workbench.Searches(s.View.Tab)

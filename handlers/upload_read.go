@@ -14,7 +14,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/controls"
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/engine"
@@ -168,7 +167,7 @@ func (u *incoming) readSource(ctx context.Context, s *part, r io.Reader) (err er
 		o := u.forReading(ctx).ForBaseline()
 		o.Name = s.filename
 		s.data, err = intake.Read(ctx, r, o)
-		return analysis.InBaseline(err)
+		return engine.InBaseline(err)
 	case s.class == bothClasses:
 		s.data, err = intake.Read(ctx, r, u.forReading(ctx))
 	default:

@@ -13,6 +13,7 @@ import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates/columns"
 	"github.com/roclab/roclab/templates/ui"
 	"github.com/roclab/roclab/templates/workbench"
@@ -51,7 +52,7 @@ func (h *Handlers) WorkbenchForm(c echo.Context) error {
 // workspace prepares the workbench, or what stands in for it while its choices give no dataset.
 func (h *Handlers) workspace(c echo.Context) (*workbench.Bench, *workbench.Unsettled, error) {
 	ctx, id, q := c.Request().Context(), datasetID(c), parameters(c)
-	view := h.withTypedCondition(ctx, id, q, parseView(id, q))
+	view := h.withTypedCondition(ctx, id, q, viewOf(c, q, forWorkbench))
 	s, err := h.openForPage(ctx, id, q, view)
 	if u, ok := errors.AsType[*engine.Unsettled](err); ok {
 		filter := &columns.Filter{Q: q, View: u.View, Data: u.Data, Facet: u.Facet}
@@ -60,7 +61,7 @@ func (h *Handlers) workspace(c echo.Context) (*workbench.Bench, *workbench.Unset
 	if err != nil {
 		return nil, nil, err
 	}
-	b, err := newBench(ctx, s, id, q, workbench.PageNeeds)
+	b, err := newBench(ctx, s, id, q, workbench.PageTopics)
 	return b, nil, err
 }
 
@@ -70,7 +71,7 @@ func (h *Handlers) withTypedCondition(ctx context.Context, id string, q *query.R
 	if !isTyped {
 		return view
 	}
-	_, err := h.Engine.Open(ctx, id, query.Read(""), param.View{Generator: view.Generator, Latest: view.Latest, Seals: view.Seals, Choice: narrowed.Choice})
+	_, err := h.Engine.Open(ctx, id, query.Read(""), param.View{Generator: view.Generator, Latest: view.Latest, Use: view.Use, Seals: view.Seals, Choice: narrowed.Choice})
 	if p := problem.From(err); p != nil && p.Parameter == "where" {
 		columns.Refuse(q, p)
 		return view
@@ -86,8 +87,8 @@ func (h *Handlers) openForPage(ctx context.Context, id string, q *query.Reader, 
 	return s, err
 }
 
-func newBench(ctx context.Context, s *engine.Session, id string, q *query.Reader, needs workbench.Needs) (*workbench.Bench, error) {
-	r, err := s.Results(ctx, needs(s.Data(), &s.View))
+func newBench(ctx context.Context, s *engine.Session, id string, q *query.Reader, topics workbench.Topics) (*workbench.Bench, error) {
+	r, err := report.Build(ctx, s, topics(s.Data(), &s.View)...)
 	if err != nil {
 		return nil, err
 	}
@@ -95,18 +96,19 @@ func newBench(ctx context.Context, s *engine.Session, id string, q *query.Reader
 }
 
 // stage prepares a page that shows a view without the tools.
-func (h *Handlers) stage(ctx context.Context, id string, q *query.Reader) (*workbench.Bench, error) {
-	s, err := h.openForPage(ctx, id, q, parseView(id, q))
+func (h *Handlers) stage(ctx context.Context, id string, q *query.Reader, view param.View) (*workbench.Bench, error) {
+	s, err := h.openForPage(ctx, id, q, view)
 	if err != nil {
 		return nil, err
 	}
-	return newBench(ctx, s, id, q, workbench.StageNeeds)
+	return newBench(ctx, s, id, q, workbench.StageTopics)
 }
 
 // StagePage serves such a page, or its live form.
 func (h *Handlers) StagePage(part benchPart) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		b, err := h.stage(c.Request().Context(), datasetID(c), parameters(c))
+		q := parameters(c)
+		b, err := h.stage(c.Request().Context(), datasetID(c), q, viewOf(c, q))
 		if err != nil {
 			return err
 		}
@@ -119,15 +121,24 @@ func (h *Handlers) StagePage(part benchPart) echo.HandlerFunc {
 
 // Moved serves the parts of a form that a drag changes. The page has made every pass over the rows that
 // they need, so it does not wait for a core.
-func (h *Handlers) Moved(form benchPart, needs workbench.Needs) echo.HandlerFunc {
+func (h *Handlers) Moved() echo.HandlerFunc {
+	return h.moved(workbench.Form, workbench.MovedTopics, forWorkbench, whileDragging)
+}
+
+// EmbedMoved is the same for an embed.
+func (h *Handlers) EmbedMoved() echo.HandlerFunc {
+	return h.moved(workbench.EmbedForm, workbench.StageTopics)
+}
+
+func (h *Handlers) moved(form benchPart, topics workbench.Topics, modes ...openMode) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		ctx, id, q := c.Request().Context(), datasetID(c), parameters(c)
-		s, err := h.openForPage(ctx, id, q, parseView(id, q))
+		s, err := h.openForPage(ctx, id, q, viewOf(c, q, modes...))
 		if err != nil {
 			return err
 		}
 		draw := func() ([]byte, error) {
-			b, err := newBench(ctx, s, id, q, needs)
+			b, err := newBench(ctx, s, id, q, topics)
 			if err != nil {
 				return nil, err
 			}

@@ -31,7 +31,7 @@ var operations = []operation{
 	{
 		method: "post", path: "/evaluate", id: "evaluate", summary: "Report on a file, and store nothing",
 		parameters: param.Evaluating, takesFile: true,
-		status: http.StatusOK, reply: report.Report{}, aboutReply: "The report.",
+		status: http.StatusOK, reply: report.JSON{}, aboutReply: "The report.",
 	},
 	{
 		method: "post", path: "/datasets", id: "save", summary: "Save a file",
@@ -76,7 +76,7 @@ var operations = []operation{
 	{
 		method: "get", path: "/datasets/{id}/report", id: "report", summary: "Report on a dataset",
 		parameters: atThreshold | param.Report | param.List,
-		status:     http.StatusOK, reply: report.Report{}, aboutReply: "The report.",
+		status:     http.StatusOK, reply: report.JSON{}, aboutReply: "The report.",
 	},
 	{
 		method: "get", path: "/datasets/{id}/point", id: "point", summary: "Give one model's numbers at a threshold",
@@ -112,7 +112,7 @@ var operations = []operation{
 	{
 		method: "get", path: "/sample-size", id: "sampleSize", summary: "Give the cases that a study needs",
 		parameters: param.Plan,
-		status:     http.StatusOK, reply: handlers.StudySize{}, aboutReply: "The cases, rounded up.",
+		status:     http.StatusOK, reply: report.StudySize{}, aboutReply: "The cases, rounded up.",
 	},
 	{
 		method: "get", path: "/openapi.json", id: "describe", summary: "Give this document",

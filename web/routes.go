@@ -7,7 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/roclab/roclab/handlers"
-	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/static"
 	"github.com/roclab/roclab/templates/calculators"
 	"github.com/roclab/roclab/templates/lessons"
@@ -90,14 +90,15 @@ func routes(h *handlers.Handlers, figures http.Handler) []route {
 		{post, "/homework/set", handlers.StudentsPage, unlisted},
 
 		{get, "/live/d/:id", h.WorkbenchForm, unlisted | shared},
-		{get, "/live/d/:id/moved", h.Moved(workbench.Form, workbench.MovedNeeds), unlisted | shared | frequent},
+		{get, "/live/d/:id/moved", h.Moved(), unlisted | shared | frequent},
 		{get, "/live/d/:id/share", h.StagePage(workbench.Share), unlisted | shared},
-		{get, "/live/d/:id/summary", h.Job(workbench.SummaryNeeds, workbench.SummaryResult), unlisted | shared | frequent},
-		{get, "/live/d/:id/bootstrap", h.Job(workbench.Always(analysis.NeedBootstrap), workbench.BootstrapResult), unlisted | shared | frequent},
-		{get, "/live/d/:id/weak-spots", h.Job(workbench.Always(analysis.NeedWeakSpots), workbench.WeakSpotsResult), unlisted | shared | frequent},
-		{get, "/live/d/:id/history", h.Job(workbench.Always(analysis.NeedHistory), workbench.HistoryResult), unlisted | shared | frequent},
+		{get, "/live/d/:id/summary", h.Job(workbench.SummaryResult, report.WithSummary), unlisted | shared | frequent},
+		{get, "/live/d/:id/markdown", h.Job(workbench.MarkdownResult, report.Whole, report.WithSummary), unlisted | shared | frequent},
+		{get, "/live/d/:id/bootstrap", h.Job(workbench.BootstrapResult, report.WithBootstrap), unlisted | shared | frequent},
+		{get, "/live/d/:id/weak-spots", h.Job(workbench.WeakSpotsResult, report.WithWeakSpots), unlisted | shared | frequent},
+		{get, "/live/d/:id/history", h.Job(workbench.HistoryResult, report.WithHistory), unlisted | shared | frequent},
 		{get, "/live/embed/d/:id", h.StagePage(workbench.EmbedForm), unlisted | shared | keyless},
-		{get, "/live/embed/d/:id/moved", h.Moved(workbench.EmbedForm, workbench.StageNeeds), unlisted | shared | frequent | keyless},
+		{get, "/live/embed/d/:id/moved", h.EmbedMoved(), unlisted | shared | frequent | keyless},
 		{get, "/live/d/:id/paper", h.PaperPage(paper.Page.Form), unlisted | shared},
 		{get, "/live/counts", counts((*calculators.Counts).Form), unlisted | shared},
 		{get, "/live/counts/share", counts((*calculators.Counts).Share), unlisted | shared},

@@ -1,9 +1,11 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"unicode"
 
 	"github.com/invopop/jsonschema"
@@ -25,10 +27,16 @@ func newSchemas() *schemas {
 			Anonymous:                 true,
 			AllowAdditionalProperties: true, // replies may gain fields
 			Mapper:                    schemaOfSpecialType,
+			Namer:                     schemaName,
 			AdditionalFields:          embeddedKeys,
 		},
 		named: jsonschema.Definitions{},
 	}
+}
+
+// schemaName is a type's name without the suffix that tells it from the result that it is made of.
+func schemaName(t reflect.Type) string {
+	return cmp.Or(strings.TrimSuffix(t.Name(), "JSON"), map[string]string{"JSON": "Report"}[t.Name()])
 }
 
 // of returns a reference to a reply's schema, and keeps that and those of its parts.

@@ -18,10 +18,10 @@ import (
 	"time"
 
 	"github.com/roclab/roclab/handlers"
-	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/store"
 )
 
@@ -81,8 +81,8 @@ func TestHeavyWorkIsTurnedAwayWhileDraggingGoesOn(t *testing.T) {
 			s := must(e.Open(t.Context(), param.DemoID, q, param.Parse(q, param.Generate|param.Viewing).View))
 			long := *s
 			long.View.Goal.Aim, long.View.BootstrapRounds, long.Progress = "mcc", 500, func(float64) { <-t.Context().Done() }
-			must(long.Results(t.Context(), 0))
-			go func() { _, _ = long.Results(t.Context(), analysis.NeedBootstrap) }()
+			must(report.Build(t.Context(), &long))
+			go func() { _, _ = report.Build(t.Context(), &long, report.WithBootstrap) }()
 			synctest.Wait()
 			go func() { _, _ = s.Draw(t.Context(), stalled{t}) }()
 		}

@@ -62,7 +62,7 @@ func (c *evalCommand) open(ctx context.Context, shown *progress) (*engine.Sessio
 	}
 
 	reading := intake.OptionsOf(options)
-	reading.KeepWhatFits = reading.KeepWhatFits || (c.CSV || c.summarises()) && len(options.Keep) == 0
+	reading.KeepWhatFits = reading.KeepWhatFits || (c.CSV || c.summarises() || options.Summary) && len(options.Keep) == 0
 	needsTable := func(d *dataset.Dataset) bool {
 		return c.CSV || c.HTML.asked || c.Paper != "" || options.ReadsMore() || c.summarises() && d.HasOtherColumns()
 	}
@@ -73,6 +73,7 @@ func (c *evalCommand) open(ctx context.Context, shown *progress) (*engine.Sessio
 	}
 	baseline := toRank(input{File: options.Baseline, Truth: c.Truth}, reading.ForBaseline(), needsTable, shown)
 
+	options.MustReachTarget = true
 	options.OneClassWillDo = c.onlyListsCases(options.View)
 	s, err := engine.OpenFile(ctx, file, baseline, q, options.View)
 	return s, cmp.Or(err, q.Err())

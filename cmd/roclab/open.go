@@ -13,7 +13,6 @@ import (
 	"github.com/cli/browser"
 
 	"github.com/roclab/roclab/handlers"
-	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/formats/source"
@@ -96,7 +95,7 @@ func (c *openCommand) load(ctx context.Context, shown *progress) (file, baseline
 	file, err = read(c.input)
 	if err == nil && options.Baseline != "" {
 		baseline, err = read(input{File: options.Baseline, Truth: c.Truth})
-		err = analysis.InBaseline(err)
+		err = engine.InBaseline(err)
 	}
 	for _, note := range options.Repeated {
 		fmt.Fprintln(os.Stderr, "Note:", note.Message)

@@ -13,10 +13,11 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/roclab/roclab/handlers"
 	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
+	"github.com/roclab/roclab/templates/document"
+	"github.com/roclab/roclab/templates/paper"
 )
 
 // outputs says what eval writes. Text is printed unless something else is.
@@ -75,23 +76,25 @@ func (o outputs) onlyListsCases(v param.View) bool {
 	return o.CSV && !o.HTML.asked && !o.Markdown.asked && o.Paper == "" && len(v.Require) == 0
 }
 
+func (o outputs) topics(v param.View) report.Topics {
+	switch {
+	case o.onlyListsCases(v):
+		return nil
+	case o.HTML.asked:
+		return document.Topics
+	case o.summarises():
+		return report.Topics{report.Whole, report.WithSummary}
+	}
+	return report.Topics{report.Whole}
+}
+
 func (o outputs) write(ctx context.Context, s *engine.Session, input string, shown *progress) (report.Requirements, error) {
-	needs := report.Needs(s.Data(), s.View)
-	if o.onlyListsCases(s.View) {
-		needs = 0
-	} else if o.summarises() {
-		needs |= report.SummaryNeeds(s.Data())
-	}
-	r, err := handlers.ResultsOnTarget(ctx, s, needs)
-	if err != nil {
-		return nil, err
-	}
-	verdicts, err := report.Verdicts(r)
+	r, err := report.Build(ctx, s, o.topics(s.View)...)
 	if err != nil {
 		return nil, err
 	}
 	if o.HTML.asked {
-		if err := o.writeHTML(ctx, s, shown); err != nil {
+		if err := o.writeHTML(ctx, r, shown); err != nil {
 			return nil, err
 		}
 	}
@@ -103,22 +106,22 @@ func (o outputs) write(ctx context.Context, s *engine.Session, input string, sho
 
 	shown.clear()
 	if o.Markdown.asked {
-		if err := o.Markdown.write([]byte(report.Markdown(ctx, r, verdicts, ""))); err != nil {
+		if err := o.Markdown.write([]byte(r.Markdown(ctx, ""))); err != nil {
 			return nil, err
 		}
 	}
 	switch {
 	case o.JSON:
-		err = printJSON(report.New(ctx, r, verdicts))
+		err = printJSON(r.JSON(ctx))
 	case o.CSV:
 		err = s.WriteCases(ctx, os.Stdout)
 	case o.printing() == 0:
-		_, err = io.WriteString(os.Stdout, report.Text(ctx, r, verdicts))
+		_, err = io.WriteString(os.Stdout, r.Text(ctx))
 	}
-	return verdicts, err
+	return r.Verdicts, err
 }
 
-func printJSON(r *report.Report) error {
+func printJSON(r *report.JSON) error {
 	text, err := report.Marshal(r, jsontext.WithIndent("  "))
 	if err == nil {
 		_, err = os.Stdout.Write(append(text, '\n'))
@@ -126,11 +129,8 @@ func printJSON(r *report.Report) error {
 	return err
 }
 
-func (o outputs) writeHTML(ctx context.Context, s *engine.Session, shown *progress) error {
-	d, err := handlers.NewDocument(ctx, s)
-	if err != nil {
-		return err
-	}
+func (o outputs) writeHTML(ctx context.Context, r *report.Report, shown *progress) error {
+	d := &document.Document{Report: r}
 	var html bytes.Buffer
 	if err := d.Page().Render(ctx, &html); err != nil {
 		return err
@@ -140,7 +140,7 @@ func (o outputs) writeHTML(ctx context.Context, s *engine.Session, shown *progre
 }
 
 func writePaper(ctx context.Context, s *engine.Session, folder, input string) error {
-	p, err := handlers.NewPaper(ctx, s)
+	p, err := paper.New(ctx, s.Under(s.View.ForPaper()))
 	if err != nil {
 		return err
 	}
@@ -157,7 +157,7 @@ func writePaper(ctx context.Context, s *engine.Session, folder, input string) er
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(handlers.WritePaperFile(ctx, out, s, file), out.Close()); err != nil {
+		if err := errors.Join(file.Write(ctx, out, s.WriteScores), out.Close()); err != nil {
 			return err
 		}
 	}

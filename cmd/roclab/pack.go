@@ -127,11 +127,11 @@ func numbersOf(ctx context.Context, source *dataset.Source) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := s.Results(ctx, report.Needs(s.Data(), s.View))
+	r, err := report.Build(ctx, s, report.Whole)
 	if err != nil {
 		return nil, err
 	}
-	all := report.New(i18n.English, r, nil)
+	all := r.JSON(i18n.English)
 	for i := range all.Models {
 		all.Models[i].Rule = report.Rule{} // which spells the file's own texts
 	}

@@ -61,9 +61,6 @@ var (
 		"It was read as task={{.theirs}}, and this dataset as task={{.ours}}. Give the task, so that both are read alike.")
 )
 
-// InBaseline says that a problem is with the baseline.
-func InBaseline(err error) error { return problem.Within(err, "baseline", AmongBaseline) }
-
 // Namesakes gives the baseline's name for each model that it has too. If each dataset has
 // one model, those two are compared whatever their names.
 func Namesakes(now, then *Description) (map[string]string, error) {
@@ -91,7 +88,7 @@ func BaselineView(now *Results, then *Description, namesakes map[string]string) 
 	v := now.View
 	v.Model = namesakes[now.Focus.Name]
 	v.Tune, v.Cutoffs, v.Lower = nil, nil, nil
-	v.Review, v.Latest = param.Review{}, false
+	v.Review, v.Use, v.Latest = param.Review{}, param.Use{}, false
 	for _, name := range now.View.Lower {
 		v.Lower = append(v.Lower, namesakes[name])
 	}

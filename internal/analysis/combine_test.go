@@ -64,7 +64,7 @@ func countedAndRepeated(task string, seed uint64) (counted, repeated string) {
 }
 
 // numbersIn writes a report with its numbers rounded, and without what tells how the file was read.
-func numbersIn(t *testing.T, r *report.Report) string {
+func numbersIn(t *testing.T, r *report.JSON) string {
 	t.Helper()
 	r.Counts, r.Weight, r.Warnings = "", "", nil
 	text, err := report.Marshal(r, jsontext.WithIndent(" "))
@@ -108,7 +108,7 @@ func TestWholeWeightsGiveTheValuesOfRepeatedRows(t *testing.T) {
 		counted, repeated := countedAndRepeated(task, 3)
 		results := func(file, options string) *analysis.Results {
 			options += "&amount=price&best=min_precision&target=0.8&tune=split%3Dval&task=" + task
-			return enginetest.Results(t, enginetest.Open(t, enginetest.Read(t, file, options), nil, options), 0)
+			return enginetest.Report(t, enginetest.Open(t, enginetest.Read(t, file, options), nil, options)).Results
 		}
 		got, want := results(counted, "weight=n"), results(repeated, "")
 		sameHeadline := math.Abs(float64(got.Headline.Value-want.Headline.Value)) < 1e-12

@@ -12,6 +12,7 @@ import (
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/enginetest"
+	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/metrics"
@@ -247,7 +248,7 @@ func TestIntervalsHold(t *testing.T) {
 			for seed := range *samples {
 				_, each := w.sample(seed)
 				session := enginetest.Open(t, each[0], nil, fmt.Sprint("threshold=", w.threshold()))
-				m := enginetest.Results(t, session, analysis.NeedCurves).Focus
+				m := enginetest.Report(t, session, report.WithCurves).Focus
 				records[0].add(m.AUC, w.auc)
 				records[1].add(m.AveragePrecision, precision)
 				for i := 2; i < len(keys)-2; i++ {
@@ -286,8 +287,8 @@ func TestTestsHoldTheirLevel(t *testing.T) {
 			for seed := range *samples {
 				file, each := w.sample(seed)
 				view := fmt.Sprint("threshold=", w.threshold())
-				both := enginetest.Results(t, enginetest.Open(t, file, nil, view), analysis.NeedWeakSpots)
-				since := enginetest.Results(t, enginetest.Open(t, each[0], each[1], view+"&on=row&require=recall_difference_ci.low>0"), 0)
+				both := enginetest.Report(t, enginetest.Open(t, file, nil, view), report.WithWeakSpots)
+				since := enginetest.Report(t, enginetest.Open(t, each[0], each[1], view+"&on=row&require=recall_difference_ci.low>0"))
 				change := since.Baseline.Changes[0]
 				if !change.Paired {
 					t.Fatal("the baseline is not paired")

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/enginetest"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/report"
@@ -24,7 +25,7 @@ func wantEqual[T any](t *testing.T, what string, got, want T) {
 	}
 }
 
-func wantWarning(t *testing.T, r *report.Report, code string, words ...string) {
+func wantWarning(t *testing.T, r *report.JSON, code string, words ...string) {
 	t.Helper()
 	for _, w := range r.Warnings {
 		for i := 0; w.Code == code && i < len(words); i++ {
@@ -44,7 +45,7 @@ const withGaps = "label,score,n\n1,0.9,76\n1,0.2,10\n1,,14\n0,0.8,98\n0,0.1,882\
 func TestCasesWithNoScoreAreToldByClass(t *testing.T) {
 	t.Parallel()
 	r := enginetest.Evaluate(t, withGaps, "", "counts=n")
-	wantEqual(t, "the skips", *r.SkippedByClass, report.ByClass{Positives: 14, Negatives: 20})
+	wantEqual(t, "the skips", *r.SkippedByClass, analysis.ByClass{Positives: 14, Negatives: 20})
 	wantWarning(t, r, "skipped_rows", "14% of the positives and 2% of the negatives")
 	wantWarning(t, r, "uneven_skips", "recall is 0.760 and not 0.884", "FPR is 0.118 and not 0.100")
 
@@ -87,14 +88,14 @@ const twoScales = "label,risk,points,amount\n1,0.9,310,100\n1,0.7,520,20\n0,0.6,
 
 func TestTwoThresholdsMakeThreeZones(t *testing.T) {
 	t.Parallel()
-	zone := func(positives, negatives, ofPositives, ofNegatives float64) report.Zone {
-		return report.Zone{
-			ByClass: report.ByClass{Positives: positives, Negatives: negatives},
-			Amounts: &report.ByClass{Positives: ofPositives, Negatives: ofNegatives},
+	zone := func(positives, negatives, ofPositives, ofNegatives float64) analysis.Zone {
+		return analysis.Zone{
+			ByClass: analysis.ByClass{Positives: positives, Negatives: negatives},
+			Amounts: &analysis.ByClass{Positives: ofPositives, Negatives: ofNegatives},
 		}
 	}
-	byRisk := report.Zones{Clear: zone(1, 2, 1, 16), Review: zone(1, 1, 50, 3), Flag: zone(2, 0, 120, 0)}
-	for options, want := range map[string]report.Zones{
+	byRisk := analysis.Zones{Clear: zone(1, 2, 1, 16), Review: zone(1, 1, 50, 3), Flag: zone(2, 0, 120, 0)}
+	for options, want := range map[string]analysis.Zones{
 		"score=risk&review_below=0.3&review_above=0.6":           byRisk,
 		"score=risk&review_below=0.3&threshold=0.6":              byRisk,
 		"score=risk&max_missed=0.25&best=min_precision&target=1": byRisk,
@@ -104,7 +105,8 @@ func TestTwoThresholdsMakeThreeZones(t *testing.T) {
 		"score=risk&max_missed=0.5&threshold=0.25": {Clear: zone(1, 1, 1, 9), Review: zone(0, 0, 0, 0), Flag: zone(3, 2, 170, 10)},
 	} {
 		r := enginetest.Evaluate(t, twoScales, "", "amount=amount&"+options)
-		wantEqual(t, options, *r.Models[0].Zones, want)
+		got := r.Models[0].Zones
+		wantEqual(t, options, analysis.Zones{Clear: got.Clear, Review: got.Review, Flag: got.Flag}, want)
 		wantEqual(t, options+" is said to cross", warns(r, "crossed_thresholds"), want.Review.Positives == 0)
 	}
 }
@@ -174,8 +176,8 @@ func TestOnlyAPromiseSaysAtLeast(t *testing.T) {
 		"best=min_recall&target=0.999&sure=0.95": false, "best=min_recall&target=0.9&sure=0.95&threshold=3": false,
 		"best=min_recall&target=0.9&sure=0.95": true, "best=min_precision&target=0.9&sure=0.95": true, "max_missed=0.1&sure=0.9": true,
 	} {
-		r := enginetest.Results(t, enginetest.Open(t, source, nil, view), 0)
-		text, targets := report.Text(i18n.English, r, nil), report.RuleOf(i18n.English, r, r.Focus).Targets
+		r := enginetest.Report(t, enginetest.Open(t, source, nil, view))
+		text, targets := r.Text(i18n.English), report.RuleOf(i18n.English, r.Results, r.Focus).Targets
 		if !r.View.Threshold.Defined() {
 			wantEqual(t, view+" says so", strings.Contains(text, "at least") || strings.Contains(text, "at most"), isPromised)
 			wantEqual(t, view+" gives a range", strings.Contains(text, "On new cases, expect"), !isPromised)

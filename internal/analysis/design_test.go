@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/enginetest"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/metrics"
@@ -23,7 +22,7 @@ func rowsOf(header string, rows int, cells func(i int, random *rand.Rand) []any)
 	return strings.Join(lines, "\n") + "\n"
 }
 
-func warns(r *report.Report, code string) bool {
+func warns(r *report.JSON, code string) bool {
 	return slices.ContainsFunc(r.Warnings, func(w report.Warning) bool { return w.Code == code })
 }
 
@@ -231,7 +230,7 @@ func TestRequirementsTestADifferenceAgainstABaselineOrARival(t *testing.T) {
 	variance := ((better+worse)/positives - gain*gain) / (positives - 1)
 	step := 95.5 / 101 / 101 // of one more miss, with half a case added to each cell
 	want := gain - 1.959964*math.Sqrt(variance+step*step)
-	for _, r := range []*report.Report{
+	for _, r := range []*report.JSON{
 		enginetest.Evaluate(t, now, then, "require=recall_difference_ci.low>0&require=recall_difference>0"),
 		enginetest.Evaluate(t, both, "", "require=against.old.score.recall_difference_ci.low>0&require=against.old.score.recall_difference>0"),
 	} {
@@ -305,7 +304,7 @@ func TestCalibrationIntervalsHold(t *testing.T) {
 			}
 			return []any{i / 4, label, risk}
 		})
-		m := enginetest.Results(t, enginetest.Open(t, enginetest.Read(t, file, ""), nil, ""), analysis.NeedFit).Focus
+		m := enginetest.Report(t, enginetest.Open(t, enginetest.Read(t, file, ""), nil, ""), report.WithFit).Focus
 		intercept.add(m.Intercept, 0)
 		slope.add(m.Slope, 1)
 	}

@@ -97,3 +97,6 @@ func NewSnapshot(r *Results) Snapshot {
 	}
 	return s
 }
+
+// HasRows reports whether the request may see single cases.
+func (v Version) HasRows() bool { return v.Access >= RowsAccess }

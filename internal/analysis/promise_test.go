@@ -160,7 +160,7 @@ func TestPromisesHoldForAccuracyAfterAbstaining(t *testing.T) {
 			fmt.Fprintf(&file, "%c,%.6f,%.6f,%.6f\n", 'a'+truth, scores[0], scores[1], scores[2])
 		}
 		s := enginetest.Open(t, enginetest.Read(t, file.String(), "task=multiclass"), nil, "best=min_precision&target=0.85&sure=0.95")
-		if found := enginetest.Results(t, s, 0).Focus.Found; found.Reached {
+		if found := enginetest.Report(t, s).Focus.Found; found.Reached {
 			made++
 			broken += countIf((1+found.Threshold)/2 < 0.85)
 		}

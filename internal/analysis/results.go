@@ -69,13 +69,6 @@ const (
 
 	// NeedRivals adds the models that are not in focus.
 	NeedRivals
-	// OwnThresholds keeps the view's threshold from the rivals, since each may have a scale of its own.
-	OwnThresholds
-	// ForPage leaves a bad slice or baseline in the results, to be shown in its place, instead of failing.
-	// It also lists some cases when the view names no cell, or a page past the last.
-	ForPage
-	// Dragging leaves out whatever takes a pass over the rows at each new threshold. That follows when the drag rests.
-	Dragging
 )
 
 // Has reports whether any of some needs is among them.
@@ -114,9 +107,7 @@ type Results struct {
 	BaselineProblem *problem.Error
 	// Differences has those whose intervals the requirements speak of.
 	Differences []AskedDifference
-	// IsDragging means that some results are yet to follow.
-	IsDragging bool
-	WeakSpots  *WeakSpots
+	WeakSpots   *WeakSpots
 	// SearchedAt is nil unless the weak spots and the checks are of a shared view, whose model or threshold a reader has changed.
 	SearchedAt *Model
 	Bootstrap  *Bootstrap

@@ -17,8 +17,8 @@ func (s *Session) fillBaseline(ctx context.Context, r *analysis.Results, needs a
 		return nil
 	}
 	r.Baseline, err = s.baseline(ctx, r, needs)
-	err = analysis.InBaseline(err)
-	if p := problem.Mendable(err); p != nil && needs.Has(analysis.ForPage) {
+	err = InBaseline(err)
+	if p := problem.Mendable(err); p != nil && s.View.IsPage {
 		r.BaselineProblem = p
 		return nil
 	}
@@ -61,7 +61,7 @@ func (s *Session) baseline(ctx context.Context, now *analysis.Results, needs ana
 			baseline.Unmatched = append(baseline.Unmatched, m.Name)
 			continue
 		}
-		change, err := s.change(ctx, m, then.Models[at], needs)
+		change, err := s.change(ctx, m, then.Models[at])
 		if err != nil {
 			return nil, err
 		}
@@ -78,7 +78,7 @@ func (s *Session) baseline(ctx context.Context, now *analysis.Results, needs ana
 	return baseline, nil
 }
 
-func (s *Session) change(ctx context.Context, now, then *analysis.Model, needs analysis.Needs) (*analysis.Change, error) {
+func (s *Session) change(ctx context.Context, now, then *analysis.Model) (*analysis.Change, error) {
 	since, err := s.since(ctx, &analysis.Change{Now: now, Then: then})
 	if err != nil {
 		return nil, err
@@ -88,7 +88,7 @@ func (s *Session) change(ctx context.Context, now, then *analysis.Model, needs a
 		return nil, err
 	}
 	change := analysis.NewChange(now, then, drift, &s.View)
-	if change.Paired && !needs.Has(analysis.Dragging) {
+	if change.Paired && !s.View.IsDragging {
 		change.Changed, err = ask(ctx, s.door, s.data.shelf, work.Changed(since))
 	}
 	return change, err
@@ -143,7 +143,7 @@ func (s *Session) difference(ctx context.Context, r *analysis.Results, of analys
 	var difference metrics.Estimate
 	var err error
 	switch {
-	case needs.Has(analysis.Dragging):
+	case s.View.IsDragging:
 		return nil, nil
 	case rival >= 0:
 		sides := work.Rivals(s.data.Ranked, s.rule(r.Focus), s.rule(r.Models[rival]))
@@ -168,3 +168,6 @@ func (s *Session) selection(ctx context.Context, r *analysis.Results, listing pa
 	since, err := s.since(ctx, change)
 	return analysis.SelectChanged(since.Contrast, since.Judged, change.Changed, listing.Cell, since.Name(true)), err
 }
+
+// InBaseline says that a problem is with the baseline.
+func InBaseline(err error) error { return problem.Within(err, "baseline", analysis.AmongBaseline) }

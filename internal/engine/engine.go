@@ -60,7 +60,7 @@ func (e *Engine) Compose(ctx context.Context, file func(context.Context) ([]byte
 
 // Open applies a view to the dataset with this id. Bad parameters are left in q, for the caller to show or to refuse.
 func (e *Engine) Open(ctx context.Context, id string, q *query.Reader, v param.View) (*Session, error) {
-	version, err := e.Locate(ctx, id, v.Latest)
+	version, err := e.Locate(ctx, id, v.Latest && !v.KeepsVersion)
 	if err != nil {
 		return nil, err
 	}

@@ -47,7 +47,6 @@ func (s *Session) Results(ctx context.Context, needs analysis.Needs) (*analysis.
 	if err != nil {
 		return nil, err
 	}
-	r.IsDragging = needs.Has(analysis.Dragging)
 	if s.tuning != nil {
 		shared, err := ask(ctx, s.door, s.data.shelf, work.SharedRows(s.data.Data, s.tuning.Data, s.tuning.key))
 		if err != nil {
@@ -76,8 +75,8 @@ func (s *Session) judgeModels(ctx context.Context, needs analysis.Needs) (*analy
 	for _, name := range s.Data().ModelNames() {
 		isJudged := s.data.Task.Judges(name, focus)
 		if isJudged || needs.Has(analysis.NeedRivals) {
-			setup := s.setUp(name, isJudged || !needs.Has(analysis.OwnThresholds))
-			if needs.Has(analysis.ForPage) {
+			setup := s.setUp(name, isJudged || !s.View.OwnThresholds)
+			if s.View.IsPage {
 				setup.OpenOnSomething(s.Data(), &s.View)
 			}
 			setups = append(setups, setup)
@@ -185,12 +184,12 @@ func (s *Session) fillComparisons(ctx context.Context, r *analysis.Results, _ an
 	return err
 }
 
-func (s *Session) fillSlices(ctx context.Context, r *analysis.Results, needs analysis.Needs) (err error) {
+func (s *Session) fillSlices(ctx context.Context, r *analysis.Results, _ analysis.Needs) (err error) {
 	groups := 0
-	r.Slices, err = s.slices(ctx, r.Judged, needs, &groups)
+	r.Slices, err = s.slices(ctx, r.Judged, &groups)
 	for _, m := range r.Models {
 		if err == nil && !slices.Contains(r.Judged, m) {
-			m.Slices, err = s.slices(ctx, []*analysis.Model{m}, needs, &groups)
+			m.Slices, err = s.slices(ctx, []*analysis.Model{m}, &groups)
 		}
 	}
 	return err
@@ -212,9 +211,7 @@ func countGroups(ctx context.Context, groups *int, more int) error {
 	return Reserve(ctx, int64(more)*bytesPerGroup)
 }
 
-func (s *Session) slices(
-	ctx context.Context, models []*analysis.Model, needs analysis.Needs, groups *int,
-) (all []*analysis.Slice, _ error) {
+func (s *Session) slices(ctx context.Context, models []*analysis.Model, groups *int) (all []*analysis.Slice, _ error) {
 	for _, text := range s.View.Slices {
 		var binned *analysis.Binned
 		asked, err := s.Data().Header.ParseSlicing(text)
@@ -227,7 +224,7 @@ func (s *Session) slices(
 		switch p := problem.Mendable(err); {
 		case err == nil:
 			all = append(all, analysis.NewSlice(binned, asked, models, &s.View))
-		case p != nil && needs.Has(analysis.ForPage):
+		case p != nil && s.View.IsPage:
 			all = append(all, &analysis.Slice{Asked: asked, Problem: p})
 		default:
 			return nil, err
@@ -236,9 +233,9 @@ func (s *Session) slices(
 	return all, nil
 }
 
-func (s *Session) fillCases(ctx context.Context, r *analysis.Results, needs analysis.Needs) error {
-	listing, forPage := s.View.Listing, needs.Has(analysis.ForPage)
-	if listing.Cell.OfChange() && r.IsDragging || forPage && s.checkRows() != nil {
+func (s *Session) fillCases(ctx context.Context, r *analysis.Results, _ analysis.Needs) error {
+	listing, forPage := s.View.Listing, s.View.IsPage
+	if listing.Cell.OfChange() && r.View.IsDragging || forPage && s.checkRows() != nil {
 		return nil
 	}
 	if change := r.Baseline.Of(r.Focus); forPage && listing.Cell.OfChange() && (change == nil || !change.Paired) {

@@ -125,6 +125,16 @@ func checkHasModels(d *dataset.Dataset, wanted []string) error {
 // Data describes the dataset, as far as the request may know it.
 func (s *Session) Data() *analysis.Description { return s.data.description() }
 
+// Asked returns the view.
+func (s *Session) Asked() *param.View { return &s.View }
+
+// Under returns the session with a view that differs only in what it asks of the same rows.
+func (s *Session) Under(v param.View) *Session {
+	other := *s
+	other.View = v
+	return &other
+}
+
 // Version says which dataset it is, and how much of it the request may see.
 func (s *Session) Version() analysis.Version { return s.data.grant.Version }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/i18n"
@@ -48,23 +47,20 @@ func Open(t testing.TB, source, baseline *dataset.Source, view string) *engine.S
 	return s
 }
 
-// Results gives what a whole report needs, and whatever else is asked for.
-func Results(t testing.TB, s *engine.Session, more analysis.Needs) *analysis.Results {
+// Report gives the whole report, with whatever else is asked for.
+func Report(t testing.TB, s *engine.Session, more ...*report.Topic) *report.Report {
 	t.Helper()
-	r, err := s.Results(t.Context(), report.Needs(s.Data(), s.View)|more)
+	r, err := report.Build(t.Context(), s, append(more, report.Whole)...)
 	check(t, err)
 	return r
 }
 
 // Evaluate gives the report on a file, against a baseline unless that is empty.
-func Evaluate(t testing.TB, file, baseline, options string) *report.Report {
+func Evaluate(t testing.TB, file, baseline, options string) *report.JSON {
 	t.Helper()
 	var then *dataset.Source
 	if baseline != "" {
 		then = Read(t, baseline, options)
 	}
-	r := Results(t, Open(t, Read(t, file, options), then, options), 0)
-	verdicts, err := report.Verdicts(r)
-	check(t, err)
-	return report.New(i18n.English, r, verdicts)
+	return Report(t, Open(t, Read(t, file, options), then, options)).JSON(i18n.English)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/samples"
 	"github.com/roclab/roclab/metrics/simulate"
 )
@@ -36,10 +37,13 @@ func (d Data) Scores() (positives, negatives []float64) {
 }
 
 // At gives the results under a view, with every model's curve.
-func (d Data) At(v param.View) *analysis.Results {
+func (d Data) At(v param.View) *analysis.Results { return d.Report(v).Results }
+
+// Report is the same, for a figure whose threshold can be dragged.
+func (d Data) Report(v param.View) *report.Report {
 	ctx := context.Background()
 	session := must(engine.OpenFile(ctx, engine.InMemory(d.source), nil, query.Read(""), v))
-	return must(session.Results(ctx, analysis.NeedCurves|analysis.NeedRivals))
+	return must(report.Build(ctx, session, report.WithCurves, report.WithRivals))
 }
 
 // must is for what can fail only through a fault in a lesson. The tests render them all.

@@ -91,14 +91,32 @@ type View struct {
 
 	Display
 	Paper
+	Use
 	// Repeated warns of single options that were given more than once.
 	Repeated []problem.Note
+}
+
+// Use is the part of a view that follows from who asks. No link sets it.
+type Use struct {
+	// OwnThresholds keeps the view's threshold from the rivals, since each may have a scale of its own.
+	OwnThresholds bool
+	// MustReachTarget refuses a target that is out of reach. A program would take the nearest threshold for one that meets it.
+	MustReachTarget bool
+	// IsPage leaves a bad slice or baseline in the results, to be shown in its place. A page also opens on a
+	// threshold that flags something, and lists some cases when the view names none, or a page past the last.
+	IsPage bool
+	// IsDragging leaves pending whatever takes a pass over the rows at each new threshold.
+	IsDragging bool
+	// KeepsVersion shows the version that an open page came with, even if the view follows the latest.
+	KeepsVersion bool
 }
 
 // Inquiry is what a report is to look into, beyond its usual numbers.
 type Inquiry struct {
 	Slices    []string
 	WeakSpots bool
+	// Summary adds the findings to the JSON, and All every number to the terminal's report.
+	Summary, All bool
 	// ShowsSearch means that a page shows findings from all the columns, without its link's asking for them.
 	ShowsSearch bool
 	Baseline    string
@@ -268,11 +286,12 @@ func (v View) Figure() View {
 func (v View) ForPaper() View {
 	kept := v.Figure()
 	kept.Cutoffs, kept.Calibration, kept.Paper, kept.Display = v.Cutoffs, v.Calibration, v.Paper, Display{Theme: v.Theme}
+	kept.OwnThresholds = true // a paper's predictors are in different units
 	return kept
 }
 
 // ReadsAll reports whether the view looks at columns that it does not name.
-func (v View) ReadsAll() bool { return v.WeakSpots || v.Lists() }
+func (v View) ReadsAll() bool { return v.WeakSpots || v.Summary || v.Lists() }
 
 // Lists reports whether some cases are asked for.
 func (l Listing) Lists() bool { return l.Cell != "" || l.Zone != "" || l.Actual+l.Predicted != "" }

@@ -18,7 +18,7 @@ var seals = func() kind {
 }()
 
 // Searches reports whether the view has findings from columns that it does not name.
-func (v View) Searches() bool { return v.WeakSpots || v.ShowsSearch }
+func (v View) Searches() bool { return v.WeakSpots || v.Summary || v.ShowsSearch }
 
 // Cuts returns, as a query, what a seal says of the view. It is empty for a view that needs none.
 //

@@ -177,6 +177,10 @@ var table = []Parameter{
 		atMost(mostSlices, slicings())),
 	define(Report|Cut, "weak_spots", "Weak spots", "Search the other columns for where the focus model errs more than chance explains.",
 		toggle(func(o *Options) *bool { return &o.WeakSpots })),
+	define(Report, "summary", "Summary", "Add the findings that the page's summary gives.",
+		toggle(func(o *Options) *bool { return &o.Summary })),
+	define(Report, "all", "Every number", "In the report as text, give every number and not only the leading ones.",
+		toggle(func(o *Options) *bool { return &o.All })),
 	define(Report, "baseline", "Baseline",
 		"What to compare with, read with the same options: a saved dataset's id; previous, for the version before; or on the command line a "+
 			"file.", baseline),

@@ -39,7 +39,8 @@ func (t *modelRows) countRow(name string, of func(*analysis.Model) float64) {
 func (t *modelRows) intervalRow(d metrics.Definition, of func(*analysis.Model) analysis.Estimate) {
 	if slices.ContainsFunc(t.models, func(m *analysis.Model) bool { return of(m).Interval != nil }) {
 		name := i18n.T(t.l, "{{.level}} interval", "level", t.models[0].Point.Level())
-		t.row(name, func(m *analysis.Model) string { return ShownInterval(t.l, d, of(m).Interval) }).IsUnder = true
+		row := t.row(name, func(m *analysis.Model) string { return ShownInterval(t.l, d, of(m).Interval) })
+		row.IsUnder, row.isInterval = true, true
 	}
 }
 
@@ -78,9 +79,18 @@ func (t *modelRows) curveRows(partialFPR float64) {
 			t.row(Defined(l, d.Name), func(m *analysis.Model) string { return CurveValue(l, d, m.Summary) })
 		}
 	}
-	partial := i18n.T(l, "Standardised partial AUC, FPR ≤ {{exact .limit}}", "limit", partialFPR)
-	t.rateRow(partial, func(m *analysis.Model) metrics.Value { return m.PartialAUC })
+	t.partialRow(partialFPR)
 	t.estimateRows(i18n.T(l, "Average precision"), func(m *analysis.Model) analysis.Estimate { return m.AveragePrecision })
+	t.calibrationRows()
+}
+
+func (t *modelRows) partialRow(limit float64) {
+	name := i18n.T(t.l, "Standardised partial AUC, FPR ≤ {{exact .limit}}", "limit", limit)
+	t.rateRow(name, func(m *analysis.Model) metrics.Value { return m.PartialAUC })
+}
+
+func (t *modelRows) calibrationRows() {
+	l := t.l
 	t.rateRow(i18n.T(l, "Brier score"), func(m *analysis.Model) metrics.Value { return m.Calibration.Brier })
 	t.brierRows()
 	t.rateRow(i18n.T(l, "Log loss"), func(m *analysis.Model) metrics.Value { return m.Calibration.LogLoss })
@@ -105,6 +115,11 @@ func (t *modelRows) matrixRows(r *analysis.Results) {
 	t.countRow(i18n.T(l, "FP (Type I)"), func(m *analysis.Model) float64 { return m.Point.FP })
 	t.countRow(i18n.T(l, "FN (Type II)"), func(m *analysis.Model) float64 { return m.Point.FN })
 	t.countRow("TN", func(m *analysis.Model) float64 { return m.Point.TN })
+	t.costRows(r)
+}
+
+func (t *modelRows) costRows(r *analysis.Results) {
+	l := t.l
 	if hasCosts(r.View.Goal) {
 		t.countRow(i18n.T(l, "Cost"), func(m *analysis.Model) float64 { return r.Cost(m.Point.Counts) })
 	}

@@ -142,8 +142,8 @@ func BaselineSection(l i18n.Reader, r *analysis.Results) Section {
 	return s
 }
 
-// BaselineWarnings lists what to know before trusting the comparison.
-func BaselineWarnings(r *analysis.Results) []problem.Note {
+// baselineNotes lists what to know before trusting the comparison.
+func baselineNotes(r *analysis.Results) []problem.Note {
 	if r.Baseline == nil {
 		return nil
 	}

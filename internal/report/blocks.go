@@ -1,6 +1,3 @@
-// Package report turns results into words, tables and JSON. It knows nothing of rows.
-//
-// Each table is described once, as a [Table], for the page and for every export.
 package report
 
 import (
@@ -41,6 +38,8 @@ type Row struct {
 	Index int
 	// IsUnder means that it says more of the row above, and IsTotal that it sums up the others.
 	IsUnder, IsTotal bool
+	// isInterval means that it holds the interval of the row above.
+	isInterval bool
 }
 
 // Cell is a number or a name.

@@ -47,7 +47,7 @@ func mixedFinding(r *analysis.Results) *Finding {
 	if mixed == nil {
 		return nil
 	}
-	f := blunder("mixed", mixesSplits.With("n", mixed.Training, "column", mixed.Column), nil)
+	f := blunder("training_rows", mixesSplits.With("n", mixed.Training, "column", mixed.Column), nil)
 	f.Where = mixed.Where
 	return f
 }

@@ -9,12 +9,13 @@ import (
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
 )
 
 // The API's schemas are generated from the types in the json files. Their tags describe the fields there.
 
-// Report is every number about a view, as the API gives it.
-type Report struct {
+// JSON is a whole report, as the API gives it.
+type JSON struct {
 	Name           string            `json:"name"`
 	Task           param.Task        `json:"task" jsonschema:"enum=binary,enum=multiclass,enum=multilabel"`
 	Rows           int               `json:"rows" jsonschema_description:"The rows that any model uses."`
@@ -36,6 +37,7 @@ type Report struct {
 	Format         string            `json:"format,omitzero"`
 	Credit         string            `json:"credit,omitzero"`
 	Focus          string            `json:"focus,omitzero" jsonschema_description:"In a page's report.json, the model that the page shows."`
+	Findings       []FindingJSON     `json:"findings,omitzero" jsonschema_description:"With summary=true: the page's summary, in its order."`
 	Warnings       []Warning         `json:"warnings"`
 
 	Models       []Model      `json:"models,omitzero"`
@@ -62,23 +64,41 @@ type Skip struct {
 	Lines  []int  `json:"first_lines"`
 }
 
+// FindingJSON is one sentence of a summary.
+type FindingJSON struct {
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+}
+
 // Warning is a note in words.
 type Warning struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
 }
 
-// New gives the JSON of results that meet [JudgedNeeds].
-func New(l i18n.Reader, r *analysis.Results, verdicts Requirements) *Report {
-	out, _ := newReport(l, r)
-	out.Requirements = verdicts
+// JSON gives a whole report as the API does.
+func (r *Report) JSON(l i18n.Reader) *JSON {
+	out, _ := numbersJSON(l, r.Results)
+	out.Requirements = r.Verdicts
+	out.Warnings = each(r.Warnings(), func(n problem.Note) Warning { return Warning{n.Code, n.Message.In(l)} })
+	if r.View.Summary {
+		out.Findings = each(r.Findings, func(f Finding) FindingJSON { return FindingJSON{f.Kind, f.Says.In(l)} })
+	}
+	if r.View.OwnThresholds && out.Models != nil {
+		out.Focus = r.Focus.Name
+	}
+	for _, t := range wholeTopics {
+		if t.fill != nil && t.isAsked(&r.View) {
+			t.fill(l, r.Results, out)
+		}
+	}
 	return out
 }
 
-// newReport also returns the part of the report that requirements speak of.
-func newReport(l i18n.Reader, r *analysis.Results) (out *Report, judged any) {
+// numbersJSON also returns the part that requirements speak of.
+func numbersJSON(l i18n.Reader, r *analysis.Results) (out *JSON, judged any) {
 	d := r.Data
-	out = &Report{
+	out = &JSON{
 		Name:     d.Called(l),
 		Task:     d.Task(),
 		Rows:     d.Rows(),
@@ -99,20 +119,8 @@ func newReport(l i18n.Reader, r *analysis.Results) (out *Report, judged any) {
 	for _, skip := range d.Skips {
 		out.SkippedRows = append(out.SkippedRows, Skip{skip.Reason.In(l), skip.Count, skip.Lines})
 	}
-	for _, warning := range AllWarnings(r) {
-		out.Warnings = append(out.Warnings, Warning{warning.Code, warning.Message.In(l)})
-	}
 	if r.Baseline != nil {
 		out.Baseline = newBaseline(l, r.Baseline)
-	}
-	if r.Bootstrap != nil {
-		out.Bootstrap = newBootstrap(r.Bootstrap)
-	}
-	if r.WeakSpots != nil {
-		out.WeakSpots = NewWeakSpots(l, r.WeakSpots)
-	}
-	if r.Cases != nil {
-		out.Cases = NewCases(r.Cases)
 	}
 	return out, wordingOf(d).fill(l, out, r)
 }

@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/usertext"
 )
 
 // Markdown lays a report out for a wiki or a pull request, with a link back unless that is empty.
 // Under a verdict on requirements, the details are folded away.
-func Markdown(l i18n.Reader, r *analysis.Results, verdicts Requirements, link string) string {
+func (r *Report) Markdown(l i18n.Reader, link string) string {
+	verdicts := r.Verdicts
 	var out strings.Builder
 	paragraph := func(m i18n.Message) { fmt.Fprintf(&out, "\n%s\n", usertext.ForMarkdown(m.In(l))) }
 
@@ -25,15 +25,15 @@ func Markdown(l i18n.Reader, r *analysis.Results, verdicts Requirements, link st
 	fmt.Fprintf(&out, "### %s\n", title)
 	paragraph(Describe(r.Data))
 	out.WriteString("\n")
-	for _, finding := range Findings(r, verdicts) {
+	for _, finding := range r.Leading() {
 		fmt.Fprintf(&out, "- %s\n", usertext.ForMarkdown(finding.In(l)))
 	}
-	for _, warning := range AllWarnings(r) {
+	for _, warning := range r.Warnings() {
 		paragraph(noteLine.With("warning", warning.Message))
 	}
-	paragraph(Lead(r))
+	paragraph(Lead(r.Results))
 
-	for _, s := range Sections(l, r, verdicts) {
+	for _, s := range r.Sections(l) {
 		isFolded := s.IsDetail && len(verdicts) > 0
 		if isFolded {
 			fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n", i18n.T(l, "All the numbers"))

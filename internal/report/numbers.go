@@ -26,9 +26,9 @@ type Numbers struct {
 // differenceSuffix makes the name of a number's change since the baseline.
 const differenceSuffix = "_difference"
 
-// NumbersOf names the numbers of results that meet [JudgedNeeds].
+// NumbersOf names the numbers of a report [WithRequirements].
 func NumbersOf(r *analysis.Results) Numbers {
-	out, judged := newReport(i18n.English, r)
+	out, judged := numbersJSON(i18n.English, r)
 	n := numbersIn(judged)
 	n.hasBaseline = out.Baseline != nil
 	own := maps.Clone(n.values)

@@ -182,9 +182,9 @@ func goalsInForce(r *analysis.Results, m *analysis.Model) (searches []*analysis.
 	return searches
 }
 
-// CheckTarget returns a problem if a threshold in use was to meet a target and could not.
+// checkTarget returns a problem if a threshold in use was to meet a target and could not.
 // One label's shortfall among many is only a warning.
-func CheckTarget(r *analysis.Results) error {
+func checkTarget(r *analysis.Results) error {
 	for _, found := range goalsInForce(r, r.Focus) {
 		if p := Unreached(r, r.Focus, found); p != nil && r.HasOneThreshold() {
 			return p

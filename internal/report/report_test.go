@@ -24,7 +24,7 @@ func sessionOf(t *testing.T, name, view string) *engine.Session {
 
 func resultsOf(t *testing.T, name, view string) *analysis.Results {
 	t.Helper()
-	return enginetest.Results(t, sessionOf(t, name, view), 0)
+	return enginetest.Report(t, sessionOf(t, name, view)).Results
 }
 
 func TestLinksAndFormsAsTheyArrive(t *testing.T) {
@@ -78,7 +78,7 @@ func TestNamesStayTextInRulesAndMarkdown(t *testing.T) {
 	if got := report.RuleOf(i18n.English, s, s.Focus); got.Operator != want.Operator || got.Python != want.Python || got.SQL != want.SQL {
 		t.Errorf("got %+v", got)
 	}
-	markdown := report.Markdown(i18n.English, s, nil, "link")
+	markdown := (&report.Report{Results: s}).Markdown(i18n.English, "link")
 	if !strings.Contains(markdown, `### \[a\](b)`) || !strings.Contains(markdown, `| a"\|\<b\>\\ |`) {
 		t.Error(markdown)
 	}
@@ -106,7 +106,7 @@ func TestRulesForScoresThatAreNotOneColumnOfNumbers(t *testing.T) {
 		{"label,day\n1,1970-01-05\n0,1970-01-02\n", "score=day", "threshold=2.5", `pd.to_datetime(df["day"]) > "1970-01-03 12:00:00"`,
 			`"day" > '1970-01-03 12:00:00'`},
 	} {
-		s := enginetest.Results(t, enginetest.Open(t, enginetest.Read(t, c[0], c[1]), nil, c[2]), 0)
+		s := enginetest.Report(t, enginetest.Open(t, enginetest.Read(t, c[0], c[1]), nil, c[2])).Results
 		if got := report.RuleOf(i18n.English, s, s.Focus); got.Python != "flagged = "+c[3] || got.SQL != "CASE WHEN "+c[4]+" THEN 1 ELSE 0 END" {
 			t.Errorf("%s: got %+v", c[1], got)
 		}
@@ -115,7 +115,7 @@ func TestRulesForScoresThatAreNotOneColumnOfNumbers(t *testing.T) {
 
 func TestAProbabilityComesIntoFocusBeforeAnAmount(t *testing.T) {
 	t.Parallel()
-	s := enginetest.Results(t, enginetest.Open(t, enginetest.Read(t, "amount,label,xgb\n12.5,1,0.9\n830,0,0.2\n", ""), nil, ""), 0)
+	s := enginetest.Report(t, enginetest.Open(t, enginetest.Read(t, "amount,label,xgb\n12.5,1,0.9\n830,0,0.2\n", ""), nil, ""))
 	if s.Focus.Name != "xgb" || s.Models[0].Name != "amount" {
 		t.Errorf("the focus is %s, of %v", s.Focus.Name, s.Data.ModelNames())
 	}

@@ -3,7 +3,6 @@ package report
 import (
 	"math"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/roclab/roclab/internal/analysis"
@@ -44,8 +43,8 @@ var (
 	someFail = i18n.Phrase("The {{if one .n}}requirement{{else}}requirements{{end}} {{all .rules}} {{if one .n}}is{{else}}are{{end}} not met.")
 )
 
-// Verdicts holds results that meet [JudgedNeeds] to each of their view's requirements.
-func Verdicts(r *analysis.Results) (verdicts Requirements, err error) {
+// verdicts holds the results to each of their view's requirements.
+func verdicts(r *analysis.Results) (all Requirements, err error) {
 	if len(r.View.Require) == 0 {
 		return nil, nil
 	}
@@ -55,9 +54,9 @@ func Verdicts(r *analysis.Results) (verdicts Requirements, err error) {
 		if err != nil {
 			return nil, err
 		}
-		verdicts = append(verdicts, verdict)
+		all = append(all, verdict)
 	}
-	return verdicts, nil
+	return all, nil
 }
 
 // Check holds the numbers to a rule.
@@ -151,23 +150,21 @@ func (all Requirements) Finding() i18n.Message {
 	return allMet.With("n", len(all))
 }
 
-func requirementsSection(l i18n.Reader, all Requirements) Section {
+func requirementsSections(l i18n.Reader, report *Report) []Section {
+	all := report.Verdicts
+	if len(all) == 0 {
+		return nil
+	}
 	t := newTable(i18n.T(l, "Rule"), i18n.T(l, "Verdict"), i18n.T(l, "Value"))
 	t.Columns[1].IsText = true
 	for _, r := range all {
 		t.add(text(usertext.Clean(r.Rule)), text(r.Verdict().In(l)), text(i18n.Number(l, r.Shown())))
 	}
-	return Section{Title: i18n.T(l, "Requirements"), Table: t}
+	return []Section{{Title: i18n.T(l, "Requirements"), Table: t}}
 }
 
 // NeedsAPass reports whether a rule speaks of what is left out while the threshold is being dragged.
 func NeedsAPass(rule string) bool {
 	rule = strings.ToLower(rule)
 	return strings.Contains(rule, differenceSuffix+"_ci.") || strings.Contains(rule, "baseline.changed.")
-}
-
-// AwaitsRest reports whether a report would lack something until the drag rests.
-func AwaitsRest(r *analysis.Results) bool {
-	change := r.Baseline.Of(r.Focus)
-	return r.IsDragging && (change != nil && change.Paired || slices.ContainsFunc(r.View.Require, NeedsAPass))
 }

@@ -210,18 +210,18 @@ func ruleCode(l i18n.Reader, r *analysis.Results) []Code {
 		python += "\nprobability = " + p.Python
 		sql += " AS decision,\n" + p.SQL + " AS probability"
 	}
-	var comments string
+	var pythonComments, sqlComments string
 	for _, remark := range ruleRemarks(r) {
 		// Python's comments follow its code, since one in the first two lines can set the file's encoding.
 		line := usertext.OneLine(remark.In(l))
-		python += "\n# " + line
-		comments += "-- " + line + "\n"
+		pythonComments += "\n# " + line
+		sqlComments += "-- " + line + "\n"
 	}
 	rule.Python, rule.SQL, rule.Probability = "", "", nil
 	encoded, _ := Marshal(rule, jsontext.WithIndent("  ")) // its numbers are finite
 	return []Code{
-		{ID: "python", Label: "Python", Text: python},
-		{ID: "sql", Label: "SQL", Text: comments + sql},
+		{ID: "python", Label: "Python", Text: python + pythonComments, Bare: python},
+		{ID: "sql", Label: "SQL", Text: sqlComments + sql, Bare: sql},
 		{ID: "json", Label: "JSON", Text: string(encoded), IsDetail: true},
 	}
 }

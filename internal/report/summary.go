@@ -23,7 +23,7 @@ const (
 
 // Finding is one sentence of a summary.
 type Finding struct {
-	// Kind names it, for tests and styles.
+	// Kind names it in the JSON.
 	Kind    string
 	Gravity Gravity
 	Says    i18n.Message
@@ -31,15 +31,6 @@ type Finding struct {
 	Shown []string
 	// Where, unless nil, is that view's filter.
 	Where []string
-}
-
-// SummaryNeeds is what a whole [Summary] is drawn from.
-func SummaryNeeds(d *analysis.Description) analysis.Needs {
-	needs := analysis.NeedChecks | analysis.NeedRivals | analysis.NeedComparisons | analysis.NeedBaseline
-	if len(d.Describing()) > 0 {
-		needs |= analysis.NeedWeakSpots
-	}
-	return needs
 }
 
 // checks lists what a summary looks at. Among findings of one gravity, the earlier comes first.
@@ -51,8 +42,8 @@ var checks = []func(*analysis.Results) *Finding{
 
 const quality = "quality"
 
-// Summary gives at most six findings, the gravest first. One of them says how good the model is.
-func Summary(r *analysis.Results) (findings []Finding) {
+// summarise gives at most six findings, the gravest first. One of them says how good the model is.
+func summarise(r *analysis.Results) (findings []Finding) {
 	const most = 6
 	for _, check := range checks {
 		if found := check(r); found != nil {
@@ -134,13 +125,20 @@ var (
 	rivalIsNear = i18n.Phrase("{{quote .rival}} has an AUC of {{rate .auc}}{{if .tested}}, and the difference could be chance{{end}}.")
 )
 
-// rivalFinding is of the best rival.
-func rivalFinding(r *analysis.Results) *Finding {
+// bestRival is nil unless the models were compared.
+func bestRival(r *analysis.Results) *analysis.Model {
 	if len(r.Comparisons) == 0 {
 		return nil
 	}
 	rivals := slices.DeleteFunc(slices.Clone(r.Models), func(m *analysis.Model) bool { return m == r.Focus })
-	best := slices.MaxFunc(rivals, func(a, b *analysis.Model) int { return cmp.Compare(a.AUC.Value, b.AUC.Value) })
+	return slices.MaxFunc(rivals, func(a, b *analysis.Model) int { return cmp.Compare(a.AUC.Value, b.AUC.Value) })
+}
+
+func rivalFinding(r *analysis.Results) *Finding {
+	best := bestRival(r)
+	if best == nil {
+		return nil
+	}
 	f := &Finding{Kind: "rival", Shown: inTab("models")}
 	for _, c := range r.Comparisons {
 		better, worse := inOrder(c)
@@ -166,9 +164,9 @@ func spotFinding(r *analysis.Results) *Finding {
 	case w == nil || w.Tested == 0:
 		return nil
 	case len(w.Spots) == 0:
-		return &Finding{Kind: "spot", Says: i18n.Sentences(noWeakSpot.With("n", len(w.Columns)), SearchedAt(r)), Shown: inTab("slices")}
+		return &Finding{Kind: "no_weak_spot", Says: i18n.Sentences(noWeakSpot.With("n", len(w.Columns)), SearchedAt(r)), Shown: inTab("slices")}
 	}
-	return &Finding{Kind: "spot", Gravity: Flaw, Says: i18n.Sentences(SpotFinding(w.Spots[0]), SearchedAt(r)), Shown: inTab("slices")}
+	return &Finding{Kind: "weak_spot", Gravity: Flaw, Says: i18n.Sentences(SpotFinding(w.Spots[0]), SearchedAt(r)), Shown: inTab("slices")}
 }
 
 var (
@@ -208,12 +206,12 @@ func honestyFinding(r *analysis.Results) *Finding {
 		return nil
 	}
 	answers := flagsAreAnswers(r)
-	f := &Finding{Kind: "honesty", Says: believable.With("answers", answers, "n", r.Data.Rows()), Shown: inTab("useful")}
+	f := &Finding{Kind: "calibrated", Says: believable.With("answers", answers, "n", r.Data.Rows()), Shown: inTab("useful")}
 	if answers {
 		f.Shown = inTab("certainty")
 	}
 	if b := r.Honesty.Worst; b != nil {
-		f.Gravity = Flaw
+		f.Kind, f.Gravity = "miscalibrated", Flaw
 		f.Says = runsOff.With("answers", answers, "high", b.MeanScore > b.PositiveRate(), "says", b.MeanScore, "rate", b.PositiveRate())
 	}
 	return f

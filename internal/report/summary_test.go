@@ -51,7 +51,7 @@ func fileOf(rows []patient, extra string) string {
 func faultsIn(t *testing.T, file, view string) (kinds []string) {
 	t.Helper()
 	s := enginetest.Open(t, enginetest.Read(t, file, "label=label&score=risk&score=rival"), nil, view)
-	findings := report.Summary(enginetest.Results(t, s, report.SummaryNeeds(s.Data())))
+	findings := enginetest.Report(t, s, report.WithSummary).Findings
 	isSorted := slices.IsSortedFunc(findings, func(a, b report.Finding) int { return int(b.Gravity - a.Gravity) })
 	if len(findings) > 6 || !isSorted || !slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Kind == "quality" }) {
 		t.Errorf("the summary is %+v", findings)

@@ -18,7 +18,8 @@ type wording interface {
 	goal(r *analysis.Results, sought i18n.Message) i18n.Message
 	warnings(r *analysis.Results) []problem.Note
 	method(r *analysis.Results) i18n.Message
-	// sections holds the task's own numbers.
+	// sections holds the task's own numbers, and brief those that fit a screen.
+	brief(l i18n.Reader, r *analysis.Results) []Section
 	sections(l i18n.Reader, r *analysis.Results) []Section
 	// beside compares the baseline's numbers with those of now.
 	beside(l i18n.Reader, r *analysis.Results) Table
@@ -33,7 +34,7 @@ type wording interface {
 	// code gives the threshold in a form to copy.
 	code(l i18n.Reader, r *analysis.Results) []Code
 	// fill adds the task's part of the JSON. It returns the part that requirements speak of.
-	fill(l i18n.Reader, out *Report, r *analysis.Results) (judged any)
+	fill(l i18n.Reader, out *JSON, r *analysis.Results) (judged any)
 }
 
 func wordingOf(d *analysis.Description) wording {
@@ -70,6 +71,8 @@ func IntervalTable(l i18n.Reader, r *analysis.Results) Table {
 // Code is a text to copy into a program.
 type Code struct {
 	ID, Label, Text string
+	// Bare, unless empty, is the text without its comments.
+	Bare string
 	// IsDetail marks one that a report may leave out.
 	IsDetail bool
 }

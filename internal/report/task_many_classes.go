@@ -184,7 +184,7 @@ func (manyClasses) outcomeColumns(l i18n.Reader, t *Table, r *analysis.Results) 
 
 func (manyClasses) code(i18n.Reader, *analysis.Results) []Code { return nil }
 
-func (manyClasses) fill(l i18n.Reader, out *Report, r *analysis.Results) any {
+func (manyClasses) fill(l i18n.Reader, out *JSON, r *analysis.Results) any {
 	out.MultiClass = newMultiClass(l, r)
 	if out.Baseline != nil {
 		out.Baseline.MultiClass = newMultiClass(l, r.Baseline.Then)

@@ -67,7 +67,7 @@ func Thresholds(r *analysis.Results, options ...json.Options) string {
 	return string(encoded)
 }
 
-func (manyLabels) fill(l i18n.Reader, out *Report, r *analysis.Results) any {
+func (manyLabels) fill(l i18n.Reader, out *JSON, r *analysis.Results) any {
 	out.MultiLabel = newMultiLabel(l, r)
 	if out.Baseline != nil {
 		out.Baseline.MultiLabel = newMultiLabel(l, r.Baseline.Then)

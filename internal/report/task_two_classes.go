@@ -79,21 +79,19 @@ func (twoClasses) method(r *analysis.Results) i18n.Message {
 }
 
 func (twoClasses) sections(l i18n.Reader, r *analysis.Results) []Section {
-	sections := []Section{{Table: allNumbers(l, r), IsDetail: true}}
-	if r.Focus.Zones != nil {
-		sections = append(sections, ZonesSection(l, r))
+	return []Section{{Table: allNumbers(l, r), IsDetail: true}}
+}
+
+func cutoffsSection(l i18n.Reader, r *analysis.Results) Section {
+	return Section{Title: i18n.T(l, "At each cut-off"), Table: NewAccuracy(r).Table(l)}
+}
+
+func comparisonSections(l i18n.Reader, r *Report) []Section {
+	if len(r.Comparisons) == 0 {
+		return nil
 	}
-	if r.Focus.Bands != nil {
-		sections = append(sections, BandsSection(l, r))
-	}
-	if len(r.View.Cutoffs) > 0 {
-		sections = append(sections, Section{Title: i18n.T(l, "At each cut-off"), Table: NewAccuracy(r).Table(l)})
-	}
-	if len(r.Comparisons) > 0 {
-		title := i18n.T(l, "Models compared ({{.test}})", "test", TestName(r))
-		sections = append(sections, Section{Title: title, Table: ComparisonTable(l, r), Plot: r.Comparisons}, FairSection(l, r))
-	}
-	return sections
+	title := i18n.T(l, "Models compared ({{.test}})", "test", TestName(r.Results))
+	return []Section{{Title: title, Table: ComparisonTable(l, r.Results), Plot: r.Comparisons}, FairSection(l, r.Results)}
 }
 
 func (twoClasses) beside(l i18n.Reader, r *analysis.Results) Table {
@@ -154,7 +152,7 @@ func (twoClasses) outcomeColumns(l i18n.Reader, t *Table, r *analysis.Results) {
 
 func (twoClasses) code(l i18n.Reader, r *analysis.Results) []Code { return ruleCode(l, r) }
 
-func (twoClasses) fill(l i18n.Reader, out *Report, r *analysis.Results) (judged any) {
+func (twoClasses) fill(l i18n.Reader, out *JSON, r *analysis.Results) (judged any) {
 	d := r.Data
 	out.Positives = new(d.Size[analysis.Positive])
 	out.Negatives = new(d.Size[analysis.Negative])

@@ -1,38 +1,35 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/width"
 
-	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 )
 
 var noteLine = i18n.Phrase("Note: {{.warning}}")
 
-// Text lays a report out for a terminal.
-func Text(l i18n.Reader, r *analysis.Results, verdicts Requirements) string {
+// Text lays a whole report out for a terminal. It fits a screen, but for what the view asks for.
+func (r *Report) Text(l i18n.Reader) string {
 	var out strings.Builder
-	fmt.Fprintln(&out, Describe(r.Data).In(l))
-	fmt.Fprintf(&out, "%s\n\n", i18n.T(l, "Read as {{.format}}.", "format", r.Data.Header.Reading.Format))
-	for _, finding := range Findings(r, verdicts) {
+	readAs := i18n.Phrase("Read as {{.format}}.").With("format", r.Data.Header.Reading.Format)
+	fmt.Fprintf(&out, "%s\n\n", i18n.Sentences(Describe(r.Data), readAs).In(l))
+	for _, finding := range r.Leading() {
 		fmt.Fprintln(&out, "-", finding.In(l))
 	}
-	for _, warning := range AllWarnings(r) {
-		fmt.Fprintf(&out, "\n%s\n", noteLine.With("warning", warning.Message).In(l))
+	for _, warning := range r.Warnings() {
+		fmt.Fprintln(&out, noteLine.With("warning", warning.Message).In(l))
 	}
-	fmt.Fprintf(&out, "\n%s\n", Lead(r).In(l))
-	if r.View.Chooses() || r.Focus.Zones != nil || r.Focus.Raw != nil || !r.HasOneThreshold() {
-		for _, code := range RuleCode(l, r) {
-			if !code.IsDetail {
-				writeCode(&out, code)
-			}
-		}
+	sections := r.briefSections(l)
+	if r.View.All {
+		sections = slices.Insert(r.Sections(l), 0, Section{Says: []i18n.Message{Lead(r.Results)}})
 	}
-	for _, s := range Sections(l, r, verdicts) {
+	for _, s := range sections {
 		fmt.Fprintln(&out)
 		if s.Title != "" {
 			fmt.Fprintln(&out, s.Title)
@@ -41,6 +38,20 @@ func Text(l i18n.Reader, r *analysis.Results, verdicts Requirements) string {
 			fmt.Fprintln(&out, sentence.In(l))
 		}
 		writeAligned(&out, s.Table)
+	}
+	if r.View.Chooses() || r.Focus.Zones != nil || r.Focus.Raw != nil || r.View.All && !r.HasOneThreshold() {
+		fmt.Fprintln(&out)
+		for _, code := range RuleCode(l, r.Results) {
+			if !r.View.All { // the report has just said what the comments say
+				code.Text = cmp.Or(code.Bare, code.Text)
+			}
+			if !code.IsDetail {
+				writeCode(&out, code)
+			}
+		}
+	}
+	if !r.View.All {
+		fmt.Fprintf(&out, "\n%s\n", i18n.T(l, "Add --all for every number."))
 	}
 	return out.String()
 }
@@ -53,7 +64,7 @@ func writeCode(out *strings.Builder, code Code) {
 		return r
 	}, code.Text)
 	if strings.Contains(code.Text, "\n") {
-		fmt.Fprintf(out, "\n%s:\n%s\n", code.Label, code.Text)
+		fmt.Fprintf(out, "%s:\n%s\n", code.Label, code.Text)
 	} else {
 		fmt.Fprintf(out, "%-7s %s\n", code.Label+":", code.Text)
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -18,9 +19,7 @@ const (
 	Unreachable     = string(problem.UnreachableTarget)
 )
 
-// Warnings lists what to know before trusting the results. Those of the baseline are apart.
-func Warnings(r *analysis.Results) []problem.Note {
-	var notes []problem.Note
+func notes(r *analysis.Results) (notes []problem.Note) {
 	for _, m := range r.Models {
 		notes = append(notes, unevenSkips(m)...)
 	}
@@ -28,17 +27,46 @@ func Warnings(r *analysis.Results) []problem.Note {
 	return slices.Concat(notes, tuningNotes(r), budgetNotes(r), wordingOf(r.Data).warnings(r))
 }
 
+var sameGoes = i18n.Phrase("The same goes for {{list .models}}.")
+
+// mergeModels keeps the first of any notes that differ only in their model, and names the others in it.
+func mergeModels(notes []problem.Note) (merged []problem.Note) {
+	apartFromModel := func(n problem.Note) i18n.Message {
+		args := maps.Clone(n.Message.Args)
+		delete(args, "model")
+		return i18n.Message{Phrase: n.Message.Phrase, Args: args}
+	}
+	var others [][]string
+	for _, n := range notes {
+		model, isOfModel := n.Message.Args["model"].(string)
+		at := slices.IndexFunc(merged, func(first problem.Note) bool {
+			return isOfModel && first.Message.Phrase == n.Message.Phrase && apartFromModel(first).Equal(apartFromModel(n))
+		})
+		if at < 0 {
+			merged, others = append(merged, n), append(others, nil)
+		} else if merged[at].Message.Args["model"] != model {
+			others[at] = append(others[at], model)
+		}
+	}
+	for i, models := range others {
+		if models != nil {
+			merged[i].Message = i18n.Sentences(merged[i].Message, sameGoes.With("models", models))
+		}
+	}
+	return merged
+}
+
 func note(code string, message i18n.Message) []problem.Note {
 	return []problem.Note{{Code: code, Message: message}}
 }
 
-var ranksBelowChance = i18n.Phrase("{{quote .model}} ranks worse than chance (AUC {{rate .auc}}). " +
+var ranksBelowChance = i18n.Phrase("{{quote .model}} ranks worse than chance. " +
 	"Check the positive label; or, if {{if .reversed}}higher{{else}}lower{{end}} scores mean positive, read it that way.")
 
 func belowChance(m *analysis.Model) []problem.Note {
 	const rounding = 1e-12
 	if m.AUC.Value < 0.5-rounding {
-		return note(BelowChance, ranksBelowChance.With("model", m.Name, "auc", m.AUC.Value, "reversed", m.LowerIsPositive()))
+		return note(BelowChance, ranksBelowChance.With("model", m.Name, "reversed", m.LowerIsPositive()))
 	}
 	return nil
 }

@@ -77,3 +77,7 @@ func SearchedAt(r *analysis.Results) i18n.Message {
 
 // Unsearched says why a reader has no findings from the other columns.
 var Unsearched = i18n.Phrase("The other columns were not searched for leaks or weak spots, since this link does not share them.")
+
+func showsWeakSpots(r *analysis.Results) bool {
+	return r.WeakSpots != nil && (r.View.WeakSpots || len(r.WeakSpots.Spots) > 0)
+}

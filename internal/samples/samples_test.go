@@ -19,7 +19,7 @@ func TestTheFraudExampleIsAsReleased(t *testing.T) {
 		t.Errorf("its hash is %s", sum)
 	}
 	fraud, _ := samples.Find(examples.Fraud)
-	a := enginetest.Results(t, enginetest.Open(t, fraud, nil, ""), 0)
+	a := enginetest.Report(t, enginetest.Open(t, fraud, nil, ""))
 	for i, want := range []float64{0.9499113550338472, 0.8961026288435346} { // by scikit-learn
 		if got := float64(a.Models[i].AUC.Value); math.Abs(got-want) > 1e-12 {
 			t.Errorf("model %d has AUC %v, want %v", i, got, want)

@@ -9,6 +9,7 @@ import (
 	"github.com/roclab/roclab/internal/enginetest"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/report"
 )
 
 func TestBothEndsOfEveryAxisLieBeyondAnyScores(t *testing.T) {
@@ -21,8 +22,8 @@ func TestBothEndsOfEveryAxisLieBeyondAnyScores(t *testing.T) {
 		source := dataset.FromClasses("", "positive", dataset.Scores{Name: "m", ByClass: dataset.ByClass[float64]{scores[:1], scores[1:]}})
 		for _, kind := range []param.Axis{param.LinearAxis, param.LogAxis, param.LogitAxis, param.RankAxis} {
 			for _, lower := range []string{"", "&lower=m"} {
-				const needs = analysis.NeedCurves | analysis.NeedCheapest | analysis.NeedReliability
-				s := enginetest.Results(t, enginetest.Open(t, source, nil, "axis="+string(kind)+lower), needs)
+				topics := report.Topics{report.WithCurves, report.WithLeastCost, report.WithReliability}
+				s := enginetest.Report(t, enginetest.Open(t, source, nil, "axis="+string(kind)+lower), topics...).Results
 				axis := NewScoreAxis(s)
 				if low, high := axis.Ends(); !(low < scores[0] && high > scores[len(scores)-1]) || axis.Knots[len(axis.Knots)-1][0] != 1 {
 					t.Errorf("%v on a %s axis: from %v to %v", scores, kind, low, high)
@@ -67,7 +68,7 @@ func TestPayloadsDoNotGrowWithTheData(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := enginetest.Results(t, enginetest.Open(t, source, nil, ""), analysis.NeedCurves)
+	r := enginetest.Report(t, enginetest.Open(t, source, nil, ""), report.WithCurves).Results
 	if text, err := ROC.Plot(r).JSON(i18n.English); err != nil || len(text) > 70_000 {
 		t.Errorf("%d bytes, %v", len(text), err)
 	}

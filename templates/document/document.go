@@ -9,24 +9,19 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/roclab/roclab/internal/analysis"
-	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/templates/charts"
 	"github.com/roclab/roclab/templates/images"
 )
 
-// Document is some results, with the verdict on their requirements.
+// Topics are those that it is drawn from.
+var Topics = report.Topics{report.Whole, report.WithSummary, report.WithCurves}
+
+// Document is a report on those topics.
 type Document struct {
-	*analysis.Results
-	Verdicts report.Requirements
+	*report.Report
 	// Address leads back to the view. It may be empty.
 	Address string
-}
-
-// Needs is what a page's report needs, with its summary and its curves.
-func Needs(d *analysis.Description, v param.View) analysis.Needs {
-	return report.Needs(d, v) | report.SummaryNeeds(d) | analysis.OwnThresholds | analysis.NeedCurves
 }
 
 // The widths of a figure. All are as tall as the square one.

@@ -119,7 +119,7 @@ func (d *Document) Page() templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		for _, t := range report.Sections(ctx, d.Results, d.Verdicts) {
+		for _, t := range d.Sections(ctx) {
 			templ_7745c5c3_Err = d.section(t).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -171,7 +171,7 @@ func (d *Document) findings() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, sentence := range report.Findings(d.Results, d.Verdicts) {
+		for _, sentence := range d.Leading() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<li>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -207,7 +207,7 @@ func (d *Document) findings() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, warning := range report.AllWarnings(d.Results) {
+		for _, warning := range d.Warnings() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<p class=\"notice\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -29,8 +29,9 @@ type Kind struct {
 	Name          i18n.Phrase
 	width, height float64
 	// draw has an entry for each task that has the image.
-	draw  byTask
-	needs analysis.Needs
+	draw byTask
+	// topics are those that it is drawn from, beside the curves.
+	topics report.Topics
 	// offered, unless nil, says whether some results have it.
 	offered func(*analysis.Results) bool
 }
@@ -45,7 +46,7 @@ func forAll(twoClasses, many func(*pen, Subject)) byTask {
 
 // Subject is what an image shows, and the language of its words.
 type Subject struct {
-	*analysis.Results
+	*report.Report
 	Lang i18n.Language
 }
 
@@ -77,31 +78,31 @@ var kinds = []Kind{
 	},
 	{
 		Key: PaperKind, Name: "All ROC curves, for a paper", width: 600, height: 600,
-		draw: forTwo(drawPaper), needs: analysis.NeedRivals | analysis.OwnThresholds,
+		draw: forTwo(drawPaper), topics: report.Topics{report.WithRivals},
 	},
 	{Key: "rates", Name: "Metrics against the threshold", width: 900, height: 520, draw: forTwo(drawRates)},
-	{Key: "cost", Name: "Cost against the threshold", width: 900, height: 520, draw: forTwo(drawCost), needs: analysis.NeedCheapest},
+	{Key: "cost", Name: "Cost against the threshold", width: 900, height: 520, draw: forTwo(drawCost), topics: report.Topics{report.WithLeastCost}},
 	{Key: "log-roc", Name: "ROC for rare events", width: 600, height: 660, draw: forTwo(drawCurve(charts.LogROC, headline))},
 	{Key: "det", Name: "DET curve", width: 600, height: 660, draw: forTwo(drawCurve(charts.DET, equalErrorRate))},
 	{Key: "gain", Name: "Gain", width: 600, height: 660, draw: forTwo(drawCurve(charts.Gain, headline))},
 	{Key: "lift", Name: "Lift", width: 600, height: 660, draw: forTwo(drawCurve(charts.Lift, headline))},
 	{
 		Key: "calibration", Name: "Calibration", width: 600, height: 660,
-		draw: forTwo(drawCalibration), needs: analysis.NeedCalibration | analysis.NeedFit | analysis.NeedReliabilityBand, offered: hasRisks,
+		draw: forTwo(drawCalibration), topics: report.Topics{report.WithReliability, report.WithFit}, offered: hasRisks,
 	},
 	{Key: "decision", Name: "Decision curve", width: 900, height: 560, draw: forTwo(drawDecision), offered: hasRisks},
 	{Key: "people", Name: "Out of 1,000", width: 900, height: 600, draw: forTwo(drawPeople)},
 	{
 		Key: "slices", Name: "The first slice", width: 900, height: 600,
-		draw: forAll(drawSlice, drawSlice), needs: analysis.NeedSlices, offered: hasSlices,
+		draw: forAll(drawSlice, drawSlice), topics: report.Topics{report.WithSlices}, offered: hasSlices,
 	},
 	{
 		Key: "history", Name: "Version by version", width: 900, height: 560,
-		draw: forAll(drawHistory, drawHistory), needs: analysis.NeedHistory, offered: isSaved,
+		draw: forAll(drawHistory, drawHistory), topics: report.Topics{report.WithHistory}, offered: isSaved,
 	},
 	{
 		Key: "baseline", Name: "Against the baseline", width: 1200, height: 630,
-		draw: forAll(drawBaseline, drawBaselineTable), needs: analysis.NeedBaseline, offered: hasBaseline,
+		draw: forAll(drawBaseline, drawBaselineTable), topics: report.Topics{report.WithBaseline}, offered: hasBaseline,
 	},
 }
 
@@ -201,10 +202,10 @@ func ParseSpec(kind, format string, q *query.Reader) (Spec, bool) {
 // ContentType returns the image's media type.
 func (s Spec) ContentType() string { return mediaTypes[s.Format] }
 
-// Needs says what results the image is drawn from.
-func (s Spec) Needs() analysis.Needs {
+// Topics are those that the image is drawn from.
+func (s Spec) Topics() report.Topics {
 	k, _ := kindOf(s.Kind)
-	return k.needs | analysis.NeedCurves
+	return append(report.Topics{report.WithCurves}, k.topics...)
 }
 
 // Image is ready to be drawn.
@@ -214,11 +215,11 @@ type Image struct {
 	subject Subject
 }
 
-// New returns the image of results that meet the spec's needs, if they have one of its kind.
-func New(l i18n.Reader, spec Spec, r *analysis.Results) (*Image, error) {
+// New returns the image of a report on the spec's topics, if it has one of that kind.
+func New(l i18n.Reader, spec Spec, r *report.Report) (*Image, error) {
 	k, _ := kindOf(spec.Kind)
-	if k.drawer(r) == nil {
-		return nil, noSuchImage.With("kind", spec.Kind, "kinds", Keys(r))
+	if k.drawer(r.Results) == nil {
+		return nil, noSuchImage.With("kind", spec.Kind, "kinds", Keys(r.Results))
 	}
 	subject := Subject{r, i18n.Of(l)}
 	if k.Key == PaperKind {

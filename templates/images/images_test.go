@@ -22,7 +22,7 @@ func draw(t *testing.T, model, kind, format, options string) []byte {
 		dataset.Scores{Name: "other", ByClass: scores})
 	q := query.Read(options)
 	spec, _ := ParseSpec(kind, format, q)
-	subject, err := New(i18n.English, spec, enginetest.Results(t, enginetest.Open(t, source, nil, options), spec.Needs()))
+	subject, err := New(i18n.English, spec, enginetest.Report(t, enginetest.Open(t, source, nil, options), spec.Topics()...))
 	if err != nil {
 		t.Fatal(err)
 	}

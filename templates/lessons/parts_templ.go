@@ -54,7 +54,7 @@ func inWorkbench(p simulate.Params, view string) string {
 // absent and the fallback undefined, the goal finds it.
 func draggable(r i18n.Reader, data lessondata.Data, q *query.Reader, name string, fallback metrics.Value, goal metrics.Goal) *stage.Threshold {
 	threshold := metrics.Value(q.Float(name, float64(fallback), query.AnyNumber))
-	return stage.NewThreshold(r, data.At(param.View{Threshold: threshold, Goal: goal}), q, name)
+	return stage.NewThreshold(r, data.Report(param.View{Threshold: threshold, Goal: goal}), q, name)
 }
 
 func slider[T ~int | ~float64](q *query.Reader, name, label string, value T, stops ui.Stops) templ.Component {

@@ -193,7 +193,7 @@ func (p Page) Form() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, warning := range report.Warnings(p.Results) {
+			for _, warning := range p.Warnings() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, " ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -256,7 +256,7 @@ func (p Page) Form() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.LiveForm(ui.Form{ID: "paper", Class: "sheet", Page: "/d/" + p.ID + "/paper", Live: "/live/d/" + p.ID + "/paper", State: p.View.Query(), Locked: p.Version.Access.Locks()}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.LiveForm(ui.Form{ID: "paper", Class: "sheet", Page: "/d/" + p.ID + "/paper", Live: "/live/d/" + p.Version.ID + "/paper", State: p.View.Query(), Locked: p.Version.Access.Locks()}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -3,9 +3,11 @@
 package paper
 
 import (
+	"context"
+	"io"
+
 	"github.com/a-h/templ"
 
-	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
@@ -15,25 +17,26 @@ import (
 	"github.com/roclab/roclab/templates/images"
 )
 
-// Paper is some results, with what a paper says of them.
+// Paper is a report, with what a paper says of it.
 type Paper struct {
-	*analysis.Results
+	*report.Report
 	Lang  i18n.Language
 	table *report.AccuracyTable
 	// script is nil where there can be none.
 	script *scripts.Script
 }
 
-// Needs says what results a paper is made from, under [param.View.ForPaper].
-func Needs(d *analysis.Description, v param.View) analysis.Needs {
-	needs := report.Needs(d, v) | analysis.OwnThresholds | analysis.NeedYouden | analysis.NeedCurves | analysis.NeedSpellings
-	return needs &^ analysis.NeedGroups
-}
-
-// New takes results of two classes that meet [Needs].
-func New(l i18n.Reader, r *analysis.Results) *Paper {
-	table := report.NewAccuracy(r)
-	return &Paper{r, i18n.Of(l), table, scripts.New(r, table)}
+// New reports on a source whose view has been through [param.View.ForPaper].
+func New(ctx context.Context, s report.Source) (*Paper, error) {
+	if err := s.Data().RefuseUnless("/paper", param.Binary); err != nil {
+		return nil, err
+	}
+	r, err := report.Build(ctx, s, report.Whole, report.WithCurves, report.WithOrigins)
+	if err != nil {
+		return nil, err
+	}
+	table := report.NewAccuracy(r.Results)
+	return &Paper{r, i18n.Of(ctx), table, scripts.New(r.Results, table)}, nil
 }
 
 // File is one of a paper's files. It has a text or an image, or else is the data that the scripts read.
@@ -60,7 +63,7 @@ func (p *Paper) Files() []File {
 	}
 	for _, format := range images.Formats {
 		spec, _ := images.ParseSpec(images.PaperKind, format, query.Read(p.View.Query()))
-		figure, _ := images.New(p.Lang, spec, p.Results) // two classes always have one
+		figure, _ := images.New(p.Lang, spec, p.Report) // two classes always have one
 		files = append(files, File{Name: images.PaperKind + "." + format, MediaType: spec.ContentType(), Image: figure})
 	}
 	if p.script == nil {
@@ -76,6 +79,21 @@ func (p *Paper) Files() []File {
 }
 
 var noSuchFile = problem.Define(problem.NotFound, "This paper has no file {{quote .name}}. It has {{all .names}}.")
+
+// Write writes the file. Scores streams the data that the scripts read.
+func (f File) Write(ctx context.Context, w io.Writer, scores func(context.Context, io.Writer) error) error {
+	switch {
+	case f.Text != nil:
+		return f.Text.Render(ctx, w)
+	case f.Image == nil:
+		return scores(ctx, w)
+	}
+	image, err := f.Image.Draw()
+	if err == nil {
+		_, err = w.Write(image)
+	}
+	return err
+}
 
 // File finds one by its name.
 func (p *Paper) File(name string) (File, error) {

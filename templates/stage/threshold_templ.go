@@ -26,7 +26,7 @@ import (
 // Threshold is some results whose threshold can be dragged: the part that the
 // workbench, embeds and lessons share.
 type Threshold struct {
-	*analysis.Results
+	*report.Report
 	Lang  i18n.Language
 	Q     *query.Reader
 	Param string
@@ -38,15 +38,15 @@ type Threshold struct {
 }
 
 // NewThreshold prepares results whose threshold is the parameter param.
-func NewThreshold(l i18n.Reader, r *analysis.Results, q *query.Reader, param string) *Threshold {
+func NewThreshold(l i18n.Reader, r *report.Report, q *query.Reader, param string) *Threshold {
 	return &Threshold{
-		Results:  r,
+		Report:   r,
 		Lang:     i18n.Of(l),
 		Q:        q,
 		Param:    param,
-		Axis:     charts.NewScoreAxis(r),
+		Axis:     charts.NewScoreAxis(r.Results),
 		Picture:  func(string) string { return "" },
-		sentence: report.Sentence(r).In(l),
+		sentence: report.Sentence(r.Results).In(l),
 	}
 }
 

@@ -3,6 +3,7 @@
 package workbench
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/roclab/roclab/internal/analysis"
@@ -15,7 +16,7 @@ import (
 	"github.com/roclab/roclab/templates/ui"
 )
 
-// Bench is some results in view, for the workbench's page, its embed and its share page.
+// Bench is a report in view, for the workbench's page, its embed and its share page.
 type Bench struct {
 	*stage.Threshold
 	ID string
@@ -26,8 +27,8 @@ type Bench struct {
 	tool          *panel
 }
 
-// New shows the results of the dataset with this id. Their view's tab must have been through [SettleTab].
-func New(l i18n.Reader, id string, r *analysis.Results, q *query.Reader) *Bench {
+// New shows a report on the dataset with this id. Its view's tab must have been through [SettleTab].
+func New(l i18n.Reader, id string, r *report.Report, q *query.Reader) *Bench {
 	b := &Bench{
 		Threshold: stage.NewThreshold(l, r, q, "threshold"),
 		ID:        id,
@@ -57,36 +58,32 @@ func New(l i18n.Reader, id string, r *analysis.Results, q *query.Reader) *Bench 
 	return b
 }
 
-// Needs says which results a page is drawn from.
-type Needs func(*analysis.Description, *param.View) analysis.Needs
+// Topics says what a page is drawn from, given its dataset and its view.
+type Topics func(*analysis.Description, *param.View) report.Topics
 
-// StageNeeds is for a page without the tools.
-func StageNeeds(*analysis.Description, *param.View) analysis.Needs { return analysis.NeedCurves }
-
-// MovedNeeds is for the parts of the workbench that a drag changes.
-func MovedNeeds(d *analysis.Description, v *param.View) analysis.Needs {
-	return toolNeeds(d, v) | analysis.Dragging
+// StageTopics is for a page without the tools.
+func StageTopics(*analysis.Description, *param.View) report.Topics {
+	return report.Topics{report.WithCurves}
 }
 
-func toolNeeds(d *analysis.Description, v *param.View) analysis.Needs {
-	needs := analysis.NeedCurves | analysis.ForPage
-	if tool := openTool(d, v); tool.needs != nil {
-		needs |= tool.needs(d, v)
-	}
-	return needs
+// MovedTopics is for the parts of the workbench that a drag changes.
+func MovedTopics(d *analysis.Description, v *param.View) report.Topics {
+	return append(report.Topics{report.WithCurves}, openTool(d, v).topics...)
 }
 
-// PageNeeds is for the whole workbench.
-func PageNeeds(d *analysis.Description, v *param.View) analysis.Needs {
-	needs := toolNeeds(d, v) | analysis.NeedFacet
+// PageTopics is for the whole workbench.
+func PageTopics(d *analysis.Description, v *param.View) report.Topics {
+	topics := append(MovedTopics(d, v), report.WithFilter)
 	if tool := openTool(d, v); tool == cutPanel || tool == viewsPanel && v.Recalibrate != "" {
-		needs |= analysis.NeedSplit
+		topics = append(topics, report.WithSplit)
 	}
-	return needs
+	return topics
 }
 
-func benchForm(id, state string, access analysis.Access) ui.Form {
-	return ui.Form{ID: "bench", Class: "bench", Page: "/d/" + id, Live: "/live/d/" + id, State: state, Moves: true, Locked: access.Locks()}
+// benchForm asks for the version that is shown, so that an open page stays with it.
+func benchForm(id, state string, shown analysis.Version) ui.Form {
+	live := "/live/d/" + cmp.Or(shown.ID, id)
+	return ui.Form{ID: "bench", Class: "bench", Page: "/d/" + id, Live: live, State: state, Moves: true, Locked: shown.Access.Locks()}
 }
 
 // Here returns the page's own address.
@@ -94,6 +91,12 @@ func (b *Bench) Here() string { return query.Link("/d/"+b.ID, b.state) }
 
 // route returns a link to give away.
 func (b *Bench) route(suffix string) string { return query.Link("/d/"+b.ID+suffix, b.shared) }
+
+// download returns the route of a file of the version that is shown, even if a later one has come since.
+func (b *Bench) download(file string, v param.View) string {
+	v.Latest = false
+	return query.Link("/d/"+b.Version.ID+"/"+file, v.Query())
+}
 
 // figureRoute returns a route that shows the figure without the page's tools.
 func (b *Bench) figureRoute(path string) string { return query.Link(path, b.Link().Figure().Query()) }
@@ -119,7 +122,7 @@ func (b *Bench) Title() string {
 	return fullName(b, ", ") + ": " + b.Headline.Name.In(b.Lang) + " " + i18n.Rate(b.Lang, b.Headline.Value)
 }
 
-func (b *Bench) hasRows() bool { return b.Version.Access >= analysis.RowsAccess }
+func (b *Bench) hasRows() bool { return b.Version.HasRows() }
 
 // keys lists those to the rows of the dataset and its baseline, as far as the request has them.
 func (b *Bench) keys() []string {

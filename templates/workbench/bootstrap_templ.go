@@ -184,7 +184,7 @@ func bootstrapControls(b *Bench) templ.Component {
 	})
 }
 
-// BootstrapResult takes the place of the progress bar. It needs [analysis.NeedBootstrap].
+// BootstrapResult takes the place of the progress bar. It needs [report.WithBootstrap].
 func BootstrapResult(b *Bench) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -292,7 +292,7 @@ func EmbedForm(b *Bench) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.LiveForm(ui.Form{ID: "embed", Class: "embed", Page: "/embed/d/" + b.ID, Live: "/live/embed/d/" + b.ID, State: b.shared, Private: true, Moves: true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.LiveForm(ui.Form{ID: "embed", Class: "embed", Page: "/embed/d/" + b.ID, Live: "/live/embed/d/" + b.Version.ID, State: b.shared, Private: true, Moves: true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -30,7 +30,7 @@ type fault struct {
 // withoutFaults returns the view to give away, less whatever would make its report fail.
 func withoutFaults(b *Bench) (sound param.View, faults []fault) {
 	sound = param.Parse(query.Read(b.shared), param.Viewing).View
-	sound.Sealer = b.View.Sealer
+	sound.Sealer, sound.ShowsSearch = b.View.Sealer, b.View.ShowsSearch
 	sound.Generator, sound.Slices, sound.Require = b.View.Generator, nil, nil
 	if b.BaselineProblem != nil {
 		faults = append(faults, fault{b.BaselineProblem, i18n.T(b.Lang, "the baseline"), []string{"baseline", ""}})
@@ -48,7 +48,7 @@ func withoutFaults(b *Bench) (sound param.View, faults []fault) {
 	}
 	for i, rule := range b.View.Require {
 		var p *problem.Error
-		if !b.IsDragging || !report.NeedsAPass(rule) {
+		if !b.View.IsDragging || !report.NeedsAPass(rule) {
 			_, err := report.NumbersOf(b.Results).Check(rule)
 			p = problem.Mendable(err)
 		}

@@ -28,7 +28,7 @@ import (
 var cutPanel = &panel{
 	tab: "cut", name: "Goal", draw: cutTool,
 	explains: "recall precision fpr youden f_beta accuracy mcc npv bootstrap",
-	needs:    Always(analysis.NeedAlternative),
+	topics:   report.Topics{report.WithPromise},
 	offered: func(d *analysis.Description, _ *param.View) bool {
 		return d.HasConfidence || d.Task() != param.MultiClass
 	},

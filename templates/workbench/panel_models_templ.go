@@ -27,7 +27,7 @@ var modelsPanel = &panel{
 	tab: "models", name: "Models", forFiles: true, draw: modelsTool,
 	explains: "auc partial-auc average-precision interval p-value holm-correction",
 	offered:  isTwoClasses,
-	needs:    Always(analysis.NeedRivals | analysis.NeedComparisons | analysis.NeedPartialAUC),
+	topics:   report.Topics{report.WithTests},
 }
 
 func modelsTool(b *Bench) templ.Component {

@@ -30,7 +30,7 @@ import (
 var slicesPanel = &panel{
 	tab: "slices", name: "Weak spots", isWide: true, forFiles: true, searches: true, draw: slicesTool,
 	explains: "recall fpr precision accuracy interval holm-correction",
-	needs:    Always(analysis.NeedSlices),
+	topics:   report.Topics{report.WithSlices},
 }
 
 func slicesTool(b *Bench) templ.Component {

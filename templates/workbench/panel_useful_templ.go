@@ -22,7 +22,7 @@ var usefulPanel = &panel{
 	tab: "useful", name: "In practice", forFiles: true, draw: usefulTool,
 	explains: "prevalence net_benefit calibration",
 	offered:  isTwoClasses,
-	needs:    Always(analysis.NeedFit),
+	topics:   report.Topics{report.WithFit},
 }
 
 func usefulTool(b *Bench) templ.Component {

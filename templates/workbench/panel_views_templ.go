@@ -24,7 +24,7 @@ var viewsPanel = &panel{
 	tab: "views", name: "Curves", isWide: true, draw: viewsTool,
 	explains: "average-precision f_beta gain lift calibration brier log-loss",
 	offered:  isTwoClasses,
-	needs:    Always(analysis.NeedCalibration | analysis.NeedReliabilityBand | analysis.NeedCheapest | analysis.NeedBands | analysis.NeedBaseline),
+	topics:   report.Topics{report.WithReliability, report.WithLeastCost, report.WithBands, report.WithBaseline},
 }
 
 func view(name, title, howToRead string) templ.Component {
