@@ -12,6 +12,7 @@ import (
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/usertext"
+	"github.com/roclab/roclab/internal/warning"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -100,7 +101,7 @@ func (o *Offer) offerRowRoles() {
 	offer("group", r.Group, func(c table.Info) bool { return c.Distinct >= 2 && c.Distinct <= dataset.MaxGroups })
 	offer("amount", r.Amount, func(c table.Info) bool { return isNumeric(c) || c.Type == table.Text && roles.SaysAmount(c.Name) })
 	offer("weight", r.Weight, isNumeric)
-	isInDoubt := slices.ContainsFunc(r.Remarks, func(remark roles.Remark) bool { return remark.Code == roles.UnusedWeight })
+	isInDoubt := slices.ContainsFunc(r.Remarks, func(remark roles.Remark) bool { return remark.Code == warning.UnusedWeight })
 	if last := len(o.Picks) - 1; isInDoubt && last >= 0 && o.Picks[last].Option == "weight" {
 		o.Picks[last].Value, o.Picks[last].IsInDoubt = "", true
 	}

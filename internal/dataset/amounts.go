@@ -8,6 +8,7 @@ import (
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 var (
@@ -76,7 +77,7 @@ func (d *deriving) countBlankAmounts() error {
 		}
 	}
 	if blanks > 0 {
-		d.Notes = append(d.Notes, problem.Note{Code: "blank_amounts", Message: blankAmounts.With("n", blanks, "column", d.Amount)})
+		d.Notes = append(d.Notes, problem.Note{Code: warning.BlankAmounts, Message: blankAmounts.With("n", blanks, "column", d.Amount)})
 	}
 	return nil
 }

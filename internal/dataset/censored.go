@@ -9,6 +9,7 @@ import (
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 // Censored is a model's scores that are only known to lie beyond a limit.
@@ -120,7 +121,7 @@ func (d *deriving) noteCensored() error {
 				d.Notes = append(
 					d.Notes,
 					problem.Note{
-						Code:    "censored_scores",
+						Code:    warning.CensoredScores,
 						Message: rankedBeyond.With("n", c.Cases, "model", m.Name, "above", c.Above, "limit", c.Limit, "standIn", c.StandIn),
 					},
 				)

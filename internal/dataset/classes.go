@@ -10,6 +10,7 @@ import (
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/usertext"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 var (
@@ -51,7 +52,7 @@ func (d *deriving) nameClasses() error {
 		d.Positive = byClass[Positive].Texts()[0]
 	}
 	if rest := byClass[Negative]; len(rest) > 1 && d.positive != "" {
-		d.Notes = append(d.Notes, problem.Note{Code: "one_against_rest", Message: oneAgainstRest.With("labels", rest.Texts())})
+		d.Notes = append(d.Notes, problem.Note{Code: warning.OneAgainstRest, Message: oneAgainstRest.With("labels", rest.Texts())})
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/warning"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -21,9 +22,6 @@ type Clustering struct {
 
 // fewestIDs is how many values an id needs, to be taken for clusters unasked. One with fewer is more likely a category.
 const fewestIDs = 10
-
-// FewIDs is the code of the note that an id repeats, and was not taken for clusters.
-const FewIDs = "few_ids"
 
 var fewIDs = i18n.Phrase("Column {{quote .column}} has only {{.n}} different values, so its rows are taken to be independent. " +
 	"If those that share a value belong together, the intervals are too narrow: choose it as the cluster.")
@@ -54,7 +52,7 @@ func (d *deriving) findClusters() error {
 		case !isChosen && !id.repeats:
 		case !isChosen && id.Values < fewestIDs:
 			if roles.Unit(c.Name) != "" && id.Clusters > 1 {
-				notes = append(notes, problem.Note{Code: FewIDs, Message: fewIDs.With("column", c.Name, "n", id.Values)})
+				notes = append(notes, problem.Note{Code: warning.FewIDs, Message: fewIDs.With("column", c.Name, "n", id.Values)})
 			}
 		case best == nil || id.Clusters < best.Clusters:
 			best = id

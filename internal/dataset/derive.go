@@ -11,6 +11,7 @@ import (
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/usertext"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 // deriving is a dataset in the making.
@@ -288,7 +289,7 @@ func (d *deriving) checkSamples() error {
 		}
 		if d.Chosen.MissingEach && m.Missing() > 0 && len(d.Samples) > 1 {
 			message := ownRows.With("model", m.Name, "n", m.Missing(), "rows", m.Rows())
-			d.Notes = append(d.Notes, problem.Note{Code: "missing_scores", Message: message})
+			d.Notes = append(d.Notes, problem.Note{Code: warning.MissingScores, Message: message})
 		}
 	}
 	return nil

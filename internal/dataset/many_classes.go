@@ -10,6 +10,7 @@ import (
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/usertext"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 // classNames numbers the classes. If they have no scores to name them, it takes each as it is met.
@@ -130,7 +131,7 @@ func (d *deriving) makeClasses(truths [][]int16) (err error) {
 		d.Size[d.classes[row]]++
 	}
 	if r.ByPlace && d.Rows() >= 2*len(names.names)+10 && fallEverywhere(many.Scores) {
-		d.Notes = append(d.Notes, problem.Note{Code: "sorted_scores", Message: sortedScores.With()})
+		d.Notes = append(d.Notes, problem.Note{Code: warning.SortedScores, Message: sortedScores.With()})
 	}
 	d.ClassNames = names.names
 	d.Predictions = many

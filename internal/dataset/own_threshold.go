@@ -7,6 +7,7 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/warning"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -38,7 +39,7 @@ func (d *deriving) findOwnThresholds() error {
 			if threshold, found := d.cutBetween(m, c); found && m.Own == nil {
 				m.Own = &OwnThreshold{threshold, position}
 				message := cutAt.With("column", c.Name, "model", m.Name, "threshold", threshold)
-				d.Notes = append(d.Notes, problem.Note{Code: "own_threshold", Message: message})
+				d.Notes = append(d.Notes, problem.Note{Code: warning.OwnThreshold, Message: message})
 			}
 		}
 	}

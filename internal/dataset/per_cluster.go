@@ -7,6 +7,7 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 var (
@@ -62,7 +63,7 @@ func (d *deriving) mergeClusters() error {
 		}
 	}
 	if mixed > 0 {
-		d.Notes = append(d.Notes, problem.Note{Code: "mixed_labels", Message: mixedLabels.With("n", mixed, "column", d.Cluster.Column)})
+		d.Notes = append(d.Notes, problem.Note{Code: warning.MixedLabels, Message: mixedLabels.With("n", mixed, "column", d.Cluster.Column)})
 	}
 	return nil
 }

@@ -10,10 +10,8 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/warning"
 )
-
-// stackedModels is the code of the warning that several models were pooled.
-const stackedModels = "stacked_models"
 
 var (
 	pooled = i18n.Stored("dataset.pooled",
@@ -68,11 +66,11 @@ func (d *deriving) unstackUnasked() error {
 		return nil
 	}
 	if d.Task() != param.Binary || d.Chosen.Has(c.Position) || len(names)*len(d.Samples) > roles.MaxModels {
-		d.Notes = append(d.Notes, problem.Note{Code: stackedModels, Message: pooled.With("column", c.Name, "n", len(names), "models", namesOf(names))})
+		d.Notes = append(d.Notes, problem.Note{Code: warning.StackedModels, Message: pooled.With("column", c.Name, "n", len(names), "models", namesOf(names))})
 		return nil
 	}
 	d.Chosen.ModelColumn, d.toldApart = c.Position, toldApart.With("column", c.Name, "n", len(names))
-	d.Notes = append(d.Notes, problem.Note{Code: "models_told_apart", Message: d.toldApart})
+	d.Notes = append(d.Notes, problem.Note{Code: warning.ModelsToldApart, Message: d.toldApart})
 	return d.unstack()
 }
 
@@ -133,7 +131,7 @@ func (d *deriving) pair(rows [][]uint32) error {
 // noteUnpaired warns of stacked models that share neither cases nor clusters.
 func (d *deriving) noteUnpaired() error {
 	if d.Chosen.ModelColumn != 0 && !d.Paired && d.Cluster == nil {
-		d.Notes = append(d.Notes, problem.Note{Code: "unpaired_models", Message: unpaired.With()})
+		d.Notes = append(d.Notes, problem.Note{Code: warning.UnpairedModels, Message: unpaired.With()})
 	}
 	return nil
 }
@@ -177,5 +175,5 @@ func (m Sample) only(rows []uint32) Sample {
 
 // IsPooled reports whether several models' rows are judged as one's, though nobody said that they should be.
 func (d *Description) IsPooled() bool {
-	return slices.ContainsFunc(d.Notes, func(n problem.Note) bool { return n.Code == stackedModels })
+	return slices.ContainsFunc(d.Notes, func(n problem.Note) bool { return n.Code == warning.StackedModels })
 }

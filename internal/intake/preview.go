@@ -10,6 +10,7 @@ import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/usertext"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 // Inspect reads only the top of a file, so r may be just its first megabytes unless
@@ -23,7 +24,7 @@ func Inspect(ctx context.Context, r io.Reader, o Options) (v *controls.Preview, 
 		}
 		top, question := f.describeTop(ctx, question)
 		v.Offer = controls.NewOffer(top, problem.From(question))
-		v.Notes = slices.DeleteFunc(top.Notes, func(n problem.Note) bool { return n.Code == dataset.FewIDs && !f.Complete })
+		v.Notes = slices.DeleteFunc(top.Notes, func(n problem.Note) bool { return n.Code == warning.FewIDs && !f.Complete })
 		f.showRows(v)
 		return nil
 	})

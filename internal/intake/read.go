@@ -12,6 +12,7 @@ import (
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/usertext"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 // roomForRoles is how many columns may have a role.
@@ -114,7 +115,7 @@ func (f *opened) asked() (kept, named []int, err error) {
 		}
 	}
 	if f.KeepWhatFits && len(kept) > table.MaxColumns {
-		note := problem.Note{Code: "passed_over", Message: firstColumns.With("kept", table.MaxColumns-roomForRoles, "all", len(kept))}
+		note := problem.Note{Code: warning.PassedOver, Message: firstColumns.With("kept", table.MaxColumns-roomForRoles, "all", len(kept))}
 		f.Notes = append(slices.DeleteFunc(f.Notes, func(n problem.Note) bool { return n.Message.Equal(note.Message) }), note)
 		kept = kept[:table.MaxColumns-roomForRoles]
 	}

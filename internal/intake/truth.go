@@ -18,6 +18,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 var (
@@ -224,7 +225,7 @@ func match(scores, truth *table.Table, ours, theirs *table.Column, reading *tabl
 	}
 	if len(left) < max(scores.Rows, truth.Rows) {
 		reading.Notes = append(slices.Clone(reading.Notes), problem.Note{
-			Code: "unmatched_rows", Message: unmatched.With("scores", scores.Rows-len(left), "truth", truth.Rows-len(left), "example", example),
+			Code: warning.UnmatchedRows, Message: unmatched.With("scores", scores.Rows-len(left), "truth", truth.Rows-len(left), "example", example),
 		})
 	}
 	return left, right, nil

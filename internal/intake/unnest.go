@@ -13,6 +13,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/usertext"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 var (
@@ -122,7 +123,7 @@ func (n nest) unfold(t *table.Table, reading *table.Reading, hold func(int64) er
 		columns = append(columns, table.FloatsWithGaps(table.Info{Name: usertext.Clean(n.name + "." + name)}, scores[at]))
 	}
 	if partial {
-		reading.Notes = append(slices.Clone(reading.Notes), problem.Note{Code: "partial_scores", Message: onlyTheTop.With("column", n.name)})
+		reading.Notes = append(slices.Clone(reading.Notes), problem.Note{Code: warning.PartialScores, Message: onlyTheTop.With("column", n.name)})
 	}
 	return columns, nil
 }

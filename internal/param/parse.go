@@ -8,6 +8,7 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/warning"
 	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/simulate"
 )
@@ -145,7 +146,7 @@ func Parse(q *query.Reader, scopes Scope) Options {
 		p.read(q, p.Name, &o)
 		if given := q.All(p.Name); !p.Repeats && slices.ContainsFunc(given, func(v string) bool { return v != given[0] }) {
 			o.Repeated = append(o.Repeated,
-				problem.Note{Code: "repeated_option", Message: repeated.With("option", p.Name, "values", given, "last", q.Text(p.Name))})
+				problem.Note{Code: warning.RepeatedOption, Message: repeated.With("option", p.Name, "values", given, "last", q.Text(p.Name))})
 		}
 	}
 	if scopes&Point == 0 {

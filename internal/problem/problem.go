@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 // Code tells programs what kind of problem this is.
@@ -182,6 +183,6 @@ func Is(err error, code Code) bool {
 // Note is something that the reader of the numbers should know. Its code is part
 // of the API.
 type Note struct {
-	Code    string       `json:"code"`
+	Code    warning.Code `json:"code"`
 	Message i18n.Message `json:"message"`
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 var (
@@ -150,20 +151,20 @@ func baselineNotes(r *analysis.Results) []problem.Note {
 	now, then := r.Data, r.Baseline.Then.Data
 	notes := newNotes(now, then, analysis.AmongBaseline)
 	if r.Baseline.IsOfOtherDates {
-		notes = append(notes, note("baseline_dates", ownDates.With())...)
+		notes = append(notes, note(warning.BaselineDates, ownDates.With())...)
 	}
 	if unmatched := r.Baseline.Unmatched; unmatched != nil {
-		notes = append(notes, problem.Note{Code: "baseline_differs", Message: notInBoth.With("models", unmatched)})
+		notes = append(notes, problem.Note{Code: warning.BaselineDiffers, Message: notInBoth.With("models", unmatched)})
 	}
 	if c := r.Baseline.Of(r.Focus); c != nil && !c.Paired && (c.By == param.ByRow || 2*c.Shared > now.Rows()) {
 		message := nearlySame.With("row", c.By == param.ByRow, "shared", c.Shared, "column", c.By)
-		notes = append(notes, problem.Note{Code: "unpaired_baseline", Message: message})
+		notes = append(notes, problem.Note{Code: warning.UnpairedBaseline, Message: message})
 	}
 	notes = append(notes, baselineOutOfRange(r)...)
 	sameColumns := then.Label == now.Label && then.Weight == now.Weight && then.Counts == now.Counts
 	samePositive := roles.Canonical(then.Positive) == roles.Canonical(now.Positive)
 	if !sameColumns || !samePositive || len(then.ClassNames) != len(now.ClassNames) {
-		notes = append(notes, problem.Note{Code: "baseline_differs", Message: otherRoles.With("overview", Overview(then))})
+		notes = append(notes, problem.Note{Code: warning.BaselineDiffers, Message: otherRoles.With("overview", Overview(then))})
 	}
 	return notes
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/warning"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -144,22 +145,22 @@ func classWarnings(r *analysis.Results) (notes []problem.Note) {
 		}
 		return names
 	}
-	warn := func(code string, message i18n.Message) {
+	warn := func(code warning.Code, message i18n.Message) {
 		notes = append(notes, problem.Note{Code: code, Message: message})
 	}
 	lacking := func(lack i18n.Phrase, keep func(analysis.Class) bool) {
 		if names := namesOf(keep); names != nil {
-			warn("undefined_in_average", leftOut.With("n", len(names), "names", names, "lack", lack))
+			warn(warning.UndefinedInAverage, leftOut.With("n", len(names), "names", names, "lack", lack))
 		}
 	}
 	lacking("no cases", func(c analysis.Class) bool { return c.Positives() == 0 })
 	lacking("every case", func(c analysis.Class) bool { return c.Negatives() == 0 })
 	lacking("no predictions", func(c analysis.Class) bool { return c.Flagged() == 0 && c.Positives() > 0 })
 	if names := namesOf(func(c analysis.Class) bool { return c.Cases > 0 && c.Cases < analysis.FewCases }); names != nil {
-		warn("small_class", fewOfClass.With("n", len(names), "names", names, "few", analysis.FewCases))
+		warn(warning.SmallClass, fewOfClass.With("n", len(names), "names", names, "few", analysis.FewCases))
 	}
 	if names := namesOf(func(c analysis.Class) bool { return c.AUC < 0.5 && c.Cases >= analysis.FewCases }); names != nil {
-		warn(BelowChance, classBelowChance.With("n", len(names), "names", names))
+		warn(warning.BelowChance, classBelowChance.With("n", len(names), "names", names))
 	}
 	for _, m := range r.Judged {
 		notes = append(notes, shortfall(r, m)...)

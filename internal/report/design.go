@@ -8,6 +8,7 @@ import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
+	"github.com/roclab/roclab/internal/warning"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -80,7 +81,7 @@ func WhyNoIntervals(d *analysis.Description) i18n.Message {
 
 func designNotes(r *analysis.Results) []problem.Note {
 	if r.Data.IsClustered() && !r.Point.HasIntervals() {
-		return note("few_clusters", WhyNoIntervals(r.Data))
+		return note(warning.FewClusters, WhyNoIntervals(r.Data))
 	}
 	return nil
 }

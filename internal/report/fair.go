@@ -7,6 +7,7 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 var (
@@ -48,8 +49,6 @@ func outsideScores(m *analysis.Model, threshold float64) i18n.Message {
 	return beyondRange.With("threshold", threshold, "model", m.Name, "lowest", number.Short(lowest, 3), "highest", number.Short(highest, 3))
 }
 
-const outOfRangeCode = "threshold_out_of_range"
-
 // outOfRange warns, among several models, of the first threshold that was not chosen for one and misses all its scores.
 func outOfRange(r *analysis.Results, m *analysis.Model) []problem.Note {
 	points := slices.Clone(m.Cutoffs)
@@ -61,7 +60,7 @@ func outOfRange(r *analysis.Results, m *analysis.Model) []problem.Note {
 	}
 	for _, p := range points {
 		if message := outsideScores(m, p.Threshold); r.HasRivals() && !message.IsZero() {
-			return note(outOfRangeCode, message)
+			return note(warning.ThresholdOutOfRange, message)
 		}
 	}
 	return nil
@@ -73,7 +72,7 @@ func baselineOutOfRange(r *analysis.Results) []problem.Note {
 		return nil
 	}
 	if message := outsideScores(change.Then, change.Point.Threshold); !message.IsZero() {
-		return note(outOfRangeCode, analysis.AmongBaseline.With("problem", message))
+		return note(warning.ThresholdOutOfRange, analysis.AmongBaseline.With("problem", message))
 	}
 	return nil
 }

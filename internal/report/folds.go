@@ -5,6 +5,7 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 var (
@@ -35,5 +36,5 @@ func foldNotes(m *analysis.Model) []problem.Note {
 	if !m.PoolingMisleads() {
 		return nil
 	}
-	return note("pooled_folds", poolingMisleads.With("model", m.Name, "mean", m.Folds.Mean, "pooled", m.AUC.Value))
+	return note(warning.PooledFolds, poolingMisleads.With("model", m.Name, "mean", m.Folds.Mean, "pooled", m.AUC.Value))
 }

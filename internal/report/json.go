@@ -80,7 +80,7 @@ type Warning struct {
 func (r *Report) JSON(l i18n.Reader) *JSON {
 	out, _ := numbersJSON(l, r.Results)
 	out.Requirements = r.Verdicts
-	out.Warnings = each(r.Warnings(), func(n problem.Note) Warning { return Warning{n.Code, n.Message.In(l)} })
+	out.Warnings = each(r.Warnings(), func(n problem.Note) Warning { return Warning{string(n.Code), n.Message.In(l)} })
 	if r.View.Summary {
 		out.Findings = each(r.Findings, func(f Finding) FindingJSON { return FindingJSON{f.Kind, f.Says.In(l)} })
 	}

@@ -5,11 +5,9 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/warning"
 	"github.com/roclab/roclab/metrics"
 )
-
-// UnevenSkips is the code of the warning that one class lacks scores more often.
-const UnevenSkips = "uneven_skips"
 
 var (
 	skippedOf = i18n.Phrase("The skipped rows that have a label are " +
@@ -44,7 +42,7 @@ func unevenSkips(m *analysis.Model) []problem.Note {
 	cleared, flagged := m.Point.Counts, m.Point.Counts
 	cleared.FN += positives.Weight
 	flagged.FP += negatives.Weight
-	return note(UnevenSkips, uneven.With("model", m.Name, "positives", lacking.Recall(), "negatives", lacking.FPR(),
+	return note(warning.UnevenSkips, uneven.With("model", m.Name, "positives", lacking.Recall(), "negatives", lacking.FPR(),
 		"recall", cleared.Recall(), "shown", m.Point.Recall(), "fpr", flagged.FPR(), "shownFPR", m.Point.FPR()))
 }
 

@@ -7,8 +7,8 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
-	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 type twoClasses struct{}
@@ -58,7 +58,7 @@ func (twoClasses) goal(r *analysis.Results, sought i18n.Message) i18n.Message {
 
 func (twoClasses) warnings(r *analysis.Results) (notes []problem.Note) {
 	// Reading a confidence the other way would only hide the real fault.
-	isConfidence := slices.ContainsFunc(r.Data.Notes, func(n problem.Note) bool { return n.Code == roles.ConfidenceScores })
+	isConfidence := slices.ContainsFunc(r.Data.Notes, func(n problem.Note) bool { return n.Code == warning.ConfidenceScores })
 	for _, m := range r.Models {
 		if !isConfidence {
 			notes = append(notes, belowChance(m)...)

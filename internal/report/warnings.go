@@ -9,14 +9,8 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/warning"
 	"github.com/roclab/roclab/metrics"
-)
-
-// The codes of the warnings that pages treat specially.
-const (
-	BelowChance     = "below_chance"
-	TunedUnfiltered = "tuned_unfiltered"
-	Unreachable     = string(problem.UnreachableTarget)
 )
 
 func notes(r *analysis.Results) (notes []problem.Note) {
@@ -56,7 +50,7 @@ func mergeModels(notes []problem.Note) (merged []problem.Note) {
 	return merged
 }
 
-func note(code string, message i18n.Message) []problem.Note {
+func note(code warning.Code, message i18n.Message) []problem.Note {
 	return []problem.Note{{Code: code, Message: message}}
 }
 
@@ -66,7 +60,7 @@ var ranksBelowChance = i18n.Phrase("{{quote .model}} ranks worse than chance. " 
 func belowChance(m *analysis.Model) []problem.Note {
 	const rounding = 1e-12
 	if m.AUC.Value < 0.5-rounding {
-		return note(BelowChance, ranksBelowChance.With("model", m.Name, "reversed", m.LowerIsPositive()))
+		return note(warning.BelowChance, ranksBelowChance.With("model", m.Name, "reversed", m.LowerIsPositive()))
 	}
 	return nil
 }
@@ -80,7 +74,7 @@ func hardPredictions(m *analysis.Model) []problem.Note {
 	between, _ := m.RangeWithin(lowest, highest)
 	hasTwoValues := math.IsInf(between, 1)
 	if hasTwoValues && highest == 1 && (lowest == 0 || lowest == -1) {
-		return note("hard_predictions", holdsPredictions.With("model", m.Name))
+		return note(warning.HardPredictions, holdsPredictions.With("model", m.Name))
 	}
 	return nil
 }
@@ -88,7 +82,7 @@ func hardPredictions(m *analysis.Model) []problem.Note {
 func shortfall(r *analysis.Results, m *analysis.Model) (notes []problem.Note) {
 	for _, found := range goalsInForce(r, m) {
 		if p := Unreached(r, m, found); p != nil {
-			notes = append(notes, note(Unreachable, p.Message)...)
+			notes = append(notes, note(warning.UnreachableTarget, p.Message)...)
 		}
 	}
 	return notes
@@ -106,7 +100,7 @@ func beyondLimits(m *analysis.Model) (notes []problem.Note) {
 			isBeyond := p.Threshold != censored.Limit && (p.Threshold > censored.Limit) == censored.Above
 			if isBeyond {
 				message := cutBeyondLimit.With("threshold", p.Threshold, "model", m.Name, "limit", censored.Limit)
-				notes = append(notes, note("beyond_limit", message)...)
+				notes = append(notes, note(warning.BeyondLimit, message)...)
 			}
 		}
 	}
@@ -123,7 +117,7 @@ func smallClasses(r *analysis.Results) (notes []problem.Note) {
 			fewest = min(fewest, m.Size[class])
 		}
 		if fewest < analysis.FewCases {
-			notes = append(notes, note("small_class", smallClass.With("n", fewest, "class", name))...)
+			notes = append(notes, note(warning.SmallClass, smallClass.With("n", fewest, "class", name))...)
 		}
 	}
 	return notes
@@ -140,10 +134,10 @@ func budgetNotes(r *analysis.Results) []problem.Note {
 	g := r.View.Goal
 	isBudget := g.Aim == metrics.Budget || g.Aim == metrics.BudgetShare
 	if isBudget && r.Data.Weight != "" {
-		return note("budget_of_weight", budgetOfWeight.With("column", r.Data.Weight))
+		return note(warning.BudgetOfWeight, budgetOfWeight.With("column", r.Data.Weight))
 	}
 	if g.Aim == metrics.Budget && g.Target > 0 && g.Target < 1 {
-		return note("budget_under_one", budgetUnderOne.With("target", g.Target))
+		return note(warning.BudgetUnderOne, budgetUnderOne.With("target", g.Target))
 	}
 	return nil
 }
@@ -163,15 +157,15 @@ func tuningNotes(r *analysis.Results) (notes []problem.Note) {
 	}
 	switch {
 	case shared > 0 && r.View.Recalibrate != "":
-		notes = note("tuned_on_same_rows", fittedHere.With("n", shared))
+		notes = note(warning.TunedOnSameRows, fittedHere.With("n", shared))
 	case shared > 0 && r.Tuning != nil:
-		notes = note("tuned_on_same_rows", sameRows.With("n", shared))
+		notes = note(warning.TunedOnSameRows, sameRows.With("n", shared))
 	}
 	if r.Tuning == nil {
 		return notes
 	}
 	if where := r.FiltersNotTuned(); where != nil {
-		notes = append(notes, note(TunedUnfiltered, notTunedOn.With("conditions", where))...)
+		notes = append(notes, note(warning.TunedUnfiltered, notTunedOn.With("conditions", where))...)
 	}
 	return append(notes, newNotes(r.Data, r.Tuning.Data, analysis.AmongTuning)...)
 }
@@ -180,7 +174,7 @@ func readingNotes(d *analysis.Description) []problem.Note {
 	if len(d.Skips) == 0 {
 		return d.Notes
 	}
-	return append(note("skipped_rows", i18n.Sentences(describeSkips(d), skipsByClass(d))), d.Notes...)
+	return append(note(warning.SkippedRows, i18n.Sentences(describeSkips(d), skipsByClass(d))), d.Notes...)
 }
 
 // newNotes gives what reading another dataset found, and reading the first did not. Where says which that other is.

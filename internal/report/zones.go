@@ -6,6 +6,7 @@ import (
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 var (
@@ -50,7 +51,7 @@ func crossedZones(r *analysis.Results, m *analysis.Model) []problem.Note {
 	if m.Zones == nil || !m.Zones.Crossed || m.Zones.Found == nil && r.View.Threshold.Defined() {
 		return nil
 	}
-	return note("crossed_thresholds", crossed.With("model", m.Name, "threshold", m.Point.Threshold))
+	return note(warning.CrossedThresholds, crossed.With("model", m.Name, "threshold", m.Point.Threshold))
 }
 
 // NamedZone is a zone, with its key in the JSON.

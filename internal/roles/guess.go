@@ -8,6 +8,7 @@ import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 // Top is the first rows of a file.
@@ -197,10 +198,10 @@ func (g *Guess) noteTheRest(choice param.Choice) {
 	const mostIDs = 3
 	if unused := g.where(func(c *column) bool { return c.mostlyNumeric() && c.saysWeight() }); choice.Weight+choice.Counts == "" &&
 		len(unused) > 0 {
-		g.Remarks = append(g.Remarks, remark("weight", UnusedWeight, unusedWeight.With("column", unused[0].Name)))
+		g.Remarks = append(g.Remarks, remark("weight", warning.UnusedWeight, unusedWeight.With("column", unused[0].Name)))
 	}
 	if len(g.top.Lists) > 0 {
-		g.Remarks = append(g.Remarks, remark("", "passed_over", passedOver.With("columns", g.top.Lists)))
+		g.Remarks = append(g.Remarks, remark("", warning.PassedOver, passedOver.With("columns", g.top.Lists)))
 	}
 	for _, c := range g.columns {
 		if g.Stack == 0 && choice.ModelColumn == "" && c.saysStack() && !c.fractional() && c.Position != g.Label &&
@@ -325,6 +326,3 @@ func (g *Guess) Confirm(t *table.Table) error {
 	}
 	return nil
 }
-
-// UnusedWeight is the code of the note that a column may be a weight. Its argument "column" names it.
-const UnusedWeight = "unused_weight"

@@ -11,6 +11,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/usertext"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 // MaxModels limits the scores that are compared at once.
@@ -252,6 +253,6 @@ func (r *Roles) takeLevels(t *table.Table, levels []string) error {
 	return nil
 }
 
-func remark(option, code string, text i18n.Message) Remark {
+func remark(option string, code warning.Code, text i18n.Message) Remark {
 	return Remark{problem.Note{Code: code, Message: text}, option}
 }

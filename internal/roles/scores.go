@@ -7,6 +7,7 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 // maxUnnamedScores is how many columns are taken as models for being numeric.
@@ -111,7 +112,7 @@ func (g *Guess) notePassedOver(scores, named, unreadable []*column) {
 	unused := func(c *column) bool { return !slices.Contains(scores, c) }
 	unreadable = filter(unreadable, unused)
 	if len(unreadable) > 0 {
-		g.Remarks = append(g.Remarks, remark("score", "unused_score", unusedScore.With("columns", namesOf(unreadable))))
+		g.Remarks = append(g.Remarks, remark("score", warning.UnusedScore, unusedScore.With("columns", namesOf(unreadable))))
 	}
 	verdicts := filter(named, func(c *column) bool { return unused(c) && g.isHard(c) })
 	for _, c := range verdicts {
@@ -125,12 +126,9 @@ func (g *Guess) notePassedOver(scores, named, unreadable []*column) {
 	})
 	if len(suspects) == 1 && g.Verdict == 0 {
 		g.Suspect = suspects[0].Position
-		g.Remarks = append(g.Remarks, remark("verdict", ConfidenceScores, confidence.With("score", scores[0].Name, "verdict", suspects[0].Name)))
+		g.Remarks = append(g.Remarks, remark("verdict", warning.ConfidenceScores, confidence.With("score", scores[0].Name, "verdict", suspects[0].Name)))
 	}
 }
-
-// ConfidenceScores is the code of the warning that a score looks like the confidence in a verdict.
-const ConfidenceScores = "confidence_scores"
 
 // isConfidence spots a score that says how sure the verdict is, whichever way it
 // goes, as PyCaret and Hugging Face write it. Such a score never falls below a half,

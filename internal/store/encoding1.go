@@ -10,6 +10,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 // Encoding 1 is read where it lies, and never rewritten. It is one run of chunks:
@@ -104,7 +105,7 @@ func (h header1) reading() table.Reading {
 		r.Dropped = append(r.Dropped, table.Skip{Reason: i18n.Verbatim(skip.Reason), Count: skip.Count, Lines: skip.Lines})
 	}
 	for _, note := range h.Notes {
-		r.Notes = append(r.Notes, problem.Note{Code: note.Code, Message: i18n.Verbatim(note.Message)})
+		r.Notes = append(r.Notes, problem.Note{Code: warning.Code(note.Code), Message: i18n.Verbatim(note.Message)})
 	}
 	return r
 }

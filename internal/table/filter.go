@@ -10,6 +10,7 @@ import (
 	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/usertext"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 var (
@@ -198,7 +199,7 @@ func (f *filter) apply(s *Selection) error {
 		s.Notes = append(
 			s.Notes,
 			problem.Note{
-				Code:    "not_compared",
+				Code:    warning.NotCompared,
 				Message: notCompared.With("n", lost, "column", c.Name, "example", usertext.Clean(c.At(example).String())),
 			},
 		)
@@ -222,7 +223,7 @@ func (f *filter) checkValues(s *Selection) error {
 		choices := Commonest(counts, offered)
 		return noSuchValue.With("value", unknown[0], "column", c.Name, "choices", choices).At(0, c.Name).Ask("where", choices...)
 	case len(unknown) > 0:
-		s.Notes = append(s.Notes, problem.Note{Code: "unknown_value", Message: unknownValues.With("values", unknown, "column", c.Name)})
+		s.Notes = append(s.Notes, problem.Note{Code: warning.UnknownValue, Message: unknownValues.With("values", unknown, "column", c.Name)})
 	}
 	return nil
 }

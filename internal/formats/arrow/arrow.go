@@ -16,6 +16,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/usertext"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 var (
@@ -78,7 +79,7 @@ func (f *file) open(stored *io.SectionReader, o source.Options) (_ *source.File,
 	}
 	opened := &source.File{Format: []i18n.Message{name.With()}, ByRow: true, HasHeader: true, Rows: whole.rows, Read: f.read}
 	if whole.lacksEndMark {
-		opened.Notes = []problem.Note{{Code: "no_end_mark", Message: noEndMark.With("rows", whole.rows)}}
+		opened.Notes = []problem.Note{{Code: warning.NoEndMark, Message: noEndMark.With("rows", whole.rows)}}
 	}
 	for _, c := range f.columns {
 		opened.Names = append(opened.Names, c.name)

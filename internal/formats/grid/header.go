@@ -11,6 +11,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/usertext"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 // shape is what the rows with numbers have in common.
@@ -231,9 +232,9 @@ var (
 func (l *Layout) headerNote() []problem.Note {
 	switch names := l.header.Cells; {
 	case len(names) == 1 && names[0] != "" && !l.hints.IsName(names[0]):
-		return []problem.Note{{Code: "list_heading", Message: listHeading.With("name", usertext.Clean(names[0]))}}
+		return []problem.Note{{Code: warning.ListHeading, Message: listHeading.With("name", usertext.Clean(names[0]))}}
 	case l.header.Line > 0 && !slices.ContainsFunc(names, func(cell string) bool { return cell != "" && !isNumber(cell) }):
-		return []problem.Note{{Code: "numeric_header", Message: numericHeader.With("line", l.header.Line)}}
+		return []problem.Note{{Code: warning.NumericHeader, Message: numericHeader.With("line", l.header.Line)}}
 	}
 	return nil
 }

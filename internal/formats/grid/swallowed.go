@@ -7,6 +7,7 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 // HoldsRows reports whether most lines of a row would be rows but for its quotation marks.
@@ -57,7 +58,7 @@ var swallowed = i18n.Stored("grid.swallowed", "A cell in the row on line {{exact
 
 func notesOn(suspects table.Skips) (notes []problem.Note) {
 	for _, s := range suspects {
-		notes = append(notes, problem.Note{Code: "rows_in_a_cell", Message: swallowed.With("line", s.Lines[0], "lines", s.Count)})
+		notes = append(notes, problem.Note{Code: warning.RowsInACell, Message: swallowed.With("line", s.Lines[0], "lines", s.Count)})
 	}
 	return notes
 }

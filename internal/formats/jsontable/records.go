@@ -13,6 +13,7 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 var lateKeys = i18n.Stored("json.late_keys", "Not read, for first appearing after the first {{count .rows}} rows: {{list .keys}}. "+
@@ -151,7 +152,7 @@ func openRecords(text *blocks.Text, o source.Options) (*source.File, error) {
 			}
 		}
 		if unseen != nil {
-			f.Notes = append(f.Notes, problem.Note{Code: "passed_over", Message: lateKeys.With("rows", len(f.Top), "keys", unseen)})
+			f.Notes = append(f.Notes, problem.Note{Code: warning.PassedOver, Message: lateKeys.With("rows", len(f.Top), "keys", unseen)})
 		}
 		return nil
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 // MostArrays limits an .npz, each of whose arrays is an open file.
@@ -83,7 +84,7 @@ func OpenAll(files []Named, o source.Options, use func(*source.File) error) erro
 		return source.TooManyColumns(0)
 	}
 	if passedOver != nil {
-		f.Notes = []problem.Note{{Code: "passed_over", Message: notRead.With("rows", all.rows(), "arrays", passedOver)}}
+		f.Notes = []problem.Note{{Code: warning.PassedOver, Message: notRead.With("rows", all.rows(), "arrays", passedOver)}}
 	}
 	return all.show(f, o, use)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 // maxBytes limits a workbook before decompression.
@@ -91,7 +92,7 @@ func Open(ctx context.Context, archive *zip.Reader, size int64, o source.Options
 	}
 	return w.withSheet(sheet, func(f *source.File) error {
 		if others := slices.Delete(slices.Clone(f.Sheets), sheet, sheet+1); len(others) > 0 && o.Sheet == "" {
-			f.Notes = append(f.Notes, problem.Note{Code: "other_sheets", Message: otherSheets.With("sheet", f.Sheet, "others", others)})
+			f.Notes = append(f.Notes, problem.Note{Code: warning.OtherSheets, Message: otherSheets.With("sheet", f.Sheet, "others", others)})
 		}
 		return use(f)
 	})
