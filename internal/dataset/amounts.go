@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"context"
 	"math"
 	"regexp"
 
@@ -69,15 +70,22 @@ func moneyIn(c *table.Column) (func(table.Value) float64, error) {
 	}, nil
 }
 
-func (d *deriving) countBlankAmounts() error {
+func noteBlankAmounts(ctx context.Context, d Dataset) (Dataset, []problem.Note, error) {
+	if d.Chosen.Amount == 0 {
+		return d, nil, nil
+	}
+	c, err := d.column(ctx, d.Chosen.Amount)
+	if err != nil {
+		return d, nil, err
+	}
 	blanks := 0
-	for row := 0; d.amounts != nil && row < len(d.classes); row++ {
-		if d.amounts.values[row] == 0 && d.classes[row] <= Positive && d.amounts.At(row).IsMissing() {
+	for row, amount := range d.Samples[0].Amounts {
+		if amount == 0 && d.classes[row] <= Positive && c.At(row).IsMissing() {
 			blanks++
 		}
 	}
-	if blanks > 0 {
-		d.Notes = append(d.Notes, problem.Note{Code: warning.BlankAmounts, Message: blankAmounts.With("n", blanks, "column", d.Amount)})
+	if blanks == 0 {
+		return d, nil, nil
 	}
-	return nil
+	return d, note(warning.BlankAmounts, blankAmounts.With("n", blanks, "column", d.Amount)), nil
 }

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -43,17 +44,17 @@ func (n *numbers) mayBeCensored() bool {
 
 // limitsOf finds the limits among the rows in the filter. It also returns the first row whose limit
 // lies among the measured values, or −1.
-func (d *deriving) limitsOf(n *numbers) (limits [2]Censored, rows [2][]int, within int) {
+func (r *cellReader) limitsOf(n *numbers) (limits [2]Censored, rows [2][]int, within int) {
 	// The lower side is turned over, so that on each side beyond means greater.
 	edges, farthest := [2]float64{math.Inf(-1), math.Inf(-1)}, [2]float64{math.Inf(-1), math.Inf(-1)}
 	for row, x := range n.values {
-		if !math.IsNaN(x) && d.selection.Has(row) {
+		if !math.IsNaN(x) && r.selection.Has(row) {
 			edges = [2]float64{max(edges[BelowLimit], -x), max(edges[AboveLimit], x)}
 		}
 	}
 	nearest := [2]float64{math.Inf(1), math.Inf(1)}
 	for row, x := range n.values {
-		if !math.IsNaN(x) || !d.selection.Has(row) {
+		if !math.IsNaN(x) || !r.selection.Has(row) {
 			continue
 		}
 		limit, side, sign := number.ReadLimit(n.At(row).Text), BelowLimit, -1.0
@@ -76,8 +77,8 @@ func (d *deriving) limitsOf(n *numbers) (limits [2]Censored, rows [2][]int, with
 }
 
 // rankCensored leaves the scores as they are if one cannot be ranked, for screening to refuse or to skip.
-func (d *deriving) rankCensored(n *numbers) {
-	limits, rows, within := d.limitsOf(n)
+func (r *cellReader) rankCensored(n *numbers) {
+	limits, rows, within := r.limitsOf(n)
 	if within >= 0 || len(rows[BelowLimit])+len(rows[AboveLimit]) == 0 {
 		return
 	}
@@ -91,19 +92,20 @@ func (d *deriving) rankCensored(n *numbers) {
 	}
 }
 
-func (d *deriving) offerRanking(n *numbers, row int, class uint8) error {
-	if _, _, within := d.limitsOf(n); within >= 0 {
-		return d.badCell(n.Column, within, class, cannotRank)
+func (r *cellReader) offerRanking(n *numbers, row int, class uint8) error {
+	if _, _, within := r.limitsOf(n); within >= 0 {
+		return r.badCell(n.Column, within, class, cannotRank)
 	}
-	err := d.badCell(n.Column, row, class, beyondLimit)
+	err := r.badCell(n.Column, row, class, beyondLimit)
 	if problem.Is(err, problem.BadValue) {
 		return problem.From(err).Ask("rank_censored", "true")
 	}
 	return err
 }
 
-// noteCensored counts those that each model uses.
-func (d *deriving) noteCensored() error {
+// countCensored counts those that each model uses.
+func countCensored(_ context.Context, d Dataset) (Dataset, []problem.Note, error) {
+	var notes []problem.Note
 	for i := range d.Samples {
 		m := &d.Samples[i]
 		for side := range m.Censored {
@@ -118,15 +120,10 @@ func (d *deriving) noteCensored() error {
 				}
 			}
 			if c.Cases > 0 {
-				d.Notes = append(
-					d.Notes,
-					problem.Note{
-						Code:    warning.CensoredScores,
-						Message: rankedBeyond.With("n", c.Cases, "model", m.Name, "above", c.Above, "limit", c.Limit, "standIn", c.StandIn),
-					},
-				)
+				message := rankedBeyond.With("n", c.Cases, "model", m.Name, "above", c.Above, "limit", c.Limit, "standIn", c.StandIn)
+				notes = append(notes, note(warning.CensoredScores, message)...)
 			}
 		}
 	}
-	return nil
+	return d, notes, nil
 }

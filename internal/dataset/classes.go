@@ -8,7 +8,6 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
-	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/usertext"
 	"github.com/roclab/roclab/internal/warning"
 )
@@ -26,71 +25,51 @@ var (
 
 // nameClasses checks, now that every label has been seen, that the rows were
 // put in the right classes.
-func (d *deriving) nameClasses() error {
-	used := slices.DeleteFunc(slices.Clone(d.labels), func(kind labelKind) bool { return !kind.used })
+func (r *twoClassReader) nameClasses() ([]problem.Note, error) {
+	used := slices.DeleteFunc(slices.Clone(r.kinds), func(kind labelKind) bool { return !kind.used })
 	slices.SortFunc(used, func(a, b labelKind) int { return cmp.Compare(a.firstRow, b.firstRow) })
 	var all roles.Labels
 	var byClass [2]roles.Labels
 	for _, kind := range used {
-		text := d.label.At(kind.firstRow).String()
+		text := r.label.At(kind.firstRow).String()
 		all.Add(text, kind.firstRow)
 		byClass[kind.class].Add(text, kind.firstRow)
 	}
-	d.Labels = all.Texts()
+	r.Labels = all.Texts()
 	switch {
-	case d.Chosen.Lists != nil && len(all) == 1: // checkSamples names the class that is lacking
-		return nil
-	case len(all) == 1 && d.oneClassWillDo && (d.positive == "" && all.Plain() || d.positive != "" && d.isLabel(d.positive)):
-		return nil
+	case r.Chosen.Lists != nil && len(all) == 1: // checkClasses names the class that is lacking
+		return nil, nil
+	case len(all) == 1 && r.oneClassWillDo && (r.label.positive == "" && all.Plain() || r.label.positive != "" && r.label.has(r.label.positive)):
+		return nil, nil
 	case len(all) == 1:
-		return oneLabel.With("label", d.Labels[0], "column", d.label.Name, "filtered", d.Filtered > 0).At(0, d.label.Name)
-	case d.positive == "" && !all.Plain(), d.positive != "" && d.Size[Positive] == 0:
-		return d.askPositive(all)
+		return nil, oneLabel.With("label", r.Labels[0], "column", r.label.Name, "filtered", r.Filtered > 0).At(0, r.label.Name)
+	case r.label.positive == "" && !all.Plain(), r.label.positive != "" && r.Size[Positive] == 0:
+		return nil, r.askPositive(all)
 	}
-	d.Positive = usertext.Clean(d.Chosen.Positive)
+	r.Positive = usertext.Clean(r.Chosen.Positive)
 	if len(byClass[Positive]) > 0 {
-		d.Positive = byClass[Positive].Texts()[0]
+		r.Positive = byClass[Positive].Texts()[0]
 	}
-	if rest := byClass[Negative]; len(rest) > 1 && d.positive != "" {
-		d.Notes = append(d.Notes, problem.Note{Code: warning.OneAgainstRest, Message: oneAgainstRest.With("labels", rest.Texts())})
+	if rest := byClass[Negative]; len(rest) > 1 && r.label.positive != "" {
+		return note(warning.OneAgainstRest, oneAgainstRest.With("labels", rest.Texts())), nil
 	}
-	return nil
+	return nil, nil
 }
 
-// takeAffirmed needs no question where the labels are a word and its negation.
-func (d *deriving) takeAffirmed() {
-	var labels roles.Labels
-	if d.positive != "" || d.label.Type != table.Text {
-		return
-	}
-	d.label.Holds(func(v table.Value) bool {
-		if text := v.String(); !table.SaysMissing(text) && !roles.IsNoLabel(text) {
-			labels.Add(text, 0)
-		}
-		return len(labels) > 2
-	})
-	d.positive, _ = labels.Affirmed()
-}
-
-// isLabel reports whether any row, in the filter or not, has this label.
-func (d *deriving) isLabel(canonical string) bool {
-	return d.label.Holds(func(v table.Value) bool { return roles.Canonical(v.String()) == canonical })
-}
-
-func (d *deriving) askPositive(all roles.Labels) error {
-	question := whichPositive.With("absent", d.Chosen.Positive, "column", d.label.Name, "labels", d.Labels)
-	question = question.At(0, d.label.Name).Ask("positive", d.Labels...)
+func (r *twoClassReader) askPositive(all roles.Labels) error {
+	question := whichPositive.With("absent", r.Chosen.Positive, "column", r.label.Name, "labels", r.Labels)
+	question = question.At(0, r.label.Name).Ask("positive", r.Labels...)
 	if len(all) == 2 {
 		return question
 	}
-	lines, err := d.Table.Lines(d.ctx)
+	lines, err := r.Table.Lines(r.ctx)
 	if err != nil {
 		return err
 	}
 	question = question.And(restNegative.With())
-	if d.positive == "" && len(lines) > 0 {
+	if r.label.positive == "" && len(lines) > 0 {
 		question.Line = lines.Of(all[2].Row)
-		return question.And(thirdLabel.With("label", d.Labels[2], "line", question.Line))
+		return question.And(thirdLabel.With("label", r.Labels[2], "line", question.Line))
 	}
 	return question
 }

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -35,14 +36,14 @@ type idColumn struct {
 }
 
 // findClusters takes the column that was chosen, or else the repeated id with the fewest values.
-func (d *deriving) findClusters() error {
+func findClusters(ctx context.Context, d Dataset) (Dataset, []problem.Note, error) {
 	var best *idColumn
 	var notes []problem.Note
 	isChosen := d.Chosen.Cluster > 0
 	for _, position := range d.Chosen.MayCluster(&d.Header) {
-		c, err := d.Table.Column(d.ctx, position)
+		c, err := d.Table.Column(ctx, position)
 		if err != nil {
-			return err
+			return d, nil, err
 		}
 		if !isChosen && (c.NeverRepeats() || roles.NamesSplit(c.At(0).Text)) {
 			continue
@@ -59,17 +60,16 @@ func (d *deriving) findClusters() error {
 		}
 	}
 	if best == nil {
-		d.Notes = append(d.Notes, notes...)
-		return nil
+		return d, notes, nil
 	}
 	d.Cluster = &best.Clustering
 	for i := 0; i < len(d.Samples) && (best.repeats || d.Chosen.ModelColumn != 0 && !d.Paired); i++ {
 		d.Samples[i].Clusters = ownRowsOf(&d.Samples[i], best.Of)
 	}
-	return nil
+	return d, nil, nil
 }
 
-func (d *deriving) surveyID(c *table.Column) *idColumn {
+func (d *Dataset) surveyID(c *table.Column) *idColumn {
 	id := &idColumn{Clustering: Clustering{Column: c.Name, Position: c.Position}, Numbering: c.Numbered()}
 	lastModel := make([]uint8, id.Count) // one more than the index of the last model that met it
 	for model, m := range d.Samples {
@@ -101,16 +101,16 @@ func (d *deriving) surveyID(c *table.Column) *idColumn {
 const MostFolds = math.MaxUint16
 
 // findFolds numbers the folds of the rows in use.
-func (d *deriving) findFolds() error {
+func findFolds(ctx context.Context, d Dataset) (Dataset, []problem.Note, error) {
 	positions := d.Chosen.Folds(&d.Header)
 	if positions == nil || d.Chosen.PerCluster != "" {
-		return nil
+		return d, nil, nil
 	}
 	keys := make([]uint64, d.Table.Rows)
 	for _, position := range positions {
-		c, err := d.Table.Column(d.ctx, position)
+		c, err := d.Table.Column(ctx, position)
 		if err != nil {
-			return err
+			return d, nil, err
 		}
 		for row, number := range c.Numbered().Of {
 			keys[row] = keys[row]<<32 | uint64(number)
@@ -123,7 +123,7 @@ func (d *deriving) findFolds() error {
 		}
 		number, isMet := numbers[keys[row]]
 		if !isMet && len(numbers) == MostFolds {
-			return nil
+			return d, nil, nil
 		}
 		if !isMet {
 			number = uint16(len(numbers))
@@ -132,7 +132,7 @@ func (d *deriving) findFolds() error {
 		folds[row] = number
 	}
 	d.Fold, d.Folds, d.folds = d.Header.WithUnlisted().Name(positions[0]), len(numbers), folds
-	return nil
+	return d, nil, nil
 }
 
 // FoldsOf returns the fold of each of a model's rows.

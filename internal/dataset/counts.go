@@ -34,16 +34,16 @@ func (m *Sample) Listed(class int) int {
 func (m *Sample) Entries() int { return m.Listed(Negative) + m.Listed(Positive) }
 
 // countCases turns the tallies of rows into tallies of cases.
-func (d *deriving) countCases() error {
+func countCases(_ context.Context, d Dataset) (Dataset, []problem.Note, error) {
 	if d.counts == nil {
-		return nil
+		return d, nil, nil
 	}
 	d.Size, d.Filtered = [2]int{}, d.Table.Reading.Filtered
 	for row, class := range d.classes {
 		cases := d.casesIn(row)
 		d.repeats += cases - 1
 		if d.repeats > param.MostCases {
-			return tooManyCases.With("column", d.Counts, "most", param.MostCases).At(0, d.Counts).Ask("counts")
+			return d, nil, tooManyCases.With("column", d.Counts, "most", param.MostCases).At(0, d.Counts).Ask("counts")
 		}
 		if class <= Positive {
 			d.Size[class] += cases
@@ -62,7 +62,7 @@ func (d *deriving) countCases() error {
 			}
 		}
 	}
-	return nil
+	return d, nil, nil
 }
 
 // Bin divides some of its rows by a column.

@@ -4,6 +4,7 @@ package dataset
 
 import (
 	"cmp"
+	"context"
 	"iter"
 	"slices"
 
@@ -49,6 +50,10 @@ type Dataset struct {
 	counts []float64
 	// folds has that of each of the table's rows, or is nil.
 	folds []uint16
+	// selection is the rows in the filter. Gaps, unless nil, has the class of each row that has a label but lacks a number.
+	// Only the stages have these two.
+	selection *table.Selection
+	gaps      []uint8
 }
 
 // Sample is one model's rows. Its slices are of one length, and may be shared with other samples.
@@ -125,6 +130,10 @@ func (m *Sample) InFileOrder() iter.Seq[int] {
 			}
 		}
 	}
+}
+
+func (d *Dataset) column(ctx context.Context, position int) (*table.Column, error) {
+	return d.Table.ColumnInOrder(ctx, position, d.Chosen.Dates)
 }
 
 // Used lists the table's rows that any model uses.

@@ -15,7 +15,7 @@ import (
 
 // classNames numbers the classes. If they have no scores to name them, it takes each as it is met.
 type classNames struct {
-	*deriving
+	*manyReader
 	names []string
 	index map[string]int16
 	open  bool
@@ -81,66 +81,66 @@ func (n *classNames) sort(codes ...[]int16) {
 
 // makeClasses finds each row's true class and its predicted one. The dataset's one model is then the
 // confidence in the prediction, and a right prediction counts as a positive.
-func (d *deriving) makeClasses(truths [][]int16) (err error) {
-	r, many := d.Chosen, &Predictions{}
-	names := &classNames{deriving: d, index: map[string]int16{}, open: len(r.Classes) == 0}
-	for i, class := range r.Classes {
+func (r *manyReader) makeClasses(truths [][]int16) (notes []problem.Note, err error) {
+	chosen, many := r.Chosen, &Predictions{}
+	names := &classNames{manyReader: r, index: map[string]int16{}, open: len(chosen.Classes) == 0}
+	for i, class := range chosen.Classes {
 		names.index[names.key(class.Name)], names.names = int16(i), append(names.names, usertext.Clean(class.Name))
 	}
 	if truths != nil {
-		many.Truth, err = d.fromOneHot(truths)
+		many.Truth, err = r.fromOneHot(truths)
 	} else {
-		many.Truth, err = d.codes(r.Label, names.of)
+		many.Truth, err = r.codes(chosen.Label, names.of)
 	}
-	if r.Verdict != 0 && err == nil {
-		many.Predicted, err = d.codes(r.Verdict, names.of)
+	if chosen.Verdict != 0 && err == nil {
+		many.Predicted, err = r.codes(chosen.Verdict, names.of)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	scores, err := d.loadScores(append(d.classScores(), r.Scores...))
+	scores, err := r.loadScores(append(r.classScores(), chosen.Scores...))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var confidence []float64
-	d.HasConfidence = len(scores) > 0
+	r.HasConfidence = len(scores) > 0
 	switch {
 	case !names.open:
 		var highest []int16
-		many.Scores = scores[:len(r.Classes)]
+		many.Scores = scores[:len(chosen.Classes)]
 		highest, confidence = many.Scores.Predict()
-		if r.Verdict == 0 {
+		if chosen.Verdict == 0 {
 			many.Predicted = highest
 		}
-	case d.HasConfidence:
+	case r.HasConfidence:
 		confidence = scores[0]
 	default:
-		confidence = slices.Repeat([]float64{1}, len(d.classes))
+		confidence = slices.Repeat([]float64{1}, len(r.classes))
 	}
 	if names.open {
 		names.sort(many.Truth, many.Predicted)
 	}
-	for row, class := range d.classes {
+	for row, class := range r.classes {
 		if class == leftOut {
 			many.Truth[row] = -1
 			continue
 		}
 		if many.Truth[row] == many.Predicted[row] {
-			d.classes[row] = Positive
+			r.classes[row] = Positive
 		}
-		d.Size[d.classes[row]]++
+		r.Size[r.classes[row]]++
 	}
-	if r.ByPlace && d.Rows() >= 2*len(names.names)+10 && fallEverywhere(many.Scores) {
-		d.Notes = append(d.Notes, problem.Note{Code: warning.SortedScores, Message: sortedScores.With()})
+	if chosen.ByPlace && r.Rows() >= 2*len(names.names)+10 && fallEverywhere(many.Scores) {
+		notes = append(notes, problem.Note{Code: warning.SortedScores, Message: sortedScores.With()})
 	}
-	d.ClassNames = names.names
-	d.Predictions = many
-	d.Samples = []Sample{d.newSample(Model{Name: Confidence, Column: Confidence, Size: d.Size}, confidence, d.classes)}
-	return nil
+	r.ClassNames = names.names
+	r.Predictions = many
+	r.Samples = []Sample{r.newSample(Model{Name: Confidence, Column: Confidence, Size: r.Size}, confidence, r.classes)}
+	return notes, nil
 }
 
-func (d *deriving) fromOneHot(truths [][]int16) ([]int16, error) {
-	classes, ones := make([]int16, len(d.classes)), make([]int16, len(d.classes))
+func (r *manyReader) fromOneHot(truths [][]int16) ([]int16, error) {
+	classes, ones := make([]int16, len(r.classes)), make([]int16, len(r.classes))
 	for class, truth := range truths {
 		for row, is := range truth {
 			if is == 1 {
@@ -149,10 +149,10 @@ func (d *deriving) fromOneHot(truths [][]int16) ([]int16, error) {
 		}
 	}
 	for row, n := range ones {
-		if n != 1 && d.classes[row] != leftOut {
-			lines, err := d.Table.Lines(d.ctx)
+		if n != 1 && r.classes[row] != leftOut {
+			lines, err := r.Table.Lines(r.ctx)
 			return nil, cmp.Or[error](err,
-				notOneHot.With("place", d.Table.Reading.Place(lines.Of(row)), "n", n).At(lines.Of(row), "").Ask("task", "multilabel"))
+				notOneHot.With("place", r.Table.Reading.Place(lines.Of(row)), "n", n).At(lines.Of(row), "").Ask("task", "multilabel"))
 		}
 	}
 	return classes, nil

@@ -38,6 +38,8 @@ const (
 // The limits on weights keep their products within a float64.
 const minWeight, maxWeight = 1e-100, 1e100
 
+func isWeight(x float64) bool { return x == 0 || x >= minWeight && x <= maxWeight }
+
 const orSkip = " Correct it, or skip such rows."
 
 var (
@@ -65,27 +67,27 @@ func asNumber(v table.Value) float64 {
 	return math.NaN()
 }
 
-func (d *deriving) loadNumbers(position int, use use) (*numbers, error) {
-	c, err := d.column(position)
+func (r *cellReader) loadNumbers(position int, use use) (*numbers, error) {
+	c, err := r.column(r.ctx, position)
 	if err != nil {
 		return nil, err
 	}
 	if c.Doubt != nil {
-		return nil, c.Doubt.Problem(d.Table.Reading, c.Name)
+		return nil, c.Doubt.Problem(r.Table.Reading, c.Name)
 	}
 	n, convert := &numbers{Column: c, use: use}, asNumber
 	switch {
 	case use == asAmount:
 		convert, err = moneyIn(c)
 	case use == asVerdict:
-		convert = d.verdicts(n)
+		convert = r.label.verdicts(n)
 	case use == asWeight, use == asCount, use == asClassScore, c.Type == table.Number:
 	case c.EitherOrder:
 		err = c.AskOrder()
 	case c.Type == table.Date:
 		convert = table.Value.Days
 	default:
-		convert, err = d.textScore(n)
+		convert, err = r.textScore(n)
 	}
 	if err != nil {
 		return nil, err
@@ -95,22 +97,22 @@ func (d *deriving) loadNumbers(position int, use use) (*numbers, error) {
 	} else {
 		n.values = c.Numbers(convert)
 	}
-	d.numbers = append(d.numbers, n)
-	if d.Chosen.RankCensored && n.mayBeCensored() {
-		d.rankCensored(n)
+	r.numbers = append(r.numbers, n)
+	if r.Chosen.RankCensored && n.mayBeCensored() {
+		r.rankCensored(n)
 	}
 	return n, nil
 }
 
 // textScore finds how a column of text gives scores: by an order, as verdicts, or
 // only where it holds numbers.
-func (d *deriving) textScore(n *numbers) (func(table.Value) float64, error) {
-	values, hasNumbers := d.textsIn(n.Column)
+func (r *cellReader) textScore(n *numbers) (func(table.Value) float64, error) {
+	values, hasNumbers := r.textsIn(n.Column)
 	if len(values) <= roles.MaxLevels {
 		n.texts = values.Texts()
 	}
 	places := map[string]int{}
-	for i, level := range d.Chosen.Levels {
+	for i, level := range r.Chosen.Levels {
 		places[usertext.Fold(level)] = i
 	}
 	words := slices.DeleteFunc(slices.Clone(values), func(l roles.Label) bool { return table.SaysMissing(l.Text) })
@@ -120,10 +122,10 @@ func (d *deriving) textScore(n *numbers) (func(table.Value) float64, error) {
 		return n.byLevel(func(text string) (int, bool) { place, ok := places[usertext.Fold(text)]; return place, ok }), nil
 	case hasNumbers || len(words) == 0:
 	case words.Plain(),
-		roles.SaysPrediction(n.Name) && !slices.ContainsFunc(words, func(l roles.Label) bool { return !d.isLabel(l.Canonical) }):
+		roles.SaysPrediction(n.Name) && !slices.ContainsFunc(words, func(l roles.Label) bool { return !r.label.has(l.Canonical) }):
 		n.levels = make([][]string, 2)
 		return n.byLevel(func(text string) (int, bool) {
-			class, ok := d.classOfVerdict(text)
+			class, ok := r.label.classOfVerdict(text)
 			return class, ok && words.Has(roles.Canonical(text))
 		}), nil
 	case len(values) <= roles.MaxLevels:
@@ -135,10 +137,10 @@ func (d *deriving) textScore(n *numbers) (func(table.Value) float64, error) {
 
 // textsIn lists a column's first values within the filter. Of the words for no value
 // it has only "None", which may be a level.
-func (d *deriving) textsIn(c *table.Column) (values roles.Labels, hasNumbers bool) {
+func (r *cellReader) textsIn(c *table.Column) (values roles.Labels, hasNumbers bool) {
 	seen := c.Categories()
 	for row, met := 0, 0; row < c.Rows() && len(values) <= roles.MaxLabels; row++ {
-		if !d.selection.Has(row) || seen.Of(row) < met {
+		if !r.selection.Has(row) || seen.Of(row) < met {
 			continue
 		}
 		met = len(seen.First)
@@ -171,7 +173,7 @@ func (n *numbers) usable(row int) bool {
 	case asCount:
 		return isCount(x)
 	case asWeight, asAmount:
-		return x == 0 || x >= minWeight && x <= maxWeight
+		return isWeight(x)
 	}
 	return !math.IsNaN(x)
 }

@@ -1,10 +1,12 @@
 package dataset
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/warning"
@@ -25,29 +27,35 @@ func (d *Description) TellsThreshold(position int) bool {
 	return slices.ContainsFunc(d.Models, func(m Model) bool { return m.Own != nil && m.Own.Position == position })
 }
 
-func (d *deriving) findOwnThresholds() error {
+// findOwnThresholds finds the cut that gave any predictions in the file.
+func findOwnThresholds(ctx context.Context, d Dataset) (Dataset, []problem.Note, error) {
+	var notes []problem.Note
 	for _, position := range d.Chosen.Predictions {
-		if d.Table.At(position) == nil || d.Chosen.Has(position) || d.verdict != nil || d.Chosen.PerCluster != "" {
+		if d.Table.At(position) == nil || d.Chosen.Has(position) || d.Task() != param.Binary || d.Chosen.Verdict != 0 || d.Chosen.PerCluster != "" {
 			continue
 		}
-		c, err := d.column(position)
+		labels, err := readLabels(ctx, &d)
 		if err != nil {
-			return err
+			return d, nil, err
+		}
+		c, err := d.column(ctx, position)
+		if err != nil {
+			return d, nil, err
 		}
 		for i := range d.Samples {
 			m := &d.Samples[i]
-			if threshold, found := d.cutBetween(m, c); found && m.Own == nil {
+			if threshold, found := labels.cutBetween(m, c); found && m.Own == nil {
 				m.Own = &OwnThreshold{threshold, position}
 				message := cutAt.With("column", c.Name, "model", m.Name, "threshold", threshold)
-				d.Notes = append(d.Notes, problem.Note{Code: warning.OwnThreshold, Message: message})
+				notes = append(notes, problem.Note{Code: warning.OwnThreshold, Message: message})
 			}
 		}
 	}
-	return nil
+	return d, notes, nil
 }
 
 // cutBetween looks at the rows outside the filter too, so that a filter does not move the threshold.
-func (d *deriving) cutBetween(m *Sample, predictions *table.Column) (threshold float64, found bool) {
+func (l labelColumn) cutBetween(m *Sample, predictions *table.Column) (threshold float64, found bool) {
 	const unmet, noVerdict = -1, -2
 	codes := predictions.FewCodes()
 	classOfCode := slices.Repeat([]int{unmet}, 256)
@@ -57,7 +65,7 @@ func (d *deriving) cutBetween(m *Sample, predictions *table.Column) (threshold f
 		class := &classOfCode[codes[row]]
 		if *class == unmet {
 			var ok bool
-			if *class, ok = d.classOfVerdict(predictions.At(row).String()); !ok {
+			if *class, ok = l.classOfVerdict(predictions.At(row).String()); !ok {
 				*class = noVerdict
 			}
 		}

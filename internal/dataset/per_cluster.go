@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -23,17 +24,17 @@ var (
 )
 
 // mergeClusters makes one case of each cluster's rows. The first row stands for it, and the others are left out.
-func (d *deriving) mergeClusters() error {
+func mergeClusters(_ context.Context, d Dataset) (Dataset, []problem.Note, error) {
 	how := d.Chosen.PerCluster
 	switch {
 	case how == "":
-		return nil
+		return d, nil, nil
 	case d.Cluster == nil:
-		return needsCluster.With().Ask("cluster")
+		return d, nil, needsCluster.With().Ask("cluster")
 	case d.counts != nil || d.Predictions != nil && d.Predictions.Scores == nil:
-		return needsRows.With().Ask("per_cluster", param.None)
+		return d, nil, needsRows.With().Ask("per_cluster", param.None)
 	case d.Samples[0].Clusters == nil: // each row is a case already
-		return nil
+		return d, nil, nil
 	}
 	mixed := 0
 	classes := slices.Repeat([]uint8{leftOut}, len(d.classes))
@@ -43,7 +44,7 @@ func (d *deriving) mergeClusters() error {
 		if d.Predictions == nil {
 			mixed = max(mixed, cases.mergeTwoClasses(m, how))
 		} else if err := d.mergeManyClasses(cases, m, how); err != nil {
-			return err
+			return d, nil, err
 		}
 		m.Weights = cases.merged(m.Weights, param.ByMean)
 		m.Amounts = cases.merged(m.Amounts, bySum)
@@ -63,9 +64,9 @@ func (d *deriving) mergeClusters() error {
 		}
 	}
 	if mixed > 0 {
-		d.Notes = append(d.Notes, problem.Note{Code: warning.MixedLabels, Message: mixedLabels.With("n", mixed, "column", d.Cluster.Column)})
+		return d, note(warning.MixedLabels, mixedLabels.With("n", mixed, "column", d.Cluster.Column)), nil
 	}
-	return nil
+	return d, nil, nil
 }
 
 const bySum = "sum"
@@ -142,8 +143,9 @@ func (c clusterCases) mergeTwoClasses(m *Sample, how string) (mixed int) {
 }
 
 // mergeManyClasses merges each class's scores, and predicts from those.
-func (d *deriving) mergeManyClasses(c clusterCases, m *Sample, how string) error {
-	p := d.Predictions
+func (d *Dataset) mergeManyClasses(c clusterCases, m *Sample, how string) error {
+	p := &Predictions{Truth: slices.Clone(d.Predictions.Truth), Scores: slices.Clone(d.Predictions.Scores)}
+	d.Predictions = p
 	for i, own := range c.of {
 		if own < 0 || c.firsts[own] == i {
 			continue

@@ -10,6 +10,7 @@ import (
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 // Cuts returns the options of a choice that filter the rows, or change the roles that they were saved with.
@@ -54,7 +55,7 @@ func (s *Source) repeatsSavedRole(option param.Choice) bool {
 }
 
 // These notes quote a cell of the file, or a value that its owner filtered by.
-var quotingNotes = []string{"not_compared", "unknown_value", "unmatched_rows", "repeated_option"}
+var quotingNotes = []warning.Code{warning.NotCompared, warning.UnknownValue, warning.UnmatchedRows, warning.RepeatedOption}
 
 // withheld stands for a condition that could tell who a row is.
 const withheld = "(withheld)"

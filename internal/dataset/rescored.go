@@ -1,47 +1,53 @@
 package dataset
 
 import (
+	"context"
 	"math"
 	"slices"
 
+	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/metrics"
 )
 
-// Rescoring is how a view changes one model's scores.
-type Rescoring struct {
-	// Recalibration, unless nil, replaces them by probabilities.
-	Recalibration *metrics.Recalibration
-	// LowerIsPositive otherwise moves the cases that have no score to the other end, so that they stay flagged or cleared.
-	LowerIsPositive bool
+// Recalibrate replaces by probabilities the scores of each model that has a fit.
+func Recalibrate(fitOf func(model string) *metrics.Recalibration) Stage {
+	return func(_ context.Context, d Dataset) (Dataset, []problem.Note, error) {
+		for i := range d.Samples {
+			m := &d.Samples[i]
+			fit, raw := fitOf(m.Name), m.Model
+			if fit == nil {
+				continue
+			}
+			m.rescore(fit.Probability)
+			m.Model = Model{Name: raw.Name, Column: raw.Column, Stacked: raw.Stacked, Size: raw.Size, Unscored: raw.Unscored}
+			m.Recalibration, m.Raw = fit, &raw
+		}
+		return d, nil, nil
+	}
 }
 
-// Rescored returns the same cases with some models' scores changed.
-func (d *Dataset) Rescored(changes map[string]Rescoring) *Dataset {
-	changed := *d
-	changed.Samples, changed.Models = slices.Clone(d.Samples), slices.Clone(d.Models)
-	for i := range changed.Samples {
-		m := &changed.Samples[i]
-		m.rescore(changes[m.Name])
-		changed.Models[i] = m.Model
+// TurnUnscored moves the cases that have no score to the other end of each model in which lower means positive.
+// They then stay flagged, or cleared.
+func TurnUnscored(isLower func(model string) bool) Stage {
+	turn := func(score float64) float64 {
+		if math.IsInf(score, 0) {
+			return -score
+		}
+		return score
 	}
-	return &changed
+	return func(_ context.Context, d Dataset) (Dataset, []problem.Note, error) {
+		for i := range d.Samples {
+			if m := &d.Samples[i]; isLower(m.Name) {
+				m.rescore(turn)
+			}
+		}
+		return d, nil, nil
+	}
 }
 
-func (m *Sample) rescore(change Rescoring) {
-	if change == (Rescoring{}) {
-		return
-	}
+func (m *Sample) rescore(change func(float64) float64) {
 	m.Scores = slices.Clone(m.Scores)
 	for i, score := range m.Scores {
-		if change.Recalibration != nil {
-			m.Scores[i] = change.Recalibration.Probability(score)
-		} else if math.IsInf(score, 0) {
-			m.Scores[i] = -score
-		}
-	}
-	if change.Recalibration != nil {
-		raw := m.Model
-		m.Model = Model{Name: raw.Name, Column: raw.Column, Stacked: raw.Stacked, Size: raw.Size, Unscored: raw.Unscored}
-		m.Recalibration, m.Raw = change.Recalibration, &raw
+		m.Scores[i] = change(score)
 	}
 }

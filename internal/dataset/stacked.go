@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -17,7 +18,7 @@ var (
 	pooled = i18n.Stored("dataset.pooled",
 		"Column {{quote .column}} seems to name {{.n}} models ({{list .models}}), whose rows are pooled here as if they were one’s. "+
 			"Filter it down to fewer, or with two classes choose it as the model column.")
-	toldApart = i18n.Phrase("Column {{quote .column}} names {{.n}} models, which are judged one by one. " +
+	unstacked = i18n.Phrase("Column {{quote .column}} names {{.n}} models, which are judged one by one. " +
 		"If it only describes the cases, choose none as the model column.")
 	unpaired = i18n.Phrase(
 		"No id column matches these models’ rows one to one, so they are compared as if on different cases, by the unpaired test.")
@@ -28,7 +29,7 @@ var (
 
 // stack parts the rows in the filter by the model that a column names, unless there
 // are too many.
-func (d *deriving) stack(c *table.Column, most int, withRows bool) (names []table.Value, rows [][]uint32, ok bool) {
+func (d *Dataset) stack(c *table.Column, most int, withRows bool) (names []table.Value, rows [][]uint32, ok bool) {
 	models := c.Categories()
 	rows = make([][]uint32, most)
 	for row, class := range d.classes {
@@ -52,31 +53,35 @@ func namesOf(values []table.Value) (names []string) {
 	return names
 }
 
-// unstackUnasked tells models apart by a column that is named so, unless it has a role, or they or the classes are too many.
-func (d *deriving) unstackUnasked() error {
-	if d.Table.At(d.Chosen.Stack) == nil {
-		return nil
+// unstackModels tells models apart by the column that was chosen for that. Unasked, it takes one that is named so,
+// unless that has a role, or the models or the classes are too many.
+func unstackModels(ctx context.Context, d Dataset) (Dataset, []problem.Note, error) {
+	if d.Chosen.ModelColumn != 0 {
+		err := d.unstack(ctx)
+		return d, nil, err
 	}
-	c, err := d.column(d.Chosen.Stack)
+	if d.Table.At(d.Chosen.Stack) == nil {
+		return d, nil, nil
+	}
+	c, err := d.column(ctx, d.Chosen.Stack)
 	if err != nil {
-		return err
+		return d, nil, err
 	}
 	names, _, fit := d.stack(c, MaxGroups, false)
 	if !fit || len(names) < 2 {
-		return nil
+		return d, nil, nil
 	}
 	if d.Task() != param.Binary || d.Chosen.Has(c.Position) || len(names)*len(d.Samples) > roles.MaxModels {
-		d.Notes = append(d.Notes, problem.Note{Code: warning.StackedModels, Message: pooled.With("column", c.Name, "n", len(names), "models", namesOf(names))})
-		return nil
+		return d, note(warning.StackedModels, pooled.With("column", c.Name, "n", len(names), "models", namesOf(names))), nil
 	}
-	d.Chosen.ModelColumn, d.toldApart = c.Position, toldApart.With("column", c.Name, "n", len(names))
-	d.Notes = append(d.Notes, problem.Note{Code: warning.ModelsToldApart, Message: d.toldApart})
-	return d.unstack()
+	d.Chosen.ModelColumn = c.Position
+	err = d.unstack(ctx)
+	return d, note(warning.ModelsToldApart, unstacked.With("column", c.Name, "n", len(names))), err
 }
 
 // unstack makes a model of each score column for each value of the model column.
-func (d *deriving) unstack() error {
-	c, err := d.column(d.Chosen.ModelColumn)
+func (d *Dataset) unstack(ctx context.Context) error {
+	c, err := d.column(ctx, d.Chosen.ModelColumn)
 	if err != nil {
 		return err
 	}
@@ -84,7 +89,7 @@ func (d *deriving) unstack() error {
 	if !ok {
 		return tooManyStacked.With("column", c.Name, "most", roles.MaxModels).At(0, c.Name).Ask("model_column")
 	}
-	if err := d.pair(rows); err != nil {
+	if err := d.pair(ctx, rows); err != nil {
 		return err
 	}
 	columns := d.Samples
@@ -103,7 +108,7 @@ func (d *deriving) unstack() error {
 }
 
 // pair puts every model's rows in one order, if some id matches them one to one.
-func (d *deriving) pair(rows [][]uint32) error {
+func (d *Dataset) pair(ctx context.Context, rows [][]uint32) error {
 	candidates := d.Chosen.IDs
 	d.Chosen.IDs = nil
 	if len(rows) < 2 {
@@ -114,7 +119,7 @@ func (d *deriving) pair(rows [][]uint32) error {
 			slices.ContainsFunc(rows, func(r []uint32) bool { return len(r) != len(rows[0]) }) {
 			continue
 		}
-		c, err := d.column(position)
+		c, err := d.column(ctx, position)
 		if err != nil {
 			return err
 		}
@@ -129,24 +134,24 @@ func (d *deriving) pair(rows [][]uint32) error {
 }
 
 // noteUnpaired warns of stacked models that share neither cases nor clusters.
-func (d *deriving) noteUnpaired() error {
+func noteUnpaired(_ context.Context, d Dataset) (Dataset, []problem.Note, error) {
 	if d.Chosen.ModelColumn != 0 && !d.Paired && d.Cluster == nil {
-		d.Notes = append(d.Notes, problem.Note{Code: warning.UnpairedModels, Message: unpaired.With()})
+		return d, note(warning.UnpairedModels, unpaired.With()), nil
 	}
-	return nil
+	return d, nil, nil
 }
 
 // matchBy fails if an id is repeated or absent in a model, or has two labels or weights.
-func (d *deriving) matchBy(id *table.Column, rows [][]uint32) (matched [][]uint32, ok bool) {
+func (d *Dataset) matchBy(id *table.Column, rows [][]uint32) (matched [][]uint32, ok bool) {
 	const absent = math.MaxUint32
-	cases, n := id.Categories(), len(rows[0])
+	cases, n, whole := id.Categories(), len(rows[0]), &d.Samples[0]
 	classes := slices.Repeat([]uint8{unscored}, n)
 	for _, own := range rows {
 		inOrder := slices.Repeat([]uint32{absent}, n)
 		for _, row := range own {
 			i, class := cases.Of(int(row)), d.classes[row]
 			if i >= n || inOrder[i] != absent || class != unscored && classes[i] != unscored && class != classes[i] ||
-				matched != nil && d.weights != nil && class != unscored && d.weights.values[row] != d.weights.values[matched[0][i]] {
+				matched != nil && class != unscored && whole.Weight(int(row)) != whole.Weight(int(matched[0][i])) {
 				return nil, false
 			}
 			inOrder[i], classes[i] = row, min(class, classes[i])

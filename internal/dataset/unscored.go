@@ -1,10 +1,12 @@
 package dataset
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
 )
 
 // Unscored is the cases of one class that a model has no score for.
@@ -23,24 +25,19 @@ func (m *Model) CountsUnscored() bool {
 	return m.Unscored[Negative].AreCounted || m.Unscored[Positive].AreCounted
 }
 
-func (d *deriving) noteGap(row int, class uint8) {
-	if d.gaps == nil {
-		d.gaps = make([]uint8, d.Table.Rows)
-	}
-	d.gaps[row] = class
-}
-
 // settleGaps puts the cases that a model has no score for beyond every threshold, or else stops using them.
-func (d *deriving) settleGaps(m *Sample) {
-	switch {
-	case d.gaps == nil:
-	case d.Chosen.MissingAs == param.MissingFlag:
-		m.fillGaps(math.Inf(1))
-	case d.Chosen.MissingAs == param.MissingClear:
-		m.fillGaps(math.Inf(-1))
-	case d.Chosen.MissingEach:
-		m.leaveOutGaps()
+func settleGaps(_ context.Context, d Dataset) (Dataset, []problem.Note, error) {
+	for i := 0; d.gaps != nil && i < len(d.Samples); i++ {
+		switch m := &d.Samples[i]; {
+		case d.Chosen.MissingAs == param.MissingFlag:
+			m.fillGaps(math.Inf(1))
+		case d.Chosen.MissingAs == param.MissingClear:
+			m.fillGaps(math.Inf(-1))
+		case d.Chosen.MissingEach:
+			m.leaveOutGaps()
+		}
 	}
+	return d, nil, nil
 }
 
 func (m *Sample) fillGaps(standIn float64) {
@@ -62,7 +59,8 @@ func (m *Sample) leaveOutGaps() {
 	}
 }
 
-func (d *deriving) countUnscored() error {
+// countUnscored tallies those cases for each model.
+func countUnscored(_ context.Context, d Dataset) (Dataset, []problem.Note, error) {
 	for i := 0; d.gaps != nil && i < len(d.Samples); i++ {
 		m := &d.Samples[i]
 		scored := m.Size
@@ -73,8 +71,8 @@ func (d *deriving) countUnscored() error {
 			row := m.TableRow(at)
 			own := &m.Unscored[d.gaps[row]]
 			own.Cases += d.casesIn(row)
-			if d.weights == nil || d.weights.usable(row) {
-				own.Weight += m.Weight(at)
+			if weight := m.Weight(at); d.counts == nil && isWeight(weight) || d.counts != nil && isCount(weight) {
+				own.Weight += weight
 			}
 			if m.Uses(at) {
 				own.AreCounted = true
@@ -83,9 +81,9 @@ func (d *deriving) countUnscored() error {
 		}
 		for class, name := range ClassNames {
 			if scored[class] == 0 && m.Size[class] > 0 {
-				return modelLacks.With("model", m.Name, "class", name).At(0, m.Column)
+				return d, nil, modelLacks.With("model", m.Name, "class", name).At(0, m.Column)
 			}
 		}
 	}
-	return nil
+	return d, nil, nil
 }

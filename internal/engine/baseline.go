@@ -45,7 +45,7 @@ func (s *Session) baseline(ctx context.Context, now *analysis.Results, needs ana
 	if err != nil {
 		return nil, err
 	}
-	if s.old.data, err = s.rescoring.apply(ctx, s.door, data, namesakes); err != nil {
+	if s.old.data, err = s.stageBaseline(ctx, data, namesakes); err != nil {
 		return nil, err
 	}
 	s.old.View = analysis.BaselineView(now, s.old.Data(), namesakes)

@@ -30,8 +30,8 @@ type Session struct {
 	origin, baselineOrigin origin
 	// history is nil for a file.
 	history func(context.Context, param.View) ([]analysis.Past, error)
-	// rescoring is nil unless the view changes the scores.
-	rescoring *rescoring
+	// stages are those that the view has added to the dataset's own.
+	stages []*viewStage
 	// old is the baseline's session, once that has been opened.
 	old *Session
 }
@@ -65,7 +65,7 @@ func open(ctx context.Context, d door, table, baseline origin, q *query.Reader, 
 	if err := s.openTuning(ctx, table); err != nil {
 		return s, err
 	}
-	return s, s.rescore(ctx)
+	return s, s.fitStages(ctx)
 }
 
 // rankOrAllowOneClass lets a filter leave one class, if the view allows that and no threshold has to be found there.

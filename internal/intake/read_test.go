@@ -72,7 +72,7 @@ func limitedTo(bytes int64) Options { return Options{Options: source.Options{Max
 func codesOf(notes []problem.Note) string {
 	var codes []string
 	for _, note := range notes {
-		codes = append(codes, note.Code)
+		codes = append(codes, string(note.Code))
 	}
 	return strings.Join(codes, " ")
 }

@@ -154,7 +154,7 @@ func (r *Roles) narrow(t *table.Table, c param.Choice) error {
 		return notKept.With("positive", c.Positive).Ask("score")
 	}
 	if len(classes) > 0 {
-		// With no class named, deriving asks for one before it uses the scores.
+		// With no class named, the dataset asks for one before it uses the scores.
 		class := classes[max(at, 0)]
 		if at < 0 && len(classes) == 2 && ClassOf(Canonical(classes[1].Name), "") == Positive {
 			class = classes[1]

@@ -69,7 +69,7 @@ func (g *Guess) guessScores() error {
 	case len(numeric) > 0:
 		scores, most = numeric, maxUnnamedScores
 	case len(unreadable) > 0:
-		scores = unreadable // deriving asks for their order, or names the first bad value
+		scores = unreadable // the dataset asks for their order, or names the first bad value
 	default:
 		return g.askScore(onlyIDs.With())
 	}

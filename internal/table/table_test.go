@@ -123,7 +123,7 @@ func TestConditions(t *testing.T) {
 				}
 			}
 			for _, note := range s.Notes {
-				got += " " + note.Code
+				got += " " + string(note.Code)
 			}
 		}
 		if got != want {

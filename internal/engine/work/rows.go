@@ -43,14 +43,20 @@ func Rank(source func() (*dataset.Source, error), cells int, choice param.Choice
 	}
 }
 
-// Rescore ranks a dataset again, with its scores changed.
-func Rescore(data *analysis.Ranked, changes map[string]dataset.Rescoring) Query[*analysis.Ranked] {
+// RankAfter ranks a dataset again, once it has been through a further stage.
+func RankAfter(data *analysis.Ranked, stage dataset.Stage) Query[*analysis.Ranked] {
 	return Query[*analysis.Ranked]{
 		Key:   "ranked",
-		Cost:  Cost{Steps: data.Data.Table.Rows * len(changes), Bytes: data.Bytes()},
-		Run:   func(context.Context) (*analysis.Ranked, error) { return analysis.Rank(data.Data.Rescored(changes)) },
+		Cost:  Cost{Steps: data.Data.Table.Rows * len(data.Data.Samples), Bytes: data.Bytes()},
 		Bytes: (*analysis.Ranked).Bytes,
 		Large: true,
+		Run: func(ctx context.Context) (*analysis.Ranked, error) {
+			d, err := data.Data.Through(ctx, stage)
+			if err != nil {
+				return nil, err
+			}
+			return analysis.Rank(d)
+		},
 	}
 }
 
