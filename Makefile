@@ -1,14 +1,19 @@
 GOLANGCI := .tools/golangci-lint
 
-.PHONY: run test lint generate bench fuzz browser
+.PHONY: run test test-all lint generate bench fuzz browser
 
 run:
 	go run ./cmd/roclab
 
-# Every test, the browser's too. It installs what they need.
+# The tests, Chromium's too. It installs what they need.
 # -count=1, because the test cache cannot see that e2e builds the binary.
 test: browser
-	go test -count=1 -tags browser -timeout 30m ./...
+	go test -count=1 -tags browser -skip '_Long$$|/Firefox' -timeout 30m ./...
+
+# Those, and the wide matrices, the long simulations and Firefox.
+test-all: browser
+	@.ci/install firefox
+	go test -count=1 -tags browser -timeout 60m ./...
 
 lint: node_modules $(GOLANGCI)
 	$(GOLANGCI) run
@@ -34,7 +39,6 @@ fuzz:
 
 browser: node_modules
 	@.ci/install browser
-	@.ci/install firefox
 
 node_modules: package-lock.json
 	@.ci/install npm

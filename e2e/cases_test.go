@@ -56,7 +56,7 @@ func TestReferenceCases(t *testing.T) {
 		Status                int
 		With                  map[string]string
 		Expect                any
-		Warns                 []string
+		Warns, Finds          []string
 	}](readCase("cases.json")) {
 		var r reply
 		if c.Get != "" && c.File != "" {
@@ -77,6 +77,11 @@ func TestReferenceCases(t *testing.T) {
 		for _, code := range c.Warns {
 			if !strings.Contains(r.body, `"code":"`+code+`"`) {
 				found = append(found, "no warning "+code)
+			}
+		}
+		for _, kind := range c.Finds {
+			if !strings.Contains(r.body, `"kind":"`+kind+`"`) {
+				found = append(found, "no finding "+kind)
 			}
 		}
 		if r.status != c.Status || len(found) > 0 {

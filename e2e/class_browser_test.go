@@ -36,7 +36,7 @@ var wordsIn = map[string]struct{ reject, done, slip, score string }{
 	"zh": {"拒绝 H₀", "已学完", "召回率", "2"},
 }
 
-func TestALessonIsWorkedByKeyboardOnAPhoneInEachLanguage(t *testing.T) {
+func TestALessonIsWorkedByKeyboardOnAPhoneInEachLanguage_Long(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	for lang, words := range wordsIn {
@@ -101,7 +101,7 @@ func TestAProblemSetIsWorkedByKeyboardOnAPhoneInEachLanguage(t *testing.T) {
 	}
 }
 
-func TestEveryStepIsAccessible(t *testing.T) {
+func TestEveryStepIsAccessible_Long(t *testing.T) {
 	t.Parallel()
 	s, b := serve(t), newTab(t)
 	for i, lesson := range lessonRoutes {

@@ -128,7 +128,7 @@ func TestTheShareDialogWarnsOfALocalLink(t *testing.T) {
 	}
 }
 
-func TestEmbedsFitTheSizeThatWeSuggest(t *testing.T) {
+func TestEmbedsFitTheSizeThatWeSuggest_Long(t *testing.T) {
 	t.Parallel()
 	s, b := serve(t), newTab(t)
 	routes := []string{
@@ -161,7 +161,7 @@ func TestEmbedsFitTheSizeThatWeSuggest(t *testing.T) {
 	}
 }
 
-func TestAFirstVisitIsLight(t *testing.T) {
+func TestAFirstVisitIsLight_Long(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	for _, route := range []string{"/", "/embed/d/sample-tumours", "/learn/errors#toss", "/?lang=zh", "/learn/errors?lang=zh#toss"} {

@@ -37,7 +37,7 @@ const editPairs = `(async (first, text) => {
 	return faults.join("; ");
 })(%d, %q)`
 
-func TestNoControlChangesBecauseAnotherDid(t *testing.T) {
+func TestNoControlChangesBecauseAnotherDid_Long(t *testing.T) {
 	t.Parallel()
 	s, b := serve(t), newTab(t)
 	// A threshold shows what a goal finds, and the roles decide which other controls there are.

@@ -223,7 +223,7 @@ type weakSpots struct {
 	}
 }
 
-func TestAtMostOneDatasetInTwentyWithNoWeakSpotReportsOne(t *testing.T) {
+func TestAtMostOneDatasetInTwentyWithNoWeakSpotReportsOne_Long(t *testing.T) {
 	t.Parallel()
 	const datasets, most = 200, 16 // 5%, and two standard errors
 	s, reported := serve(t), 0

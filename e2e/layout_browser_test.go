@@ -123,7 +123,7 @@ func TestAFirstVisitSaysWhatToTryAndLeadsOn(t *testing.T) {
 	b.wantMetrics("auc", "0.931", "fpr", "0.00719") // scikit-learn's, and 47 of 6,538
 }
 
-func TestEveryPageIsAccessible(t *testing.T) {
+func TestEveryPageIsAccessible_Long(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	d := "/d/" + s.save(readCase("weighted.csv"), "group=site&name="+strings.Repeat("long", 30)).ID
@@ -185,7 +185,7 @@ func (b *tab) wantToFitPaper() {
 		a4)
 }
 
-func TestPrintFitsThePaper(t *testing.T) {
+func TestPrintFitsThePaper_Long(t *testing.T) {
 	t.Parallel()
 	s, b := serve(t), newTab(t)
 	for _, tab := range toolsOf(s, fraudExample) {

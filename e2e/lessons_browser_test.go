@@ -19,7 +19,7 @@ func (b *tab) turnTo(id string) {
 	b.until(`document.getElementById(%q).checkVisibility()`, id)
 }
 
-func TestEveryFigureWorksAndKeepsItsStateInTheLink(t *testing.T) {
+func TestEveryFigureWorksAndKeepsItsStateInTheLink_Long(t *testing.T) {
 	t.Parallel()
 	s, b := serve(t), newTab(t)
 	type use struct {

@@ -61,7 +61,7 @@ const differences = `(async () => {
 	return at < 0 && shown.length === wanted.length ? "" : shown[at]?.slice(0, 300) + "\nis not\n" + wanted[at]?.slice(0, 300);
 })()`
 
-func TestEveryPanelPatchedIsTheSameAsDrawnAfresh(t *testing.T) {
+func TestEveryPanelPatchedIsTheSameAsDrawnAfresh_Long(t *testing.T) {
 	t.Parallel()
 	const controls = `[...document.querySelectorAll(%q)].filter((e) => !e.closest("[data-keep]"))`
 	const use = `const e = ` + controls + `[%d], fire = () => e.dispatchEvent(new Event("input", {bubbles: true}));

@@ -42,7 +42,7 @@ func (b *tab) tapEachButton(figure string) {
 	}
 }
 
-func TestEveryResultIsInViewOfItsTapOnASlowPhone(t *testing.T) {
+func TestEveryResultIsInViewOfItsTapOnASlowPhone_Long(t *testing.T) {
 	t.Parallel()
 	site := serve(t).farAway()
 	for i, lesson := range lessonRoutes {

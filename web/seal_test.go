@@ -130,7 +130,7 @@ func viewsOfEveryParameter(scopes param.Scope) (views []string) {
 	return append(views, "_filter=age&_test=>&_value=40&_add=true")
 }
 
-func TestNoReplyToAReaderDependsOnTheColumnsOutsideItsView(t *testing.T) {
+func TestNoReplyToAReaderDependsOnTheColumnsOutsideItsView_Long(t *testing.T) {
 	t.Parallel()
 	const ofRows = param.Cutting | param.Show
 	for _, c := range []struct {

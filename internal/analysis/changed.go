@@ -10,9 +10,10 @@ import (
 
 // Changed counts the cases that are now right and were wrong in a paired baseline, and the reverse.
 type Changed struct {
-	Better, Worse float64
+	Better float64 `json:"better"`
+	Worse  float64 `json:"worse"`
 	// P tests whether there are as many of each. For plain cases it is McNemar's exact test.
-	P metrics.Value
+	P metrics.Value `json:"p_value" jsonschema_description:"McNemar's exact test, for independent cases without weights."`
 }
 
 // NotPaired refuses to list the cases that changed.

@@ -25,9 +25,9 @@ type Class struct {
 }
 
 // ClassEstimates gives the intervals of a class's precision, recall and F1, at a view's level.
-func ClassEstimates(c Class, v *param.View) map[string]Estimate {
+func ClassEstimates(c Class, v *param.View) map[string]IntervalEstimate {
 	c.Confidence = v.Confidence
-	all := map[string]Estimate{}
+	all := map[string]IntervalEstimate{}
 	for _, m := range predictionMetrics {
 		all[m.Key] = c.Estimate(Metric(m.Key))
 	}

@@ -14,7 +14,7 @@ import (
 type Comparison struct {
 	A, B string
 	// Difference is A's AUC less B's, and AveragePrecision the same for that.
-	Difference, AveragePrecision Estimate
+	Difference, AveragePrecision IntervalEstimate
 	StandardError, Z, P, PHolm   metrics.Value
 }
 
@@ -35,7 +35,9 @@ func NewComparisons(tests []PairTest, models []*Model, v *param.View) (all []Com
 	return all
 }
 
-func wald(e metrics.Estimate, v *param.View) Estimate { return Estimate{e.Value, e.Wald(v.Confidence)} }
+func wald(e metrics.Estimate, v *param.View) IntervalEstimate {
+	return IntervalEstimate{e.Value, e.Wald(v.Confidence)}
+}
 
 func newComparison(t metrics.Comparison, v *param.View) Comparison {
 	return Comparison{Difference: wald(t.Estimate, v), StandardError: t.Estimate.StandardError, Z: t.Z, P: t.P, PHolm: t.PHolm}

@@ -199,7 +199,7 @@ type record struct {
 	widths, values []float64
 }
 
-func (r *record) add(e analysis.Estimate, truth float64) {
+func (r *record) add(e analysis.IntervalEstimate, truth float64) {
 	if e.Interval == nil {
 		return
 	}
@@ -230,14 +230,14 @@ func wantShare(t *testing.T, what string, count int, low, high float64) string {
 	return fmt.Sprintf("%.1f", 100*share)
 }
 
-func heightAt(band metrics.Band, x float64) analysis.Estimate {
+func heightAt(band metrics.Band, x float64) analysis.IntervalEstimate {
 	at := max(1, slices.IndexFunc(band, func(b metrics.Bounds) bool { return b.X >= x }))
 	left, right := band[at-1], band[at]
 	along := (x - left.X) / (right.X - left.X)
-	return analysis.Estimate{Interval: &metrics.Interval{left.Low + along*(right.Low-left.Low), left.High + along*(right.High-left.High)}}
+	return analysis.IntervalEstimate{Interval: &metrics.Interval{left.Low + along*(right.Low-left.Low), left.High + along*(right.High-left.High)}}
 }
 
-func TestIntervalsHold(t *testing.T) {
+func TestIntervalsHold_Long(t *testing.T) {
 	t.Parallel()
 	const widest = 1.6
 	keys := []string{"auc", "average_precision", "recall", "fpr", "precision", "f1", "balanced_accuracy", "mcc", "roc_band", "pr_band"}
@@ -276,14 +276,16 @@ func TestIntervalsHold(t *testing.T) {
 	}
 }
 
-func TestTestsHoldTheirLevel(t *testing.T) {
+func TestTestsHoldTheirLevel_Long(t *testing.T) {
 	t.Parallel()
 	names := []string{"two models", "their average precision", "a paired baseline", "its recall", "cases changed", "a weak spot"}
 	for _, w := range worlds {
 		t.Run(w.name, func(t *testing.T) {
 			t.Parallel()
 			rejected := make([]int, len(names))
-			excludesZero := func(e analysis.Estimate) bool { return e.Interval != nil && (e.Interval[0] > 0 || e.Interval[1] < 0) }
+			excludesZero := func(e analysis.IntervalEstimate) bool {
+				return e.Interval != nil && (e.Interval[0] > 0 || e.Interval[1] < 0)
+			}
 			for seed := range *samples {
 				file, each := w.sample(seed)
 				view := fmt.Sprint("threshold=", w.threshold())
@@ -297,7 +299,7 @@ func TestTestsHoldTheirLevel(t *testing.T) {
 					both.Comparisons[0].P <= 0.05,
 					excludesZero(both.Comparisons[0].AveragePrecision),
 					change.Test.P <= 0.05,
-					excludesZero(since.Differences[0].Estimate),
+					excludesZero(since.Differences[0].IntervalEstimate),
 					change.Changed.P <= 0.05,
 					both.WeakSpots.Found > 0,
 				} {

@@ -251,7 +251,7 @@ func TestRequirementsTestADifferenceAgainstABaselineOrARival(t *testing.T) {
 }
 
 // Three classes of equal size, in clusters of five. Each model is right with a chance that its cluster sets.
-func TestManyClassesIntervalsHold(t *testing.T) {
+func TestManyClassesIntervalsHold_Long(t *testing.T) {
 	t.Parallel()
 	const accuracy = 0.75 // and by symmetry every recall, precision and F1
 	held, rejected := make([]int, 4), make([]int, 2)

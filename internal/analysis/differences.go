@@ -177,7 +177,7 @@ func (t manyClasses) predictions() multiclass.Predictions {
 // AskedDifference is the answer to an [Asked].
 type AskedDifference struct {
 	Asked
-	Estimate
+	IntervalEstimate
 	// Problem, unless nil, says why there is none.
 	Problem *problem.Error
 }
@@ -185,7 +185,7 @@ type AskedDifference struct {
 // NewDifference gives a difference, which may be nil, the view's level.
 func NewDifference(asked Asked, e *metrics.Estimate, p *problem.Error, v *param.View) AskedDifference {
 	if e == nil || p != nil {
-		return AskedDifference{asked, Estimate{Value: metrics.Undefined()}, p}
+		return AskedDifference{asked, IntervalEstimate{Value: metrics.Undefined()}, p}
 	}
 	return AskedDifference{asked, wald(*e, v), nil}
 }

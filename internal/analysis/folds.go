@@ -10,10 +10,11 @@ import (
 
 // Folds is a model's AUC within each fold of a cross-validation that has both classes.
 type Folds struct {
-	Count    int
-	Mean, SD metrics.Value
+	Count int           `json:"count"`
+	Mean  metrics.Value `json:"mean_auc"`
+	SD    metrics.Value `json:"sd"`
 	// Curves has a sketch of the first few folds' curves.
-	Curves [][]metrics.Cut
+	Curves [][]metrics.Cut `json:"-"`
 }
 
 // RankFolds gives nil unless two folds have both classes.

@@ -59,25 +59,25 @@ type Past struct {
 // Snapshot is the little that a history shows of some results. It is stored.
 type Snapshot struct {
 	Rows     int
-	Headline Estimate
+	Headline IntervalEstimate
 	// Rates are those of the task, over the judged models, by key.
-	Rates  map[string]Estimate
+	Rates  map[string]IntervalEstimate
 	Models []ModelSnapshot
 }
 
 // ModelSnapshot is one model at its threshold.
 type ModelSnapshot struct {
 	Name      string
-	AUC       Estimate
+	AUC       IntervalEstimate
 	Threshold float64
 	Counts    metrics.Counts
 	// Metrics has each of the definitions, by key.
-	Metrics map[string]Estimate
+	Metrics map[string]IntervalEstimate
 }
 
 // NewSnapshot is for results that meet [NeedRivals].
 func NewSnapshot(r *Results) Snapshot {
-	s := Snapshot{Rows: r.Data.Rows(), Headline: r.Focus.AUC, Rates: map[string]Estimate{}}
+	s := Snapshot{Rows: r.Data.Rows(), Headline: r.Focus.AUC, Rates: map[string]IntervalEstimate{}}
 	for _, rate := range r.Rates {
 		s.Rates[rate.Key] = rate.Estimate(r.Overall())
 	}
@@ -86,10 +86,10 @@ func NewSnapshot(r *Results) Snapshot {
 		return s
 	}
 	if r.Classes != nil {
-		s.Headline = Estimate{Value: r.Headline.Value}
+		s.Headline = IntervalEstimate{Value: r.Headline.Value}
 	}
 	for _, m := range r.Models {
-		own := ModelSnapshot{Name: m.Name, AUC: m.AUC, Threshold: m.Point.Threshold, Counts: m.Point.Counts, Metrics: map[string]Estimate{}}
+		own := ModelSnapshot{Name: m.Name, AUC: m.AUC, Threshold: m.Point.Threshold, Counts: m.Point.Counts, Metrics: map[string]IntervalEstimate{}}
 		for _, d := range metrics.Definitions() {
 			own.Metrics[d.Key] = m.Point.Estimate(d)
 		}

@@ -33,7 +33,7 @@ type Model struct {
 	SortedScores
 
 	Summary               metrics.Summary
-	AUC, AveragePrecision Estimate
+	AUC, AveragePrecision IntervalEstimate
 	Curves
 	// Folds is nil without cross-validation.
 	Folds       *Folds
@@ -42,7 +42,7 @@ type Model struct {
 	// Fit is also nil where none exists.
 	Fit *metrics.CalibrationFit
 	// Intercept and Slope are those of Fit, or undefined.
-	Intercept, Slope Estimate
+	Intercept, Slope IntervalEstimate
 	PartialAUC       metrics.Value
 
 	// Point is at its threshold, and Cutoffs at each of the view's other thresholds for it.
@@ -157,16 +157,16 @@ func Trace(m Ranking, level *metrics.Confidence) Curves {
 }
 
 // AUCOf gives an AUC the interval that a view asks for.
-func AUCOf(e metrics.Estimate, v *param.View) Estimate {
+func AUCOf(e metrics.Estimate, v *param.View) IntervalEstimate {
 	if v.AUCInterval == param.WaldInterval {
-		return Estimate{e.Value, e.Wald(v.Confidence).Within(0, 1)}
+		return IntervalEstimate{e.Value, e.Wald(v.Confidence).Within(0, 1)}
 	}
 	return Score(e, v)
 }
 
 // Score gives a value between 0 and 1 its interval.
-func Score(e metrics.Estimate, v *param.View) Estimate {
-	return Estimate{e.Value, e.Score(v.Confidence)}
+func Score(e metrics.Estimate, v *param.View) IntervalEstimate {
+	return IntervalEstimate{e.Value, e.Score(v.Confidence)}
 }
 
 func operator(lowerIsPositive bool, ties metrics.Ties) string {

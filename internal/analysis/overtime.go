@@ -85,7 +85,7 @@ func NewOverTime(parts *Binned, r *Results) *OverTime {
 		return nil
 	}
 	found := &OverTime{Column: parts.slicing.Column, From: parts.bins[1].Name}
-	changed := func(a, b Estimate, least float64) bool {
+	changed := func(a, b IntervalEstimate, least float64) bool {
 		found.Before, found.After = a.Value, b.Value
 		low, high := float64(min(a.Value, b.Value)), float64(max(a.Value, b.Value))
 		matters := high-low >= least || high >= leastFactor*low
@@ -104,17 +104,17 @@ func NewOverTime(parts *Binned, r *Results) *OverTime {
 	return found
 }
 
-// Honesty says whether scores can be believed as probabilities.
-type Honesty struct {
+// CalibrationTest says whether scores can be believed as probabilities.
+type CalibrationTest struct {
 	// Worst is nil if nothing shows that they cannot.
 	Worst *metrics.ScoreBand
 }
 
-// MeasureHonesty gives nil for scores that are no probabilities, or too few to tell.
-func MeasureHonesty(m Ranking) *Honesty {
+// TestCalibration gives nil for scores that are no probabilities, or too few to tell.
+func TestCalibration(m Ranking) *CalibrationTest {
 	between, _ := m.RangeWithin(0, 1)
 	if !AreRisks(m) || math.IsInf(between, 1) || min(m.Sample.Size[Positive], m.Sample.Size[Negative]) < FewCases {
 		return nil
 	}
-	return &Honesty{m.Miscalibrated(SummaryLevel)}
+	return &CalibrationTest{m.Miscalibrated(SummaryLevel)}
 }

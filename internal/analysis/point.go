@@ -108,8 +108,8 @@ func (p Point) Of(d metrics.Definition) metrics.Value {
 func (p Point) HasIntervals() bool { return !p.pooled && p.Cells.HasIntervals() }
 
 // Estimate computes a metric with its interval.
-func (p Point) Estimate(d metrics.Definition) Estimate {
-	e := Estimate{Value: p.Of(d)}
+func (p Point) Estimate(d metrics.Definition) IntervalEstimate {
+	e := IntervalEstimate{Value: p.Of(d)}
 	if p.HasIntervals() {
 		e.Interval = p.Interval(d, p.Beta, p.Confidence)
 	}

@@ -68,7 +68,7 @@ func (w world) bestUse(g metrics.Goal) float64 {
 }
 
 // The table in docs/metrics.md is from: go test ./internal/analysis -run PromisesHold -v -samples 4000
-func TestPromisesHold(t *testing.T) {
+func TestPromisesHold_Long(t *testing.T) {
 	t.Parallel()
 	for _, w := range promiseWorlds {
 		t.Run(w.name, func(t *testing.T) {
@@ -145,7 +145,7 @@ func TestPromisesHoldWherePrecisionLiesJustUnderTheTarget(t *testing.T) {
 }
 
 // A prediction is right with the chance of its confidence, which is even from a half to 1. Above t, accuracy is then (1+t)/2.
-func TestPromisesHoldForAccuracyAfterAbstaining(t *testing.T) {
+func TestPromisesHoldForAccuracyAfterAbstaining_Long(t *testing.T) {
 	t.Parallel()
 	var made, broken int
 	for seed := range *samples {
@@ -168,7 +168,7 @@ func TestPromisesHoldForAccuracyAfterAbstaining(t *testing.T) {
 	t.Log(wantShare(t, "broken", broken, 0, 0.05), wantShare(t, "promised", made, 0.9, 1))
 }
 
-func TestTheReliabilityBandsIntervalsHold(t *testing.T) {
+func TestTheReliabilityBandsIntervalsHold_Long(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
 		name          string

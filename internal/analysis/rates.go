@@ -29,8 +29,8 @@ func falsePositives(c metrics.Counts) float64 { return c.FP }
 func (r Rate) Value(c metrics.Counts) metrics.Value { return metrics.Value(r.Hits(c) / r.Trials(c)) }
 
 // Estimate computes the rate with its interval.
-func (r Rate) Estimate(p Point) Estimate {
-	e := Estimate{Value: r.Value(p.Counts)}
+func (r Rate) Estimate(p Point) IntervalEstimate {
+	e := IntervalEstimate{Value: r.Value(p.Counts)}
 	if p.HasIntervals() {
 		e.Interval = p.Rate(r.Hits, r.Trials, p.Confidence)
 	}

@@ -64,7 +64,7 @@ const (
 	NeedFacet
 	NeedSplit
 	NeedHistory
-	// NeedChecks fills Blunders, OverTime and Honesty.
+	// NeedChecks fills DataChecks, OverTime and CalibrationTest.
 	NeedChecks
 
 	// NeedRivals adds the models that are not in focus.
@@ -109,12 +109,12 @@ type Results struct {
 	Differences []AskedDifference
 	WeakSpots   *WeakSpots
 	// SearchedAt is nil unless the weak spots and the checks are of a shared view, whose model or threshold a reader has changed.
-	SearchedAt *Model
-	Bootstrap  *Bootstrap
-	Working    *Working
-	Blunders   Blunders
-	OverTime   *OverTime
-	Honesty    *Honesty
+	SearchedAt      *Model
+	Bootstrap       *Bootstrap
+	Working         *Working
+	DataChecks      DataChecks
+	OverTime        *OverTime
+	CalibrationTest *CalibrationTest
 	// Spellings has the ways in which each class's label is written, unless they are too many.
 	Spellings *[2][]string
 	Facet     *controls.Facet
@@ -142,8 +142,8 @@ type Headline struct {
 	Noun i18n.Phrase
 }
 
-// Estimate is a value, and how far it could be off. Its interval is nil if there is none.
-type Estimate struct {
+// IntervalEstimate is a value, and how far it could be off. Its interval is nil if there is none.
+type IntervalEstimate struct {
 	Value    metrics.Value
 	Interval *metrics.Interval
 }

@@ -65,8 +65,8 @@ func pointFound(m Ranking, search *Search, v *param.View) *Point {
 func (f *Found) IsPromised() bool { return f.Reached && f.Goal.Sure > 0 }
 
 // Expected is the rate that the target is for, and the range to expect on new cases.
-func (f *Found) Expected() Estimate {
-	return Estimate{metrics.Value(f.Goal.RateOf(f.Counts)), f.Goal.RateInterval(f.Cells, f.Confidence)}
+func (f *Found) Expected() IntervalEstimate {
+	return IntervalEstimate{metrics.Value(f.Goal.RateOf(f.Counts)), f.Goal.RateInterval(f.Cells, f.Confidence)}
 }
 
 // Setup is a model, and what decides its thresholds.

@@ -36,7 +36,7 @@ type Group struct {
 	Cases float64
 	Point Point
 	// AUC is undefined if several models are pooled.
-	AUC Estimate
+	AUC IntervalEstimate
 	// Where is the filter that selects exactly its rows. It is nil if none does.
 	Where []string
 	// Start is a period's first moment, and otherwise NaN.
@@ -155,7 +155,7 @@ func (b *Binned) groupsAt(models []*Model, v *param.View) []Group {
 		}
 		g.Point = pool(points)
 		g.Cases = points[0].Total()
-		g.AUC = Estimate{Value: metrics.Undefined()}
+		g.AUC = IntervalEstimate{Value: metrics.Undefined()}
 		if len(models) == 1 {
 			g.AUC = AUCOf(b.parts[0][i].summary.AUCEstimate, v)
 		}

@@ -96,7 +96,7 @@ func (r *manyReader) codes(position int, of func(c *table.Column, row int) (int1
 
 // namesClass keeps a class such as "none" from passing for a gap.
 func (r *manyReader) namesClass(text string) bool {
-	return slices.ContainsFunc(r.Chosen.Classes, func(c roles.Class) bool { return c.Truth == 0 && roles.SameClass(c.Name, text) }) ||
+	return slices.ContainsFunc(r.Chosen.Classes, func(c roles.ClassColumns) bool { return c.Truth == 0 && roles.SameClass(c.Name, text) }) ||
 		len(r.Chosen.Classes) == 0 && strings.EqualFold(text, "none")
 }
 

@@ -28,7 +28,7 @@ var steps = []step{
 	{analysis.NeedDifferences, (*Session).fillDifferences},
 	{analysis.NeedComparisons, (*Session).fillComparisons},
 	{analysis.NeedCases, (*Session).fillCases},
-	{analysis.NeedChecks, (*Session).fillHonesty},
+	{analysis.NeedChecks, (*Session).fillCalibrationTest},
 	{analysis.NeedChecks | analysis.NeedWeakSpots, (*Session).fillSearch},
 	{analysis.NeedBootstrap, (*Session).fillBootstrap},
 	{analysis.NeedWorking, (*Session).fillWorking},

@@ -35,7 +35,7 @@ func (s *Session) fillSearch(ctx context.Context, r *analysis.Results, needs ana
 	if err := shared.search(ctx, found, needs); err != nil {
 		return err
 	}
-	r.Blunders, r.OverTime = found.Blunders, found.OverTime
+	r.DataChecks, r.OverTime = found.DataChecks, found.OverTime
 	if found.WeakSpots != nil {
 		r.WeakSpots = found.WeakSpots.WithoutPersonal()
 	}
@@ -64,7 +64,7 @@ func (s *Session) search(ctx context.Context, r *analysis.Results, needs analysi
 func (s *Session) checkColumns(ctx context.Context, r *analysis.Results) error {
 	b, m := &batch{door: s.door}, s.ranking(r.Focus.Name)
 	var byTime [len(analysis.EarlierShares)]*analysis.Binned
-	add(b, s.data.shelf, work.Blunders(s.data.Data, m, s.View.Where), &r.Blunders)
+	add(b, s.data.shelf, work.DataChecks(s.data.Data, m, s.View.Where), &r.DataChecks)
 	if r.HasOneThreshold() {
 		for i, share := range analysis.EarlierShares {
 			add(b, s.data.shelf, work.ByTime(s.data.Data, m, share), &byTime[i])
@@ -79,9 +79,9 @@ func (s *Session) checkColumns(ctx context.Context, r *analysis.Results) error {
 	return err
 }
 
-func (s *Session) fillHonesty(ctx context.Context, r *analysis.Results, _ analysis.Needs) (err error) {
+func (s *Session) fillCalibrationTest(ctx context.Context, r *analysis.Results, _ analysis.Needs) (err error) {
 	if r.HasOneThreshold() {
-		r.Honesty, err = ask(ctx, s.door, s.data.shelf, work.Honesty(s.ranking(r.Focus.Name)))
+		r.CalibrationTest, err = ask(ctx, s.door, s.data.shelf, work.CalibrationTest(s.ranking(r.Focus.Name)))
 	}
 	return err
 }

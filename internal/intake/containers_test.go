@@ -12,8 +12,9 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
-	"github.com/roclab/roclab/internal/table"
 	"github.com/xuri/excelize/v2"
+
+	"github.com/roclab/roclab/internal/table"
 )
 
 func check(t testing.TB, err error) {
@@ -151,7 +152,7 @@ func damage(t *testing.T, file, options string, step int) {
 	}
 }
 
-func TestDamageIsRefusedOrChangesNothing(t *testing.T) {
+func TestDamageIsRefusedOrChangesNothing_Long(t *testing.T) {
 	t.Parallel()
 	type record struct {
 		Label int32    `parquet:"label,dict"`

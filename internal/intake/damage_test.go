@@ -3,7 +3,7 @@ package intake
 import (
 	"errors"
 	"fmt"
-	"os"
+	"math/bits"
 	"runtime/metrics"
 	"slices"
 	"strings"
@@ -40,20 +40,20 @@ func answerWithinMemory(file string) error {
 	return err
 }
 
-// changesOf lists what to put in a byte's place. Most lengths are little-endian or varints, so the highest bits matter most.
-func changesOf(b byte) (changes []byte) {
-	if os.Getenv("ROCLAB_TEST_EVERY_BYTE") == "" {
-		return []byte{b ^ 0x01, b ^ 0x40, 0xff}
-	}
-	for other := range 255 {
-		changes = append(changes, b+1+byte(other))
+// changesOf lists what to put in a byte's place: every other value in a small file, and in a larger one each flip of a bit.
+func changesOf(b byte, fileSize int) (changes []byte) {
+	const small = 1000 // each format has such a file
+	for flips := 1; flips < 256; flips++ {
+		if fileSize < small || bits.OnesCount(uint(flips)) == 1 {
+			changes = append(changes, b^byte(flips))
+		}
 	}
 	return changes
 }
 
 func changeEachByte(t *testing.T, content string, pack func(string) string) {
 	for at := range len(content) {
-		for _, b := range changesOf(content[at]) {
+		for _, b := range changesOf(content[at], len(content)) {
 			if err := answerWithinMemory(pack(content[:at] + string([]byte{b}) + content[at+1:])); err != nil {
 				t.Fatalf("with %#x at byte %d: %v", b, at, err)
 			}
@@ -61,7 +61,7 @@ func changeEachByte(t *testing.T, content string, pack func(string) string) {
 	}
 }
 
-func TestEveryChangeOfOneByteGetsAnAnswerWithinMemory(t *testing.T) {
+func TestEveryChangeOfOneByteGetsAnAnswerWithinMemory_Long(t *testing.T) {
 	asItIs := func(file string) string { return file }
 	for _, name := range binaryFiles {
 		t.Run(name, func(t *testing.T) { changeEachByte(t, written(t, name), asItIs) })

@@ -140,7 +140,7 @@ func FuzzFastPathEqualsPlainPath(f *testing.F) {
 	f.Fuzz(agreeWithThePlainPath)
 }
 
-func TestFastPathEqualsPlainPathAcrossBlocks(t *testing.T) {
+func TestFastPathEqualsPlainPathAcrossBlocks_Long(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 5000 {

@@ -100,7 +100,7 @@ type TwoLines struct{ First, Second string }
 
 func (c TwoLines) String() string { return strings.TrimSpace(c.First + " " + c.Second) }
 
-func paperEstimate(e analysis.Estimate, write func(float64) string) TwoLines {
+func paperEstimate(e analysis.IntervalEstimate, write func(float64) string) TwoLines {
 	if !e.Value.Defined() {
 		return TwoLines{First: "—"}
 	}
@@ -180,7 +180,7 @@ func (r AccuracyRow) cells() []TwoLines {
 	}
 	if c, asked := r.InProduction(); asked {
 		for _, value := range []metrics.Value{c.Precision(), c.NPV()} {
-			cells = append(cells, paperEstimate(analysis.Estimate{Value: value}, number.Tenths))
+			cells = append(cells, paperEstimate(analysis.IntervalEstimate{Value: value}, number.Tenths))
 		}
 	}
 	return cells

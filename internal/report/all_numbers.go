@@ -36,7 +36,7 @@ func (t *modelRows) countRow(name string, of func(*analysis.Model) float64) {
 }
 
 // intervalRow is left out if no model has the interval.
-func (t *modelRows) intervalRow(d metrics.Definition, of func(*analysis.Model) analysis.Estimate) {
+func (t *modelRows) intervalRow(d metrics.Definition, of func(*analysis.Model) analysis.IntervalEstimate) {
 	if slices.ContainsFunc(t.models, func(m *analysis.Model) bool { return of(m).Interval != nil }) {
 		name := i18n.T(t.l, "{{.level}} interval", "level", t.models[0].Point.Level())
 		row := t.row(name, func(m *analysis.Model) string { return ShownInterval(t.l, d, of(m).Interval) })
@@ -44,7 +44,7 @@ func (t *modelRows) intervalRow(d metrics.Definition, of func(*analysis.Model) a
 	}
 }
 
-func (t *modelRows) estimateRows(name string, of func(*analysis.Model) analysis.Estimate) {
+func (t *modelRows) estimateRows(name string, of func(*analysis.Model) analysis.IntervalEstimate) {
 	t.rateRow(name, func(m *analysis.Model) metrics.Value { return of(m).Value })
 	t.intervalRow(metrics.Definition{}, of)
 }
@@ -70,7 +70,7 @@ func allNumbers(l i18n.Reader, r *analysis.Results) Table {
 
 func (t *modelRows) curveRows(partialFPR float64) {
 	l := t.l
-	t.estimateRows("AUC", func(m *analysis.Model) analysis.Estimate { return m.AUC })
+	t.estimateRows("AUC", func(m *analysis.Model) analysis.IntervalEstimate { return m.AUC })
 	if slices.ContainsFunc(t.models, func(m *analysis.Model) bool { return m.Folds != nil }) {
 		t.row(i18n.T(l, "By fold, mean ± SD"), foldsText).IsUnder = true
 	}
@@ -80,7 +80,7 @@ func (t *modelRows) curveRows(partialFPR float64) {
 		}
 	}
 	t.partialRow(partialFPR)
-	t.estimateRows(i18n.T(l, "Average precision"), func(m *analysis.Model) analysis.Estimate { return m.AveragePrecision })
+	t.estimateRows(i18n.T(l, "Average precision"), func(m *analysis.Model) analysis.IntervalEstimate { return m.AveragePrecision })
 	t.calibrationRows()
 }
 
@@ -95,8 +95,8 @@ func (t *modelRows) calibrationRows() {
 	t.brierRows()
 	t.rateRow(i18n.T(l, "Log loss"), func(m *analysis.Model) metrics.Value { return m.Calibration.LogLoss })
 
-	t.estimateRows(i18n.T(l, "Calibration intercept"), func(m *analysis.Model) analysis.Estimate { return m.Intercept })
-	t.estimateRows(i18n.T(l, "Calibration slope"), func(m *analysis.Model) analysis.Estimate { return m.Slope })
+	t.estimateRows(i18n.T(l, "Calibration intercept"), func(m *analysis.Model) analysis.IntervalEstimate { return m.Intercept })
+	t.estimateRows(i18n.T(l, "Calibration slope"), func(m *analysis.Model) analysis.IntervalEstimate { return m.Slope })
 }
 
 func (t *modelRows) brierRows() {
@@ -134,7 +134,7 @@ func (t *modelRows) metricRows(beta float64) {
 			continue
 		}
 		t.row(name, func(m *analysis.Model) string { return Shown(t.l, d, m.Point.Of(d)) })
-		t.intervalRow(d, func(m *analysis.Model) analysis.Estimate { return m.Point.Estimate(d) })
+		t.intervalRow(d, func(m *analysis.Model) analysis.IntervalEstimate { return m.Point.Estimate(d) })
 	}
 }
 

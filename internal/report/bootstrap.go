@@ -35,7 +35,7 @@ func BootstrapSection(l i18n.Reader, r *analysis.Results) Section {
 
 	s.Table = newTable(i18n.T(l, "Mean"), i18n.T(l, "Where chosen"), i18n.T(l, "On the cases left out ({{.level}} of rounds)", "level", level))
 	for _, m := range b.Measures {
-		leftOut := analysis.Estimate{Value: m.OutOfBag.Mean}
+		leftOut := analysis.IntervalEstimate{Value: m.OutOfBag.Mean}
 		if leftOut.Value.Defined() {
 			leftOut.Interval = &metrics.Interval{float64(m.OutOfBag.Low), float64(m.OutOfBag.High)}
 		}

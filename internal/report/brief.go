@@ -48,7 +48,7 @@ func leadingNumbers(l i18n.Reader, r *analysis.Results) Table {
 	const usualBeta = 2
 	m, v := r.Focus, &r.View
 	t := &modelRows{newTable(i18n.T(l, "Metric"), i18n.T(l, "Value")), l, []*analysis.Model{m}}
-	t.estimateRows(i18n.T(l, "Average precision"), func(m *analysis.Model) analysis.Estimate { return m.AveragePrecision })
+	t.estimateRows(i18n.T(l, "Average precision"), func(m *analysis.Model) analysis.IntervalEstimate { return m.AveragePrecision })
 	keys := []string{"precision", "recall", "specificity", "f1"}
 	if v.Goal.Beta != usualBeta || v.Goal.Aim == metrics.BestFBeta {
 		keys = append(keys, "f_beta")
@@ -58,7 +58,7 @@ func leadingNumbers(l i18n.Reader, r *analysis.Results) Table {
 	}
 	for _, key := range keys {
 		d := analysis.Metric(key)
-		t.estimateRows(MetricName(l, d, v.Goal.Beta), func(m *analysis.Model) analysis.Estimate { return m.Point.Estimate(d) })
+		t.estimateRows(MetricName(l, d, v.Goal.Beta), func(m *analysis.Model) analysis.IntervalEstimate { return m.Point.Estimate(d) })
 	}
 	t.partialRow(v.PartialFPR)
 	if v.Calibration || v.Recalibrate != "" {
@@ -72,7 +72,7 @@ func leadingNumbers(l i18n.Reader, r *analysis.Results) Table {
 	for _, rival := range r.Models {
 		if rival != m && rival != best {
 			name := i18n.T(l, "AUC of {{quote .model}}", "model", rival.Name)
-			t.estimateRows(name, func(*analysis.Model) analysis.Estimate { return rival.AUC })
+			t.estimateRows(name, func(*analysis.Model) analysis.IntervalEstimate { return rival.AUC })
 		}
 	}
 	return withIntervalsBeside(l, t.Table, r.Point)
@@ -98,7 +98,7 @@ func (w manyClasses) brief(l i18n.Reader, r *analysis.Results) []Section {
 	overall := Section{Table: newIntervalTable(l, r.Point)}
 	for _, f := range c.Figures {
 		if interval, isLeading := intervals[f.Key]; isLeading && f.Key != "accuracy" {
-			overall.Table.addInterval(l, f.Name.In(l), analysis.Estimate{Value: f.Value, Interval: interval})
+			overall.Table.addInterval(l, f.Name.In(l), analysis.IntervalEstimate{Value: f.Value, Interval: interval})
 		}
 	}
 	if r.View.Threshold.Defined() || r.View.Chooses() {

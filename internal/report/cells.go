@@ -15,7 +15,7 @@ func count[T ~int | ~float64](n T) Cell { return Cell{Text: number.Count(n)} }
 
 func rate[T ~float64](l i18n.Reader, value T) Cell { return Cell{Text: i18n.Rate(l, value)} }
 
-func estimate(l i18n.Reader, e analysis.Estimate) Cell {
+func estimate(l i18n.Reader, e analysis.IntervalEstimate) Cell {
 	cell := rate(l, e.Value)
 	if e.Interval != nil {
 		cell.Note = IntervalText(l, e.Interval)

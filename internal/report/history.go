@@ -61,19 +61,19 @@ func newPastModel(m analysis.ModelSnapshot) PastModel {
 // Trend is one number through a history.
 type Trend struct {
 	Name i18n.Phrase
-	Of   func(analysis.Past) analysis.Estimate
+	Of   func(analysis.Past) analysis.IntervalEstimate
 }
 
 // Trends lists the headline, and then the rates at the threshold.
 func Trends(r *analysis.Results) []Trend {
-	trends := []Trend{{r.Headline.Name, func(p analysis.Past) analysis.Estimate { return p.Headline }}}
+	trends := []Trend{{r.Headline.Name, func(p analysis.Past) analysis.IntervalEstimate { return p.Headline }}}
 	for _, rate := range r.Rates {
 		if !rate.IgnoresThreshold && rate.Key != "flagged" {
-			trends = append(trends, Trend{rate.Name, func(p analysis.Past) analysis.Estimate {
+			trends = append(trends, Trend{rate.Name, func(p analysis.Past) analysis.IntervalEstimate {
 				if e, has := p.Rates[rate.Key]; has {
 					return e
 				}
-				return analysis.Estimate{Value: metrics.Undefined()} // it was read as another task
+				return analysis.IntervalEstimate{Value: metrics.Undefined()} // it was read as another task
 			}})
 		}
 	}

@@ -40,7 +40,7 @@ type JSON struct {
 	Findings       []FindingJSON     `json:"findings,omitzero" jsonschema_description:"With summary=true: the page's summary, in its order."`
 	Warnings       []Warning         `json:"warnings"`
 
-	Models       []Model      `json:"models,omitzero"`
+	Models       []ModelJSON  `json:"models,omitzero"`
 	Comparisons  []Comparison `json:"comparisons,omitzero" jsonschema_description:"The test of each pair's AUCs, with Holm's correction. It is paired unless the report warns of unpaired_models."`
 	Bootstrap    *Bootstrap   `json:"bootstrap,omitzero"`
 	MultiClass   *MultiClass  `json:"multiclass,omitzero"`

@@ -8,13 +8,13 @@ import (
 
 // Baseline is the dataset that this one is compared with.
 type Baseline struct {
-	Name       string          `json:"name"`
-	Rows       int             `json:"rows"`
-	Models     []BaselineModel `json:"models" jsonschema_description:"Each model or label that both have. Many classes have none."`
-	Paired     *bool           `json:"paired,omitzero" jsonschema_description:"With many classes."`
-	Changed    *Changed        `json:"changed,omitzero" jsonschema_description:"With many classes, if paired."`
-	MultiClass *MultiClass     `json:"multiclass,omitzero" jsonschema_description:"As in the baseline's own report."`
-	MultiLabel *MultiLabel     `json:"multilabel,omitzero" jsonschema_description:"As in the baseline's own report."`
+	Name       string            `json:"name"`
+	Rows       int               `json:"rows"`
+	Models     []BaselineModel   `json:"models" jsonschema_description:"Each model or label that both have. Many classes have none."`
+	Paired     *bool             `json:"paired,omitzero" jsonschema_description:"With many classes."`
+	Changed    *analysis.Changed `json:"changed,omitzero" jsonschema_description:"With many classes, if paired."`
+	MultiClass *MultiClass       `json:"multiclass,omitzero" jsonschema_description:"As in the baseline's own report."`
+	MultiLabel *MultiLabel       `json:"multilabel,omitzero" jsonschema_description:"As in the baseline's own report."`
 }
 
 // BaselineModel is a model as in the baseline.
@@ -25,7 +25,7 @@ type BaselineModel struct {
 	Interval     *metrics.Interval `json:"ci"`
 	Error        metrics.Value     `json:"se"`
 	Paired       bool              `json:"paired" jsonschema_description:"Whether the two score the same cases, by their ids and labels."`
-	Changed      *Changed          `json:"changed,omitzero" jsonschema_description:"If paired."`
+	Changed      *analysis.Changed `json:"changed,omitzero" jsonschema_description:"If paired."`
 	Z            metrics.Value     `json:"z"`
 	P            metrics.Value     `json:"p_value"`
 	KS           metrics.Value     `json:"ks"`
@@ -34,15 +34,6 @@ type BaselineModel struct {
 	Point        Point             `json:"point" jsonschema_description:"The baseline at this dataset's threshold."`
 	OldThreshold *ThenAndNow       `json:"old_threshold,omitzero" jsonschema_description:"With best: the threshold that it finds on the baseline, there and here."`
 }
-
-// Changed counts the cases that are now right and were wrong, and the reverse.
-type Changed struct {
-	Better float64       `json:"better"`
-	Worse  float64       `json:"worse"`
-	P      metrics.Value `json:"p_value" jsonschema_description:"McNemar's exact test, for independent cases without weights."`
-}
-
-func newChanged(c *analysis.Changed) *Changed { return (*Changed)(c) }
 
 // ThenAndNow is one threshold on the baseline, and on this dataset.
 type ThenAndNow struct {
@@ -62,7 +53,7 @@ func newBaselineModel(c *analysis.Change) BaselineModel {
 	m := BaselineModel{
 		Paired:     c.Paired,
 		Error:      c.Test.StandardError,
-		Changed:    newChanged(c.Changed),
+		Changed:    c.Changed,
 		Name:       c.Now.Name,
 		AUC:        c.Then.AUC.Value,
 		Difference: c.Test.Difference.Value,

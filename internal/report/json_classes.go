@@ -28,7 +28,7 @@ func newAverages(c *analysis.Classes) Averages {
 
 // MultiClass is the numbers of many classes.
 type MultiClass struct {
-	Classes   []Class           `json:"classes"`
+	Classes   []ClassJSON       `json:"classes"`
 	Matrix    multiclass.Matrix `json:"matrix" jsonschema_description:"The truth is in rows."`
 	Amounts   multiclass.Matrix `json:"amounts,omitzero" jsonschema_description:"With amount: its sum in each cell of the matrix."`
 	Abstain   *Abstain          `json:"abstain" jsonschema:"nullable" jsonschema_description:"If it answers only where its confidence is above the threshold. Null without scores."`
@@ -43,15 +43,15 @@ type MultiClass struct {
 // Figures has the numbers of the whole matrix.
 type Figures map[string]metrics.Value
 
-// Class is one class against the rest.
-type Class struct {
+// ClassJSON is one class against the rest.
+type ClassJSON struct {
 	Name  string  `json:"name"`
 	Cases float64 `json:"cases"`
 	ClassIntervals
 	Metrics ClassMetrics `json:",embed"`
 }
 
-func (c Class) className() string { return c.Name }
+func (c ClassJSON) className() string { return c.Name }
 
 // Abstain is what a threshold on the confidence does.
 type Abstain struct {
@@ -72,7 +72,7 @@ func newAbstain(p analysis.Point) Abstain {
 
 func newMultiClass(l i18n.Reader, r *analysis.Results) *MultiClass {
 	m := &MultiClass{
-		Classes:   each(r.Classes.Each, func(c analysis.Class) Class { return newClass(c, &r.View) }),
+		Classes:   each(r.Classes.Each, func(c analysis.Class) ClassJSON { return newClass(c, &r.View) }),
 		Intervals: overallIntervals(r),
 		Matrix:    r.Confusion.Matrix,
 		Amounts:   r.Confusion.Amounts,
@@ -93,12 +93,12 @@ func newMultiClass(l i18n.Reader, r *analysis.Results) *MultiClass {
 	return m
 }
 
-func newClass(c analysis.Class, v *param.View) Class {
+func newClass(c analysis.Class, v *param.View) ClassJSON {
 	values := ClassMetrics{}
 	for _, metric := range analysis.ClassMetrics {
 		values[metric.Key] = metric.Of(c)
 	}
-	return Class{c.Name, c.Positives(), newClassIntervals(c, v), values}
+	return ClassJSON{c.Name, c.Positives(), newClassIntervals(c, v), values}
 }
 
 // MultiLabel is the numbers of many labels.

@@ -8,8 +8,8 @@ import (
 	"github.com/roclab/roclab/metrics"
 )
 
-// Model is one model's part of a report.
-type Model struct {
+// ModelJSON is one model's part of a report.
+type ModelJSON struct {
 	Name              string              `json:"name"`
 	Lower             bool                `json:"lower"`
 	Rows              int                 `json:"rows" jsonschema_description:"The rows that this model uses."`
@@ -19,7 +19,7 @@ type Model struct {
 	AUCError          metrics.Value       `json:"auc_se"`
 	AveragePrecision  metrics.Value       `json:"average_precision"`
 	PrecisionInterval *metrics.Interval   `json:"average_precision_ci"`
-	Folds             *Folds              `json:"folds" jsonschema:"nullable" jsonschema_description:"Null unless two folds of a cross-validation have both classes."`
+	Folds             *analysis.Folds     `json:"folds" jsonschema:"nullable" jsonschema_description:"Null unless two folds of a cross-validation have both classes."`
 	PartialAUC        metrics.Value       `json:"partial_auc"`
 	Brier             metrics.Value       `json:"brier"`
 	LogLoss           metrics.Value       `json:"log_loss"`
@@ -37,13 +37,6 @@ type Model struct {
 
 	Calibration *Calibration `json:"calibration" jsonschema:"nullable" jsonschema_description:"With calibration=true, if every score is strictly between 0 and 1 and the fit exists."`
 	Curve       CurveMetrics `json:",embed"`
-}
-
-// Folds is a model's AUC over the folds of a cross-validation.
-type Folds struct {
-	Count int           `json:"count"`
-	Mean  metrics.Value `json:"mean_auc"`
-	SD    metrics.Value `json:"sd"`
 }
 
 // Calibration is the regression of the truth on a model's log-odds.
@@ -64,8 +57,8 @@ type (
 	Intervals map[string]*metrics.Interval
 )
 
-func newModel(l i18n.Reader, r *analysis.Results, m *analysis.Model) Model {
-	model := Model{
+func newModel(l i18n.Reader, r *analysis.Results, m *analysis.Model) ModelJSON {
+	model := ModelJSON{
 		Name:              m.Name,
 		Lower:             m.LowerIsPositive(),
 		Rows:              m.Rows(),
@@ -86,6 +79,7 @@ func newModel(l i18n.Reader, r *analysis.Results, m *analysis.Model) Model {
 		Cutoffs:           each(m.Cutoffs, NewPoint),
 		AUCError:          m.Summary.AUCEstimate.StandardError,
 		PrecisionInterval: m.AveragePrecision.Interval,
+		Folds:             m.Folds,
 		Curve:             CurveMetrics{},
 	}
 	for _, d := range metrics.CurveDefinitions() {
@@ -99,9 +93,6 @@ func newModel(l i18n.Reader, r *analysis.Results, m *analysis.Model) Model {
 	}
 	if m.SameShare != nil {
 		model.SameShare = new(NewPoint(*m.SameShare))
-	}
-	if m.Folds != nil {
-		model.Folds = &Folds{m.Folds.Count, m.Folds.Mean, m.Folds.SD}
 	}
 	own := m.Slices
 	if m == r.Focus {
@@ -167,7 +158,7 @@ func NewPoint(p analysis.Point) Point {
 	return point
 }
 
-func (p Point) add(d metrics.Definition, e analysis.Estimate) {
+func (p Point) add(d metrics.Definition, e analysis.IntervalEstimate) {
 	p.Metrics[d.Key] = e.Value
 	if d.Method != "" {
 		p.Intervals[d.Key] = e.Interval

@@ -111,6 +111,6 @@ func newIntervalTable(l i18n.Reader, p analysis.Point) Table {
 	return newTable(i18n.T(l, "Metric"), i18n.T(l, "Value"), i18n.T(l, "{{.level}} interval", "level", p.Level()))
 }
 
-func (t *Table) addInterval(l i18n.Reader, name string, e analysis.Estimate) {
+func (t *Table) addInterval(l i18n.Reader, name string, e analysis.IntervalEstimate) {
 	t.add(text(name), rate(l, e.Value), Cell{Text: IntervalText(l, e.Interval), Bar: e.Interval})
 }

@@ -83,7 +83,7 @@ func (n Numbers) addBaseline(r *analysis.Results, b *Baseline, own map[string]me
 	n.addDifferences("", own, then)
 	n.collect("baseline", reflect.ValueOf(judged), true)
 	if change := r.Baseline.Of(r.Focus); change != nil { // which fails a rule if the two are not paired
-		n.collect("baseline.changed", reflect.ValueOf(newChanged(change.Changed)), true)
+		n.collect("baseline.changed", reflect.ValueOf(change.Changed), true)
 	}
 }
 

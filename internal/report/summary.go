@@ -14,11 +14,11 @@ import (
 // Gravity orders findings.
 type Gravity int
 
-// A blunder puts the other numbers in doubt, and a flaw is the model's own.
+// A doubt is about the data, and so about all the other numbers, and a flaw is the model's own.
 const (
 	Calm Gravity = iota
 	Flaw
-	Blunder
+	Doubt
 )
 
 // Finding is one sentence of a summary.
@@ -37,7 +37,7 @@ type Finding struct {
 // Each gives nil if it has nothing to say, or if the results lack what it needs.
 var checks = []func(*analysis.Results) *Finding{
 	leakFinding, overlapFinding, mixedFinding, copiesFinding, unfinishedFinding, idleFinding,
-	qualityFinding, confusionFinding, rivalFinding, spotFinding, changeFinding, honestyFinding,
+	qualityFinding, confusionFinding, rivalFinding, spotFinding, changeFinding, calibrationFinding,
 }
 
 const quality = "quality"
@@ -66,7 +66,7 @@ var (
 		"{{if .level}} ({{.level}} interval {{percent .low}} to {{percent .high}}){{end}}.")
 )
 
-func grade(auc analysis.Estimate) (i18n.Phrase, Gravity) {
+func grade(auc analysis.IntervalEstimate) (i18n.Phrase, Gravity) {
 	switch i := auc.Interval; {
 	case i != nil && i[0] <= 0.5 && i[1] >= 0.5:
 		return "may be no better than guessing", Flaw
@@ -80,7 +80,7 @@ func grade(auc analysis.Estimate) (i18n.Phrase, Gravity) {
 	return "separates the classes well", Calm
 }
 
-func withEnds(r *analysis.Results, e analysis.Estimate, others ...any) []any {
+func withEnds(r *analysis.Results, e analysis.IntervalEstimate, others ...any) []any {
 	if e.Interval == nil {
 		return append(others, "level", "", "low", 0, "high", 0)
 	}
@@ -201,8 +201,8 @@ var (
 		"as far as {{count .n}} cases can show.")
 )
 
-func honestyFinding(r *analysis.Results) *Finding {
-	if r.Honesty == nil {
+func calibrationFinding(r *analysis.Results) *Finding {
+	if r.CalibrationTest == nil {
 		return nil
 	}
 	answers := flagsAreAnswers(r)
@@ -210,7 +210,7 @@ func honestyFinding(r *analysis.Results) *Finding {
 	if answers {
 		f.Shown = inTab("certainty")
 	}
-	if b := r.Honesty.Worst; b != nil {
+	if b := r.CalibrationTest.Worst; b != nil {
 		f.Kind, f.Gravity = "miscalibrated", Flaw
 		f.Says = runsOff.With("answers", answers, "high", b.MeanScore > b.PositiveRate(), "says", b.MeanScore, "rate", b.PositiveRate())
 	}
@@ -228,5 +228,5 @@ func idleFinding(r *analysis.Results) *Finding {
 	lowest, highest := r.Focus.Range()
 	says := flagsAlike.With("threshold", p.Threshold, "all", p.Flagged() > 0,
 		"lowest", number.Short(lowest, 3), "highest", number.Short(highest, 3))
-	return &Finding{Kind: "idle", Gravity: Blunder, Says: says, Shown: inTab("cut", "best", string(metrics.BestYouden), "threshold", "")}
+	return &Finding{Kind: "idle", Gravity: Doubt, Says: says, Shown: inTab("cut", "best", string(metrics.BestYouden), "threshold", "")}
 }

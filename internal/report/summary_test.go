@@ -83,7 +83,7 @@ func trainingCopies(change func(*patient, *rand.Rand)) func([]patient, *rand.Ran
 
 func newID(p *patient, _ *rand.Rand) { p.id += "b" }
 
-func TestEachPlantedFaultIsFound(t *testing.T) {
+func TestEachPlantedFaultIsFound_Long(t *testing.T) {
 	t.Parallel()
 	const onlyTest = "where=split%3Dtest"
 	for name, c := range map[string]struct {
@@ -111,7 +111,7 @@ func TestEachPlantedFaultIsFound(t *testing.T) {
 		}},
 		"late entries":   {"unfinished", "follow_up_days", "", each(func(p *patient, r *rand.Rand) { p.extra = fmt.Sprint(1 + r.IntN(365)) })},
 		"low scores":     {"idle", "x", "", each(func(p *patient, _ *rand.Rand) { p.risk /= 3 })},
-		"inflated odds":  {"honesty", "x", "", each(func(p *patient, _ *rand.Rand) { p.risk = 3 * p.risk / (1 + 2*p.risk) })},
+		"inflated odds":  {"calibration test", "x", "", each(func(p *patient, _ *rand.Rand) { p.risk = 3 * p.risk / (1 + 2*p.risk) })},
 		"a better rival": {"rival", "x", "", each(func(p *patient, _ *rand.Rand) { p.risk, p.rival = p.rival, p.risk })},
 		"a bad site": {"spot", "x", "", each(func(p *patient, r *rand.Rand) {
 			if p.site == "s0" {
@@ -133,8 +133,8 @@ func TestEachPlantedFaultIsFound(t *testing.T) {
 	}
 }
 
-// No blunder may be found. Flaws are tested for, and so are found by chance: weak spots in up to 5% of samples.
-func TestCleanDataHasACalmSummary(t *testing.T) {
+// No doubt about the data may be found. Flaws are tested for, and so are found by chance: weak spots in up to 5% of samples.
+func TestCleanDataHasACalmSummary_Long(t *testing.T) {
 	t.Parallel()
 	const samples = 60
 	flaws, all := map[string]int{}, 0
@@ -168,14 +168,14 @@ func TestCleanDataHasACalmSummary(t *testing.T) {
 			all++
 			for _, kind := range faultsIn(t, fileOf(c.vary(cohort(random, c.rows), random), c.extra), c.view) {
 				flaws[kind]++
-				if !slices.Contains([]string{"spot", "change", "honesty", "rival"}, kind) {
+				if !slices.Contains([]string{"spot", "change", "calibration test", "rival"}, kind) {
 					t.Errorf("%s, seed %d: found %s", name, seed, kind)
 				}
 			}
 		}
 	}
 	t.Log(all, "samples:", flaws)
-	if flaws["spot"] > all/20 || flaws["change"]+flaws["honesty"]+flaws["rival"] > all/30 {
+	if flaws["spot"] > all/20 || flaws["change"]+flaws["calibration test"]+flaws["rival"] > all/30 {
 		t.Errorf("false alarms in %d samples: %v", all, flaws)
 	}
 }

@@ -85,7 +85,7 @@ func (w manyClasses) sections(l i18n.Reader, r *analysis.Results) []Section {
 	intervals := overallIntervals(r)
 	for _, f := range c.Figures {
 		if f.Value.Defined() {
-			overall.Table.add(text(f.Name.In(l)), estimate(l, analysis.Estimate{Value: f.Value, Interval: intervals[f.Key]}))
+			overall.Table.add(text(f.Name.In(l)), estimate(l, analysis.IntervalEstimate{Value: f.Value, Interval: intervals[f.Key]}))
 		}
 	}
 	if r.Data.HasConfidence {
@@ -189,7 +189,7 @@ func (manyClasses) fill(l i18n.Reader, out *JSON, r *analysis.Results) any {
 	if out.Baseline != nil {
 		out.Baseline.MultiClass = newMultiClass(l, r.Baseline.Then)
 		change := r.Baseline.Of(r.Focus)
-		out.Baseline.Paired, out.Baseline.Changed = &change.Paired, newChanged(change.Changed)
+		out.Baseline.Paired, out.Baseline.Changed = &change.Paired, change.Changed
 	}
 	return out.MultiClass
 }

@@ -73,7 +73,7 @@ func (g *Guess) plainlyMany(label *column, family []*column) bool {
 func (g *Guess) setClasses(family []*column, names []string) {
 	g.Task, g.Scores, g.Levels = param.MultiClass, nil, nil
 	for i, c := range family {
-		g.Classes = append(g.Classes, Class{Name: names[i], Score: c.Position})
+		g.Classes = append(g.Classes, ClassColumns{Name: names[i], Score: c.Position})
 	}
 }
 

@@ -8,8 +8,8 @@ import (
 	"github.com/roclab/roclab/internal/table"
 )
 
-// Class is one of many classes or labels. Score is its column of scores, and Truth its column of 0 and 1, if it has them.
-type Class struct {
+// ClassColumns is one of many classes or labels. Score is its column of scores, and Truth its column of 0 and 1, if it has them.
+type ClassColumns struct {
 	Name  string `json:"name"`
 	Score int    `json:"score,omitempty"`
 	Truth int    `json:"truth,omitempty"`
@@ -47,7 +47,7 @@ func (g *Guess) takeMany(choice param.Choice) (took bool, err error) {
 	task, given := choice.Task, len(g.Scores) > 0
 	insists := task == param.MultiClass || task == param.MultiLabel
 	pairs, byPlace := g.pairLabels()
-	if own := slices.IndexFunc(pairs, func(c Class) bool { return c.Truth == g.Label }); own >= 0 {
+	if own := slices.IndexFunc(pairs, func(c ClassColumns) bool { return c.Truth == g.Label }); own >= 0 {
 		if !given {
 			g.Scores = []int{pairs[own].Score}
 		}
@@ -136,7 +136,7 @@ func (r *Roles) narrow(t *table.Table, c param.Choice) error {
 		return nil
 	}
 	classes := r.Classes
-	at := slices.IndexFunc(classes, func(class Class) bool {
+	at := slices.IndexFunc(classes, func(class ClassColumns) bool {
 		if hasTruths && r.Label != 0 {
 			return class.Truth == r.Label
 		}

@@ -33,7 +33,7 @@ func (g *Guess) couldBeScores() (columns []*column) {
 
 // pairLabels pairs each column of 0 and 1 with its scores: by name, or else by place if those have
 // no names of their own. It gives none unless there are two pairs.
-func (g *Guess) pairLabels() (pairs []Class, byPlace bool) {
+func (g *Guess) pairLabels() (pairs []ClassColumns, byPlace bool) {
 	truths := filter(g.columns, func(c *column) bool {
 		return !c.empty() && len(c.values) <= 2 && c.values.Plain() && !c.saysScore() && !c.saysPrediction() && g.top.mayBeTruth(c) &&
 			!slices.Contains(g.Scores, c.Position)
@@ -55,7 +55,7 @@ func (g *Guess) pairLabels() (pairs []Class, byPlace bool) {
 		}
 		// In "label 1" the 1 is a place, which the scores may count from 0.
 		if len(partners) == 1 && truth.stem() != "" && !table.IsDigits(truth.stem()) {
-			pairs = append(pairs, Class{truth.Name, partners[0].Position, truth.Position})
+			pairs = append(pairs, ClassColumns{truth.Name, partners[0].Position, truth.Position})
 		}
 	}
 	if len(pairs) >= 2 {
@@ -70,7 +70,7 @@ func (g *Guess) pairLabels() (pairs []Class, byPlace bool) {
 		pairs = nil
 		if len(own) == len(run) && isMeant {
 			for i, truth := range own {
-				pairs = append(pairs, Class{truth.Name, run[i].Position, truth.Position})
+				pairs = append(pairs, ClassColumns{truth.Name, run[i].Position, truth.Position})
 			}
 			return withoutFrame(pairs), true
 		}
@@ -82,11 +82,11 @@ var truthFrame = regexp.MustCompile(
 	`(?i)^(?:y_true|true|truth|actual|label|labels|target|gt|y)[_.](.+)$|^(.+)_(?:true|truth|actual|label|gt)$`)
 
 // withoutFrame calls true_cat and true_dog cat and dog, if all are named so.
-func withoutFrame(pairs []Class) []Class {
+func withoutFrame(pairs []ClassColumns) []ClassColumns {
 	short := slices.Clone(pairs)
 	for i, pair := range pairs {
 		parts := truthFrame.FindStringSubmatch(pair.Name)
-		if parts == nil || slices.ContainsFunc(short[:i], func(c Class) bool { return c.Name == parts[1]+parts[2] }) {
+		if parts == nil || slices.ContainsFunc(short[:i], func(c ClassColumns) bool { return c.Name == parts[1]+parts[2] }) {
 			return pairs
 		}
 		short[i].Name = parts[1] + parts[2]

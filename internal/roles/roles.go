@@ -44,8 +44,8 @@ type Roles struct {
 
 	// Task is empty for two classes. For many, Classes has each one's columns, unless there are only
 	// verdicts; Scores then has at most the confidence in those.
-	Task    param.Task `json:"task,omitempty"`
-	Classes []Class    `json:"classes,omitempty"`
+	Task    param.Task     `json:"task,omitempty"`
+	Classes []ClassColumns `json:"classes,omitempty"`
 	// ByPlace means that the scores were matched to the classes by their order.
 	ByPlace bool `json:"by_place,omitempty"`
 	Verdict int  `json:"verdict,omitempty"`
@@ -99,12 +99,12 @@ func (r Roles) Has(position int) bool {
 
 // IsScore reports whether a column is a model's scores, or a class's.
 func (r Roles) IsScore(position int) bool {
-	return slices.Contains(r.Scores, position) || slices.ContainsFunc(r.Classes, func(c Class) bool { return c.Score == position })
+	return slices.Contains(r.Scores, position) || slices.ContainsFunc(r.Classes, func(c ClassColumns) bool { return c.Score == position })
 }
 
 // IsClassTruth reports whether a column is the truth of one class or label among many.
 func (r Roles) IsClassTruth(position int) bool {
-	return len(r.Classes) > 0 && r.Classes[0].Truth != 0 && slices.ContainsFunc(r.Classes, func(c Class) bool { return c.Truth == position })
+	return len(r.Classes) > 0 && r.Classes[0].Truth != 0 && slices.ContainsFunc(r.Classes, func(c ClassColumns) bool { return c.Truth == position })
 }
 
 var (

@@ -82,7 +82,7 @@ func (p *Paper) csv() string {
 				cells = append(cells, strings.TrimSuffix(number.Exact(x), "NaN"))
 			}
 		}
-		addEstimate := func(e analysis.Estimate) {
+		addEstimate := func(e analysis.IntervalEstimate) {
 			ends := cmp.Or(e.Interval, &metrics.Interval{math.NaN(), math.NaN()})
 			add(float64(e.Value), ends[0], ends[1])
 		}

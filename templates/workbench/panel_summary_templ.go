@@ -79,7 +79,7 @@ func summaryTool(b *Bench) templ.Component {
 	})
 }
 
-var gravities = [...]string{report.Calm: "calm", report.Flaw: "flaw", report.Blunder: "blunder"}
+var gravities = [...]string{report.Calm: "calm", report.Flaw: "flaw", report.Doubt: "doubt"}
 
 // SummaryResult lists the findings, each with the way to its view.
 func SummaryResult(b *Bench) templ.Component {

@@ -131,7 +131,7 @@ func Bootstrap(m analysis.Ranking, rates []analysis.Rate, v *param.View, progres
 	}
 }
 
-// Honesty tests whether a model's scores can be believed as probabilities.
-func Honesty(m analysis.Ranking) Query[*analysis.Honesty] {
-	return onModel("honesty", m, func() *analysis.Honesty { return analysis.MeasureHonesty(m) })
+// CalibrationTest tests whether a model's scores can be believed as probabilities.
+func CalibrationTest(m analysis.Ranking) Query[*analysis.CalibrationTest] {
+	return onModel("calibration test", m, func() *analysis.CalibrationTest { return analysis.TestCalibration(m) })
 }

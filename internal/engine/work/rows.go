@@ -189,13 +189,13 @@ func Split(d *dataset.Dataset, column string, v *param.View) Query[*controls.Spl
 	}
 }
 
-// Blunders looks through a dataset's other columns for faults.
-func Blunders(d *dataset.Dataset, m analysis.Ranking, where []string) Query[analysis.Blunders] {
+// DataChecks looks through a dataset's other columns for faults.
+func DataChecks(d *dataset.Dataset, m analysis.Ranking, where []string) Query[analysis.DataChecks] {
 	const bytesPerRow = 32
-	return Query[analysis.Blunders]{
-		Key:  key("blunders", m),
+	return Query[analysis.DataChecks]{
+		Key:  key("data checks", m),
 		Cost: Cost{Steps: d.Table.Rows, Bytes: int64(d.Table.Rows) * bytesPerRow},
-		Run:  func(ctx context.Context) (analysis.Blunders, error) { return analysis.FindBlunders(ctx, d, m, where) },
+		Run:  func(ctx context.Context) (analysis.DataChecks, error) { return analysis.CheckData(ctx, d, m, where) },
 	}
 }
 

@@ -5,8 +5,8 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 )
 
-func blunder(kind string, says i18n.Message, shown []string) *Finding {
-	return &Finding{Kind: kind, Gravity: Blunder, Says: says, Shown: shown}
+func doubt(kind string, says i18n.Message, shown []string) *Finding {
+	return &Finding{Kind: kind, Gravity: Doubt, Says: says, Shown: shown}
 }
 
 var (
@@ -17,13 +17,13 @@ var (
 )
 
 func leakFinding(r *analysis.Results) *Finding {
-	if leak := r.Blunders.Leak; leak != nil {
-		return blunder("leak", givesAway.With("column", leak.Column, "share", leak.Strength), inTab("slices", "slice", leak.Column))
+	if leak := r.DataChecks.Leak; leak != nil {
+		return doubt("leak", givesAway.With("column", leak.Column, "share", leak.Strength), inTab("slices", "slice", leak.Column))
 	}
 	const enough = 100 // with fewer, a good model is often perfect
 	for _, m := range r.Models {
 		if r.Classes == nil && m.AUC.Value == 1 && min(m.Size[0], m.Size[1]) >= enough {
-			return blunder("leak", tooGood.With("model", m.Name, "n", m.Rows()), inTab("models"))
+			return doubt("leak", tooGood.With("model", m.Name, "n", m.Rows()), inTab("models"))
 		}
 	}
 	return nil
@@ -33,8 +33,8 @@ var onBothSides = i18n.Phrase("{{percent .share}} of the test rows {{if .column}
 	"also among the training rows, so the test is easier than new cases will be.")
 
 func overlapFinding(r *analysis.Results) *Finding {
-	if o := r.Blunders.Overlap; o != nil {
-		return blunder("overlap", onBothSides.With("share", o.Share, "column", o.Column), inTab("data"))
+	if o := r.DataChecks.Overlap; o != nil {
+		return doubt("overlap", onBothSides.With("share", o.Share, "column", o.Column), inTab("data"))
 	}
 	return nil
 }
@@ -43,11 +43,11 @@ var mixesSplits = i18n.Phrase("{{count .n}} of these rows are training rows, by 
 	"A model looks too good on those, so judge it on the test rows alone.")
 
 func mixedFinding(r *analysis.Results) *Finding {
-	mixed := r.Blunders.Mixed
+	mixed := r.DataChecks.Mixed
 	if mixed == nil {
 		return nil
 	}
-	f := blunder("training_rows", mixesSplits.With("n", mixed.Training, "column", mixed.Column), nil)
+	f := doubt("training_rows", mixesSplits.With("n", mixed.Training, "column", mixed.Column), nil)
 	f.Where = mixed.Where
 	return f
 }
@@ -56,8 +56,8 @@ var areCopies = i18n.Phrase("{{percent .share}} of the rows repeat another row i
 	"If they are copies, they count twice: remove them.")
 
 func copiesFinding(r *analysis.Results) *Finding {
-	if copies := r.Blunders.Copies; copies != nil && r.Blunders.Overlap == nil {
-		return blunder("copies", areCopies.With("share", copies.Share), inTab("cases"))
+	if copies := r.DataChecks.Copies; copies != nil && r.DataChecks.Overlap == nil {
+		return doubt("copies", areCopies.With("share", copies.Share), inTab("cases"))
 	}
 	return nil
 }
@@ -66,8 +66,8 @@ var notYetOver = i18n.Phrase("{{percent .share}} of the negatives have a {{quote
 	"which half of the positives needed. Some may only be unfinished, so judge cases that were all followed equally long.")
 
 func unfinishedFinding(r *analysis.Results) *Finding {
-	if u := r.Blunders.Unfinished; u != nil {
-		return blunder("unfinished", notYetOver.With("share", u.Share, "column", u.Column, "median", u.Median),
+	if u := r.DataChecks.Unfinished; u != nil {
+		return doubt("unfinished", notYetOver.With("share", u.Share, "column", u.Column, "median", u.Median),
 			inTab("slices", "slice", u.Column))
 	}
 	return nil

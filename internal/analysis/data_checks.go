@@ -11,8 +11,8 @@ import (
 	"github.com/roclab/roclab/metrics"
 )
 
-// Blunders is the faults of a table that flatter a model. Each is nil or zero unless it was found.
-type Blunders struct {
+// DataChecks is the faults of a table that flatter a model. Each is nil or zero unless it was found.
+type DataChecks struct {
 	Leak       *Leak
 	Mixed      *Mixed
 	Unfinished *Unfinished
@@ -41,8 +41,8 @@ type Unfinished struct {
 	Median, Share float64
 }
 
-// FindBlunders looks through the columns that have no role. Where is the filter that made the dataset.
-func FindBlunders(ctx context.Context, d *dataset.Dataset, m Ranking, where []string) (found Blunders, err error) {
+// CheckData looks through the columns that have no role. Where is the filter that made the dataset.
+func CheckData(ctx context.Context, d *dataset.Dataset, m Ranking, where []string) (found DataChecks, err error) {
 	if !d.HasOtherColumns() {
 		return found, nil
 	}
