@@ -91,3 +91,18 @@ func TestTheNextVersionFromThePageIsComparedInOneClick(t *testing.T) {
 		b.waitFor(".heading >> Version 2")
 	})
 }
+
+func TestTheOwnersAddressGivesAReaderThatViewAndNoOtherCut(t *testing.T) {
+	t.Parallel()
+	s, owner, reader := serve(t), newTab(t, "status of 4"), newTab(t, "status of 4")
+	d := s.save(modelOfSkill(0.3), skillOptions)
+	owner.own(d).open(s.url + "/d/" + d.ID + "?where=site%3Dnorth")
+	owner.until(`location.search.includes("seal=")`)
+	reader.open(owner.address().String()).waitFor(".summary [data-finding=quality]")
+	reader.fill("[name=threshold]", "0.3")
+	reader.until(`location.search.includes("threshold=0.3") && find(".heading").textContent.includes("north")`)
+	if eval[bool](reader, `Boolean(find("button >> Filter") || find(".chip .remove"))`) {
+		t.Error("a reader is offered a cut")
+	}
+	reader.open(strings.Replace(reader.address().String(), "north", "south", 1)).waitFor("main >> has not shared")
+}

@@ -70,8 +70,9 @@ func TestCommandLine(t *testing.T) {
 		exit      int
 		says      string
 	}{
-		{"eval " + caseFile("ten.csv"), 0, `(?s)AUC +0\.700.*TP +3\n.*Precision +0\.750`},
-		{"eval " + caseFile("margins.csv") + " --threshold -1", 0, `> -1\nTP +3\n`},
+		{"eval " + caseFile("ten.csv"), 0, `(?s)AUC is 0\.700.* 3 TP .*Precision +0\.750`},
+		{"eval --all " + caseFile("ten.csv"), 0, `(?s)AUC +0\.700.*TP +3\n.*Precision +0\.750`},
+		{"eval " + caseFile("margins.csv") + " --threshold -1", 0, `> -1\).*\nPositives +3 TP`},
 		{"eval " + caseFile("words.csv"), 1, `--positive Good or --positive Poor`},
 		{"eval " + caseFile("no-truth.csv"), 1, `--label`},
 		{"eval " + caseFile("censored.csv"), 1, `(?s)Line 26.*--skip-invalid`},

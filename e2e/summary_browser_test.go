@@ -100,7 +100,7 @@ func TestOneJobOnTheFraudExampleFromEndToEnd(t *testing.T) {
 		s.get(eval[string](b, `find("a >> %s").getAttribute("href")`, file)).want(t, 200, rows)
 	}
 	b.click(".dropping .remove")
-	b.waitFor("#bench-summary-markdown")
+	b.waitFor("[id$=summary-markdown]")
 
 	b.open(s.url + "/d/sample-fraud?best=youden&tab=slices&slice=amount")
 	b.fill(".slice input", "100, 1000")
@@ -108,7 +108,7 @@ func TestOneJobOnTheFraudExampleFromEndToEnd(t *testing.T) {
 	b.click(".spots button >> mistakes")
 	b.waitFor(".case-list tbody tr")
 	b.click("button >> Export")
-	if summary := b.text("#bench-summary-markdown"); strings.Contains(summary, "by hand") || !strings.Contains(summary, "held fixed") {
+	if summary := b.text("[id$=summary-markdown]"); strings.Contains(summary, "by hand") || !strings.Contains(summary, "held fixed") {
 		t.Errorf("the summary is %s", summary)
 	}
 	b.back()

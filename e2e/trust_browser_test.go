@@ -29,3 +29,17 @@ func TestTheClustersHaveOneControl(t *testing.T) {
 	b.choose("[name=cluster]", "None: they are independent")
 	b.until(`find(".overview").textContent.includes("157 cases:")`)
 }
+
+func TestTheReviewQueueOpensFromTheMatrix(t *testing.T) {
+	t.Parallel()
+	s, b := serve(t), newTab(t)
+	b.open(s.url + "/d/sample-fraud?where=split%3Dtest&threshold=0.2615&review_below=0.02")
+	for button, says := range map[string]string{ // by pandas
+		"[data-cell=fn][data-zone=review]": "65 positives go to review", "[data-cell=fn][data-zone=clear]": "25 positives were missed",
+	} {
+		b.click(button)
+		b.waitFor(".finding >> " + says)
+	}
+	b.click("button >> To review")
+	b.waitFor(".finding >> 1,054 cases go to review")
+}

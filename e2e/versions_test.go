@@ -217,7 +217,7 @@ func TestAPushGivesTheOutputAndExitStatusOfEval(t *testing.T) {
 		t.Errorf("exit %d with %q, but eval gave %d with %q", exit, stderr, wantExit, wantErr)
 	}
 	for line := range strings.Lines(want) {
-		if !strings.Contains(got, line) && !strings.Contains(line, ".csv") && !strings.HasPrefix(line, "Read as") {
+		if !strings.Contains(got, line) && !strings.Contains(line, ".csv") && !strings.Contains(line, "Read as") {
 			t.Errorf("eval prints %q, and push\n%s", line, got)
 		}
 	}
@@ -255,5 +255,16 @@ func TestEveryKindOfFileIsPushedAsItWouldBeSaved(t *testing.T) {
 	}
 	if pushed < 40 {
 		t.Errorf("only %d files were tried", pushed)
+	}
+}
+
+func TestOnlyTheOwnerOfTwoSeriesPairsThemWhoeverAsksFirst(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	for _, askers := range [][]*server{{s, s.reader()}, {s.reader(), s}} {
+		link := s.save(readCase("now.csv"), "keep=id").report() + "?baseline=" + s.save(readCase("before.csv"), "keep=id").ID
+		for _, asker := range askers {
+			asker.get(link).want(t, 200, fmt.Sprint(`"paired":`, asker == s))
+		}
 	}
 }

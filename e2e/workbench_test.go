@@ -149,7 +149,7 @@ func TestGoalsAndCostsAreSpelledOut(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	view := "/d/" + s.save(readCase("ten.csv"), "").ID + "?best=cost&cost_fn=5&partial_fpr=0.2&tab="
-	summary := parse(s.get(view + "export"))
+	summary := s.resultOf(parse(s.get(view + "export")))
 	for _, want := range []string{"chosen on this data, for the least cost", "A false alarm costs 1, and a miss 5", "| Cost | 4 |",
 		"Standardised partial AUC"} {
 		wantText(t, summary, "textarea", want)
@@ -181,7 +181,7 @@ func TestAFilterTravelsWithEveryLinkEmbedImageAndExport(t *testing.T) {
 	}).Length() < 20 {
 		t.Errorf("only %d links were checked", links.Length())
 	}
-	wantText(t, page, "textarea", says)
+	wantText(t, s.resultOf(page), "textarea", says)
 	for _, route := range []string{"/embed/d/sample-fraud", "/d/sample-fraud/chart/roc.svg", "/d/sample-fraud/chart/summary.svg"} {
 		s.get(route+"?"+where).want(t, 200, says)
 	}

@@ -106,7 +106,7 @@ func TestTwoThresholdsMakeThreeZones(t *testing.T) {
 	} {
 		r := enginetest.Evaluate(t, twoScales, "", "amount=amount&"+options)
 		got := r.Models[0].Zones
-		wantEqual(t, options, analysis.Zones{Clear: got.Clear, Review: got.Review, Flag: got.Flag}, want)
+		wantEqual(t, options, []analysis.Zone{got.Clear, got.Review, got.Flag}, []analysis.Zone{want.Clear, want.Review, want.Flag})
 		wantEqual(t, options+" is said to cross", warns(r, "crossed_thresholds"), want.Review.Positives == 0)
 	}
 }

@@ -108,6 +108,7 @@ func (s *Session) since(ctx context.Context, changes ...*analysis.Change) (work.
 	var matching dataset.Matching
 	var err error
 	if mayPair(s.Version(), s.old.Version()) {
+		key += " paired" // what is cached for an owner must not reach a reader, nor the reverse
 		matching, err = ask(ctx, s.door, s.data.shelf, work.Match(now, then, s.View.On, key))
 		err = s.old.data.grant.tell(s.data.grant.tell(err))
 	}

@@ -35,7 +35,9 @@ func (r *Report) Text(l i18n.Reader) string {
 			fmt.Fprintln(&out, s.Title)
 		}
 		for _, sentence := range s.Says {
-			fmt.Fprintln(&out, sentence.In(l))
+			if !slices.ContainsFunc(r.Leading(), sentence.Equal) {
+				fmt.Fprintln(&out, sentence.In(l))
+			}
 		}
 		writeAligned(&out, s.Table)
 	}

@@ -20,6 +20,8 @@ export function cellUnder(plot, event) {
   const fills = document.elementsFromPoint(event.clientX, event.clientY).map((under) => under.getAttribute("fill"));
   const cell = ["fp", "fn", "tp", "tn"].find((key) => fills.includes(`url(#fill-${key})`));
   const review = plot.querySelector(".review-zone")?.getBoundingClientRect();
-  const isInReview = review && review.left < event.clientX && event.clientX < review.right;
-  return all(`[data-cell="${cell}"]${isInReview ? '[data-zone="review"]' : ""}`)[0];
+  if (cell && review && review.left < event.clientX && event.clientX < review.right) {
+    return all(`[data-zone="review"][data-cell="${cell === "tp" ? "fn" : "tn"}"]`)[0];
+  }
+  return all(`[data-cell="${cell}"]`)[0];
 }

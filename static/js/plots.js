@@ -135,8 +135,12 @@ export function shade(plot) {
   const drawing = drawings.get(plot);
   if (!drawing?.chart.splits.length) return;
   const { left, width } = drawing.grid;
-  const cut = `${left + width * Number(all(".cursor", plot)[0].style.getPropertyValue("--x"))}px`;
+  const [flagging] = all(".cursor", plot);
+  const [clearing = flagging] = all(".cursor.second", plot);
   for (const fills of drawing.chart.splits) {
+    // A positive is missed only once it is cleared.
+    const cursor = fills.includes("url(#fill-fn)") ? clearing : flagging;
+    const cut = `${left + width * Number(cursor.style.getPropertyValue("--x"))}px`;
     for (const [side, edge] of ["0", "100%"].entries()) {
       const clip = `polygon(${edge} 0, ${cut} 0, ${cut} 100%, ${edge} 100%) view-box`;
       for (const region of all(`[fill="${fills[side]}"]`, plot)) region.style.clipPath = clip;

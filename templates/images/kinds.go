@@ -1,6 +1,7 @@
 package images
 
 import (
+	"math"
 	"slices"
 
 	"github.com/roclab/roclab/internal/analysis"
@@ -23,7 +24,8 @@ func (p *pen) heading(s Subject, headline, subtitle string) box {
 	room := p.width - 2*margin
 	p.text(margin, margin+20, flushLeft, 24, bold, ink, shorten(title, 24, bold, room-measure(headline, 24, bold)-margin))
 	p.text(p.width-margin, margin+20, flushRight, 24, bold, charts.Curve, headline)
-	p.text(margin, margin+48, flushLeft, 17, regular, muted, shorten(subtitle, 17, regular, room))
+	size := min(17, max(14, math.Floor(room/measure(subtitle, 1, regular))))
+	p.text(margin, margin+48, flushLeft, size, regular, muted, shorten(subtitle, size, regular, room))
 	top := float64(margin + 48)
 	for _, caveat := range report.Caveats(s.Results) {
 		top += 22
@@ -149,8 +151,8 @@ func (p *pen) matrix(b box, m *analysis.Model) {
 			if o.Amount != nil {
 				name = i18n.T(p.lang, "{{.cell}}, worth {{amount .amount}}", "cell", name, "amount", *o.Amount)
 			}
-			p.text(left+width/2, middle-size, centred, min(24*size, (width-gap)/measure(count, 1, bold)), bold, ink, count)
-			p.text(left+width/2, middle+19*size, centred, min(14*size, (width-gap)/measure(name, 1, regular)), regular, ink, name)
+			p.text(left+width/2, middle-size, centred, min(24*size, 0.9*width/measure(count, 1, bold)), bold, ink, count)
+			p.text(left+width/2, middle+19*size, centred, min(14*size, 0.9*width/measure(name, 1, regular)), regular, ink, name)
 		}
 	}
 }

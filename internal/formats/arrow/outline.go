@@ -26,6 +26,9 @@ type outline struct {
 	rows    int
 	// lacksEndMark means that some stream just stops, as it would if it had been cut off between two batches.
 	lacksEndMark bool
+	// views counts the columns of views in a batch of rows, and in each dictionary by its id.
+	views             int
+	viewsInDictionary map[int64]int
 }
 
 func read(file *io.SectionReader, at, n int64) []byte {
@@ -64,12 +67,12 @@ func (o *outline) message(file *io.SectionReader, at int64) (kind byte, end int6
 	require(body >= 0 && body <= file.Size())
 	switch header := message.child(2); kind {
 	case schemaMessage:
-		header.checkSchema()
+		o.checkSchema(header)
 	case dictionaryMessage:
-		header.child(1).checkBatch()
+		header.child(1).checkBatch(o.viewsInDictionary[header.GetInt64Slot(slot(0), 0)])
 	default:
 		require(kind == batchMessage)
-		o.rows += header.checkBatch()
+		o.rows += header.checkBatch(o.views)
 	}
 	return kind, at + 4 + size + body
 }
@@ -108,15 +111,16 @@ func outlineOfFile(file *io.SectionReader) *outline {
 	size := int32At(file, file.Size()-trailer)
 	footerStart := file.Size() - trailer - size
 	footer := rootOf(read(file, footerStart, size))
-	footer.child(1).checkSchema()
+	o.checkSchema(footer.child(1))
 	footer.checkPairs(4)
 	var last, total int64
-	for _, field := range []int{2, 3} { // the dictionaries, then the batches
+	for field, listed := range map[int]byte{2: dictionaryMessage, 3: batchMessage} {
 		start, n := footer.vector(field, blockBytes)
 		for i := range n {
 			block := start + i*blockBytes
 			at, metadata, body := footer.GetInt64(block), int64(footer.GetInt32(block+8)), footer.GetInt64(block+16)
-			_, end := o.message(file, at)
+			kind, end := o.message(file, at)
+			require(kind == listed)
 			last, total = max(last, end), total+end-at
 			require(metadata > 0 && body >= 0 && body <= footerStart && at+metadata+body <= footerStart && total <= footerStart)
 		}
@@ -177,31 +181,44 @@ func (t flatTable) checkPairs(field int) {
 	}
 }
 
-func (t flatTable) checkSchema() {
-	t.checkPairs(2)
-	for _, field := range t.children(1) {
-		field.checkField(0)
+func (o *outline) checkSchema(schema flatTable) {
+	schema.checkPairs(2)
+	o.views, o.viewsInDictionary = 0, map[int64]int{}
+	for _, field := range schema.children(1) {
+		o.views += o.checkField(field, 0)
 	}
 }
 
-func (t flatTable) checkField(depth int) {
-	const deepest = 64
+// checkField returns how many columns of views the field takes in its batch.
+func (o *outline) checkField(field flatTable, depth int) (views int) {
+	const deepest, binaryView, textView = 64, 23, 24
 	require(depth < deepest)
-	t.vector(0, 1) // its name
-	t.checkPairs(6)
-	for _, child := range t.children(5) {
-		child.checkField(depth + 1)
+	field.vector(0, 1) // its name
+	field.checkPairs(6)
+	if kind := field.GetByteSlot(slot(2), 0); kind == binaryView || kind == textView {
+		views++
 	}
+	for _, child := range field.children(5) {
+		views += o.checkField(child, depth+1)
+	}
+	if isEncoded := field.Offset(slot(4)) != 0; !isEncoded {
+		return views
+	}
+	encoding := field.child(4)
+	id := encoding.GetInt64Slot(slot(0), 0)
+	o.viewsInDictionary[id] = max(o.viewsInDictionary[id], views)
+	return 0
 }
 
 // checkBatch returns its number of rows.
-func (t flatTable) checkBatch() int {
+func (t flatTable) checkBatch(views int) int {
 	const structBytes, mostRows = 16, 1 << 40
 	rows := t.GetInt64Slot(slot(0), 0)
 	require(rows >= 0 && rows <= mostRows)
 	t.vector(1, structBytes)
 	_, buffers := t.vector(2, structBytes)
-	start, n := t.vector(4, 8) // how many buffers each column of views has
+	start, n := t.vector(4, 8)                         // how many buffers each column of views has
+	require(int(n) >= views || t.Offset(slot(4)) == 0) // or the library reads on past the list
 	for i := range n {
 		require(t.GetUint64(start+8*i) <= uint64(buffers))
 	}
