@@ -110,7 +110,8 @@ func TestAPushToAServerStartsASeriesAndThenAddsToIt(t *testing.T) {
 		flags []string
 		says  string
 	}{
-		{0.2, []string{"--label", "outcome", "--positive", "ill", "--score", "risk"}, "version 1"}, {0.2, nil, "version 1"}, {0.5, nil, "version 2"},
+		{0.2, []string{"--label", "outcome", "--positive", "ill", "--score", "risk"}, "version 1"},
+		{0.2, nil, "version 1"}, {0.5, nil, "version 2"},
 	} {
 		stdout, stderr, exit := to.push(writeFile(t, "scores.csv", modelOfSkill(step.skill)), step.flags...)
 		if exit != 0 || !strings.Contains(stderr, step.says) || !strings.Contains(stdout, "AUC") {

@@ -178,7 +178,8 @@ func TestOldFilteredLinksSayWhyTheyStopAndTheOperatorCanRestoreThem(t *testing.T
 		flags  []string
 		status int
 	}{{nil, 403}, {[]string{"--all"}, 200}, {[]string{"--all", "--undo"}, 403}} {
-		if _, stderr, exit := roclab("", append([]string{"datasets", "public", "--db", s.db}, step.flags...)...); (exit == 0) != (step.flags != nil) {
+		_, stderr, exit := roclab("", append([]string{"datasets", "public", "--db", s.db}, step.flags...)...)
+		if (exit == 0) != (step.flags != nil) {
 			t.Fatal(exit, stderr)
 		}
 		for _, route := range filtered {

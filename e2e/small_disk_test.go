@@ -51,7 +51,8 @@ func TestOnASmallDiskThatIsFullDeletingWorksAndMakesRoom(t *testing.T) {
 		s.get(d.report()).want(t, 404)
 	}
 	eventually(t, "the deleted data has left the disk", func() bool {
-		return !bytes.Contains(append(must(os.ReadFile(folder+"/roclab.db")), must(os.ReadFile(folder+"/roclab.db-wal"))...), []byte("a-marked-note"))
+		stored := append(must(os.ReadFile(folder+"/roclab.db")), must(os.ReadFile(folder+"/roclab.db-wal"))...)
+		return !bytes.Contains(stored, []byte("a-marked-note"))
 	})
 	for _, d := range append(all[4:], s.save(file, keepingAll)) {
 		if s.everyCell(d.ID) != cells {

@@ -71,7 +71,8 @@ func (h *Handlers) withTypedCondition(ctx context.Context, id string, q *query.R
 	if !isTyped {
 		return view
 	}
-	_, err := h.Engine.Open(ctx, id, query.Read(""), param.View{Generator: view.Generator, Latest: view.Latest, Use: view.Use, Seals: view.Seals, Choice: narrowed.Choice})
+	rowsAlone := param.View{Generator: view.Generator, Latest: view.Latest, Use: view.Use, Seals: view.Seals, Choice: narrowed.Choice}
+	_, err := h.Engine.Open(ctx, id, query.Read(""), rowsAlone)
 	if p := problem.From(err); p != nil && p.Parameter == "where" {
 		columns.Refuse(q, p)
 		return view

@@ -234,7 +234,8 @@ func heightAt(band metrics.Band, x float64) analysis.IntervalEstimate {
 	at := max(1, slices.IndexFunc(band, func(b metrics.Bounds) bool { return b.X >= x }))
 	left, right := band[at-1], band[at]
 	along := (x - left.X) / (right.X - left.X)
-	return analysis.IntervalEstimate{Interval: &metrics.Interval{left.Low + along*(right.Low-left.Low), left.High + along*(right.High-left.High)}}
+	between := metrics.Interval{left.Low + along*(right.Low-left.Low), left.High + along*(right.High-left.High)}
+	return analysis.IntervalEstimate{Interval: &between}
 }
 
 func TestIntervalsHold_Long(t *testing.T) {

@@ -89,7 +89,8 @@ func NewSnapshot(r *Results) Snapshot {
 		s.Headline = IntervalEstimate{Value: r.Headline.Value}
 	}
 	for _, m := range r.Models {
-		own := ModelSnapshot{Name: m.Name, AUC: m.AUC, Threshold: m.Point.Threshold, Counts: m.Point.Counts, Metrics: map[string]IntervalEstimate{}}
+		own := ModelSnapshot{Name: m.Name, AUC: m.AUC, Threshold: m.Point.Threshold, Counts: m.Point.Counts}
+		own.Metrics = map[string]IntervalEstimate{}
 		for _, d := range metrics.Definitions() {
 			own.Metrics[d.Key] = m.Point.Estimate(d)
 		}

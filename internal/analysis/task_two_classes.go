@@ -87,7 +87,7 @@ func (twoClasses) Select(focus Rule, l param.Listing) Selection {
 		isMostPositiveFirst, first = false, param.ToClear
 	}
 	s := Selection{
-		Key:          fmt.Sprint("classes ", classes),
+		Key:          fmt.Sprintf("classes %d", classes),
 		Has:          func(i int) bool { return slices.Contains(classes, focus.Sample.Classes[i]) },
 		HighestFirst: isMostPositiveFirst != focus.LowerIsPositive(),
 		Skips:        func(score float64) bool { return focus.Action(score) == first && !isListed(first) },

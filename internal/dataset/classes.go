@@ -39,7 +39,7 @@ func (r *twoClassReader) nameClasses() ([]problem.Note, error) {
 	switch {
 	case r.Chosen.Lists != nil && len(all) == 1: // checkClasses names the class that is lacking
 		return nil, nil
-	case len(all) == 1 && r.oneClassWillDo && (r.label.positive == "" && all.Plain() || r.label.positive != "" && r.label.has(r.label.positive)):
+	case len(all) == 1 && r.oneClassWillDo && r.label.tellsClass(all):
 		return nil, nil
 	case len(all) == 1:
 		return nil, oneLabel.With("label", r.Labels[0], "column", r.label.Name, "filtered", r.Filtered > 0).At(0, r.label.Name)

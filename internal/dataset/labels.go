@@ -70,3 +70,11 @@ func (l labelColumn) verdicts(n *numbers) func(table.Value) float64 {
 	n.levels = make([][]string, 2)
 	return n.byLevel(l.classOfVerdict)
 }
+
+// tellsClass reports whether some labels can be put in their classes, even if they are all of one.
+func (l labelColumn) tellsClass(some roles.Labels) bool {
+	if l.positive == "" {
+		return some.Plain()
+	}
+	return l.has(l.positive)
+}

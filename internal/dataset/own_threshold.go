@@ -29,9 +29,12 @@ func (d *Description) TellsThreshold(position int) bool {
 
 // findOwnThresholds finds the cut that gave any predictions in the file.
 func findOwnThresholds(ctx context.Context, d Dataset) (Dataset, []problem.Note, error) {
+	if d.Task() != param.Binary || d.Chosen.Verdict != 0 || d.Chosen.PerCluster != "" {
+		return d, nil, nil
+	}
 	var notes []problem.Note
 	for _, position := range d.Chosen.Predictions {
-		if d.Table.At(position) == nil || d.Chosen.Has(position) || d.Task() != param.Binary || d.Chosen.Verdict != 0 || d.Chosen.PerCluster != "" {
+		if d.Table.At(position) == nil || d.Chosen.Has(position) {
 			continue
 		}
 		labels, err := readLabels(ctx, &d)

@@ -125,9 +125,9 @@ func (s *Session) differenceSince(ctx context.Context, of []*analysis.Change, me
 }
 
 // fillDifferences gives each difference that a requirement names its interval.
-func (s *Session) fillDifferences(ctx context.Context, r *analysis.Results, needs analysis.Needs) error {
+func (s *Session) fillDifferences(ctx context.Context, r *analysis.Results, _ analysis.Needs) error {
 	for _, asked := range analysis.AskedDifferences(r.Data, &s.View) {
-		difference, err := s.difference(ctx, r, asked, needs)
+		difference, err := s.difference(ctx, r, asked)
 		p := problem.Mendable(err)
 		if err != nil && p == nil {
 			return err
@@ -138,7 +138,7 @@ func (s *Session) fillDifferences(ctx context.Context, r *analysis.Results, need
 }
 
 // difference gives nil where there is nothing to compare with, or while the threshold is being dragged.
-func (s *Session) difference(ctx context.Context, r *analysis.Results, of analysis.Asked, needs analysis.Needs) (*metrics.Estimate, error) {
+func (s *Session) difference(ctx context.Context, r *analysis.Results, of analysis.Asked) (*metrics.Estimate, error) {
 	rival := slices.IndexFunc(r.Models, func(m *analysis.Model) bool { return m.Name == of.Rival })
 	judged := r.Baseline.OfAll(r.Judged)
 	var difference metrics.Estimate

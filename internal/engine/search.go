@@ -39,7 +39,9 @@ func (s *Session) fillSearch(ctx context.Context, r *analysis.Results, needs ana
 	if found.WeakSpots != nil {
 		r.WeakSpots = found.WeakSpots.WithoutPersonal()
 	}
-	decidesAlike := func(a, b *analysis.Model) bool { return a.Name == b.Name && a.Point.Counts == b.Point.Counts }
+	decidesAlike := func(a, b *analysis.Model) bool {
+		return a.Name == b.Name && a.Point.Counts == b.Point.Counts && a.Clearing().Counts == b.Clearing().Counts
+	}
 	if !slices.EqualFunc(found.Judged, r.Judged, decidesAlike) {
 		r.SearchedAt = found.Focus
 	}

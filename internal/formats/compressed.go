@@ -43,8 +43,9 @@ var (
 	zstdName       = i18n.Stored("format.zstd", "zstd")
 	compressedFile = i18n.Phrase("compressed file")
 
-	wideWindow = problem.Define(problem.TooLarge, "This file was compressed with a window of more than {{bytes .most}}, as by zstd --long=31, "+
-		"and would take too much memory to unpack. Unpack it, or compress it with the usual settings.")
+	wideWindow = problem.Define(problem.TooLarge,
+		"This file was compressed with a window of more than {{bytes .most}}, as by zstd --long=31, "+
+			"and would take too much memory to unpack. Unpack it, or compress it with the usual settings.")
 )
 
 // windowed names the cause when a decoder refuses a stream for the memory that it asks for.

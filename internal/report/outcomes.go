@@ -77,8 +77,10 @@ var (
 		{param.TN, param.ToReview, "Negatives to review", "{{count .n}} negatives go to review. Those that looked most positive come first."},
 		{"", param.ToClear, "Cleared", "{{count .n}} cases were cleared. Those that looked most negative come first."},
 		{"", param.ToFlag, "Flagged", "{{count .n}} cases were flagged. Those that looked most positive come first."},
-		{param.FN, "", "Positives not flagged", "{{count .n}} positives were cleared or go to review. Those that looked most negative come first."},
-		{param.TN, "", "Negatives not flagged", "{{count .n}} negatives were cleared or go to review. Those that looked most negative come first."},
+		{param.FN, "", "Positives not flagged",
+			"{{count .n}} positives were cleared or go to review. Those that looked most negative come first."},
+		{param.TN, "", "Negatives not flagged",
+			"{{count .n}} negatives were cleared or go to review. Those that looked most negative come first."},
 	}
 	noList = ListName{Name: "Cases", holds: "No case is in both that cell and that zone."}
 )

@@ -156,7 +156,8 @@ func (twoClasses) fill(l i18n.Reader, out *JSON, r *analysis.Results) (judged an
 	d := r.Data
 	out.Positives = new(d.Size[analysis.Positive])
 	out.Negatives = new(d.Size[analysis.Negative])
-	out.SkippedByClass = &analysis.ByClass{Positives: float64(d.SkippedOf[analysis.Positive]), Negatives: float64(d.SkippedOf[analysis.Negative])}
+	skipped := d.SkippedOf
+	out.SkippedByClass = &analysis.ByClass{Positives: float64(skipped[analysis.Positive]), Negatives: float64(skipped[analysis.Negative])}
 	out.Positive = new(d.Positive)
 	out.Comparisons = each(r.Comparisons, newComparison)
 	for _, m := range r.Models {

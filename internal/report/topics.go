@@ -16,9 +16,11 @@ type Topic struct {
 	// asked, unless nil, says whether a view's whole report has the topic.
 	asked func(*param.View) bool
 	// sections gives its tables in a whole report, and fill, unless nil, its part of the JSON.
-	sections func(i18n.Reader, *Report) []Section
+	sections layout
 	fill     func(i18n.Reader, *analysis.Results, *JSON)
 }
+
+type layout = func(i18n.Reader, *Report) []Section
 
 // Topics is a list of them.
 type Topics = []*Topic
@@ -118,7 +120,7 @@ func onlyIf(isWanted bool, needs analysis.Needs) analysis.Needs {
 	return 0
 }
 
-func sectionIf(has func(*analysis.Results) bool, section func(i18n.Reader, *analysis.Results) Section) func(i18n.Reader, *Report) []Section {
+func sectionIf(has func(*analysis.Results) bool, section func(i18n.Reader, *analysis.Results) Section) layout {
 	return func(l i18n.Reader, r *Report) []Section {
 		if !has(r.Results) {
 			return nil

@@ -49,7 +49,8 @@ func weakSpotsSection(l i18n.Reader, r *analysis.Results) Section {
 	for _, spot := range w.Spots[:min(len(w.Spots), most)] {
 		t.add(text(SpotFinding(spot).In(l)), text(i18n.PValue(l, spot.PHolm)))
 	}
-	return Section{Title: i18n.T(l, "Weak spots"), Says: []i18n.Message{i18n.Sentences(WeakSpotsFinding(w), SearchedAt(r), Restating(w))}, Table: t}
+	says := i18n.Sentences(WeakSpotsFinding(w), SearchedAt(r), Restating(w))
+	return Section{Title: i18n.T(l, "Weak spots"), Says: []i18n.Message{says}, Table: t}
 }
 
 var restating = i18n.Phrase("{{list .columns}} {{if one .n}}was{{else}}were{{end}} not searched: " +
@@ -63,8 +64,8 @@ func Restating(w *analysis.WeakSpots) i18n.Message {
 	return restating.With("columns", w.Restating, "n", len(w.Restating))
 }
 
-var asShared = i18n.Phrase("That is {{if .single}}of {{quote .model}} at {{exact .threshold}}, the threshold{{else}}at the thresholds{{end}} " +
-	"that this link was shared with.")
+var asShared = i18n.Phrase("That is {{if .single}}of {{quote .model}} at {{exact .threshold}}, the threshold" +
+	"{{else}}at the thresholds{{end}} that this link was shared with.")
 
 // SearchedAt tells a reader that the weak spots have not followed a change of threshold. It is zero if there was none.
 func SearchedAt(r *analysis.Results) i18n.Message {

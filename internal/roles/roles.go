@@ -104,7 +104,8 @@ func (r Roles) IsScore(position int) bool {
 
 // IsClassTruth reports whether a column is the truth of one class or label among many.
 func (r Roles) IsClassTruth(position int) bool {
-	return len(r.Classes) > 0 && r.Classes[0].Truth != 0 && slices.ContainsFunc(r.Classes, func(c ClassColumns) bool { return c.Truth == position })
+	isIt := func(c ClassColumns) bool { return c.Truth == position }
+	return len(r.Classes) > 0 && r.Classes[0].Truth != 0 && slices.ContainsFunc(r.Classes, isIt)
 }
 
 var (

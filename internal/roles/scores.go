@@ -126,7 +126,8 @@ func (g *Guess) notePassedOver(scores, named, unreadable []*column) {
 	})
 	if len(suspects) == 1 && g.Verdict == 0 {
 		g.Suspect = suspects[0].Position
-		g.Remarks = append(g.Remarks, remark("verdict", warning.ConfidenceScores, confidence.With("score", scores[0].Name, "verdict", suspects[0].Name)))
+		message := confidence.With("score", scores[0].Name, "verdict", suspects[0].Name)
+		g.Remarks = append(g.Remarks, remark("verdict", warning.ConfidenceScores, message))
 	}
 }
 

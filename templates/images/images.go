@@ -81,7 +81,10 @@ var kinds = []Kind{
 		draw: forTwo(drawPaper), topics: report.Topics{report.WithRivals},
 	},
 	{Key: "rates", Name: "Metrics against the threshold", width: 900, height: 520, draw: forTwo(drawRates)},
-	{Key: "cost", Name: "Cost against the threshold", width: 900, height: 520, draw: forTwo(drawCost), topics: report.Topics{report.WithLeastCost}},
+	{
+		Key: "cost", Name: "Cost against the threshold", width: 900, height: 520,
+		draw: forTwo(drawCost), topics: report.Topics{report.WithLeastCost},
+	},
 	{Key: "log-roc", Name: "ROC for rare events", width: 600, height: 660, draw: forTwo(drawCurve(charts.LogROC, headline))},
 	{Key: "det", Name: "DET curve", width: 600, height: 660, draw: forTwo(drawCurve(charts.DET, equalErrorRate))},
 	{Key: "gain", Name: "Gain", width: 600, height: 660, draw: forTwo(drawCurve(charts.Gain, headline))},

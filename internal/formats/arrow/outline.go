@@ -126,7 +126,7 @@ func outlineOfFile(file *io.SectionReader) *outline {
 		}
 	}
 	// Of two files in a row, the second's footer could be read with the first's batches.
-	require(last == 0 || footerStart-last < 8+int64(size)/2)
+	require(last == 0 || footerStart-last < 8+size/2)
 	return o
 }
 
