@@ -42,6 +42,9 @@ type Needs uint32
 // Each of these fills the field of that name, in [Results] or in each [Model].
 const (
 	NeedCurves Needs = 1 << iota
+	// NeedCurveBands adds the confidence bands to the curves.
+	NeedCurveBands
+	NeedFolds
 	NeedCalibration
 	NeedFit
 	NeedReliability
@@ -64,12 +67,19 @@ const (
 	NeedFacet
 	NeedSplit
 	NeedHistory
-	// NeedChecks fills DataChecks, OverTime and CalibrationTest.
-	NeedChecks
+	NeedDataChecks
+	NeedOverTime
+	NeedCalibrationTest
 
 	// NeedRivals adds the models that are not in focus.
 	NeedRivals
 )
+
+// NeedSearch has those whose results come from columns that a view does not name.
+const NeedSearch = NeedDataChecks | NeedOverTime | NeedWeakSpots
+
+// ofOneRanking has those that speak of a single ranking of two classes.
+const ofOneRanking = NeedCurveBands | NeedFolds | NeedCalibration | NeedPartialAUC
 
 // Has reports whether any of some needs is among them.
 func (n Needs) Has(some Needs) bool { return n&some != 0 }

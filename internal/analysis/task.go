@@ -15,6 +15,8 @@ import (
 type Task interface {
 	// Fit takes from a view what the task has no use for. It notes in q what would otherwise go unanswered.
 	Fit(v *param.View, q *query.Reader)
+	// Lacks has the needs that mean nothing for it. They are passed over.
+	Lacks() Needs
 	// Judges reports whether a model's decisions count, given the model in focus.
 	Judges(model, focus string) bool
 	// CanSearch reports whether any threshold could serve a goal better than another.

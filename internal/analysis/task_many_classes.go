@@ -79,6 +79,8 @@ const AnyClass = "*"
 
 var aClass = i18n.Phrase("one of the classes, which are {{list .classes}}")
 
+func (manyClasses) Lacks() Needs { return ofOneRanking }
+
 func (t manyClasses) Fit(v *param.View, q *query.Reader) {
 	refuseOneRanking(v, q)
 	refuse(q, "zone")

@@ -40,6 +40,8 @@ func (t manyLabels) Fit(v *param.View, q *query.Reader) {
 	v.NameThresholds(q, t.names)
 }
 
+func (manyLabels) Lacks() Needs { return ofOneRanking | NeedOverTime | NeedCalibrationTest }
+
 func (manyLabels) Judges(string, string) bool { return true }
 
 func (t manyLabels) SumUp(r *Results) {

@@ -22,6 +22,8 @@ func (twoClasses) Fit(v *param.View, _ *query.Reader) {
 // dropMatrixOptions clears what only a matrix of many classes has.
 func dropMatrixOptions(v *param.View) { v.Actual, v.Predicted, v.Shares, v.Around = "", "", "", "" }
 
+func (twoClasses) Lacks() Needs { return 0 }
+
 func (twoClasses) Judges(model, focus string) bool { return model == focus }
 
 func (twoClasses) CanSearch(m Ranking) bool {

@@ -50,7 +50,8 @@ func (s *Session) baseline(ctx context.Context, now *analysis.Results, needs ana
 	}
 	s.old.View = analysis.BaselineView(now, s.old.Data(), namesakes)
 	s.old.View.Sealer = data.grant.sealsFor
-	then, err := s.old.judgeModels(ctx, needs&(analysis.NeedCurves|analysis.NeedRivals|analysis.NeedCalibration))
+	const ofBoth = analysis.NeedCurves | analysis.NeedCurveBands | analysis.NeedRivals | analysis.NeedCalibration
+	then, err := s.old.judgeModels(ctx, needs&ofBoth)
 	if err != nil {
 		return nil, err
 	}
@@ -83,13 +84,13 @@ func (s *Session) change(ctx context.Context, now, then *analysis.Model) (*analy
 	if err != nil {
 		return nil, err
 	}
-	drift, err := ask(ctx, s.door, s.data.shelf, work.Drift(since, s.View.BandEdges))
+	drift, err := ask(ctx, s.door, s.data.caches, work.Drift(since, s.View.BandEdges))
 	if err != nil {
 		return nil, err
 	}
 	change := analysis.NewChange(now, then, drift, &s.View)
 	if change.Paired && !s.View.IsDragging {
-		change.Changed, err = ask(ctx, s.door, s.data.shelf, work.Changed(since))
+		change.Changed, err = ask(ctx, s.door, s.data.caches, work.Changed(since))
 	}
 	return change, err
 }
@@ -109,7 +110,7 @@ func (s *Session) since(ctx context.Context, changes ...*analysis.Change) (work.
 	var err error
 	if mayPair(s.Version(), s.old.Version()) {
 		key += " paired" // what is cached for an owner must not reach a reader, nor the reverse
-		matching, err = ask(ctx, s.door, s.data.shelf, work.Match(now, then, s.View.On, key))
+		matching, err = ask(ctx, s.door, s.data.caches, work.Match(now, then, s.View.On, key))
 		err = s.old.data.grant.tell(s.data.grant.tell(err))
 	}
 	contrast := func() analysis.Contrast { return analysis.BetweenDatasets(now, then, matching) }
@@ -121,7 +122,7 @@ func (s *Session) differenceSince(ctx context.Context, of []*analysis.Change, me
 	if err != nil {
 		return metrics.Estimate{}, err
 	}
-	return ask(ctx, s.door, s.data.shelf, work.Difference(since, metric, s.View.Goal.Beta, atThreshold))
+	return ask(ctx, s.door, s.data.caches, work.Difference(since, metric, s.View.Goal.Beta, atThreshold))
 }
 
 // fillDifferences gives each difference that a requirement names its interval.
@@ -148,7 +149,7 @@ func (s *Session) difference(ctx context.Context, r *analysis.Results, of analys
 		return nil, nil
 	case rival >= 0:
 		sides := work.Rivals(s.data.Ranked, s.rule(r.Focus), s.rule(r.Models[rival]))
-		difference, err = ask(ctx, s.door, s.data.shelf, work.Difference(sides, of.Metric, s.View.Goal.Beta, true))
+		difference, err = ask(ctx, s.door, s.data.caches, work.Difference(sides, of.Metric, s.View.Goal.Beta, true))
 	case judged != nil:
 		difference, err = s.differenceSince(ctx, judged, of.Metric, true)
 	default:

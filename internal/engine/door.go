@@ -71,14 +71,14 @@ func run[T any](ctx context.Context, d door, q work.Query[T]) (result T, err err
 	return q.Run(ctx)
 }
 
-// shelf is where the results about one dataset are kept.
-type shelf struct {
+// caches says where the results about one dataset are kept.
+type caches struct {
 	// key starts the key of each. That of a saved dataset starts with its id.
 	key          string
 	large, small *cache
 }
 
-func placeOf[T any](s shelf, q work.Query[T]) (in *cache, key string) {
+func placeOf[T any](s caches, q work.Query[T]) (in *cache, key string) {
 	key = s.key + "#" + q.Key
 	if q.Large {
 		return s.large, key
@@ -86,8 +86,8 @@ func placeOf[T any](s shelf, q work.Query[T]) (in *cache, key string) {
 	return s.small, key
 }
 
-// ask returns a query's result from the shelf, or else runs it.
-func ask[T any](ctx context.Context, d door, s shelf, q work.Query[T]) (T, error) {
+// ask returns a query's result from the caches, or else runs it.
+func ask[T any](ctx context.Context, d door, s caches, q work.Query[T]) (T, error) {
 	if q.Key == "" {
 		return run(ctx, d, q)
 	}
@@ -109,7 +109,7 @@ type batch struct {
 }
 
 // add has a query's result put in a place by the time that the batch has run.
-func add[T any](b *batch, s shelf, q work.Query[T], into *T) {
+func add[T any](b *batch, s caches, q work.Query[T], into *T) {
 	in, key := placeOf(s, q)
 	if kept, found := in.get(key); found {
 		*into = kept.(T)

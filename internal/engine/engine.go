@@ -108,10 +108,10 @@ func (e *Engine) baselineOrigin(of analysis.Version, v param.View) origin {
 // origin ranks a choice from one table.
 type origin func(context.Context, door, param.Choice) (*ranked, error)
 
-// ranked is a dataset, with the shelf for its results.
+// ranked is a dataset, with the caches for its results.
 type ranked struct {
 	*analysis.Ranked
-	shelf
+	caches
 	grant     grant
 	described *analysis.Description
 }
@@ -124,9 +124,9 @@ func (r *ranked) description() *analysis.Description {
 	return r.described
 }
 
-func rank(ctx context.Context, d door, g grant, s shelf, q work.Query[*analysis.Ranked]) (*ranked, error) {
+func rank(ctx context.Context, d door, g grant, s caches, q work.Query[*analysis.Ranked]) (*ranked, error) {
 	data, err := ask(ctx, d, s, q)
-	return &ranked{Ranked: data, shelf: s, grant: g}, err
+	return &ranked{Ranked: data, caches: s, grant: g}, err
 }
 
 func choiceKey(c param.Choice) string {
@@ -141,7 +141,7 @@ func (e *Engine) origin(g grant, generator *simulate.Params) origin {
 	if g.ID == param.DemoID {
 		return func(ctx context.Context, d door, choice param.Choice) (*ranked, error) {
 			p := *generator
-			s := shelf{param.GeneratorQuery(p) + "&" + choiceKey(choice), e.generated, e.results}
+			s := caches{param.GeneratorQuery(p) + "&" + choiceKey(choice), e.generated, e.results}
 			generate := func() (*dataset.Source, error) { return dataset.Generate(p) }
 			q := work.Rank(generate, p.Cases*(1+len(choice.Where)), choice, nil)
 			q.Cost.Bytes = 0 // it is small, and a student's slider must not wait for an upload
@@ -153,7 +153,7 @@ func (e *Engine) origin(g grant, generator *simulate.Params) origin {
 		if err != nil {
 			return nil, err
 		}
-		s := shelf{g.ID + "/" + choiceKey(choice), e.ranked, e.results}
+		s := caches{g.ID + "/" + choiceKey(choice), e.ranked, e.results}
 		data, err := rank(ctx, d, g, s, rankSource(source, choice, nil))
 		if err != nil {
 			return nil, g.tell(adviseUpload(err))

@@ -33,7 +33,7 @@ func (f *File) origin(name string) origin {
 			}
 		}
 		choice = param.Choice{Where: choice.Where, OneClassWillDo: choice.OneClassWillDo}
-		s := shelf{name + "/" + choiceKey(choice), own, own}
+		s := caches{name + "/" + choiceKey(choice), own, own}
 		return rank(ctx, d, grant{Version: unsaved("")}, s, rankSource(source, choice, f.Prepare))
 	}
 }

@@ -28,8 +28,8 @@ var steps = []step{
 	{analysis.NeedDifferences, (*Session).fillDifferences},
 	{analysis.NeedComparisons, (*Session).fillComparisons},
 	{analysis.NeedCases, (*Session).fillCases},
-	{analysis.NeedChecks, (*Session).fillCalibrationTest},
-	{analysis.NeedChecks | analysis.NeedWeakSpots, (*Session).fillSearch},
+	{analysis.NeedCalibrationTest, (*Session).fillCalibrationTest},
+	{analysis.NeedSearch, (*Session).fillSearch},
 	{analysis.NeedBootstrap, (*Session).fillBootstrap},
 	{analysis.NeedWorking, (*Session).fillWorking},
 	{analysis.NeedSpellings, (*Session).fillSpellings},
@@ -40,6 +40,7 @@ var steps = []step{
 // Results works out what is needed. Whatever takes a pass over the rows is cached, so
 // asking again at another threshold costs the same at any size.
 func (s *Session) Results(ctx context.Context, needs analysis.Needs) (*analysis.Results, error) {
+	needs &^= s.data.Task.Lacks()
 	if needs.Has(analysis.NeedCases) && s.View.Cell.OfChange() {
 		needs |= analysis.NeedBaseline
 	}
@@ -48,7 +49,7 @@ func (s *Session) Results(ctx context.Context, needs analysis.Needs) (*analysis.
 		return nil, err
 	}
 	if s.tuning != nil {
-		shared, err := ask(ctx, s.door, s.data.shelf, work.SharedRows(s.data.Data, s.tuning.Data, s.tuning.key))
+		shared, err := ask(ctx, s.door, s.data.caches, work.SharedRows(s.data.Data, s.tuning.Data, s.tuning.key))
 		if err != nil {
 			return nil, err
 		}
@@ -114,16 +115,16 @@ func (s *Session) setUp(name string, sharesThreshold bool) analysis.Setup {
 func (s *Session) searched() *ranked { return cmp.Or(s.tuning, s.data) }
 
 func (s *Session) addPasses(b *batch, setup analysis.Setup, needs analysis.Needs, into *analysis.Passes) {
-	m, v, own := setup.Ranking, &s.View, s.data.shelf
+	m, v, own := setup.Ranking, &s.View, s.data.caches
 	add(b, own, work.Summary(m), &into.Summary)
 	if setup.SeeksGoal {
-		add(b, s.searched().shelf, work.Find(setup.Searched(), v.Goal), &into.ForGoal)
+		add(b, s.searched().caches, work.Find(setup.Searched(), v.Goal), &into.ForGoal)
 	}
 	if setup.SeeksGoal && needs.Has(analysis.NeedAlternative) && v.Goal.Aim.Rate() != "" {
-		add(b, s.searched().shelf, work.Find(setup.Searched(), analysis.AlternativeTo(v.Goal)), &into.ForAlternative)
+		add(b, s.searched().caches, work.Find(setup.Searched(), analysis.AlternativeTo(v.Goal)), &into.ForAlternative)
 	}
 	if setup.SeeksClearing {
-		add(b, s.searched().shelf, work.Find(setup.Searched(), v.ClearingGoal()), &into.ForClearing)
+		add(b, s.searched().caches, work.Find(setup.Searched(), v.ClearingGoal()), &into.ForClearing)
 	}
 	if setup.UsesYouden || needs.Has(analysis.NeedYouden) {
 		add(b, own, work.Find(m, metrics.Goal{Aim: metrics.BestYouden}), &into.ForYouden)
@@ -134,12 +135,12 @@ func (s *Session) addPasses(b *batch, setup analysis.Setup, needs analysis.Needs
 	}
 	if needs.Has(analysis.NeedCurves) {
 		var level *metrics.Confidence
-		if d := s.Data(); !d.Generated && d.Task() == param.Binary {
+		if needs.Has(analysis.NeedCurveBands) && !s.Data().Generated {
 			level = &v.Confidence
 		}
 		add(b, own, work.Curves(m, level), &into.Curves)
 	}
-	if d := s.Data(); needs.Has(analysis.NeedCurves|analysis.NeedGroups) && d.Fold != "" && d.Task() == param.Binary {
+	if needs.Has(analysis.NeedFolds) && s.Data().Fold != "" {
 		add(b, own, work.Folds(s.data.Data, m), &into.Folds)
 	}
 	if needs.Has(analysis.NeedCalibration) {
@@ -168,9 +169,9 @@ func (s *Session) fillBands(ctx context.Context, r *analysis.Results, _ analysis
 		edges := analysis.EdgesOf(m, s.View.BandEdges)
 		if change := r.Baseline.Of(m); change != nil {
 			edges = analysis.EdgesOf(change.Then, s.View.BandEdges)
-			add(b, s.old.data.shelf, work.Bands(s.old.ranking(change.Then.Name), edges), &change.Then.Bands)
+			add(b, s.old.data.caches, work.Bands(s.old.ranking(change.Then.Name), edges), &change.Then.Bands)
 		}
-		add(b, s.data.shelf, work.Bands(s.ranking(m.Name), edges), &m.Bands)
+		add(b, s.data.caches, work.Bands(s.ranking(m.Name), edges), &m.Bands)
 	}
 	return b.run(ctx)
 }
@@ -179,7 +180,7 @@ func (s *Session) fillComparisons(ctx context.Context, r *analysis.Results, _ an
 	if !r.HasRivals() {
 		return nil
 	}
-	tests, err := ask(ctx, s.door, s.data.shelf, work.Compare(s.data.Data, s.rankings(r.Models)))
+	tests, err := ask(ctx, s.door, s.data.caches, work.Compare(s.data.Data, s.rankings(r.Models)))
 	r.Comparisons = analysis.NewComparisons(tests, r.Models, &s.View)
 	return err
 }
@@ -216,7 +217,7 @@ func (s *Session) slices(ctx context.Context, models []*analysis.Model, groups *
 		var binned *analysis.Binned
 		asked, err := s.Data().Header.ParseSlicing(text)
 		if err == nil {
-			binned, err = ask(ctx, s.door, s.data.shelf, work.Slice(s.data.Data, s.rankings(models), asked))
+			binned, err = ask(ctx, s.door, s.data.caches, work.Slice(s.data.Data, s.rankings(models), asked))
 		}
 		if err = s.data.grant.tell(err); err == nil {
 			err = countGroups(ctx, groups, binned.Parts())
@@ -252,7 +253,7 @@ func (s *Session) fillCases(ctx context.Context, r *analysis.Results, _ analysis
 		listing.Offset = max(0, list.Total-1) / listing.Limit * listing.Limit
 	}
 	r.Cases = list.Page(r.Data, listing)
-	excerpt, err := ask(ctx, s.door, s.data.shelf, work.Excerpt(s.data.Data, r.Cases))
+	excerpt, err := ask(ctx, s.door, s.data.caches, work.Excerpt(s.data.Data, r.Cases))
 	if err != nil {
 		return err
 	}
@@ -272,7 +273,7 @@ func (s *Session) list(ctx context.Context, r *analysis.Results, listing param.L
 	if err != nil {
 		return analysis.List{}, err
 	}
-	order, err := ask(ctx, s.door, s.data.shelf, work.Order(rule.Sample, selection))
+	order, err := ask(ctx, s.door, s.data.caches, work.Order(rule.Sample, selection))
 	if err != nil {
 		return analysis.List{}, err
 	}

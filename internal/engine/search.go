@@ -18,7 +18,7 @@ func (s *Session) fillSearch(ctx context.Context, r *analysis.Results, needs ana
 		return s.search(ctx, r, needs)
 	}
 	if !g.sealed.WeakSpots || g.sealed.Choice.Query() != s.View.Choice.Query() {
-		if needs.Has(analysis.NeedChecks) { // a summary says what it lacks
+		if needs.Has(analysis.NeedDataChecks) { // a summary says what it lacks
 			return nil
 		}
 		return notShared.With()
@@ -49,8 +49,8 @@ func (s *Session) fillSearch(ctx context.Context, r *analysis.Results, needs ana
 }
 
 func (s *Session) search(ctx context.Context, r *analysis.Results, needs analysis.Needs) (err error) {
-	if needs.Has(analysis.NeedChecks) {
-		err = s.checkColumns(ctx, r)
+	if needs.Has(analysis.NeedDataChecks) {
+		err = s.checkColumns(ctx, r, needs)
 	}
 	if err != nil || !needs.Has(analysis.NeedWeakSpots) {
 		return err
@@ -59,17 +59,17 @@ func (s *Session) search(ctx context.Context, r *analysis.Results, needs analysi
 	for _, m := range r.Judged {
 		rules = append(rules, s.rule(m))
 	}
-	r.WeakSpots, err = ask(ctx, s.door, s.data.shelf, work.WeakSpots(s.data.Ranked, rules, s.View.Where, s.Progress))
+	r.WeakSpots, err = ask(ctx, s.door, s.data.caches, work.WeakSpots(s.data.Ranked, rules, s.View.Where, s.Progress))
 	return err
 }
 
-func (s *Session) checkColumns(ctx context.Context, r *analysis.Results) error {
+func (s *Session) checkColumns(ctx context.Context, r *analysis.Results, needs analysis.Needs) error {
 	b, m := &batch{door: s.door}, s.ranking(r.Focus.Name)
 	var byTime [len(analysis.EarlierShares)]*analysis.Binned
-	add(b, s.data.shelf, work.DataChecks(s.data.Data, m, s.View.Where), &r.DataChecks)
-	if r.HasOneThreshold() {
+	add(b, s.data.caches, work.DataChecks(s.data.Data, m, s.View.Where), &r.DataChecks)
+	if needs.Has(analysis.NeedOverTime) {
 		for i, share := range analysis.EarlierShares {
-			add(b, s.data.shelf, work.ByTime(s.data.Data, m, share), &byTime[i])
+			add(b, s.data.caches, work.ByTime(s.data.Data, m, share), &byTime[i])
 		}
 	}
 	err := b.run(ctx)
@@ -82,8 +82,6 @@ func (s *Session) checkColumns(ctx context.Context, r *analysis.Results) error {
 }
 
 func (s *Session) fillCalibrationTest(ctx context.Context, r *analysis.Results, _ analysis.Needs) (err error) {
-	if r.HasOneThreshold() {
-		r.CalibrationTest, err = ask(ctx, s.door, s.data.shelf, work.CalibrationTest(s.ranking(r.Focus.Name)))
-	}
+	r.CalibrationTest, err = ask(ctx, s.door, s.data.caches, work.CalibrationTest(s.ranking(r.Focus.Name)))
 	return err
 }

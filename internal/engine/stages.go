@@ -61,7 +61,7 @@ func (s *Session) stageBaseline(ctx context.Context, data *ranked, namesakes map
 }
 
 func (v *viewStage) apply(ctx context.Context, d door, data *ranked, ownName func(string) string) (*ranked, error) {
-	own := data.shelf
+	own := data.caches
 	own.key += " then " + v.key
 	return rank(ctx, d, data.grant, own, work.RankAfter(data.Ranked, v.stage(ownName)))
 }
@@ -76,7 +76,7 @@ func (s *Session) recalibration(ctx context.Context) (*viewStage, error) {
 	for _, name := range s.Data().ModelNames() {
 		m := on.Model(name, slices.Contains(v.Lower, name))
 		onLogOdds := analysis.HasLogOdds(m) && analysis.HasLogOdds(s.ranking(name))
-		fit, err := ask(ctx, s.door, on.shelf, work.Recalibration(m, v.Recalibrate, onLogOdds))
+		fit, err := ask(ctx, s.door, on.caches, work.Recalibration(m, v.Recalibrate, onLogOdds))
 		if err != nil {
 			return nil, err
 		}

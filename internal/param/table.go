@@ -142,7 +142,7 @@ var table = []Parameter{
 	define(Point, "review_above", "Upper threshold",
 		"With review_below, the threshold. Where lower scores mean positive, the two change places.",
 		optional(func(o *Options) **float64 { return &o.ReviewAbove })),
-	define(Point, "max_missed", "Share of positives cleared", "Find review_below: clear the most cases, with this share of the positives.",
+	define(Point, "max_missed", "Positives let through", "Find review_below: clear the most cases, with this share of the positives.",
 		numeric(query.OpenUnit, 0, func(o *Options) *float64 { return &o.MaxMissed })),
 	define(Point, "recalibrate", "Recalibrate", "Replace the scores by probabilities, fitted on the rows of tune.",
 		choice(func(o *Options) *string { return &o.Recalibrate }, "", Logistic, Isotonic)),

@@ -63,7 +63,7 @@ func allNumbers(l i18n.Reader, r *analysis.Results) Table {
 	t.matrixRows(r)
 	t.metricRows(r.View.Goal.Beta)
 	if r.View.Goal.Prevalence > 0 {
-		t.productionRows(r.View.Goal)
+		t.productionRows(r)
 	}
 	return t.Table
 }
@@ -113,7 +113,7 @@ func (t *modelRows) matrixRows(r *analysis.Results) {
 	t.row(i18n.T(l, "Flagged if score"), func(m *analysis.Model) string { return m.Operator + " " + number.Exact(m.Point.Threshold) })
 	t.countRow("TP", func(m *analysis.Model) float64 { return m.Point.TP })
 	t.countRow(i18n.T(l, "FP (Type I)"), func(m *analysis.Model) float64 { return m.Point.FP })
-	t.countRow(i18n.T(l, "FN (Type II)"), func(m *analysis.Model) float64 { return m.Point.FN })
+	t.countRow(OfMisses(r, "FN (Type II)", "FN (cleared or in review)").In(l), func(m *analysis.Model) float64 { return m.Point.FN })
 	t.countRow("TN", func(m *analysis.Model) float64 { return m.Point.TN })
 	t.costRows(r)
 }
@@ -123,7 +123,7 @@ func (t *modelRows) costRows(r *analysis.Results) {
 	if hasCosts(r.View.Goal) {
 		t.countRow(i18n.T(l, "Cost"), func(m *analysis.Model) float64 { return r.Cost(m.Point.Counts) })
 	}
-	addAmountRows(l, &t.Table, each(t.models, func(m *analysis.Model) analysis.Point { return m.Point })...)
+	addAmountRows(l, r, &t.Table, each(t.models, func(m *analysis.Model) analysis.Point { return m.Point })...)
 }
 
 func (t *modelRows) metricRows(beta float64) {
@@ -138,7 +138,8 @@ func (t *modelRows) metricRows(beta float64) {
 	}
 }
 
-func (t *modelRows) productionRows(g metrics.Goal) {
+func (t *modelRows) productionRows(r *analysis.Results) {
+	g := r.View.Goal
 	l, prevalence := t.l, g.Prevalence
 	expected := func(m *analysis.Model) metrics.Counts {
 		c, _ := m.Point.InProduction()
@@ -150,7 +151,7 @@ func (t *modelRows) productionRows(g metrics.Goal) {
 	t.row(atPrevalence(i18n.T(l, "Precision")), func(m *analysis.Model) string { return i18n.Rate(l, expected(m).Precision()) })
 	t.row(atPrevalence("NPV"), func(m *analysis.Model) string { return i18n.Rate(l, expected(m).NPV()) })
 	t.row(i18n.T(l, "Alerts per 10,000"), func(m *analysis.Model) string { return number.Expected(expected(m).Flagged()) }).IsUnder = true
-	t.row(i18n.T(l, "Misses per 10,000"), func(m *analysis.Model) string { return number.Expected(expected(m).FN) }).IsUnder = true
+	t.row(UnflaggedPer10000(r).In(l), func(m *analysis.Model) string { return number.Expected(expected(m).FN) }).IsUnder = true
 	if hasCosts(g) {
 		t.rateRow(atPrevalence("DCF"), func(m *analysis.Model) metrics.Value { return expected(m).DetectionCost(g.CostFP, g.CostFN) })
 	}

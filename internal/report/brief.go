@@ -66,7 +66,7 @@ func leadingNumbers(l i18n.Reader, r *analysis.Results) Table {
 	}
 	t.costRows(r)
 	if v.Goal.Prevalence > 0 {
-		t.productionRows(v.Goal)
+		t.productionRows(r)
 	}
 	best := bestRival(r)
 	for _, rival := range r.Models {

@@ -40,7 +40,7 @@ func Money(r *analysis.Results) i18n.Message {
 }
 
 // addAmountRows gives each point a column. It adds only the rows that they all have.
-func addAmountRows(l i18n.Reader, t *Table, points ...analysis.Point) {
+func addAmountRows(l i18n.Reader, r *analysis.Results, t *Table, points ...analysis.Point) {
 	add := func(name i18n.Phrase, of func(analysis.Point) float64) {
 		cells := []Cell{text(name.In(l))}
 		for _, p := range points {
@@ -52,7 +52,7 @@ func addAmountRows(l i18n.Reader, t *Table, points ...analysis.Point) {
 		return
 	}
 	add("Amount caught", func(p analysis.Point) float64 { return p.Amounts.TP })
-	add("Amount missed", func(p analysis.Point) float64 { return p.Amounts.FN })
+	add(OfMisses(r, "Amount missed", "Amount not flagged"), func(p analysis.Point) float64 { return p.Amounts.FN })
 	add("Amount wrongly held", func(p analysis.Point) float64 { return p.Amounts.FP })
 	if points[0].Value.Defined() {
 		add("Caught, less reviews", func(p analysis.Point) float64 { return float64(p.Value) })

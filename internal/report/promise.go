@@ -98,7 +98,7 @@ func PromiseTable(l i18n.Reader, r *analysis.Results) Table {
 	if promised == nil || !promised.Reached {
 		return Table{}
 	}
-	t := newTable("", i18n.T(l, "{{share .sure}} sure", "sure", promised.Goal.Sure), i18n.T(l, "Only just"))
+	t := newTable("", i18n.T(l, "{{share .sure}} sure", "sure", promised.Goal.Sure), i18n.T(l, "Without a margin"))
 	row := func(name i18n.Phrase, of func(*analysis.Found) Cell) {
 		t.add(text(name.In(l)), of(promised), of(fitted))
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
-	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -88,23 +87,28 @@ func withEnds(r *analysis.Results, e analysis.IntervalEstimate, others ...any) [
 }
 
 func qualityFinding(r *analysis.Results) *Finding {
-	f := &Finding{Kind: quality, Shown: inTab("certainty")}
-	switch r.Data.Task() {
-	case param.MultiLabel:
-		f.Says, f.Shown = Weakest(r.Classes), inTab("curves")
-	case param.MultiClass:
-		accuracy := r.Rates[0].Estimate(r.Point)
-		f.Says = hasAccuracy.With(withEnds(r, accuracy, "accuracy", accuracy.Value)...)
-	default:
-		var words i18n.Phrase
-		var name string
-		if words, f.Gravity = grade(r.Focus.AUC); r.HasRivals() {
-			name = r.Focus.Name
-		}
-		f.Says = hasAUC.With(withEnds(r, r.Focus.AUC, "model", name, "grade", words, "auc", r.Focus.AUC.Value)...)
-		f.Says = i18n.Sentences(f.Says, FoldsFinding(r.Focus))
+	f := wordingOf(r.Data).quality(r)
+	f.Kind = quality
+	return &f
+}
+
+func (twoClasses) quality(r *analysis.Results) Finding {
+	words, gravity := grade(r.Focus.AUC)
+	var name string
+	if r.HasRivals() {
+		name = r.Focus.Name
 	}
-	return f
+	says := hasAUC.With(withEnds(r, r.Focus.AUC, "model", name, "grade", words, "auc", r.Focus.AUC.Value)...)
+	return Finding{Gravity: gravity, Says: i18n.Sentences(says, FoldsFinding(r.Focus)), Shown: inTab("certainty")}
+}
+
+func (manyClasses) quality(r *analysis.Results) Finding {
+	accuracy := r.Rates[0].Estimate(r.Point)
+	return Finding{Says: hasAccuracy.With(withEnds(r, accuracy, "accuracy", accuracy.Value)...), Shown: inTab("certainty")}
+}
+
+func (manyLabels) quality(r *analysis.Results) Finding {
+	return Finding{Says: Weakest(r.Classes), Shown: inTab("curves")}
 }
 
 func confusionFinding(r *analysis.Results) *Finding {

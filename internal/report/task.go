@@ -14,6 +14,8 @@ type wording interface {
 	// sentence says what the threshold does, and lead is the first thing to say of the results.
 	sentence(r *analysis.Results) i18n.Message
 	lead(r *analysis.Results) i18n.Message
+	// quality is the finding that says how good the model is.
+	quality(r *analysis.Results) Finding
 	// goal says how the threshold was chosen, for a view that has a goal.
 	goal(r *analysis.Results, sought i18n.Message) i18n.Message
 	warnings(r *analysis.Results) []problem.Note

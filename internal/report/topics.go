@@ -36,7 +36,8 @@ var (
 	Whole = &Topic{}
 	// WithSummary has all the findings, some of which take a search of every column.
 	WithSummary = &Topic{
-		needs: analysis.NeedChecks | analysis.NeedRivals | analysis.NeedComparisons | analysis.NeedBaseline,
+		needs: analysis.NeedDataChecks | analysis.NeedOverTime | analysis.NeedCalibrationTest | analysis.NeedFolds |
+			analysis.NeedRivals | analysis.NeedComparisons | analysis.NeedBaseline,
 		moreNeeds: func(d *analysis.Description, _ *param.View) analysis.Needs {
 			return onlyIf(len(d.Describing()) > 0, analysis.NeedWeakSpots)
 		},
@@ -77,7 +78,7 @@ var (
 	}
 
 	withNumbers = &Topic{
-		needs: analysis.NeedRivals | analysis.NeedGroups, moreNeeds: modelNeeds,
+		needs: analysis.NeedRivals | analysis.NeedGroups | analysis.NeedFolds, moreNeeds: modelNeeds,
 		sections: func(l i18n.Reader, r *Report) []Section { return wordingOf(r.Data).sections(l, r.Results) },
 	}
 	withComparisons = &Topic{needs: analysis.NeedComparisons, sections: comparisonSections}
@@ -89,10 +90,10 @@ var (
 
 // These are drawn only by a page's tools, images or a paper.
 var (
-	WithCurves      = &Topic{needs: analysis.NeedCurves}
+	WithCurves      = &Topic{needs: analysis.NeedCurves | analysis.NeedCurveBands | analysis.NeedFolds}
 	WithRivals      = &Topic{needs: analysis.NeedRivals}
 	WithTests       = &Topic{needs: analysis.NeedRivals | analysis.NeedComparisons | analysis.NeedPartialAUC}
-	WithGroups      = &Topic{needs: analysis.NeedGroups}
+	WithGroups      = &Topic{needs: analysis.NeedGroups | analysis.NeedFolds}
 	WithPromise     = &Topic{needs: analysis.NeedAlternative}
 	WithFit         = &Topic{needs: analysis.NeedFit}
 	WithReliability = &Topic{needs: analysis.NeedCalibration | analysis.NeedReliabilityBand}
@@ -106,8 +107,8 @@ var (
 )
 
 // modelNeeds is for each model's own numbers.
-func modelNeeds(d *analysis.Description, v *param.View) analysis.Needs {
-	return onlyIf(d.Task() == param.Binary, analysis.NeedCalibration|analysis.NeedPartialAUC) |
+func modelNeeds(_ *analysis.Description, v *param.View) analysis.Needs {
+	return analysis.NeedCalibration | analysis.NeedPartialAUC |
 		onlyIf(v.Calibration, analysis.NeedFit|analysis.NeedReliability) |
 		onlyIf(v.Goal.Sure > 0, analysis.NeedAlternative) |
 		onlyIf(v.HasBands, analysis.NeedBands)

@@ -54,7 +54,7 @@ func sideBySide(l i18n.Reader, r *analysis.Results, nameA i18n.Phrase, a analysi
 		t.add(text(one.Name.In(l)), rate(l, one.Value(a.Counts)), rate(l, one.Value(b.Counts)))
 	}
 	if !flagsAreAnswers(r) {
-		addAmountRows(l, &t, a, b)
+		addAmountRows(l, r, &t, a, b)
 	}
 	return t
 }

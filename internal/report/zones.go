@@ -87,3 +87,16 @@ func ZonesSection(l i18n.Reader, r *analysis.Results) Section {
 }
 
 var opposites = map[string]string{">": "<=", ">=": "<", "<": ">=", "<=": ">"}
+
+// OfMisses names a number of the positives that are not flagged. With two thresholds some of those are in review, and not missed.
+func OfMisses(r *analysis.Results, plain, withReview i18n.Phrase) i18n.Phrase {
+	if r.Focus.Zones != nil {
+		return withReview
+	}
+	return plain
+}
+
+// UnflaggedPer10000 names the false negatives that are expected in use.
+func UnflaggedPer10000(r *analysis.Results) i18n.Phrase {
+	return OfMisses(r, "Misses per 10,000", "Positives not flagged per 10,000")
+}

@@ -56,7 +56,7 @@ type Reading struct {
 	// Where is a filter that was applied before saving, which left out Filtered rows.
 	Where    []string `json:"where,omitempty"`
 	Filtered int      `json:"filtered,omitempty"`
-	// Origin is nil unless another program could read the same columns from the file.
+	// Origin says how a script can read this file as roclab did. It is nil if none can.
 	Origin *Origin `json:"origin,omitempty"`
 	// RolesOnly marks what the first release stored: no lines, and no other columns.
 	RolesOnly bool `json:"-"`

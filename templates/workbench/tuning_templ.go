@@ -129,7 +129,7 @@ func chooseAndJudge(b *Bench) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = part("tuning", i18n.T(ctx, "Choose here, judge there")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = part("tuning", i18n.T(ctx, "Choose the threshold on other rows")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
