@@ -56,7 +56,7 @@ func TestReferenceCases(t *testing.T) {
 		Status                int
 		With                  map[string]string
 		Expect                any
-		Warns, Finds          []string
+		Warns, Finds, Never   []string
 	}](readCase("cases.json")) {
 		var r reply
 		if c.Get != "" && c.File != "" {
@@ -82,6 +82,11 @@ func TestReferenceCases(t *testing.T) {
 		for _, kind := range c.Finds {
 			if !strings.Contains(r.body, `"kind":"`+kind+`"`) {
 				found = append(found, "no finding "+kind)
+			}
+		}
+		for _, kind := range c.Never {
+			if strings.Contains(r.body, `"kind":"`+kind+`"`) {
+				found = append(found, "the finding "+kind)
 			}
 		}
 		if r.status != c.Status || len(found) > 0 {

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -18,6 +19,7 @@ import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/report"
 	"github.com/roclab/roclab/internal/store"
 	"github.com/roclab/roclab/templates/ui"
 )
@@ -27,6 +29,7 @@ type Saved struct {
 	ID          string `json:"id"`
 	Name        string `json:"name"`
 	URL         string `json:"url"`
+	Opens       string `json:"opens,omitzero" jsonschema:"-"`
 	Version     int    `json:"version" jsonschema_description:"Its number in its series."`
 	RowsKey     string `json:"rows_key" jsonschema_description:"As key, it opens the rows, and can neither delete nor add."`
 	DeleteToken string `json:"delete_token" jsonschema_description:"It opens the rows too, and is the same for every version. Keep it private."`
@@ -158,18 +161,35 @@ func sendSaved(c echo.Context, s Saved) error {
 	return sendJSON(c, http.StatusCreated, echo.MIMEApplicationJSON, s)
 }
 
+// bestModel gives the query that opens a new dataset on its best model. The page then needs the same passes, so this costs nothing.
+func (h *Handlers) bestModel(ctx context.Context, id string) string {
+	q := query.Read("")
+	s, err := h.Engine.Open(ctx, id, q, parseView(id, q))
+	if err != nil {
+		return "" // the page will say why
+	}
+	r, err := report.Build(ctx, s, report.WithRivals)
+	if err != nil || r.BetterModel() == "" {
+		return ""
+	}
+	return "?" + query.Encode("model", r.BetterModel())
+}
+
 // SaveFromForm saves what the upload page sends. The page's script asks for
 // JSON, and gets any question as the part of the page that asks it.
 func (h *Handlers) SaveFromForm(c echo.Context) error {
 	u := &incoming{scopes: param.Saving, previewOnFailure: true, usualTask: param.AutoTask}
 	scripted := strings.HasPrefix(c.Request().Header.Get(echo.HeaderAccept), echo.MIMEApplicationJSON)
 	s, err := h.save(c, u)
+	if err == nil && u.follows.id == "" && u.fields.Get(param.BaselineForField) == "" {
+		s.Opens = h.bestModel(c.Request().Context(), s.ID)
+	}
 	switch p := problem.From(err); {
 	case err == nil && scripted:
 		return sendSaved(c, s)
 	case err == nil:
 		c.Response().Header().Set("Roclab-Delete-Token", s.DeleteToken)
-		return redirect(c, h.uploadPage(u).Onward()+s.ID)
+		return redirect(c, h.uploadPage(u).Onward()+s.ID+s.Opens)
 	case p == nil || p.Code == problem.TimedOut:
 		return err
 	default:

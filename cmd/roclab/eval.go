@@ -64,7 +64,8 @@ func (c *evalCommand) open(ctx context.Context, shown *progress) (*engine.Sessio
 	reading := intake.OptionsOf(options)
 	reading.KeepWhatFits = reading.KeepWhatFits || (c.CSV || c.summarises() || options.Summary) && len(options.Keep) == 0
 	needsTable := func(d *dataset.Dataset) bool {
-		return c.CSV || c.HTML.asked || c.Paper != "" || options.ReadsMore() || c.summarises() && d.HasOtherColumns()
+		return c.CSV || c.HTML.asked || c.Paper != "" || options.ReadsMore() || d.Chosen.Rivals != nil ||
+			c.summarises() && d.HasOtherColumns()
 	}
 	file := toRank(c.input, reading, needsTable, shown)
 

@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 
+	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/metrics"
@@ -44,8 +45,13 @@ func CountChanged(c Contrast, sides [2]Judged) *Changed {
 	if c.partners == nil {
 		return nil
 	}
-	changed, changeOf, sample := &Changed{}, c.changes(sides), sides[0].Rules[0].Sample
-	design := metrics.NewDesign(c.rows[0])
+	changed, _ := countChanges(metrics.NewDesign(c.rows[0]), sides[0].Rows(), c.changes(sides))
+	return changed
+}
+
+// countChanges also estimates the gain in the share that is right.
+func countChanges(design *metrics.Design, sample *dataset.Sample, changeOf func(i int) param.Cell) (*Changed, metrics.Estimate) {
+	changed := &Changed{}
 	gain := design.MeanLoss(func(i int) float64 {
 		switch changeOf(i) {
 		case param.Better:
@@ -58,10 +64,11 @@ func CountChanged(c Contrast, sides [2]Judged) *Changed {
 		return 0
 	})
 	changed.P = metrics.McNemar(changed.Better, changed.Worse)
+	estimate := design.Estimate(gain).Padded()
 	if !design.IsPlain() {
-		changed.P = design.Estimate(gain).Padded().Test().P
+		changed.P = estimate.Test().P
 	}
-	return changed
+	return changed, estimate
 }
 
 // SelectChanged picks the cases of one kind of change, which are paired. Key must tell the two sides from any others.

@@ -21,6 +21,8 @@ type Confusion struct {
 	BalancedAccuracy, MacroF1 metrics.Estimate
 	// Mistakes has the commonest first.
 	Mistakes []multiclass.Confusion
+	// Rivals has the dataset's other models.
+	Rivals []Rival
 }
 
 // NewConfusion sums a matrix up. The last two arguments are undefined without scores.

@@ -57,6 +57,7 @@ func CheckData(ctx context.Context, d *dataset.Dataset, m Ranking, where []strin
 			return found, err
 		}
 		switch {
+		case isTwinOfLabel(ctx, d, column):
 		case roles.SaysFollowUp(info.Name, d.Label) && info.Type == table.Number && d.Predictions == nil:
 			found.Unfinished = unfinished(column, some)
 		case sides == nil && isSplit(column):
@@ -71,6 +72,16 @@ func CheckData(ctx context.Context, d *dataset.Dataset, m Ranking, where []strin
 	}
 	found.Overlap, found.Copies, err = findRepeats(ctx, d, m.Sample, sides)
 	return found, err
+}
+
+// isTwinOfLabel reports whether a column is the truth once more, in other words.
+func isTwinOfLabel(ctx context.Context, d *dataset.Dataset, c *table.Column) bool {
+	info := d.Header.At(d.Chosen.Label)
+	if info == nil || c.Distinct == 0 || c.Distinct > info.Distinct+1 {
+		return false
+	}
+	label, err := d.Table.Column(ctx, info.Position)
+	return err == nil && roles.AreTwins(label, c)
 }
 
 // someOfEachClass picks up to a few thousand of the table's rows from each class, evenly spread.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/metrics"
 )
@@ -77,4 +78,12 @@ func cellOf(class uint8, zone param.Zone) param.Cell {
 		return param.FP
 	}
 	return param.TN
+}
+
+// Rows returns a sample that has every row which the rules judge.
+func (j Judged) Rows() *dataset.Sample {
+	if len(j.Rules) == 1 {
+		return j.Rules[0].Sample
+	}
+	return j.Task.Mistakes(j.Rules).Sample
 }

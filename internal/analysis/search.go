@@ -99,6 +99,9 @@ func NewSetup(task Task, m Ranking, tuneOn *Ranking, v *param.View, sharesThresh
 	if own := m.Sample.Own; own != nil && !s.Given.Defined() && v.Goal.Aim == "" && !m.LowerIsPositive() {
 		s.Given = metrics.Value(own.Threshold)
 	}
+	if m.Sample.IsLogit && !s.Given.Defined() && v.Goal.Aim == "" {
+		s.Given = 0
+	}
 	canSearch := task.CanSearch(s.Searched())
 	s.SeeksGoal = v.Goal.Aim != "" && canSearch
 	s.SeeksClearing = v.MaxMissed > 0 && v.Clearing() == nil && canSearch

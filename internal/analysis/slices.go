@@ -154,7 +154,9 @@ func (b *Binned) groupsAt(models []*Model, v *param.View) []Group {
 			g.Size[Positive] += own.size[Positive]
 		}
 		g.Point = pool(points)
-		g.Cases = points[0].Total()
+		for _, p := range points { // a label may be unknown in some rows
+			g.Cases = max(g.Cases, p.Total())
+		}
 		g.AUC = IntervalEstimate{Value: metrics.Undefined()}
 		if len(models) == 1 {
 			g.AUC = AUCOf(b.parts[0][i].summary.AUCEstimate, v)

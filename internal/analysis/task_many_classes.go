@@ -70,6 +70,7 @@ func newManyClasses(d *dataset.Dataset) (Task, error) {
 		}
 		confusion.Amounts = multiclass.CountWeighted(k, p.Truth, p.Predicted, amounts)
 	}
+	confusion.Rivals = compareRivals(d, design)
 	t.classes, t.confusion = newClasses(each, p.Scores != nil), confusion
 	return t, nil
 }
@@ -89,7 +90,10 @@ func (t manyClasses) Fit(v *param.View, q *query.Reader) {
 		refuse(q, "cell")
 		v.Cell = ""
 	}
-	v.Model, v.Thresholds = "", nil
+	v.Thresholds = nil
+	if t.data.Chosen.Rivals == nil {
+		v.Model = ""
+	}
 
 	// The only goal is an accuracy among the answers, which is the precision of the one model.
 	canReach := v.Goal.Aim == metrics.MinPrecision && t.data.HasConfidence

@@ -13,6 +13,8 @@ import (
 type manyLabels struct {
 	twoClasses
 	names []string
+	// rows has every row that any label is known for.
+	rows *dataset.Sample
 	// pooled ranks all the labels' scores as one list, for the micro average.
 	pooled metrics.Summary
 }
@@ -31,7 +33,7 @@ func newManyLabels(d *dataset.Dataset) (Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	return manyLabels{names: d.ClassNames, pooled: pooled.Summary()}, nil
+	return manyLabels{names: d.ClassNames, rows: d.AnyLabel(), pooled: pooled.Summary()}, nil
 }
 
 func (t manyLabels) Fit(v *param.View, q *query.Reader) {
@@ -66,12 +68,12 @@ func (t manyLabels) SumUp(r *Results) {
 }
 
 // Mistakes counts a row as wrong if any of its labels is.
-func (manyLabels) Mistakes(judged []Rule) Mistakes {
+func (t manyLabels) Mistakes(judged []Rule) Mistakes {
 	return Mistakes{
 		Kinds:  []MistakeKind{{Metric: "error_rate"}},
-		Sample: judged[0].Sample,
+		Sample: t.rows,
 		Of: func(i int) (int, bool) {
-			return 0, slices.ContainsFunc(judged, func(label Rule) bool { return label.isWrong(i) })
+			return 0, slices.ContainsFunc(judged, func(label Rule) bool { return label.Sample.Uses(i) && label.isWrong(i) })
 		},
 	}
 }

@@ -133,6 +133,9 @@ func binsToSearch(ctx context.Context, d *dataset.Dataset, column table.Info, ro
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
+	if isTwinOfLabel(ctx, d, cells) {
+		return nil, nil
+	}
 	if cells.SeldomRepeats() && d.Counts == "" { // an id by another name, or free text
 		return nil, nil
 	}

@@ -66,8 +66,11 @@ func NewOffer(d *dataset.Description, question *problem.Error) *Offer {
 	}
 	if r.Task != "" || r.Verdict != 0 || r.Suspect != 0 {
 		o.offerColumn("verdict", r.Verdict, func(c table.Info) bool {
-			return c.Position == r.Suspect || roles.SaysPrediction(c.Name) && !r.Has(c.Position)
+			return c.Position == r.Suspect || r.IsVerdict(c.Position) || roles.SaysPrediction(c.Name) && !r.Has(c.Position)
 		})
+		if last := len(o.Picks) - 1; r.Rivals != nil && r.Verdict != 0 {
+			o.Picks[last].Value, o.Picks[last].Choices = param.Auto, append(o.Picks[last].Choices, param.Auto)
+		}
 	}
 	o.Many = r.Task != "" && !o.Asks("score")
 	switch {
@@ -76,6 +79,7 @@ func NewOffer(d *dataset.Description, question *problem.Error) *Offer {
 	case !o.Many && r.Lists == nil:
 		o.offerLabel(d)
 	}
+	o.offerMarks(d)
 	o.offerRowRoles()
 	o.offerDesign(d)
 	if !o.Many {
@@ -86,6 +90,25 @@ func NewOffer(d *dataset.Description, question *problem.Error) *Offer {
 	}
 	o.offerLevels(d)
 	return o
+}
+
+// offerMarks offers the softmax, and the marks for "not known", where they could matter.
+func (o *Offer) offerMarks(d *dataset.Description) {
+	r := o.chosen
+	if d.HasSoftmax || r.Logits == param.True {
+		o.add("logits", param.True, []string{param.True, param.False})
+	} else if r.Logits != "" || r.RivalLogits(o.Table) != nil {
+		o.add("logits", param.False, []string{param.True, param.False})
+	}
+	marks := []string{param.Auto, param.None}
+	if slices.Contains(d.Labels, "-1") && len(d.Labels) > 2 {
+		marks = append(marks, "-1")
+	}
+	if len(r.Unknowns) == 1 {
+		o.add("na", r.Unknowns[0], marks)
+	} else if r.Unknowns == nil && (d.HasUnknownMarks || len(marks) > 2) {
+		o.add("na", param.Auto, marks)
+	}
 }
 
 // offerRowRoles offers the columns that could say how a row counts.
@@ -236,27 +259,7 @@ func withAll(list []string, values ...string) []string {
 }
 
 // RoleOf returns the option that gives a column its role, if it has one.
-func (o *Offer) RoleOf(position int) string {
-	switch r := o.chosen; {
-	case position == r.Label, r.IsClassTruth(position):
-		return "label"
-	case position == r.Verdict:
-		return "verdict"
-	case r.IsScore(position):
-		return "score"
-	case position == r.ModelColumn:
-		return "model_column"
-	case position == r.Weight:
-		return "weight"
-	case position == r.Counts:
-		return "counts"
-	case position == r.Amount:
-		return "amount"
-	case position == r.Group:
-		return "group"
-	}
-	return ""
-}
+func (o *Offer) RoleOf(position int) string { return o.chosen.OptionOf(position) }
 
 // offerDesign offers the columns that could say which rows belong together.
 func (o *Offer) offerDesign(d *dataset.Description) {
@@ -270,7 +273,7 @@ func (o *Offer) offerDesign(d *dataset.Description) {
 		}
 		return names
 	}
-	likely := r.NamedIDs(all)
+	likely := append(r.NamedIDs(all), r.Units...)
 	clusters := choices(func(c table.Info) bool {
 		return slices.Contains(likely, c.Position) || c.Type == table.Text && c.Distinct != 1 || c.Distinct >= metrics.FewestClusters
 	})

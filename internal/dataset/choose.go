@@ -48,11 +48,13 @@ func guessAgain(ctx context.Context, d *Dataset, choice param.Choice) (roles.Rol
 	if choice.Task != param.MultiLabel && d.Saved.Lists == nil {
 		choice.Label = cmp.Or(choice.Label, t.Name(d.Saved.Label))
 	}
-	// These roles do not depend on the task, and so stay as they were.
-	choice.Weight = cmp.Or(choice.Weight, t.Name(d.Chosen.Weight), param.None)
-	choice.Counts = cmp.Or(choice.Counts, t.Name(d.Chosen.Counts))
-	choice.Amount = cmp.Or(choice.Amount, t.Name(d.Chosen.Amount))
-	choice.Group = cmp.Or(choice.Group, t.Name(d.Chosen.Group))
+	for _, role := range roles.Single {
+		if named := role.Named(&choice); role.IsOfRows {
+			*named = cmp.Or(*named, t.Name(*role.Column(&d.Chosen)))
+		}
+	}
+	choice.Weight = cmp.Or(choice.Weight, param.None)
+	choice.Logits, choice.Unknowns = d.Chosen.Logits, d.Chosen.Unknowns
 
 	guess, err := roles.NewGuess(roles.Top{Table: top, Complete: top.Rows == t.Rows, HasHeader: true}, choice)
 	if err != nil {

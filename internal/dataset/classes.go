@@ -19,6 +19,7 @@ var (
 	whichPositive = problem.Define(problem.ChoosePositive, "{{if .absent}}No row has the label {{quote .absent}}. {{end}}"+
 		"Which label is the positive one, the thing that a high score should point to? Column {{quote .column}} holds {{list .labels}}.")
 	restNegative   = i18n.Phrase("All the others will count as negative.")
+	minusOne       = i18n.Phrase("If −1 means that the label is not known, set na to -1 instead.")
 	thirdLabel     = i18n.Phrase("The third label, {{quote .label}}, first appears on line {{.line}}.")
 	oneAgainstRest = i18n.Phrase("These labels all count as negative: {{list .labels}}.")
 )
@@ -67,6 +68,9 @@ func (r *twoClassReader) askPositive(all roles.Labels) error {
 		return err
 	}
 	question = question.And(restNegative.With())
+	if all.Has("-1") && all.Has("0") {
+		question = question.And(minusOne.With())
+	}
 	if r.label.positive == "" && len(lines) > 0 {
 		question.Line = lines.Of(all[2].Row)
 		return question.And(thirdLabel.With("label", r.Labels[2], "line", question.Line))

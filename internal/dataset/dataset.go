@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/roclab/roclab/internal/roles"
@@ -51,9 +52,13 @@ type Dataset struct {
 	// folds has that of each of the table's rows, or is nil.
 	folds []uint16
 	// selection is the rows in the filter. Gaps, unless nil, has the class of each row that has a label but lacks a number.
-	// Only the stages have these two.
+	// Only the stages have these.
 	selection *table.Selection
 	gaps      []uint8
+	// replaced has the columns that a stage has put in place of the table's own, until they have been read.
+	replaced map[int]*table.Column
+	// missingCodes has, by position, the numbers that were blanked in each score.
+	missingCodes map[int][]float64
 }
 
 // Sample is one model's rows. Its slices are of one length, and may be shared with other samples.
@@ -83,6 +88,14 @@ type Predictions struct {
 	Truth, Predicted []int16
 	// Scores is nil if the file has only predicted labels.
 	Scores multiclass.Scores
+	// Rivals has the other models of the same rows.
+	Rivals []Rival
+}
+
+// Rival says which rows another model of many classes gets right.
+type Rival struct {
+	Name    string
+	IsRight []bool
 }
 
 // Uses reports whether the model uses its i-th row.
@@ -133,7 +146,36 @@ func (m *Sample) InFileOrder() iter.Seq[int] {
 }
 
 func (d *Dataset) column(ctx context.Context, position int) (*table.Column, error) {
+	if c, isReplaced := d.replaced[position]; isReplaced {
+		return c, nil
+	}
 	return d.Table.ColumnInOrder(ctx, position, d.Chosen.Dates)
+}
+
+func (d *Dataset) replace(columns ...*table.Column) {
+	replaced := map[int]*table.Column{}
+	maps.Copy(replaced, d.replaced)
+	for _, c := range columns {
+		replaced[c.Position] = c
+	}
+	d.replaced = replaced
+}
+
+// AnyLabel returns the first of many labels' samples, with the rows that only the others use as negatives.
+func (d *Dataset) AnyLabel() *Sample {
+	all := d.Samples[0]
+	if !slices.Contains(all.Classes, unscored) {
+		return &d.Samples[0]
+	}
+	all.Classes = slices.Clone(all.Classes)
+	for row, class := range all.Classes {
+		if class == unscored {
+			all.Classes[row] = Negative
+			all.Size[Negative] += d.casesIn(row)
+			all.listed[Negative]++
+		}
+	}
+	return &all
 }
 
 // Used lists the table's rows that any model uses.
@@ -154,7 +196,7 @@ func (d *Dataset) Bytes() (bytes int64) {
 		bytes = int64(len(d.classes))
 	}
 	if d.Predictions != nil {
-		bytes = int64(len(d.classes)) * int64(4+8*len(d.Predictions.Scores))
+		bytes = int64(len(d.classes)) * int64(4+8*len(d.Predictions.Scores)+len(d.Predictions.Rivals))
 	}
 	for i, m := range d.Samples {
 		bytes += 9 * int64(len(m.Scores))

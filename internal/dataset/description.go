@@ -44,6 +44,8 @@ type Description struct {
 
 	// ClassNames lists many classes, or many labels.
 	ClassNames []string
+	// HasSoftmax means that some scores were made from logits, and HasUnknownMarks that some marks were taken for "not known".
+	HasSoftmax, HasUnknownMarks bool
 	// HasConfidence means that each prediction of one class among many comes with a score.
 	HasConfidence bool
 
@@ -79,6 +81,12 @@ type Model struct {
 	InDays bool
 	// Verdict is nil unless the column holds the confidence in one.
 	Verdict *Verdict
+	// Softmax, unless nil, names the logits of all the classes. The score is the softmax of Column among them.
+	Softmax []string
+	// MissingCodes has the numbers in Column that stand for no score.
+	MissingCodes []float64
+	// IsLogit means that the scores are log-odds, whose usual threshold is 0.
+	IsLogit bool
 	// Own is nil unless the file has predictions that tell a threshold.
 	Own *OwnThreshold
 
@@ -97,7 +105,7 @@ func (m *Model) Rows() int { return m.Size[Positive] + m.Size[Negative] }
 
 // IsColumn reports whether a column holds the model's scores just as they are.
 func (m *Model) IsColumn(c table.Info) bool {
-	return c.Name == m.Column && c.Type == table.Number && m.Verdict == nil && m.Raw == nil
+	return c.Name == m.Column && c.Type == table.Number && m.Verdict == nil && m.Raw == nil && m.Softmax == nil
 }
 
 // Called returns the dataset's name for a reader.

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/warning"
 )
 
 // Confidence names the model of many classes.
@@ -23,7 +25,8 @@ var (
 			"There are scores for {{list .classes}}. Add its column, or filter those rows out.")
 	notOneHot = problem.Define(problem.BadValue,
 		"{{.place}} has {{.n}} true classes, and each row needs exactly one. If a case can have several, the task is multilabel.")
-	notYesOrNo = i18n.Phrase("is neither 0 nor 1." + orSkip)
+	unknownLabels = i18n.Phrase("{{count .n}} {{if one .n}}label is{{else}}labels are{{end}} not known. Each leaves its row out for that label alone.")
+	notYesOrNo    = i18n.Phrase("is neither 0 nor 1. Correct it, skip such rows, or give it as na if it means that the label is not known.")
 )
 
 // manyReader reads many classes, or many labels.
@@ -49,7 +52,7 @@ func (r *manyReader) read() ([]problem.Note, error) {
 		return nil, err
 	}
 	if r.Task() == param.MultiLabel {
-		return nil, r.makeLabelSamples(truths)
+		return r.makeLabelSamples(truths)
 	}
 	return r.makeClasses(truths)
 }
@@ -60,7 +63,7 @@ func (r *manyReader) skip(row int, c *table.Column, unreadable bool) {
 	r.count(reason{column: c, unreadable: unreadable}, row)
 }
 
-// codes turns each used row's cell into a number, asking of each value once. It skips the rows that have none.
+// codes turns each used row's cell into a number, asking of each value once. It skips the rows that have none, or else gives them −1.
 func (r *manyReader) codes(position int, of func(c *table.Column, row int) (int16, error)) ([]int16, error) {
 	const missing, unreadable = -1, -2
 	c, err := r.column(r.ctx, position)
@@ -87,7 +90,7 @@ func (r *manyReader) codes(position int, of func(c *table.Column, row int) (int1
 			known = append(known, code)
 		}
 		codes[row] = known[value]
-		if codes[row] < 0 {
+		if codes[row] == unreadable || codes[row] == missing && r.Task() != param.MultiLabel { // one of many labels may be unknown
 			r.skip(row, c, codes[row] == unreadable)
 		}
 	}
@@ -155,24 +158,30 @@ func (r *manyReader) skipUnusable(n *numbers) error {
 	return nil
 }
 
-func (r *manyReader) classScores() (positions []int) {
-	for _, class := range r.Chosen.Classes {
-		positions = append(positions, class.Score)
-	}
-	return positions
-}
-
 // makeLabelSamples makes each of many labels a model, with its own positives and negatives.
-func (r *manyReader) makeLabelSamples(truths [][]int16) error {
-	scores, err := r.loadScores(r.classScores())
+func (r *manyReader) makeLabelSamples(truths [][]int16) (notes []problem.Note, err error) {
+	first, err := r.column(r.ctx, r.Chosen.Classes[0].Truth)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	for row, class := range r.classes {
+		if class != leftOut && !slices.ContainsFunc(truths, func(truth []int16) bool { return truth[row] >= 0 }) {
+			r.skip(row, first, false)
+		}
+	}
+	scores, err := r.loadScores(roles.ScoresOf(r.Chosen.Classes))
+	if err != nil {
+		return nil, err
+	}
+	unknown := 0
 	for i, label := range r.Chosen.Classes {
 		model := Model{Name: label.Name, Column: r.Table.Name(label.Score)}
 		classes := slices.Clone(r.classes)
 		for row, class := range r.classes {
-			if class != leftOut {
+			if class != leftOut && truths[i][row] < 0 {
+				classes[row] = unscored
+				unknown += r.casesIn(row)
+			} else if class != leftOut {
 				classes[row] = uint8(truths[i][row])
 				model.Size[classes[row]]++
 			}
@@ -180,25 +189,30 @@ func (r *manyReader) makeLabelSamples(truths [][]int16) error {
 		r.Samples = append(r.Samples, r.newSample(model, scores[i], classes))
 		r.ClassNames = append(r.ClassNames, label.Name)
 	}
-	r.Size = [2]int{r.Samples[0].Rows()}
-	r.Paired = false
-	return nil
+	r.Size, r.Paired = [2]int{bytes.Count(r.classes, []byte{Negative})}, false
+	if unknown > 0 {
+		notes = note(warning.UnknownLabels, unknownLabels.With("n", unknown))
+	}
+	return notes, nil
 }
 
 // OneOfMany returns the choice that judges one class or label against the rest, on the same rows.
 func (d *Description) OneOfMany(i int, c param.Choice) param.Choice {
 	r := d.Chosen
-	c.Task, c.Scores, c.Levels = "", nil, nil
+	c.Task, c.Scores, c.Levels, c.Focus = "", nil, nil, ""
 	if r.Task == param.MultiClass && r.Label != 0 {
 		c.Positive = d.ClassNames[i]
 	} else {
 		c.Label = d.Header.Name(r.Classes[i].Truth)
 	}
 	switch {
-	case slices.Equal(r.Classes, d.Saved.Classes) && d.Saved.Task != "": // the saved roles know its score
+	case slices.Equal(r.Classes, d.Saved.Classes) && r.Verdict == d.Saved.Verdict && d.Saved.Task != "": // the saved roles know its score
 	case len(r.Classes) > 0:
 		c.Scores = []string{d.Header.Name(r.Classes[i].Score)}
 		c.Verdict = ""
+		if d.HasSoftmax {
+			c.Logits = param.True
+		}
 	default:
 		c.Verdict = d.Header.Name(r.Verdict)
 	}

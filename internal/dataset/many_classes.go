@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/roclab/roclab/internal/i18n"
@@ -11,6 +12,7 @@ import (
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/usertext"
 	"github.com/roclab/roclab/internal/warning"
+	"github.com/roclab/roclab/metrics/multiclass"
 )
 
 // classNames numbers the classes. If they have no scores to name them, it takes each as it is met.
@@ -98,7 +100,10 @@ func (r *manyReader) makeClasses(truths [][]int16) (notes []problem.Note, err er
 	if err != nil {
 		return nil, err
 	}
-	scores, err := r.loadScores(append(r.classScores(), chosen.Scores...))
+	if many.Rivals, err = r.readRivals(names, many.Truth); err != nil {
+		return nil, err
+	}
+	scores, err := r.loadScores(append(roles.ScoresOf(chosen.Classes), chosen.Scores...))
 	if err != nil {
 		return nil, err
 	}
@@ -133,10 +138,57 @@ func (r *manyReader) makeClasses(truths [][]int16) (notes []problem.Note, err er
 	if chosen.ByPlace && r.Rows() >= 2*len(names.names)+10 && fallEverywhere(many.Scores) {
 		notes = append(notes, problem.Note{Code: warning.SortedScores, Message: sortedScores.With()})
 	}
+	name := Confidence
+	if at := slices.IndexFunc(chosen.Rivals, chosen.IsInFocus); at >= 0 {
+		name = chosen.Rivals[at].Name
+	}
 	r.ClassNames = names.names
 	r.Predictions = many
-	r.Samples = []Sample{r.newSample(Model{Name: Confidence, Column: Confidence, Size: r.Size}, confidence, r.classes)}
+	r.Samples = []Sample{r.newSample(Model{Name: name, Column: Confidence, Size: r.Size}, confidence, r.classes)}
 	return notes, nil
+}
+
+// readRivals finds which rows each model but the one in focus gets right. A row that any of them lacks is skipped for all.
+func (r *manyReader) readRivals(names *classNames, truth []int16) (rivals []Rival, err error) {
+	classOf := func(name string) int16 {
+		if class, isKnown := names.index[names.key(name)]; isKnown {
+			return class
+		}
+		return math.MaxInt16 // which no row is
+	}
+	for _, m := range slices.DeleteFunc(slices.Clone(r.Chosen.Rivals), r.Chosen.IsInFocus) {
+		var predicted []int16
+		if m.Verdict != 0 {
+			predicted, err = r.codes(m.Verdict, func(c *table.Column, row int) (int16, error) { return classOf(c.At(row).String()), nil })
+		} else {
+			predicted, err = r.predictFrom(m.Classes, classOf)
+		}
+		if err != nil {
+			return nil, err
+		}
+		rival := Rival{m.Name, make([]bool, len(truth))}
+		for row, class := range predicted {
+			rival.IsRight[row] = class == truth[row]
+		}
+		rivals = append(rivals, rival)
+	}
+	return rivals, nil
+}
+
+func (r *manyReader) predictFrom(classes []roles.ClassColumns, classOf func(name string) int16) ([]int16, error) {
+	scores, codes := make(multiclass.Scores, len(classes)), make([]int16, len(classes))
+	for i, class := range classes {
+		n, err := r.loadNumbers(class.Score, asClassScore)
+		if err != nil {
+			return nil, err
+		}
+		scores[i], codes[i] = n.values, classOf(class.Name)
+	}
+	predicted, _ := scores.Predict()
+	for row, at := range predicted {
+		predicted[row] = codes[max(0, at)]
+	}
+	return predicted, nil
 }
 
 func (r *manyReader) fromOneHot(truths [][]int16) ([]int16, error) {

@@ -121,8 +121,7 @@ func (r *cellReader) textScore(n *numbers) (func(table.Value) float64, error) {
 		n.levels, n.lowest = make([][]string, len(places)), 1
 		return n.byLevel(func(text string) (int, bool) { place, ok := places[usertext.Fold(text)]; return place, ok }), nil
 	case hasNumbers || len(words) == 0:
-	case words.Plain(),
-		roles.SaysPrediction(n.Name) && !slices.ContainsFunc(words, func(l roles.Label) bool { return !r.label.has(l.Canonical) }):
+	case words.Plain(), !slices.ContainsFunc(words, func(l roles.Label) bool { return !r.label.has(l.Canonical) }):
 		n.levels = make([][]string, 2)
 		return n.byLevel(func(text string) (int, bool) {
 			class, ok := r.label.classOfVerdict(text)

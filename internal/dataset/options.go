@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/roles"
 )
 
 // Options returns those that would give a file with the same columns the same roles, and keep them all.
@@ -9,8 +10,13 @@ func (s *Source) Options() (o param.Options) {
 	t, r := s.Table.WithUnlisted(), s.Roles
 	o.Keep, o.Where = s.Table.Names(), s.Table.Reading.Where
 	o.Task, o.Positive, o.Levels = r.Task, r.Positive, r.Levels
-	o.Label, o.Verdict, o.ModelColumn = t.Name(r.Label), t.Name(r.Verdict), t.Name(r.ModelColumn)
-	o.Weight, o.Counts, o.Amount, o.Group = t.Name(r.Weight), t.Name(r.Counts), t.Name(r.Amount), t.Name(r.Group)
+	for _, role := range roles.Single {
+		*role.Named(&o.Choice) = t.Name(*role.Column(&r))
+	}
+	if r.Rivals != nil {
+		o.Verdict = ""
+	}
+	o.Logits, o.Unknowns = r.Logits, r.Unknowns
 	o.Cluster, o.Fold, o.PerCluster = t.Name(r.Cluster), t.Name(r.Fold), r.PerCluster
 	o.Dates, o.SkipInvalid, o.RankCensored = string(r.Dates), r.SkipInvalid, r.RankCensored
 	for _, position := range r.Scores {

@@ -2,12 +2,14 @@ package dataset
 
 import (
 	"context"
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
+	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/warning"
 	"github.com/roclab/roclab/metrics"
@@ -28,11 +30,10 @@ func (d *Description) TellsThreshold(position int) bool {
 }
 
 // findOwnThresholds finds the cut that gave any predictions in the file.
-func findOwnThresholds(ctx context.Context, d Dataset) (Dataset, []problem.Note, error) {
+func findOwnThresholds(ctx context.Context, d Dataset) (_ Dataset, notes []problem.Note, _ error) {
 	if d.Task() != param.Binary || d.Chosen.Verdict != 0 || d.Chosen.PerCluster != "" {
 		return d, nil, nil
 	}
-	var notes []problem.Note
 	for _, position := range d.Chosen.Predictions {
 		if d.Table.At(position) == nil || d.Chosen.Has(position) {
 			continue
@@ -45,24 +46,51 @@ func findOwnThresholds(ctx context.Context, d Dataset) (Dataset, []problem.Note,
 		if err != nil {
 			return d, nil, err
 		}
-		for i := range d.Samples {
-			m := &d.Samples[i]
-			if threshold, found := labels.cutBetween(m, c); found && m.Own == nil {
+		for m, threshold := range labels.cutsGiving(c, d.Samples) {
+			if m.Own == nil {
 				m.Own = &OwnThreshold{threshold, position}
-				message := cutAt.With("column", c.Name, "model", m.Name, "threshold", threshold)
-				notes = append(notes, problem.Note{Code: warning.OwnThreshold, Message: message})
 			}
+		}
+	}
+	for _, m := range d.Samples {
+		if m.Own != nil {
+			message := cutAt.With("column", d.Header.Name(m.Own.Position), "model", m.Name, "threshold", m.Own.Threshold)
+			notes = append(notes, note(warning.OwnThreshold, message)...)
 		}
 	}
 	return d, notes, nil
 }
 
-// cutBetween looks at the rows outside the filter too, so that a filter does not move the threshold.
-func (l labelColumn) cutBetween(m *Sample, predictions *table.Column) (threshold float64, found bool) {
+// cutsGiving finds the models whose predictions a column holds, and their unusual thresholds. Two models that rank alike can
+// both give it, so it is the one's that it is named after, or that gives it at the usual threshold.
+func (l labelColumn) cutsGiving(predictions *table.Column, samples []Sample) map[*Sample]float64 {
+	isNamesake := func(m Sample) bool { return roles.AreOfOneModel(m.Column, predictions.Name) }
+	hasNamesake, cuts, usual := slices.ContainsFunc(samples, isNamesake), map[*Sample]float64{}, map[string]bool{}
+	for i := range samples {
+		m := &samples[i]
+		cleared, flagged := l.gapBetween(m, predictions)
+		switch {
+		case hasNamesake && !isNamesake(*m), cleared >= flagged, math.IsInf(flagged-cleared, 0), m.Levels != nil, m.InDays:
+		case m.IsLogit && cleared <= 0 && flagged >= 0, !m.IsLogit && cleared < 0.5 && flagged >= 0.5:
+			usual[m.Stacked] = true
+		default:
+			// The lowest flagged score may be the round number that was used.
+			if threshold, found := metrics.ShortestBetween(cleared, math.Nextafter(flagged, math.Inf(1))); found {
+				cuts[m] = threshold
+			}
+		}
+	}
+	maps.DeleteFunc(cuts, func(m *Sample, _ float64) bool { return usual[m.Stacked] })
+	return cuts
+}
+
+// gapBetween gives the highest score that is predicted negative, and the lowest that is predicted positive.
+// It looks at the rows outside the filter too, so that a filter does not move the threshold.
+func (l labelColumn) gapBetween(m *Sample, predictions *table.Column) (cleared, flagged float64) {
 	const unmet, noVerdict = -1, -2
 	codes := predictions.FewCodes()
 	classOfCode := slices.Repeat([]int{unmet}, 256)
-	cleared, flagged := math.Inf(-1), math.Inf(1) // the highest score of the one, and the lowest of the other
+	cleared, flagged = math.Inf(-1), math.Inf(1)
 	for i := 0; i < len(m.Scores) && codes != nil && cleared < flagged; i++ {
 		row, score := m.TableRow(i), m.Scores[i]
 		class := &classOfCode[codes[row]]
@@ -80,9 +108,5 @@ func (l labelColumn) cutBetween(m *Sample, predictions *table.Column) (threshold
 			cleared = max(cleared, score)
 		}
 	}
-	if cleared >= flagged || math.IsInf(flagged-cleared, 0) || cleared < 0.5 && flagged >= 0.5 || m.Levels != nil || m.InDays {
-		return 0, false
-	}
-	// The lowest flagged score may be the round number that was used.
-	return metrics.ShortestBetween(cleared, math.Nextafter(flagged, math.Inf(1)))
+	return cleared, flagged
 }

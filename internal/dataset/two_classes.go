@@ -68,6 +68,8 @@ func (r *twoClassReader) makeSamples() error {
 			InDays:   n.Type == table.Date,
 			Size:     r.Size,
 			Censored: n.censored,
+
+			MissingCodes: r.missingCodes[n.Position],
 		}
 		if len(scores) == 1 && n.Unnamed {
 			model.Name, model.Column = "score", "score"

@@ -103,8 +103,8 @@ func (s *Session) since(ctx context.Context, changes ...*analysis.Change) (work.
 		sides[0].Rules = append(sides[0].Rules, s.rule(c.Now))
 		sides[1].Rules = append(sides[1].Rules, then)
 	}
-	now := dataset.Side{Data: s.data.Data, Sample: sides[0].Rules[0].Sample}
-	then := dataset.Side{Data: s.old.data.Data, Sample: sides[1].Rules[0].Sample}
+	now := dataset.Side{Data: s.data.Data, Sample: sides[0].Rows()}
+	then := dataset.Side{Data: s.old.data.Data, Sample: sides[1].Rows()}
 	key := "since " + s.old.data.key + " on " + s.View.On
 	var matching dataset.Matching
 	var err error

@@ -8,6 +8,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync/atomic"
 
 	"github.com/roclab/roclab/internal/analysis"
@@ -130,10 +131,7 @@ func rank(ctx context.Context, d door, g grant, s caches, q work.Query[*analysis
 }
 
 func choiceKey(c param.Choice) string {
-	if c.OneClassWillDo {
-		return c.Query() + "&one_class"
-	}
-	return c.Query()
+	return fmt.Sprintf("%s&%t&%q", c.Query(), c.OneClassWillDo, c.Focus)
 }
 
 // origin finds the table with an id. Only the demo reads the generator.

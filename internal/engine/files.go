@@ -32,7 +32,7 @@ func (f *File) origin(name string) origin {
 				return nil, err
 			}
 		}
-		choice = param.Choice{Where: choice.Where, OneClassWillDo: choice.OneClassWillDo}
+		choice = param.Choice{Where: choice.Where, OneClassWillDo: choice.OneClassWillDo, Focus: choice.Focus}
 		s := caches{name + "/" + choiceKey(choice), own, own}
 		return rank(ctx, d, grant{Version: unsaved("")}, s, rankSource(source, choice, f.Prepare))
 	}

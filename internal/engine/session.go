@@ -61,11 +61,27 @@ func open(ctx context.Context, d door, table, baseline origin, q *query.Reader, 
 	if err != nil {
 		return nil, err
 	}
+	if err := s.focusOnRival(ctx); err != nil {
+		return nil, err
+	}
 	analysis.Fit(s.data.Ranked, &s.View, q)
 	if err := s.openTuning(ctx, table); err != nil {
 		return s, err
 	}
 	return s, s.fitStages(ctx)
+}
+
+// focusOnRival takes the view's model among rivals of many classes, each of which is a dataset of its own.
+func (s *Session) focusOnRival(ctx context.Context) (err error) {
+	names := s.data.Data.Chosen.RivalNames()
+	if names == nil {
+		return nil
+	}
+	if s.View.NameModels(s.q, names); s.View.Model != "" && s.View.Model != s.data.Data.Models[0].Name {
+		s.View.Focus = s.View.Model
+		s.data, err = s.origin(ctx, s.door, s.View.Choice)
+	}
+	return err
 }
 
 // rankOrAllowOneClass lets a filter leave one class, if the view allows that and no threshold has to be found there.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
+	"path"
 	"runtime/metrics"
 	"slices"
 	"strings"
@@ -40,11 +41,12 @@ func answerWithinMemory(file string) error {
 	return err
 }
 
-// changesOf lists what to put in a byte's place: every other value in a small file, and in a larger one each flip of a bit.
-func changesOf(b byte, fileSize int) (changes []byte) {
-	const small = 1000 // each format has such a file
+// In these, a byte takes every other value. In the others, each of its bits is flipped.
+var changedInFull = []string{"nested.arrow", "nested.parquet", "cases.npy", "bzip2.zip", "a_workbook"}
+
+func changesOf(b byte, inFull bool) (changes []byte) {
 	for flips := 1; flips < 256; flips++ {
-		if fileSize < small || bits.OnesCount(uint(flips)) == 1 {
+		if inFull || bits.OnesCount(uint(flips)) == 1 {
 			changes = append(changes, b^byte(flips))
 		}
 	}
@@ -53,7 +55,7 @@ func changesOf(b byte, fileSize int) (changes []byte) {
 
 func changeEachByte(t *testing.T, content string, pack func(string) string) {
 	for at := range len(content) {
-		for _, b := range changesOf(content[at], len(content)) {
+		for _, b := range changesOf(content[at], slices.Contains(changedInFull, path.Base(t.Name()))) {
 			if err := answerWithinMemory(pack(content[:at] + string([]byte{b}) + content[at+1:])); err != nil {
 				t.Fatalf("with %#x at byte %d: %v", b, at, err)
 			}

@@ -15,8 +15,8 @@ import (
 	"github.com/roclab/roclab/internal/warning"
 )
 
-// roomForRoles is how many columns may have a role.
-const roomForRoles = roles.MaxModels + 7
+// roomForRoles is how many columns are left for those with a role, when the others are kept as far as they fit.
+const roomForRoles = 23
 
 // mostUnscored is by how many the rows without a score may outnumber the scores.
 const mostUnscored = 5_000_000
@@ -103,7 +103,7 @@ func (f *opened) fetch(ctx context.Context, specs []table.Spec, request source.R
 func (f *opened) asked() (kept, named []int, err error) {
 	// The columns of many classes are kept for their role, and have a limit of their own.
 	isClass := func(position int) bool {
-		return f.guess.Task != "" && f.guess.IsScore(position) || f.guess.IsClassTruth(position)
+		return (f.guess.Task != "" || f.guess.Softmax != nil) && f.guess.IsScore(position) || f.guess.IsClassTruth(position)
 	}
 	all := slices.Contains(f.Keep, param.Everything) || f.KeepWhatFits
 	for _, c := range f.top.Columns {
@@ -184,7 +184,7 @@ func (f *opened) wanted(more []int) (specs []table.Spec) {
 		case !needed[position]:
 			continue
 		case position == g.Label,
-			position == g.Verdict,
+			g.IsVerdict(position),
 			position == g.Suspect,
 			slices.Contains(g.Predictions, position),
 			g.IsClassTruth(position),

@@ -48,6 +48,12 @@ type Choice struct {
 	Where                     []string
 	Missing, Dates            string
 	SkipInvalid, RankCensored bool
+	// Logits is true or false, or empty to go by the values.
+	Logits string
+	// Unknowns has the values that mean "not known", each after its column and a colon unless it is a label.
+	Unknowns []string
+	// Focus names one among rival models of many classes. It follows from the view's model, and no link sets it.
+	Focus string
 	// OneClassWillDo lets the filter leave one class, for a caller that wants only counts or cases. No link sets it.
 	OneClassWillDo bool
 }
@@ -249,7 +255,10 @@ const (
 
 	// None takes away a role that a column was saved with.
 	None = "none"
-	// Auto leaves a cluster or a fold to be found by its name.
+	// These are the values of logits.
+	True  = "true"
+	False = "false"
+	// Auto leaves a cluster, a fold or the verdicts to be found.
 	Auto = "auto"
 	// Everything is the value of keep that keeps every column.
 	Everything = "*"

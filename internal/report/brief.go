@@ -43,7 +43,7 @@ func outcomesSection(l i18n.Reader, r *analysis.Results) Section {
 	return Section{Table: t}
 }
 
-// leadingNumbers has the focus model's chief estimates, any that an option asks for, and the AUCs that no finding gives.
+// leadingNumbers has the focus model's chief estimates, and any that an option asks for.
 func leadingNumbers(l i18n.Reader, r *analysis.Results) Table {
 	const usualBeta = 2
 	m, v := r.Focus, &r.View
@@ -67,13 +67,6 @@ func leadingNumbers(l i18n.Reader, r *analysis.Results) Table {
 	t.costRows(r)
 	if v.Goal.Prevalence > 0 {
 		t.productionRows(r)
-	}
-	best := bestRival(r)
-	for _, rival := range r.Models {
-		if rival != m && rival != best {
-			name := i18n.T(l, "AUC of {{quote .model}}", "model", rival.Name)
-			t.estimateRows(name, func(*analysis.Model) analysis.IntervalEstimate { return rival.AUC })
-		}
 	}
 	return withIntervalsBeside(l, t.Table, r.Point)
 }

@@ -28,6 +28,8 @@ func newAverages(c *analysis.Classes) Averages {
 
 // MultiClass is the numbers of many classes.
 type MultiClass struct {
+	Model     string            `json:"model,omitzero" jsonschema_description:"With several models: the one that these numbers are of."`
+	Rivals    []analysis.Rival  `json:"rivals,omitzero"`
 	Classes   []ClassJSON       `json:"classes"`
 	Matrix    multiclass.Matrix `json:"matrix" jsonschema_description:"The truth is in rows."`
 	Amounts   multiclass.Matrix `json:"amounts,omitzero" jsonschema_description:"With amount: its sum in each cell of the matrix."`
@@ -83,6 +85,9 @@ func newMultiClass(l i18n.Reader, r *analysis.Results) *MultiClass {
 	}
 	for _, f := range r.Confusion.Figures {
 		m.Figures[f.Key] = f.Value
+	}
+	if m.Rivals = r.Confusion.Rivals; m.Rivals != nil {
+		m.Model = r.Focus.Name
 	}
 	if r.Data.HasConfidence {
 		m.Abstain = new(newAbstain(r.Point))

@@ -11,11 +11,13 @@ import (
 
 // Rule is all that it takes to treat new cases as these were.
 type Rule struct {
-	Column         string   `json:"column"`
-	Operator       string   `json:"operator" jsonschema:"enum=>,enum=<,enum=>=,enum=<=" jsonschema_description:"A case is flagged where its score, once recalibrated, compares so with the threshold."`
-	Threshold      float64  `json:"threshold"`
-	ClearThreshold *float64 `json:"clear_threshold,omitzero" jsonschema_description:"With two thresholds, a case is cleared where it does not compare so with this."`
-	Missing        string   `json:"missing" jsonschema:"enum=flag,enum=clear,enum=review" jsonschema_description:"What the code does with a case that has no score."`
+	Column         string    `json:"column"`
+	Softmax        []string  `json:"softmax,omitzero" jsonschema_description:"The logits of all the classes. The score is the softmax of column among them."`
+	MissingCodes   []float64 `json:"missing_codes,omitzero" jsonschema_description:"The values of column that mean no score."`
+	Operator       string    `json:"operator" jsonschema:"enum=>,enum=<,enum=>=,enum=<=" jsonschema_description:"A case is flagged where its score, once recalibrated, compares so with the threshold."`
+	Threshold      float64   `json:"threshold"`
+	ClearThreshold *float64  `json:"clear_threshold,omitzero" jsonschema_description:"With two thresholds, a case is cleared where it does not compare so with this."`
+	Missing        string    `json:"missing" jsonschema:"enum=flag,enum=clear,enum=review" jsonschema_description:"What the code does with a case that has no score."`
 
 	Recalibration *Recalibration `json:"recalibration,omitzero"`
 	Targets       []Target       `json:"targets,omitzero" jsonschema_description:"Those that the thresholds were chosen for."`

@@ -15,7 +15,17 @@ var (
 
 // Overview says in a line what the dataset holds.
 func Overview(d *analysis.Description) i18n.Message {
-	return i18n.Sentences(wordingOf(d).overview(d), design(d), countedUnscored(d), recalibrated(d))
+	return i18n.Sentences(wordingOf(d).overview(d), Softmax(d), design(d), countedUnscored(d), recalibrated(d))
+}
+
+var softmaxOf = i18n.Phrase("The scores of the classes are logits, and were turned into probabilities by a softmax.")
+
+// Softmax is zero unless the scores were made from logits.
+func Softmax(d *analysis.Description) i18n.Message {
+	if !d.HasSoftmax {
+		return i18n.Message{}
+	}
+	return softmaxOf.With()
 }
 
 func verdictColumn(d *analysis.Description) i18n.Message {

@@ -31,6 +31,9 @@ func RuleOf(l i18n.Reader, r *analysis.Results, m *analysis.Model) Rule {
 		Targets:       newTargets(l, r, m),
 		Probability:   w.probability(),
 	}
+	if rule.MissingCodes = w.raw.MissingCodes; w.raw.Softmax != nil {
+		rule.Softmax = each(w.raw.Softmax, w.asWritten)
+	}
 	flagged := w.zone(param.MissingFlag, m.Point.Threshold)
 	rule.Python = "flagged = " + flagged.Python
 	rule.SQL = "CASE WHEN " + flagged.SQL + " THEN 1 ELSE 0 END"
@@ -60,6 +63,9 @@ func (w ruleWriter) zone(name string, threshold float64) Expression {
 	test := w.compare(threshold, name == param.MissingFlag)
 	if w.r.Data.Chosen.MissingAs == name {
 		column := w.column(w.raw.Column)
+		if w.raw.Softmax != nil || w.raw.MissingCodes != nil {
+			column = w.score()
+		}
 		test.Python = fmt.Sprintf("(%s) | %s.isna()", test.Python, column.Python)
 		test.SQL = fmt.Sprintf("(%s OR %s IS NULL)", test.SQL, column.SQL)
 	}
@@ -110,12 +116,31 @@ func (w ruleWriter) compare(threshold float64, flags bool) Expression {
 
 func (w ruleWriter) score() Expression {
 	score := w.column(w.raw.Column)
+	if codes := strings.Join(each(w.raw.MissingCodes, number.Exact), ", "); codes != "" {
+		score.Python = fmt.Sprintf("%s.mask(%[1]s.isin([%s]))", score.Python, codes)
+		score.SQL = fmt.Sprintf("(CASE WHEN %s NOT IN (%s) THEN %[1]s END)", score.SQL, codes)
+	}
+	if w.raw.Softmax != nil {
+		score = w.softmax(score)
+	}
 	if v := w.raw.Verdict; v != nil {
 		isPositive := w.among(v.Column, v.Positive)
 		score.Python = fmt.Sprintf("%s.where(%s, 1 - %[1]s)", score.Python, isPositive.Python)
 		score.SQL = fmt.Sprintf("(CASE WHEN %[2]s THEN %[1]s ELSE 1 - %[1]s END)", score.SQL, isPositive.SQL)
 	}
 	return score
+}
+
+// softmax is one class's probability, from the logits of all.
+func (w ruleWriter) softmax(own Expression) Expression {
+	sum := Expression{"1", "1"}
+	for _, name := range w.raw.Softmax {
+		if other := w.column(name); name != w.raw.Column {
+			sum.Python += fmt.Sprintf(" + np.exp(%s - %s)", other.Python, own.Python)
+			sum.SQL += fmt.Sprintf(" + EXP(%s - %s)", other.SQL, own.SQL)
+		}
+	}
+	return Expression{"(1 / (" + sum.Python + "))", "(1 / (" + sum.SQL + "))"}
 }
 
 // levels lists every spelling of the texts that a threshold flags, or of those that it does not.

@@ -94,7 +94,7 @@ func addCasesColumn(l i18n.Reader, t *Table, groups []analysis.Group) {
 
 // groupSections has each model's groups, and then the judged models' slices.
 func groupSections(l i18n.Reader, r *analysis.Results) (sections []Section) {
-	ofModel := func(s Section, m *analysis.Model, column string) Section {
+	titled := func(s Section, m *analysis.Model, column string) Section {
 		if !flagsAreAnswers(r) {
 			s.Title = i18n.T(l, "{{.model}} by {{.column}}", "model", m.Name, "column", column)
 		}
@@ -102,7 +102,7 @@ func groupSections(l i18n.Reader, r *analysis.Results) (sections []Section) {
 	}
 	for _, m := range r.Models {
 		if len(m.Groups) > 0 {
-			sections = append(sections, ofModel(GroupSection(l, r, r.Data.Group, m.Groups), m, r.Data.Group))
+			sections = append(sections, titled(GroupSection(l, r, r.Data.Group, m.Groups), m, r.Data.Group))
 		}
 	}
 	for _, slice := range r.Slices {
@@ -110,7 +110,7 @@ func groupSections(l i18n.Reader, r *analysis.Results) (sections []Section) {
 		s.Says = slices.Insert(s.Says, 0, gapsFinding(r, slice))
 		s.Plot = slice
 		if r.HasOneThreshold() {
-			s = ofModel(s, r.Focus, slice.Asked.Column)
+			s = titled(s, r.Focus, slice.Asked.Column)
 		}
 		sections = append(sections, s)
 	}

@@ -36,7 +36,7 @@ type Finding struct {
 // Each gives nil if it has nothing to say, or if the results lack what it needs.
 var checks = []func(*analysis.Results) *Finding{
 	leakFinding, overlapFinding, mixedFinding, copiesFinding, unfinishedFinding, idleFinding,
-	qualityFinding, confusionFinding, rivalFinding, spotFinding, changeFinding, calibrationFinding,
+	qualityFinding, confusionFinding, rivalFinding, ClassRivalFinding, spotFinding, changeFinding, calibrationFinding,
 }
 
 const quality = "quality"
@@ -53,6 +53,12 @@ func summarise(r *analysis.Results) (findings []Finding) {
 	if at := slices.IndexFunc(findings, func(f Finding) bool { return f.Kind == quality }); at >= most {
 		findings[most-1] = findings[at]
 	}
+	// A flaw comes before the finding that names the model.
+	for i := 0; hasRivals(r) && findings[i].Kind != quality; i++ {
+		if f := &findings[i]; f.Gravity == Flaw && f.Kind != "rival" {
+			f.Says = ofModel.With("model", r.Focus.Name, "finding", f.Says)
+		}
+	}
 	return findings[:min(len(findings), most)]
 }
 
@@ -61,7 +67,7 @@ func inTab(tab string, others ...string) []string { return append([]string{"tab"
 var (
 	hasAUC = i18n.Phrase("{{if .model}}{{quote .model}}{{else}}The model{{end}} {{.grade}}: its AUC is {{rate .auc}}" +
 		"{{if .level}} ({{.level}} interval {{rate .low}} to {{rate .high}}){{end}}.")
-	hasAccuracy = i18n.Phrase("The model gets {{percent .accuracy}} of the cases right" +
+	hasAccuracy = i18n.Phrase("{{if .model}}{{quote .model}}{{else}}The model{{end}} gets {{percent .accuracy}} of the cases right" +
 		"{{if .level}} ({{.level}} interval {{percent .low}} to {{percent .high}}){{end}}.")
 )
 
@@ -94,17 +100,13 @@ func qualityFinding(r *analysis.Results) *Finding {
 
 func (twoClasses) quality(r *analysis.Results) Finding {
 	words, gravity := grade(r.Focus.AUC)
-	var name string
-	if r.HasRivals() {
-		name = r.Focus.Name
-	}
-	says := hasAUC.With(withEnds(r, r.Focus.AUC, "model", name, "grade", words, "auc", r.Focus.AUC.Value)...)
+	says := hasAUC.With(withEnds(r, r.Focus.AUC, "model", nameAmongRivals(r), "grade", words, "auc", r.Focus.AUC.Value)...)
 	return Finding{Gravity: gravity, Says: i18n.Sentences(says, FoldsFinding(r.Focus)), Shown: inTab("certainty")}
 }
 
 func (manyClasses) quality(r *analysis.Results) Finding {
 	accuracy := r.Rates[0].Estimate(r.Point)
-	return Finding{Says: hasAccuracy.With(withEnds(r, accuracy, "accuracy", accuracy.Value)...), Shown: inTab("certainty")}
+	return Finding{Says: hasAccuracy.With(withEnds(r, accuracy, "model", nameAmongRivals(r), "accuracy", accuracy.Value)...), Shown: inTab("certainty")}
 }
 
 func (manyLabels) quality(r *analysis.Results) Finding {
@@ -155,6 +157,7 @@ func rivalFinding(r *analysis.Results) *Finding {
 			f.Says = rivalIsNear.With("rival", best.Name, "auc", best.AUC.Value, "tested", c.PHolm.Defined())
 		}
 	}
+	f.Says = i18n.Sentences(f.Says, ranking(r))
 	return f
 }
 

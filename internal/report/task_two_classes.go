@@ -87,6 +87,9 @@ func cutoffsSection(l i18n.Reader, r *analysis.Results) Section {
 }
 
 func comparisonSections(l i18n.Reader, r *Report) []Section {
+	if len(classRivals(r.Results)) > 0 {
+		return []Section{ClassRivalsSection(l, r.Results)}
+	}
 	if len(r.Comparisons) == 0 {
 		return nil
 	}

@@ -17,7 +17,7 @@ func ScoreChoices(t *table.Header, label int) []string {
 	var numbers, texts []string
 	for _, c := range t.Columns {
 		switch {
-		case c.Position == label || c.EitherOrder:
+		case c.Position == label || c.EitherOrder || isRowNumber(c):
 		case c.Type == table.Number:
 			numbers = append(numbers, c.Name)
 		case c.Type != table.Date && c.Distinct > 1 && c.Distinct <= MaxLevels:
@@ -27,27 +27,30 @@ func ScoreChoices(t *table.Header, label int) []string {
 	return append(numbers, texts...)
 }
 
+func isRowNumber(info table.Info) bool {
+	c := &column{Info: info, words: words(info.Name)}
+	return len(c.words) == 1 && bookkeepingWords.in(c.words) || slices.Contains(rowNames, strings.Join(c.words, " "))
+}
+
 // LabelChoices lists the columns that could be the truth, the likeliest first: those
 // named like it, then those with two values, a few, or so far only one.
 func LabelChoices(t *table.Header) []string {
 	const few = 10
 	rank := func(info table.Info) int {
 		c := &column{Info: info, words: words(info.Name)}
-		unlikely := 0
-		if c.saysPrediction() || c.saysScore() {
-			unlikely = 10
-		}
 		switch {
+		case c.saysPrediction() || c.saysScore() || c.isAboutLabel():
+			return 0
 		case c.truthStrength() > 0:
 			return 4 - c.truthStrength()
-		case c.isDate() || c.Distinct == 0 || c.Distinct > few || c.Distinct > 2 && (unlikely > 0 || c.Distinct == t.Rows):
+		case c.isDate() || c.Distinct == 0 || c.Distinct > few || c.Distinct > 2 && c.Distinct == t.Rows:
 			return 0
 		case c.Distinct == 2:
-			return unlikely + 4
+			return 4
 		case c.Distinct > 2:
-			return unlikely + 5
+			return 5
 		}
-		return unlikely + 6
+		return 6
 	}
 	ranked := slices.DeleteFunc(slices.Clone(t.Columns), func(c table.Info) bool { return rank(c) == 0 })
 	if len(ranked) == 0 {
@@ -89,7 +92,7 @@ func InUsualOrder(values []string) (ordered []string, usual bool) {
 func (r Roles) Describing(t *table.Header, saved Roles) []table.Info {
 	return slices.DeleteFunc(slices.Clone(t.Columns), func(info table.Info) bool {
 		c := &column{Info: info, words: words(info.Name)}
-		isOutput := r.IsScore(c.Position) || saved.IsScore(c.Position) || c.Position == r.Verdict || saved.IsClassTruth(c.Position) ||
+		isOutput := r.IsScore(c.Position) || saved.IsScore(c.Position) || r.IsVerdict(c.Position) || saved.IsClassTruth(c.Position) ||
 			r.IsClassTruth(c.Position) ||
 			!c.isDate() && (c.saysScore() || c.saysPrediction())
 		for _, family := range saved.Families {

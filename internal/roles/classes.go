@@ -34,9 +34,10 @@ func (g *Guess) takeClasses(insists bool, levels []string) (took bool, err error
 	if g.Label == 0 {
 		err = g.guessLabel()
 		if err == nil && (insists || len(g.at(g.Label).values) != 2 || g.at(g.Label).truthStrength() > 0) {
+			g.takeTwinOfPredictions()
 			labels[0] = g.at(g.Label)
 		} else { // it may be told by the scores that are named after its values
-			g.Label = 0
+			g.Label, g.twins = 0, nil
 			labels = g.where(func(c *column) bool {
 				return c.Type == table.Text && !c.saysPrediction() && len(c.values) > 2 && g.top.mayBeTruth(c)
 			})
@@ -47,7 +48,9 @@ func (g *Guess) takeClasses(insists bool, levels []string) (took bool, err error
 		g.Label = label.Position
 		if family, names := g.namedAfter(label); len(family) > 0 && levels == nil && !isNumberedFromZero(names) &&
 			(insists || g.plainlyMany(label, family)) {
+			sets := g.namedSets(label)
 			g.setClasses(family, names)
+			g.takeRivalScores(sets)
 			return true, nil
 		}
 	}
@@ -66,7 +69,7 @@ func (g *Guess) plainlyMany(label *column, family []*column) bool {
 		return false
 	}
 	isOutput := family[0].saysScore() || family[0].saysPrediction() || g.top.TruthFrom > 0 || len(g.Scores) > 0 ||
-		label.Type == table.Text && label.values.Has(Canonical(family[0].Name))
+		(label.Type == table.Text || family[0].fractional()) && label.values.Has(Canonical(family[0].Name))
 	return addUpToOne(family) || len(label.values) > 2 && isOutput
 }
 
@@ -114,19 +117,20 @@ func (g *Guess) takeUnnamed(label *column, insists bool, levels []string) (took 
 				return false, nil
 			}
 		}
+		g.takeRivalScores(g.numberedSets(runs))
 		return true, nil
 	}
-	verdicts := g.where(func(c *column) bool {
-		return c.saysPrediction() && !c.fractional() && slices.ContainsFunc(c.values, func(v Label) bool { return label.values.Has(v.Canonical) })
-	})
-	if g.Verdict == 0 && len(verdicts) == 1 {
-		g.Verdict = verdicts[0].Position
+	if g.Verdict == 0 {
+		g.takeVerdicts(label)
 	}
 	if g.Verdict == 0 && insists {
 		return false, noClassScores.With("labels", label.values.Texts()).Ask("score", ScoreChoices(&g.top.Header, g.Label)...)
 	}
-	if confidence := g.where(func(c *column) bool { return c.saysScore() && c.looksLikeProbability() }); len(g.Scores) == 0 &&
-		len(confidence) == 1 {
+	confidence := g.where(func(c *column) bool { return c.saysScore() && c.looksLikeProbability() })
+	if verdict := g.at(g.Verdict); verdict != nil {
+		confidence = preferring(confidence, func(c *column) bool { return AreOfOneModel(c.Name, verdict.Name) })
+	}
+	if len(g.Scores) == 0 && len(confidence) == 1 && g.Rivals == nil {
 		g.Scores = positionsOf(confidence)
 	}
 	g.Task = param.MultiClass
@@ -135,6 +139,9 @@ func (g *Guess) takeUnnamed(label *column, insists bool, levels []string) (took 
 
 // numberClasses names the classes from 0, or from 1 if the labels run that way. It reports whether they tell.
 func (g *Guess) numberClasses(labels *table.Column) (told bool) {
+	if isUnknown := g.UnknownsIn(&g.top.Header, g.Label, true); isUnknown != nil && labels.Holds(isUnknown) {
+		labels = labels.Blanking(isUnknown)
+	}
 	least, greatest := labels.Ends()
 	first := 0
 	if least.Number > 0 && greatest.Number == float64(len(g.Classes)) {
@@ -142,13 +149,32 @@ func (g *Guess) numberClasses(labels *table.Column) (told bool) {
 	}
 	for i := range g.Classes {
 		g.Classes[i].Name = strconv.Itoa(first + i)
+		for _, rival := range g.Rivals {
+			rival.Classes[i].Name = g.Classes[i].Name
+		}
 	}
 	return first == 1 || least.Number == 0
 }
 
-// namedAfter finds the columns whose names hold the labels within the same words, as in proba_cat and
-// proba_dog, and the class that each names. It includes those of classes that the top lacks.
+// classSet is a column for each class, and the class that each names.
+type classSet struct {
+	columns []*column
+	names   []string
+}
+
+// namedAfter picks one of the [Guess.namedSets]: the first that adds up to 1, or else the first.
 func (g *Guess) namedAfter(label *column) (family []*column, names []string) {
+	sets := g.namedSets(label)
+	if sets == nil {
+		return nil, nil
+	}
+	set := sets[max(0, slices.IndexFunc(sets, func(s classSet) bool { return addUpToOne(s.columns) }))]
+	return set.columns, set.names
+}
+
+// namedSets finds the columns whose names hold the labels within the same words, as in proba_cat and
+// proba_dog. It includes those of classes that the top lacks.
+func (g *Guess) namedSets(label *column) (sets []classSet) {
 	type frame struct{ before, after string }
 	columns := filter(g.couldBeScores(), func(c *column) bool { return !c.Unnamed })
 	hits, frames := map[frame]int{}, []frame(nil)
@@ -184,11 +210,11 @@ func (g *Guess) namedAfter(label *column) (family []*column, names []string) {
 		if f == (frame{}) || f.after == "" && len(f.before) == 1 { // so bare a frame fits other columns too
 			own, classes = onlyClasses(label, own, classes)
 		}
-		if len(own) > 1 && (family == nil || !addUpToOne(family) && addUpToOne(own)) {
-			family, names = own, classes
+		if len(own) > 1 {
+			sets = append(sets, classSet{own, classes})
 		}
 	}
-	return family, names
+	return sets
 }
 
 // onlyClasses keeps the columns that are named after a label, and those that are needed to add up to 1.

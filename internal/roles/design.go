@@ -16,7 +16,7 @@ var (
 	unitWords = vocab("patient subject participant person user customer client account speaker student household " +
 		"mrn pid uid userid patientid subjectid customerid 患者* 病人* 用户* 客户* 受试者*")
 	numberEndings = vocab("no nr num number code name")
-	idEndings     = vocab("id ids idx uuid guid 编号*")
+	idEndings     = vocab("id ids idx uuid guid pid uid userid patientid subjectid customerid 编号*")
 	// These are the names that caret and tidymodels give a case's place in the data.
 	rowNames = []string{"row", "row index", "rowindex", "rowid"}
 	// notUnits are what an id may also be of.
@@ -75,7 +75,9 @@ func (r Roles) MayCluster(t *table.Header) []int {
 	case NoColumn:
 		return nil
 	case 0:
-		return r.NamedIDs(t.WithUnlisted())
+		all := t.WithUnlisted()
+		units := slices.DeleteFunc(slices.Clone(r.Units), func(position int) bool { return all.At(position) == nil || r.decidesScores(position) })
+		return append(r.NamedIDs(all), units...)
 	}
 	return []int{r.Cluster}
 }
@@ -154,7 +156,7 @@ func (g *Guess) designColumns() []int {
 	ids := slices.DeleteFunc(g.NamedIDs(&g.top.Header), func(position int) bool {
 		return g.at(position).fractional() || g.at(position).isProse()
 	})
-	return slices.Concat(ids, []int{g.Cluster}, g.Folds(&g.top.Header))
+	return slices.Concat(ids, g.Units, []int{g.Cluster}, g.Folds(&g.top.Header))
 }
 
 // SaysVerdict reports whether a column is named as what a model might say of a case, besides its score.

@@ -7,20 +7,26 @@ import (
 
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/param"
 )
 
-var unnamedClasses = i18n.Phrase("Columns {{list .columns}} add up to 1, but their names do not say which is the positive's.")
+var unnamedClasses = i18n.Phrase("Columns {{list .columns}} are one for each class, but their names do not say which is the positive's.")
 
-// keepPositivesProbability thins each set of columns that add up to 1, one for
-// each class, to the positive's.
-func (g *Guess) keepPositivesProbability(scores []*column) ([]*column, error) {
+// keepPositivesScore thins each set of columns that has one for each class, as probabilities or as logits, to the positive's.
+func (g *Guess) keepPositivesScore(scores []*column) ([]*column, error) {
 	if g.Label == 0 || len(scores) > 4*MaxModels {
 		return scores, nil
 	}
 	for i := 0; i < len(scores); i++ {
-		family := familyOf(scores[i:])
+		family, areLogits := familyOf(scores[i:]), g.Logits == param.True
+		if family == nil {
+			family, areLogits = g.logitsOf(scores[i:]), g.Logits != param.False
+		}
 		if family == nil {
 			continue
+		}
+		if areLogits {
+			g.Softmax = append(g.Softmax, positionsOf(family))
 		}
 		members := make([]Member, len(family))
 		for j, c := range family {
@@ -28,8 +34,10 @@ func (g *Guess) keepPositivesProbability(scores []*column) ([]*column, error) {
 		}
 		g.Families = append(g.Families, members)
 		kept := g.at(positivesColumn(members, Canonical(g.Positive)))
-		if isProba := g.top.TruthFrom > 0 && len(family) == 2 && family[0].Unnamed && g.Positive == ""; isProba && g.at(g.Label).values.Plain() {
+		if isProba := g.top.TruthFrom > 0 && len(family) == 2 && family[0].Unnamed; isProba && g.isSecondClass() {
 			kept = family[1] // predict_proba's order
+		} else if kept == nil && g.isSecondClass() && g.at(positivesColumn(members, "")) != nil { // the labels have been given names
+			kept = g.at(positivesColumn(members, ""))
 		} else if kept == nil {
 			if g.Positive != "" || g.at(g.Label).values.Plain() {
 				return nil, g.askScore(unnamedClasses.With("columns", namesOf(family)))
@@ -40,6 +48,19 @@ func (g *Guess) keepPositivesProbability(scores []*column) ([]*column, error) {
 		scores = append(scores[:i+1], filter(scores[i+1:], func(c *column) bool { return !slices.Contains(family, c) })...)
 	}
 	return scores, nil
+}
+
+// isSecondClass reports whether the positive label is the one that is coded as 1.
+func (g *Guess) isSecondClass() bool {
+	label := g.at(g.Label)
+	if g.Positive == "" {
+		return label.values.Plain()
+	}
+	return slices.ContainsFunc(g.twins, func(code *column) bool {
+		return code.values.Plain() && slices.ContainsFunc(code.values, func(v Label) bool {
+			return ClassOf(v.Canonical, "") == Positive && Canonical(label.valueBeside(v)) == Canonical(g.Positive)
+		})
+	})
 }
 
 // familyOf returns the first column with its partner, or with the columns right

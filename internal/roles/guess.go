@@ -39,6 +39,10 @@ type Guess struct {
 	columns    []*column
 	byPosition map[int]*column
 	watches    []watch
+	// twins are the label's, as far as the top shows. Stacks may name models, if the whole file has the shape for that.
+	twins, stacks []*column
+	// predictions has the first few columns that are named as those.
+	predictions []*column
 	// manyAsked means that the task is not left to the guess. The others say what the whole file may yet change:
 	// from which number the classes count, and whether a row can have several.
 	manyAsked, numbered, mayBeLabels bool
@@ -72,11 +76,20 @@ func NewGuess(top Top, choice param.Choice) (g *Guess, err error) {
 	g = &Guess{top: top}
 	cells, _ := top.Held()
 	g.columns = make([]*column, len(cells))
-	table.EachColumn(len(cells), func(i int) { g.columns[i] = profile(cells[i]) })
+	marks := Roles{Unknowns: choice.Unknowns, Positive: choice.Positive}
+	table.EachColumn(len(cells), func(i int) {
+		isUnknown := marks.UnknownsIn(&top.Header, cells[i].Position, true) // any column may yet be the label
+		if isUnknown == nil {
+			isUnknown = table.Value.IsMissing
+		}
+		g.columns[i] = profile(cells[i], isUnknown)
+	})
 	g.byPosition = make(map[int]*column, len(cells))
 	for _, c := range g.columns {
 		g.byPosition[c.Position] = c
 	}
+	g.predictions = filter(g.columns, func(c *column) bool { return !c.fractional() && c.saysPrediction() })
+	g.predictions = g.predictions[:min(len(g.predictions), mostTries)]
 	g.Roles, err = g.With(top.Table, choice)
 	g.takeSamplingWeight(choice)
 	g.manyAsked = choice.Task == param.MultiClass || choice.Task == param.MultiLabel
@@ -92,8 +105,12 @@ func NewGuess(top Top, choice param.Choice) (g *Guess, err error) {
 	if !top.OneClass && g.Label == 0 && (top.TruthFrom > 0 || !g.takeTwoLists()) {
 		err = g.guessLabel()
 	}
+	if err == nil && choice.Label == "" {
+		g.preferNames()
+	}
 	// A preview shows the scores even while it asks for the label.
 	if err = cmp.Or(err, g.guessScores()); err == nil {
+		g.takePositiveFromScores()
 		err = g.takeLevels(top.Table, choice.Levels)
 	}
 	g.noteTheRest(choice)
@@ -141,61 +158,9 @@ func (g *Guess) takeTwoLists() bool {
 	return true
 }
 
-func (g *Guess) guessLabel() error {
-	if !slices.ContainsFunc(g.columns, func(c *column) bool { return c.numeric > 0 || c.isFamiliar() }) &&
-		len(g.top.Lists)+len(g.Scores) == 0 {
-		return noNumbers.With()
-	}
-	possible := g.where(func(c *column) bool {
-		return c.couldBeLabels() && !c.saysPrediction() && !c.saysScore() && !c.saysBookkeeping() && !c.saysStack() && g.top.mayBeTruth(c)
-	})
-	if len(possible) == 1 && g.top.TruthFrom > 0 {
-		g.Label = possible[0].Position
-		return nil
-	}
-	twoValued := filter(possible, func(c *column) bool { return len(c.values) == 2 })
-	constant := filter(possible, func(c *column) bool { return len(c.values) == 1 && !splitValues.in(words(c.values[0].Text)) })
-
-	for strength := len(truthWords); strength > 0; strength-- {
-		named := filter(possible, func(c *column) bool { return c.truthStrength() == strength })
-		binary := filter(named, func(c *column) bool { return len(c.values) <= 2 || c.values.Plain() })
-		switch {
-		case len(binary) == 1:
-			g.Label = binary[0].Position
-			return nil
-		case len(named) == 1 && (len(twoValued) == 0 || strength > 1 && len(named[0].values) <= 10):
-			g.Label = named[0].Position
-			return nil
-		case len(binary) > 1, strength > 1 && slices.ContainsFunc(named, func(c *column) bool { return len(c.values) <= 10 }):
-			return g.askLabel(severalNamed.With())
-		}
-	}
-	switch {
-	case len(twoValued) == 1:
-		g.Label = twoValued[0].Position
-		for _, c := range constant { // in a sorted file, the truth may be constant at the top
-			ask := func() *problem.Error {
-				return g.askLabel(bothCouldBe.With("first", twoValued[0].Name, "second", c.Name))
-			}
-			g.watches = append(g.watches, watch{c, ask})
-		}
-	case len(twoValued) == 0 && len(constant) == 1 && (!g.top.Complete || constant[0].values.Plain()):
-		g.Label = constant[0].Position
-	case len(twoValued) > 1:
-		return g.askLabel(severalBinary.With())
-	default:
-		return g.askLabel(noneLikely.With())
-	}
-	return nil
-}
-
-func (g *Guess) askLabel(why i18n.Message) *problem.Error {
-	return whichLabel.With("why", why).Ask("label", LabelChoices(&g.top.Header)...)
-}
-
 // noteTheRest looks among the columns without a role for those that may need one.
 func (g *Guess) noteTheRest(choice param.Choice) {
-	const mostIDs = 3
+	const mostIDs, usualModels = 3, 16
 	if unused := g.where(func(c *column) bool { return c.mostlyNumeric() && c.saysWeight() }); choice.Weight+choice.Counts == "" &&
 		len(unused) > 0 {
 		g.Remarks = append(g.Remarks, remark("weight", warning.UnusedWeight, unusedWeight.With("column", unused[0].Name)))
@@ -215,17 +180,20 @@ func (g *Guess) noteTheRest(choice param.Choice) {
 	}
 	ids := g.where(func(c *column) bool {
 		return !c.fractional() && !c.saysStack() && !c.empty() &&
-			(c.saysID() || c.Distinct == 0 || c.Distinct > 2 && MaxModels*c.Distinct >= c.Rows())
+			(c.saysID() || c.Distinct == 0 || c.Distinct > 2 && usualModels*c.Distinct >= c.Rows())
 	})
 	ids = append(filter(ids, (*column).saysID), filter(ids, func(c *column) bool { return !c.saysID() })...)
 	g.IDs = positionsOf(ids[:min(len(ids), mostIDs)])
+	if label := g.at(g.Label); label != nil && !label.empty() {
+		g.noteShape(label, choice)
+	}
 }
 
 // Needed lists the columns that must be read, to derive a dataset or to confirm the guess.
 func (g *Guess) Needed() map[int]bool {
 	needed := g.Watched()
 	positions := slices.Concat([]int{g.Suspect}, g.Predictions, g.designColumns())
-	if cmp.Or(g.ModelColumn, g.Stack) != 0 {
+	if cmp.Or(g.ModelColumn, g.Stack) != 0 || g.stacks != nil {
 		positions = append(positions, g.IDs...)
 	}
 	for _, position := range positions {
@@ -240,6 +208,9 @@ func (g *Guess) Needed() map[int]bool {
 // Watched lists the columns that are read only to see which values they have.
 func (g *Guess) Watched() map[int]bool {
 	watched := map[int]bool{g.Stack: true}
+	for _, c := range slices.Concat(g.twins, g.stacks) {
+		watched[c.Position] = true
+	}
 	for _, w := range g.watches {
 		watched[w.column.Position] = true
 	}
@@ -299,6 +270,12 @@ func (g *Guess) Merit(err error) int {
 // Confirm holds the guess to the whole table, which is in memory.
 func (g *Guess) Confirm(t *table.Table) error {
 	g.confirmMany(t)
+	g.confirmStack(t)
+	for _, twin := range g.twins {
+		if label := g.at(g.Label); twin.truthStrength() >= label.truthStrength() && !AreTwins(t.HeldAt(g.Label), t.HeldAt(twin.Position)) {
+			return g.askLabel(bothCouldBe.With("first", label.Name, "second", twin.Name))
+		}
+	}
 	_, lines := t.Held()
 	isCase := func(row int) bool { // and not a footer
 		return !slices.ContainsFunc(append([]int{g.Label}, g.Scores...), func(position int) bool {

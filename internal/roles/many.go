@@ -67,7 +67,7 @@ func (g *Guess) takeMany(choice param.Choice) (took bool, err error) {
 		before := g.Roles
 		took, err = g.takeClasses(insists && g.Positive == "", choice.Levels)
 		if !took && err == nil {
-			g.Roles, g.watches = before, nil
+			g.Roles, g.watches, g.twins = before, nil, nil
 		}
 		if !took {
 			return false, err
@@ -77,9 +77,51 @@ func (g *Guess) takeMany(choice param.Choice) (took bool, err error) {
 		return false, TooManyClasses(len(g.Classes))
 	}
 	if g.Positive != "" {
-		return true, g.narrow(g.top.Table, param.Choice{Positive: g.Positive})
+		return true, g.narrowToPositive()
 	}
+	g.takeClassNames()
 	return true, nil
+}
+
+// narrowToPositive reads only that class's column, unless it needs the others for its softmax.
+func (g *Guess) narrowToPositive() error {
+	var classes []*table.Column
+	for _, position := range ScoresOf(g.Classes) {
+		classes = append(classes, g.at(position).cells)
+	}
+	err := g.narrow(g.top.Table, param.Choice{Positive: g.Positive})
+	if g.Softmax != nil && (g.Logits == param.True || g.Logits == "" && AreLogits(classes)) {
+		g.Logits = param.True
+	} else {
+		g.Softmax = nil
+	}
+	return err
+}
+
+// ScoresOf lists the positions of some classes' scores.
+func ScoresOf(classes []ClassColumns) (positions []int) {
+	for _, class := range classes {
+		positions = append(positions, class.Score)
+	}
+	return positions
+}
+
+// takeClassNames calls numbered classes by the names in the label's twin, if the top shows them all.
+func (g *Guess) takeClassNames() {
+	label, names := g.at(g.Label), g.namesOfLabel()
+	if names == nil || !g.numbered || g.Rivals != nil || g.Verdict != 0 || len(label.values) != len(g.Classes) {
+		return
+	}
+	named := slices.Clone(g.Classes)
+	for i, class := range named {
+		at := slices.IndexFunc(label.values, func(v Label) bool { return v.Canonical == class.Name })
+		if at < 0 || names.valueBeside(label.values[at]) == "" {
+			return
+		}
+		named[i].Name = names.valueBeside(label.values[at])
+	}
+	g.Classes, g.numbered = named, false
+	g.takeTwin(names)
 }
 
 // oneHot reports whether no row of a table in memory has two labels, or none.
@@ -135,14 +177,14 @@ func (r *Roles) narrow(t *table.Table, c param.Choice) error {
 		}
 		return nil
 	}
-	classes := r.Classes
+	classes, isOneOfMany := r.Classes, r.Task == param.MultiClass
 	at := slices.IndexFunc(classes, func(class ClassColumns) bool {
 		if hasTruths && r.Label != 0 {
 			return class.Truth == r.Label
 		}
 		return SameClass(class.Name, c.Positive)
 	})
-	r.Task, r.Classes, r.ByPlace, r.Levels, r.Scores = "", nil, false, nil, nil
+	r.Task, r.Classes, r.ByPlace, r.Levels, r.Scores, r.Rivals = "", nil, false, nil, nil, nil
 	if at < 0 && hasTruths && r.Label == 0 {
 		var names []string
 		for _, class := range classes {
@@ -160,6 +202,9 @@ func (r *Roles) narrow(t *table.Table, c param.Choice) error {
 			class = classes[1]
 		}
 		r.Scores, r.Verdict = []int{class.Score}, 0
+		if isOneOfMany {
+			r.Softmax = [][]int{ScoresOf(classes)}
+		}
 		if hasTruths && r.Label == 0 {
 			r.Label, r.Positive = class.Truth, ""
 		}

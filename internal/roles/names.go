@@ -57,10 +57,17 @@ var (
 	}
 	predictionWords = vocab("pred preds predict* predicc* ypred yhat hat forecast guess guessed decision flagged scored vorhersage* 预测*")
 	scoreWords      = vocab("score scores prob probs proba probas probabil* yprob yscore p phat confidence logit logits " +
-		"propensity wahrscheinlichkeit* 概率* 分数* 得分* 评分*")
+		"logprob logprobs logp logodds propensity wahrscheinlichkeit* 概率* 分数* 得分* 评分*")
 	bookkeepingWords = vocab("id ids idx index uuid guid key row rowid rownames unnamed fold repeat rep epoch seed step iteration " +
 		"date time timestamp datetime ts 编号* 序号* 日期* 时间*")
-	idWords = vocab("id ids idx index uuid guid key 编号* 序号*")
+	idWords   = vocab("id ids idx index uuid guid key 编号* 序号*")
+	codeWords = vocab("id ids idx index")
+	// aboutWords end the name of what is known about a label, as in label_source.
+	aboutWords = vocab("source sources src origin method by annotator quality version reason note notes comment batch available missing")
+	// samplingWords make a probability that of being in the sample.
+	samplingWords = vocab("label labelled labeled sample sampled sampling inclusion selection audit")
+	// lossWords name what is worked out from a label and a score.
+	lossWords = vocab("abs absolute squared log loss error err residual brier")
 	// meterWords name what a run took, which may have fractions.
 	meterWords = vocab("latency elapsed runtime ms tokens")
 	// timeEndings end the name of a moment, as in scored_at.
@@ -106,6 +113,16 @@ func (c *column) truthStrength() int {
 	return 0
 }
 
+func (c *column) isAboutLabel() bool {
+	return len(c.words) > 1 && aboutWords.in(c.words[len(c.words)-1:]) && c.truthStrength() > 0
+}
+
+// saysDerived reports whether the whole name is of something that follows from the label and the score.
+func (c *column) saysDerived() bool {
+	isLoss := len(c.words) > 0 && !slices.ContainsFunc(c.words, func(w string) bool { return !lossWords.in([]string{w}) })
+	return isLoss || SaysMistake(c.Name)
+}
+
 func (c *column) saysPrediction() bool { return predictionWords.in(c.words) }
 
 func (c *column) saysScore() bool {
@@ -122,8 +139,11 @@ func (c *column) saysBookkeeping() bool {
 	if c.saysScore() || c.saysPrediction() {
 		return bookkeepingWords.in(c.words[len(c.words)-1:]) && !c.fractional()
 	}
+	if len(c.words) == 2 && c.truthStrength() > 0 && codeWords.in(c.words[1:]) { // label_ids
+		return false
+	}
 	isMeter := meterWords.in(c.words) || slices.Contains(c.words, "token") && !c.fractional()
-	return isMeter || Unit(c.Name) != "" && !c.fractional() || c.Name == "#" || slices.Equal(c.words, []string{"no"}) ||
+	return isMeter || saysUnit(c.Name) && !c.fractional() || c.Name == "#" || slices.Equal(c.words, []string{"no"}) ||
 		bookkeepingWords.in(c.words) && (!c.fractional() || len(c.words) == 1)
 }
 

@@ -115,3 +115,9 @@ func numberedRuns(columns []*column) (runs [][]*column) {
 	}
 	return slices.DeleteFunc(runs, func(run []*column) bool { return len(run) < 2 })
 }
+
+// AreOfOneModel reports whether two columns are named after the same model, as xgb_prob and xgb_pred are.
+func AreOfOneModel(a, b string) bool {
+	stem := (&column{words: words(a)}).stem()
+	return stem != "" && stem == (&column{words: words(b)}).stem()
+}

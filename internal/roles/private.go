@@ -16,7 +16,7 @@ func (r Roles) SinglesOut(t *table.Header, c table.Info) bool {
 	switch {
 	case r.decidesScores(c.Position):
 		return false
-	case c.Position == r.Cluster || Unit(c.Name) != "" || personalWords.in(words(c.Name)):
+	case c.Position == r.Cluster || slices.Contains(r.Units, c.Position) || Unit(c.Name) != "" || personalWords.in(words(c.Name)):
 		return true
 	case c.Type == table.Date || c.EitherOrder:
 		return false

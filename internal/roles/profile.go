@@ -13,6 +13,7 @@ import (
 type column struct {
 	table.Info
 	words []string
+	cells *table.Column
 
 	numbers []float64 // one for each row; NaN where there is none
 	numeric int
@@ -25,8 +26,9 @@ type column struct {
 	spaced, letters int
 }
 
-func profile(cells *table.Column) *column {
-	c := &column{Info: cells.Info}
+// profile leaves the marks for "not known" out of the column's values.
+func profile(cells *table.Column, isUnknown func(table.Value) bool) *column {
+	c := &column{Info: cells.Info, cells: cells}
 	if !c.Unnamed {
 		c.words = words(c.Name)
 	}
@@ -50,7 +52,7 @@ func profile(cells *table.Column) *column {
 			c.spaced, c.letters = c.spaced+strings.Count(v.Text, " "), c.letters+len(v.Text)
 		}
 		c.numbers = append(c.numbers, x)
-		if !missing && !IsNoLabel(v.Text) && len(c.values) <= MaxLabels {
+		if !missing && !IsNoLabel(v.Text) && !isUnknown(v) && len(c.values) <= MaxLabels {
 			c.values.Add(v.String(), row)
 		}
 	}

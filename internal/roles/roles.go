@@ -15,7 +15,7 @@ import (
 )
 
 // MaxModels limits the scores that are compared at once.
-const MaxModels = 16
+const MaxModels = 50
 
 // Roles is a choice of columns, each by its position in the file, or 0. It is stored.
 type Roles struct {
@@ -49,25 +49,60 @@ type Roles struct {
 	// ByPlace means that the scores were matched to the classes by their order.
 	ByPlace bool `json:"by_place,omitempty"`
 	Verdict int  `json:"verdict,omitempty"`
+	// Rivals has each model of many classes, if there are several. Verdict and Classes are then one of theirs.
+	Rivals []Rival `json:"rivals,omitempty"`
+	// Lists is set if the label only says which of two lists a row came from.
+	Lists *Lists `json:"lists,omitempty"`
+
+	// Logits and Unknowns are as in a choice.
+	Logits   string   `json:"logits,omitempty"`
+	Unknowns []string `json:"unknowns,omitempty"`
+	// Softmax has, for each score that is one class's among several, the columns of them all.
+	Softmax [][]int `json:"softmax,omitempty"`
+
+	Hints
+}
+
+// Hints is what guessing leaves for later. They give no column a role.
+type Hints struct {
 	// Suspect looks like the verdict that the score is the confidence in.
 	Suspect int `json:"suspect,omitempty"`
-
 	// Predictions look like the labels that were predicted from the scores, and so may tell their threshold.
 	Predictions []int `json:"predictions,omitempty"`
-
 	// Focus is the score to show first, if not the first.
 	Focus int `json:"focus,omitempty"`
 	// IDs may tell which rows of stacked models are one case.
 	IDs []int `json:"ids,omitempty"`
-	// Stack is named as if it told stacked models apart, and does so if it holds several.
+	// Stack seems to tell stacked models apart, and does so if it holds several.
 	Stack int `json:"stack,omitempty"`
-	// Families are sets of columns with a probability for each class. The scores that
+	// Units are ids by their values, whatever their names: rows that share one have the same label.
+	Units []int `json:"units,omitempty"`
+	// Families are sets of columns with a score for each class. The scores that
 	// came from them follow the positive label.
 	Families [][]Member `json:"families,omitempty"`
-	// Lists is set if the label only says which of two lists a row came from.
-	Lists *Lists `json:"lists,omitempty"`
 	// Remarks are notes on a guess. Each holds until its option is given.
 	Remarks []Remark `json:"remarks,omitempty"`
+}
+
+// Role is one that a single column takes.
+type Role struct {
+	Option string
+	// Column points to its position among some roles, and Named to its name in a choice.
+	Column func(*Roles) *int
+	Named  func(*param.Choice) *string
+	// IsOfRows means that it says how a row counts, and so holds for every task.
+	IsOfRows bool
+}
+
+// Single lists them all. A new one is a field of [Roles], and an entry here.
+var Single = []Role{
+	{"label", func(r *Roles) *int { return &r.Label }, func(c *param.Choice) *string { return &c.Label }, false},
+	{"verdict", func(r *Roles) *int { return &r.Verdict }, func(c *param.Choice) *string { return &c.Verdict }, false},
+	{"model_column", func(r *Roles) *int { return &r.ModelColumn }, func(c *param.Choice) *string { return &c.ModelColumn }, false},
+	{"weight", func(r *Roles) *int { return &r.Weight }, func(c *param.Choice) *string { return &c.Weight }, true},
+	{"counts", func(r *Roles) *int { return &r.Counts }, func(c *param.Choice) *string { return &c.Counts }, true},
+	{"amount", func(r *Roles) *int { return &r.Amount }, func(c *param.Choice) *string { return &c.Amount }, true},
+	{"group", func(r *Roles) *int { return &r.Group }, func(c *param.Choice) *string { return &c.Group }, true},
 }
 
 // Member is a column of a family. It may not have been kept.
@@ -89,17 +124,37 @@ type Remark struct {
 }
 
 // Has reports whether a column has a role.
-func (r Roles) Has(position int) bool {
-	return position == r.Label || position == r.Weight || position == r.Counts || position == r.Amount || position == r.Group ||
-		position == r.ModelColumn ||
-		position == r.Verdict ||
-		r.IsScore(position) ||
-		r.IsClassTruth(position)
+func (r Roles) Has(position int) bool { return r.OptionOf(position) != "" }
+
+// OptionOf returns the option that gives a column its role, if it has one.
+func (r Roles) OptionOf(position int) string {
+	for _, role := range Single {
+		if *role.Column(&r) == position {
+			return role.Option
+		}
+	}
+	switch {
+	case r.IsClassTruth(position):
+		return "label"
+	case r.IsVerdict(position):
+		return "verdict"
+	case r.IsScore(position):
+		return "score"
+	}
+	return ""
+}
+
+// IsVerdict reports whether a column is some model's predicted labels.
+func (r Roles) IsVerdict(position int) bool {
+	return position == r.Verdict || slices.ContainsFunc(r.Rivals, func(m Rival) bool { return m.Verdict == position })
 }
 
 // IsScore reports whether a column is a model's scores, or a class's.
 func (r Roles) IsScore(position int) bool {
-	return slices.Contains(r.Scores, position) || slices.ContainsFunc(r.Classes, func(c ClassColumns) bool { return c.Score == position })
+	isIt := func(c ClassColumns) bool { return c.Score == position }
+	return slices.Contains(r.Scores, position) || slices.ContainsFunc(r.Classes, isIt) ||
+		slices.ContainsFunc(r.Rivals, func(m Rival) bool { return slices.ContainsFunc(m.Classes, isIt) }) ||
+		slices.ContainsFunc(r.Softmax, func(family []int) bool { return slices.Contains(family, position) })
 }
 
 // IsClassTruth reports whether a column is the truth of one class or label among many.
@@ -130,23 +185,25 @@ func TooManyModels(models int, option string) error {
 // With lays a choice over the roles. It returns what it has settled even with a problem.
 func (r Roles) With(t *table.Table, c param.Choice) (Roles, error) {
 	before := r
-	for _, role := range []struct {
-		option, wanted string
-		position       *int
-	}{
-		{"label", c.Label, &r.Label}, {"weight", c.Weight, &r.Weight}, {"amount", c.Amount, &r.Amount}, {"group", c.Group, &r.Group},
-		{"model_column", c.ModelColumn, &r.ModelColumn},
-		{"verdict", c.Verdict, &r.Verdict}, {"counts", c.Counts, &r.Counts},
-	} {
-		if role.wanted == "" {
+	for _, role := range Single {
+		wanted := *role.Named(&c)
+		if wanted == "" || wanted == param.Auto && role.Option == "verdict" {
 			continue
 		}
-		position, err := t.Find(role.option, role.wanted)
-		if err != nil && (role.wanted != param.None || role.option == "label") {
+		position, err := t.Find(role.Option, wanted)
+		if err != nil && (wanted != param.None || role.Option == "label") {
 			return r, err
 		}
-		*role.position = position
-		r.forget(role.option)
+		*role.Column(&r) = position
+		r.forget(role.Option)
+	}
+	if r.Verdict != before.Verdict {
+		r.Rivals = nil
+	}
+	r.focusOn(c.Focus)
+	r.Logits = cmp.Or(c.Logits, r.Logits)
+	if len(c.Unknowns) > 0 {
+		r.Unknowns = c.Unknowns
 	}
 	if c.ModelColumn != "" && r.ModelColumn == 0 {
 		r.Stack = 0
@@ -197,7 +254,7 @@ func (r *Roles) forget(option string) {
 func (r *Roles) takeScores(t *table.Table, c param.Choice, before Roles) error {
 	r.Scores = slices.Clone(r.Scores)
 	if len(c.Scores) > 0 {
-		r.Scores, r.Families = nil, nil
+		r.Scores, r.Families, r.Softmax = nil, nil, nil
 	} else if len(r.Scores) > 1 {
 		r.Scores = slices.DeleteFunc(r.Scores, func(position int) bool { return position == r.Label })
 	}
@@ -227,6 +284,9 @@ func (r *Roles) takeScores(t *table.Table, c param.Choice, before Roles) error {
 			r.Scores = nil
 			return notKept.With("positive", r.Positive).Ask("score", ScoreChoices(&t.Header, r.Label)...)
 		}
+	}
+	if c.Logits == param.True && r.Softmax == nil {
+		r.joinLogits(&t.Header)
 	}
 	switch {
 	case slices.Contains(r.Scores, r.Label):

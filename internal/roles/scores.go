@@ -1,10 +1,12 @@
 package roles
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/internal/warning"
@@ -22,10 +24,54 @@ var (
 	maybeInLists = i18n.Phrase("They may be in {{list .columns}}, whose lists roclab could not read as scores. " +
 		"If so, give each row a list of numbers of one length, or a column for each class.")
 	unusedScore = i18n.Stored("roles.unused_score", "These hold no numbers, so they were not taken as models: {{list .columns}}.")
+	notModels   = i18n.Stored("roles.not_models", "These numbers seem to describe the cases, so they were not taken as models: {{list .columns}}.")
 	confidence  = i18n.Stored("roles.confidence",
 		"Column {{quote .score}} looks like the confidence in {{quote .verdict}}, whichever class that is. "+
 			"If so, these numbers mean nothing until that column is chosen as the predicted label, the verdict.")
 )
+
+// reading is one way to find the scores.
+type reading struct {
+	columns []*column
+	// most is how many may be taken without a question. Doubt, unless zero, is why one must be asked instead.
+	most  int
+	doubt i18n.Message
+}
+
+// readings lists them from the strongest evidence to the weakest. The first that finds anything holds.
+func (g *Guess) readings(named, unreadable []*column) []reading {
+	graded := func(c *column) bool { return !g.isHard(c) }
+	numeric := g.numericColumns()
+	features := preferring(filter(numeric, graded), func(c *column) bool { return !c.saysDerived() })
+	verdicts := g.verdictColumns(named)
+	ordered := g.where(func(c *column) bool {
+		return c.Type == table.Text && slices.ContainsFunc(g.Levels, func(level string) bool { return c.values.Has(Canonical(level)) })
+	})
+	all := []reading{
+		{columns: ordered, most: MaxModels},
+		{columns: preferring(filter(named, graded), func(c *column) bool { return !samplingWords.in(c.words) }), most: MaxModels},
+	}
+	if g.Verdict != 0 && !slices.ContainsFunc(numeric, (*column).looksLikeProbability) {
+		return all // the verdicts are all there is
+	}
+	if len(g.top.Lists) > 0 {
+		all = append(all, reading{doubt: maybeInLists.With("columns", g.top.Lists)})
+	}
+	all = append(all, reading{columns: filter(named, (*column).saysScore), most: MaxModels})
+	if len(unreadable) > 0 && len(numeric) > 0 {
+		all = append(all, reading{doubt: namedNoScore.With("column", unreadable[0].Name)})
+	}
+	return append(all,
+		reading{columns: behind(verdicts, features), most: MaxModels},
+		reading{columns: verdicts, most: MaxModels},
+		reading{columns: g.probabilitiesAmong(features), most: MaxModels},
+		reading{columns: features, most: maxUnnamedScores},
+		reading{columns: g.where(g.predictsInWords), most: MaxModels},
+		reading{columns: preferring(numeric, func(c *column) bool { return !c.saysDerived() }), most: maxUnnamedScores},
+		reading{columns: unreadable, most: MaxModels}, // the dataset asks for their order, or names the first bad value
+		reading{doubt: onlyIDs.With()},
+	)
+}
 
 func (g *Guess) guessScores() error {
 	if len(g.Scores) > 0 {
@@ -38,55 +84,96 @@ func (g *Guess) guessScores() error {
 	if slices.ContainsFunc(named, (*column).looksLikeProbability) {
 		named = filter(named, func(c *column) bool { return !c.isOtherP() })
 	}
-	numeric := g.numericColumns()
-	graded := func(c *column) bool { return !g.isHard(c) }
-	inWords := g.where(func(c *column) bool { return c.saysPrediction() && c.numeric == 0 && g.isHard(c) })
 	unreadable := g.where(func(c *column) bool { return c.saysScore() && c.numeric == 0 && !c.isDate() })
-	ordered := g.where(func(c *column) bool {
-		return len(g.Levels) > 0 && c.Type == table.Text &&
-			slices.ContainsFunc(g.Levels, func(level string) bool { return c.values.Has(Canonical(level)) })
-	})
-
-	var scores []*column
-	most := MaxModels
-	switch {
-	case len(ordered) > 0:
-		scores = ordered
-	case slices.ContainsFunc(named, graded):
-		scores = filter(named, graded)
-	case g.Verdict != 0 && !slices.ContainsFunc(numeric, (*column).looksLikeProbability): // the verdicts are all there is
-		return nil
-	case len(g.top.Lists) > 0:
-		return g.askScore(maybeInLists.With("columns", g.top.Lists))
-	case slices.ContainsFunc(named, (*column).saysScore):
-		scores = filter(named, (*column).saysScore)
-	case len(unreadable) > 0 && len(numeric) > 0:
-		return g.askScore(namedNoScore.With("column", unreadable[0].Name))
-	case slices.ContainsFunc(numeric, graded):
-		scores, most = filter(numeric, graded), maxUnnamedScores
-	case len(named)+len(inWords) > 0:
-		scores = append(named, inWords...)
-	case len(numeric) > 0:
-		scores, most = numeric, maxUnnamedScores
-	case len(unreadable) > 0:
-		scores = unreadable // the dataset asks for their order, or names the first bad value
-	default:
-		return g.askScore(onlyIDs.With())
-	}
-	g.notePassedOver(scores, named, unreadable)
-	scores, err := g.keepPositivesProbability(scores)
-	if err != nil {
-		return err
-	}
-	if len(scores) > most {
-		return g.askScore(tooManyFit.With())
-	}
-	g.Scores = positionsOf(scores)
-	// With no name to go by, an amount must not come before a probability.
-	if likely := filter(scores, (*column).looksLikeProbability); most == maxUnnamedScores && len(likely) > 0 && likely[0] != scores[0] {
-		g.Focus = likely[0].Position
+	for _, r := range g.readings(named, unreadable) {
+		if !r.doubt.IsZero() {
+			return g.askScore(r.doubt)
+		}
+		if len(r.columns) == 0 {
+			continue
+		}
+		g.notePassedOver(r.columns, named, unreadable)
+		scores, err := g.keepPositivesScore(r.columns)
+		if err != nil {
+			return err
+		}
+		if scores = g.withoutOwnLogits(scores); len(g.Softmax) > 0 {
+			g.Logits = param.True
+		}
+		if len(scores) > r.most {
+			return g.askScore(tooManyFit.With())
+		}
+		g.Scores = positionsOf(scores)
+		// With no name to go by, an amount must not come before a probability.
+		if likely := filter(scores, (*column).looksLikeProbability); r.most == maxUnnamedScores && len(likely) > 0 && likely[0] != scores[0] {
+			g.Focus = likely[0].Position
+		}
+		break
 	}
 	return nil
+}
+
+// preferring keeps the columns that pass a test, unless none does.
+func preferring(columns []*column, keep func(*column) bool) []*column {
+	if kept := filter(columns, keep); len(kept) > 0 {
+		return kept
+	}
+	return columns
+}
+
+// verdictColumns lists those that are named as predictions and hold only classes. Of a code and its name, it has the code.
+func (g *Guess) verdictColumns(named []*column) []*column {
+	verdicts := filter(named, g.isHard)
+	for _, c := range g.where(func(c *column) bool { return c.saysPrediction() && c.numeric == 0 && g.isHard(c) }) {
+		if !slices.ContainsFunc(filter(named, g.isHard), c.isTwinOf) {
+			verdicts = append(verdicts, c)
+		}
+	}
+	return verdicts
+}
+
+// predictsInWords reports whether a column holds the labels' own words, whatever its name.
+func (g *Guess) predictsInWords(c *column) bool {
+	label := g.at(g.Label)
+	if label == nil || c.texts == 0 || !c.holdsLabels(label) || slices.Contains(g.twins, c) || g.top.inTruth(c) {
+		return false
+	}
+	return !c.values.Plain() || c.agreesWith(label) // any feature may be a yes or a no
+}
+
+// behind lists the numbers that some verdicts seem to have been made from, with any other probabilities. Other numbers are features.
+func behind(verdicts, numbers []*column) []*column {
+	const oneCut, closely = 0.999, 0.6
+	explains := func(c *column) bool {
+		return slices.ContainsFunc(verdicts, func(verdict *column) bool {
+			apart := separation(c.numbers, verdict)
+			return apart > oneCut || apart > closely && c.looksLikeProbability() || len(verdict.values) == 1
+		})
+	}
+	if !slices.ContainsFunc(numbers, explains) {
+		return nil
+	}
+	return filter(numbers, func(c *column) bool { return c.looksLikeProbability() || explains(c) })
+}
+
+// probabilitiesAmong gives nil if another number tells the label better than they all do, since it is then a study of measurements.
+func (g *Guess) probabilitiesAmong(numbers []*column) []*column {
+	probabilities, label := filter(numbers, (*column).looksLikeProbability), g.at(g.Label)
+	if len(probabilities) == len(numbers) {
+		return probabilities
+	}
+	if len(probabilities) == 0 || label == nil || len(label.values) < 2 {
+		return nil
+	}
+	apart := map[*column]float64{}
+	for _, c := range numbers {
+		apart[c] = separation(c.numbers, label)
+	}
+	best := slices.MaxFunc(slices.Concat(probabilities, numbers), func(a, b *column) int { return cmp.Compare(apart[a], apart[b]) })
+	if !best.looksLikeProbability() {
+		return nil
+	}
+	return probabilities
 }
 
 // isOtherP spots a column that only the letter p names as a score, and whose numbers are no probabilities, as phosphorus's are.
@@ -113,6 +200,10 @@ func (g *Guess) notePassedOver(scores, named, unreadable []*column) {
 	unreadable = filter(unreadable, unused)
 	if len(unreadable) > 0 {
 		g.Remarks = append(g.Remarks, remark("score", warning.UnusedScore, unusedScore.With("columns", namesOf(unreadable))))
+	}
+	if features := filter(g.numericColumns(), func(c *column) bool { return unused(c) && !g.isHard(c) }); len(features) > 0 &&
+		!scores[0].saysScore() && (g.isHard(scores[0]) || !scores[0].saysPrediction()) && len(g.Levels) == 0 {
+		g.Remarks = append(g.Remarks, remark("score", warning.UnusedScore, notModels.With("columns", namesOf(features))))
 	}
 	verdicts := filter(named, func(c *column) bool { return unused(c) && g.isHard(c) })
 	for _, c := range verdicts {

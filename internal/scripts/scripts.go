@@ -141,7 +141,7 @@ func plainFilter(d *analysis.Description) (filter []test, isPlain bool) {
 	r, reading := d.Chosen, d.Header.Reading
 	isReshaped := r.Lists != nil || r.ModelColumn != 0 || r.Verdict != 0 || r.PerCluster != "" || len(reading.Dropped) > 0
 	hasTextScores := slices.ContainsFunc(d.Models, func(m dataset.Model) bool { return m.Levels != nil || m.InDays })
-	isRescored := r.MissingAs != "" || d.Models[0].Raw != nil
+	isRescored := r.MissingAs != "" || d.Models[0].Raw != nil || d.HasSoftmax || d.HasUnknownMarks
 	if reading.Origin == nil || isReshaped || isRescored || hasTextScores {
 		return nil, false
 	}

@@ -2,6 +2,7 @@ package table
 
 import (
 	"math"
+	"slices"
 
 	"github.com/roclab/roclab/internal/usertext"
 )
@@ -211,4 +212,26 @@ func Words(info Info, words []string, indexes []uint8) *Column {
 		c.narrow[row] = i + 1
 	}
 	return c
+}
+
+// Blanking returns the column with some of its values as blanks. Numbers that seldom repeat are tested row by row.
+func (c *Column) Blanking(isUnknown func(Value) bool) *Column {
+	blanked := *c
+	blanked.floats = slices.Clone(c.floats)
+	blanked.values = c.values.mapped(func(_ uint32, v Value) Value {
+		if isUnknown(v) {
+			return Value{}
+		}
+		return v
+	})
+	blanked.Missing = 0
+	for row := range c.Rows() {
+		if _, coded := c.code(row); !coded && isUnknown(c.At(row)) {
+			blanked.floats[row] = carrying(0)
+		}
+		if blanked.At(row).IsMissing() {
+			blanked.Missing++
+		}
+	}
+	return &blanked
 }

@@ -272,12 +272,12 @@ async function save(form) {
     all(`[data-ticks="${asked}"], [name="${asked}"]`, form)[0]?.focus({ preventScroll: true });
     return;
   }
-  const saved = /** @type {{id: string, name: string, delete_token: string}} */ (JSON.parse(reply.responseText));
+  const saved = /** @type {{id: string, name: string, delete_token: string, opens?: string}} */ (JSON.parse(reply.responseText));
   const series = new URL(form.action).searchParams.get("follows") ?? saved.id;
   const kept = rememberUpload({ id: saved.id, series, name: saved.name, token: saved.delete_token, time: Date.now() });
   token = newToken();
   if (!kept) prompt(word("keepToken"), saved.delete_token);
-  location.assign(inLanguage(form.dataset.onward + saved.id));
+  location.assign(inLanguage(form.dataset.onward + saved.id + (saved.opens ?? "")));
 }
 
 /**

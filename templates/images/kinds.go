@@ -18,7 +18,7 @@ const margin = 24
 // heading writes the title and a line under it, and returns the room left.
 func (p *pen) heading(s Subject, headline, subtitle string) box {
 	title := p.legible(s.Data.Called(s.Lang), i18n.T(p.lang, "Scores"))
-	if s.HasRivals() {
+	if s.HasRivals() || s.Data.Chosen.Rivals != nil {
 		title += " · " + p.legible(s.Focus.Name, i18n.T(p.lang, "Model {{.number}}", "number", slices.Index(s.Data.ModelNames(), s.Focus.Name)+1))
 	}
 	room := p.width - 2*margin

@@ -195,6 +195,9 @@ func (p *Paper) describeCases(m *methods) {
 		}
 		m.say(eachOwn.With("sizes", i18n.Semicolons(p.Lang, sizes...)))
 	}
+	if d.HasSoftmax {
+		m.say(report.Softmax(d))
+	}
 	if d.Weight != "" {
 		m.say(weighted.With("column", d.Weight))
 	}

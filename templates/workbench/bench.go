@@ -111,7 +111,7 @@ func (b *Bench) paperRoute() string {
 
 // fullName adds the focus model to the dataset's name, if it has rivals.
 func fullName(b *Bench, separator string) string {
-	if b.HasRivals() {
+	if b.HasRivals() || b.Data.Chosen.Rivals != nil {
 		return b.Data.Called(b.Lang) + separator + b.Focus.Name
 	}
 	return b.Data.Called(b.Lang)

@@ -178,7 +178,7 @@ func roleClears(option string) []string {
 	if option == "task" || option == "verdict" {
 		return strings.Fields("model thresholds " + modelClears)
 	}
-	if option == "score" || option == "level" || option == "model_column" {
+	if option == "score" || option == "level" || option == "logits" || option == "model_column" {
 		return strings.Fields("model " + modelClears)
 	}
 	return []string{"bootstrap"}
