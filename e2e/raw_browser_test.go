@@ -19,7 +19,7 @@ func TestTheUploadPageShowsEachGuessAndSavesWhatItShows(t *testing.T) {
 	upload("two-logits.csv", "logits", "true")
 	save("0.984")
 	upload("four-logits.csv", "logits", "true")
-	b.choose("[name=logits]", "To stand as they are")
+	b.choose("[name=logits]", "Not logits")
 	save("0.781")
 	upload("timeouts.csv", "na", "auto")
 	b.choose("[name=na]", "Only blanks")

@@ -68,6 +68,8 @@ func TestABadLogitIsNamedAndAMissingOneIsSkipped(t *testing.T) {
 	s, file := serve(t), readCase("two-logits.csv")
 	s.evaluate("", "file", file+"1,oops,0.3\n").want(t, 422, "logit_0", "oops", "202")
 	s.evaluate("", "file", file+"1,,0.3\n").want(t, 200, twoLogitsAUC, `"skipped":1`)
+	s.evaluate("na=logit_0:oops", "file", file+"1,oops,0.3\n").want(t, 200, twoLogitsAUC, `"skipped":1`)
+	s.evaluate("na=logti_0:7", "file", file).want(t, 200, "which no cell has")
 }
 
 func TestRivalsOfManyClassesAreInEveryOutput(t *testing.T) {
@@ -118,7 +120,7 @@ func TestTheSummaryRanksSeveralModelsAndSaysWhichItSpeaksOf(t *testing.T) {
 			t.Errorf("%q names no model", finding)
 		}
 	}
-	if !strings.Contains(text, `(0.874), "base" (0.810) and`) || !strings.Contains(text, `"base" is number 2`) {
+	if !strings.Contains(text, `(0.874), "base" (0.810) and`) {
 		t.Error(text)
 	}
 }

@@ -127,7 +127,7 @@ func TestEveryDescribedParameterIsRead(t *testing.T) {
 					p = description.Components.Parameters[strings.TrimPrefix(p.Ref, "#/components/parameters/")]
 				}
 				if p.In != "query" || strings.HasSuffix(path, "/link") && !slices.Contains([]string{"where", "threshold"}, p.Name) ||
-					slices.Contains([]string{"name", "sheet", "on", "lang", "actual", "predicted", "follows", "seal"},
+					slices.Contains([]string{"name", "sheet", "on", "lang", "actual", "predicted", "follows", "seal", "na"},
 						p.Name) { // any text will do for two classes in one CSV
 					continue
 				}

@@ -29,7 +29,11 @@ func wardFile(task string, shuffled ...string) string {
 	cells, outputs := map[string][]string{}, make([]string, rows)
 	for i := range rows {
 		class, site := random.IntN(2), []string{"north", "south", "east"}[i%3]
-		for at, cell := range []any{site, 20 + random.IntN(60), fmt.Sprintf("2026-%02d-11", 1+i/50), []string{"well", "ill"}[class],
+		diagnosis := []string{"well", "ill"}[class]
+		if i == 0 { // or it would be the label's twin
+			diagnosis = []string{"ill", "well"}[class]
+		}
+		for at, cell := range []any{site, 20 + random.IntN(60), fmt.Sprintf("2026-%02d-11", 1+i/50), diagnosis,
 			fmt.Sprintf("m%d@example.org", i%5)} {
 			cells[wardColumns[at]] = append(cells[wardColumns[at]], fmt.Sprint(cell))
 		}

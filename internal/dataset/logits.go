@@ -107,7 +107,7 @@ func markLogits(ctx context.Context, d Dataset) (Dataset, []problem.Note, error)
 	positions, areLabels := d.Chosen.Scores, d.Task() == param.MultiLabel
 	if areLabels {
 		positions = roles.ScoresOf(d.Chosen.Classes)
-	} else if d.Predictions != nil {
+	} else if d.Predictions != nil || d.Chosen.RivalLogits(&d.Header) != nil {
 		return d, nil, nil
 	}
 	anyIsLogit := false

@@ -25,8 +25,9 @@ var (
 			"There are scores for {{list .classes}}. Add its column, or filter those rows out.")
 	notOneHot = problem.Define(problem.BadValue,
 		"{{.place}} has {{.n}} true classes, and each row needs exactly one. If a case can have several, the task is multilabel.")
-	unknownLabels = i18n.Phrase("{{count .n}} {{if one .n}}label is{{else}}labels are{{end}} not known. Each leaves its row out for that label alone.")
-	notYesOrNo    = i18n.Phrase("is neither 0 nor 1. Correct it, skip such rows, or give it as na if it means that the label is not known.")
+	unknownLabels = i18n.Phrase(
+		"{{count .n}} {{if one .n}}label is{{else}}labels are{{end}} not known. Each leaves its row out for that label alone.")
+	notYesOrNo = i18n.Phrase("is neither 0 nor 1. Correct it, skip such rows, or give it as na if it means that the label is not known.")
 )
 
 // manyReader reads many classes, or many labels.

@@ -15,8 +15,10 @@ import (
 // missingCodes are what programs write for a score that they could not give.
 var missingCodes = []float64{-1, -9, -99, -999, -9999, 999, 9999}
 
-var codedMissing = i18n.Phrase("In {{quote .column}}, {{exact .code}} lies far from the other scores, so those rows count as having no score. " +
-	"If it is a real one, set na to none.")
+var noSuchMark = i18n.Phrase("na names {{list .marks}}, which no cell has. Another column’s value is written as COLUMN:VALUE.")
+
+var codedMissing = i18n.Phrase("In {{quote .column}}, {{exact .code}} lies far from the other scores, " +
+	"so those rows count as having no score. If it is a real one, set na to none.")
 
 // markUnknowns blanks the values that mean "not known", in each column that has a role.
 func markUnknowns(ctx context.Context, d Dataset) (_ Dataset, notes []problem.Note, _ error) {
@@ -59,8 +61,13 @@ func markUnknowns(ctx context.Context, d Dataset) (_ Dataset, notes []problem.No
 			notes = append(notes, note(warning.CodedMissing, codedMissing.With("column", c.Name, "code", code))...)
 		}
 	}
+	if hasMarks := slices.ContainsFunc(r.Unknowns, isMark); hasMarks && !d.HasUnknownMarks {
+		notes = append(notes, note(warning.UnknownValue, noSuchMark.With("marks", r.Unknowns))...)
+	}
 	return d, notes, nil
 }
+
+func isMark(value string) bool { return value != param.None && value != param.Auto }
 
 // farCodesIn lists the codes that repeat, and lie at least as far from the other scores as their whole range.
 func farCodesIn(c *table.Column) (far []float64) {

@@ -10,13 +10,15 @@ import (
 )
 
 var (
-	rankedModels = i18n.Phrase("By {{.metric}}, the best of the {{.n}} models are {{all .best}}. {{quote .model}} is number {{.place}}.")
-	withValue    = i18n.Phrase("{{quote .model}} ({{rate .value}})")
-	ofModel      = i18n.Phrase("For {{quote .model}}: {{.finding}}")
+	rankedModels = i18n.Phrase("By {{.metric}}, the best of the {{.n}} models are {{all .best}}." +
+		"{{if .place}} {{quote .model}} is number {{.place}}.{{end}}")
+	withValue = i18n.Phrase("{{quote .model}} ({{rate .value}})")
+	ofModel   = i18n.Phrase("For {{quote .model}}: {{.finding}}")
 
 	rightMoreOften = i18n.Phrase("It is really right more often than {{quote .rival}}, whose accuracy is {{percent .accuracy}}.")
-	rightLessOften = i18n.Phrase("{{quote .rival}} is really right more often than {{quote .model}}, with an accuracy of {{percent .accuracy}}.")
-	rightAsOften   = i18n.Phrase(
+	rightLessOften = i18n.Phrase(
+		"{{quote .rival}} is really right more often than {{quote .model}}, with an accuracy of {{percent .accuracy}}.")
+	rightAsOften = i18n.Phrase(
 		"{{quote .rival}} has an accuracy of {{percent .accuracy}}{{if .tested}}, and the difference could be chance{{end}}.")
 )
 
@@ -69,6 +71,9 @@ func ranking(r *analysis.Results) i18n.Message {
 	}
 	best := each(all[:mostRanked], func(m standing) i18n.Message { return withValue.With("model", m.name, "value", m.value) })
 	place := 1 + slices.IndexFunc(all, func(m standing) bool { return m.name == r.Focus.Name })
+	if place <= mostRanked {
+		place = 0 // the list shows it
+	}
 	return rankedModels.With("metric", r.Headline.Noun, "n", len(all), "best", best, "model", r.Focus.Name, "place", place)
 }
 

@@ -106,7 +106,8 @@ func (twoClasses) quality(r *analysis.Results) Finding {
 
 func (manyClasses) quality(r *analysis.Results) Finding {
 	accuracy := r.Rates[0].Estimate(r.Point)
-	return Finding{Says: hasAccuracy.With(withEnds(r, accuracy, "model", nameAmongRivals(r), "accuracy", accuracy.Value)...), Shown: inTab("certainty")}
+	says := hasAccuracy.With(withEnds(r, accuracy, "model", nameAmongRivals(r), "accuracy", accuracy.Value)...)
+	return Finding{Says: says, Shown: inTab("certainty")}
 }
 
 func (manyLabels) quality(r *analysis.Results) Finding {

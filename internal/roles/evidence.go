@@ -102,6 +102,23 @@ func separation(numbers []float64, classes *column) float64 {
 	return math.Abs(2*float64(ranking.Summary().AUC) - 1)
 }
 
+// mayTell is false only of numbers that have had rows enough to tell the label, and do no better than chance.
+func (c *column) mayTell(label *column) bool {
+	const fewestOfClass, standardErrors = 20, 3.5
+	if label == nil || len(label.values) < 2 {
+		return true
+	}
+	first, firsts := label.cells.Key(label.cells.At(label.values[0].Row)), 0.0
+	for row := range label.Rows() {
+		if label.cells.Key(label.cells.At(row)) == first {
+			firsts++
+		}
+	}
+	others := float64(label.Rows()) - firsts
+	byChance := math.Sqrt((firsts + others + 1) / (3 * firsts * others)) // Mann and Whitney's
+	return min(firsts, others) < fewestOfClass || separation(c.numbers, label) > standardErrors*byChance
+}
+
 // blocks is how a column parts the rows, given an id.
 type blocks struct {
 	// fit means that no block has an id twice, and that each id has one label.

@@ -208,7 +208,7 @@ func (g *Guess) Needed() map[int]bool {
 // Watched lists the columns that are read only to see which values they have.
 func (g *Guess) Watched() map[int]bool {
 	watched := map[int]bool{g.Stack: true}
-	for _, c := range slices.Concat(g.twins, g.stacks) {
+	for _, c := range slices.Concat(g.doubtfulTwins(), g.stacks) {
 		watched[c.Position] = true
 	}
 	for _, w := range g.watches {
@@ -271,9 +271,9 @@ func (g *Guess) Merit(err error) int {
 func (g *Guess) Confirm(t *table.Table) error {
 	g.confirmMany(t)
 	g.confirmStack(t)
-	for _, twin := range g.twins {
-		if label := g.at(g.Label); twin.truthStrength() >= label.truthStrength() && !AreTwins(t.HeldAt(g.Label), t.HeldAt(twin.Position)) {
-			return g.askLabel(bothCouldBe.With("first", label.Name, "second", twin.Name))
+	for _, twin := range g.doubtfulTwins() {
+		if !AreTwins(t.HeldAt(g.Label), t.HeldAt(twin.Position)) {
+			return g.askLabel(bothCouldBe.With("first", g.at(g.Label).Name, "second", twin.Name))
 		}
 	}
 	_, lines := t.Held()

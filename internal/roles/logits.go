@@ -79,7 +79,8 @@ func (g *Guess) logitsOf(columns []*column) []*column {
 		isArray := len(columns) == 2 && first.Unnamed && other.Unnamed && g.top.TruthFrom > 0
 		areClasses := arePlain(classes) && ClassOf(classes[0], "") != ClassOf(classes[1], "") ||
 			label.values.Has(classes[0]) && label.values.Has(classes[1])
-		if len(label.values) > 2 || !isArray && !(areClasses && differInOneWord(first.Name, other.Name)) {
+		isNamedPair := areClasses && differInOneWord(first.Name, other.Name)
+		if len(label.values) > 2 || !isArray && !isNamedPair {
 			continue
 		}
 		if g.Logits == param.True || AreLogits(cellsOf(pair)) && (saysLogScale(first.Name) || g.tellMoreTogether(first, other)) {

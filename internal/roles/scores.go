@@ -1,7 +1,6 @@
 package roles
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -24,8 +23,9 @@ var (
 	maybeInLists = i18n.Phrase("They may be in {{list .columns}}, whose lists roclab could not read as scores. " +
 		"If so, give each row a list of numbers of one length, or a column for each class.")
 	unusedScore = i18n.Stored("roles.unused_score", "These hold no numbers, so they were not taken as models: {{list .columns}}.")
-	notModels   = i18n.Stored("roles.not_models", "These numbers seem to describe the cases, so they were not taken as models: {{list .columns}}.")
-	confidence  = i18n.Stored("roles.confidence",
+	notModels   = i18n.Stored("roles.not_models",
+		"These numbers seem to describe the cases, so they were not taken as models: {{list .columns}}.")
+	confidence = i18n.Stored("roles.confidence",
 		"Column {{quote .score}} looks like the confidence in {{quote .verdict}}, whichever class that is. "+
 			"If so, these numbers mean nothing until that column is chosen as the predicted label, the verdict.")
 )
@@ -156,21 +156,13 @@ func behind(verdicts, numbers []*column) []*column {
 	return filter(numbers, func(c *column) bool { return c.looksLikeProbability() || explains(c) })
 }
 
-// probabilitiesAmong gives nil if another number tells the label better than they all do, since it is then a study of measurements.
+// probabilitiesAmong gives nil if another number tells the label beyond chance, since the file is then a study of measurements.
 func (g *Guess) probabilitiesAmong(numbers []*column) []*column {
-	probabilities, label := filter(numbers, (*column).looksLikeProbability), g.at(g.Label)
-	if len(probabilities) == len(numbers) {
-		return probabilities
+	probabilities := preferring(filter(numbers, (*column).looksLikeProbability), func(c *column) bool { return !samplingWords.in(c.words) })
+	isMeasurement := func(c *column) bool {
+		return !c.looksLikeProbability() && !c.saysWeight() && !slices.Equal(c.words, []string{"w"}) && c.mayTell(g.at(g.Label))
 	}
-	if len(probabilities) == 0 || label == nil || len(label.values) < 2 {
-		return nil
-	}
-	apart := map[*column]float64{}
-	for _, c := range numbers {
-		apart[c] = separation(c.numbers, label)
-	}
-	best := slices.MaxFunc(slices.Concat(probabilities, numbers), func(a, b *column) int { return cmp.Compare(apart[a], apart[b]) })
-	if !best.looksLikeProbability() {
+	if len(probabilities) == 0 || slices.ContainsFunc(numbers, isMeasurement) {
 		return nil
 	}
 	return probabilities

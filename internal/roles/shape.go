@@ -17,12 +17,12 @@ func (g *Guess) noteShape(label *column, choice param.Choice) {
 		g.Units = positionsOf(units[:min(len(units), most)])
 	}
 	id := g.caseID()
-	if id == nil || g.Task != "" || g.Stack != 0 || choice.ModelColumn != "" {
+	if id == nil || id.Missing > 0 || g.Task != "" || g.Stack != 0 || choice.ModelColumn != "" {
 		return
 	}
 	g.stacks = g.where(func(c *column) bool {
-		if c.Type != table.Text || c.empty() || len(c.values) > MaxModels || occasionWords.in(c.words) || c.saysBookkeeping() ||
-			SideOf(c.Name, c.values[0].Text) != 0 || NamesSplit(c.values[0].Text) {
+		if c.Type != table.Text || c.Missing > 0 || c.empty() || len(c.values) > MaxModels || occasionWords.in(c.words) ||
+			c.saysBookkeeping() || SideOf(c.Name, c.values[0].Text) != 0 || NamesSplit(c.values[0].Text) {
 			return false
 		}
 		b := blocksOf(c.cells, id.cells, label.cells)

@@ -121,6 +121,7 @@ func TestWhatToolsWriteIsReadWithNoFlags(t *testing.T) {
 		{"a language model", "answer=yes logprob_no=z0 logprob_yes=z1", "answer[Yes] logprob_yes, softmax"},
 
 		{"twins", "true_id=y true_name=word pred_id=pred pred_name=pred-word prob=p", "true_name[spam] prob"},
+		{"twins, the name named better", "true_label=word label=y prob=p", "true_label[spam] prob"},
 		{"twins, and only verdicts", "true_id=y true_name=word pred_id=pred pred_name=pred-word", "true_name[spam] pred_name"},
 		{"twins, and numbered logits", "label=y label_name=word logit_0=z0 logit_1=z1", "label_name[spam] logit_1, softmax"},
 		{"twins of many classes", "true_id=kind# true_name=kind pred_id=a# pred_name=a", "true_name[bus car van] pred_name"},
@@ -205,7 +206,7 @@ func TestTwinsDerivedColumnsFeaturesAndOrderChangeNoNumber(t *testing.T) {
 	const features = " age=age paid=paid city=city"
 	random := rand.New(rand.NewPCG(7, 8))
 	for plain, others := range map[string]string{
-		"label=y score=p":                          "logit=logit label_name=word pred=pred pred_name=pred-word correct=right error=error" + features,
+		"label=y score=p":                          "logit=logit label_name=word pred=pred pred_name=pred-word error=error" + features,
 		"sick=y xgb=p":                             "status=word correct=right abs_error=error" + features,
 		"actual=y predicted=pred":                  "actual_name=word correct=right stars=stars" + features,
 		"label=y logit_0=z0 logit_1=z1":            "label_text=word correct=right label_source=source" + features,

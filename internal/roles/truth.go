@@ -106,6 +106,11 @@ func (g *Guess) namesOfLabel() *column {
 	return nil
 }
 
+// doubtfulTwins lists those that are as well named as the label. If one parts from it further down, either could be the truth.
+func (g *Guess) doubtfulTwins() []*column {
+	return filter(g.twins, func(c *column) bool { return g.Label != 0 && c.truthStrength() >= g.at(g.Label).truthStrength() })
+}
+
 // takeTwin makes a twin the label.
 func (g *Guess) takeTwin(c *column) {
 	g.twins[slices.Index(g.twins, c)], g.Label = g.at(g.Label), c.Position
@@ -113,6 +118,10 @@ func (g *Guess) takeTwin(c *column) {
 
 // preferNames calls two classes by their names, where a code says which is positive or the choice names one.
 func (g *Guess) preferNames() {
+	isCode := func(c *column) bool { return c.values.Plain() && saysTruth(c) }
+	if codes := filter(g.twins, isCode); len(codes) > 0 && g.Positive == "" && !g.at(g.Label).values.Plain() {
+		g.takeTwin(codes[0])
+	}
 	label, names := g.at(g.Label), g.namesOfLabel()
 	switch {
 	case names == nil:

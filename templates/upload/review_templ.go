@@ -703,7 +703,7 @@ func previewTable(v *controls.Preview) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = ui.Rich("You can filter by any column that you keep, or give it a role later. "+
-				"<strong>Only the ticked columns are stored.</strong> Anyone with the link can filter by their numbers, dates and categories, so untick what is private. Ids and free text need your key.").Render(ctx, templ_7745c5c3_Buffer)
+				"<strong>Only the ticked columns are stored.</strong> A link tells of them only as far as its view uses them, and the rows need your key.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
