@@ -272,7 +272,9 @@ async function save(form) {
     all(`[data-ticks="${asked}"], [name="${asked}"]`, form)[0]?.focus({ preventScroll: true });
     return;
   }
-  const saved = /** @type {{id: string, name: string, delete_token: string, opens?: string}} */ (JSON.parse(reply.responseText));
+  const saved = /** @type {{id: string, name: string, delete_token: string, opens?: string}} */ (
+    JSON.parse(reply.responseText)
+  );
   const series = new URL(form.action).searchParams.get("follows") ?? saved.id;
   const kept = rememberUpload({ id: saved.id, series, name: saved.name, token: saved.delete_token, time: Date.now() });
   token = newToken();
