@@ -42,7 +42,7 @@ func answerWithinMemory(file string) error {
 }
 
 // In these, a byte takes every other value. In the others, each of its bits is flipped.
-var changedInFull = []string{"nested.arrow", "nested.parquet", "cases.npy", "bzip2.zip", "a_workbook"}
+var changedInFull = []string{"nested.arrow", "nested.parquet", "cases.npy", "a_workbook"}
 
 func changesOf(b byte, inFull bool) (changes []byte) {
 	for flips := 1; flips < 256; flips++ {

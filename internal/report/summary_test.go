@@ -98,10 +98,10 @@ func TestEachPlantedFaultIsFound_Long(t *testing.T) {
 			p.extra = []string{"", fmt.Sprintf("20%d-%02d-%02d", 20+r.IntN(5), 1+r.IntN(12), 1+r.IntN(28))}[p.label]
 		})},
 		"a score made from the label": {"leak", "x", "", each(func(p *patient, _ *rand.Rand) { p.rival = (p.rival + float64(p.label)) / 2 })},
-		"training rows": {"mixed", "x", "", each(func(p *patient, r *rand.Rand) {
+		"training rows": {"training_rows", "x", "", each(func(p *patient, r *rand.Rand) {
 			p.split = []string{"train", "test"}[r.IntN(2)]
 		})},
-		"a training flag": {"mixed", "is_train", "", each(func(p *patient, r *rand.Rand) { p.extra = fmt.Sprint(r.IntN(2)) })},
+		"a training flag": {"training_rows", "is_train", "", each(func(p *patient, r *rand.Rand) { p.extra = fmt.Sprint(r.IntN(2)) })},
 		"ids on both sides": {"overlap", "x", onlyTest, trainingCopies(func(p *patient, r *rand.Rand) {
 			p.age, p.risk = 20, r.Float64()
 		})},
@@ -111,9 +111,9 @@ func TestEachPlantedFaultIsFound_Long(t *testing.T) {
 		}},
 		"late entries":   {"unfinished", "follow_up_days", "", each(func(p *patient, r *rand.Rand) { p.extra = fmt.Sprint(1 + r.IntN(365)) })},
 		"low scores":     {"idle", "x", "", each(func(p *patient, _ *rand.Rand) { p.risk /= 3 })},
-		"inflated odds":  {"calibration test", "x", "", each(func(p *patient, _ *rand.Rand) { p.risk = 3 * p.risk / (1 + 2*p.risk) })},
+		"inflated odds":  {"miscalibrated", "x", "", each(func(p *patient, _ *rand.Rand) { p.risk = 3 * p.risk / (1 + 2*p.risk) })},
 		"a better rival": {"rival", "x", "", each(func(p *patient, _ *rand.Rand) { p.risk, p.rival = p.rival, p.risk })},
-		"a bad site": {"spot", "x", "", each(func(p *patient, r *rand.Rand) {
+		"a bad site": {"weak_spot", "x", "", each(func(p *patient, r *rand.Rand) {
 			if p.site == "s0" {
 				p.risk = r.Float64()
 			}
@@ -168,14 +168,14 @@ func TestCleanDataHasACalmSummary_Long(t *testing.T) {
 			all++
 			for _, kind := range faultsIn(t, fileOf(c.vary(cohort(random, c.rows), random), c.extra), c.view) {
 				flaws[kind]++
-				if !slices.Contains([]string{"spot", "change", "calibration test", "rival"}, kind) {
+				if !slices.Contains([]string{"weak_spot", "change", "miscalibrated", "rival"}, kind) {
 					t.Errorf("%s, seed %d: found %s", name, seed, kind)
 				}
 			}
 		}
 	}
 	t.Log(all, "samples:", flaws)
-	if flaws["spot"] > all/20 || flaws["change"]+flaws["calibration test"]+flaws["rival"] > all/30 {
+	if flaws["weak_spot"] > all/20 || flaws["change"]+flaws["miscalibrated"]+flaws["rival"] > all/30 {
 		t.Errorf("false alarms in %d samples: %v", all, flaws)
 	}
 }
