@@ -75,7 +75,7 @@ func farCodesIn(c *table.Column) (far []float64) {
 		return nil
 	}
 	scores := c.Numbers(asNumber)
-	if !slices.ContainsFunc(scores, func(x float64) bool { return x <= -1 || x >= 999 }) || isShortScale(scores) {
+	if !reachesACode(scores) || isShortScale(scores) {
 		return nil
 	}
 	counts, lowest, highest := make([]int, len(missingCodes)), math.Inf(1), math.Inf(-1)
@@ -104,4 +104,14 @@ func isShortScale(scores []float64) bool {
 		}
 	}
 	return len(values) <= most
+}
+
+// reachesACode is the only pass that probabilities need, so it is a plain loop.
+func reachesACode(scores []float64) bool {
+	for _, x := range scores {
+		if x <= -1 || x >= 999 {
+			return true
+		}
+	}
+	return false
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math/bits"
 	"slices"
+	"sync"
 
 	library "github.com/parquet-go/parquet-go"
 	encodings "github.com/parquet-go/parquet-go/encoding"
@@ -34,21 +35,32 @@ type pages struct {
 	indexes                  []int32
 	plain                    library.Page
 
-	// These are used again for each page.
-	packed, unpacked []byte
-	levels           [2][]byte
-	decodedIndexes   []int32
+	buffers
 	// held is the memory that it counts for, and heldForDictionary the part that outlasts a page.
 	held, heldForDictionary int64
 }
 
+// buffers are used again for each page, and then for another row group.
+type buffers struct {
+	packed, unpacked []byte
+	levels           [2][]byte
+	decodedIndexes   []int32
+}
+
+var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
+
 func (f *file) pages(l leaf, group int) *pages {
 	chunk := &f.Metadata().RowGroups[group].Columns[l.index].MetaData
 	start := cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset)
-	return &pages{leaf: l, file: f, chunk: chunk, unread: io.NewSectionReader(f, start, min(chunk.TotalCompressedSize, f.Size()-start))}
+	unread := io.NewSectionReader(f, start, min(chunk.TotalCompressedSize, f.Size()-start))
+	return &pages{leaf: l, file: f, chunk: chunk, unread: unread, buffers: *spareBuffers.Get().(*buffers)}
 }
 
-func (p *pages) close() { _ = p.hold(0) } // giving back cannot fail
+func (p *pages) close() {
+	spareBuffers.Put(new(p.buffers))
+	p.buffers = buffers{}
+	_ = p.hold(0) // giving back cannot fail
+}
 
 // hold counts this much memory for the column, unless it counts more already. Zero gives it all back.
 func (p *pages) hold(size int64) error {
