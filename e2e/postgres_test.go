@@ -56,7 +56,11 @@ func TestEveryReleasedStoreOpensWholeOnPostgreSQL(t *testing.T) {
 			s.start().kill()
 			to := must(pgx.Connect(t.Context(), s.db))
 			defer to.Close(t.Context())
-			for _, table := range []string{"datasets", "chunks"} {
+			tables := []string{"datasets", "chunks"}
+			if from.QueryRow(`SELECT 1 FROM roclab_versions`).Scan(new(int)) == nil { // the first two releases had no series
+				tables = append(tables, "roclab_versions")
+			}
+			for _, table := range tables {
 				copyTable(t, from, to, table)
 			}
 			s.wantStoreWhole(released(commit))
