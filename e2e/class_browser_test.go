@@ -116,7 +116,8 @@ func TestEveryStepIsAccessible_Long(t *testing.T) {
 
 func TestALinkWithAFiguresNumbersOpensAtThatFigure(t *testing.T) {
 	t.Parallel()
-	b := newTab(t).open(serve(t).url + "/learn/errors?p1=0.7")
+	s, b := serve(t), newTab(t)
+	b.open(s.url + "/learn/errors?p1=0.7")
 	b.until(`find("#power .canvas svg")?.checkVisibility({visibilityProperty: true}) && find("#power >> 0.9790")`)
 	b.click("a[hreflang]")
 	b.until(`document.documentElement.lang.startsWith("zh") && find("[data-current] #power >> 0.9790")`)

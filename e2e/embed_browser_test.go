@@ -120,7 +120,8 @@ func TestUploadShareAndEmbedBehindAProxy(t *testing.T) {
 
 func TestTheShareDialogWarnsOfALocalLink(t *testing.T) {
 	t.Parallel()
-	b := newTab(t).open(serve(t).url + "/learn/errors?k=15")
+	s, b := serve(t), newTab(t)
+	b.open(s.url + "/learn/errors?k=15")
 	b.click("#toss a >> Share")
 	b.waitFor("dialog .notice >> other people cannot open them")
 	if link := b.text("#share-link"); !strings.HasSuffix(link, "/learn/errors?k=15#toss") {

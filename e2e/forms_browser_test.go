@@ -65,7 +65,8 @@ func TestNoControlChangesBecauseAnotherDid_Long(t *testing.T) {
 
 func TestAPapersCutoffsOutliveAVisitToTheWorkbench(t *testing.T) {
 	t.Parallel()
-	b := newTab(t).open(serve(t).url + "/d/sample-clinic/paper?lower=Platelets")
+	s, b := serve(t), newTab(t)
+	b.open(s.url + "/d/sample-clinic/paper?lower=Platelets")
 	b.fill("#paper-field-cutoffs-0", "30")
 	b.fill("#paper-field-cutoffs-1", "2")
 	b.choose("[name=best]", "A minimum sensitivity")
@@ -112,7 +113,8 @@ func TestASecondFileJoinsTheFirstAndCanBeRemoved(t *testing.T) {
 	t.Parallel()
 	const drop = `const dataTransfer = new DataTransfer(); dataTransfer.items.add(new File([%q], %q));
 		find(".drop").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true})); true`
-	b := newTab(t).open(serve(t).url + "/upload")
+	s, b := serve(t), newTab(t)
+	b.open(s.url + "/upload")
 	eval[bool](b, drop, "id,score\na,0.9\nb,0.8\nc,0.1\n", "run.csv")
 	b.waitFor("#question")
 	eval[bool](b, drop, "id,label\nc,0\nb,1\na,1\n", "key.csv")

@@ -50,7 +50,8 @@ func TestFromTheFraudExampleThroughATunedThresholdAndAWeakSpotToItsRows(t *testi
 
 func TestACellOrARegionOpensItsCasesAndAGroupFilters(t *testing.T) {
 	t.Parallel()
-	b := newTab(t).open(serve(t).url + "/d/sample-fraud?best=f_beta&axis=logit&slice=country&slice=day")
+	s, b := serve(t), newTab(t)
+	b.open(s.url + "/d/sample-fraud?best=f_beta&axis=logit&slice=country&slice=day")
 	threshold := b.text("[name=threshold]")
 	b.click("[data-cell=fp]")
 	b.waitFor(".finding >> 415 negatives were flagged")
@@ -140,7 +141,8 @@ func TestAnotherFileBecomesTheBaselineAndRulesAreChecked(t *testing.T) {
 
 func TestMoneyIsOneClickFromTheFinder(t *testing.T) {
 	t.Parallel()
-	b := newPhone(t).open(serve(t).url + "/d/sample-fraud?tab=cut")
+	s, b := serve(t), newPhone(t)
+	b.open(s.url + "/d/sample-fraud?tab=cut")
 	b.waitFor("button >> Most money")
 	eval[bool](b, `find("button >> Most money").click(); true`)
 	b.fill("[name=cost_review]", "10")

@@ -97,7 +97,8 @@ func TestEveryFigureWorksAndKeepsItsStateInTheLink_Long(t *testing.T) {
 
 func TestExercisesExplainAWrongAnswerAndAcceptARightOne(t *testing.T) {
 	t.Parallel()
-	b := newTab(t).open(serve(t).url + "/learn/precision-recall?" + fixedExercises + "#exercises")
+	s, b := serve(t), newTab(t)
+	b.open(s.url + "/learn/precision-recall?" + fixedExercises + "#exercises")
 	prompt := b.text("#exercise1-prompt")
 	numbers := regexp.MustCompile(`\d+`).FindAllString(prompt, -1) // melons, good, picked, good among the picked
 	b.fill("[name=exercise1]", numbers[3]+"/"+numbers[1])

@@ -138,7 +138,8 @@ func TestAReloadLosesNoStep(t *testing.T) {
 
 func TestTheAddressIsWrittenLessOftenThanSafariAllows(t *testing.T) {
 	t.Parallel()
-	b := newTab(t).open(serve(t).url + "/?threshold=0.01")
+	s, b := serve(t), newTab(t)
+	b.open(s.url + "/?threshold=0.01")
 	eval[bool](b, `window.writes = []; const write = history.replaceState.bind(history);
 		history.replaceState = (...all) => { writes.push(performance.now()); write(...all); }; true`)
 	b.click(handle)
@@ -241,7 +242,8 @@ func TestAFailedBootstrapCanBeTriedAgain(t *testing.T) {
 
 func TestAPresetSetsTheNumberOfCases(t *testing.T) {
 	t.Parallel()
-	b := newTab(t).open(serve(t).url)
+	s, b := serve(t), newTab(t)
+	b.open(s.url)
 	b.click("button >> Rare positives")
 	b.waitFor(".overview >> 20,000 cases: 200 positive")
 	b.click("button >> Good")

@@ -46,7 +46,8 @@ func TestFromTwoDroppedFilesToOneClassesThreshold(t *testing.T) {
 
 func TestUnnamedColumnsAskForTheirClassesBeforeSaving(t *testing.T) {
 	t.Parallel()
-	b := newTab(t).open(serve(t).url + "/upload")
+	s, b := serve(t), newTab(t)
+	b.open(s.url + "/upload")
 	b.attach("file", writeFile(t, "y.csv", "label\nfox\ncat\ndog\ndog\n"))
 	b.attach("truth", writeFile(t, "p.csv", "0.1,0.2,0.7\n0.6,0.3,0.1\n0.2,0.5,0.3\n0.5,0.4,0.1\n"))
 	b.choose("[name=on]", "Row, in order")

@@ -156,7 +156,8 @@ func (b *tab) settledAddress() string {
 
 func TestBackUndoesAStepThatIsStillOnItsWay(t *testing.T) {
 	t.Parallel()
-	b := newTab(t).open(serve(t).farAway() + "/d/sample-tumours?tab=cut")
+	s, b := serve(t), newTab(t)
+	b.open(s.farAway() + "/d/sample-tumours?tab=cut")
 	b.waitFor("[role=tab][aria-selected=true] >> Threshold")
 	eval[bool](b, `window.isOldPage = true; find("[role=tab] >> Curves").click(); history.back(); true`)
 	b.until(`!window.isOldPage && find("[role=tab][aria-selected=true] >> Threshold") && location.search.includes("tab=cut")`)

@@ -53,7 +53,8 @@ func TestATableIsFilteredAndRelabelledWithoutUploadingAgain(t *testing.T) {
 
 func TestAChoiceThatGivesNoDatasetIsAskedAboutAndCanBeUndone(t *testing.T) {
 	t.Parallel()
-	b := newTab(t).open(serve(t).url + "/d/sample-fraud?where=split%3Dtest&tab=data")
+	s, b := serve(t), newTab(t)
+	b.open(s.url + "/d/sample-fraud?where=split%3Dtest&tab=data")
 	b.choose("[name=label]", "channel")
 	b.waitFor(".unsettled >> Which label is the positive one")
 	b.wantAccessible()

@@ -45,7 +45,8 @@ func TestUploadingAnswersQuestionsInPlace(t *testing.T) {
 
 func TestAPreviewsGuessIsHeldToTheWholeFile(t *testing.T) {
 	t.Parallel()
-	b := newTab(t, "status of 422").open(serve(t).url + "/upload")
+	s, b := serve(t), newTab(t, "status of 422")
+	b.open(s.url + "/upload")
 	b.attach("file", writeFile(t, "late.csv", syntheticRows(2000)+"2,0.5\n"))
 	b.until(`find("[name=positive]")?.value === "1"`)
 	b.click(saveButton)

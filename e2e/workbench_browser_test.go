@@ -231,7 +231,8 @@ func TestAFingerDragsTheROCPointInAnyDirection(t *testing.T) {
 
 func TestTheArrowKeysMoveAlongTheTabs(t *testing.T) {
 	t.Parallel()
-	b := newTab(t).open(serve(t).url)
+	s, b := serve(t), newTab(t)
+	b.open(s.url)
 	b.click("[role=tab] >> Simulation")
 	b.press(kb.ArrowRight + kb.ArrowRight)
 	b.until(`document.activeElement === find("[aria-selected=true] >> Curves")`)
