@@ -162,3 +162,18 @@ func TestBackUndoesAStepThatIsStillOnItsWay(t *testing.T) {
 	eval[bool](b, `window.isOldPage = true; find("[role=tab] >> Curves").click(); history.back(); true`)
 	b.until(`!window.isOldPage && find("[role=tab][aria-selected=true] >> Threshold") && location.search.includes("tab=cut")`)
 }
+
+func TestAnAddressWrittenJustAfterBackSparesTheStepBefore(t *testing.T) {
+	t.Parallel()
+	s, b := serve(t), newTab(t)
+	b.open(s.url + "/d/sample-tumours?tab=cut")
+	b.click("[role=tab] >> Curves")
+	b.settledAddress()
+	// This event comes after the history has moved and before "popstate", as the address's timer may.
+	eval[bool](b, `import(find("script[type=module]").src.replace("main.js", "address.js")).then(async (address) => {
+		await new Promise((rested) => setTimeout(rested, 400));
+		navigation.addEventListener("currententrychange", () => address.setPageState("tab=curves"), {once: true});
+		return true })`)
+	b.back()
+	b.waitFor("[role=tab][aria-selected=true] >> Threshold")
+}

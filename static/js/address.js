@@ -3,22 +3,28 @@ import "./secrets.js";
 /** Safari fails after 100 changes of the address in 30 seconds. */
 const BETWEEN_WRITES = 350;
 const RESCUE = "roclab.unwritten";
+/** Marks a step of the history that the page has moved on from, though its address may be the same. */
+const LEFT = "left";
 
 /** @type {string | null} */
 let state = null;
 let written = true;
 let resting = false;
 let pointerIsDown = false;
-/** Whether the newest step of the history still has the address of the one before. */
-let stepIsUnwritten = false;
-/** Whether Back is loading another view, which no late reply may overwrite. */
-let leaving = false;
 /** The address of what the page shows, as far as that has been written. */
 let shown = here();
 
 /** @returns {string} */
 function here() {
   return location.pathname + location.search;
+}
+
+/**
+ * Asks the history itself, since a timer can run between Back and its "popstate".
+ * @returns {boolean} whether it is at another view, which no late reply may overwrite
+ */
+function isLeaving() {
+  return history.state === LEFT || here() !== shown;
 }
 
 /**
@@ -40,14 +46,13 @@ export function enableAddress(intended) {
       if (!pointerIsDown) writeAddress();
     });
   }
+  if (history.state === LEFT) history.replaceState(null, "");
   addEventListener("popstate", () => {
-    if (here() === shown && !stepIsUnwritten) return;
-    leaving = true;
-    location.reload();
+    if (isLeaving()) location.reload();
   });
   addEventListener("pagehide", () => {
     const query = intended() ?? state;
-    if (query !== null && !leaving)
+    if (query !== null && !isLeaving())
       withStorage((storage) => storage.setItem(RESCUE, JSON.stringify([shown, addressOf(query)])));
   });
   withStorage(rescue);
@@ -95,7 +100,7 @@ export function sealAddress(query) {
   const isSeal = (/** @type {string} */ pair) => pair.startsWith("seal=");
   const typed = location.search.slice(1).split("&");
   const pairs = [...typed.filter((pair) => pair && !isSeal(pair)), ...query.split("&").filter(isSeal)];
-  if (state !== null || leaving) return;
+  if (state !== null || isLeaving()) return;
   history.replaceState(null, "", addressOf(pairs.join("&")));
   shown = here();
 }
@@ -112,16 +117,16 @@ export function becomePage(address) {
 /** Leaves the view as it is now in the history, so that Back returns to it. */
 export function keepStep() {
   try {
-    if (state !== null) history.replaceState(null, "", addressOf(state));
+    history.replaceState(LEFT, "", state === null ? location.href : addressOf(state));
     history.pushState(null, "", location.href);
-    [shown, stepIsUnwritten] = [here(), true];
+    shown = here();
   } catch {
     // A sandboxed frame has no history.
   }
 }
 
 function writeAddress() {
-  if (written || resting || leaving) return;
+  if (written || resting || isLeaving()) return;
   [written, resting] = [true, true];
   setTimeout(() => {
     resting = false;
@@ -129,7 +134,7 @@ function writeAddress() {
   }, BETWEEN_WRITES);
   try {
     history.replaceState(null, "", addressOf(state ?? ""));
-    [shown, stepIsUnwritten] = [here(), false];
+    shown = here();
   } catch {
     // A sandboxed frame has no address bar to keep.
   }
