@@ -214,15 +214,17 @@ func TestBadInputOfManyClassesGetsItsCause(t *testing.T) {
 	s.get("/api/v1/datasets/sample-tickets/cases?actual=nobody").want(t, 400, "one of the classes")
 }
 
-func TestAConfidenceIsNeverAdvisedToBeFlipped(t *testing.T) {
+func TestAConfidenceIsReadWithItsVerdict(t *testing.T) {
 	t.Parallel()
 	file := "label,predicted,score\n" + strings.Repeat("1,1,0.6\n1,1,0.7\n0,0,0.9\n0,0,0.65\n0,1,0.8\n", 4)
 	s := serve(t)
-	if r := s.evaluate("", "file", file).want(t, 200, "confidence_scores"); strings.Contains(r.body, "below_chance") {
-		t.Error(r.body)
+	wantJSON(t, s.evaluate("verdict=none", "file", file), `{"models": [{"auc": 0.16666666666666666}]}`)
+	sorted := "label,predicted,score\n" + strings.Repeat("1,1,0.6\n1,0,0.7\n0,1,0.9\n0,0,0.65\n", 20_000) + "0,0,0.1\n"
+	if r := s.evaluate("", "file", sorted).want(t, 200); strings.Contains(r.body, "confidence_scores") {
+		t.Error("a score that falls below a half, far down the file, is read as a confidence")
 	}
 	// The negatives become 0.1, 0.35 and 0.8.
-	wantJSON(t, s.evaluate("verdict=predicted", "file", file), `{"models": [{"auc": 0.6666666666666666, "rule": {
+	wantJSON(t, s.evaluate("", "file", file).want(t, 200, "confidence_scores"), `{"models": [{"auc": 0.6666666666666666, "rule": {
 		"sql": "CASE WHEN (CASE WHEN \"predicted\" IN ('1') THEN \"score\" ELSE 1 - \"score\" END) > 0.5 THEN 1 ELSE 0 END"}}]}`)
 }
 

@@ -93,6 +93,8 @@ func TestPeersGiveAPapersNumbersFromTheUsersFile(t *testing.T) {
 		{"days.csv", s.get("/samples/fraud.csv").body, "label=is_fraud&score=new_model&keep=day",
 			"where=day>=2026-05-03&where=day!=2026-06-01", false},
 		{"tally.csv", readCase("tally.csv"), "counts=n", "", false},
+		{"logits.csv", readCase("two-logits.csv"), "", "", false},
+		{"classes.csv", readCase("four-logits.csv"), "task=auto", "positive=2", false},
 		{"awkward.csv", awkwardNames, awkwardScores, "", false},
 		{"percent.csv", "y,risk\n1,90%\n1,40%\n0,55%\n0,10%\n1,70%\n0,5%\n", "", "", true},
 		{"visits.csv", readCase("visits.csv"), "", "cutoff=0.5&cutoff=0.97&cutoff=2", true},

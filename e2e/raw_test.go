@@ -18,7 +18,7 @@ func TestLogitsStayOneModelThroughVersionsChoicesAndAPaper(t *testing.T) {
 	s.get(d.report()+"?positive=0").want(t, 200, twoLogitsAUC, `"name":"logit_0"`)
 	s.get("/d/"+d.ID).want(t, 200, "by a softmax")
 	s.get("/d/"+d.ID+"/paper/methods.txt").want(t, 200, "by a softmax")
-	s.get("/d/"+d.ID+"/paper/data.csv").want(t, 200, "0,0.2576918427722")
+	s.get("/d/"+d.ID+"/paper/check.py").want(t, 200, "softmax(")
 	if raw := s.get(d.report()+"?logits=false").want(t, 200).body; strings.Contains(raw, twoLogitsAUC) || strings.Contains(raw, "softmax") {
 		t.Error("logits=false takes the softmax")
 	}

@@ -60,7 +60,7 @@ func (twoClasses) warnings(r *analysis.Results) (notes []problem.Note) {
 	// Reading a confidence the other way would only hide the real fault.
 	isConfidence := slices.ContainsFunc(r.Data.Notes, func(n problem.Note) bool { return n.Code == warning.ConfidenceScores })
 	for _, m := range r.Models {
-		if !isConfidence {
+		if !isConfidence || m.Verdict != nil {
 			notes = append(notes, belowChance(m)...)
 		}
 		notes = slices.Concat(notes, hardPredictions(m), shortfall(r, m), beyondLimits(m), foldNotes(m))

@@ -113,6 +113,9 @@ func NewGuess(top Top, choice param.Choice) (g *Guess, err error) {
 		g.takePositiveFromScores()
 		err = g.takeLevels(top.Table, choice.Levels)
 	}
+	if err == nil && choice.Verdict == "" && len(choice.Scores) == 0 {
+		err = g.takeConfidence(choice.Label == "")
+	}
 	g.noteTheRest(choice)
 	return g, err
 }
@@ -271,6 +274,7 @@ func (g *Guess) Merit(err error) int {
 func (g *Guess) Confirm(t *table.Table) error {
 	g.confirmMany(t)
 	g.confirmStack(t)
+	g.confirmConfidence(t)
 	for _, twin := range g.doubtfulTwins() {
 		if !AreTwins(t.HeldAt(g.Label), t.HeldAt(twin.Position)) {
 			return g.askLabel(bothCouldBe.With("first", g.at(g.Label).Name, "second", twin.Name))

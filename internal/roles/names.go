@@ -68,6 +68,8 @@ var (
 	samplingWords = vocab("label labelled labeled sample sampled sampling inclusion selection audit")
 	// lossWords name what is worked out from a label and a score.
 	lossWords = vocab("abs absolute squared log loss error err residual brier")
+	// byproductWords end the name of something about a score, as in prob_std.
+	byproductWords = vocab("std sd se stdev stddev var variance entropy rank lower upper")
 	// meterWords name what a run took, which may have fractions.
 	meterWords = vocab("latency elapsed runtime ms tokens")
 	// timeEndings end the name of a moment, as in scored_at.

@@ -1,8 +1,9 @@
 package roles
 
 import (
-	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
@@ -25,9 +26,6 @@ var (
 	unusedScore = i18n.Stored("roles.unused_score", "These hold no numbers, so they were not taken as models: {{list .columns}}.")
 	notModels   = i18n.Stored("roles.not_models",
 		"These numbers seem to describe the cases, so they were not taken as models: {{list .columns}}.")
-	confidence = i18n.Stored("roles.confidence",
-		"Column {{quote .score}} looks like the confidence in {{quote .verdict}}, whichever class that is. "+
-			"If so, these numbers mean nothing until that column is chosen as the predicted label, the verdict.")
 )
 
 // reading is one way to find the scores.
@@ -93,7 +91,7 @@ func (g *Guess) guessScores() error {
 			continue
 		}
 		g.notePassedOver(r.columns, named, unreadable)
-		scores, err := g.keepPositivesScore(r.columns)
+		scores, err := g.keepPositivesScore(withoutByproducts(r.columns))
 		if err != nil {
 			return err
 		}
@@ -150,6 +148,14 @@ func behind(verdicts, numbers []*column) []*column {
 			return apart > oneCut || apart > closely && c.looksLikeProbability() || len(verdict.values) == 1
 		})
 	}
+	for i := 1; i < min(len(numbers), mostTries); i++ { // two logits, of which the verdict is the greater
+		gaps := slices.Clone(numbers[i].numbers)
+		floats.Sub(gaps, numbers[i-1].numbers)
+		isGreater := func(verdict *column) bool { return separation(gaps, verdict) > oneCut }
+		if pair := numbers[i-1 : i+1]; !slices.ContainsFunc(pair, explains) && slices.ContainsFunc(verdicts, isGreater) {
+			return pair
+		}
+	}
 	if !slices.ContainsFunc(numbers, explains) {
 		return nil
 	}
@@ -201,41 +207,6 @@ func (g *Guess) notePassedOver(scores, named, unreadable []*column) {
 	for _, c := range verdicts {
 		g.watches = append(g.watches, watch{c, func() *problem.Error { return g.askScore(turnsGraded.With("column", c.Name)) }})
 	}
-	label := g.at(g.Label)
-	suspects := g.where(func(c *column) bool {
-		amongLabels := label != nil && !slices.ContainsFunc(c.values, func(v Label) bool { return !label.values.Has(v.Canonical) })
-		return len(scores) == 1 && unused(c) && (c.saysPrediction() || c.truthStrength() > 0 && amongLabels) &&
-			isConfidence(scores[0], g.top.HeldAt(c.Position))
-	})
-	if len(suspects) == 1 && g.Verdict == 0 {
-		g.Suspect = suspects[0].Position
-		message := confidence.With("score", scores[0].Name, "verdict", suspects[0].Name)
-		g.Remarks = append(g.Remarks, remark("verdict", warning.ConfidenceScores, message))
-	}
-}
-
-// isConfidence spots a score that says how sure the verdict is, whichever way it
-// goes, as PyCaret and Hugging Face write it. Such a score never falls below a half,
-// and no threshold on it gives the verdicts.
-func isConfidence(scores *column, verdicts *table.Column) bool {
-	const enoughRows = 10
-	if verdicts.Distinct != 2 || scores.Rows() < enoughRows {
-		return false
-	}
-	lowest, highest, first := [2]float64{1, 1}, [2]float64{}, verdicts.Key(verdicts.At(0))
-	for i, score := range scores.numbers {
-		if score < 0.5 || score > 1 {
-			return false
-		}
-		if verdict := verdicts.Key(verdicts.At(i)); !math.IsNaN(score) && verdict != "" {
-			side := 0
-			if verdict != first {
-				side = 1
-			}
-			lowest[side], highest[side] = min(lowest[side], score), max(highest[side], score)
-		}
-	}
-	return lowest[0] < highest[1] && lowest[1] < highest[0]
 }
 
 func (g *Guess) askScore(why i18n.Message) *problem.Error {

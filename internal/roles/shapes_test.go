@@ -30,7 +30,8 @@ func facts(row int, random *rand.Rand) map[string]any {
 		"row": row, "id": fmt.Sprint("c", row), "y": y, "yes": []string{"No", "Yes"}[y], "word": words[y], "kind": kinds[kind], "kind#": kind,
 		"p": p, "1-p": 1 - p, "q": q, "q-logit": weaker, "logit": logit, "z0": offset, "z1": offset + logit, "sure": max(p, 1-p),
 		"pred": predicted, "pred-yes": []string{"No", "Yes"}[predicted], "pred-word": words[predicted], "right": predicted == y,
-		"error": math.Abs(float64(y) - p), "age": 20 + random.IntN(60), "paid": 100 * random.ExpFloat64(), "stars": 1 + 3*y + random.IntN(2),
+		"pred-hf": fmt.Sprint("LABEL_", predicted),
+		"error":   math.Abs(float64(y) - p), "age": 20 + random.IntN(60), "paid": 100 * random.ExpFloat64(), "stars": 1 + 3*y + random.IntN(2),
 		"w": sample, "1/w": 1 / float64(sample), "source": []string{"audit", "user"}[random.IntN(2)], "fold": fmt.Sprint("Fold", row%5+1),
 		"city": []string{"Oslo", "Rome", "Lima", "Pune"}[random.IntN(4)], "masked": []int{y, y, y, -100}[row%4], "q-word": words[int(q+0.5)],
 	}
@@ -88,6 +89,9 @@ func readingOf(t *testing.T, file string) string {
 		names = []string{cmp.Or(d.Header.Name(d.Chosen.Verdict), "scores")}
 	}
 	reading := fmt.Sprintf("%s[%s] %s", d.Label, cmp.Or(strings.Join(d.ClassNames, " "), d.Positive), strings.Join(names, " "))
+	if verdict := d.Models[0].Verdict; verdict != nil {
+		reading += ", in " + verdict.Column
+	}
 	if d.HasSoftmax {
 		reading += ", softmax"
 	}
@@ -113,6 +117,14 @@ func TestWhatToolsWriteIsReadWithNoFlags(t *testing.T) {
 		{"AutoGluon, many classes", "class=kind bus=ap0 car=ap1 van=ap2", "class[bus car van] scores"},
 		{"PyCaret, with raw scores", "age=age Purchase=y prediction_label=pred prediction_score_0=1-p prediction_score_1=p",
 			"Purchase[1] prediction_score_1"},
+		{"PyCaret", "age=age Purchase=y prediction_label=pred prediction_score=sure", "Purchase[1] prediction_score, in prediction_label"},
+		{"PyCaret 2", "age=age Purchase=y Label=pred Score=sure", "choose_label"},
+		{"a pipeline", "true_label=y label=pred-hf score=sure", "true_label[1] score, in label"},
+		{"Keras, from a folder", "file=id label=y pr=p class=pred", "label[1] pr"},
+		{"Keras, many classes", "img=id label=kind# c0=ap0 c1=ap1 c2=ap2", "label[0 1 2] scores"},
+		{"Lightning, with its loss", "id=id y=y yhat=p loss=error", "y[1] yhat"},
+		{"outputs and their argmax", "label=y output0=z0 output1=z1 pred=pred", "label[1] output1, softmax"},
+		{"what is said about a score", "label=y prob=p confidence=sure prob_std=1/w", "label[1] prob"},
 		{"PyCaret, many classes", "age=age class=kind prediction_label=a prediction_score=a-sure", "class[bus car van] prediction_label"},
 		{"H2O", "predict=pred p0=1-p p1=p response=y", "response[1] p1"},
 		{"caret", "pred=pred-yes obs=yes No=1-p Yes=p rowIndex=row mtry=w Resample=fold", "obs[Yes] Yes"},

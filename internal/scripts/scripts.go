@@ -34,7 +34,7 @@ type Script struct {
 	Filter                         []test
 	Markers                        []marker
 	// Complete means that a case needs every marker.
-	Complete, Censored, Compares, OrEqual bool
+	Complete, Censored, HasLogits, Compares, OrEqual bool
 	// Sampled means that there are weights or clusters, and Wald that the AUC's interval is symmetric.
 	Sampled, Wald bool
 	metrics.Confidence
@@ -47,6 +47,8 @@ type marker struct {
 	Cutoffs         []float64
 	// Below and Above stand in for values beyond a limit, unless nil.
 	Below, Above *float64
+	// Logits, unless nil, has the columns of the softmax that gives its scores.
+	Logits []float64
 }
 
 // test is a condition of the filter, on a column that is read as text, a number or a day.
@@ -141,11 +143,11 @@ func plainFilter(d *analysis.Description) (filter []test, isPlain bool) {
 	r, reading := d.Chosen, d.Header.Reading
 	isReshaped := r.Lists != nil || r.ModelColumn != 0 || r.Verdict != 0 || r.PerCluster != "" || len(reading.Dropped) > 0
 	hasTextScores := slices.ContainsFunc(d.Models, func(m dataset.Model) bool { return m.Levels != nil || m.InDays })
-	isRescored := r.MissingAs != "" || d.Models[0].Raw != nil || d.HasSoftmax || d.HasUnknownMarks
+	isRescored := r.MissingAs != "" || d.Models[0].Raw != nil || d.HasUnknownMarks
 	if reading.Origin == nil || isReshaped || isRescored || hasTextScores {
 		return nil, false
 	}
-	needed := append([]int{r.Counts}, r.Scores...)
+	needed := slices.Concat([]int{r.Counts}, r.Scores, slices.Concat(r.Softmax...))
 	for _, c := range slices.Concat(reading.Origin.Where, d.Header.Typed(d.Conditions)) {
 		t, isPlain := testOf(c)
 		if !isPlain {
@@ -171,6 +173,10 @@ func (s *Script) readOwnFile(d *analysis.Description, filter []test, spellings [
 	for i, m := range d.Models {
 		marker := &s.Markers[i]
 		marker.Position = r.Scores[i]
+		for _, name := range m.Softmax {
+			position, _ := d.Header.Find("score", name)
+			marker.Logits, s.HasLogits = append(marker.Logits, float64(position)), true
+		}
 		if below := m.Censored[dataset.BelowLimit]; below.Cases > 0 {
 			marker.Below, s.Censored = &below.StandIn, true
 		}

@@ -746,7 +746,7 @@ func notices(b *Bench) templ.Component {
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-					} else if suspect := b.Data.Header.Name(b.Data.Chosen.Suspect); note.Code == warning.ConfidenceScores && suspect != "" {
+					} else if note.Code == warning.ConfidenceScores && b.Data.Chosen.Verdict == 0 {
 						templ_7745c5c3_Var39 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 							templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 							templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -770,7 +770,7 @@ func notices(b *Bench) templ.Component {
 							}
 							return nil
 						})
-						templ_7745c5c3_Err = ui.Set("link", "verdict", suspect, "threshold", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var39), templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = ui.Set("link", "verdict", b.Data.Header.Name(b.Data.Chosen.Suspect), "threshold", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var39), templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
