@@ -162,6 +162,7 @@ func (b *tab) choose(selector, value string) {
 	b.waitFor(selector + " option >> " + value)
 	eval[bool](b, `const e = find(%q); e.selectedIndex = [...e.options].findIndex((o) => o.text === %q);
 		for (const type of ["input", "change"]) e.dispatchEvent(new Event(type, {bubbles: true})); true`, selector, value)
+	b.until(`!find("#review[aria-busy]")`) // a new preview moves whatever is to be clicked next
 }
 
 // copied presses a button, and returns what pasting then gives.

@@ -214,7 +214,7 @@ func (f *firefox) attach(name, path string) {
 		fields{"context": f.context, "element": fields{"sharedId": box.SharedID}, "files": []string{must(filepath.Abs(path))}})
 }
 
-func TestOpeningAPageWaitsForItThoughTheOldOneChangesItsAddress(t *testing.T) {
+func TestOpeningAPageWaitsForItThoughTheOldOneChangesItsAddress_Long(t *testing.T) {
 	t.Parallel()
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/new" {

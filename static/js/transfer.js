@@ -26,7 +26,9 @@ export function transfer(url, body) {
   const words = need(panel, "span", HTMLElement);
   const request = new XMLHttpRequest();
   const reveal = setTimeout(() => panel.removeAttribute("hidden"), SHOW_AFTER);
+  const review = need(document, "#review", HTMLElement);
   current = request;
+  review.ariaBusy = "true";
   bar.value = 0;
   words.textContent = word("sending");
   need(panel, "button", HTMLButtonElement).onclick = cancelTransfer;
@@ -40,6 +42,7 @@ export function transfer(url, body) {
     request.onloadend = () => {
       clearTimeout(reveal);
       panel.hidden = true;
+      review.ariaBusy = null;
       resolve(request);
     };
     request.open("POST", url);

@@ -71,7 +71,7 @@ export function enableUpload() {
     putFile(form, "[name=truth]", undefined);
     changeFiles(form);
   });
-  on("change", "#review :is(select, [name=score])", (control) => {
+  on("change", "#review :is(select, [name=score], [name=horizon])", (control) => {
     answered.add(control.getAttribute("name") ?? "");
     const cleared = control.dataset.clears?.split(" ") ?? [];
     for (const name of cleared) answered.delete(name);
