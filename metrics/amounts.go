@@ -11,7 +11,7 @@ func (r *Ranking) Amounts(threshold float64, ties Ties) (amounts Counts, ok bool
 		return amounts, false
 	}
 	priced := Ranking{pos: *r.pos.amounts, neg: *r.neg.amounts, lower: r.lower}
-	return priced.Counts(threshold, ties), true
+	return r.withUnknown(priced.Counts(threshold, ties), threshold, ties), true
 }
 
 // NetValue is the amount caught, less the cost of reviewing each case that is flagged.

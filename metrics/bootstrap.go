@@ -30,6 +30,7 @@ func (r *Ranking) Bootstrap(ctx context.Context, g Goal, ties Ties, rounds int, 
 	if g.Sure > 0 {
 		g = r.asFitted(g)
 	}
+	g = r.asShare(g)
 	const fewCases, casesInARow = 10_000, 4
 	byRow := r.counted && r.clusters == 0
 	if rows := len(r.pos.scores) + len(r.neg.scores); byRow && r.allUnits <= float64(fewCases+casesInARow*rows) {

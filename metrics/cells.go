@@ -8,7 +8,8 @@ import (
 // Cells is a confusion matrix, with what its design says of how its cells would vary between samples.
 type Cells struct {
 	Counts
-	products cellProducts
+	// known is the part of the products that is no variance, since the weights were estimated in [Strata].
+	products, known cellProducts
 	// isPlain means that the cases are independent and weigh the same, and tooFew that there are too few clusters.
 	isPlain, tooFew bool
 	// These say why they are not.
@@ -158,11 +159,20 @@ func (c Cells) estimate(metric func(Counts) Value) (e Estimate, used cellVector)
 	}
 	total := used.dot(c.vector())
 	units := total / c.products.between(used, used) * total
-	variance := max(0, c.products.between(slopes, slopes))
+	variance := max(0, c.products.between(slopes, slopes)-c.known.between(slopes, slopes))
 	if !c.isPlain {
 		variance *= bessel(units)
 	}
 	return Estimate{Value: metric(c.Counts), StandardError: Value(math.Sqrt(variance)), freedom: max(1, units-1), isNormal: c.isPlain}, used
+}
+
+// Estimate gives any metric its standard error.
+func (c Cells) Estimate(metric func(Counts) Value) Estimate {
+	if !c.HasIntervals() {
+		return Bare(metric(c.Counts))
+	}
+	e, _ := c.estimate(metric)
+	return e
 }
 
 // share returns the interval of any metric that lies between 0 and 1, or nil if it has none. It is that of a
@@ -187,6 +197,7 @@ func (c Cells) effectiveCases(metric func(Counts) Value, level Confidence) float
 	if !c.HasIntervals() || !metric(c.Counts).Defined() {
 		return 0
 	}
+	c.Counts = c.orZero()
 	smoothed := c.smoothed()
 	e, used := smoothed.estimate(metric)
 	cases := float64(e.Value*(1-e.Value)) / e.variance()
@@ -209,7 +220,7 @@ func (c Cells) Rate(hits, trials func(Counts) float64, level Confidence) *Interv
 func (c Cells) Interval(d Definition, beta float64, level Confidence) *Interval {
 	metric := func(c Counts) Value { return d.Of(c, beta) }
 	switch {
-	case d.Method == "" || !c.HasIntervals():
+	case d.Method == "" || !c.HasIntervals() || !metric(c.Counts).Defined():
 		return nil
 	case c.isPlain && d.Interval != nil:
 		return d.Interval(c.Counts, level)

@@ -16,6 +16,22 @@ type Rows struct {
 	Counted bool
 	// Clusters has the same number for rows that belong together, such as one patient's.
 	Clusters []uint32
+	Strata   Strata
+}
+
+func (r *Rows) weight(i int) float64 {
+	if r.Weights == nil {
+		return 1
+	}
+	return r.Weights[i]
+}
+
+// cases is how many a row stands for, whatever its sampling weight.
+func (r *Rows) cases(i int) float64 {
+	if r.Counted {
+		return r.Weights[i]
+	}
+	return 1
 }
 
 // Design is how some rows were sampled. It turns their influence on an estimate into its standard error.
@@ -51,18 +67,14 @@ func NewDesign(rows Rows) *Design {
 	if isPlain {
 		d.census = plainCensus(sizes[negative], sizes[positive])
 	}
+	d.knownShares = rows.Strata.knownShares()
 	return d
 }
 
 // IsPlain reports whether the cases are independent and weigh the same.
 func (d *Design) IsPlain() bool { return d.isPlain }
 
-func (d *Design) weight(i int) float64 {
-	if d.rows.Weights == nil {
-		return 1
-	}
-	return d.rows.Weights[i]
-}
+func (d *Design) weight(i int) float64 { return d.rows.weight(i) }
 
 func (d *Design) cluster(i int) uint32 {
 	if d.rows.Clusters == nil {
@@ -105,8 +117,12 @@ func (d *Design) estimate(value Value, step float64, isKnown bool, influence fun
 	}
 	t := d.newTally()
 	for i, class := range d.rows.Classes {
-		if class <= positive {
-			t.add(int(class), d.cluster(i), d.weight(i), influence(i))
+		if class > positive {
+			continue
+		}
+		t.add(int(class), d.cluster(i), d.weight(i), influence(i))
+		if of := d.rows.Strata.Of; of != nil {
+			t.byStratum[of[i]] += d.weight(i) * influence(i)
 		}
 	}
 	return t.estimate(value, step)

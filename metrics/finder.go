@@ -63,10 +63,14 @@ const rounding = 1e-15
 // comes nearest, with [ErrUnreachable]. If some do, but none surely enough, it
 // returns the best of those with a [*NotSureError].
 func (r *Ranking) Find(g Goal) (Cut, error) {
-	if g.Aim == BestValue {
+	switch {
+	case r.all != nil && g.isBudget():
+		return r.findAmongAll(g)
+	case r.unknown != nil && (g.Aim != MinPrecision || g.Prevalence > 0 || !r.knowsTop()):
+		return r.cutOfLabelled(), ErrUnknown
+	case g.Aim == BestValue:
 		return r.findValue(g)
-	}
-	if g.Sure > 0 {
+	case g.Sure > 0:
 		return r.findPromised(g)
 	}
 	all := g.InUse(r.countsAt(0, 0))

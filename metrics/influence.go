@@ -101,6 +101,9 @@ func (t *tally) addCases(which int, c *class, from, to int, influence float64) {
 	}
 	for i := from; i < to; i++ {
 		t.add(which, c.cluster(i), c.weight(i, i+1), influence)
+		if c.strata != nil {
+			t.byStratum[c.strata[i]] += c.weight(i, i+1) * influence
+		}
 	}
 }
 
@@ -110,7 +113,18 @@ func (r *Ranking) aucStep() float64 {
 	return (a*a+b*b)/(a+b)/2 + r.unseenInAUC()
 }
 
-func (r *Ranking) unseenInAUC() float64 { return r.unseenPositive() / 4 }
+func (r *Ranking) unseenInAUC() float64 {
+	if r.knownShares == nil || r.clusters > 0 {
+		return r.unseenPositive() / 4
+	}
+	var heaviest float64 // in strata, a positive could weigh as much as any case
+	for _, c := range r.classes() {
+		for i := range c.scores {
+			heaviest = max(heaviest, c.weight(i, i+1))
+		}
+	}
+	return (heaviest - 1) / r.weights[positive] / 3
+}
 
 func (r *Ranking) precisionStep() float64 { return (1/r.effective(positive) + r.unseenPositive()) / 2 }
 

@@ -50,7 +50,7 @@ func Wilson(successes, trials float64) *Interval { return Confidence{}.Rate(succ
 
 // Rate returns the interval for a rate of successes in trials, or nil if there are no trials.
 func (c Confidence) Rate(successes, trials float64) *Interval {
-	if trials <= 0 {
+	if !(trials > 0) {
 		return nil
 	}
 	z, failures := c.Z(), trials-successes

@@ -194,6 +194,13 @@ func (p *runningProducts) from(which int, c *class, i int) productSums {
 // Cells is [Ranking.Counts] with what is needed for intervals. See [Ranking.Prepare] for its cost.
 func (r *Ranking) Cells(threshold float64, ties Ties) Cells {
 	i, j := r.cutAt(threshold, ties)
+	cells := r.cellsAt(i, j)
+	cells.known = r.knownProducts(threshold, ties)
+	cells.Counts = r.withUnknown(cells.Counts, threshold, ties)
+	return cells
+}
+
+func (r *Ranking) cellsAt(i, j int) Cells {
 	counts := r.countsAt(i, j)
 	if r.isPlain {
 		return counts.Plain()

@@ -228,7 +228,7 @@ func (r *Ranking) loosestSurePrecision(g Goal) (Cut, *NotSureError) {
 func (r *Ranking) candidates() (all []candidate) {
 	const growth = 100
 	score, n := r.ranked(&r.pos)
-	for place := 0; place < n; place += max(1, min(place/growth, n-1-place)) {
+	for place := 0; place < n && !r.flagsUnknown(score(place)); place += max(1, min(place/growth, n-1-place)) {
 		if len(all) == 0 || all[len(all)-1].score != score(place) {
 			all = append(all, candidate{score(place), r.Cells(score(place), TiesPositive)})
 		}

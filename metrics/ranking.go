@@ -29,6 +29,9 @@ type Ranking struct {
 	census
 	// products is nil for plain cases.
 	products *runningProducts
+	// These are nil if every case has a label. See [Ranking.Among].
+	all     *Ranking
+	unknown *Span
 }
 
 // class is one class's scores in ascending order. With weights, below[i] and
@@ -41,6 +44,9 @@ type class struct {
 	amounts *class
 	// clusters, unless nil, has each case's.
 	clusters []uint32
+	// strata, unless nil, has each case's, and byStratum the cases of each.
+	strata    []uint8
+	byStratum []*class
 }
 
 func (r *Ranking) classes() [2]*class { return [2]*class{negative: &r.neg, positive: &r.pos} }
@@ -73,6 +79,8 @@ type Cases struct {
 	Amounts []float64
 	// Clusters, unless nil, has the same number for cases that belong together, in either class.
 	Clusters []uint32
+	// Strata is for weights that were estimated. Both classes have the same list of all.
+	Strata Strata
 	// MayBeInfinite lets an infinite score mark a case that has none, and is on one side of every threshold.
 	// Such a case counts in the matrix and the curves, but not in the range or in calibration.
 	MayBeInfinite bool
@@ -109,6 +117,7 @@ func rankCases(positives, negatives Cases, weighted, counted bool) (*Ranking, er
 	}
 	r := &Ranking{pos: pos, neg: neg, counted: counted}
 	r.survey(clusters)
+	r.knownShares = positives.Strata.knownShares()
 	return r, nil
 }
 
@@ -149,6 +158,9 @@ func newClass(cases Cases, weighted, priced bool) (class, error) {
 	}
 	if cases.Clusters != nil {
 		c.clusters = picked(cases.Clusters, rows)
+	}
+	if cases.Strata.All != nil {
+		c.stratify(picked(cases.Strata.Of, rows), len(cases.Strata.All))
 	}
 	return c, nil
 }
@@ -220,6 +232,9 @@ func (c *class) weight(from, to int) float64 {
 func (r *Ranking) Reversed() *Ranking {
 	reversed := *r
 	reversed.lower = !r.lower
+	if r.all != nil {
+		reversed.all = r.all.Reversed()
+	}
 	return &reversed
 }
 
@@ -238,7 +253,7 @@ func (r *Ranking) Totals() (positives, negatives float64) {
 
 // Counts returns the confusion matrix at a threshold, in logarithmic time.
 func (r *Ranking) Counts(threshold float64, ties Ties) Counts {
-	return r.countsAt(r.cutAt(threshold, ties))
+	return r.withUnknown(r.countsAt(r.cutAt(threshold, ties)), threshold, ties)
 }
 
 // cutAt returns how many positives and negatives lie below a threshold.
@@ -276,7 +291,7 @@ func (r *Ranking) At(score float64) (positives, negatives float64) {
 	return r.Between(math.Nextafter(score, math.Inf(-1)), score)
 }
 
-// Range returns the lowest and the highest score.
+// Range returns the lowest and the highest score, with a label or not.
 func (r *Ranking) Range() (lowest, highest float64) {
 	return r.RangeWithin(math.Inf(-1), math.Inf(1))
 }
@@ -285,7 +300,7 @@ func (r *Ranking) Range() (lowest, highest float64) {
 // and high. If there is none, it returns +Inf and −Inf.
 func (r *Ranking) RangeWithin(low, high float64) (lowest, highest float64) {
 	lowest, highest = math.Inf(1), math.Inf(-1)
-	for _, c := range []*class{&r.pos, &r.neg} {
+	for _, c := range r.All().classes() {
 		if from, to := c.search(low, true), c.search(high, false); from < to {
 			lowest, highest = min(lowest, c.scores[from]), max(highest, c.scores[to-1])
 		}

@@ -85,8 +85,8 @@ func (c *class) partOfMean(from, to int, total float64) (sum float64) {
 // Stability is the population stability index of two rankings' scores, in the bands that some rising edges give.
 // A band that only one of them has cases in counts as half a case of the other's.
 func Stability(now, then *Ranking, edges []float64) Value {
-	a, halfOfA := now.bandShares(edges)
-	b, halfOfB := then.bandShares(edges)
+	a, halfOfA := now.All().bandShares(edges)
+	b, halfOfB := then.All().bandShares(edges)
 	var index float64
 	for i := range a {
 		switch {

@@ -26,6 +26,7 @@ func (r *Ranking) quantile(share float64) float64 {
 
 // ThresholdFlagging returns the threshold that comes nearest to flagging a share of the cases. It makes no pass over them.
 func (r *Ranking) ThresholdFlagging(share float64, ties Ties) float64 {
+	r = r.All()
 	lowest, highest := r.Range()
 	below := 1 - share
 	if r.lower {

@@ -5,6 +5,7 @@ import "math"
 // Shift is the two-sample Kolmogorov–Smirnov statistic of two rankings' scores, whatever
 // their class: the most by which one threshold's flagged shares can differ.
 func Shift(a, b *Ranking) Value {
+	a, b = a.All(), b.All()
 	classes := [...]*class{&a.pos, &a.neg, &b.pos, &b.neg}
 	var passed [len(classes)]int
 	var largest Value

@@ -34,6 +34,9 @@ func (s Summary) AUCIntervalAt(c Confidence) *Interval { return s.AUCEstimate.Wa
 // Summary merges the two classes once.
 func (r *Ranking) Summary() Summary {
 	const worthACore = 1 << 17
+	if r.unknown != nil {
+		return (&Ranking{}).Summary()
+	}
 	corners := r.cornerPlaces()
 	ownTies := sync.OnceValue(func() float64 { return r.pos.tieCubes() + r.neg.tieCubes() })
 	if len(r.pos.scores)+len(r.neg.scores) > worthACore && r.isPlain {

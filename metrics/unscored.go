@@ -11,11 +11,15 @@ func (r *Ranking) beyondAll() float64 {
 }
 
 // IsPossible reports whether some threshold makes a cut. None moves a case whose score is infinite.
+// A cut that flags a case of unknown truth cannot be judged, and so is none.
 func (r *Ranking) IsPossible(cut Cut) bool {
+	if r.unknown != nil && r.flagsUnknown(cut.Score) {
+		return false
+	}
 	if !math.IsInf(cut.Score, 0) {
 		return true
 	}
-	return cut.Score != r.beyondAll() && cut.Counts == r.Counts(cut.Score, TiesPositive)
+	return cut.Score != r.beyondAll() && cut.Counts == r.countsAt(r.cutAt(cut.Score, TiesPositive))
 }
 
 // scored returns the indexes between which a class's scores are finite.

@@ -26,6 +26,8 @@ type census struct {
 	clusters int
 	// isPlain means that the cases are independent and weigh the same.
 	isPlain bool
+	// knownShares is nil unless the weights were estimated in [Strata].
+	knownShares []float64
 }
 
 // squares sums, over the units, a value of each class times itself and times the other's.
@@ -82,8 +84,9 @@ type tally struct {
 	// It is empty for independent cases, which go straight into sums.
 	byCluster [2][]float64
 	// waiting is added to byCluster in a loop of its own, in which the processor can wait for many clusters at once.
-	waiting []contribution
-	sums    squares
+	waiting   []contribution
+	sums      squares
+	byStratum []float64
 }
 
 type contribution struct {
@@ -102,7 +105,7 @@ func (t *tally) flush() {
 }
 
 func (c *census) newTally() *tally {
-	return &tally{census: c, byCluster: [2][]float64{c.newSums(), c.newSums()}}
+	return &tally{census: c, byCluster: [2][]float64{c.newSums(), c.newSums()}, byStratum: make([]float64, len(c.knownShares))}
 }
 
 // newSums has a sum for each cluster. Fresh memory that is read before it is written faults twice, hence the clearing.
@@ -141,6 +144,9 @@ func (t *tally) estimate(value Value, step float64) Estimate {
 		parts[class] = bessel(t.units[class]) * sum
 	}
 	variance := parts[negative] + parts[positive] + 2*bessel(t.allUnits)*t.sums.across
+	for stratum, sum := range t.byStratum {
+		variance -= t.knownShares[stratum] * sum * sum
+	}
 	const onlyRounding = 1e-29
 	if variance*t.allUnits < onlyRounding {
 		variance = 0
