@@ -23,7 +23,7 @@ func (s *server) postForm(route string, fields ...string) reply {
 
 // setHomework sets every topic, and returns the routes of both links.
 func setHomework(s *server, options string) (teacher, students string) {
-	for _, lesson := range lessonRoutes {
+	for _, lesson := range lessonRoutes[:10] { // the later ones have no homework
 		options += "&topic=" + strings.TrimPrefix(lesson, "/learn/")
 	}
 	page := parse(s.get("/homework/teacher?secret=ABCDEFGHIJKLMNOPQRSTUVWXYZ&"+options).want(s.t, 200))

@@ -29,6 +29,7 @@ var lessonRoutes = []string{
 	"/learn/how-sure",
 	"/learn/many-tests",
 	"/learn/many-classes",
+	"/learn/missing-labels",
 }
 
 // post sends a multipart form of name, value, name, value … A name that starts

@@ -104,6 +104,9 @@ func TestPeersGiveAPapersNumbersFromTheUsersFile(t *testing.T) {
 			"lower=points&cutoff=score:0.3&cutoff=points:650", true},
 		{"fitted.csv", readCase("promise.csv"), "", "recalibrate=isotonic", true},
 		{"patients.csv", readCase("visits.csv"), "per_cluster=max", "", true},
+		{"alerts.csv", withRival(s.get("/samples/alerts.csv").body), "", "cutoff=0.5&cutoff=0.1", true},
+		{"chances.csv", readCase("chances.csv"), "label_chance=kept", "", true},
+		{"cohort.csv", readCase("cohort.csv"), "time=years&horizon=5", "", true},
 		{"lists.csv", readCase("two-named-lists.csv"), "", "", true},
 		{"stacked.csv", stacked, "label=y&score=score&model_column=model", "", true},
 	} {

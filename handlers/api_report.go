@@ -69,7 +69,7 @@ func (h *Handlers) Point(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := r.Data.RefuseUnless("/point", param.Binary, param.MultiLabel); err != nil {
+	if err := r.Data.RefuseUnless("/point", param.Binary, param.MultiLabel); err != nil && !r.Data.IsBlind() {
 		return err
 	}
 	return sendOK(c, report.NewPoint(r.Point))

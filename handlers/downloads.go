@@ -37,7 +37,11 @@ func (h *Handlers) CasesFile(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	attach(c, csvType, "cases.csv")
+	name := "cases.csv"
+	if s.View.ToLabel > 0 {
+		name = "to-label.csv"
+	}
+	attach(c, csvType, name)
 	return s.WriteCases(c.Request().Context(), c.Response())
 }
 

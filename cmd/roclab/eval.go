@@ -31,6 +31,7 @@ type unmet string
 func (u unmet) Error() string { return string(u) }
 
 func (c *evalCommand) Run(ctx context.Context) error {
+	c.CSV = c.CSV || readFlags(c.Plugins).Has("to_label")
 	if err := c.check(); err != nil {
 		return err
 	}

@@ -28,6 +28,8 @@ type Change struct {
 	Now, Then *Model
 	// Test has the AUC now less the AUC then.
 	Test Comparison
+	// Volume has the share flagged now less that then, as if the cases were others.
+	Volume Comparison
 	Pairing
 	// Changed is nil unless the two are paired, and the threshold is at rest.
 	Changed *Changed
@@ -111,6 +113,10 @@ func MeasureDrift(c Contrast, sides [2]Judged, m dataset.Matching, edges []float
 	now, then := sides[0].Rules[0].Ranking, sides[1].Rules[0].Ranking
 	drift := Drift{shift: metrics.Shift(now.Ranking, then.Ranking), pairing: Pairing{c.sameCases, m.Column, m.Shared}}
 	drift.stability = metrics.Stability(now.Ranking, then.Ranking, EdgesOf(then, edges))
+	if now.Sample.Unknowable+then.Sample.Unknowable > 0 {
+		drift.test = metrics.Bare(metrics.Undefined()).Test()
+		return drift, nil
+	}
 	if !c.sameCases { // which needs no second sort
 		drift.test = metrics.CompareUnpaired(now.Ranking, then.Ranking)
 		return drift, nil
@@ -140,10 +146,17 @@ func NewChange(now, then *Model, drift Drift, v *param.View) *Change {
 		Stability: drift.stability,
 		Point:     PointAt(then, now.Point.Threshold, v),
 	}
-	if old := then.Found; old != nil {
+	flagged := func(p Point) metrics.Estimate { return p.Volume().Estimate(metrics.Counts.FlaggedShare) }
+	c.Volume = *NewTest(flagged(now.Point).Minus(flagged(c.Point)), v)
+	if old := then.Found; old != nil && !old.IsUnknown {
 		c.OldThreshold = &OldThreshold{Then: old.Point, Now: PointAt(now, old.Threshold, v)}
 	}
 	return c
+}
+
+// IsBlind reports whether the baseline, which may be nil, or the dataset has no ROC curve to compare.
+func (b *Baseline) IsBlind(now *Results) bool {
+	return b != nil && (now.Data.IsBlind() || b.Then.Data.IsBlind())
 }
 
 // Of returns a model's change, or nil. The baseline may be nil too.

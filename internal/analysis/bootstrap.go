@@ -62,7 +62,7 @@ func Resample(ctx context.Context, m Ranking, rates []Rate, v *param.View, progr
 	}
 	for _, rate := range rates {
 		if !rate.IgnoresThreshold {
-			add(rate.Key, rate.Name, rate.Value)
+			add(rate.Key, rate.Name, rate.ofCounts)
 		}
 	}
 	return b, nil

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
@@ -39,6 +40,8 @@ type Mixed struct {
 type Unfinished struct {
 	Column        string
 	Median, Share float64
+	// Horizon is a round time that many of them were followed beyond.
+	Horizon float64
 }
 
 // CheckData looks through the columns that have no role. Where is the filter that made the dataset.
@@ -59,7 +62,9 @@ func CheckData(ctx context.Context, d *dataset.Dataset, m Ranking, where []strin
 		switch {
 		case isTwinOfLabel(ctx, d, column):
 		case roles.SaysFollowUp(info.Name, d.Label) && info.Type == table.Number && d.Predictions == nil:
-			found.Unfinished = unfinished(column, some)
+			if d.Time == "" {
+				found.Unfinished = unfinished(column, some)
+			}
 		case sides == nil && isSplit(column):
 			if sides, found.Mixed, err = readSplit(ctx, d, column, where); err != nil {
 				return found, err
@@ -191,7 +196,9 @@ func unfinished(column *table.Column, byClass [][]int) *Unfinished {
 	median := positives[len(positives)/2]
 	short, _ := slices.BinarySearch(negatives, median)
 	if share := float64(short) / float64(len(negatives)); short >= fewest && share >= leastShare {
-		return &Unfinished{column.Name, median, share}
+		end := math.Nextafter(negatives[len(negatives)*3/4], 0)
+		horizon, _ := metrics.ShortestBetween(end*0.7, end)
+		return &Unfinished{column.Name, median, share, horizon}
 	}
 	return nil
 }

@@ -12,6 +12,9 @@ import (
 type SortedScores interface {
 	Counts(threshold float64, ties metrics.Ties) metrics.Counts
 	Cells(threshold float64, ties metrics.Ties) metrics.Cells
+	CellsOfAll(threshold float64, ties metrics.Ties) *metrics.Cells
+	Unknown() *metrics.Span
+	WithoutLabel(low, high float64) float64
 	Amounts(threshold float64, ties metrics.Ties) (metrics.Counts, bool)
 	Flags(score, threshold float64, ties metrics.Ties) bool
 	Threshold(cut metrics.Cut, ties metrics.Ties) float64
@@ -31,6 +34,9 @@ type SortedScores interface {
 type Model struct {
 	*dataset.Model
 	SortedScores
+	// Uncorrected is the labelled cases as they come. Population is nil if every case has a label.
+	Uncorrected SortedScores
+	Population  *Population
 
 	Summary               metrics.Summary
 	AUC, AveragePrecision IntervalEstimate
@@ -96,12 +102,13 @@ func NewModel(s Setup, passes Passes, v *param.View) *Model {
 	m := &Model{
 		Model:            &s.Sample.Model,
 		SortedScores:     s.Ranking.Ranking,
+		Uncorrected:      s.Uncorrected(),
 		Summary:          passes.Summary,
 		AUC:              AUCOf(passes.Summary.AUCEstimate, v),
 		AveragePrecision: Score(passes.Summary.PrecisionEstimate, v),
 		Folds:            passes.Folds,
 		Curves:           passes.Curves,
-		Calibration:      passes.Calibration,
+		Calibration:      cmp.Or(passes.Calibration, &metrics.Calibration{Brier: metrics.Undefined(), LogLoss: metrics.Undefined()}),
 		Fit:              passes.Fit,
 		PartialAUC:       metrics.Undefined(),
 		Operator:         operator(s.LowerIsPositive(), v.Ties),
@@ -128,6 +135,7 @@ func NewModel(s Setup, passes Passes, v *param.View) *Model {
 		threshold = m.Youden.Threshold
 	}
 	m.Point = PointAt(m, threshold, v)
+	m.Population = s.population.at(m.Point, m.Rows(), m.Unlabelled, v)
 	m.Zones = newZones(m, s.Clear, found(s.Searched(), passes.ForClearing, v), v)
 	for _, cutoff := range v.CutoffsOf(m.Name) {
 		m.Cutoffs = append(m.Cutoffs, PointAt(m, cutoff, v))

@@ -25,6 +25,8 @@ type OverTime struct {
 	What          i18n.Phrase
 	RateKey       string
 	Before, After metrics.Value
+	// OnlyVolume means that a part has too few labels, so that only the share flagged was compared.
+	OnlyVolume bool
 }
 
 // EarlierShares is where the rows are parted: in the middle, and near the end, since a recent change is the one that matters most.
@@ -39,7 +41,7 @@ func RankByTime(ctx context.Context, d *dataset.Dataset, m Ranking, share float6
 	if at < 0 {
 		return nil, nil
 	}
-	used := d.Used()
+	used := d.Scored()
 	bins, err := d.Bin(ctx, table.Slicing{Column: columns[at].Name, Position: columns[at].Position}, used)
 	if problem.Mendable(err) != nil {
 		return nil, nil
@@ -70,33 +72,46 @@ func RankByTime(ctx context.Context, d *dataset.Dataset, m Ranking, share float6
 			bins.Of[row] = undated
 		}
 	}
-	parts := &Binned{slicing: bins.Slicing, bins: []table.Bin{earlier: periods[0], later: periods[first], undated: {}}}
+	parts := binnedOf(d, bins.Slicing, []table.Bin{earlier: periods[0], later: periods[first], undated: {}})
 	return parts, rankWithin(parts, m, m.Sample.BinsOf(bins))
 }
 
 // NewOverTime reports the first of the AUC and the chief rates whose change is both beyond chance and large enough to matter.
 // It gives nil if a part has too few cases to tell.
 func NewOverTime(parts *Binned, r *Results) *OverTime {
-	const leastOfAUC, leastOfRate, leastFactor = 0.02, 0.05, 1.5
+	const leastOfAUC, leastOfRate, leastFactor, leastFactorOfVolume = 0.02, 0.05, 1.5, 1.2
 	strict := r.View
 	strict.Confidence, strict.AUCInterval = SummaryLevel, param.ScoreInterval
 	groups := parts.groupsAt(r.Judged, &strict)
-	if slices.ContainsFunc(groups[:2], func(g Group) bool { return r.Rates[0].TooSmall(g) || !g.Point.HasIntervals() }) {
+	canTell := func(rate Rate) bool {
+		return !slices.ContainsFunc(groups[:2], func(g Group) bool { return rate.TooSmall(g) || rate.Estimate(g.Point).Interval == nil })
+	}
+	found := &OverTime{Column: parts.slicing.Column, From: parts.bins[1].Name, OnlyVolume: r.Rates[0].NeedsNoLabel || !canTell(r.Rates[0])}
+	var rates []Rate
+	for i, rate := range r.Rates {
+		if i < 2 && !found.OnlyVolume || rate.NeedsNoLabel && parts.hasUnlabelled && canTell(rate) {
+			rates = append(rates, rate)
+		}
+	}
+	if rates == nil {
 		return nil
 	}
-	found := &OverTime{Column: parts.slicing.Column, From: parts.bins[1].Name}
-	changed := func(a, b IntervalEstimate, least float64) bool {
+	changed := func(a, b IntervalEstimate, least, factor float64) bool {
 		found.Before, found.After = a.Value, b.Value
 		low, high := float64(min(a.Value, b.Value)), float64(max(a.Value, b.Value))
-		matters := high-low >= least || high >= leastFactor*low
+		matters := high-low >= least || high >= factor*low
 		return matters && a.Interval != nil && b.Interval != nil && metrics.Apart(a.Value, *a.Interval, b.Value, *b.Interval)
 	}
-	if r.Confusion == nil && changed(groups[0].AUC, groups[1].AUC, leastOfAUC) {
+	if r.Confusion == nil && !found.OnlyVolume && changed(groups[0].AUC, groups[1].AUC, leastOfAUC, leastFactor) {
 		found.What = r.Headline.Noun
 		return found
 	}
-	for _, rate := range r.Rates[:min(2, len(r.Rates))] {
-		if changed(rate.Estimate(groups[0].Point), rate.Estimate(groups[1].Point), leastOfRate) {
+	for _, rate := range rates {
+		factor := leastFactor
+		if rate.NeedsNoLabel && parts.hasUnlabelled {
+			factor = leastFactorOfVolume
+		}
+		if changed(rate.Estimate(groups[0].Point), rate.Estimate(groups[1].Point), leastOfRate, factor) {
 			found.What, found.RateKey = rate.Noun, rate.Key
 			break
 		}

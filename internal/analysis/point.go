@@ -15,6 +15,8 @@ type Point struct {
 	// Threshold is NaN for a 2×2 table.
 	Threshold float64
 	metrics.Cells
+	// All, unless nil, has the flagged cases among all with a score, whether or not they have a label. See [Point.Volume].
+	All  *metrics.Cells
 	Beta float64
 	// Amounts is nil without an amount column.
 	Amounts *metrics.Counts
@@ -51,6 +53,7 @@ func pointOf(c metrics.Cells, v *param.View) Point {
 func PointAt(scores SortedScores, threshold float64, v *param.View) Point {
 	p := pointOf(scores.Cells(threshold, v.Ties), v)
 	p.Threshold = threshold
+	p.All = scores.CellsOfAll(threshold, v.Ties)
 	p.weighted = scores.Weighted()
 	p.ofRisks = AreRisks(scores)
 	amounts, hasAmounts := scores.Amounts(threshold, v.Ties)
@@ -68,7 +71,7 @@ func PointAt(scores SortedScores, threshold float64, v *param.View) Point {
 func pool(points []Point) Point {
 	sum := points[0]
 	for _, p := range points[1:] {
-		sum.Threshold, sum.pooled = math.NaN(), true
+		sum.Threshold, sum.pooled, sum.All = math.NaN(), true, nil
 		sum.Counts = multiclass.Pool([]metrics.Counts{sum.Counts, p.Counts})
 		sum.Value += p.Value
 		if p.Amounts != nil {
@@ -96,6 +99,9 @@ func (r *Results) OverallTuned() Point {
 	return poolOver(r.Judged, func(m *Model) Point { return m.Tuned.Point })
 }
 
+// Volume returns cells of which only the total and the number flagged are meant. They are of all the cases with a score.
+func (p Point) Volume() metrics.Cells { return *cmp.Or(p.All, &p.Cells) }
+
 // Of computes a metric.
 func (p Point) Of(d metrics.Definition) metrics.Value {
 	if !p.ofRisks {
@@ -105,7 +111,9 @@ func (p Point) Of(d metrics.Definition) metrics.Value {
 }
 
 // HasIntervals is false if there are too few clusters, or the counts are pooled over labels.
-func (p Point) HasIntervals() bool { return !p.pooled && p.Cells.HasIntervals() }
+func (p Point) HasIntervals() bool {
+	return !p.pooled && (p.Cells.HasIntervals() || p.Volume().HasIntervals() && math.IsNaN(p.Total()))
+}
 
 // Estimate computes a metric with its interval.
 func (p Point) Estimate(d metrics.Definition) IntervalEstimate {

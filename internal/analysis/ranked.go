@@ -2,9 +2,9 @@ package analysis
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/metrics"
 )
 
@@ -20,6 +20,8 @@ type Ranked struct {
 type Ranking struct {
 	*metrics.Ranking
 	Sample *dataset.Sample
+	// population is nil if every case has a label, and none was drawn by a known chance.
+	population *population
 }
 
 // Rank sorts every model's scores.
@@ -27,48 +29,18 @@ func Rank(d *dataset.Dataset) (*Ranked, error) {
 	r := &Ranked{Data: d, rankings: map[string]Ranking{}}
 	for i := range d.Samples {
 		m := &d.Samples[i]
-		ranking, err := wholeOf(m).rank(m.Counted)
+		ranking, err := rankSample(m, d.Task() == param.Binary)
 		if err != nil {
 			return nil, fmt.Errorf("ranking a model: %w", err)
 		}
 		if !d.UsedOnce {
-			ranking.Prepare()
+			ranking.prepare()
 		}
-		r.rankings[m.Name] = Ranking{ranking, m}
+		r.rankings[m.Name] = ranking
 	}
 	var err error
 	r.Task, err = newTask(d)
 	return r, err
-}
-
-// part is some of a sample's cases.
-type part struct {
-	scores, weights, amounts dataset.ByClass[float64]
-	clusters                 dataset.ByClass[uint32]
-}
-
-func wholeOf(m *dataset.Sample) (p part) {
-	var clusters sync.WaitGroup
-	clusters.Go(func() { p.clusters = dataset.Parted(m, m.Clusters) })
-	p.scores, p.weights, p.amounts = m.ByClass(m.Scores), m.ByClass(m.Weights), m.ByClass(m.Amounts)
-	clusters.Wait()
-	return p
-}
-
-func (p part) rank(areCounts bool) (*metrics.Ranking, error) {
-	cases := func(class int) metrics.Cases {
-		return metrics.Cases{
-			Scores:        p.scores[class],
-			Weights:       p.weights[class],
-			Amounts:       p.amounts[class],
-			Clusters:      p.clusters[class],
-			MayBeInfinite: true,
-		}
-	}
-	if areCounts {
-		return metrics.RankCounted(cases(Positive), cases(Negative))
-	}
-	return metrics.RankCases(cases(Positive), cases(Negative))
 }
 
 // Model returns the ranking of a model that the dataset has. Once recalibrated, higher always means positive.
@@ -106,6 +78,9 @@ func (m Ranking) Bytes() int64 {
 	}
 	if m.Sample.Clusters != nil {
 		perCase += runningProducts
+	}
+	if m.population != nil { // they are ranked three times
+		return 3 * perCase * int64(m.Sample.Entries()+min(m.Sample.Unlabelled, len(m.Sample.Scores)))
 	}
 	return perCase * int64(m.Sample.Entries())
 }

@@ -20,31 +20,47 @@ type Rate struct {
 	Hits, Trials func(metrics.Counts) float64
 	// IgnoresThreshold marks a rate that no threshold changes.
 	IgnoresThreshold bool
+	// NeedsNoLabel marks one that is of all the cases with a score.
+	NeedsNoLabel bool
 }
 
 func truePositives(c metrics.Counts) float64  { return c.TP }
 func falsePositives(c metrics.Counts) float64 { return c.FP }
 
+func (r Rate) ofCounts(c metrics.Counts) metrics.Value { return metrics.Value(r.Hits(c) / r.Trials(c)) }
+
+func (r Rate) cellsOf(p Point) metrics.Cells {
+	if r.NeedsNoLabel {
+		return p.Volume()
+	}
+	return p.Cells
+}
+
 // Value computes the rate.
-func (r Rate) Value(c metrics.Counts) metrics.Value { return metrics.Value(r.Hits(c) / r.Trials(c)) }
+func (r Rate) Value(p Point) metrics.Value { return r.ofCounts(r.cellsOf(p).Counts) }
+
+// OutOf counts the cases that it is a share of.
+func (r Rate) OutOf(p Point) float64 { return r.Trials(r.cellsOf(p).Counts) }
 
 // Estimate computes the rate with its interval.
 func (r Rate) Estimate(p Point) IntervalEstimate {
-	e := IntervalEstimate{Value: r.Value(p.Counts)}
-	if p.HasIntervals() {
-		e.Interval = p.Rate(r.Hits, r.Trials, p.Confidence)
+	e := IntervalEstimate{Value: r.Value(p)}
+	if cells := r.cellsOf(p); !p.pooled && cells.HasIntervals() {
+		e.Interval = cells.Rate(r.Hits, r.Trials, p.Confidence)
 	}
 	return e
 }
 
 // TooSmall reports whether a group has too few cases to tell its rate.
 func (r Rate) TooSmall(g Group) bool {
-	counts := g.Point.Counts
-	if g.Point.weighted {
+	counts := r.cellsOf(g.Point).Counts
+	if r.NeedsNoLabel && g.Population != nil {
+		counts = metrics.Counts{TP: float64(g.Population.Rows)}
+	} else if g.Point.weighted {
 		// Only the weight that is flagged is known, and not the rows, so all rows are taken to be.
 		counts = metrics.Counts{TP: float64(g.Size[Positive]), FP: float64(g.Size[Negative])}
 	}
-	return r.Trials(counts) < FewCases || !r.Value(g.Point.Counts).Defined()
+	return r.Trials(counts) < FewCases || !r.Value(g.Point).Defined()
 }
 
 // AllRates lists those of every task.

@@ -18,6 +18,8 @@ type Search struct {
 	Reached bool
 	// NotSure is nil unless Cut meets the target on these rows, and no cut can be promised to on others.
 	NotSure *metrics.NotSureError
+	// IsUnknown means that the goal depends on cases whose truth nothing tells. Cut then only stands in.
+	IsUnknown bool
 }
 
 // Find tries every cut.
@@ -27,7 +29,7 @@ func Find(m Ranking, goal metrics.Goal) (*Search, error) {
 		return nil, err
 	}
 	notSure, _ := errors.AsType[*metrics.NotSureError](err)
-	return &Search{Goal: goal, Cut: cut, Reached: err == nil, NotSure: notSure}, nil
+	return &Search{Goal: goal, Cut: cut, Reached: err == nil, NotSure: notSure, IsUnknown: errors.Is(err, metrics.ErrUnknown)}, nil
 }
 
 // AlternativeTo makes a promise of a goal that is only fitted, and the reverse.

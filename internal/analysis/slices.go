@@ -37,6 +37,8 @@ type Group struct {
 	Point Point
 	// AUC is undefined if several models are pooled.
 	AUC IntervalEstimate
+	// Population is nil if every row of the whole has a label, or several models are pooled.
+	Population *Population
 	// Where is the filter that selects exactly its rows. It is nil if none does.
 	Where []string
 	// Start is a period's first moment, and otherwise NaN.
@@ -59,12 +61,21 @@ type Binned struct {
 	// parts has, for each model, its part of each bin.
 	parts [][]rankedPart
 	bytes int64
+	// hasUnlabelled means that the parts take in the rows without a label, and withShare that they estimate their truth.
+	hasUnlabelled, withShare bool
 }
 
 type rankedPart struct {
 	*metrics.Ranking
-	size    [2]int
-	summary metrics.Summary
+	size       [2]int
+	unlabelled int
+	population *population
+	summary    metrics.Summary
+}
+
+// binnedOf starts one that has all the rows with a score.
+func binnedOf(d *dataset.Dataset, slicing table.Slicing, bins []table.Bin) *Binned {
+	return &Binned{slicing: slicing, bins: bins, hasUnlabelled: d.Unlabelled > 0, withShare: d.Task() == param.Binary}
 }
 
 // Bytes estimates the memory that it holds.
@@ -75,11 +86,11 @@ func (b *Binned) Parts() int { return len(b.parts) * len(b.bins) }
 
 // RankSlice divides the rows by a column, and ranks each model within each part.
 func RankSlice(ctx context.Context, d *dataset.Dataset, models []Ranking, slicing table.Slicing) (*Binned, error) {
-	bins, err := d.Bin(ctx, slicing, d.Used())
+	bins, err := d.Bin(ctx, slicing, d.Scored())
 	if err != nil {
 		return nil, err
 	}
-	b := &Binned{slicing: bins.Slicing, bins: bins.All}
+	b := binnedOf(d, bins.Slicing, bins.All)
 	for _, m := range models {
 		if err := cmp.Or(rankWithin(b, m, m.Sample.BinsOf(bins)), ctx.Err()); err != nil {
 			return nil, err
@@ -90,7 +101,7 @@ func RankSlice(ctx context.Context, d *dataset.Dataset, models []Ranking, slicin
 
 // RankGroups ranks a model within each of the dataset's own groups.
 func RankGroups(d *dataset.Dataset, m Ranking) (*Binned, error) {
-	b := &Binned{}
+	b := binnedOf(d, table.Slicing{}, nil)
 	for _, name := range d.GroupNames {
 		b.bins = append(b.bins, table.Bin{Name: name, Start: math.NaN()})
 	}
@@ -100,42 +111,67 @@ func RankGroups(d *dataset.Dataset, m Ranking) (*Binned, error) {
 // rankWithin adds a model, given the bin of each of its rows.
 func rankWithin[Bin uint8 | uint16](b *Binned, m Ranking, binOf []Bin) error {
 	const partBytes = 1024
-	sample, n := m.Sample, len(b.bins)
-	scores := dataset.ByGroup(sample, sample.Scores, binOf, n)
-	weights := dataset.ByGroup(sample, sample.Weights, binOf, n)
-	amounts := dataset.ByGroup(sample, sample.Amounts, binOf, n)
-
-	clusters := dataset.ByGroup(sample, sample.Clusters, binOf, n)
-	parts := make([]rankedPart, n)
+	parts := make([]rankedPart, len(b.bins))
+	var rank func(bin int) (rankedPart, error)
+	if b.hasUnlabelled {
+		rank = allWithin(m.Sample, dataset.RowsByGroup(m.Sample, binOf, len(parts)), b.withShare)
+	} else {
+		rank = labelledWithin(m.Sample, binOf, len(parts))
+	}
 	var all errgroup.Group
 	all.SetLimit(runtime.GOMAXPROCS(0))
 	for bin := range parts {
 		all.Go(func() error {
-			ranking, err := part{scores[bin], weights[bin], amounts[bin], clusters[bin]}.rank(sample.Counted)
+			part, err := rank(bin)
 			if err != nil {
 				return err
 			}
-			ranking.Prepare()
-			ranking = inDirection(ranking, m.LowerIsPositive())
-			size := [2]int{len(scores[bin][Negative]), len(scores[bin][Positive])}
-			if sample.Counted {
-				positives, negatives := ranking.Totals()
-				size = [2]int{int(negatives), int(positives)}
-			}
-			parts[bin] = rankedPart{ranking, size, ranking.Summary()}
+			Ranking{Ranking: part.Ranking}.prepare()
+			part.Ranking = inDirection(part.Ranking, m.LowerIsPositive())
+			part.summary = part.Summary()
+			parts[bin] = part
 			return nil
 		})
 	}
 	b.parts = append(b.parts, parts)
-	b.bytes += m.Bytes() + int64(n)*partBytes
+	b.bytes += m.Bytes() + int64(len(parts))*partBytes
 	return all.Wait()
+}
+
+func labelledWithin[Bin uint8 | uint16](m *dataset.Sample, binOf []Bin, n int) func(bin int) (rankedPart, error) {
+	scores := dataset.ByGroup(m, m.Scores, binOf, n)
+	weights := dataset.ByGroup(m, m.Weights, binOf, n)
+	amounts := dataset.ByGroup(m, m.Amounts, binOf, n)
+	clusters := dataset.ByGroup(m, m.Clusters, binOf, n)
+	return func(bin int) (rankedPart, error) {
+		cases := dataset.Cases{Scores: scores[bin], Weights: weights[bin], Amounts: amounts[bin], Clusters: clusters[bin]}
+		ranking, err := cases.Rank(m.Counted)
+		size := [2]int{len(scores[bin][Negative]), len(scores[bin][Positive])}
+		if m.Counted && err == nil {
+			positives, negatives := ranking.Totals()
+			size = [2]int{int(negatives), int(positives)}
+		}
+		return rankedPart{Ranking: ranking, size: size}, err
+	}
+}
+
+func allWithin(m *dataset.Sample, rows [][]uint32, withShare bool) func(bin int) (rankedPart, error) {
+	return func(bin int) (rankedPart, error) {
+		part, err := m.Part(rows[bin])
+		if err != nil {
+			return rankedPart{}, err
+		}
+		ranked, err := rankAmongAll(part, withShare, true)
+		return rankedPart{Ranking: ranked.Ranking, size: part.Size, unlabelled: part.Unlabelled, population: ranked.population}, err
+	}
 }
 
 // NewSlice puts each part at its model's threshold. The models are those that were binned, in the same order.
 func NewSlice(b *Binned, asked table.Slicing, models []*Model, v *param.View) *Slice {
 	groups := slices.DeleteFunc(b.groupsAt(models, v), func(g Group) bool {
-		return g.Size == [2]int{} // only a rival has rows there
+		return g.Size == [2]int{} && g.Point.Volume().Total() == 0 // only a rival has rows there
 	})
+	compareShares(groups, v)
 	return &Slice{Asked: asked, Made: b.slicing, Groups: groups, Overall: poolOver(models, ownPoint)}
 }
 
@@ -155,11 +191,15 @@ func (b *Binned) groupsAt(models []*Model, v *param.View) []Group {
 		}
 		g.Point = pool(points)
 		for _, p := range points { // a label may be unknown in some rows
-			g.Cases = max(g.Cases, p.Total())
+			if cases := p.Total(); cases > g.Cases {
+				g.Cases = cases
+			}
 		}
 		g.AUC = IntervalEstimate{Value: metrics.Undefined()}
 		if len(models) == 1 {
-			g.AUC = AUCOf(b.parts[0][i].summary.AUCEstimate, v)
+			own := b.parts[0][i]
+			g.AUC = AUCOf(own.summary.AUCEstimate, v)
+			g.Population = own.population.at(g.Point, own.size[Negative]+own.size[Positive], own.unlabelled, v)
 		}
 		groups[i] = g
 	}
@@ -197,7 +237,7 @@ func LargestGap(groups []Group, rate Rate) *Gap {
 			continue
 		}
 		compared++
-		value := rate.Value(g.Point.Counts)
+		value := rate.Value(g.Point)
 		if value < gap.Low {
 			gap.Low, gap.Lowest = value, g
 		}

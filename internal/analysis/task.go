@@ -6,6 +6,7 @@ import (
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/query"
 	"github.com/roclab/roclab/metrics"
 )
@@ -48,10 +49,16 @@ func newTask(d *dataset.Dataset) (Task, error) {
 	case param.MultiLabel:
 		return newManyLabels(d)
 	}
+	if d.IsBlind() {
+		return blind{data: &d.Description}, nil
+	}
 	return twoClasses{}, nil
 }
 
 var noZone = i18n.Phrase("left out with cell=better or cell=worse")
+
+var noFairSample = problem.Define(problem.BadParameter, "Nothing can be promised, since the rows with a label are no fair sample. "+
+	"Give each one’s chance of a label, or judge one class against the rest.")
 
 var anAmount = i18n.Phrase("given with best=value: the column of money whose catch is to be greatest")
 
@@ -59,6 +66,11 @@ var anAmount = i18n.Phrase("given with best=value: the column of money whose cat
 func Fit(data *Ranked, v *param.View, q *query.Reader) {
 	v.NameModels(q, data.Data.ModelNames())
 	data.Task.Fit(v, q)
+	isUncorrected := func(m Scores) bool { return m.Selection != nil && !m.Selection.IsCorrected }
+	if v.Goal.Sure > 0 && slices.ContainsFunc(data.Data.Models, isUncorrected) {
+		q.Blame("sure", noFairSample.With())
+		v.Goal.Sure = 0
+	}
 	if v.Cell.OfChange() && v.Zone != "" {
 		q.Reject("zone", noZone.With())
 		v.Zone = ""

@@ -29,7 +29,7 @@ func newManyLabels(d *dataset.Dataset) (Task, error) {
 			weights[class] = append(weights[class], ownWeights[class]...)
 		}
 	}
-	pooled, err := part{scores: scores, weights: weights}.rank(d.Samples[0].Counted)
+	pooled, err := dataset.Cases{Scores: scores, Weights: weights}.Rank(d.Samples[0].Counted)
 	if err != nil {
 		return nil, err
 	}

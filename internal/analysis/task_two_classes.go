@@ -28,7 +28,7 @@ func (twoClasses) Judges(model, focus string) bool { return model == focus }
 
 func (twoClasses) CanSearch(m Ranking) bool {
 	positives, negatives := m.Totals()
-	return positives > 0 && negatives > 0
+	return positives > 0 && negatives > 0 || m.Sample.Unknowable > 0 // a budget needs no label
 }
 
 func (t twoClasses) DefaultsToYouden(m Ranking) bool { return !m.InUnitRange() && t.CanSearch(m) }
@@ -43,6 +43,8 @@ var twoClassRates = []Rate{
 		Of:     "cases",
 		Hits:   metrics.Counts.Flagged,
 		Trials: metrics.Counts.Total,
+
+		NeedsNoLabel: true,
 	},
 	{Key: "precision", Name: "Precision", Noun: "precision", Of: "flagged cases", Hits: truePositives, Trials: metrics.Counts.Flagged},
 }
@@ -53,7 +55,7 @@ func (twoClasses) SumUp(r *Results) {
 	r.Headline = Headline{Figure{Key: "auc", Name: "AUC", Value: r.Focus.AUC.Value}, "the AUC"}
 	for _, m := range r.Models {
 		if m != r.Focus {
-			m.SameShare = new(PointAt(m, m.ThresholdFlagging(float64(r.Point.FlaggedShare()), r.View.Ties), &r.View))
+			m.SameShare = new(PointAt(m, m.ThresholdFlagging(float64(r.Point.Volume().FlaggedShare()), r.View.Ties), &r.View))
 		}
 	}
 }

@@ -40,7 +40,7 @@ type WorkedCut struct {
 // CanShowWorking reports whether a model has few enough rows to follow by hand, each of which counts once.
 func CanShowWorking(d *Description, m *dataset.Model) bool {
 	const mostRows = 50
-	return d.Task() == param.Binary && m.Rows() <= mostRows && d.Weight+d.Counts == "" && !m.CountsUnscored()
+	return d.Task() == param.Binary && m.Rows() <= mostRows && d.Counts == "" && !d.IsWeighted() && !m.CountsUnscored()
 }
 
 // ShowWorking takes a step for each pair of a positive and a negative.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
@@ -45,6 +46,8 @@ type Pick struct {
 	Choices []string
 	// Others are possible too, but unlikely.
 	Others []string
+	// IsTyped means that it is a number, with no choices.
+	IsTyped bool
 	// IsInDoubt means that it is worth an answer, though the roles give a dataset without one.
 	IsInDoubt bool
 	// Clears lists the options that a change here makes meaningless.
@@ -82,6 +85,7 @@ func NewOffer(d *dataset.Description, question *problem.Error) *Offer {
 	o.offerMarks(d)
 	o.offerRowRoles()
 	o.offerDesign(d)
+	o.offerPartialTruth(d)
 	if !o.Many {
 		o.offerModelRoles()
 	}
@@ -129,6 +133,23 @@ func (o *Offer) offerRowRoles() {
 		o.Picks[last].Value, o.Picks[last].IsInDoubt = "", true
 	}
 	offer("counts", r.Counts, func(c table.Info) bool { return isNumeric(c) && (roles.SaysCount(c.Name) || isLast(c)) })
+}
+
+// offerPartialTruth offers what matters where some cases' truth is not known.
+func (o *Offer) offerPartialTruth(d *dataset.Description) {
+	r := o.chosen
+	if d.Unlabelled > d.Lost && d.Rows() > 0 || r.Unlabelled != "" {
+		o.add("unlabelled", cmp.Or(r.Unlabelled, param.KeepUnlabelled), []string{param.KeepUnlabelled, param.SkipUnlabelled})
+	}
+	isFree := func(c table.Info) bool { return c.Type == table.Number && !r.Has(c.Position) }
+	o.offerColumn("label_chance", r.LabelChance, func(c table.Info) bool { return isFree(c) && d.Unlabelled > d.Lost && d.Rows() > 0 })
+	o.offerColumn("time", r.Time, func(c table.Info) bool { return isFree(c) && !o.Many && roles.SaysFollowUp(c.Name, d.Label) })
+	if r.Time != 0 || r.Horizon > 0 {
+		o.Picks = append(o.Picks, Pick{Option: "horizon", IsTyped: true})
+		if r.Horizon > 0 {
+			o.Picks[len(o.Picks)-1].Value = number.Exact(r.Horizon)
+		}
+	}
 }
 
 // offerModelRoles offers what matters where a file may have several models.
@@ -192,7 +213,14 @@ func (o *Offer) add(option, value string, choices []string, clears ...string) {
 
 func (o *Offer) offerLabel(d *dataset.Description) {
 	label := o.Table.Name(o.chosen.Label)
-	o.add("label", label, roles.LabelChoices(o.Table), "positive")
+	choices := roles.LabelChoices(o.Table)
+	if !o.Many {
+		choices = append(choices, param.None)
+	}
+	if o.chosen.NoTruth {
+		label = param.None
+	}
+	o.add("label", label, choices, "positive")
 	pick := &o.Picks[len(o.Picks)-1]
 	likely := pick.Choices
 	pick.Others = withAll(likely, o.Table.Names()...)[len(likely):]
@@ -200,7 +228,7 @@ func (o *Offer) offerLabel(d *dataset.Description) {
 	if positive == "" {
 		positive = usertext.Clean(o.chosen.Positive)
 	}
-	if labels := d.Labels; label != "" && (len(labels) > 1 || positive != "") {
+	if labels := d.Labels; o.chosen.Label != 0 && (len(labels) > 1 || positive != "") {
 		o.add("positive", positive, labels)
 		if len(o.chosen.Families) > 0 {
 			o.Picks[len(o.Picks)-1].Clears = []string{"score"}
@@ -220,7 +248,7 @@ func (o *Offer) offerColumn(option string, position int, suits func(table.Info) 
 		value = o.Table.Name(position)
 	}
 	if len(choices) > 1 || o.Asks(option) {
-		o.add(option, value, choices, map[string][]string{"weight": {"counts"}, "counts": {"weight"}}[option]...)
+		o.add(option, value, choices, map[string][]string{"weight": {"counts"}, "counts": {"weight"}, "time": {"horizon"}}[option]...)
 	}
 }
 

@@ -31,7 +31,7 @@ func checkClasses(oneClassWillDo bool) Stage {
 			return d, nil, err
 		}
 		for _, m := range d.Samples {
-			if err := d.checkBothClasses(&m); err != nil && !oneClassWillDo {
+			if err := d.checkBothClasses(&m); err != nil && !oneClassWillDo && m.Unknowable == 0 {
 				return d, notes, err
 			}
 			if d.Chosen.MissingEach && m.Missing() > 0 && len(d.Samples) > 1 {

@@ -29,6 +29,7 @@ func chooseRoles(choice param.Choice) Stage {
 			d.Label = t.Name(r.Label)
 		}
 		d.Weight, d.Counts, d.Amount, d.Group = t.Name(r.Weight), t.Name(r.Counts), t.Name(r.Amount), t.Name(r.Group)
+		d.LabelChance, d.Time = t.Name(r.LabelChance), t.Name(r.Time)
 		notes = slices.Clone(t.Reading.Notes)
 		for _, remark := range r.Remarks {
 			notes = append(notes, remark.Note)
@@ -68,7 +69,7 @@ func guessAgain(ctx context.Context, d *Dataset, choice param.Choice) (roles.Rol
 		guess.NumberClasses(labels)
 	}
 	guess.Cluster, guess.Fold, guess.PerCluster = d.Chosen.Cluster, d.Chosen.Fold, d.Chosen.PerCluster
-	guess.Dates = d.Chosen.Dates
+	guess.Dates, guess.Unlabelled = d.Chosen.Dates, d.Chosen.Unlabelled
 	guess.SkipInvalid = d.Chosen.SkipInvalid
 	guess.Remarks = nil
 	return guess.Roles, nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/usertext"
@@ -38,6 +39,11 @@ func (r *twoClassReader) nameClasses() ([]problem.Note, error) {
 	}
 	r.Labels = all.Texts()
 	switch {
+	case r.Chosen.Time != 0 && len(all) > 2:
+		return nil, competingEvents.With("column", r.label.Name, "labels", r.Labels).At(0, r.label.Name).Ask("time", param.None)
+	case len(all) == 1 && r.Unlabelled > 0 && r.label.tellsClass(all): // which may be all that is known of them yet
+		r.Positive = usertext.Clean(r.Chosen.Positive)
+		return nil, nil
 	case r.Chosen.Lists != nil && len(all) == 1: // checkClasses names the class that is lacking
 		return nil, nil
 	case len(all) == 1 && r.oneClassWillDo && r.label.tellsClass(all):

@@ -17,7 +17,7 @@ import (
 type Clustering struct {
 	Column   string
 	Position int
-	// Clusters counts those among the rows in use, which number Rows.
+	// Clusters counts those among the rows with a score, which number Rows.
 	Clusters, Rows int
 }
 
@@ -77,7 +77,7 @@ func (d *Dataset) surveyID(c *table.Column) *idColumn {
 			break
 		}
 		for i := range m.Classes {
-			if !m.Uses(i) {
+			if !isScored(m.Classes[i]) {
 				continue
 			}
 			last := &lastModel[id.Of[m.TableRow(i)]]
@@ -88,7 +88,7 @@ func (d *Dataset) surveyID(c *table.Column) *idColumn {
 			*last = uint8(model + 1)
 		}
 	}
-	id.Rows = d.Rows()
+	id.Rows = d.Rows() + d.Unlabelled
 	for row := range d.counts {
 		if d.classes[row] <= Positive {
 			id.Rows += d.casesIn(row) - 1
@@ -144,5 +144,5 @@ func (m *Sample) AsRows() metrics.Rows {
 	if classes == nil {
 		classes = slices.Concat(make([]uint8, m.Size[Negative]), slices.Repeat([]uint8{Positive}, m.Size[Positive]))
 	}
-	return metrics.Rows{Classes: classes, Weights: m.Weights, Counted: m.Counted, Clusters: m.Clusters}
+	return metrics.Rows{Classes: classes, Weights: m.Weights, Counted: m.Counted, Clusters: m.Clusters, Strata: m.Strata}
 }

@@ -3,6 +3,7 @@ package dataset
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
@@ -52,17 +53,44 @@ func countCases(_ context.Context, d Dataset) (Dataset, []problem.Note, error) {
 		}
 	}
 	for i := range d.Samples {
-		m := &d.Samples[i]
-		m.Counted = true
-		m.listed = m.Size
-		m.Size = [2]int{}
-		for at, class := range m.Classes {
-			if class <= Positive {
-				m.Size[class] += int(m.Weights[at])
-			}
-		}
+		d.Samples[i].Counted = true
+		d.Samples[i].recount()
 	}
 	return d, nil, nil
+}
+
+// recount sets the tallies from the classes.
+func (m *Sample) recount() {
+	var rows, cases [unknowable + 1]int
+	for i, class := range m.Classes {
+		rows[class]++
+		if isScored(class) {
+			cases[class] += m.Cases(i)
+		}
+	}
+	m.listed, m.Size = [2]int(rows[:]), [2]int(cases[:])
+	m.Unlabelled, m.Unknowable = cases[unlabelled]+cases[unknowable], cases[unknowable]
+}
+
+// MostWrittenOut limits the cases of a file of counts, where each must have a row of its own.
+const MostWrittenOut = 5_000_000
+
+var tooManyToWeigh = problem.Define(problem.TooLarge, "The counts add up to more than {{count .most}} cases, which are too many to "+
+	"correct for their unknown labels. Give a sample of the cases, or choose the counts as a weight.")
+
+// rowOfEachCase repeats each row for as many cases as it stands for.
+func (m *Sample) rowOfEachCase() (rows []uint32, err error) {
+	if m.Rows()+m.Unlabelled > MostWrittenOut {
+		return nil, tooManyToWeigh.With("most", MostWrittenOut).Ask("counts")
+	}
+	for i, class := range m.Classes {
+		times := 1
+		if isScored(class) {
+			times = m.Cases(i)
+		}
+		rows = append(rows, slices.Repeat([]uint32{uint32(i)}, times)...)
+	}
+	return rows, nil
 }
 
 // Bin divides some of its rows by a column.

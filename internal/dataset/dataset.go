@@ -11,6 +11,7 @@ import (
 
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/multiclass"
 )
 
@@ -24,11 +25,18 @@ const (
 const (
 	Negative = roles.Negative
 	Positive = roles.Positive
-	// A row that is outside the filter, or has no label, is leftOut.
+	// A row that is outside the filter, or has neither a label nor all its numbers, is leftOut.
 	leftOut = 2
 	// A row that has a label, but lacks a number, is unscored.
 	unscored = 3
+	// A row that has its numbers, but whose truth is not known, is unlabelled.
+	unlabelled = 4
+	// It is unknowable if no labelled row can stand for it either.
+	unknowable = 5
 )
+
+// isScored reports whether a row is among all those that a threshold flags or leaves, with a label or not.
+func isScored(class uint8) bool { return class != leftOut && class != unscored }
 
 // ByClass holds one value for each negative and each positive case.
 type ByClass[T any] [2][]T
@@ -47,8 +55,8 @@ type Dataset struct {
 
 	// classes is [Sample.Classes] for the table's rows, under any model.
 	classes []uint8
-	// counts is nil without such a column.
-	counts []float64
+	// Each of these is nil without such a column.
+	counts, chances, times []float64
 	// folds has that of each of the table's rows, or is nil.
 	folds []uint16
 	// selection is the rows in the filter. Gaps, unless nil, has the class of each row that has a label but lacks a number.
@@ -77,7 +85,12 @@ type Sample struct {
 	TableRows []uint32
 	// Counted means that the weights are numbers of cases.
 	Counted bool
+	Strata  metrics.Strata
 
+	// given is Weights as the file has them, if they have since been corrected.
+	given []float64
+	// selectedBy, unless nil, has the scores on which getting a label depended.
+	selectedBy []float64
 	// listed is Size before any counts were applied.
 	listed [2]int
 }
@@ -164,12 +177,12 @@ func (d *Dataset) replace(columns ...*table.Column) {
 // AnyLabel returns the first of many labels' samples, with the rows that only the others use as negatives.
 func (d *Dataset) AnyLabel() *Sample {
 	all := d.Samples[0]
-	if !slices.Contains(all.Classes, unscored) {
+	if all.Unlabelled == 0 {
 		return &d.Samples[0]
 	}
 	all.Classes = slices.Clone(all.Classes)
 	for row, class := range all.Classes {
-		if class == unscored {
+		if class == unlabelled && d.classes[row] == Negative {
 			all.Classes[row] = Negative
 			all.Size[Negative] += d.casesIn(row)
 			all.listed[Negative]++
@@ -180,9 +193,16 @@ func (d *Dataset) AnyLabel() *Sample {
 
 // Used lists the table's rows that any model uses.
 func (d *Dataset) Used() []uint32 {
+	return d.rowsThat(func(class uint8) bool { return class <= Positive })
+}
+
+// Scored lists those, and the rows that lack only a label.
+func (d *Dataset) Scored() []uint32 { return d.rowsThat(isScored) }
+
+func (d *Dataset) rowsThat(are func(class uint8) bool) []uint32 {
 	rows := make([]uint32, 0, min(d.Rows(), len(d.classes)))
 	for row, class := range d.classes {
-		if class <= Positive {
+		if are(class) {
 			rows = append(rows, uint32(row))
 		}
 	}
@@ -198,10 +218,12 @@ func (d *Dataset) Bytes() (bytes int64) {
 	if d.Predictions != nil {
 		bytes = int64(len(d.classes)) * int64(4+8*len(d.Predictions.Scores)+len(d.Predictions.Rivals))
 	}
+	bytes += 8 * int64(len(d.chances))
 	for i, m := range d.Samples {
 		bytes += 9 * int64(len(m.Scores))
 		if i == 0 || m.Stacked != "" {
 			bytes += int64(8*len(m.Weights) + 8*len(m.Amounts) + 4*len(m.TableRows) + 4*len(m.Clusters) + len(m.Groups))
+			bytes += int64(8*len(m.given) + 8*len(m.selectedBy) + len(m.Strata.Of))
 		}
 	}
 	return bytes

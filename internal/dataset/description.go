@@ -23,7 +23,7 @@ type Description struct {
 	// Saved is the source's roles, and Chosen is those with a view's choice laid over them.
 	Saved, Chosen roles.Roles
 	// These name the columns. Label is empty for two lists.
-	Label, Weight, Counts, Amount, Group string
+	Label, Weight, Counts, Amount, Group, LabelChance, Time string
 	// Positive is the label that counts as positive, and Labels is all of them.
 	Positive string
 	Labels   []string
@@ -57,6 +57,10 @@ type Description struct {
 	// rest that could not be used. A row may be in Skips for several reasons.
 	Filtered, Skipped int
 	Skips             table.Skips
+	// Unlabelled counts the skipped rows that lack only a known truth. They are still flagged or left.
+	Unlabelled int
+	// Lost counts those among them whose follow-up ended, with no event, by the horizon.
+	Lost int
 	// SkippedOf counts the skipped rows of each of two classes.
 	SkippedOf [2]int
 	Notes     []problem.Note
@@ -91,6 +95,7 @@ type Model struct {
 	Own *OwnThreshold
 
 	Size [2]int
+	Truth
 	// Unscored has, for each class, the rows with no score of its own.
 	Unscored [2]Unscored
 	// Censored has the scores below a limit, and those above one.
@@ -149,6 +154,32 @@ func (d *Description) FindClass(name string) int {
 		return at
 	}
 	return slices.IndexFunc(d.ClassNames, func(class string) bool { return roles.SameClass(class, name) })
+}
+
+// IsBlind reports whether some cases' truth is neither known nor to be estimated, so that there is no ROC curve.
+func (d *Description) IsBlind() bool {
+	return slices.ContainsFunc(d.Models, func(m Model) bool { return m.Unknowable > 0 })
+}
+
+// IsWeighted reports whether the cases have sampling weights, from the file or from a correction.
+func (d *Description) IsWeighted() bool {
+	return d.Weight != "" || slices.ContainsFunc(d.Models, func(m Model) bool { return m.IsReweighted })
+}
+
+// DesignColumns names those that say how the cases were sampled, in the file that a paper's scripts read.
+func (d *Description) DesignColumns() (names []string) {
+	if d.IsWeighted() {
+		names = append(names, "weight")
+	} else if d.Counts != "" {
+		names = append(names, "cases")
+	}
+	if d.Cluster != nil {
+		names = append(names, "cluster")
+	}
+	if slices.ContainsFunc(d.Models, func(m Model) bool { return m.HasStrata }) {
+		names = append(names, "stratum")
+	}
+	return names
 }
 
 // IsClustered reports whether some of the cases belong together.

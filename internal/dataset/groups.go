@@ -31,7 +31,7 @@ func findGroups(ctx context.Context, d Dataset) (Dataset, []problem.Note, error)
 	var used [MaxGroups]bool
 	of := make([]uint8, len(d.classes))
 	for row, class := range d.classes {
-		if class > Positive {
+		if !isScored(class) {
 			continue
 		}
 		group := groups.Of(row)

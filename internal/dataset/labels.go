@@ -17,6 +17,9 @@ type labelColumn struct {
 
 // readLabels needs no positive label to be chosen where the two are a word and its negation.
 func readLabels(ctx context.Context, d *Dataset) (labelColumn, error) {
+	if d.Chosen.NoTruth {
+		return labelColumn{Column: table.Blanks(d.Table.Rows)}, nil
+	}
 	c, err := d.column(ctx, d.Chosen.Label)
 	l := labelColumn{c, roles.Canonical(d.Chosen.Positive)}
 	if err != nil || l.positive != "" || c.Type != table.Text {

@@ -31,7 +31,11 @@ var (
 )
 
 // manyReader reads many classes, or many labels.
-type manyReader struct{ *cellReader }
+type manyReader struct {
+	*cellReader
+	// withoutTruth lists the rows that were skipped for having none.
+	withoutTruth []int
+}
 
 func (r *manyReader) read() ([]problem.Note, error) {
 	if r.Chosen.ModelColumn != 0 {
@@ -40,10 +44,13 @@ func (r *manyReader) read() ([]problem.Note, error) {
 	if r.Chosen.MissingAs != "" {
 		return nil, OnlyForTwo.With("parameter", "missing").Ask("missing", "all")
 	}
+	if r.Chosen.Time != 0 {
+		return nil, OnlyForTwo.With("parameter", "time").Ask("time", param.None)
+	}
 	if len(r.Chosen.Classes)*r.Table.Rows > MaxScores {
 		return nil, TooManyScores()
 	}
-	if err := r.loadWeightsAndAmounts(); err != nil {
+	if err := r.loadRowNumbers(); err != nil {
 		return nil, err
 	}
 	r.classes = make([]uint8, r.Table.Rows)
@@ -93,6 +100,9 @@ func (r *manyReader) codes(position int, of func(c *table.Column, row int) (int1
 		codes[row] = known[value]
 		if codes[row] == unreadable || codes[row] == missing && r.Task() != param.MultiLabel { // one of many labels may be unknown
 			r.skip(row, c, codes[row] == unreadable)
+			if position == r.Chosen.Label || r.Chosen.IsClassTruth(position) {
+				r.withoutTruth = append(r.withoutTruth, row)
+			}
 		}
 	}
 	return codes, nil
@@ -141,6 +151,15 @@ func (r *manyReader) loadScores(positions []int) (scores [][]float64, err error)
 	return scores, r.countSkips(slices.Contains(r.classes, Negative))
 }
 
+// keepWithoutTruth takes back those of them that have all their numbers. It comes last, since all else goes by leftOut.
+func (r *manyReader) keepWithoutTruth() {
+	for _, row := range r.withoutTruth {
+		if !slices.ContainsFunc(r.numbers, func(n *numbers) bool { return n.isNeededBy(leftOut) && !n.usable(row) }) {
+			r.classes[row] = r.keepUnlabelled(row)
+		}
+	}
+}
+
 func (r *manyReader) skipUnusable(n *numbers) error {
 	if n.use == asClassScore && n.AllNumbers() {
 		return nil
@@ -168,21 +187,24 @@ func (r *manyReader) makeLabelSamples(truths [][]int16) (notes []problem.Note, e
 	for row, class := range r.classes {
 		if class != leftOut && !slices.ContainsFunc(truths, func(truth []int16) bool { return truth[row] >= 0 }) {
 			r.skip(row, first, false)
+			r.withoutTruth = append(r.withoutTruth, row)
 		}
 	}
 	scores, err := r.loadScores(roles.ScoresOf(r.Chosen.Classes))
 	if err != nil {
 		return nil, err
 	}
+	r.keepWithoutTruth()
 	unknown := 0
 	for i, label := range r.Chosen.Classes {
 		model := Model{Name: label.Name, Column: r.Table.Name(label.Score)}
 		classes := slices.Clone(r.classes)
 		for row, class := range r.classes {
-			if class != leftOut && truths[i][row] < 0 {
-				classes[row] = unscored
+			if class == Negative && truths[i][row] < 0 {
+				classes[row] = unlabelled
+				model.Unlabelled += r.casesIn(row)
 				unknown += r.casesIn(row)
-			} else if class != leftOut {
+			} else if class == Negative {
 				classes[row] = uint8(truths[i][row])
 				model.Size[classes[row]]++
 			}
@@ -220,8 +242,11 @@ func (d *Description) OneOfMany(i int, c param.Choice) param.Choice {
 	return c
 }
 
-// RefuseUnless returns a problem unless the dataset's task is one of some. What names what was asked for.
+// RefuseUnless returns a problem unless the dataset has its labels, and its task is one of some. What names what was asked for.
 func (d *Description) RefuseUnless(what string, tasks ...param.Task) error {
+	if d.IsBlind() {
+		return d.NeedLabels(what)
+	}
 	if slices.Contains(tasks, d.Task()) {
 		return nil
 	}

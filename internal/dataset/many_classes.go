@@ -142,6 +142,7 @@ func (r *manyReader) makeClasses(truths [][]int16) (notes []problem.Note, err er
 	if at := slices.IndexFunc(chosen.Rivals, chosen.IsInFocus); at >= 0 {
 		name = chosen.Rivals[at].Name
 	}
+	r.keepWithoutTruth()
 	r.ClassNames = names.names
 	r.Predictions = many
 	r.Samples = []Sample{r.newSample(Model{Name: name, Column: Confidence, Size: r.Size}, confidence, r.classes)}

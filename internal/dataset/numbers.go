@@ -33,6 +33,9 @@ const (
 	asWeight
 	asCount
 	asAmount
+	// Only a row with a label needs these two.
+	asChance
+	asTime
 )
 
 // The limits on weights keep their products within a float64.
@@ -57,6 +60,8 @@ var (
 	negativeAmount = i18n.Phrase("is negative, which an amount cannot be. Correct it, filter out refunds, or skip such rows.")
 	notACount      = i18n.Phrase(
 		"is not a whole number of cases, from 0 to 400 trillion. Correct it, choose the column as a weight instead, or skip such rows.")
+	notAChance    = i18n.Phrase("is not a chance above 0 and at most 1, as that of a row with a label must be." + orSkip)
+	notATime      = i18n.Phrase("is not a length of time, from 0 up. Give each case’s days or years of follow-up, or skip such rows.")
 	extremeWeight = i18n.Phrase("is outside the range of weights and amounts, 1e-100 to 1e100." + orSkip)
 )
 
@@ -81,7 +86,7 @@ func (r *cellReader) loadNumbers(position int, use use) (*numbers, error) {
 		convert, err = moneyIn(c)
 	case use == asVerdict:
 		convert = r.label.verdicts(n)
-	case use == asWeight, use == asCount, use == asClassScore, c.Type == table.Number:
+	case use != asScore, c.Type == table.Number:
 	case c.EitherOrder:
 		err = c.AskOrder()
 	case c.Type == table.Date:
@@ -173,9 +178,16 @@ func (n *numbers) usable(row int) bool {
 		return isCount(x)
 	case asWeight, asAmount:
 		return isWeight(x)
+	case asChance:
+		return x >= minWeight && x <= 1
+	case asTime:
+		return x >= 0
 	}
 	return !math.IsNaN(x)
 }
+
+// isNeededBy reports whether a row that lacks this number cannot be used.
+func (n *numbers) isNeededBy(class uint8) bool { return class <= Positive || n.use < asChance }
 
 // whyNot says what is wrong with a cell that is neither usable nor missing.
 func (n *numbers) whyNot(row int) i18n.Phrase {
@@ -186,6 +198,10 @@ func (n *numbers) whyNot(row int) i18n.Phrase {
 		return hasPercent
 	case n.use == asCount:
 		return notACount
+	case n.use == asChance:
+		return notAChance
+	case n.use == asTime:
+		return notATime
 	case n.values[row] < 0 && n.use == asAmount:
 		return negativeAmount
 	case n.values[row] < 0:

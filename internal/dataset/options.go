@@ -16,6 +16,10 @@ func (s *Source) Options() (o param.Options) {
 	if r.Rivals != nil {
 		o.Verdict = ""
 	}
+	if r.NoTruth {
+		o.Label = param.None
+	}
+	o.Unlabelled, o.Horizon = r.Unlabelled, r.Horizon
 	o.Logits, o.Unknowns = r.Logits, r.Unknowns
 	o.Cluster, o.Fold, o.PerCluster = t.Name(r.Cluster), t.Name(r.Fold), r.PerCluster
 	o.Dates, o.SkipInvalid, o.RankCensored = string(r.Dates), r.SkipInvalid, r.RankCensored

@@ -16,7 +16,8 @@ var (
 		"One case is made from the rows of each cluster, and no id repeats here. Choose the column that says which rows belong together.")
 	needsRows = problem.Define(problem.BadParameter,
 		"One case cannot be made from rows that stand for counts, or that have no score for each class. Judge each row instead.")
-	twoTruths = problem.Define(problem.BadValue,
+	needsTimes = problem.Define(problem.BadParameter, "Rows with their own follow-up times cannot be made one case. Judge each row instead.")
+	twoTruths  = problem.Define(problem.BadValue,
 		"The rows of one value of {{quote .column}} have both the class {{quote .first}} and {{quote .second}}, so they are not one case. "+
 			"Judge each row, or one class against the rest.")
 	mixedLabels = i18n.Phrase("{{count .n}} {{if one .n}}value{{else}}values{{end}} of {{quote .column}} " +
@@ -31,6 +32,8 @@ func mergeClusters(_ context.Context, d Dataset) (Dataset, []problem.Note, error
 		return d, nil, nil
 	case d.Cluster == nil:
 		return d, nil, needsCluster.With().Ask("cluster")
+	case d.times != nil:
+		return d, nil, needsTimes.With().Ask("per_cluster", param.None)
 	case d.counts != nil || d.Predictions != nil && d.Predictions.Scores == nil:
 		return d, nil, needsRows.With().Ask("per_cluster", param.None)
 	case d.Samples[0].Clusters == nil: // each row is a case already
@@ -40,7 +43,7 @@ func mergeClusters(_ context.Context, d Dataset) (Dataset, []problem.Note, error
 	classes := slices.Repeat([]uint8{leftOut}, len(d.classes))
 	for i := range d.Samples {
 		m := &d.Samples[i]
-		cases := casesOf(m)
+		cases := casesOf(m, d.Predictions == nil)
 		if d.Predictions == nil {
 			mixed = max(mixed, cases.mergeTwoClasses(m, how))
 		} else if err := d.mergeManyClasses(cases, m, how); err != nil {
@@ -50,17 +53,21 @@ func mergeClusters(_ context.Context, d Dataset) (Dataset, []problem.Note, error
 		m.Amounts = cases.merged(m.Amounts, bySum)
 		m.Size = [2]int{}
 		for _, first := range cases.firsts {
-			m.Size[m.Classes[first]]++
+			if m.Uses(first) {
+				m.Size[m.Classes[first]]++
+			}
 			classes[m.TableRow(first)] = m.Classes[first]
 		}
 		if d.Paired || m.Stacked == "" {
 			m.Clusters = nil
 		}
 	}
-	d.classes, d.Size = classes, [2]int{}
+	d.classes, d.Size, d.Unlabelled = classes, [2]int{}, 0
 	for _, class := range classes {
 		if class <= Positive {
 			d.Size[class]++
+		} else if class == unlabelled {
+			d.Unlabelled++
 		}
 	}
 	if mixed > 0 {
@@ -77,11 +84,11 @@ type clusterCases struct {
 	firsts []int
 }
 
-func casesOf(m *Sample) clusterCases {
+func casesOf(m *Sample, withUnlabelled bool) clusterCases {
 	cases := clusterCases{of: slices.Repeat([]int32{-1}, len(m.Classes))}
 	byCluster := make([]int32, slices.Max(m.Clusters)+1) // one more than the case; 0 until met
 	for i, cluster := range m.Clusters {
-		if !m.Uses(i) {
+		if !m.Uses(i) && !(withUnlabelled && m.Classes[i] == unlabelled) {
 			continue
 		}
 		if byCluster[cluster] == 0 {
@@ -124,16 +131,20 @@ func (c clusterCases) merged(values []float64, how string) []float64 {
 func (c clusterCases) mergeTwoClasses(m *Sample, how string) (mixed int) {
 	has := make([][2]bool, len(c.firsts))
 	for i, own := range c.of {
-		if own >= 0 {
+		if own >= 0 && m.Uses(i) {
 			has[own][m.Classes[i]] = true
 		}
 	}
 	m.Scores = c.merged(m.Scores, how)
 	m.Classes = slices.Repeat([]uint8{leftOut}, len(m.Classes))
 	for own, first := range c.firsts {
-		m.Classes[first] = Negative
-		if has[own][Positive] {
+		switch {
+		case has[own][Positive]:
 			m.Classes[first] = Positive
+		case has[own][Negative]:
+			m.Classes[first] = Negative
+		default:
+			m.Classes[first] = unlabelled
 		}
 		if has[own][Positive] && has[own][Negative] {
 			mixed++

@@ -23,7 +23,7 @@ func readCases(oneClassWillDo bool) Stage {
 		cells := &cellReader{Dataset: &d, ctx: ctx}
 		read := (&twoClassReader{cellReader: cells, oneClassWillDo: oneClassWillDo}).read
 		if d.Task() != param.Binary {
-			read = (&manyReader{cells}).read
+			read = (&manyReader{cellReader: cells}).read
 		}
 		notes, err := read()
 		return d, notes, err
@@ -36,13 +36,14 @@ type cellReader struct {
 	ctx context.Context
 	// label is zero for many classes or labels.
 	label labelColumn
-	// numbers holds each score column, then any verdict, weights and amounts.
+	// numbers holds each score column, then any verdict, and then those that all models share.
 	numbers          []*numbers
 	weights, amounts *numbers // the weights may be counts
 	skips            []tally
 }
 
-func (r *cellReader) loadWeightsAndAmounts() (err error) {
+// loadRowNumbers loads those that all models share.
+func (r *cellReader) loadRowNumbers() (err error) {
 	switch {
 	case r.Chosen.Weight != 0:
 		r.weights, err = r.loadNumbers(r.Chosen.Weight, asWeight)
@@ -54,7 +55,26 @@ func (r *cellReader) loadWeightsAndAmounts() (err error) {
 	if err == nil && r.Chosen.Amount != 0 {
 		r.amounts, err = r.loadNumbers(r.Chosen.Amount, asAmount)
 	}
+	load := func(values *[]float64, position int, use use) {
+		var n *numbers
+		if err == nil && position != 0 {
+			if n, err = r.loadNumbers(position, use); err == nil {
+				*values = n.values
+			}
+		}
+	}
+	load(&r.chances, r.Chosen.LabelChance, asChance)
+	load(&r.times, r.Chosen.Time, asTime)
 	return err
+}
+
+// keepUnlabelled gives the class of a row that lacks nothing but its label.
+func (r *cellReader) keepUnlabelled(row int) (class uint8) {
+	if r.Chosen.Unlabelled == param.SkipUnlabelled {
+		return leftOut
+	}
+	r.Unlabelled += r.casesIn(row)
+	return unlabelled
 }
 
 // leaveOutUnselected marks the rows outside the filter, and those that stand for no case.

@@ -117,7 +117,7 @@ func (d *Description) columnsCutBy(v param.View) (positions []int) {
 // ColumnsTold names the columns, besides the label and the scores, that a view's numbers tell something of.
 func (d *Description) ColumnsTold(v param.View) (names []string) {
 	r := d.Chosen
-	told := append(d.columnsCutBy(v), r.Weight, r.Counts, r.Amount, r.Group, r.ModelColumn)
+	told := append(d.columnsCutBy(v), r.Weight, r.Counts, r.Amount, r.Group, r.ModelColumn, r.LabelChance, r.Time)
 	for _, c := range d.Header.Columns {
 		if slices.Contains(told, c.Position) {
 			names = append(names, c.Name)

@@ -19,7 +19,7 @@ func Recalibrate(fitOf func(model string) *metrics.Recalibration) Stage {
 				continue
 			}
 			m.rescore(fit.Probability)
-			m.Model = Model{Name: raw.Name, Column: raw.Column, Stacked: raw.Stacked, Size: raw.Size, Unscored: raw.Unscored}
+			m.Model = Model{Name: raw.Name, Column: raw.Column, Stacked: raw.Stacked, Size: raw.Size, Truth: raw.Truth, Unscored: raw.Unscored}
 			m.Recalibration, m.Raw = fit, &raw
 		}
 		return d, nil, nil

@@ -101,30 +101,39 @@ func (r *twoClassReader) screenGaps(row int, kind *labelKind) (class uint8, err 
 	reasons := buffer[:0]
 	if kind.unreadable && !r.Chosen.SkipInvalid {
 		return 0, r.badCell(r.label.Column, row, kind.class, notALabel)
-	} else if kind.class == leftOut {
+	} else if kind.class == leftOut && !r.Chosen.NoTruth {
 		reasons = append(reasons, reason{column: r.label.Column, unreadable: kind.unreadable})
 	}
-	scored, weighed := false, true
+	scored, weighed, isWhole := false, true, true
 	for _, n := range r.numbers {
-		if n.usable(row) {
+		if n.usable(row) || !n.isNeededBy(kind.class) {
 			scored = scored || n.use == asScore
 			continue
 		}
 		v := n.At(row)
 		missing := v.IsMissing()
-		if !missing && kind.class != leftOut && (!r.Chosen.SkipInvalid || v.Flaw == table.EitherMark) {
+		isWhole = false
+		if !missing && (kind.class != leftOut || r.Chosen.NoTruth) && (!r.Chosen.SkipInvalid || v.Flaw == table.EitherMark) {
 			return 0, r.badNumber(n, row, kind.class)
 		}
 		reasons, weighed = append(reasons, reason{column: n.Column, unreadable: !missing}), weighed && n.use == asScore
 	}
-	class = leftOut
-	if kind.class != leftOut {
+	canDoWithout := weighed && (r.Chosen.MissingEach && scored || r.Chosen.MissingAs != "")
+	switch {
+	case kind.class != leftOut && canDoWithout:
 		r.noteGap(row, kind.class)
-		if weighed && (r.Chosen.MissingEach && scored || r.Chosen.MissingAs != "") {
-			return kind.class, nil
-		}
+		return kind.class, nil
+	case kind.class != leftOut:
+		r.noteGap(row, kind.class)
 		class = unscored
 		r.SkippedOf[kind.class] += r.casesIn(row)
+	case isWhole:
+		class = r.keepUnlabelled(row)
+	case canDoWithout:
+		r.noteGap(row, leftOut)
+		class = r.keepUnlabelled(row)
+	default:
+		class = leftOut
 	}
 	r.Skipped += r.casesIn(row)
 	for _, why := range reasons {

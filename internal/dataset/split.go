@@ -20,7 +20,7 @@ func (m *Sample) ByClass(values []float64) (parts ByClass[float64]) {
 }
 
 // Parted is [Sample.ByClass] for any kind of value, of a sample that has its classes.
-func Parted[T float64 | uint32](m *Sample, values []T) (parts ByClass[T]) {
+func Parted[T float64 | uint32 | uint8](m *Sample, values []T) (parts ByClass[T]) {
 	if values == nil {
 		return parts
 	}
@@ -30,7 +30,7 @@ func Parted[T float64 | uint32](m *Sample, values []T) (parts ByClass[T]) {
 // partInto needs room for one more than the negatives, or the values themselves.
 // It stores every value in both classes, and moves on in one, to spare a branch that
 // no processor could predict.
-func partInto[T float64 | uint32](m *Sample, negatives, values []T) ByClass[T] {
+func partInto[T float64 | uint32 | uint8](m *Sample, negatives, values []T) ByClass[T] {
 	positives := table.Allocate[T](m.Listed(Positive) + 1)
 	var n, p int
 	for i, class := range m.Classes {
@@ -45,7 +45,7 @@ func partInto[T float64 | uint32](m *Sample, negatives, values []T) ByClass[T] {
 func (d *Dataset) TakeOver() {
 	d.Table.Cells, d.classes = nil, nil
 	d.UsedOnce = true
-	hasOtherColumns := d.Weight+d.Counts+d.Amount+d.Group+d.Fold != "" || d.Cluster != nil
+	hasOtherColumns := d.Weight+d.Counts+d.Amount+d.Group+d.Fold != "" || d.Cluster != nil || d.Unlabelled > 0 || d.IsWeighted()
 	if d.Task() != param.Binary || hasOtherColumns || !d.SameCases() {
 		return
 	}

@@ -168,13 +168,15 @@ func (m Sample) only(rows []uint32) Sample {
 	m.Weights = table.Picked(m.Weights, rows)
 	m.Amounts = table.Picked(m.Amounts, rows)
 	m.Groups = table.Picked(m.Groups, rows)
-	m.TableRows = rows
-	m.Size = [2]int{}
-	for _, class := range m.Classes {
-		if class <= Positive {
-			m.Size[class]++
-		}
+	m.Clusters = table.Picked(m.Clusters, rows)
+	m.Strata.Of = table.Picked(m.Strata.Of, rows)
+	m.given = table.Picked(m.given, rows)
+	m.selectedBy = table.Picked(m.selectedBy, rows)
+	if m.TableRows != nil {
+		rows = table.Picked(m.TableRows, rows)
 	}
+	m.TableRows = rows
+	m.recount()
 	return m
 }
 

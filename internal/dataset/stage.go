@@ -37,6 +37,8 @@ func stagesOf(choice param.Choice) []Stage {
 		mergeClusters,
 		findFolds,
 		countCases,
+		weighForLabels,
+		weighForFollowUp,
 		countCensored,
 		checkClasses(choice.OneClassWillDo),
 	}
@@ -46,7 +48,7 @@ func stagesOf(choice param.Choice) []Stage {
 // a problem, the dataset holds no cases, only the roles and labels found so far.
 func Derive(ctx context.Context, source *Source, choice param.Choice) (*Dataset, error) {
 	d, err := Dataset{Description: source.Describe(), Table: source.Table}.Through(ctx, stagesOf(choice)...)
-	d.selection, d.gaps, d.replaced = nil, nil, nil // or the cache would keep them
+	d.selection, d.gaps, d.replaced, d.times = nil, nil, nil, nil // or the cache would keep them
 	if p := problem.From(err); p != nil {
 		for _, n := range d.Notes {
 			if n.Code == warning.ModelsToldApart { // which nobody asked for, and may be the cause

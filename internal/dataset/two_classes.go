@@ -23,8 +23,12 @@ func (r *twoClassReader) read() ([]problem.Note, error) {
 	if err := r.screen(); err != nil {
 		return nil, err
 	}
-	if err := r.countSkips(slices.ContainsFunc(r.kinds, func(kind labelKind) bool { return kind.used })); err != nil {
+	hasLabels := slices.ContainsFunc(r.kinds, func(kind labelKind) bool { return kind.used })
+	if err := r.countSkips(hasLabels || r.Unlabelled > 0); err != nil {
 		return nil, err
+	}
+	if !hasLabels {
+		return nil, r.makeSamples()
 	}
 	notes, err := r.nameClasses()
 	if err != nil {
@@ -54,7 +58,7 @@ func (r *twoClassReader) load() (err error) {
 			return err
 		}
 	}
-	return r.loadWeightsAndAmounts()
+	return r.loadRowNumbers()
 }
 
 func (r *twoClassReader) makeSamples() error {

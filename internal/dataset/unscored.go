@@ -52,9 +52,13 @@ func (m *Sample) fillGaps(standIn float64) {
 func (m *Sample) leaveOutGaps() {
 	m.Classes = slices.Clone(m.Classes)
 	for row, score := range m.Scores {
-		if math.IsNaN(score) && m.Uses(row) {
+		switch {
+		case !math.IsNaN(score):
+		case m.Uses(row):
 			m.Size[m.Classes[row]]--
 			m.Classes[row] = unscored
+		case m.Classes[row] == unlabelled:
+			m.Classes[row] = leftOut
 		}
 	}
 }
@@ -65,7 +69,7 @@ func countUnscored(_ context.Context, d Dataset) (Dataset, []problem.Note, error
 		m := &d.Samples[i]
 		scored := m.Size
 		for at, score := range m.Scores {
-			if m.Classes[at] == leftOut || !math.IsNaN(score) && !math.IsInf(score, 0) {
+			if m.Classes[at] == leftOut || m.Classes[at] == unlabelled || !math.IsNaN(score) && !math.IsInf(score, 0) {
 				continue
 			}
 			row := m.TableRow(at)

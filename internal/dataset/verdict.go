@@ -21,7 +21,7 @@ var notAConfidence = problem.Define(problem.BadValue,
 func (m *Sample) applyVerdict(verdict *numbers) error {
 	m.Scores, m.Verdict = slices.Clone(m.Scores), &Verdict{verdict.Name, verdict.levels[Positive]}
 	for row, score := range m.Scores {
-		if m.Classes[row] <= Positive && (score < 0 || score > 1) {
+		if isScored(m.Classes[row]) && (score < 0 || score > 1) {
 			return notAConfidence.With("column", m.Column, "score", score).At(0, m.Column).Ask("verdict")
 		}
 		if verdict.values[row] == Negative {

@@ -75,6 +75,9 @@ func (s *Session) baseline(ctx context.Context, now *analysis.Results, needs ana
 	}
 	if change := baseline.Of(now.Focus); change != nil {
 		baseline.Headline = &change.Test
+		if baseline.IsBlind(now) {
+			baseline.Headline = &change.Volume
+		}
 	}
 	return baseline, nil
 }
@@ -108,7 +111,7 @@ func (s *Session) since(ctx context.Context, changes ...*analysis.Change) (work.
 	key := "since " + s.old.data.key + " on " + s.View.On
 	var matching dataset.Matching
 	var err error
-	if mayPair(s.Version(), s.old.Version()) {
+	if mayPair(s.Version(), s.old.Version()) && !s.Data().IsBlind() && !s.old.Data().IsBlind() {
 		key += " paired" // what is cached for an owner must not reach a reader, nor the reverse
 		matching, err = ask(ctx, s.door, s.data.caches, work.Match(now, then, s.View.On, key))
 		err = s.old.data.grant.tell(s.data.grant.tell(err))

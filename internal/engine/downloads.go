@@ -9,7 +9,11 @@ import (
 )
 
 // WriteCases streams all the cases that the view lists or, if it lists none, every case in file order.
+// A view that asks for cases to label gets those.
 func (s *Session) WriteCases(ctx context.Context, w io.Writer) error {
+	if s.View.ToLabel == 0 && s.Data().IsBlind() {
+		return s.Data().NeedLabels("cases.csv")
+	}
 	var needs analysis.Needs
 	if s.View.Cell.OfChange() {
 		needs = analysis.NeedBaseline
@@ -21,6 +25,11 @@ func (s *Session) WriteCases(ctx context.Context, w io.Writer) error {
 	list, err := s.list(ctx, r, s.View.Listing)
 	if err != nil {
 		return err
+	}
+	if s.View.ToLabel > 0 {
+		return relay(ctx, s.door, w, func(w io.Writer) work.Query[work.Done] {
+			return work.WriteDraw(w, s.data.Data, s.rule(r.Focus), &s.View)
+		})
 	}
 	return relay(ctx, s.door, w, func(w io.Writer) work.Query[work.Done] { return work.WriteCases(w, s.data.Data, r.Focus.Model, list) })
 }

@@ -71,6 +71,7 @@ func (s *Session) Results(ctx context.Context, needs analysis.Needs) (*analysis.
 
 // judgeModels puts each model that is needed at its threshold.
 func (s *Session) judgeModels(ctx context.Context, needs analysis.Needs) (*analysis.Results, error) {
+	needs &^= s.data.Task.Lacks() // for a baseline, which may lack what the dataset has
 	focus := analysis.FocusOf(s.Data(), &s.View)
 	var setups []analysis.Setup
 	for _, name := range s.Data().ModelNames() {
@@ -167,7 +168,7 @@ func (s *Session) fillBands(ctx context.Context, r *analysis.Results, _ analysis
 	b := &batch{door: s.door}
 	for _, m := range r.Models {
 		edges := analysis.EdgesOf(m, s.View.BandEdges)
-		if change := r.Baseline.Of(m); change != nil {
+		if change := r.Baseline.Of(m); change != nil && !r.Baseline.IsBlind(r) {
 			edges = analysis.EdgesOf(change.Then, s.View.BandEdges)
 			add(b, s.old.data.caches, work.Bands(s.old.ranking(change.Then.Name), edges), &change.Then.Bands)
 		}

@@ -14,6 +14,9 @@ const (
 	Tickets      = "sample-tickets"
 	Coins        = "sample-coins"
 	Clinic       = "sample-clinic"
+	Alerts       = "sample-alerts"
+	Judge        = "sample-judge"
+	Cohort       = "sample-cohort"
 )
 
 // The names under which they are downloaded.
@@ -22,6 +25,9 @@ const (
 	FraudFile   = "fraud.csv"
 	TicketsFile = "tickets.csv"
 	ClinicFile  = "clinic.csv"
+	AlertsFile  = "alerts.csv"
+	JudgeFile   = "judge.csv"
+	CohortFile  = "cohort.csv"
 )
 
 // Example is a sample, opened on a question.
@@ -62,6 +68,21 @@ var All = []Example{
 		ID: Crossing, Query: "partial_fpr=0.1&tab=models",
 		Question: i18n.Phrase("Two models have nearly the same AUC. Which is better when false alarms are dear?").With(),
 		About:    i18n.Phrase("2,000 synthetic cases, and two ROC curves that cross.").With(),
+	},
+	{
+		ID: Alerts, Query: "tab=summary", File: AlertsFile,
+		Question: i18n.Phrase("If mostly the alerts get checked, how much fraud is really caught?").With(),
+		About:    i18n.Phrase("30,000 synthetic payments. Every alert was reviewed, and 2% of the rest.").With(),
+	},
+	{
+		ID: Judge, Query: "slice=system&tab=slices&rate=flagged", File: JudgeFile,
+		Question: i18n.Phrase("An LLM judge passes two systems alike. Do they really pass as often?").With(),
+		About:    i18n.Phrase("5,000 synthetic answers with a judge’s score, and a label for about 300.").With(),
+	},
+	{
+		ID: Cohort, Query: "time=years&horizon=5&threshold=0.3&tab=summary", File: CohortFile,
+		Question: i18n.Phrase("Are the five-year risks right, when many patients left before five years?").With(),
+		About:    i18n.Phrase("3,000 synthetic patients, each with a risk, a length of follow-up, and how that ended.").With(),
 	},
 }
 

@@ -92,13 +92,18 @@ func loadColumns(
 		}
 		header += "," + usertext.ForCSV(name)
 		columns = append(columns, column)
-		needsMark = needsMark || isBeyondASCII(name) || column.Holds(func(v table.Value) bool { return isBeyondASCII(v.Text) })
+		needsMark = needsMark || isBeyondASCII(name) || column.Holds(isForeign)
 	}
-	if needsMark { // without a byte order mark, Excel reads the file in the local code page
-		header = "\ufeff" + header
+	if needsMark {
+		header = byteOrderMark + header
 	}
 	return header, columns, nil
 }
+
+// Without byteOrderMark, Excel reads a file in the local code page.
+const byteOrderMark = "\ufeff"
+
+func isForeign(v table.Value) bool { return isBeyondASCII(v.Text) }
 
 func isBeyondASCII(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })

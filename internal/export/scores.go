@@ -18,13 +18,8 @@ func Scores(ctx context.Context, w io.Writer, d *dataset.Dataset) error {
 	for _, name := range d.ModelNames() {
 		header += "," + usertext.ForCSV(name)
 	}
-	if d.Counts != "" {
-		header += ",cases"
-	} else if d.Weight != "" {
-		header += ",weight"
-	}
-	if d.Cluster != nil {
-		header += ",cluster"
+	for _, name := range d.DesignColumns() {
+		header += "," + name
 	}
 	out := newLineWriter(ctx, w)
 	out.write([]byte(header))
@@ -62,13 +57,19 @@ func scoreCells(d *dataset.Dataset, from, to, i int) []string {
 		return nil
 	}
 	m := &samples[from]
-	if m.Weights != nil {
-		cells = append(cells, number.Exact(m.Weight(i)))
-	}
-	if m.Clusters != nil {
-		cells = append(cells, strconv.Itoa(int(m.Clusters[i])))
-	} else if d.Cluster != nil {
-		cells = append(cells, strconv.Itoa(i))
+	for _, name := range d.DesignColumns() {
+		value := m.Weight(i)
+		switch {
+		case name == "cluster" && m.Clusters != nil:
+			value = float64(m.Clusters[i])
+		case name == "cluster":
+			value = float64(i)
+		case name == "stratum" && m.Strata.Of != nil:
+			value = float64(from<<8 + int(m.Strata.Of[i]))
+		case name == "stratum":
+			value = -1
+		}
+		cells = append(cells, number.Exact(value))
 	}
 	return cells
 }

@@ -201,7 +201,7 @@ func TestTheTopDoesNotDecideAboutTheRest(t *testing.T) {
 	}
 	v, err := Inspect(t.Context(), strings.NewReader(sorted), Options{})
 	check(t, err)
-	if got := fmt.Sprint(v.Question.Choices); got != "[sex relapse ward]" {
+	if got := fmt.Sprint(v.Question.Choices); got != "[sex relapse ward none]" {
 		t.Errorf("the label's choices are %s", got)
 	}
 }

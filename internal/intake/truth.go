@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"math"
 	"path"
 	"regexp"
 	"slices"
@@ -40,11 +41,15 @@ var (
 			"Write the ids alike.")
 	matched = i18n.Stored("truth.matched",
 		"{{count .n}} rows matched{{if .on}} on {{quote .on}}{{else}} by position{{end}}{{if .on}}, and none is repeated{{end}}.")
-	unmatched = i18n.Stored("truth.unmatched",
+	unmatched = i18n.Stored("truth.in_one_file", "Some rows are in only one of the two files: "+
+		"{{count .scores}} of the scores’ rows{{if .example}} (first {{quote .example}}){{end}}, which get no label from the truth, "+
+		"and {{count .truth}} of the truth’s, which were left out.")
+	// Saved datasets hold these two.
+	_ = i18n.Stored("truth.unmatched",
 		"Rows that are in only one of the two files were left out: "+
 			"{{count .scores}} of the scores’ rows{{if .example}} (first {{quote .example}}){{end}}, "+
 			"and {{count .truth}} of the truth’s.")
-	noPartner = i18n.Stored("skip.no_partner", "no partner in the truth file")
+	_ = i18n.Stored("skip.no_partner", "no partner in the truth file")
 )
 
 // InTruth says that a problem is with the truth file.
@@ -98,40 +103,72 @@ type joint struct {
 	controls.Joining
 }
 
+// noPartner marks a row of the scores that the truth lacks.
+const noPartner = math.MaxUint32
+
+// joinTruth keeps every row of the scores. One that the truth lacks has no label, unless its own file gives one.
 func joinTruth(scores, truth *table.Table, on string) (*joint, error) {
 	ours, theirs, err := findIDs(scores, truth, on)
 	if err != nil {
 		return nil, err
 	}
-	own, lines := scores.Held()
-	others, _ := truth.Held()
-	own, others = slices.Clone(own), slices.DeleteFunc(slices.Clone(others), func(c *table.Column) bool { return c == theirs })
-	rows, reading, id := scores.Rows, scores.Reading, ""
+	partners, matches, reading, id := table.FirstRows(scores.Rows), scores.Rows, scores.Reading, ""
 	if ours == nil && scores.Rows != truth.Rows {
 		return nil, otherLength.With("scores", scores.Rows, "truth", truth.Rows).Ask("truth")
 	} else if ours != nil {
-		left, right, err := match(scores, truth, ours, theirs, &reading)
-		if err != nil {
+		if partners, matches, err = match(scores, truth, ours, theirs, &reading); err != nil {
 			return nil, err
 		}
-		for side, columns := range [][]*table.Column{own, others} {
-			for i := 0; i < len(columns) && (side == 1 || len(left) < scores.Rows); i++ {
-				columns[i] = columns[i].Pick([][]uint32{left, right}[side])
-			}
-		}
-		rows, lines, id = len(left), lines.Pick(left), ours.Name
+		id = ours.Name
+	}
+	own, lines := scores.Held()
+	others, _ := truth.Held()
+	others = slices.DeleteFunc(slices.Clone(others), func(c *table.Column) bool { return c == theirs })
+	own, copies := nameApart(own, others, partners, id)
+	if others, err = alongside(scores, truth, others, copies, partners); err != nil {
+		return nil, err
 	}
 	reading.Format = joinedTo.With("scores", reading.Format, "on", id, "truth", truth.Reading.Format)
+	reading.Dropped = slices.Clone(reading.Dropped)
 	for _, skip := range truth.Reading.Dropped {
 		reading.Dropped.Add(inTruth.With("problem", skip.Reason), skip.Count, skip.Lines...)
 	}
-	own = nameApart(own, others, id)
 	joining := controls.Joining{
-		Summary: matched.With("n", rows, "on", id),
+		Summary: matched.With("n", matches, "on", id),
 		On:      cmp.Or(id, param.ByRow),
 		Choices: append(sharedColumns(scores, truth), param.ByRow),
 	}
-	return &joint{renumbered(rows, lines, reading, append(own, others...)), len(own) + 1, joining}, nil
+	return &joint{renumbered(scores.Rows, lines, reading, append(own, others...)), len(own) + 1, joining}, nil
+}
+
+// alongside puts some of the truth's columns in the order of the scores. A row with no partner is blank,
+// or has its cell from the position in the scores that copies gives.
+func alongside(scores, truth *table.Table, columns []*table.Column, copies []int, partners []uint32) ([]*table.Column, error) {
+	if slices.Contains(partners, noPartner) {
+		if err := checkCells(scores.Rows, len(columns)); err != nil {
+			return nil, err
+		}
+		var infos []table.Info
+		var positions []int
+		for _, c := range columns {
+			infos, positions = append(infos, c.Info), append(positions, c.Position)
+		}
+		both, _, err := table.Join(infos, table.Piece{Table: truth, Positions: positions}, table.Piece{Table: scores, Positions: copies})
+		if err != nil {
+			return nil, err
+		}
+		columns, _ = both.Held()
+		for row, partner := range partners {
+			if partner == noPartner {
+				partners[row] = uint32(truth.Rows + row)
+			}
+		}
+	}
+	picked := make([]*table.Column, len(columns))
+	for i, c := range columns {
+		picked[i] = c.Pick(partners)
+	}
+	return picked, nil
 }
 
 func sharedColumns(scores, truth *table.Table) (shared []string) {
@@ -153,9 +190,12 @@ func findIDs(scores, truth *table.Table, on string) (ours, theirs *table.Column,
 			return !truth.HeldAt(position).SeldomRepeats()
 		})
 	}
+	line := slices.Index(truth.Names(), roles.LineColumn)
 	switch {
 	case strings.EqualFold(on, param.ByRow):
 		return nil, nil, nil
+	case line >= 0 && !slices.Contains(shared, roles.LineColumn) && (on == "" && len(named) == 0 || on == roles.LineColumn):
+		return lineNumbers(scores), truth.HeldAt(truth.Columns[line].Position), nil
 	case on == "" && len(named) != 1:
 		return nil, nil, whichID.With("n", len(named), "row", param.ByRow).Ask("on", append(shared, param.ByRow)...)
 	case on == "":
@@ -170,6 +210,16 @@ func findIDs(scores, truth *table.Table, on string) (ours, theirs *table.Column,
 		return nil, nil, problem.From(InTruth(err)).Ask("on", append(shared, param.ByRow)...)
 	}
 	return scores.HeldAt(here), truth.HeldAt(there), nil
+}
+
+// lineNumbers stands in for the id that a file lacks.
+func lineNumbers(t *table.Table) *table.Column {
+	_, lines := t.Held()
+	numbers := make([]float64, t.Rows)
+	for row := range numbers {
+		numbers[row] = float64(lines.Of(row))
+	}
+	return table.Floats(table.Info{Name: roles.LineColumn}, numbers)
 }
 
 // idOf keeps case, in which two ids may differ, but not how a number was written.
@@ -200,61 +250,68 @@ func rowsByID(t *table.Table, id *table.Column) (map[string]uint32, error) {
 	return rows, nil
 }
 
-// match pairs the rows, in the order of the scores.
-func match(scores, truth *table.Table, ours, theirs *table.Column, reading *table.Reading) (left, right []uint32, err error) {
+// match finds the truth's row for each of the scores'.
+func match(scores, truth *table.Table, ours, theirs *table.Column, reading *table.Reading) (partners []uint32, matches int, err error) {
 	if _, err := rowsByID(scores, ours); err != nil {
-		return nil, nil, err
+		return nil, 0, err
 	}
-	partners, err := rowsByID(truth, theirs)
+	byID, err := rowsByID(truth, theirs)
 	if err != nil {
-		return nil, nil, InTruth(err)
+		return nil, 0, InTruth(err)
 	}
-	_, lines := scores.Held()
-	reading.Dropped = slices.Clone(reading.Dropped)
 	var example string
 	for row := range scores.Rows {
-		if partner, found := partners[idOf(ours.At(row))]; found {
-			left, right = append(left, uint32(row)), append(right, partner)
+		partner, found := byID[idOf(ours.At(row))]
+		if found {
+			matches++
 		} else {
-			example = cmp.Or(example, ours.At(row).String())
-			reading.Dropped.Add(noPartner.With(), 1, lines.Of(row))
+			partner, example = noPartner, cmp.Or(example, ours.At(row).String())
 		}
+		partners = append(partners, partner)
 	}
-	if len(left) == 0 {
-		return nil, nil, noneMatch.With("column", ours.Name, "ours", ours.At(0).String(), "theirs", theirs.At(0).String()).Ask("on")
+	if matches == 0 {
+		return nil, 0, noneMatch.With("column", ours.Name, "ours", ours.At(0).String(), "theirs", theirs.At(0).String()).Ask("on")
 	}
-	if len(left) < max(scores.Rows, truth.Rows) {
-		reading.Notes = append(slices.Clone(reading.Notes), problem.Note{
-			Code: warning.UnmatchedRows, Message: unmatched.With("scores", scores.Rows-len(left), "truth", truth.Rows-len(left), "example", example),
-		})
+	isDraw := slices.Contains(truth.Names(), roles.ChanceColumn) // which is meant to be of only some rows
+	if matches < truth.Rows || matches < scores.Rows && !isDraw {
+		message := unmatched.With("scores", scores.Rows-matches, "truth", truth.Rows-matches, "example", example)
+		reading.Notes = append(slices.Clone(reading.Notes), problem.Note{Code: warning.UnmatchedRows, Message: message})
 	}
-	return left, right, nil
+	return partners, matches, nil
 }
 
 // nameApart names the truth's unnamed columns, and returns the scores' with none that the truth has too:
-// a copy is dropped, and any other is the prediction of its namesake.
-func nameApart(own, truth []*table.Column, id string) (apart []*table.Column) {
+// a copy is dropped, and any other is the prediction of its namesake. It also gives, for each of the truth's, the copy that may fill it.
+func nameApart(own, truth []*table.Column, partners []uint32, id string) (apart []*table.Column, copies []int) {
 	for i, c := range truth {
 		if c.Unnamed && len(truth) == 1 {
-			truth[i] = c.As("label", 0)
+			truth[i] = c.As("label", c.Position)
 		} else if c.Unnamed {
-			truth[i] = c.As("label "+strconv.Itoa(i+1), 0)
+			truth[i] = c.As("label "+strconv.Itoa(i+1), c.Position)
 		}
 	}
-	onlyOne := len(own) == 1 || len(own) == 2 && id != ""
+	copies = make([]int, len(truth))
+	onlyOne := len(own) == 1 || len(own) == 2 && id != "" && id != roles.LineColumn
 	for _, c := range own {
 		at := slices.IndexFunc(truth, func(other *table.Column) bool { return strings.EqualFold(other.Name, c.Name) })
-		if at < 0 {
+		switch {
+		case at < 0:
 			apart = append(apart, c)
-			continue
-		}
-		same := !onlyOne
-		for row := 0; row < c.Rows() && same; row++ {
-			same = idOf(c.At(row)) == idOf(truth[at].At(row))
-		}
-		if !same {
+		case onlyOne || !isCopy(c, truth[at], partners):
 			apart = append(apart, c.As(c.Name+roles.Predicted, 0))
+		case c.Missing > 0 || len(truth) > 1 && !roles.SaysTruth(c.Name): // or it may be predictions that are right where they were checked
+			copies[at] = c.Position
 		}
 	}
-	return apart
+	return apart, copies
+}
+
+// isCopy reports whether a column of the scores agrees with one of the truth wherever both have a row, and it has a value.
+func isCopy(ours, theirs *table.Column, partners []uint32) bool {
+	for row, partner := range partners {
+		if v := ours.At(row); partner != noPartner && !v.IsMissing() && idOf(v) != idOf(theirs.At(int(partner))) {
+			return false
+		}
+	}
+	return true
 }

@@ -29,6 +29,9 @@ func Sample(id string) Data {
 	return Data{source}
 }
 
+// Audited is a log of alerts that all have a label, as has this share of the other cases.
+func Audited(share float64) Data { return Data{must(samples.Audited(share))} }
+
 // Scores returns each class's, for the first model.
 func (d Data) Scores() (positives, negatives []float64) {
 	sample := must(dataset.Derive(context.Background(), d.source, param.Choice{})).Samples[0]

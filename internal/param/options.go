@@ -43,6 +43,9 @@ type Choice struct {
 	Weight, Group, ModelColumn string
 	Amount, Counts             string
 	Cluster, Fold              string
+	// LabelChance and Time name columns. Unlabelled is empty, KeepUnlabelled or SkipUnlabelled.
+	LabelChance, Unlabelled, Time string
+	Horizon                       float64
 	// PerCluster says how one case is made from the scores of a cluster.
 	PerCluster                string
 	Where                     []string
@@ -132,6 +135,8 @@ type Inquiry struct {
 	// HasBands asks for a table of score bands, at BandEdges or if those are nil by decile.
 	HasBands  bool
 	BandEdges []float64
+	// ToLabel, unless 0, makes the file of cases a draw of so many to label.
+	ToLabel, DrawSeed int
 }
 
 // Listing is a page of cases. Without a cell, it is of all four.
@@ -268,6 +273,10 @@ const (
 	MissingFlag  = "flag"
 	MissingClear = "clear"
 
+	// These say what becomes of the rows that have a score and no label.
+	KeepUnlabelled = "keep"
+	SkipUnlabelled = "skip"
+
 	// These are the values of recalibrate.
 	Logistic = "logistic"
 	Isotonic = "isotonic"
@@ -300,7 +309,7 @@ func (v View) ForPaper() View {
 }
 
 // ReadsAll reports whether the view looks at columns that it does not name.
-func (v View) ReadsAll() bool { return v.WeakSpots || v.Summary || v.Lists() }
+func (v View) ReadsAll() bool { return v.WeakSpots || v.Summary || v.Lists() || v.ToLabel > 0 }
 
 // Lists reports whether some cases are asked for.
 func (l Listing) Lists() bool { return l.Cell != "" || l.Zone != "" || l.Actual+l.Predicted != "" }

@@ -96,3 +96,13 @@ func With(link, more string) string {
 	}
 	return Link(link, more)
 }
+
+// Changes joins the values of a parameter that repeats to some other changes. With no
+// values, it removes the parameter.
+func Changes(name string, values []string, others ...string) []string {
+	changes := []string{name, ""}
+	for _, value := range values {
+		changes = append(changes, name, value)
+	}
+	return append(changes, others...)
+}

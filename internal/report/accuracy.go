@@ -15,6 +15,9 @@ import (
 // AccuracyTable has a row for each model and cut-off, as a paper on a test's accuracy gives them.
 type AccuracyTable struct {
 	Rows []AccuracyRow
+
+	// truth, unless zero, says how that was got.
+	truth i18n.Message
 }
 
 // AccuracyRow is one model at one cut-off.
@@ -67,7 +70,10 @@ func ClinicalName(d metrics.Definition) i18n.Phrase {
 
 // NewAccuracy takes each model's cut-offs, or if it has none its threshold.
 func NewAccuracy(r *analysis.Results) *AccuracyTable {
-	t := &AccuracyTable{}
+	t := &AccuracyTable{truth: partialCaveat(r)}
+	if r.Focus.IsReweighted {
+		t.truth = i18n.Sentences(t.truth, i18n.Phrase("n counts the cases whose truth is known; TP, FP, FN and TN are sums of their weights.").With())
+	}
 	for _, m := range r.Models {
 		points := m.Cutoffs
 		if len(points) == 0 {
@@ -196,7 +202,7 @@ var accuracyKey = i18n.Phrase("AUC, area under the ROC curve; {{if .intervals}}C
 func (t *AccuracyTable) Key() i18n.Message {
 	first := t.Rows[0]
 	gaps := slices.ContainsFunc(t.Rows, func(r AccuracyRow) bool { return min(r.TP, r.FP, r.FN, r.TN) == 0 })
-	return accuracyKey.With("intervals", first.HasIntervals(), "prevalence", first.ProductionShare > 0, "gaps", gaps)
+	return i18n.Sentences(accuracyKey.With("intervals", first.HasIntervals(), "prevalence", first.ProductionShare > 0, "gaps", gaps), t.truth)
 }
 
 // Table puts each cell on one line.

@@ -39,7 +39,7 @@ func BandsSection(l i18n.Reader, r *analysis.Results) Section {
 	}
 	column("Captured so far", func(b metrics.ScoreBand) Cell { return text(i18n.Percent(l, b.Capture)) })
 	column("Lift", func(b metrics.ScoreBand) Cell { return rate(l, b.Lift) })
-	if change := HeadlineChange(r); change != nil {
+	if change := HeadlineChange(r); change != nil && !r.Baseline.IsBlind(r) {
 		column("Share now", func(b metrics.ScoreBand) Cell { return text(i18n.Percent(l, b.Cases()/total)) })
 		column("In the baseline", func(b metrics.ScoreBand) Cell {
 			return text(i18n.Percent(l, casesIn(change.Then, b)/change.Point.Total()))

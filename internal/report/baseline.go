@@ -44,6 +44,9 @@ func HeadlineChange(r *analysis.Results) *analysis.Change {
 // BaselineFinding says how the headline changed, and whether that is beyond chance if it was tested.
 func BaselineFinding(r *analysis.Results) i18n.Message {
 	what, then, now := r.Headline.Noun, r.Baseline.Then.Headline.Value, r.Headline.Value
+	if change := r.Baseline.Of(r.Focus); r.Baseline.IsBlind(r) {
+		what, then, now = "the share flagged", change.Point.Volume().FlaggedShare(), r.Point.Volume().FlaggedShare()
+	}
 	if now == then {
 		return held.With("what", what, "now", now)
 	}
@@ -70,7 +73,7 @@ func ChangeTest(l i18n.Reader, r *analysis.Results) i18n.Message {
 		name := testName(r.Point.IsPlain(), change.Paired)
 		if r.Classes != nil && change.Paired {
 			name = "a paired test"
-		} else if r.Classes != nil {
+		} else if r.Classes != nil || r.Baseline.IsBlind(r) {
 			name = "an unpaired test"
 		}
 		interval := IntervalText(l, t.Difference.Interval)
@@ -78,6 +81,9 @@ func ChangeTest(l i18n.Reader, r *analysis.Results) i18n.Message {
 	}
 	if HeadlineChange(r) != nil {
 		shift = i18n.Sentences(shiftedBy.With("ks", change.Shift), stability(r, change))
+	}
+	if r.Baseline.IsBlind(r) { // which is never paired
+		return i18n.Sentences(test, shift)
 	}
 	return i18n.Sentences(pairedBy(change), test, shift)
 }
@@ -136,7 +142,7 @@ func BaselineSection(l i18n.Reader, r *analysis.Results) Section {
 	}
 	if change := HeadlineChange(r); change != nil {
 		s.Plot = change
-		if change.OldThreshold != nil {
+		if change.OldThreshold != nil && !r.Data.IsBlind() {
 			s.Says = append(s.Says, OldThreshold(change.OldThreshold))
 		}
 	}
@@ -156,14 +162,15 @@ func baselineNotes(r *analysis.Results) []problem.Note {
 	if unmatched := r.Baseline.Unmatched; unmatched != nil {
 		notes = append(notes, problem.Note{Code: warning.BaselineDiffers, Message: notInBoth.With("models", unmatched)})
 	}
-	if c := r.Baseline.Of(r.Focus); c != nil && !c.Paired && (c.By == param.ByRow || 2*c.Shared > now.Rows()) {
+	if c := r.Baseline.Of(r.Focus); c != nil && !c.Paired && c.By != "" && (c.By == param.ByRow || 2*c.Shared > now.Rows()) {
 		message := nearlySame.With("row", c.By == param.ByRow, "shared", c.Shared, "column", c.By)
 		notes = append(notes, problem.Note{Code: warning.UnpairedBaseline, Message: message})
 	}
 	notes = append(notes, baselineOutOfRange(r)...)
 	sameColumns := then.Label == now.Label && then.Weight == now.Weight && then.Counts == now.Counts
 	samePositive := roles.Canonical(then.Positive) == roles.Canonical(now.Positive)
-	if !sameColumns || !samePositive || len(then.ClassNames) != len(now.ClassNames) {
+	isOtherwise := !sameColumns || !samePositive || len(then.ClassNames) != len(now.ClassNames) || then.Chosen.Horizon != now.Chosen.Horizon
+	if isOtherwise && min(now.Rows(), then.Rows()) > 0 {
 		notes = append(notes, problem.Note{Code: warning.BaselineDiffers, Message: otherRoles.With("overview", Overview(then))})
 	}
 	return notes

@@ -37,6 +37,9 @@ func overviewOfMany(d *analysis.Description) i18n.Message {
 		scores = scoresFrom.With("column", d.Header.Name(r.Scores[0]))
 	}
 	size := inClasses.With("cases", howMany(d), "labels", areLabels(d), "k", len(names), "truth", d.Label)
+	if d.Unlabelled > 0 {
+		size = i18n.Sentences(size, i18n.Phrase("{{count .n}} have a label.").With("n", d.Rows()))
+	}
 	return i18n.Sentences(size, scores, verdictColumn(d))
 }
 

@@ -3,6 +3,8 @@ package report
 import (
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/query"
 )
 
 func doubt(kind string, says i18n.Message, shown []string) *Finding {
@@ -47,8 +49,8 @@ func mixedFinding(r *analysis.Results) *Finding {
 	if mixed == nil {
 		return nil
 	}
-	f := doubt("training_rows", mixesSplits.With("n", mixed.Training, "column", mixed.Column), nil)
-	f.Where = mixed.Where
+	f := doubt("training_rows", mixesSplits.With("n", mixed.Training, "column", mixed.Column), query.Changes("where", mixed.Where))
+	f.Offer = i18n.Phrase("Show only the test rows").With()
 	return f
 }
 
@@ -63,12 +65,14 @@ func copiesFinding(r *analysis.Results) *Finding {
 }
 
 var notYetOver = i18n.Phrase("{{percent .share}} of the negatives have a {{quote .column}} below {{exact .median}}, " +
-	"which half of the positives needed. Some may only be unfinished, so judge cases that were all followed equally long.")
+	"which half of the positives needed. Some may only be unfinished, so judge the event by a fixed time.")
 
 func unfinishedFinding(r *analysis.Results) *Finding {
 	if u := r.DataChecks.Unfinished; u != nil {
-		return doubt("unfinished", notYetOver.With("share", u.Share, "column", u.Column, "median", u.Median),
-			inTab("slices", "slice", u.Column))
+		shown := inTab("data", "time", u.Column, "horizon", number.Exact(u.Horizon))
+		f := doubt("unfinished", notYetOver.With("share", u.Share, "column", u.Column, "median", u.Median), shown)
+		f.Offer = i18n.Phrase("Judge it by {{exact .horizon}}").With("horizon", u.Horizon)
+		return f
 	}
 	return nil
 }

@@ -38,15 +38,16 @@ var (
 
 // howMany says how many cases or rows there are, and from how many clusters.
 func howMany(d *analysis.Description) i18n.Message {
+	all := d.Rows() + d.Unlabelled
 	switch {
 	case d.IsClustered():
-		return rowsFrom.With("rows", Rows(d, d.Rows()), "clusters", Clusters(d), "column", d.Cluster.Column)
+		return rowsFrom.With("rows", Rows(d, all), "clusters", Clusters(d), "column", d.Cluster.Column)
 	case d.Chosen.PerCluster != "":
-		return casesFrom.With("cases", casesCounted.With("n", d.Rows()), "rows", Rows(d, d.Cluster.Rows))
+		return casesFrom.With("cases", casesCounted.With("n", all), "rows", Rows(d, d.Cluster.Rows))
 	case d.Weight != "":
-		return Rows(d, d.Rows())
+		return Rows(d, all)
 	}
-	return casesCounted.With("n", d.Rows())
+	return casesCounted.With("n", all)
 }
 
 // design says how the rows count. It is zero if each is one independent case.
@@ -56,6 +57,9 @@ func design(d *analysis.Description) i18n.Message {
 		weights = weightedBy.With("column", d.Weight)
 	} else if d.Counts != "" {
 		weights = countedBy.With("column", d.Counts)
+	}
+	if d.LabelChance != "" {
+		weights = i18n.Sentences(weights, byChances.With("column", d.LabelChance))
 	}
 	if d.Chosen.PerCluster != "" {
 		clusters = Merged(d)
@@ -120,7 +124,7 @@ func RateMethod(p analysis.Point) i18n.Phrase {
 
 // IntervalMethod says how the intervals were made. It is zero if there are none.
 func IntervalMethod(r *analysis.Results) i18n.Message {
-	if !r.Point.HasIntervals() {
+	if !r.Point.HasIntervals() || r.Data.IsBlind() {
 		return i18n.Message{}
 	}
 	cluster := ""

@@ -22,7 +22,7 @@ var (
 func FairSection(l i18n.Reader, r *analysis.Results) Section {
 	s := Section{
 		Title: i18n.T(l, "At the same share flagged"),
-		Says:  []i18n.Message{atSameShare.With("share", r.Point.FlaggedShare(), "model", r.Focus.Name)},
+		Says:  []i18n.Message{atSameShare.With("share", r.Point.Volume().FlaggedShare(), "model", r.Focus.Name)},
 		Table: newTable(i18n.T(l, "Model"), i18n.T(l, "Threshold"), i18n.T(l, "Flagged"), i18n.T(l, "Recall"), i18n.T(l, "Precision")),
 	}
 	if r.FollowsGoal() {
@@ -35,7 +35,7 @@ func FairSection(l i18n.Reader, r *analysis.Results) Section {
 		} else if r.FollowsGoal() && m.Found != nil && !m.Found.Reached {
 			name.Note = i18n.T(l, "falls short of it")
 		}
-		s.Table.add(name, text(number.Exact(p.Threshold)), count(p.Flagged()), rate(l, p.Recall()), rate(l, p.Precision()))
+		s.Table.add(name, text(number.Exact(p.Threshold)), count(p.Volume().Flagged()), rate(l, p.Recall()), rate(l, p.Precision()))
 	}
 	return s
 }

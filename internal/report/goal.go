@@ -86,7 +86,7 @@ func oneThresholdChosen(r *analysis.Results, sought i18n.Message) i18n.Message {
 
 // Caveats lists what a picture of the results must say, so as not to mislead away from its page.
 func Caveats(r *analysis.Results) []i18n.Message {
-	caveats := []i18n.Message{Filter(r.Data), rescoringCaveat(r), targetCaveat(r)}
+	caveats := []i18n.Message{Filter(r.Data), partialCaveat(r), rescoringCaveat(r), targetCaveat(r)}
 	if r.View.Latest {
 		caveats = append(caveats, WhichVersion(r))
 	}

@@ -51,7 +51,7 @@ func NewHistory(l i18n.Reader, history []analysis.Past) History {
 }
 
 func newPastModel(m analysis.ModelSnapshot) PastModel {
-	point := Point{Threshold: &m.Threshold, Cells: Cells(m.Counts), Metrics: Metrics{}, Intervals: Intervals{}}
+	point := Point{Threshold: &m.Threshold, Cells: newCells(m.Counts), Metrics: Metrics{}, Intervals: Intervals{}}
 	for _, d := range metrics.Definitions() {
 		point.add(d, m.Metrics[d.Key])
 	}
@@ -66,9 +66,13 @@ type Trend struct {
 
 // Trends lists the headline, and then the rates at the threshold.
 func Trends(r *analysis.Results) []Trend {
-	trends := []Trend{{r.Headline.Name, func(p analysis.Past) analysis.IntervalEstimate { return p.Headline }}}
+	headline := r.Headline.Name
+	if r.Data.IsBlind() { // a snapshot's is the AUC, which other versions may have
+		headline = "AUC"
+	}
+	trends := []Trend{{headline, func(p analysis.Past) analysis.IntervalEstimate { return p.Headline }}}
 	for _, rate := range r.Rates {
-		if !rate.IgnoresThreshold && rate.Key != "flagged" {
+		if !rate.IgnoresThreshold && (rate.Key != "flagged" || r.Data.IsBlind()) {
 			trends = append(trends, Trend{rate.Name, func(p analysis.Past) analysis.IntervalEstimate {
 				if e, has := p.Rates[rate.Key]; has {
 					return e

@@ -25,10 +25,13 @@ type JSON struct {
 	SkippedRows    []Skip            `json:"skipped_rows" jsonschema_description:"A row with several gaps is counted under each."`
 	SkippedByClass *analysis.ByClass `json:"skipped_by_class,omitzero" jsonschema_description:"With two classes: the skipped rows that have a label."`
 	Filtered       int               `json:"filtered" jsonschema_description:"The rows that the filter left out."`
-	Label          string            `json:"label"`
+	Label          *string           `json:"label" jsonschema:"nullable" jsonschema_description:"Null with label=none."`
 	Positive       *string           `json:"positive,omitzero"`
 	Weight         string            `json:"weight,omitzero"`
 	Counts         string            `json:"counts,omitzero" jsonschema_description:"The column of counts. Every tally is then as if each row were repeated."`
+	LabelChance    string            `json:"label_chance,omitzero"`
+	Time           string            `json:"time,omitzero"`
+	Horizon        float64           `json:"horizon,omitzero"`
 	Amount         string            `json:"amount,omitzero"`
 	Group          string            `json:"group,omitzero"`
 	Cluster        *Cluster          `json:"cluster" jsonschema:"nullable" jsonschema_description:"Null if the rows are taken to be independent."`
@@ -104,7 +107,6 @@ func numbersJSON(l i18n.Reader, r *analysis.Results) (out *JSON, judged any) {
 		Rows:     d.Rows(),
 		Skipped:  d.Skipped,
 		Filtered: d.Filtered,
-		Label:    d.Label,
 		Weight:   d.Weight,
 		Counts:   d.Counts,
 		Amount:   d.Amount,
@@ -112,6 +114,10 @@ func numbersJSON(l i18n.Reader, r *analysis.Results) (out *JSON, judged any) {
 		Format:   d.Header.Reading.Format.In(l),
 		Credit:   d.Credit.In(l),
 	}
+	if !d.Chosen.NoTruth {
+		out.Label = &d.Label
+	}
+	out.LabelChance, out.Time, out.Horizon = d.LabelChance, d.Time, d.Chosen.Horizon
 	out.PerCluster, out.Fold = d.Chosen.PerCluster, d.Fold
 	if d.Cluster != nil {
 		out.Cluster = &Cluster{d.Cluster.Column, d.Cluster.Clusters}
@@ -120,7 +126,7 @@ func numbersJSON(l i18n.Reader, r *analysis.Results) (out *JSON, judged any) {
 		out.SkippedRows = append(out.SkippedRows, Skip{skip.Reason.In(l), skip.Count, skip.Lines})
 	}
 	if r.Baseline != nil {
-		out.Baseline = newBaseline(l, r.Baseline)
+		out.Baseline = newBaseline(l, r)
 	}
 	return out, wordingOf(d).fill(l, out, r)
 }

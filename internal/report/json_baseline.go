@@ -11,6 +11,7 @@ type Baseline struct {
 	Name       string            `json:"name"`
 	Rows       int               `json:"rows"`
 	Models     []BaselineModel   `json:"models" jsonschema_description:"Each model or label that both have. Many classes have none."`
+	KS         *metrics.Value    `json:"ks,omitzero" jsonschema_description:"With two classes: that of the model in focus."`
 	Paired     *bool             `json:"paired,omitzero" jsonschema_description:"With many classes."`
 	Changed    *analysis.Changed `json:"changed,omitzero" jsonschema_description:"With many classes, if paired."`
 	MultiClass *MultiClass       `json:"multiclass,omitzero" jsonschema_description:"As in the baseline's own report."`
@@ -41,8 +42,12 @@ type ThenAndNow struct {
 	Now  Point `json:"now"`
 }
 
-func newBaseline(l i18n.Reader, b *analysis.Baseline) *Baseline {
+func newBaseline(l i18n.Reader, r *analysis.Results) *Baseline {
+	b := r.Baseline
 	out := &Baseline{Name: b.Then.Data.Called(l), Rows: b.Then.Data.Rows()}
+	if change := HeadlineChange(r); change != nil {
+		out.KS = &change.Shift
+	}
 	if !flagsAreAnswers(b.Then) { // the AUC of a confidence would pass for that of the classes
 		out.Models = each(b.Changes, newBaselineModel)
 	}

@@ -28,14 +28,15 @@ func newAverages(c *analysis.Classes) Averages {
 
 // MultiClass is the numbers of many classes.
 type MultiClass struct {
-	Model     string            `json:"model,omitzero" jsonschema_description:"With several models: the one that these numbers are of."`
-	Rivals    []analysis.Rival  `json:"rivals,omitzero"`
-	Classes   []ClassJSON       `json:"classes"`
-	Matrix    multiclass.Matrix `json:"matrix" jsonschema_description:"The truth is in rows."`
-	Amounts   multiclass.Matrix `json:"amounts,omitzero" jsonschema_description:"With amount: its sum in each cell of the matrix."`
-	Abstain   *Abstain          `json:"abstain" jsonschema:"nullable" jsonschema_description:"If it answers only where its confidence is above the threshold. Null without scores."`
-	TunedOn   *AbstainTuned     `json:"tuned_on,omitzero" jsonschema_description:"With tune: the threshold on the rows that chose it."`
-	Intervals Intervals         `json:"intervals" jsonschema_description:"Of accuracy, balanced_accuracy and macro_f1."`
+	Model      string            `json:"model,omitzero" jsonschema_description:"With several models: the one that these numbers are of."`
+	Rivals     []analysis.Rival  `json:"rivals,omitzero"`
+	Classes    []ClassJSON       `json:"classes"`
+	Matrix     multiclass.Matrix `json:"matrix" jsonschema_description:"The truth is in rows."`
+	Amounts    multiclass.Matrix `json:"amounts,omitzero" jsonschema_description:"With amount: its sum in each cell of the matrix."`
+	Abstain    *Abstain          `json:"abstain" jsonschema:"nullable" jsonschema_description:"If it answers only where its confidence is above the threshold. Null without scores."`
+	TunedOn    *AbstainTuned     `json:"tuned_on,omitzero" jsonschema_description:"With tune: the threshold on the rows that chose it."`
+	Intervals  Intervals         `json:"intervals" jsonschema_description:"Of accuracy, balanced_accuracy and macro_f1."`
+	Population *Population       `json:"population,omitzero" jsonschema_description:"If some rows have a score and no label."`
 	Averages
 	Groups  []RateGroup `json:"groups,omitempty"`
 	Slices  []RateSlice `json:"slices,omitempty"`
@@ -74,14 +75,15 @@ func newAbstain(p analysis.Point) Abstain {
 
 func newMultiClass(l i18n.Reader, r *analysis.Results) *MultiClass {
 	m := &MultiClass{
-		Classes:   each(r.Classes.Each, func(c analysis.Class) ClassJSON { return newClass(c, &r.View) }),
-		Intervals: overallIntervals(r),
-		Matrix:    r.Confusion.Matrix,
-		Amounts:   r.Confusion.Amounts,
-		Averages:  newAverages(r.Classes),
-		Groups:    newRateGroups(l, r.Focus.Groups, r.Rates),
-		Slices:    newRateSlices(l, r),
-		Figures:   Figures{},
+		Classes:    each(r.Classes.Each, func(c analysis.Class) ClassJSON { return newClass(c, &r.View) }),
+		Intervals:  overallIntervals(r),
+		Matrix:     r.Confusion.Matrix,
+		Amounts:    r.Confusion.Amounts,
+		Averages:   newAverages(r.Classes),
+		Groups:     newRateGroups(l, r.Focus.Groups, r.Rates),
+		Slices:     newRateSlices(l, r),
+		Population: newPopulation(r.Focus.Population),
+		Figures:    Figures{},
 	}
 	for _, f := range r.Confusion.Figures {
 		m.Figures[f.Key] = f.Value
@@ -121,9 +123,10 @@ type Label struct {
 	AUC              metrics.Value `json:"auc"`
 	AveragePrecision metrics.Value `json:"average_precision"`
 	ClassIntervals
-	Point   Point    `json:"point"`
-	TunedOn *TunedOn `json:"tuned_on,omitzero" jsonschema_description:"With tune: the threshold on the rows that chose it."`
-	Groups  []Group  `json:"groups,omitempty"`
+	Point      Point       `json:"point"`
+	Population *Population `json:"population,omitzero" jsonschema_description:"If some rows have a score and no label."`
+	TunedOn    *TunedOn    `json:"tuned_on,omitzero" jsonschema_description:"With tune: the threshold on the rows that chose it."`
+	Groups     []Group     `json:"groups,omitempty"`
 }
 
 func (l Label) className() string { return l.Name }
@@ -137,6 +140,7 @@ func newMultiLabel(l i18n.Reader, r *analysis.Results) *MultiLabel {
 			AUC:              m.AUC.Value,
 			AveragePrecision: m.Summary.AveragePrecision,
 			Point:            NewPoint(m.Point),
+			Population:       newPopulation(m.Population),
 			TunedOn:          newTunedOn(m.Tuned),
 			Groups:           newGroups(l, m.Groups),
 		}

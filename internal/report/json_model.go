@@ -24,6 +24,7 @@ type ModelJSON struct {
 	Brier             metrics.Value       `json:"brier"`
 	LogLoss           metrics.Value       `json:"log_loss"`
 	Point             Point               `json:"point"`
+	Population        *Population         `json:"population,omitzero" jsonschema_description:"If some rows have a score and no label."`
 	Rule              Rule                `json:"rule"`
 	Zones             *analysis.Zones     `json:"zones,omitzero" jsonschema_description:"With two thresholds."`
 	SameShare         *Point              `json:"same_share,omitzero" jsonschema_description:"For a rival: where it flags as many cases as the model in focus."`
@@ -70,6 +71,7 @@ func newModel(l i18n.Reader, r *analysis.Results, m *analysis.Model) ModelJSON {
 		Brier:             m.Calibration.Brier,
 		LogLoss:           m.Calibration.LogLoss,
 		Point:             NewPoint(m.Point),
+		Population:        newPopulation(m.Population),
 		Rule:              RuleOf(l, r, m),
 		Zones:             m.Zones,
 		Bands:             newBands(m),
@@ -113,12 +115,37 @@ type Point struct {
 	Metrics      Metrics        `json:",embed"`
 }
 
-// Cells is a confusion matrix. With weights, each is a sum of weights.
+// Cells is a confusion matrix. With weights, each is a sum of weights. One is null if it has cases whose truth nothing tells.
 type Cells struct {
-	TP float64 `json:"tp"`
-	FP float64 `json:"fp"`
-	FN float64 `json:"fn"`
-	TN float64 `json:"tn"`
+	TP metrics.Value `json:"tp"`
+	FP metrics.Value `json:"fp"`
+	FN metrics.Value `json:"fn"`
+	TN metrics.Value `json:"tn"`
+}
+
+func newCells(c metrics.Counts) Cells {
+	return Cells{metrics.Value(c.TP), metrics.Value(c.FP), metrics.Value(c.FN), metrics.Value(c.TN)}
+}
+
+// Population is all the rows that have a score, with a label or not.
+type Population struct {
+	Rows          int               `json:"rows"`
+	Labelled      int               `json:"labelled"`
+	Flagged       float64           `json:"flagged"`
+	PositiveShare metrics.Value     `json:"positive_share" jsonschema_description:"From the scores of all and the labels of some."`
+	Interval      *metrics.Interval `json:"positive_share_ci"`
+	AgainstFirst  *Difference       `json:"against_first,omitzero" jsonschema_description:"For a slice's later groups: their positive_share less the first's."`
+}
+
+func newPopulation(p *analysis.Population) *Population {
+	if p == nil {
+		return nil
+	}
+	out := &Population{p.Rows, p.Labelled, p.Flagged, p.PositiveShare.Value, p.PositiveShare.Interval, nil}
+	if gap := p.AgainstFirst; gap != nil {
+		out.AgainstFirst = &Difference{gap.Value, gap.Interval}
+	}
+	return out
 }
 
 // AtPrevalence is what to expect where another share of the cases is positive.
@@ -134,7 +161,10 @@ type AtPrevalence struct {
 
 // NewPoint computes every metric of a point.
 func NewPoint(p analysis.Point) Point {
-	point := Point{Cells: Cells(p.Counts), Amounts: (*Cells)(p.Amounts), Intervals: Intervals{}, Metrics: Metrics{}}
+	point := Point{Cells: newCells(p.Counts), Intervals: Intervals{}, Metrics: Metrics{}}
+	if p.Amounts != nil {
+		point.Amounts = new(newCells(*p.Amounts))
+	}
 	if !math.IsNaN(p.Threshold) {
 		point.Threshold = &p.Threshold
 	}
@@ -191,7 +221,7 @@ type Comparison struct {
 	AveragePrecision Difference        `json:"average_precision"`
 }
 
-// Difference is one model's value less another's.
+// Difference is one value less another.
 type Difference struct {
 	Difference metrics.Value     `json:"difference"`
 	Interval   *metrics.Interval `json:"ci"`

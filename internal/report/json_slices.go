@@ -14,10 +14,12 @@ type Group struct {
 	AUC         metrics.Value     `json:"auc"`
 	AUCInterval *metrics.Interval `json:"auc_ci"`
 	Point       Point             `json:"point"`
+	Population  *Population       `json:"population,omitzero" jsonschema_description:"If some rows have a score and no label."`
 }
 
 func newGroup(l i18n.Reader, g analysis.Group) Group {
-	return Group{g.Name.In(l), g.Size[analysis.Positive], g.Size[analysis.Negative], g.AUC.Value, g.AUC.Interval, NewPoint(g.Point)}
+	return Group{g.Name.In(l), g.Size[analysis.Positive], g.Size[analysis.Negative], g.AUC.Value, g.AUC.Interval, NewPoint(g.Point),
+		newPopulation(g.Population)}
 }
 
 func newGroups(l i18n.Reader, groups []analysis.Group) []Group {
@@ -55,6 +57,9 @@ type SliceGroup struct {
 	Selector
 }
 
+func (s Slice) className() string      { return s.Column }
+func (g SliceGroup) className() string { return g.Name }
+
 // Gaps has, for each rate, the largest gap between two groups that are large enough, or null.
 type Gaps map[string]*Gap
 
@@ -90,8 +95,9 @@ type RateSlice struct {
 
 // RateGroup is one of them.
 type RateGroup struct {
-	Name  string  `json:"name"`
-	Cases float64 `json:"cases"`
+	Name       string      `json:"name"`
+	Cases      float64     `json:"cases"`
+	Population *Population `json:"population,omitzero" jsonschema_description:"If some rows have a score and no label."`
 	Selector
 	Rates Rates `json:",embed"`
 }
@@ -103,9 +109,9 @@ func newRateGroups(l i18n.Reader, groups []analysis.Group, rates []analysis.Rate
 	return each(groups, func(g analysis.Group) RateGroup {
 		values := Rates{}
 		for _, rate := range rates {
-			values[rate.Key] = rate.Value(g.Point.Counts)
+			values[rate.Key] = rate.Value(g.Point)
 		}
-		return RateGroup{g.Name.In(l), g.Cases, newSelector(g, rates), values}
+		return RateGroup{g.Name.In(l), g.Cases, newPopulation(g.Population), newSelector(g, rates), values}
 	})
 }
 

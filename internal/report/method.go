@@ -26,9 +26,14 @@ var (
 // Method says how the numbers were made.
 func Method(r *analysis.Results) []i18n.Message {
 	d := r.Data
+	var areas i18n.Message
+	if !d.IsBlind() {
+		areas = methodAreas.With()
+	}
 	method := []i18n.Message{
 		methodRows.With("format", d.Header.Reading.Format, "used", d.Rows(), "filtered", d.Filtered, "skipped", d.Skipped),
-		methodAreas.With(),
+		PartialMethod(r, func() string { return "(Uno and others, 2007)" }),
+		areas,
 		Goal(r),
 		RuleMethod(r),
 		IntervalMethod(r),

@@ -22,7 +22,7 @@ var (
 func Money(r *analysis.Results) i18n.Message {
 	p := r.Overall()
 	a := p.Amounts
-	if a == nil {
+	if a == nil || r.Data.IsBlind() {
 		return i18n.Message{}
 	}
 	if flagsAreAnswers(r) {

@@ -87,8 +87,9 @@ func (n Numbers) addBaseline(r *analysis.Results, b *Baseline, own map[string]me
 	}
 }
 
-func namesRival(rule string) bool {
-	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(rule)), analysis.Against)
+// starting returns the test of whether a rule's name starts so.
+func starting(prefix string) func(rule string) bool {
+	return func(rule string) bool { return strings.HasPrefix(strings.ToLower(strings.TrimSpace(rule)), prefix) }
 }
 
 // collect names each number within a part of the JSON. Those within a null are there, but not defined.
@@ -152,13 +153,16 @@ func members(v reflect.Value) (all Object) {
 
 var (
 	impliedSection = regexp.MustCompile(`^\.?(?:multiclass\.|multilabel\.)?`)
-	impliedPoint   = regexp.MustCompile(`^((?:baseline\.)?(?:labels\..*\.)?)point\.`)
+	impliedPoint   = regexp.MustCompile(`^((?:baseline\.)?(?:labels\..*\.|slices\..*\.)?)point\.`)
+	impliedGroups  = regexp.MustCompile(`^(slices\..*?\.)groups\.`)
 )
 
 // shortName drops the parts of a number's name that go without saying.
 func shortName(path string) string {
 	path = impliedSection.ReplaceAllString(strings.ToLower(path), "")
-	return impliedPoint.ReplaceAllString(path, "$1")
+	path = strings.Replace(path, "population.positive_share", "positive_share", 1)
+	path = strings.Replace(path, "population.against_first", "against_first", 1)
+	return impliedPoint.ReplaceAllString(impliedGroups.ReplaceAllString(path, "$1"), "$1")
 }
 
 // names lists the numbers, the shortest paths first.

@@ -120,6 +120,8 @@ var (
 		"No threshold gives {{if .answers}}the answers{{else}}{{quote .model}}{{end}} {{.rate}} of {{exact .target}}. "+
 			"The nearest is {{rate .nearest}}, at threshold {{exact .threshold}}. "+
 			"{{if .unscored}}No threshold moves the cases that have no score. {{end}}Loosen the target, or try another model.")
+	beyondLabels = problem.Define(problem.UnreachableTarget,
+		"That goal depends on cases of {{quote .model}} whose truth nothing tells. Label some of those, or choose a review budget.")
 	overBudget = problem.Define(problem.UnreachableTarget,
 		"The cases that {{quote .model}} has no score for are over the budget by themselves. Raise it, or count them as cleared.")
 	notSure = problem.Define(problem.UnreachableTarget,
@@ -143,6 +145,8 @@ func Unreached(r *analysis.Results, m *analysis.Model, f *analysis.Found) *probl
 	about := []any{"answers", flagsAreAnswers(r), "model", m.Name, "rate", rateNoun(r, g.Aim), "target", tidy(g.Target), "threshold",
 		f.Threshold}
 	switch {
+	case f.IsUnknown:
+		return beyondLabels.With("model", m.Name).Ask(parameter)
 	case g.Aim.Rate() == "":
 		return overBudget.With("model", m.Name).Ask(parameter)
 	case f.NotSure == nil:
@@ -199,6 +203,8 @@ func targetCaveat(r *analysis.Results) i18n.Message {
 	for _, found := range goalsInForce(r, r.Focus) {
 		switch {
 		case found.Reached || !r.HasOneThreshold():
+		case found.IsUnknown:
+			return i18n.Phrase("The goal needs more labels, so this threshold does not serve it.").With()
 		case found.NotSure != nil:
 			return i18n.Phrase("Too few cases to promise the target on new ones.").With()
 		case found.Goal.Aim.Rate() == "":

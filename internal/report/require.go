@@ -33,8 +33,8 @@ var (
 		"{{.parameter}} must be a name, one of >= > <= < = !=, and a number, such as auc>=0.9; not {{quote .given}}. "+
 			"In a shell, put it in quotation marks.")
 	noSuchNumber = problem.Define(problem.BadParameter, "The rule {{quote .rule}} names no number of the report. "+
-		"Name one as its JSON does: auc, recall, fpr, tp, auc_ci.low, amounts.fn, auc_difference, recall_difference_ci.low "+
-		"or against.MODEL.auc_difference; "+
+		"Name one as its JSON does: auc, recall, fpr, tp, auc_ci.low, amounts.fn, auc_difference, recall_difference_ci.low, "+
+		"against.MODEL.auc_difference or slices.COLUMN.GROUP.recall; "+
 		"with many classes, accuracy, macro.f1 or classes.NAME.recall.")
 	needsBaseline = problem.Define(problem.BadParameter,
 		"The rule {{quote .rule}} needs a baseline to compare with. Give one, or drop the rule.")
@@ -78,7 +78,7 @@ func (n Numbers) Check(rule string) (Requirement, error) {
 	if isKnown {
 		return Requirement{Rule: rule, Value: value, Met: holds(value, operator, bound), bound: bound}, nil
 	}
-	isOfBaseline := strings.HasPrefix(name, "baseline.") || strings.Contains(name, differenceSuffix) && !namesRival(name)
+	isOfBaseline := strings.HasPrefix(name, "baseline.") || strings.Contains(name, differenceSuffix) && !starting(analysis.Against)(name)
 	if isOfBaseline && !n.hasBaseline {
 		return Requirement{}, needsBaseline.With("rule", rule).Ask("require")
 	}

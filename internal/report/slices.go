@@ -34,7 +34,7 @@ func SliceFinding(s *analysis.Slice, rate analysis.Rate) i18n.Message {
 		return noGap.With("column", s.Asked.Column, "few", analysis.FewCases, "cases", rate.Of, "rate", rate.Noun)
 	}
 	return runsFrom.With(
-		"column", s.Asked.Column, "rate", rate.Noun, "overall", rate.Value(s.Overall.Counts),
+		"column", s.Asked.Column, "rate", rate.Noun, "overall", rate.Value(s.Overall),
 		"low", gap.Low, "lowest", gap.Lowest.Name,
 		"high", gap.High, "highest", gap.Highest.Name,
 	)
@@ -77,7 +77,7 @@ func GroupSection(l i18n.Reader, r *analysis.Results, column string, groups []an
 	wordingOf(r.Data).groupColumns(l, &s.Table, groups)
 	for _, one := range r.Rates {
 		s.Table.addColumn(Column{Name: one.Name.In(l)}, func(i int) Cell {
-			cell := rate(l, one.Value(groups[i].Point.Counts))
+			cell := rate(l, one.Value(groups[i].Point))
 			if one.TooSmall(groups[i]) {
 				cell.Text = TooSmallMark + cell.Text
 				s.Says = []i18n.Message{WhyMarked}
@@ -113,6 +113,9 @@ func groupSections(l i18n.Reader, r *analysis.Results) (sections []Section) {
 			s = titled(s, r.Focus, slice.Asked.Column)
 		}
 		sections = append(sections, s)
+		if shares := ShareSection(l, r, slice); len(shares.Table.Rows) > 0 {
+			sections = append(sections, shares)
+		}
 	}
 	return sections
 }

@@ -28,15 +28,15 @@ type Finding struct {
 	Says    i18n.Message
 	// Shown is the changes that open the view which shows it: name, value, name, value …
 	Shown []string
-	// Where, unless nil, is that view's filter.
-	Where []string
+	// Offer, unless zero, words those changes where they do more than show it.
+	Offer i18n.Message
 }
 
 // checks lists what a summary looks at. Among findings of one gravity, the earlier comes first.
 // Each gives nil if it has nothing to say, or if the results lack what it needs.
 var checks = []func(*analysis.Results) *Finding{
-	leakFinding, overlapFinding, mixedFinding, copiesFinding, unfinishedFinding, idleFinding,
-	qualityFinding, confusionFinding, rivalFinding, ClassRivalFinding, spotFinding, changeFinding, calibrationFinding,
+	selectionFinding, leakFinding, overlapFinding, mixedFinding, copiesFinding, unfinishedFinding, idleFinding,
+	qualityFinding, shareFinding, confusionFinding, rivalFinding, ClassRivalFinding, spotFinding, changeFinding, calibrationFinding,
 }
 
 const quality = "quality"
@@ -178,14 +178,16 @@ func spotFinding(r *analysis.Results) *Finding {
 }
 
 var (
-	changedFrom = i18n.Phrase("From {{.from}} on, {{.what}} is {{rate .after}}, against {{rate .before}} before.")
-	steady      = i18n.Phrase("Nothing shows that it has changed over the dates in {{quote .column}}.")
+	changedFrom  = i18n.Phrase("From {{.from}} on, {{.what}} is {{rate .after}}, against {{rate .before}} before.")
+	steadyVolume = i18n.Phrase("Nothing shows that the share flagged has changed over the dates in {{quote .column}}. " +
+		"There are too few labels to tell whether its mistakes have.")
+	steady = i18n.Phrase("Nothing shows that it has changed over the dates in {{quote .column}}.")
 )
 
 func changeFinding(r *analysis.Results) *Finding {
 	if HasBaseline(r) {
 		f := &Finding{Kind: "change", Says: i18n.Sentences(BaselineFinding(r), ChangedCases(r)), Shown: inTab("baseline")}
-		if test := r.Baseline.Headline; test != nil && test.P <= significance && test.Difference.Value < 0 {
+		if test := r.Baseline.Headline; test != nil && test.P <= significance && (test.Difference.Value < 0 || r.Baseline.IsBlind(r)) {
 			f.Gravity = Flaw
 		}
 		return f
@@ -195,6 +197,9 @@ func changeFinding(r *analysis.Results) *Finding {
 		return nil
 	}
 	f := &Finding{Kind: "change", Says: steady.With("column", t.Column), Shown: inTab("slices", "slice", t.Column, "rate", t.RateKey)}
+	if t.OnlyVolume {
+		f.Says = steadyVolume.With("column", t.Column)
+	}
 	if t.What != "" {
 		f.Says, f.Gravity = changedFrom.With("from", t.From, "what", t.What, "before", t.Before, "after", t.After), Flaw
 	}
@@ -229,12 +234,12 @@ var flagsAlike = i18n.Phrase("The threshold {{exact .threshold}} flags {{if .all
 	"since the scores run from {{.lowest}} to {{.highest}}.")
 
 func idleFinding(r *analysis.Results) *Finding {
-	p := r.Point
+	p := r.Point.Volume()
 	if r.Classes != nil || p.Flagged() > 0 && p.Flagged() < p.Total() {
 		return nil
 	}
 	lowest, highest := r.Focus.Range()
-	says := flagsAlike.With("threshold", p.Threshold, "all", p.Flagged() > 0,
+	says := flagsAlike.With("threshold", r.Point.Threshold, "all", p.Flagged() > 0,
 		"lowest", number.Short(lowest, 3), "highest", number.Short(highest, 3))
 	return &Finding{Kind: "idle", Gravity: Doubt, Says: says, Shown: inTab("cut", "best", string(metrics.BestYouden), "threshold", "")}
 }

@@ -46,6 +46,9 @@ func wordingOf(d *analysis.Description) wording {
 	case param.MultiLabel:
 		return manyLabels{}
 	}
+	if d.IsBlind() {
+		return blind{}
+	}
 	return twoClasses{}
 }
 

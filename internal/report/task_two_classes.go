@@ -14,7 +14,9 @@ import (
 type twoClasses struct{}
 
 var (
-	sizes         = i18n.Phrase("{{.cases}}: {{count .positives}} positive, {{count .negatives}} negative.")
+	sizes       = i18n.Phrase("{{.cases}}: {{count .positives}} positive, {{count .negatives}} negative.")
+	sizesOfSome = i18n.Phrase("{{.cases}}, {{if .known}}{{count .known}} with a known truth: {{count .positives}} positive, " +
+		"{{count .negatives}} negative{{else}}none with a label{{end}}.")
 	positiveMeans = i18n.Phrase("Positive means {{quote .positive}} in column {{quote .label}}.")
 	levelsAre     = i18n.Phrase("The scores are words. They were numbered from 1 in this order, the least positive first: {{list .levels}}.")
 )
@@ -22,8 +24,13 @@ var (
 func (twoClasses) overview(d *analysis.Description) i18n.Message {
 	positives, negatives := d.Size[analysis.Positive], d.Size[analysis.Negative]
 	parts := []i18n.Message{sizes.With("cases", howMany(d), "positives", positives, "negatives", negatives)}
-	if d.Label != "" {
-		parts = append(parts, positiveMeans.With("positive", d.Positive, "label", d.Label))
+	if d.Unlabelled > 0 {
+		parts[0] = sizesOfSome.With("cases", howMany(d), "known", d.Rows(), "positives", positives, "negatives", negatives)
+	}
+	if d.Label != "" && d.Positive != "" {
+		parts = append(parts, positiveMeans.With("positive", d.Positive, "label", d.Label), horizon(d))
+	}
+	if d.Label != "" || d.Chosen.NoTruth {
 		if len(d.Chosen.Scores) == 1 {
 			parts = append(parts, scoresFrom.With("column", d.Models[0].Column))
 		}
@@ -38,9 +45,15 @@ func (twoClasses) overview(d *analysis.Description) i18n.Message {
 var flags = i18n.Phrase("Flags {{count .flagged}} of {{count .total}}: catches {{percent .recall}} of positives, " +
 	"with {{count .n}} false {{if one .n}}alarm{{else}}alarms{{end}}.")
 
+var flagsAmongAll = i18n.Phrase("Flags {{count .flagged}} of {{count .total}}: catches about {{percent .recall}} of positives, " +
+	"at a precision of {{percent .precision}}.")
+
 // Flags says what a point of two classes does.
 func Flags(p analysis.Point) i18n.Message {
-	return flags.With("flagged", p.Flagged(), "total", p.Total(), "recall", p.Recall(), "n", p.FP)
+	if all := p.All; all != nil && p.Precision().Defined() {
+		return flagsAmongAll.With("flagged", all.Flagged(), "total", all.Total(), "recall", p.Recall(), "precision", p.Precision())
+	}
+	return flags.With("flagged", p.Volume().Flagged(), "total", p.Volume().Total(), "recall", p.Recall(), "n", p.FP)
 }
 
 func (twoClasses) sentence(r *analysis.Results) i18n.Message {

@@ -27,7 +27,7 @@ type Topics = []*Topic
 
 // wholeTopics lists those that a report may have, in its order.
 var wholeTopics = Topics{
-	WithRequirements, WithBaseline, withNumbers, withZones, withBands, withCutoffs, withComparisons, withTuning,
+	WithRequirements, WithBaseline, withNumbers, withPopulation, withZones, withBands, withCutoffs, withComparisons, withTuning,
 	WithWeakSpots, WithSlices, WithBootstrap, WithCases,
 }
 
@@ -50,7 +50,9 @@ var (
 		asked: func(v *param.View) bool { return len(v.Require) > 0 },
 		moreNeeds: func(d *analysis.Description, v *param.View) analysis.Needs {
 			needs := modelNeeds(d, v) | analysis.NeedBaseline | analysis.NeedDifferences
-			return onlyIf(len(v.Require) > 0, needs|onlyIf(slices.ContainsFunc(v.Require, namesRival), analysis.NeedRivals))
+			needs |= onlyIf(slices.ContainsFunc(v.Require, starting(analysis.Against)), analysis.NeedRivals)
+			needs |= onlyIf(slices.ContainsFunc(v.Require, starting("slices.")), analysis.NeedSlices)
+			return onlyIf(len(v.Require) > 0, needs)
 		},
 		sections: requirementsSections,
 	}
@@ -82,6 +84,7 @@ var (
 		sections: func(l i18n.Reader, r *Report) []Section { return wordingOf(r.Data).sections(l, r.Results) },
 	}
 	withComparisons = &Topic{needs: analysis.NeedComparisons, sections: comparisonSections}
+	withPopulation  = &Topic{sections: sectionIf(IsMuchUnlabelled, PopulationSection)}
 	withZones       = &Topic{sections: sectionIf(func(r *analysis.Results) bool { return r.Focus.Zones != nil }, ZonesSection)}
 	withBands       = &Topic{sections: sectionIf(func(r *analysis.Results) bool { return r.View.HasBands }, BandsSection)}
 	withCutoffs     = &Topic{sections: sectionIf(func(r *analysis.Results) bool { return len(r.View.Cutoffs) > 0 }, cutoffsSection)}

@@ -17,7 +17,7 @@ func notes(r *analysis.Results) (notes []problem.Note) {
 	for _, m := range r.Models {
 		notes = append(notes, unevenSkips(m)...)
 	}
-	notes = slices.Concat(notes, readingNotes(r.Data), r.View.Repeated, designNotes(r))
+	notes = slices.Concat(partialNotes(r), notes, readingNotes(r.Data), r.View.Repeated, designNotes(r))
 	return slices.Concat(notes, tuningNotes(r), budgetNotes(r), wordingOf(r.Data).warnings(r))
 }
 
@@ -171,10 +171,16 @@ func tuningNotes(r *analysis.Results) (notes []problem.Note) {
 }
 
 func readingNotes(d *analysis.Description) []problem.Note {
-	if len(d.Skips) == 0 {
+	const oneIn = 5 // with more, it is no slip, and the overview says it
+	isByDesign := d.Skipped == d.Unlabelled && (d.IsBlind() || d.Lost == d.Skipped || oneIn*d.Unlabelled > d.Rows()+d.Unlabelled)
+	if len(d.Skips) == 0 || isByDesign {
 		return d.Notes
 	}
-	return append(note(warning.SkippedRows, i18n.Sentences(describeSkips(d), skipsByClass(d))), d.Notes...)
+	var stillCounted i18n.Message
+	if d.Unlabelled > 0 {
+		stillCounted = i18n.Phrase("Those that lack only a label still count among the cases flagged.").With()
+	}
+	return append(note(warning.SkippedRows, i18n.Sentences(describeSkips(d), skipsByClass(d), stillCounted)), d.Notes...)
 }
 
 // newNotes gives what reading another dataset found, and reading the first did not. Where says which that other is.

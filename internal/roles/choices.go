@@ -101,7 +101,7 @@ func (r Roles) Describing(t *table.Header, saved Roles) []table.Info {
 		// A shop's id, which few values share among many rows, is a category like any other.
 		isID := c.saysID() && !c.isDate() && (c.Distinct == 0 || 2*c.Distinct > t.Rows)
 		return c.Position == r.Label || c.Position == saved.Label || c.Position == r.ModelColumn || c.Position == r.Counts || isOutput || isID ||
-			c.Missing == t.Rows
+			c.Position == r.LabelChance || c.Position == r.Time || c.Missing == t.Rows
 	})
 }
 

@@ -11,6 +11,9 @@ import (
 // NoColumn is the cluster or the fold of roles that say there is none. With 0, one is sought by its name.
 const NoColumn = -1
 
+// These head the columns of a draw of cases to label, by which it is known when it comes back as a truth file.
+const ChanceColumn, LineColumn = "label_chance", "line"
+
 var (
 	// unitWords name what several rows may be of.
 	unitWords = vocab("patient subject participant person user customer client account speaker student household " +
@@ -138,13 +141,17 @@ func (r *Roles) takeDesign(t *table.Header, c param.Choice) error {
 	return nil
 }
 
-// takeSamplingWeight uses a column whose name can mean nothing else.
-func (g *Guess) takeSamplingWeight(choice param.Choice) {
-	named := g.where(func(c *column) bool {
+// takeSamplingColumns uses those whose names can mean nothing else.
+func (g *Guess) takeSamplingColumns(choice param.Choice) {
+	weights := g.where(func(c *column) bool {
 		return c.mostlyNumeric() && slices.Contains(samplingWeight, strings.Join(c.words, " "))
 	})
-	if choice.Weight == "" && g.Counts == 0 && len(named) > 0 {
-		g.Weight = named[0].Position
+	if choice.Weight == "" && g.Counts == 0 && len(weights) > 0 {
+		g.Weight = weights[0].Position
+	}
+	chances := g.where(func(c *column) bool { return slices.Equal(c.words, words(ChanceColumn)) })
+	if choice.LabelChance == "" && len(chances) > 0 {
+		g.LabelChance = chances[0].Position
 	}
 }
 

@@ -91,9 +91,10 @@ func NewGuess(top Top, choice param.Choice) (g *Guess, err error) {
 	g.predictions = filter(g.columns, func(c *column) bool { return !c.fractional() && c.saysPrediction() })
 	g.predictions = g.predictions[:min(len(g.predictions), mostTries)]
 	g.Roles, err = g.With(top.Table, choice)
-	g.takeSamplingWeight(choice)
+	g.takeSamplingColumns(choice)
 	g.manyAsked = choice.Task == param.MultiClass || choice.Task == param.MultiLabel
-	if !top.OneClass && (err == nil || tooManyModels.Is(err) || idleLevels.Is(err)) {
+	hasTruth := !top.OneClass && !g.NoTruth
+	if hasTruth && (err == nil || tooManyModels.Is(err) || idleLevels.Is(err)) {
 		if took, question := g.takeMany(choice); took || question != nil {
 			g.noteTheRest(choice)
 			return g, question
@@ -102,7 +103,7 @@ func NewGuess(top Top, choice param.Choice) (g *Guess, err error) {
 	if err != nil {
 		return g, err
 	}
-	if !top.OneClass && g.Label == 0 && (top.TruthFrom > 0 || !g.takeTwoLists()) {
+	if hasTruth && g.Label == 0 && (top.TruthFrom > 0 || !g.takeTwoLists()) {
 		err = g.guessLabel()
 	}
 	if err == nil && choice.Label == "" {

@@ -33,6 +33,14 @@ type Roles struct {
 	SkipInvalid  bool     `json:"skip_invalid,omitempty"`
 	RankCensored bool     `json:"rank_censored,omitempty"`
 
+	// NoTruth means that there is no label column, and that none is to be sought.
+	NoTruth bool `json:"no_truth,omitempty"`
+	// Unlabelled and Horizon are as in a choice.
+	Unlabelled  string  `json:"unlabelled,omitempty"`
+	LabelChance int     `json:"label_chance,omitempty"`
+	Time        int     `json:"time,omitempty"`
+	Horizon     float64 `json:"horizon,omitempty"`
+
 	Dates table.DateOrder `json:"dates,omitempty"`
 	// MissingAs is empty if a case with no score is skipped, and otherwise as in a choice.
 	MissingAs string `json:"missing_as,omitempty"`
@@ -103,6 +111,8 @@ var Single = []Role{
 	{"counts", func(r *Roles) *int { return &r.Counts }, func(c *param.Choice) *string { return &c.Counts }, true},
 	{"amount", func(r *Roles) *int { return &r.Amount }, func(c *param.Choice) *string { return &c.Amount }, true},
 	{"group", func(r *Roles) *int { return &r.Group }, func(c *param.Choice) *string { return &c.Group }, true},
+	{"label_chance", func(r *Roles) *int { return &r.LabelChance }, func(c *param.Choice) *string { return &c.LabelChance }, true},
+	{"time", func(r *Roles) *int { return &r.Time }, func(c *param.Choice) *string { return &c.Time }, true},
 }
 
 // Member is a column of a family. It may not have been kept.
@@ -174,6 +184,8 @@ var (
 		"A row can have a weight or stand for a number of cases, but not both. Choose one of them.")
 	idleLevels = problem.Define(problem.BadParameter,
 		"{{.parameter}} orders a score that is text, but every chosen score holds numbers. Leave it out.")
+	manyNeedTruth = problem.Define(problem.BadParameter,
+		"Many classes or labels need some true labels. Without any, read the file as two classes, and choose one class’s score.")
 	levelTwice = problem.Define(problem.BadParameter, "{{.parameter}} has {{quote .level}} twice. Give each value once.")
 )
 
@@ -191,12 +203,19 @@ func (r Roles) With(t *table.Table, c param.Choice) (Roles, error) {
 			continue
 		}
 		position, err := t.Find(role.Option, wanted)
-		if err != nil && (wanted != param.None || role.Option == "label") {
+		if err != nil && wanted != param.None {
 			return r, err
 		}
 		*role.Column(&r) = position
 		r.forget(role.Option)
 	}
+	if c.Label != "" {
+		r.NoTruth = r.Label == 0
+	}
+	if c.Time != "" && r.Time != before.Time {
+		r.Horizon = 0
+	}
+	r.Horizon, r.Unlabelled = cmp.Or(c.Horizon, r.Horizon), cmp.Or(c.Unlabelled, r.Unlabelled)
 	if r.Verdict != before.Verdict {
 		r.Rivals = nil
 	}
@@ -234,6 +253,9 @@ func (r Roles) With(t *table.Table, c param.Choice) (Roles, error) {
 	}
 	if c.Missing == param.MissingFlag || c.Missing == param.MissingClear {
 		r.MissingAs = c.Missing
+	}
+	if r.NoTruth && (r.Task != "" || c.Task == param.MultiClass || c.Task == param.MultiLabel) {
+		return r, manyNeedTruth.With().Ask("task", string(param.Binary))
 	}
 	if r.Task != "" {
 		if err := r.narrow(t, c); err != nil || r.Task != "" {

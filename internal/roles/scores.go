@@ -186,6 +186,9 @@ func (g *Guess) numericColumns() []*column {
 		return !g.top.inTruth(c) && c.mostlyNumeric() && !c.saysBookkeeping() && !c.looksLikeTime() && (c.Type == table.Number || c.texts > 0) &&
 			(!c.saysWeight() || len(c.words) == 1) && (c.truthStrength() == 0 && !c.saysStack() || c.fractional())
 	})
+	if label := g.at(g.Label); label != nil {
+		numeric = preferring(numeric, func(c *column) bool { return !SaysFollowUp(c.Name, label.Name) })
+	}
 	unindexed := filter(numeric, func(c *column) bool { return !c.isIndex(g.top.HasHeader) })
 	if len(unindexed) > 0 || g.top.HasHeader && len(g.columns) > 2 {
 		return unindexed

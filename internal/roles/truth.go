@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
 )
@@ -56,6 +57,10 @@ func (g *Guess) isPredicted(c *column) bool {
 func (g *Guess) pickLabel(possible []*column) error {
 	if len(possible) == 1 && g.top.TruthFrom > 0 {
 		g.Label = possible[0].Position
+		return nil
+	}
+	if events := filter(possible, func(c *column) bool { return eventWords.in(c.words) && !slices.Contains(c.words, "censored") }); g.Time != 0 && len(events) == 1 {
+		g.Label = events[0].Position // even with a third value, which is then refused as a competing event
 		return nil
 	}
 	twoValued := filter(possible, func(c *column) bool { return len(c.values) == 2 })
@@ -166,5 +171,5 @@ func (g *Guess) takePositiveFromScores() {
 }
 
 func (g *Guess) askLabel(why i18n.Message) *problem.Error {
-	return whichLabel.With("why", why).Ask("label", LabelChoices(&g.top.Header)...)
+	return whichLabel.With("why", why).Ask("label", append(LabelChoices(&g.top.Header), param.None)...)
 }

@@ -27,6 +27,9 @@ var all = map[string]func() *dataset.Source{
 	examples.Coins:        once(coins),
 	examples.Tickets:      once(tickets),
 	examples.Clinic:       once(clinic),
+	examples.Alerts:       once(alerts),
+	examples.Judge:        once(judge),
+	examples.Cohort:       once(cohort),
 }
 
 // Files has the text of each sample that can be downloaded, by its file's name.
@@ -35,6 +38,9 @@ var Files = map[string]func() string{
 	examples.FraudFile:   FraudCSV,
 	examples.TicketsFile: TicketsCSV,
 	examples.ClinicFile:  ClinicCSV,
+	examples.AlertsFile:  AlertsCSV,
+	examples.JudgeFile:   JudgeCSV,
+	examples.CohortFile:  CohortCSV,
 }
 
 // Find returns the sample with this id, if there is one.

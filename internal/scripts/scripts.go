@@ -29,10 +29,12 @@ type Script struct {
 	File         string
 	ReadsOwnFile bool
 	// These are positions. All but the label may be 0.
-	Label, Counts, Weight, Cluster int
-	Positive, Negative             []string
-	Filter                         []test
-	Markers                        []marker
+	Label, Counts, Weight, Cluster, Stratum int
+	// Weights says what they are, if roclab made them.
+	Weights            []string
+	Positive, Negative []string
+	Filter             []test
+	Markers            []marker
 	// Complete means that a case needs every marker.
 	Complete, Censored, HasLogits, Compares, OrEqual bool
 	// Sampled means that there are weights or clusters, and Wald that the AUC's interval is symmetric.
@@ -102,7 +104,7 @@ func (s *Script) In(l Language) string {
 // and for more counted cases than it could hold.
 func New(r *analysis.Results, accuracy *report.AccuracyTable) *Script {
 	d := r.Data
-	if d.Counts != "" && d.Rows() > MostCounted || !r.Point.HasIntervals() {
+	if d.Counts != "" && d.Rows() > dataset.MostWrittenOut || !r.Point.HasIntervals() {
 		return nil
 	}
 	s := &Script{
@@ -123,14 +125,18 @@ func New(r *analysis.Results, accuracy *report.AccuracyTable) *Script {
 		last.Cutoffs = append(last.Cutoffs, row.Threshold)
 	}
 	s.Sampled, s.Wald = !r.Point.IsPlain(), r.View.AUCInterval == param.WaldInterval
-	next := len(s.Markers) + 2 // in the order of [export.Scores]
-	if d.Counts != "" {
-		s.Counts, next = next, next+1
-	} else if d.Weight != "" {
-		s.Weight, next = next, next+1
+	positions := map[string]*int{"cases": &s.Counts, "weight": &s.Weight, "cluster": &s.Cluster, "stratum": &s.Stratum}
+	for i, name := range d.DesignColumns() {
+		if name != "cluster" || s.Sampled {
+			*positions[name] = len(s.Markers) + 2 + i
+		}
 	}
-	if s.Sampled && d.Cluster != nil {
-		s.Cluster = next
+	if r.Focus.Selection != nil {
+		s.Weights = append(s.Weights, "Only cases with a label are listed. Each is weighted by 1 over its chance of getting one.")
+	}
+	if d.Lost > 0 {
+		s.Weights = append(s.Weights, "Positive means an event by "+number.Exact(d.Chosen.Horizon)+". Cases lost before then are not listed,",
+			"and each other is weighted by 1 over its Kaplan-Meier chance of being still followed.")
 	}
 	if filter, isPlain := plainFilter(d); isPlain && r.Spellings != nil && !s.Sampled {
 		s.readOwnFile(d, filter, *r.Spellings)
@@ -143,7 +149,7 @@ func plainFilter(d *analysis.Description) (filter []test, isPlain bool) {
 	r, reading := d.Chosen, d.Header.Reading
 	isReshaped := r.Lists != nil || r.ModelColumn != 0 || r.Verdict != 0 || r.PerCluster != "" || len(reading.Dropped) > 0
 	hasTextScores := slices.ContainsFunc(d.Models, func(m dataset.Model) bool { return m.Levels != nil || m.InDays })
-	isRescored := r.MissingAs != "" || d.Models[0].Raw != nil || d.HasUnknownMarks
+	isRescored := r.MissingAs != "" || d.Models[0].Raw != nil || d.HasUnknownMarks || r.Time != 0
 	if reading.Origin == nil || isReshaped || isRescored || hasTextScores {
 		return nil, false
 	}
@@ -218,6 +224,3 @@ func testOf(c table.TypedCondition) (t test, plain bool) {
 	}
 	return t, true
 }
-
-// MostCounted limits the cases of a file of counts, which a script writes out one by one.
-const MostCounted = 5_000_000

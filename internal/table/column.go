@@ -214,6 +214,11 @@ func Words(info Info, words []string, indexes []uint8) *Column {
 	return c
 }
 
+// Blanks makes a column with no value in it.
+func Blanks(rows int) *Column {
+	return &Column{Info: Info{Type: Text, Missing: rows}, narrow: make([]uint8, rows)}
+}
+
 // Blanking returns the column with some of its values as blanks. Numbers that seldom repeat are tested row by row.
 func (c *Column) Blanking(isUnknown func(Value) bool) *Column {
 	blanked := *c

@@ -4,7 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/roclab/roclab/internal/analysis"
+	"github.com/roclab/roclab/internal/i18n"
 )
 
 // Against draws the focus model's curve over its baseline's, which is dashed.
@@ -27,19 +30,24 @@ func ScoresAgainst(s *analysis.Results, axis ScoreAxis, then *analysis.Model) *P
 		}
 	}
 	bounds := slices.Concat([]float64{math.Inf(-1)}, edges[1:len(edges)-1], []float64{math.Inf(1)})
+	paints, name := []Paint{Negative, Positive}, i18n.Phrase("Share of its class")
+	if s.Baseline.IsBlind(s) {
+		paints, name = []Paint{Faint}, "Share of cases"
+	}
 	var shares [][]float64
 	for _, m := range []*analysis.Model{then, s.Focus} {
-		allPositives, allNegatives := m.Totals()
-		positives, negatives := make([]float64, len(edges)-1), make([]float64, len(edges)-1)
-		for i := range positives {
-			p, n := m.Between(bounds[i], bounds[i+1])
-			positives[i], negatives[i] = p/allPositives, n/allNegatives
+		for _, paint := range paints {
+			heights := make([]float64, len(edges)-1)
+			for i := range heights {
+				heights[i] = casesBetween(m, paint, bounds[i], bounds[i+1])
+			}
+			divide(heights, floats.Sum(heights))
+			shares = append(shares, heights)
 		}
-		shares = append(shares, negatives, positives)
 	}
-	p := &Plot{X: axis.Axis, Y: PercentUpTo("Share of its class", slices.Max(slices.Concat(shares...)))}
+	p := &Plot{X: axis.Axis, Y: PercentUpTo(name, slices.Max(slices.Concat(shares...)))}
 	for i, heights := range shares {
-		line := Series{Line: [2]Paint{Negative, Positive}[i%2], Dashed: i < 2, Thin: i < 2}
+		line := Series{Line: paints[i%len(paints)], Dashed: i < len(paints), Thin: i < len(paints)}
 		for bin, height := range heights {
 			line.Points = append(line.Points,
 				Point{round((axis.Position(edges[bin]) + axis.Position(edges[bin+1])) / 2), round(p.Y.Position(height))})
@@ -47,4 +55,17 @@ func ScoresAgainst(s *analysis.Results, axis ScoreAxis, then *analysis.Model) *P
 		p.Series = append(p.Series, line)
 	}
 	return p
+}
+
+// casesBetween counts those of the class that a paint stands for, or else all.
+func casesBetween(m *analysis.Model, class Paint, low, high float64) float64 {
+	positives, negatives := m.Between(low, high)
+	switch class {
+	case Positive:
+		return positives
+	case Negative:
+		return negatives
+	}
+	positives, negatives = m.Uncorrected.Between(low, high)
+	return positives + negatives + m.WithoutLabel(low, high)
 }

@@ -17,15 +17,16 @@ type Paint string
 
 // The paints. The four cells are fills; the two kinds of mistake are hatched.
 const (
-	Positive Paint = "positive"
-	Negative Paint = "negative"
-	Ink      Paint = "ink"
-	Faint    Paint = "faint"
-	Curve    Paint = "series-0"
-	Area     Paint = "area"
-	Band     Paint = "band"
-	Fold     Paint = "fold"
-	Emphasis Paint = "emphasis"
+	Positive   Paint = "positive"
+	Negative   Paint = "negative"
+	Ink        Paint = "ink"
+	Faint      Paint = "faint"
+	Curve      Paint = "series-0"
+	Area       Paint = "area"
+	Band       Paint = "band"
+	Fold       Paint = "fold"
+	Unlabelled Paint = "unlabelled"
+	Emphasis   Paint = "emphasis"
 
 	TP Paint = "tp"
 	FP Paint = "fp"

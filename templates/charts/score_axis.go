@@ -29,6 +29,9 @@ func AxesFor(m *analysis.Model) []param.Axis {
 	if m.InUnitRange() {
 		kinds = append(kinds, param.LogitAxis)
 	}
+	if m.Unknowable > 0 { // it has no curve to take the ranks from
+		return kinds
+	}
 	return append(kinds, param.RankAxis)
 }
 
@@ -38,14 +41,14 @@ func usualAxis(s *analysis.Results) param.Axis {
 	m := s.Focus
 	lowest, highest := m.Range()
 	cases := func(low, high float64) float64 {
-		positives, negatives := m.Between(low, high)
-		return positives + negatives
+		positives, negatives := m.Uncorrected.Between(low, high)
+		return positives + negatives + m.WithoutLabel(low, high)
 	}
 	// Equal scores stay one bar on any axis, so those at the very ends do not count.
 	reach, inner := edge*highest-edge*lowest, math.Nextafter(highest, math.Inf(-1))
 	atEnds := cases(lowest, lowest+reach) + cases(highest-reach, inner)
 	switch {
-	case s.Data.Generated || !(atEnds > crowded*s.Point.Total()):
+	case s.Data.Generated || !(atEnds > crowded*s.Point.Volume().Total()):
 		return param.LinearAxis
 	case m.InUnitRange():
 		return param.LogitAxis
@@ -83,7 +86,7 @@ func NewScoreAxis(s *analysis.Results) ScoreAxis {
 func linearScoreAxis(s *analysis.Results) ScoreAxis {
 	lowest, highest := s.Focus.Range()
 	bins := 50.0
-	if s.Data.Rows() < 300 {
+	if s.Data.Rows()+s.Data.Unlabelled < 300 {
 		bins = 25
 	}
 	from, to := lowest, highest

@@ -12,36 +12,50 @@ import (
 	"github.com/roclab/roclab/metrics"
 )
 
-// PerClass reports whether each class's distribution is scaled to its own size. Unless the view says, it is when one class is rare.
+// labelledTotals counts the cases that the distributions show in each class.
+func labelledTotals(s *analysis.Results) (positives, negatives float64) {
+	return s.Focus.Uncorrected.Totals()
+}
+
+// PerClass reports whether each class's distribution is scaled to its own size. Unless the view says, it is when one class is rare,
+// or labels are.
 func PerClass(s *analysis.Results) bool {
 	const rare = 0.08
 	if s.View.Scale != "" {
 		return s.View.Scale == param.ByClass
 	}
-	share := s.Point.Prevalence()
-	return share < rare || share > 1-rare
+	positives, negatives := labelledTotals(s)
+	labelled := positives + negatives
+	return min(positives, negatives) < rare*labelled || labelled > 0 && labelled < 2*rare*s.Point.Volume().Total()
 }
 
-// Scores plots the two classes' distributions.
+// Scores plots the two classes' distributions, as they were labelled, over that of any cases without a label.
 func Scores(s *analysis.Results, axis ScoreAxis) *Plot {
-	edges := axis.edges()
-	positives, negatives := make([]float64, len(edges)-1), make([]float64, len(edges)-1)
+	edges, m := axis.edges(), s.Focus
+	positives, negatives, unlabelled := make([]float64, len(edges)-1), make([]float64, len(edges)-1), make([]float64, len(edges)-1)
 	for i := range positives {
-		positives[i], negatives[i] = s.Focus.Between(edges[i], edges[i+1])
-		if PerClass(s) {
-			positives[i] /= s.Point.Positives()
-			negatives[i] /= s.Point.Negatives()
-		}
+		positives[i], negatives[i] = m.Uncorrected.Between(edges[i], edges[i+1])
+		unlabelled[i] = m.WithoutLabel(edges[i], edges[i+1])
 	}
-	tallest := max(slices.Max(positives), slices.Max(negatives))
+	if PerClass(s) {
+		allPositives, allNegatives := labelledTotals(s)
+		divide(positives, allPositives)
+		divide(negatives, allNegatives)
+		// A few stray blanks must not tower over the classes.
+		divide(unlabelled, max(floats.Sum(unlabelled), allPositives+allNegatives))
+	}
+	tallest := slices.Max(slices.Concat(positives, negatives, unlabelled))
 	p := &Plot{X: axis.Axis}
 	switch {
 	case PerClass(s):
 		p.Y = PercentUpTo("Share of its class", tallest)
-	case s.Focus.Weighted():
+	case m.Uncorrected.Weighted():
 		p.Y = UpTo("Weight", tallest)
 	default:
 		p.Y = UpTo("Cases", max(tallest, 4))
+	}
+	if m.Unlabelled > 0 {
+		p.addBars(Series{Line: Faint, Fill: Unlabelled, Thin: true}, edges, unlabelled)
 	}
 	if zones := s.Focus.Zones; zones != nil {
 		p.Clearing = new(axis.Position(zones.Clearing.Threshold))
@@ -53,6 +67,13 @@ func Scores(s *analysis.Results, axis ScoreAxis) *Plot {
 	p.addBars(Series{Line: Negative, Thin: true, Split: &negativeFills}, edges, negatives)
 	p.addBars(Series{Line: Positive, Thin: true, Split: &positiveFills}, edges, positives)
 	return p
+}
+
+// divide leaves the heights of an empty class at 0.
+func divide(heights []float64, total float64) {
+	for i := 0; i < len(heights) && total > 0; i++ {
+		heights[i] /= total
+	}
 }
 
 // againstThreshold plots measures of the confusion matrix along the score axis,

@@ -8,11 +8,11 @@ import (
 
 // RateAxis reaches past every group's rate, and the intervals of those that are large enough.
 func RateAxis(s *analysis.Slice, rate analysis.Rate) Axis {
-	top := float64(rate.Value(s.Overall.Counts))
+	top := float64(rate.Value(s.Overall))
 	for _, g := range s.Groups {
 		if i := rate.Estimate(g.Point).Interval; i != nil && !rate.TooSmall(g) {
 			top = max(top, i[1])
-		} else if value := rate.Value(g.Point.Counts); value.Defined() {
+		} else if value := rate.Value(g.Point); value.Defined() {
 			top = max(top, float64(value))
 		}
 	}

@@ -64,7 +64,7 @@ func Refuse(q *query.Reader, why *problem.Error) { q.Blame(valueField, why) }
 
 // FilterBy returns the changes that put a filter in force.
 func FilterBy(where []string) []string {
-	return ui.Changes("where", where, "bootstrap", "", "offset", "")
+	return query.Changes("where", where, "bootstrap", "", "offset", "")
 }
 
 // Answers is a button for each of a question's choices.

@@ -120,7 +120,7 @@ func (s Slice) forest(axis charts.Axis) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		overall := s.Rate.Value(s.Overall.Counts)
+		overall := s.Rate.Value(s.Overall)
 		_, top := axis.Ends()
 		{
 			templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
@@ -358,7 +358,7 @@ func zeroIfUndefined(v metrics.Value) float64 {
 }
 
 func (s Slice) inWords(ctx context.Context, p analysis.Point) string {
-	words := i18n.Percent(ctx, s.Rate.Value(p.Counts))
+	words := i18n.Percent(ctx, s.Rate.Value(p))
 	if i := s.Rate.Estimate(p).Interval; i != nil {
 		words += i18n.T(ctx, " ({{.level}} interval {{percent .low}} to {{percent .high}})", "level", p.Level(), "low", i[0], "high", i[1])
 	}
@@ -382,7 +382,7 @@ func (s Slice) estimate(axis charts.Axis, p analysis.Point, small bool) templ.Co
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		value := s.Rate.Value(p.Counts)
+		value := s.Rate.Value(p)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<td>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -460,9 +460,9 @@ func (s Slice) estimate(axis charts.Axis, p analysis.Point, small bool) templ.Co
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var23 string
-		templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(number.Count(s.Rate.Trials(p.Counts)))
+		templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(number.Count(s.Rate.OutOf(p)))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/slice.templ`, Line: 121, Col: 44}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/findings/slice.templ`, Line: 121, Col: 36}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 		if templ_7745c5c3_Err != nil {

@@ -93,7 +93,7 @@ func (s Slice) timeline(axis charts.Axis, periods []period) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		rate := func(p analysis.Point) metrics.Value { return s.Rate.Value(p.Counts) }
+		rate := func(p analysis.Point) metrics.Value { return s.Rate.Value(p) }
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"timeline numbers\"><svg viewBox=\"0 0 1 1\" preserveAspectRatio=\"none\" role=\"img\" aria-label=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

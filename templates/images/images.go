@@ -32,6 +32,8 @@ type Kind struct {
 	draw byTask
 	// topics are those that it is drawn from, beside the curves.
 	topics report.Topics
+	// blind, unless nil, draws it where there are too few labels for a ROC curve.
+	blind func(*pen, Subject)
 	// offered, unless nil, says whether some results have it.
 	offered func(*analysis.Results) bool
 }
@@ -61,7 +63,7 @@ var mediaTypes = map[string]string{"svg": "image/svg+xml", "png": "image/png", "
 var kinds = []Kind{
 	{
 		Key: "summary", Name: "Summary", width: 1200, height: 630,
-		draw: byTask{param.Binary: drawSummary, param.MultiClass: drawClassesSummary, param.MultiLabel: drawLabelsSummary},
+		draw: byTask{param.Binary: drawSummary, param.MultiClass: drawClassesSummary, param.MultiLabel: drawLabelsSummary}, blind: drawScores,
 	},
 	{Key: "roc", Name: "ROC curve", width: 600, height: 660, draw: forAll(drawROC, drawClassCurves(charts.ROC, "AUC")), offered: hasScores},
 	{
@@ -70,7 +72,7 @@ var kinds = []Kind{
 	},
 	{
 		Key: "scores", Name: "Scores", width: 900, height: 520,
-		draw: byTask{param.Binary: drawScores, param.MultiClass: drawAbstaining}, offered: hasThreshold,
+		draw: byTask{param.Binary: drawScores, param.MultiClass: drawAbstaining}, blind: drawScores, offered: hasThreshold,
 	},
 	{
 		Key: "matrix", Name: "Matrix", width: 720, height: 600,
@@ -97,15 +99,16 @@ var kinds = []Kind{
 	{Key: "people", Name: "Out of 1,000", width: 900, height: 600, draw: forTwo(drawPeople)},
 	{
 		Key: "slices", Name: "The first slice", width: 900, height: 600,
-		draw: forAll(drawSlice, drawSlice), topics: report.Topics{report.WithSlices}, offered: hasSlices,
+		draw: forAll(drawSlice, drawSlice), topics: report.Topics{report.WithSlices}, blind: drawSlice, offered: hasSlices,
 	},
 	{
 		Key: "history", Name: "Version by version", width: 900, height: 560,
-		draw: forAll(drawHistory, drawHistory), topics: report.Topics{report.WithHistory}, offered: isSaved,
+		draw: forAll(drawHistory, drawHistory), topics: report.Topics{report.WithHistory}, blind: drawHistory, offered: isSaved,
 	},
 	{
 		Key: "baseline", Name: "Against the baseline", width: 1200, height: 630,
-		draw: forAll(drawBaseline, drawBaselineTable), topics: report.Topics{report.WithBaseline}, offered: hasBaseline,
+		draw: forAll(drawBaseline, drawBaselineTable), topics: report.Topics{report.WithBaseline}, blind: drawBaseline,
+		offered: hasBaseline,
 	},
 }
 
@@ -142,6 +145,9 @@ func View(kind string, v param.View) param.View {
 func (k Kind) drawer(r *analysis.Results) func(*pen, Subject) {
 	if k.offered != nil && !k.offered(r) {
 		return nil
+	}
+	if r.Data.IsBlind() {
+		return k.blind
 	}
 	return k.draw[r.Data.Task()]
 }

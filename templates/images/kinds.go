@@ -77,13 +77,19 @@ func drawScores(p *pen, s Subject) {
 }
 
 func (p *pen) scores(b box, s Subject) {
+	var keys []key
+	if s.Data.Rows() > 0 {
+		keys = []key{
+			{paint: charts.TN, name: i18n.T(p.lang, "Negatives")}, {paint: charts.TP, name: i18n.T(p.lang, "Positives")},
+			{paint: charts.FP, name: i18n.T(p.lang, "False alarms")}, {paint: charts.FN, name: i18n.T(p.lang, "Misses")},
+		}
+	}
+	if s.Focus.Unlabelled > 0 {
+		keys = append(keys, key{paint: charts.Unlabelled, name: i18n.T(p.lang, "Not known")})
+	}
 	x := b.left + 68
-	for _, key := range []struct {
-		cell charts.Paint
-		name string
-	}{{charts.TN, i18n.T(p.lang, "Negatives")}, {charts.TP, i18n.T(p.lang, "Positives")}, {charts.FP, i18n.T(p.lang, "False alarms")},
-		{charts.FN, i18n.T(p.lang, "Misses")}} {
-		p.cells(key.cell, 1, box{x, b.top + 2, x + 16, b.top + 18})
+	for _, key := range keys {
+		p.cells(key.paint, 1, box{x, b.top + 2, x + 16, b.top + 18})
 		p.text(x+22, b.top+15, flushLeft, labelSize, regular, muted, key.name)
 		x += 42 + measure(key.name, labelSize, regular)
 	}

@@ -113,6 +113,8 @@ func (p *pen) cells(cell charts.Paint, strength float64, boxes ...box) {
 	class, opacity := charts.Negative, 0.34
 	if cell == charts.TP || cell == charts.FN {
 		class = charts.Positive
+	} else if cell == charts.Unlabelled {
+		class = charts.Faint
 	}
 	mistake := cell == charts.FP || cell == charts.FN
 	if mistake {

@@ -102,6 +102,12 @@ func (p *pen) person(at point, size float64, positive bool) {
 
 func drawBaseline(p *pen, s Subject) {
 	b := p.heading(s, headline(s), report.BaselineFinding(s.Results).In(p.lang))
+	if s.Baseline.IsBlind(s.Results) {
+		p.legend(b, key{charts.Faint, i18n.T(p.lang, "Now"), false}, key{charts.Faint, i18n.T(p.lang, "Baseline"), true})
+		b.top += 28
+		p.plot(plotArea(b, false), charts.ScoresAgainst(s.Results, charts.NewScoreAxis(s.Results), s.Baseline.Of(s.Focus).Then), 0)
+		return
+	}
 	p.legend(b, key{charts.Negative, i18n.T(p.lang, "Negatives"), false}, key{charts.Positive, i18n.T(p.lang, "Positives"), false},
 		key{charts.Faint, i18n.T(p.lang, "Now"), false}, key{charts.Faint, i18n.T(p.lang, "Baseline"), true})
 	b.top += 28
@@ -129,12 +135,12 @@ func drawSlice(p *pen, s Subject) {
 	x := func(value float64) float64 { return area.at(charts.Point{axis.Position(value)}).x }
 	p.axes(area, &charts.Plot{X: axis})
 	p.text((b.left+b.right)/2, area.bottom+45, centred, labelSize, regular, muted, note)
-	if overall := rate.Value(s.Slices[0].Overall.Counts); overall.Defined() {
+	if overall := rate.Value(s.Slices[0].Overall); overall.Defined() {
 		p.stroke(p.colour(charts.Faint, 1), 1.5, dashesIf(true),
 			p.path([]point{{x(float64(overall)), area.top}, {x(float64(overall)), area.bottom}}))
 	}
 	for i, g := range groups {
-		y, value, paint, mark := area.top+line*(float64(i)+0.5), rate.Value(g.Point.Counts), charts.Curve, ""
+		y, value, paint, mark := area.top+line*(float64(i)+0.5), rate.Value(g.Point), charts.Curve, ""
 		if rate.TooSmall(g) {
 			paint, mark = charts.Faint, report.TooSmallMark
 		}

@@ -75,6 +75,11 @@ var claims = map[string][]claim{
 		{says: "Clearly above 50%", shows: `tuned(0\.\d+)`, low: 0.6, high: 1},
 		{says: "falls back to a coin toss", shows: `freshcases(0\.\d+)`, low: 0.48, high: 0.52},
 	},
+	"missing-labels#perfect": {{says: "All of it, however bad", shows: `amongthechecked1\.000Truerecall(0\.\d+)`, low: 0.5, high: 0.6}},
+	"missing-labels#one-for-many": {
+		{says: "recall comes near the truth", shows: `Correctedrecall(0\.\d+)`, low: 0.5, high: 0.6},
+		{says: "still looks far too good", shows: `amongthechecked(0\.\d+)`, low: 0.9, high: 1},
+	},
 	"many-classes#against-the-rest": {{says: "a miss for Fox", shows: `Reallyfox20FN50FN30TP`}},
 	"many-classes#macro-micro": {
 		{says: "only 20 foxes", shows: `MacroF10\.73\dMicroF1,whichisaccuracy0\.881`},

@@ -55,6 +55,7 @@ func path() []*Lesson {
 		howSureLesson(),
 		manyTestsLesson(),
 		manyClassesLesson(),
+		missingLabelsLesson(),
 	}
 }
 

@@ -23,7 +23,9 @@ type Topic struct{ lesson *Lesson }
 // Topics lists them in the order of the path.
 func Topics() (topics []Topic) {
 	for _, l := range path() {
-		topics = append(topics, Topic{l})
+		if l.homework != nil {
+			topics = append(topics, Topic{l})
+		}
 	}
 	return topics
 }

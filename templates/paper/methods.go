@@ -29,6 +29,8 @@ const (
 	obuchowski = "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics. 1997;53(2):567–578."
 	korn       = "Korn EL, Graubard BI. Confidence intervals for proportions with small expected number of positive counts estimated from " +
 		"survey data. Surv Methodol. 1998;24(2):193–201."
+	uno = "Uno H, Cai T, Tian L, Wei LJ. Evaluating prediction rules for t-year survivors with censored regression models. " +
+		"J Am Stat Assoc. 2007;102(478):527–537."
 	cox = "Cox DR. Two further applications of a model for binary regression. Biometrika. 1958;45(3–4):562–565."
 )
 
@@ -38,6 +40,8 @@ var (
 	skippedSome = i18n.Phrase(
 		"{{count .n}} {{if one .n}}case was{{else}}cases were{{end}} excluded for a missing or unreadable value ({{.reasons}}" +
 			"{{if .overlap}}; some had more than one{{end}}).")
+	notJudged = i18n.Phrase("{{count .n}} {{if one .n}}case{{else}}cases{{end}} could not be counted as positive or negative ({{.reasons}}" +
+		"{{if .overlap}}; some had more than one{{end}}).")
 	skipReason = i18n.Phrase("{{count .n}} with {{.reason}}")
 	analysed   = i18n.Phrase(
 		"{{if .remaining}}The remaining{{else}}All{{end}} {{count .n}} cases were analysed: {{count .positives}} positive{{if .label}} " +
@@ -178,11 +182,15 @@ func (p *Paper) describeCases(m *methods) {
 		m.say(filteredBy.With("conditions", conditions, "n", d.Filtered))
 	}
 	if d.Skipped > 0 {
+		excluded := skippedSome
+		if d.Unlabelled > 0 {
+			excluded = notJudged
+		}
 		var reasons []string
 		for _, skip := range d.Skips {
 			reasons = append(reasons, skipReason.With("n", skip.Count, "reason", skip.Reason).In(p.Lang))
 		}
-		m.say(skippedSome.With("n", d.Skipped, "reasons", i18n.Semicolons(p.Lang, reasons...), "overlap", d.Skips.Total() > d.Skipped))
+		m.say(excluded.With("n", d.Skipped, "reasons", i18n.Semicolons(p.Lang, reasons...), "overlap", d.Skips.Total() > d.Skipped))
 	}
 	m.say(
 		analysed.With("remaining", d.Filtered+d.Skipped > 0, "n", d.Rows(), "positives", d.Size[analysis.Positive],
@@ -201,6 +209,7 @@ func (p *Paper) describeCases(m *methods) {
 	if d.Weight != "" {
 		m.say(weighted.With("column", d.Weight))
 	}
+	m.say(report.PartialMethod(p.Results, func() string { return m.cite(uno) }))
 	if d.IsClustered() {
 		m.say(clustered.With("clusters", report.Clusters(d), "column", d.Cluster.Column, "tested", p.Point.HasIntervals()))
 	} else if d.Chosen.PerCluster != "" {

@@ -196,7 +196,7 @@ func (twoClasses) embedFooter(b *Bench) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if b.shows(param.ScoresPanel) {
-			templ_7745c5c3_Err = stage.ClassKeys(i18n.T(ctx, "Negatives"), i18n.T(ctx, "Positives")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = stage.ScoreKeys(b.Results).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -213,7 +213,7 @@ func (twoClasses) embedFooter(b *Bench) templ.Component {
 // hasLongCounts reports whether the matrix is too wide to sit beside a curve in a
 // narrow frame.
 func hasLongCounts(b *Bench) bool {
-	return len(number.Count(b.Point.Total())) > len("9,999") || b.Data.Weight != "" || b.Point.Amounts != nil || b.Focus.Zones != nil
+	return len(number.Count(b.Point.Total())) > len("9,999") || b.Data.IsWeighted() || b.Point.Amounts != nil || b.Focus.Zones != nil
 }
 
 // embedHeight lets the charts stretch to take up what a wider frame leaves over.

@@ -40,7 +40,7 @@ func withoutFaults(b *Bench) (sound param.View, faults []fault) {
 		if p == nil {
 			*kept = append(*kept, all[i])
 		} else {
-			faults = append(faults, fault{p, all[i], ui.Changes(name, slices.Delete(slices.Clone(all), i, i+1))})
+			faults = append(faults, fault{p, all[i], query.Changes(name, slices.Delete(slices.Clone(all), i, i+1))})
 		}
 	}
 	for i, slice := range b.Slices {

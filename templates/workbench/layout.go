@@ -39,7 +39,13 @@ func layoutOf(d *analysis.Description) layout {
 	case param.MultiLabel:
 		return manyLabels{}
 	}
+	if d.IsBlind() {
+		return blind{}
+	}
 	return twoClasses{}
 }
 
 func isTwoClasses(d *analysis.Description, _ *param.View) bool { return d.Task() == param.Binary }
+
+// hasCurve reports whether the bench shows one ROC curve.
+func hasCurve(b *Bench) bool { return b.layout == twoClasses{} }

@@ -22,7 +22,7 @@ import (
 )
 
 var casesPanel = &panel{
-	tab: "cases", name: "Cases", isWide: true, forFiles: true, listsRows: true,
+	tab: "cases", needsLabels: true, name: "Cases", isWide: true, forFiles: true, listsRows: true,
 	topics: report.Topics{report.WithCases},
 	draw:   casesTool,
 }

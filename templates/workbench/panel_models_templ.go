@@ -25,7 +25,7 @@ import (
 )
 
 var modelsPanel = &panel{
-	tab: "models", name: "Models", forFiles: true, draw: modelsTool,
+	tab: "models", needsLabels: true, name: "Models", forFiles: true, draw: modelsTool,
 	explains: "auc partial-auc average-precision interval p-value holm-correction",
 	offered:  func(d *analysis.Description, v *param.View) bool { return isTwoClasses(d, v) || d.Chosen.Rivals != nil },
 	topics:   report.Topics{report.WithTests},

@@ -19,7 +19,7 @@ import (
 )
 
 var usefulPanel = &panel{
-	tab: "useful", name: "In practice", forFiles: true, draw: usefulTool,
+	tab: "useful", needsLabels: true, name: "In practice", forFiles: true, draw: usefulTool,
 	explains: "prevalence net_benefit calibration",
 	offered:  isTwoClasses,
 	topics:   report.Topics{report.WithFit},

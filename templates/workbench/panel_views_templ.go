@@ -21,7 +21,7 @@ import (
 )
 
 var viewsPanel = &panel{
-	tab: "views", name: "Curves", isWide: true, draw: viewsTool,
+	tab: "views", needsLabels: true, name: "Curves", isWide: true, draw: viewsTool,
 	explains: "average-precision f_beta gain lift calibration brier log-loss",
 	offered:  isTwoClasses,
 	topics:   report.Topics{report.WithReliability, report.WithLeastCost, report.WithBands, report.WithBaseline},

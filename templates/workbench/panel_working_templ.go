@@ -23,7 +23,7 @@ import (
 )
 
 var workingPanel = &panel{
-	tab: "working", name: "The working", draw: workingTool, explains: "recall fpr roc auc",
+	tab: "working", needsLabels: true, name: "The working", draw: workingTool, explains: "recall fpr roc auc",
 	topics: report.Topics{report.WithWorking},
 	offered: func(d *analysis.Description, v *param.View) bool {
 		focus := slices.Index(d.ModelNames(), analysis.FocusOf(d, v))

@@ -628,7 +628,7 @@ func invitation(b *Bench) templ.Component {
 func answers(b *Bench, e *examples.Example) bool {
 	opening := param.Parse(query.Read(e.Query), param.Viewing).View
 	view := b.View
-	view.Display = param.Display{Tab: view.Tab}
+	view.Display = param.Display{Tab: view.Tab, Rate: view.Rate}
 	return view.Query() == opening.Query()
 }
 
@@ -992,9 +992,9 @@ func provenance(b *Bench) templ.Component {
 		} else if format := b.Data.Header.Reading.Format.In(ctx); format != "" {
 			var templ_7745c5c3_Var54 string
 			templ_7745c5c3_Var54, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Read as {{.format}}: {{.rows}} used, {{count .skipped}} skipped.",
-				"format", format, "rows", report.Rows(b.Data, b.Data.Rows()), "skipped", b.Data.Skipped))
+				"format", format, "rows", report.Rows(b.Data, b.Data.Rows()+b.Data.Unlabelled), "skipped", b.Data.Skipped-b.Data.Unlabelled))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/workbench.templ`, Line: 175, Col: 92}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/workbench/workbench.templ`, Line: 175, Col: 128}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var54))
 			if templ_7745c5c3_Err != nil {

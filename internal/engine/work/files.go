@@ -26,6 +26,18 @@ func WriteCases(w io.Writer, d *dataset.Dataset, focus *dataset.Model, list anal
 	return download(bytes, func(ctx context.Context) error { return export.Cases(ctx, w, d, focus, list) })
 }
 
+// WriteDraw streams a draw of cases to label.
+func WriteDraw(w io.Writer, d *dataset.Dataset, rule analysis.Rule, v *param.View) Query[Done] {
+	const bytesPerRow = 120
+	return download(int64(d.Table.Rows)*bytesPerRow, func(ctx context.Context) error {
+		drawn, err := analysis.DrawToLabel(d, rule, v)
+		if err != nil {
+			return err
+		}
+		return export.Draw(ctx, w, d, drawn)
+	})
+}
+
 // WriteThresholds streams a model's numbers at every cut.
 func WriteThresholds(w io.Writer, m analysis.Ranking, v *param.View) Query[Done] {
 	return download(0, func(ctx context.Context) error { return export.Thresholds(ctx, w, m, v) })

@@ -37,7 +37,7 @@ type Cost struct {
 // pass is the cost of one pass over some models.
 func pass(models ...analysis.Ranking) (cost Cost) {
 	for _, m := range models {
-		cost.Steps += m.Sample.Entries()
+		cost.Steps += m.Sample.Entries() + min(m.Sample.Unlabelled, len(m.Sample.Scores))
 	}
 	return cost
 }
