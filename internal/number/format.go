@@ -135,8 +135,8 @@ func Count[T ~int | ~int64 | ~float64](n T) string {
 		return Short(x, 3)
 	}
 	var whole, fraction string
-	if x == math.Trunc(x) || x >= 100 { // a sum of weights is not known to more digits
-		whole = strconv.FormatInt(int64(math.Round(x)), 10)
+	if x == math.Trunc(x) {
+		whole = strconv.FormatInt(int64(x), 10)
 	} else {
 		whole, fraction, _ = strings.Cut(strconv.FormatFloat(x, 'f', 2, 64), ".")
 	}
