@@ -86,7 +86,8 @@ func TestEveryOutputTakesRowsWithoutALabel(t *testing.T) {
 					r = s.get("/embed/d/" + d.ID + "?" + s.sealed(d.ID, view))
 				}
 				isPage := strings.Contains(route, "tab=") || strings.Contains(route, "embed")
-				if bad := notANumber.FindString(r.body); r.status >= 500 || isPage && r.status != 200 || bad != "" && !strings.Contains(route, "paper") {
+				if bad := notANumber.FindString(r.body); r.status >= 500 || isPage && r.status != 200 || bad != "" &&
+					!strings.Contains(route, "paper") {
 					t.Errorf("%s: %s%s gives %d %s", name, route, view, r.status, bad)
 				}
 			}
@@ -98,7 +99,8 @@ func TestTheCorrectionIsSaidFirstAndFailsAGateThatTheLabelsAloneWouldPass(t *tes
 	t.Parallel()
 	s, file := serve(t), readCase("reviewed-alerts.csv")
 	out, _, exit := roclab(file, "eval", "-", "--require", "recall>=0.8")
-	if exit != 3 || !strings.Contains(out, "not met.\n- Corrected for who got a label, recall is 51%") || !strings.Contains(out, "would say 89%") {
+	if exit != 3 || !strings.Contains(out, "not met.\n- Corrected for who got a label, recall is 51%") ||
+		!strings.Contains(out, "would say 89%") {
 		t.Errorf("exit %d:\n%s", exit, out)
 	}
 	d := s.save(file, "")
@@ -117,7 +119,8 @@ func TestCountsAndWeightsAreCorrectedOnce(t *testing.T) {
 	s := serve(t)
 	const recall = `"recall":0.51392553104686` // 247 / (247 + 31 × 1153/153)
 	s.evaluate("counts=n", "file", "label,prediction,n\n1,1,247\n0,1,100\n1,0,31\n0,0,122\n,0,1000\n").want(t, 200, recall, `"labelled":500`)
-	weighted := strings.NewReplacer("prediction\n", "prediction,sampling_weight\n", ",1\n", ",1,1\n", ",0\n", fmt.Sprintf(",0,%v\n", 1153.0/153))
+	weighted := strings.NewReplacer("prediction\n", "prediction,sampling_weight\n", ",1\n", ",1,1\n", ",0\n",
+		fmt.Sprintf(",0,%v\n", 1153.0/153))
 	s.evaluate("", "file", weighted.Replace(readCase("reviewed-alerts.csv"))).want(t, 200, recall, `"flagged":347`)
 }
 
@@ -215,7 +218,8 @@ func TestUnfinishedFollowUpIsMendedInOneClickAndThePaperSaysHow(t *testing.T) {
 	changes := parse(summary).Find("[data-finding=unfinished] button").AttrOr("value", "")
 	s.get("/d/sample-cohort?"+changes).want(t, 200, "The truth is an event by")
 	const view = "?time=years&horizon=5"
-	if body := s.get("/live/d/sample-cohort/summary"+view).want(t, 200).body; strings.Contains(body, "too high") || strings.Contains(body, "unfinished") {
+	if body := s.get("/live/d/sample-cohort/summary"+view).want(t, 200).body; strings.Contains(body, "too high") ||
+		strings.Contains(body, "unfinished") {
 		t.Error(body)
 	}
 	s.get("/d/sample-cohort/paper/methods.txt"+view).want(t, 200, "The data held 3,000 cases", "Kaplan–Meier", "Uno H")

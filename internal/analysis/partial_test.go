@@ -83,7 +83,8 @@ func (w partlyKnown) options() string {
 
 func (w partlyKnown) at(threshold float64) metrics.Counts {
 	recall, fpr := distuv.UnitNormal.Survival(threshold-w.gap), distuv.UnitNormal.Survival(threshold)
-	return metrics.Counts{TP: w.positives * recall, FN: w.positives * (1 - recall), FP: (1 - w.positives) * fpr, TN: (1 - w.positives) * (1 - fpr)}
+	return metrics.Counts{TP: w.positives * recall, FN: w.positives * (1 - recall), FP: (1 - w.positives) * fpr,
+		TN: (1 - w.positives) * (1 - fpr)}
 }
 
 var partlyKnownWorlds = []partlyKnown{
@@ -119,6 +120,7 @@ func (held tally) want(t *testing.T, runs float64) {
 
 func TestIntervalsAndPromisesHoldWhereTheTruthIsPartlyKnown_Long(t *testing.T) {
 	const runs = 1000
+	promised := map[string]func(metrics.Counts) metrics.Value{"min_recall": metrics.Counts.Recall, "min_precision": metrics.Counts.Precision}
 	for i, w := range partlyKnownWorlds {
 		t.Run(w.name, func(t *testing.T) {
 			t.Parallel()
@@ -133,7 +135,7 @@ func TestIntervalsAndPromisesHoldWhereTheTruthIsPartlyKnown_Long(t *testing.T) {
 				held.add("precision", m.Point.Intervals["precision"], truth.Precision())
 				held.add("specificity", m.Point.Intervals["specificity"], 1-truth.FPR())
 				held.add("share", m.Population.Interval, truth.Prevalence())
-				for goal, rate := range map[string]func(metrics.Counts) metrics.Value{"min_recall": metrics.Counts.Recall, "min_precision": metrics.Counts.Precision} {
+				for goal, rate := range promised {
 					s := enginetest.Open(t, source, nil, "best="+goal+"&target=0.7&sure=0.95")
 					if found := must(report.Build(t.Context(), s)).Focus.Found; found.IsPromised() {
 						if made[goal]++; rate(w.at(found.Threshold)) < 0.7 {
@@ -157,7 +159,11 @@ func TestAJudgesCorrectedPassRatesHoldAndBeatTheLabelsAlone_Long(t *testing.T) {
 	for name, judge := range map[string]struct {
 		gap, favour float64
 		isYesOrNo   bool
-	}{"good": {3.4, 0, false}, "good, yes or no": {3.4, 0, true}, "biased": {2.5, 1.3, false}, "biased, yes or no": {2.5, 1.3, true}, "useless": {0, 0, false}} {
+	}{
+		"good": {3.4, 0, false}, "good, yes or no": {3.4, 0, true},
+		"biased": {2.5, 1.3, false}, "biased, yes or no": {2.5, 1.3, true},
+		"useless": {0, 0, false},
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r, held, narrowing := rand.New(rand.NewPCG(34, uint64(len(name)))), tally{}, 0.0

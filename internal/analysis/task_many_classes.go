@@ -139,7 +139,10 @@ var manyClassRates = []Rate{
 		Trials:           metrics.Counts.Total,
 		IgnoresThreshold: true,
 	},
-	{Key: "coverage", Name: "Coverage", Noun: "coverage", Of: "cases", Hits: metrics.Counts.Flagged, Trials: metrics.Counts.Total, NeedsNoLabel: true},
+	{
+		Key: "coverage", Name: "Coverage", Noun: "coverage", Of: "cases",
+		Hits: metrics.Counts.Flagged, Trials: metrics.Counts.Total, NeedsNoLabel: true,
+	},
 	{
 		Key:    "answered_accuracy",
 		Name:   "Accuracy of answers",

@@ -13,12 +13,14 @@ import (
 var (
 	needsHorizon = problem.Define(problem.BadParameter,
 		"By when must the event come, for a case to be positive? Give a horizon above 0, in the units of {{quote .column}}.")
-	needsTime      = problem.Define(problem.BadParameter, "A horizon needs the column that says how long each case was followed. Choose it as the time.")
+	needsTime = problem.Define(problem.BadParameter,
+		"A horizon needs the column that says how long each case was followed. Choose it as the time.")
 	beyondFollowUp = problem.Define(problem.BadParameter,
 		"Nobody was followed beyond {{exact .horizon}}: the longest {{quote .column}} is {{exact .longest}}. Choose an earlier horizon.")
-	competingEvents = problem.Define(problem.BadParameter, "Column {{quote .column}} holds {{list .labels}}, so there may be competing events, "+
-		"which roclab cannot allow for. Calling one a loss to follow-up would overstate the other’s risk. "+
-		"Make any event the outcome, or use a tool for competing risks.")
+	competingEvents = problem.Define(problem.BadParameter,
+		"Column {{quote .column}} holds {{list .labels}}, so there may be competing events, "+
+			"which roclab cannot allow for. Calling one a loss to follow-up would overstate the other’s risk. "+
+			"Make any event the outcome, or use a tool for competing risks.")
 	endedEarly = i18n.Phrase("follow-up that ended by {{exact .horizon}} with no event")
 )
 

@@ -88,7 +88,7 @@ func casesOf(m *Sample, withUnlabelled bool) clusterCases {
 	cases := clusterCases{of: slices.Repeat([]int32{-1}, len(m.Classes))}
 	byCluster := make([]int32, slices.Max(m.Clusters)+1) // one more than the case; 0 until met
 	for i, cluster := range m.Clusters {
-		if !m.Uses(i) && !(withUnlabelled && m.Classes[i] == unlabelled) {
+		if !m.Uses(i) && (!withUnlabelled || m.Classes[i] != unlabelled) {
 			continue
 		}
 		if byCluster[cluster] == 0 {

@@ -72,7 +72,8 @@ func ClinicalName(d metrics.Definition) i18n.Phrase {
 func NewAccuracy(r *analysis.Results) *AccuracyTable {
 	t := &AccuracyTable{truth: partialCaveat(r)}
 	if r.Focus.IsReweighted {
-		t.truth = i18n.Sentences(t.truth, i18n.Phrase("n counts the cases whose truth is known; TP, FP, FN and TN are sums of their weights.").With())
+		t.truth = i18n.Sentences(t.truth, i18n.Phrase("n counts the cases whose truth is known; TP, FP, FN and TN are sums of "+
+			"their weights.").With())
 	}
 	for _, m := range r.Models {
 		points := m.Cutoffs

@@ -19,7 +19,8 @@ func IsMuchUnlabelled(r *analysis.Results) bool {
 }
 
 var (
-	selected    = i18n.Phrase("Who got a label depends on {{quote .score}}: the share with one runs from {{percent .least}} to {{percent .most}}.")
+	selected = i18n.Phrase("Who got a label depends on {{quote .score}}: the share with one runs from {{percent .least}} " +
+		"to {{percent .most}}.")
 	standsIn    = i18n.Phrase("So each labelled case stands for those of like score. That is right if nothing else decided who got one.")
 	uncorrected = i18n.Phrase("With many classes or labels that is not corrected, so these numbers hold only for the labelled cases. " +
 		"Give each one’s chance of a label, or judge one class against the rest.")
@@ -52,8 +53,10 @@ func partialNotes(r *analysis.Results) (notes []problem.Note) {
 
 var (
 	correctedTo = i18n.Phrase("Corrected for who got a label, {{.rate}} is {{percent .value}}" +
-		"{{if .level}} ({{.level}} interval {{percent .low}} to {{percent .high}}){{end}}. The labelled cases alone would say {{percent .naive}}.")
-	noFairSample = i18n.Phrase("The {{count .n}} cases with a label are no fair sample of all {{count .all}}, so these numbers may not hold for the rest.")
+		"{{if .level}} ({{.level}} interval {{percent .low}} to {{percent .high}}){{end}}. The labelled cases alone would say " +
+		"{{percent .naive}}.")
+	noFairSample = i18n.Phrase("The {{count .n}} cases with a label are no fair sample of all {{count .all}}, so these " +
+		"numbers may not hold for the rest.")
 )
 
 func selectionFinding(r *analysis.Results) *Finding {
@@ -79,7 +82,8 @@ func TrueShare(r *analysis.Results) i18n.Message {
 	if p == nil || !p.PositiveShare.Value.Defined() {
 		return i18n.Message{}
 	}
-	return trueShare.With(withEnds(r, p.PositiveShare, "value", p.PositiveShare.Value, "all", p.Rows, "flagged", r.Point.All.FlaggedShare())...)
+	return trueShare.With(withEnds(r, p.PositiveShare, "value", p.PositiveShare.Value, "all", p.Rows, "flagged",
+		r.Point.All.FlaggedShare())...)
 }
 
 func shareFinding(r *analysis.Results) *Finding {
@@ -104,7 +108,8 @@ func PopulationSection(l i18n.Reader, r *analysis.Results) Section {
 	return Section{Title: i18n.T(l, "All the cases"), Table: t}
 }
 
-var fromBoth = i18n.Phrase("From the scores of all its cases and the labels of some, with {{.level}} intervals. A biased model does not bias it.")
+var fromBoth = i18n.Phrase("From the scores of all its cases and the labels of some, with {{.level}} intervals. A biased " +
+	"model does not bias it.")
 
 // ShareSection has each group's true share of positives. It has no rows unless some cases lack a label, and some group has a share.
 func ShareSection(l i18n.Reader, r *analysis.Results, s *analysis.Slice) Section {
@@ -158,12 +163,13 @@ func horizon(d *analysis.Description) i18n.Message {
 }
 
 var (
-	byStrata = i18n.Phrase("Since getting a label depended on {{quote .score}}, the cases were put in strata by that score, and each labelled " +
-		"case was weighted by 1 over the share of its stratum that had a label. This assumes that nothing else decided who got one." +
-		"{{if .known}} Variances are those of two-phase sampling.{{end}}")
-	byFollowUp = i18n.Phrase("A case was positive if its event came by {{exact .horizon}} in {{quote .column}}, and negative if it was followed " +
-		"beyond then.{{if .lost}} To allow for the {{count .lost}} that were lost earlier, the others were weighted by 1 over their " +
-		"Kaplan–Meier chance of being still followed {{.source}}. This assumes that being lost is unrelated to risk.{{end}}")
+	byStrata = i18n.Phrase("Since getting a label depended on {{quote .score}}, the cases were put in strata by that score, " +
+		"and each labelled case was weighted by 1 over the share of its stratum that had a label. " +
+		"This assumes that nothing else decided who got one.{{if .known}} Variances are those of two-phase sampling.{{end}}")
+	byFollowUp = i18n.Phrase("A case was positive if its event came by {{exact .horizon}} in {{quote .column}}, and negative " +
+		"if it was followed beyond then.{{if .lost}} To allow for the {{count .lost}} that were lost earlier, the others were " +
+		"weighted by 1 over their Kaplan–Meier chance of being still followed {{.source}}. " +
+		"This assumes that being lost is unrelated to risk.{{end}}")
 )
 
 // PartialMethod says how unknown truth was allowed for, given how to cite Uno and others. It may be zero.

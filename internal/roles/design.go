@@ -12,7 +12,10 @@ import (
 const NoColumn = -1
 
 // These head the columns of a draw of cases to label, by which it is known when it comes back as a truth file.
-const ChanceColumn, LineColumn = "label_chance", "line"
+const (
+	ChanceColumn = "label_chance"
+	LineColumn   = "line"
+)
 
 var (
 	// unitWords name what several rows may be of.

@@ -59,7 +59,8 @@ func (g *Guess) pickLabel(possible []*column) error {
 		g.Label = possible[0].Position
 		return nil
 	}
-	if events := filter(possible, func(c *column) bool { return eventWords.in(c.words) && !slices.Contains(c.words, "censored") }); g.Time != 0 && len(events) == 1 {
+	isEvent := func(c *column) bool { return eventWords.in(c.words) && !slices.Contains(c.words, "censored") }
+	if events := filter(possible, isEvent); g.Time != 0 && len(events) == 1 {
 		g.Label = events[0].Position // even with a third value, which is then refused as a competing event
 		return nil
 	}

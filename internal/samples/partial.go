@@ -37,7 +37,8 @@ func alertLog(payments int, positives, audited float64) string {
 var AlertsCSV = sync.OnceValue(func() string { return alertLog(30_000, 0.1, 0.02) })
 
 func alerts() (*dataset.Source, error) {
-	return read(AlertsCSV(), param.Choice{}, examples.AlertsFile, "Reviewed alerts", "Synthetic data: the payments and their reviews are generated.")
+	return read(AlertsCSV(), param.Choice{}, examples.AlertsFile, "Reviewed alerts",
+		"Synthetic data: the payments and their reviews are generated.")
 }
 
 // Audited is a small log for a lesson, in which this share of the payments that raised no alert was checked.

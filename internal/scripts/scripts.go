@@ -100,11 +100,13 @@ func (s *Script) In(l Language) string {
 	return out.String()
 }
 
-// New needs results that meet [analysis.NeedSpellings]. It gives nil for weights, which pROC does not take,
-// and for more counted cases than it could hold.
+// MostCounted limits a file of counts, since a script gives each case a row.
+const MostCounted = dataset.MostWrittenOut
+
+// New needs results that meet [analysis.NeedSpellings]. It gives nil if there are no intervals to check, or too many counted cases.
 func New(r *analysis.Results, accuracy *report.AccuracyTable) *Script {
 	d := r.Data
-	if d.Counts != "" && d.Rows() > dataset.MostWrittenOut || !r.Point.HasIntervals() {
+	if d.Counts != "" && d.Rows() > MostCounted || !r.Point.HasIntervals() {
 		return nil
 	}
 	s := &Script{

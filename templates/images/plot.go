@@ -111,9 +111,10 @@ func (p *pen) bars(outline []point, floor, leftCut, rightCut float64, fills [2]c
 // if it is a mistake. One path for all leaves no seams between neighbours.
 func (p *pen) cells(cell charts.Paint, strength float64, boxes ...box) {
 	class, opacity := charts.Negative, 0.34
-	if cell == charts.TP || cell == charts.FN {
+	switch cell {
+	case charts.TP, charts.FN:
 		class = charts.Positive
-	} else if cell == charts.Unlabelled {
+	case charts.Unlabelled:
 		class = charts.Faint
 	}
 	mistake := cell == charts.FP || cell == charts.FN
