@@ -85,8 +85,8 @@ func TestReferenceCases(t *testing.T) {
 			}
 		}
 		for _, kind := range c.Never {
-			if strings.Contains(r.body, `"kind":"`+kind+`"`) {
-				found = append(found, "the finding "+kind)
+			if strings.Contains(r.body, `"kind":"`+kind+`"`) || strings.Contains(r.body, `"code":"`+kind+`"`) {
+				found = append(found, "it says "+kind)
 			}
 		}
 		if r.status != c.Status || len(found) > 0 {

@@ -36,7 +36,7 @@ func TestOneRunGatesAndWritesEachForm(t *testing.T) {
 	reply{
 		body: string(must(os.ReadFile(markdown))),
 	}.want(t, 0, "### ❌ payments.parquet", `| auc\_difference\>=-0.01 | NOT MET | −0.04029 |`, "<details>")
-	reply{body: string(must(os.ReadFile(html)))}.want(t, 0, "Against last-year.csv", "No group of cases stands out")
+	reply{body: string(must(os.ReadFile(html)))}.want(t, 0, "Against last-year.csv", "too few cases to rule out a weak spot")
 	if _, stderr, exit := roclab("", "eval", caseFile("ten.csv"), "--json", "--html"); exit != 1 || !strings.Contains(stderr, "only one") {
 		t.Errorf("exit %d: %s", exit, stderr)
 	}
@@ -80,7 +80,7 @@ func TestTheCommandLineWritesThePagesReport(t *testing.T) {
 		t.Error("it needs something else, or lacks a figure")
 	}
 	for _, text := range []string{"191 of 600 rows, where split = test", "chosen on the 200 rows where split = val", "Fisher’s exact test",
-		"No group of cases stands out", "T0180"} {
+		"too few cases to rule out a weak spot", "T0180"} {
 		wantText(t, page, "main", text)
 	}
 }

@@ -264,8 +264,8 @@ func TestAPlantedWeakSpotComesFirstWithItsFigures(t *testing.T) {
 	s := serve(t)
 	api := "/api/v1/datasets/" + s.save(file, orderRoles).ID
 	first := decode[weakSpots](s.get(api+"/weak-spots").want(t, 200).body).Spots[0]
-	says := fmt.Sprintf("Misses %.0f%% of positives where country is a|b and channel is app, against %.0f%% elsewhere (%v cases).",
-		100*missed[true]/cases[true], 100*missed[false]/cases[false], cases[true])
+	says := fmt.Sprintf("Misses %.0f%% of the %.0f positives where country is a|b and channel is app, against %.0f%% elsewhere.",
+		100*missed[true]/cases[true], cases[true], 100*missed[false]/cases[false])
 	if first.Metric != "fnr" || first.Finding != says || first.Value != missed[true]/cases[true] || first.Rest != missed[false]/cases[false] {
 		t.Errorf("got %+v\nwant %s", first, says)
 	}

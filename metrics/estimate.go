@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -144,14 +143,4 @@ func WeightedMean(all []Estimate, weights []float64) (mean Estimate) {
 	}
 	mean.StandardError = Value(math.Sqrt(variance))
 	return mean
-}
-
-// MeanAndSD returns the plain mean of some values, and their sample standard deviation.
-func MeanAndSD(values []Value) (mean, sd Value) {
-	numbers := make([]float64, len(values))
-	for i, value := range values {
-		numbers[i] = float64(value)
-	}
-	m, s := stat.MeanStdDev(numbers, nil)
-	return Value(m), Value(s)
 }

@@ -63,9 +63,9 @@ func (c *evalCommand) open(ctx context.Context, shown *progress) (*engine.Sessio
 	}
 
 	reading := intake.OptionsOf(options)
-	reading.KeepWhatFits = reading.KeepWhatFits || (c.CSV || c.summarises() || options.Summary) && len(options.Keep) == 0
+	reading.KeepWhatFits = reading.KeepWhatFits || (c.CSV || c.summarises() || options.Summary || c.Paper != "") && len(options.Keep) == 0
 	needsTable := func(d *dataset.Dataset) bool {
-		return c.CSV || c.HTML.asked || c.Paper != "" || options.ReadsMore() || d.Chosen.Rivals != nil ||
+		return c.CSV || c.HTML.asked || c.Paper != "" || options.ReadsMore() || d.Chosen.Rivals != nil || d.Group != "" ||
 			c.summarises() && d.HasOtherColumns()
 	}
 	file := toRank(c.input, reading, needsTable, shown)

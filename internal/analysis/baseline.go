@@ -106,12 +106,18 @@ type Pairing struct {
 	// By is the id that the two have in common, or [param.ByRow], or empty. Shared counts the cases that it joins.
 	By     string
 	Shared int
+	// PairedRows counts the cases that are compared. IsPartial means that a side has a few more.
+	PairedRows int
+	IsPartial  bool
 }
 
 // MeasureDrift compares a model with its namesake. Each side has one rule.
 func MeasureDrift(c Contrast, sides [2]Judged, m dataset.Matching, edges []float64) (Drift, error) {
 	now, then := sides[0].Rules[0].Ranking, sides[1].Rules[0].Ranking
-	drift := Drift{shift: metrics.Shift(now.Ranking, then.Ranking), pairing: Pairing{c.sameCases, m.Column, m.Shared}}
+	drift := Drift{shift: metrics.Shift(now.Ranking, then.Ranking), pairing: Pairing{Paired: c.sameCases, By: m.Column, Shared: m.Shared}}
+	if c.pairs != nil {
+		drift.pairing.PairedRows, drift.pairing.IsPartial = c.pairs.Cases, !c.pairs.IsWhole
+	}
 	drift.stability = metrics.Stability(now.Ranking, then.Ranking, EdgesOf(then, edges))
 	if now.Sample.Unknowable+then.Sample.Unknowable > 0 {
 		drift.test = metrics.Bare(metrics.Undefined()).Test()

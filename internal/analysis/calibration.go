@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"math"
+
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/metrics"
@@ -49,4 +51,13 @@ func Recalibrate(m Ranking, method string, onLogOdds bool) *metrics.Recalibratio
 		return m.FitIsotonic()
 	}
 	return m.FitLogistic(onLogOdds)
+}
+
+// TestCalibration gives nil for scores that are no probabilities, or a class that is too small for any rate.
+func TestCalibration(m Ranking) *metrics.CalibrationCheck {
+	between, _ := m.RangeWithin(0, 1)
+	if !AreRisks(m) || math.IsInf(between, 1) || min(m.Sample.Size[Positive], m.Sample.Size[Negative]) < FewCases {
+		return nil
+	}
+	return m.CheckCalibration()
 }

@@ -27,6 +27,8 @@ type Case struct {
 	// Row is its place in the table, and Line its line in the file, or 0 if that is not known.
 	Row, Line int
 	Values    []table.Value
+	// Before is how it fared in the baseline. It is nil unless the cases that changed are listed.
+	Before *Outcome
 }
 
 // Outcome is how a row fared. It has a cell or, among many classes, the two classes.
@@ -48,6 +50,8 @@ type Selection struct {
 	HighestFirst   bool
 	// Weight is the total of the rows that are listed.
 	Weight float64
+	// Before, unless nil, says how a row fared in the baseline.
+	Before func(i int) Outcome
 }
 
 // Order is some of a sample's rows by rising score, and in file order among equals.
@@ -93,7 +97,8 @@ type List struct {
 	task  Task
 	focus Rule
 	// from yields the index of each row, from an offset on.
-	from func(offset int) iter.Seq[int]
+	from   func(offset int) iter.Seq[int]
+	before func(i int) Outcome
 }
 
 // ListAll lists every row of the focus model, in file order.
@@ -127,17 +132,24 @@ func ListSelected(task Task, focus Rule, s Selection, o *Order) List {
 			}
 		}
 	}
-	return List{Total: end - start, Weight: s.Weight, task: task, focus: focus, from: from}
+	return List{Total: end - start, Weight: s.Weight, task: task, focus: focus, from: from, before: s.Before}
 }
 
 // HasZones reports whether its cases have them.
 func (l List) HasZones() bool { return l.focus.HasZones }
 
+// HasBaseline reports whether its cases say how they fared before.
+func (l List) HasBaseline() bool { return l.before != nil }
+
 // From yields the cases from an offset on, without their lines and values.
 func (l List) From(offset int) iter.Seq[Case] {
 	return func(yield func(Case) bool) {
 		for i := range l.from(offset) {
-			if !yield(Case{Outcome: l.task.Outcome(l.focus, i), Row: l.focus.Sample.TableRow(i)}) {
+			c := Case{Outcome: l.task.Outcome(l.focus, i), Row: l.focus.Sample.TableRow(i)}
+			if l.before != nil {
+				c.Before = new(l.before(i))
+			}
+			if !yield(c) {
 				return
 			}
 		}

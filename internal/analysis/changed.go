@@ -25,11 +25,11 @@ var NotPaired = problem.Define(problem.BadParameter, "Only a baseline on the sam
 func (c Contrast) changes(sides [2]Judged) func(i int) param.Cell {
 	now, then := sides[0].Task.Mistakes(sides[0].Rules), sides[1].Task.Mistakes(sides[1].Rules)
 	return func(i int) param.Cell {
-		if !now.Sample.Uses(i) {
+		if !c.pairs.Has(i) {
 			return ""
 		}
 		_, isWrong := now.Of(i)
-		_, wasWrong := then.Of(int(c.partners[i]))
+		_, wasWrong := then.Of(int(c.pairs.Partners[i]))
 		switch {
 		case isWrong == wasWrong:
 			return ""
@@ -42,7 +42,7 @@ func (c Contrast) changes(sides [2]Judged) func(i int) param.Cell {
 
 // CountChanged gives nil unless the two sides are paired.
 func CountChanged(c Contrast, sides [2]Judged) *Changed {
-	if c.partners == nil {
+	if c.pairs == nil {
 		return nil
 	}
 	changed, _ := countChanges(metrics.NewDesign(c.rows[0]), sides[0].Rows(), c.changes(sides))
@@ -72,12 +72,13 @@ func countChanges(design *metrics.Design, sample *dataset.Sample, changeOf func(
 }
 
 // SelectChanged picks the cases of one kind of change, which are paired. Key must tell the two sides from any others.
-func SelectChanged(c func() Contrast, sides [2]Judged, changed *Changed, cell param.Cell, key string) Selection {
+func SelectChanged(c func() Contrast, sides [2]Judged, m dataset.Matching, changed *Changed, cell param.Cell, key string) Selection {
 	var changeOf func(int) param.Cell
 	s := Selection{Key: fmt.Sprint(cell, key), Reaches: func(float64) bool { return true }, HighestFirst: true, Weight: changed.Better}
 	if cell == param.Worse {
 		s.Weight = changed.Worse
 	}
+	s.Before = func(i int) Outcome { return sides[1].Task.Outcome(sides[1].Rules[0], int(m.Partners[i])) }
 	s.Has = func(i int) bool {
 		if changeOf == nil {
 			changeOf = c().changes(sides)

@@ -16,6 +16,16 @@ type Comparison struct {
 	// Difference is A's AUC less B's, and AveragePrecision the same for that.
 	Difference, AveragePrecision IntervalEstimate
 	StandardError, Z, P, PHolm   metrics.Value
+	// ByFold, unless nil, is the test of the difference over the folds of a cross-validation.
+	ByFold *metrics.Comparison
+}
+
+// PBoth is the larger of the corrected p-values. A model is called better only by this.
+func (c Comparison) PBoth() metrics.Value {
+	if c.ByFold == nil {
+		return c.PHolm
+	}
+	return max(c.PHolm, c.ByFold.PHolm)
 }
 
 // PairTest is a [Comparison] at no particular level.
@@ -25,13 +35,19 @@ type PairTest struct {
 }
 
 // NewComparisons names the tests that [Compare] made, and gives them the view's level.
-func NewComparisons(tests []PairTest, models []*Model, v *param.View) (all []Comparison) {
-	for _, t := range tests {
-		c := newComparison(t.Comparison, v)
-		c.A, c.B = models[t.A].Name, models[t.B].Name
-		c.AveragePrecision = wald(t.averagePrecision, v)
+func NewComparisons(tests []PairTest, r *Results) (all []Comparison) {
+	byFold := make([]metrics.Comparison, len(tests))
+	for i, t := range tests {
+		a, b := r.Models[t.A], r.Models[t.B]
+		c := newComparison(t.Comparison, &r.View)
+		c.A, c.B = a.Name, b.Name
+		c.AveragePrecision = wald(t.averagePrecision, &r.View)
+		if byFold[i] = a.Folds.less(b.Folds, r.Data).Test(); byFold[i].Interval != nil {
+			c.ByFold = &byFold[i]
+		}
 		all = append(all, c)
 	}
+	metrics.CorrectByHolm(byFold)
 	return all
 }
 

@@ -11,9 +11,9 @@ import (
 // Contrast is the rows of two sides, and what they have in common. It estimates any difference between them.
 type Contrast struct {
 	rows [2]metrics.Rows
-	// sameCases means that the two list the same cases: in one order, unless partners has the second's row for each of the first's.
+	// sameCases means that the two list the same cases: in one order, unless pairs says how they match.
 	sameCases bool
-	partners  []uint32
+	pairs     *dataset.Pairs
 	// sameClusters means that they list other rows, under the same numbers for their clusters.
 	sameClusters bool
 }
@@ -32,15 +32,19 @@ func BetweenModels(d *dataset.Dataset, a, b *dataset.Sample) Contrast {
 
 // BetweenDatasets contrasts a model with its namesake in a baseline.
 func BetweenDatasets(now, then dataset.Side, m dataset.Matching) Contrast {
-	c := Contrast{rows: [2]metrics.Rows{now.Sample.AsRows(), then.Sample.AsRows()}}
-	if !m.Pairs(now, then) {
-		return c
+	pairs := m.Pair(now, then)
+	if pairs == nil {
+		return unpaired(now.Sample, then.Sample)
 	}
-	c.sameCases, c.partners = true, m.Partners
+	c := Contrast{rows: pairs.Rows, sameCases: true, pairs: pairs}
 	if c.rows[0].Clusters == nil && c.rows[1].Clusters != nil { // only the baseline says which belong together
-		c.rows[0].Clusters = table.Picked(c.rows[1].Clusters, m.Partners)
+		c.rows[0].Clusters = table.Picked(c.rows[1].Clusters, pairs.Partners)
 	}
 	return c
+}
+
+func unpaired(a, b *dataset.Sample) Contrast {
+	return Contrast{rows: [2]metrics.Rows{a.AsRows(), b.AsRows()}}
 }
 
 // statistics computes some values on one side, 0 or 1, given its design.
@@ -66,8 +70,8 @@ func (c Contrast) subtract(designs [2]*metrics.Design, a, b metrics.Influence) m
 	switch {
 	case a.Rows == nil || b.Rows == nil:
 		return metrics.Bare(a.Value - b.Value)
-	case c.partners != nil:
-		b.Rows = table.Picked(b.Rows, c.partners)
+	case c.pairs != nil:
+		b.Rows = table.Picked(b.Rows, c.pairs.Partners)
 		return designs[0].Difference(a, b)
 	case c.sameCases:
 		return designs[0].Difference(a, b)

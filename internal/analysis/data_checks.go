@@ -90,12 +90,14 @@ func isTwinOfLabel(ctx context.Context, d *dataset.Dataset, c *table.Column) boo
 }
 
 // someOfEachClass picks up to a few thousand of the table's rows from each class, evenly spread.
+// It takes one of each cluster, since a column that names a patient would otherwise seem to tell the diagnosis.
 func someOfEachClass(d *dataset.Dataset, m *dataset.Sample) [][]int {
 	const most = 8000
 	all := make([][]int, 2)
 	if d.Predictions != nil {
 		all = make([][]int, len(d.ClassNames))
 	}
+	met := map[[2]int]bool{}
 	for i, class := range m.Classes {
 		if !m.Uses(i) {
 			continue
@@ -103,6 +105,13 @@ func someOfEachClass(d *dataset.Dataset, m *dataset.Sample) [][]int {
 		at := int(class)
 		if d.Predictions != nil {
 			at = int(d.Predictions.Truth[i])
+		}
+		if m.Clusters != nil {
+			inClass := [2]int{int(m.Clusters[i]), at}
+			if met[inClass] {
+				continue
+			}
+			met[inClass] = true
 		}
 		all[at] = append(all[at], m.TableRow(i))
 	}

@@ -60,6 +60,9 @@ type Judged struct {
 
 // Difference estimates a metric of one side less that of the other. The metric is named as in a requirement.
 func Difference(c Contrast, sides [2]Judged, metric string, beta float64) (metrics.Estimate, error) {
+	if c.pairs != nil && !c.pairs.IsWhole && sides[0].Data.Predictions != nil && metric != "accuracy" {
+		c = unpaired(sides[0].Rows(), sides[1].Rows()) // a class's own numbers are of all the rows
+	}
 	all, err := c.differences(func(side int, design *metrics.Design) ([]metrics.Influence, error) {
 		influence, err := sides[side].Task.Influence(sides[side].Rules, design, Statistic{metric, beta})
 		return []metrics.Influence{influence}, err

@@ -15,6 +15,8 @@ type Folds struct {
 	SD    metrics.Value `json:"sd"`
 	// Curves has a sketch of the first few folds' curves.
 	Curves [][]metrics.Cut `json:"-"`
+	// aucs has every fold's, even if undefined.
+	aucs []metrics.Value
 }
 
 // RankFolds gives nil unless two folds have both classes.
@@ -27,6 +29,7 @@ func RankFolds(d *dataset.Dataset, m Ranking) (*Folds, error) {
 	folds := &Folds{}
 	var aucs []metrics.Value
 	for _, fold := range b.parts[0] {
+		folds.aucs = append(folds.aucs, fold.summary.AUC)
 		if !fold.summary.AUC.Defined() {
 			continue
 		}
@@ -41,6 +44,20 @@ func RankFolds(d *dataset.Dataset, m Ranking) (*Folds, error) {
 	folds.Count = len(aucs)
 	folds.Mean, folds.SD = metrics.MeanAndSD(aucs)
 	return folds, nil
+}
+
+// less estimates the mean difference from another model's AUCs, in the folds that they share. Either may be nil.
+func (f *Folds) less(other *Folds, d *Description) metrics.Estimate {
+	if f == nil || other == nil {
+		return metrics.Bare(metrics.Undefined())
+	}
+	var differences []metrics.Value
+	for fold, auc := range f.aucs {
+		if difference := auc - other.aucs[fold]; difference.Defined() {
+			differences = append(differences, difference)
+		}
+	}
+	return metrics.MeanOverFolds(differences, float64(d.Folds)/float64(d.Repeats))
 }
 
 // sketch keeps enough of a curve for a faint line.

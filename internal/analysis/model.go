@@ -43,6 +43,7 @@ type Model struct {
 	Curves
 	// Folds is nil without cross-validation.
 	Folds       *Folds
+	Within      *Within
 	Calibration *metrics.Calibration
 	Reliability Reliability
 	// Fit is also nil where none exists.
@@ -54,6 +55,8 @@ type Model struct {
 	// Point is at its threshold, and Cutoffs at each of the view's other thresholds for it.
 	Point   Point
 	Cutoffs []Point
+	// UsesYouden means that nothing said where the threshold should be, and it was tuned on the rows shown.
+	UsesYouden bool
 	// Operator is the comparison with the threshold that flags a case, such as >=.
 	Operator string
 	// Found is where the view's goal puts the threshold, which the user may have moved since.
@@ -71,6 +74,7 @@ type Model struct {
 	// Cheapest and Youden are the best points for those two goals, on the rows shown.
 	Cheapest, Youden *Point
 
+	// Groups is its part of the slice by the dataset's own groups.
 	Groups []Group
 	// Slices is filled only for a rival. The judged models' are in [Results].
 	Slices []*Slice
@@ -87,6 +91,7 @@ type Passes struct {
 	Summary     metrics.Summary
 	Curves      Curves
 	Folds       *Folds
+	Within      *Within
 	Calibration *metrics.Calibration
 	Fit         *metrics.CalibrationFit
 	PartialAUC  *metrics.Value
@@ -94,7 +99,6 @@ type Passes struct {
 	ForGoal, ForAlternative, ForClearing *Search
 	ForYouden, ForLeastCost              *Search
 	Reliability                          Reliability
-	Groups                               *Binned
 }
 
 // NewModel puts a model at its threshold. It makes no pass of its own.
@@ -107,10 +111,12 @@ func NewModel(s Setup, passes Passes, v *param.View) *Model {
 		AUC:              AUCOf(passes.Summary.AUCEstimate, v),
 		AveragePrecision: Score(passes.Summary.PrecisionEstimate, v),
 		Folds:            passes.Folds,
+		Within:           passes.Within,
 		Curves:           passes.Curves,
 		Calibration:      cmp.Or(passes.Calibration, &metrics.Calibration{Brier: metrics.Undefined(), LogLoss: metrics.Undefined()}),
 		Fit:              passes.Fit,
 		PartialAUC:       metrics.Undefined(),
+		UsesYouden:       s.UsesYouden,
 		Operator:         operator(s.LowerIsPositive(), v.Ties),
 		Cheapest:         pointFound(s.Ranking, passes.ForLeastCost, v),
 		Youden:           pointFound(s.Ranking, passes.ForYouden, v),
@@ -142,9 +148,6 @@ func NewModel(s Setup, passes Passes, v *param.View) *Model {
 	}
 	if s.TuneOn != nil {
 		m.Tuned = &Tuned{s.TuneOn.Sample.Rows(), PointAt(s.TuneOn, threshold, v)}
-	}
-	if passes.Groups != nil {
-		m.Groups = passes.Groups.groupsAt([]*Model{m}, v)
 	}
 	return m
 }

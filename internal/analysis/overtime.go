@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -13,18 +14,18 @@ import (
 	"github.com/roclab/roclab/metrics"
 )
 
-// SummaryLevel is that of each of the few tests that a summary makes unasked, so that together they seldom raise a false alarm.
-var SummaryLevel = metrics.Confidence{Level: 0.998, Exact: true}
-
 // OverTime compares the earlier rows with the later.
 type OverTime struct {
 	Column string
 	// From is the first period of the later rows.
 	From string
-	// What is empty unless something changed. RateKey is empty if that is the AUC.
+	// What names the number that changed, or else the chief one. RateKey is empty if that is the AUC.
 	What          i18n.Phrase
 	RateKey       string
+	HasChanged    bool
 	Before, After metrics.Value
+	// Gap is the interval of After less Before, at the usual level.
+	Gap metrics.Interval
 	// OnlyVolume means that a part has too few labels, so that only the share flagged was compared.
 	OnlyVolume bool
 }
@@ -76,60 +77,66 @@ func RankByTime(ctx context.Context, d *dataset.Dataset, m Ranking, share float6
 	return parts, rankWithin(parts, m, m.Sample.BinsOf(bins))
 }
 
+// measure is a number that is compared over time. A change matters if it is by least, or by a factor.
+type measure struct {
+	noun          i18n.Phrase
+	rateKey       string
+	least, factor float64
+	of            func(Group) IntervalEstimate
+}
+
 // NewOverTime reports the first of the AUC and the chief rates whose change is both beyond chance and large enough to matter.
-// It gives nil if a part has too few cases to tell.
-func NewOverTime(parts *Binned, r *Results) *OverTime {
+// It gives nil if a part has too few cases for any rate.
+func NewOverTime(parts *Binned, r *Results) (chief *OverTime) {
+	at := func(level metrics.Confidence) []Group {
+		v := r.View
+		v.Confidence, v.AUCInterval = level, param.ScoreInterval
+		return parts.groupsAt(r.Judged, &v)[:2]
+	}
+	// A strict level allows for there being several measures, and two places to part the rows.
+	usual, strict := at(metrics.Confidence{}), at(metrics.Confidence{Level: 0.998, Exact: true})
+	measures, onlyVolume := measuresOverTime(usual, parts.hasUnlabelled, r)
+	for _, m := range measures {
+		gap, strictGap := gapBetween(m.of(usual[1]), m.of(usual[0])), gapBetween(m.of(strict[1]), m.of(strict[0]))
+		if gap == nil || strictGap == nil {
+			continue
+		}
+		found := &OverTime{
+			Column: parts.slicing.Column, From: parts.bins[1].Name, What: m.noun, RateKey: m.rateKey,
+			Before: m.of(usual[0]).Value, After: m.of(usual[1]).Value, Gap: *gap, OnlyVolume: onlyVolume,
+		}
+		low, high := float64(min(found.Before, found.After)), float64(max(found.Before, found.After))
+		if found.HasChanged = (high-low >= m.least || high >= m.factor*low) && !strictGap.Holds(0); found.HasChanged {
+			return found
+		}
+		chief = cmp.Or(chief, found)
+	}
+	return chief
+}
+
+func measuresOverTime(parts []Group, hasUnlabelled bool, r *Results) (all []measure, onlyVolume bool) {
 	const leastOfAUC, leastOfRate, leastFactor, leastFactorOfVolume = 0.02, 0.05, 1.5, 1.2
-	strict := r.View
-	strict.Confidence, strict.AUCInterval = SummaryLevel, param.ScoreInterval
-	groups := parts.groupsAt(r.Judged, &strict)
-	canTell := func(rate Rate) bool {
-		return !slices.ContainsFunc(groups[:2], func(g Group) bool { return rate.TooSmall(g) || rate.Estimate(g.Point).Interval == nil })
+	canTell := func(rate Rate) bool { return !slices.ContainsFunc(parts, rate.TooSmall) }
+	onlyVolume = r.Rates[0].NeedsNoLabel || !canTell(r.Rates[0])
+	if r.Confusion == nil && !onlyVolume {
+		all = append(all, measure{r.Headline.Noun, "", leastOfAUC, leastFactor, func(g Group) IntervalEstimate { return g.AUC }})
 	}
-	found := &OverTime{Column: parts.slicing.Column, From: parts.bins[1].Name, OnlyVolume: r.Rates[0].NeedsNoLabel || !canTell(r.Rates[0])}
-	var rates []Rate
 	for i, rate := range r.Rates {
-		if i < 2 && !found.OnlyVolume || rate.NeedsNoLabel && parts.hasUnlabelled && canTell(rate) {
-			rates = append(rates, rate)
+		m := measure{rate.Noun, rate.Key, leastOfRate, leastFactor, func(g Group) IntervalEstimate { return rate.Estimate(g.Point) }}
+		if rate.NeedsNoLabel && hasUnlabelled && canTell(rate) {
+			m.factor = leastFactorOfVolume
+			all = append(all, m)
+		} else if i < 2 && !onlyVolume {
+			all = append(all, m)
 		}
 	}
-	if rates == nil {
-		return nil
-	}
-	changed := func(a, b IntervalEstimate, least, factor float64) bool {
-		found.Before, found.After = a.Value, b.Value
-		low, high := float64(min(a.Value, b.Value)), float64(max(a.Value, b.Value))
-		matters := high-low >= least || high >= factor*low
-		return matters && a.Interval != nil && b.Interval != nil && metrics.Apart(a.Value, *a.Interval, b.Value, *b.Interval)
-	}
-	if r.Confusion == nil && !found.OnlyVolume && changed(groups[0].AUC, groups[1].AUC, leastOfAUC, leastFactor) {
-		found.What = r.Headline.Noun
-		return found
-	}
-	for _, rate := range rates {
-		factor := leastFactor
-		if rate.NeedsNoLabel && parts.hasUnlabelled {
-			factor = leastFactorOfVolume
-		}
-		if changed(rate.Estimate(groups[0].Point), rate.Estimate(groups[1].Point), leastOfRate, factor) {
-			found.What, found.RateKey = rate.Noun, rate.Key
-			break
-		}
-	}
-	return found
+	return all, onlyVolume
 }
 
-// CalibrationTest says whether scores can be believed as probabilities.
-type CalibrationTest struct {
-	// Worst is nil if nothing shows that they cannot.
-	Worst *metrics.ScoreBand
-}
-
-// TestCalibration gives nil for scores that are no probabilities, or too few to tell.
-func TestCalibration(m Ranking) *CalibrationTest {
-	between, _ := m.RangeWithin(0, 1)
-	if !AreRisks(m) || math.IsInf(between, 1) || min(m.Sample.Size[Positive], m.Sample.Size[Negative]) < FewCases {
+// gapBetween is nil unless both have intervals.
+func gapBetween(a, b IntervalEstimate) *metrics.Interval {
+	if a.Interval == nil || b.Interval == nil {
 		return nil
 	}
-	return &CalibrationTest{m.Miscalibrated(SummaryLevel)}
+	return new(metrics.Gap(a.Value, *a.Interval, b.Value, *b.Interval))
 }

@@ -72,7 +72,7 @@ func pool(points []Point) Point {
 	sum := points[0]
 	for _, p := range points[1:] {
 		sum.Threshold, sum.pooled, sum.All = math.NaN(), true, nil
-		sum.Counts = multiclass.Pool([]metrics.Counts{sum.Counts, p.Counts})
+		sum.Cells = sum.Plus(p.Cells)
 		sum.Value += p.Value
 		if p.Amounts != nil {
 			sum.Amounts = new(multiclass.Pool([]metrics.Counts{*sum.Amounts, *p.Amounts}))
@@ -122,6 +122,14 @@ func (p Point) Estimate(d metrics.Definition) IntervalEstimate {
 		e.Interval = p.Interval(d, p.Beta, p.Confidence)
 	}
 	return e
+}
+
+// IsWeighted reports whether its counts are estimates, from weights.
+func (p Point) IsWeighted() bool { return p.weighted }
+
+// ClassUnits is how many cases or clusters of equal weight would tell as much of each class.
+func (p Point) ClassUnits() [2]float64 {
+	return [2]float64{Negative: p.Units(metrics.Counts.Negatives), Positive: p.Units(metrics.Counts.Positives)}
 }
 
 // Level writes the level of its intervals, as in 95%.

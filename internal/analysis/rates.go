@@ -51,16 +51,15 @@ func (r Rate) Estimate(p Point) IntervalEstimate {
 	return e
 }
 
-// TooSmall reports whether a group has too few cases to tell its rate.
+// Proportion gives the plain cases that would tell as much of the rate.
+func (r Rate) Proportion(p Point) metrics.Proportion {
+	return r.cellsOf(p).Proportion(r.Hits, r.Trials)
+}
+
+// TooSmall reports whether a group has too few cases to tell its rate, allowing for their weights and clusters.
 func (r Rate) TooSmall(g Group) bool {
-	counts := r.cellsOf(g.Point).Counts
-	if r.NeedsNoLabel && g.Population != nil {
-		counts = metrics.Counts{TP: float64(g.Population.Rows)}
-	} else if g.Point.weighted {
-		// Only the weight that is flagged is known, and not the rows, so all rows are taken to be.
-		counts = metrics.Counts{TP: float64(g.Size[Positive]), FP: float64(g.Size[Negative])}
-	}
-	return r.Trials(counts) < FewCases || !r.Value(g.Point).Defined()
+	const rounding = 1e-6
+	return !(r.Proportion(g.Point).Cases >= FewCases-rounding) || !r.Value(g.Point).Defined()
 }
 
 // AllRates lists those of every task.

@@ -45,6 +45,7 @@ const (
 	// NeedCurveBands adds the confidence bands to the curves.
 	NeedCurveBands
 	NeedFolds
+	NeedWithin
 	NeedCalibration
 	NeedFit
 	NeedReliability
@@ -54,7 +55,6 @@ const (
 	NeedPartialAUC
 	NeedCheapest
 	NeedYouden
-	NeedGroups
 	NeedComparisons
 	NeedSlices
 	NeedCases
@@ -79,7 +79,7 @@ const (
 const NeedSearch = NeedDataChecks | NeedOverTime | NeedWeakSpots
 
 // ofOneRanking has those that speak of a single ranking of two classes.
-const ofOneRanking = NeedCurveBands | NeedFolds | NeedCalibration | NeedPartialAUC
+const ofOneRanking = NeedCurveBands | NeedFolds | NeedWithin | NeedCalibration | NeedPartialAUC
 
 // Has reports whether any of some needs is among them.
 func (n Needs) Has(some Needs) bool { return n&some != 0 }
@@ -110,9 +110,10 @@ type Results struct {
 	Tuning *Tuning
 
 	Comparisons []Comparison
-	Slices      []*Slice
-	Cases       *Cases
-	Baseline    *Baseline
+	// Slices has the view's, and then the dataset's own groups.
+	Slices   []*Slice
+	Cases    *Cases
+	Baseline *Baseline
 	// BaselineProblem says why a page's view has no Baseline, though it names one.
 	BaselineProblem *problem.Error
 	// Differences has those whose intervals the requirements speak of.
@@ -124,7 +125,7 @@ type Results struct {
 	Working         *Working
 	DataChecks      DataChecks
 	OverTime        *OverTime
-	CalibrationTest *CalibrationTest
+	CalibrationTest *metrics.CalibrationCheck
 	// Spellings has the ways in which each class's label is written, unless they are too many.
 	Spellings *[2][]string
 	Facet     *controls.Facet

@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"context"
-	"math"
 	"runtime"
 	"slices"
 
@@ -37,6 +36,8 @@ type Group struct {
 	Point Point
 	// AUC is undefined if several models are pooled.
 	AUC IntervalEstimate
+	// FlaggedRatio is its share flagged over the highest group's. It is undefined for many classes or labels.
+	FlaggedRatio IntervalEstimate
 	// Population is nil if every row of the whole has a label, or several models are pooled.
 	Population *Population
 	// Where is the filter that selects exactly its rows. It is nil if none does.
@@ -61,8 +62,8 @@ type Binned struct {
 	// parts has, for each model, its part of each bin.
 	parts [][]rankedPart
 	bytes int64
-	// hasUnlabelled means that the parts take in the rows without a label, and withShare that they estimate their truth.
-	hasUnlabelled, withShare bool
+	// hasUnlabelled means that the parts take in the rows without a label. With two classes, they also estimate their truth.
+	hasUnlabelled, isOfTwoClasses bool
 }
 
 type rankedPart struct {
@@ -75,7 +76,7 @@ type rankedPart struct {
 
 // binnedOf starts one that has all the rows with a score.
 func binnedOf(d *dataset.Dataset, slicing table.Slicing, bins []table.Bin) *Binned {
-	return &Binned{slicing: slicing, bins: bins, hasUnlabelled: d.Unlabelled > 0, withShare: d.Task() == param.Binary}
+	return &Binned{slicing: slicing, bins: bins, hasUnlabelled: d.Unlabelled > 0, isOfTwoClasses: d.Task() == param.Binary}
 }
 
 // Bytes estimates the memory that it holds.
@@ -99,22 +100,13 @@ func RankSlice(ctx context.Context, d *dataset.Dataset, models []Ranking, slicin
 	return b, nil
 }
 
-// RankGroups ranks a model within each of the dataset's own groups.
-func RankGroups(d *dataset.Dataset, m Ranking) (*Binned, error) {
-	b := binnedOf(d, table.Slicing{}, nil)
-	for _, name := range d.GroupNames {
-		b.bins = append(b.bins, table.Bin{Name: name, Start: math.NaN()})
-	}
-	return b, rankWithin(b, m, m.Sample.Groups)
-}
-
 // rankWithin adds a model, given the bin of each of its rows.
-func rankWithin[Bin uint8 | uint16](b *Binned, m Ranking, binOf []Bin) error {
+func rankWithin(b *Binned, m Ranking, binOf []uint16) error {
 	const partBytes = 1024
 	parts := make([]rankedPart, len(b.bins))
 	var rank func(bin int) (rankedPart, error)
 	if b.hasUnlabelled {
-		rank = allWithin(m.Sample, dataset.RowsByGroup(m.Sample, binOf, len(parts)), b.withShare)
+		rank = allWithin(m.Sample, dataset.RowsByGroup(m.Sample, binOf, len(parts)), b.isOfTwoClasses)
 	} else {
 		rank = labelledWithin(m.Sample, binOf, len(parts))
 	}
@@ -138,7 +130,7 @@ func rankWithin[Bin uint8 | uint16](b *Binned, m Ranking, binOf []Bin) error {
 	return all.Wait()
 }
 
-func labelledWithin[Bin uint8 | uint16](m *dataset.Sample, binOf []Bin, n int) func(bin int) (rankedPart, error) {
+func labelledWithin(m *dataset.Sample, binOf []uint16, n int) func(bin int) (rankedPart, error) {
 	scores := dataset.ByGroup(m, m.Scores, binOf, n)
 	weights := dataset.ByGroup(m, m.Weights, binOf, n)
 	amounts := dataset.ByGroup(m, m.Amounts, binOf, n)
@@ -167,11 +159,22 @@ func allWithin(m *dataset.Sample, rows [][]uint32, withShare bool) func(bin int)
 }
 
 // NewSlice puts each part at its model's threshold. The models are those that were binned, in the same order.
+// Each also gets its own groups, if the slicing is by the dataset's.
 func NewSlice(b *Binned, asked table.Slicing, models []*Model, v *param.View) *Slice {
 	groups := slices.DeleteFunc(b.groupsAt(models, v), func(g Group) bool {
 		return g.Size == [2]int{} && g.Point.Volume().Total() == 0 // only a rival has rows there
 	})
 	compareShares(groups, v)
+	if b.isOfTwoClasses {
+		compareFlagged(groups, v.Confidence)
+	}
+	for i := 0; asked.ByValue && i < len(models); i++ {
+		models[i].Groups = groups
+		if len(models) > 1 {
+			own := Binned{bins: b.bins, parts: b.parts[i : i+1]}
+			models[i].Groups = own.groupsAt(models[i:i+1], v)
+		}
+	}
 	return &Slice{Asked: asked, Made: b.slicing, Groups: groups, Overall: poolOver(models, ownPoint)}
 }
 
@@ -180,6 +183,7 @@ func (b *Binned) groupsAt(models []*Model, v *param.View) []Group {
 	points := make([]Point, len(models))
 	for i, bin := range b.bins {
 		g := Group{Name: GroupName{bin.Name, bin.Label}, Where: narrowed(v.Where, bin), Start: bin.Start}
+		g.FlaggedRatio.Value = metrics.Undefined()
 		if bin.Name == table.BlankName {
 			g.Name.words = table.ValueName("")
 		}
@@ -220,33 +224,4 @@ func narrowed(where []string, bins ...table.Bin) []string {
 		}
 	}
 	return where
-}
-
-// Gap is the largest difference in a rate between two groups.
-type Gap struct {
-	Lowest, Highest Group
-	Low, High       metrics.Value
-}
-
-// LargestGap is nil unless two groups are large enough to tell their rates.
-func LargestGap(groups []Group, rate Rate) *Gap {
-	gap := &Gap{Low: metrics.Value(math.Inf(1)), High: metrics.Value(math.Inf(-1))}
-	compared := 0
-	for _, g := range groups {
-		if rate.TooSmall(g) {
-			continue
-		}
-		compared++
-		value := rate.Value(g.Point)
-		if value < gap.Low {
-			gap.Low, gap.Lowest = value, g
-		}
-		if value >= gap.High {
-			gap.High, gap.Highest = value, g
-		}
-	}
-	if compared < 2 {
-		return nil
-	}
-	return gap
 }

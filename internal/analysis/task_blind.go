@@ -15,7 +15,7 @@ type blind struct {
 }
 
 func (blind) Lacks() Needs {
-	return ^(NeedRivals | NeedGroups | NeedSlices | NeedBaseline | NeedAlternative | NeedDifferences | NeedFacet | NeedSplit | NeedHistory |
+	return ^(NeedRivals | NeedSlices | NeedBaseline | NeedAlternative | NeedDifferences | NeedFacet | NeedSplit | NeedHistory |
 		NeedOverTime | NeedDataChecks)
 }
 

@@ -33,21 +33,19 @@ func (twoClasses) CanSearch(m Ranking) bool {
 
 func (t twoClasses) DefaultsToYouden(m Ranking) bool { return !m.InUnitRange() && t.CanSearch(m) }
 
-var twoClassRates = []Rate{
-	{Key: "recall", Name: "Recall", Noun: "recall", Of: "positives", Hits: truePositives, Trials: metrics.Counts.Positives},
-	{Key: "fpr", Name: "FPR", Noun: "FPR", Of: "negatives", Hits: falsePositives, Trials: metrics.Counts.Negatives},
-	{
-		Key:    "flagged",
-		Name:   "Share flagged",
-		Noun:   "the share flagged",
-		Of:     "cases",
-		Hits:   metrics.Counts.Flagged,
-		Trials: metrics.Counts.Total,
-
-		NeedsNoLabel: true,
-	},
-	{Key: "precision", Name: "Precision", Noun: "precision", Of: "flagged cases", Hits: truePositives, Trials: metrics.Counts.Flagged},
-}
+var (
+	recallRate = Rate{Key: "recall", Name: "Recall", Noun: "recall", Of: "positives", Hits: truePositives, Trials: metrics.Counts.Positives}
+	fprRate    = Rate{Key: "fpr", Name: "FPR", Noun: "FPR", Of: "negatives", Hits: falsePositives, Trials: metrics.Counts.Negatives}
+	// FlaggedRate is the share of all cases that are flagged.
+	FlaggedRate = Rate{
+		Key: "flagged", Name: "Share flagged", Noun: "the share flagged", Of: "cases",
+		Hits: metrics.Counts.Flagged, Trials: metrics.Counts.Total, NeedsNoLabel: true,
+	}
+	twoClassRates = []Rate{
+		recallRate, fprRate, FlaggedRate,
+		{Key: "precision", Name: "Precision", Noun: "precision", Of: "flagged cases", Hits: truePositives, Trials: metrics.Counts.Flagged},
+	}
+)
 
 func (twoClasses) Rates() []Rate { return twoClassRates }
 

@@ -23,6 +23,8 @@ type WeakSpots struct {
 	// Columns lists those that were searched, and Restating those that were not, since they only restate the score.
 	Columns, Restating []string
 	Spots              []WeakSpot
+	// Power is zero unless some tests were made, and found nothing.
+	Power weakspots.Power
 }
 
 const mostSpots = 200
@@ -120,6 +122,9 @@ func FindWeakSpots(ctx context.Context, data Judged, where []string, progress Pr
 		found.Spots = append(found.Spots, described)
 	}
 	search.addRankings(found, spots, where)
+	if found.Found == 0 && tested > 0 {
+		found.Power = weakspots.PowerOf(search.kinds, tested)
+	}
 	return found, err
 }
 

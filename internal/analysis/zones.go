@@ -21,6 +21,13 @@ type Zones struct {
 // Zone is the cases that are treated alike.
 type Zone struct {
 	ByClass
+	// Cases counts all that have a score, with a label or not.
+	Cases float64 `json:"cases"`
+	// Shares has the interval of the share of each class that lies in it.
+	Shares struct {
+		Positives *metrics.Interval `json:"positives"`
+		Negatives *metrics.Interval `json:"negatives"`
+	} `json:"share_ci" jsonschema_description:"The interval of the share of each class that lies in the zone."`
 	// Amounts is nil without an amount column.
 	Amounts *ByClass `json:"amounts,omitzero"`
 }
@@ -63,11 +70,26 @@ func newZones(m *Model, given metrics.Value, found *Found, v *param.View) *Zones
 	}
 	z.Clearing = PointAt(m, threshold, v)
 	z.Clear.ByClass, z.Review.ByClass, z.Flag.ByClass = between(z.Clearing.Counts, m.Point.Counts)
+	beyond, flagged := z.Clearing.Volume(), m.Point.Volume().Flagged()
+	z.Clear.Cases, z.Review.Cases, z.Flag.Cases = beyond.Total()-beyond.Flagged(), beyond.Flagged()-flagged, flagged
+	z.Clear.Shares.Positives, z.Review.Shares.Positives, z.Flag.Shares.Positives = sharesOf(recallRate, z.Clearing, m.Point)
+	z.Clear.Shares.Negatives, z.Review.Shares.Negatives, z.Flag.Shares.Negatives = sharesOf(fprRate, z.Clearing, m.Point)
 	if m.Point.Amounts != nil {
 		cleared, reviewed, flagged := between(*z.Clearing.Amounts, *m.Point.Amounts)
 		z.Clear.Amounts, z.Review.Amounts, z.Flag.Amounts = &cleared, &reviewed, &flagged
 	}
 	return z
+}
+
+// sharesOf takes the rate of a class that is beyond a threshold. The review's share is as sure as the less sure of its two ends.
+func sharesOf(beyond Rate, clearing, flagging Point) (cleared, reviewed, flagged *metrics.Interval) {
+	kept, flagged := beyond.Estimate(clearing).Interval, beyond.Estimate(flagging).Interval
+	if kept == nil || flagged == nil {
+		return nil, nil, flagged
+	}
+	cases := min(beyond.Proportion(clearing).Cases, beyond.Proportion(flagging).Cases)
+	inReview := max(0, float64(beyond.Value(clearing)-beyond.Value(flagging)))
+	return &metrics.Interval{1 - kept[1], 1 - kept[0]}, clearing.Confidence.Rate(inReview*cases, cases), flagged
 }
 
 func between(clearing, flagging metrics.Counts) (cleared, reviewed, flagged ByClass) {

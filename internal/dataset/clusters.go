@@ -132,7 +132,36 @@ func findFolds(ctx context.Context, d Dataset) (Dataset, []problem.Note, error) 
 		folds[row] = number
 	}
 	d.Fold, d.Folds, d.folds = d.Header.WithUnlisted().Name(positions[0]), len(numbers), folds
+	if len(positions) == 1 {
+		d.Repeats = d.timesEachCaseIsTested()
+		return d, nil, nil
+	}
+	repeats := map[uint32]bool{}
+	for key := range numbers {
+		repeats[uint32(key)] = true
+	}
+	d.Repeats = len(repeats)
 	return d, nil, nil
+}
+
+// timesEachCaseIsTested tells the repeats of a cross-validation that names none: a cluster is then one case, never twice in a fold.
+func (d *Dataset) timesEachCaseIsTested() int {
+	m := &d.Samples[0]
+	met := map[[2]uint32]bool{}
+	for i, cluster := range m.Clusters {
+		if !m.Uses(i) {
+			continue
+		}
+		inFold := [2]uint32{cluster, uint32(d.folds[m.TableRow(i)])}
+		if met[inFold] {
+			return 1
+		}
+		met[inFold] = true
+	}
+	if len(met) == 0 {
+		return 1
+	}
+	return max(1, len(met)/d.Cluster.Clusters)
 }
 
 // FoldsOf returns the fold of each of a model's rows.

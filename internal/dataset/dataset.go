@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
 	"github.com/roclab/roclab/metrics"
@@ -65,6 +66,8 @@ type Dataset struct {
 	gaps      []uint8
 	// replaced has the columns that a stage has put in place of the table's own, until they have been read.
 	replaced map[int]*table.Column
+	// whyUnpaired is for stacked models whose rows could not be matched.
+	whyUnpaired i18n.Message
 	// missingCodes has, by position, the numbers that were blanked in each score.
 	missingCodes map[int][]float64
 }
@@ -79,7 +82,6 @@ type Sample struct {
 	Classes  []uint8
 	Weights  []float64 // nil if each is 1
 	Amounts  []float64 // nil without amounts
-	Groups   []uint8   // indexes into GroupNames; nil without groups
 	Clusters []uint32  // nil if the rows are independent
 	// TableRows has each row's place in the table, if models are stacked. Otherwise that is its index.
 	TableRows []uint32
@@ -222,7 +224,7 @@ func (d *Dataset) Bytes() (bytes int64) {
 	for i, m := range d.Samples {
 		bytes += 9 * int64(len(m.Scores))
 		if i == 0 || m.Stacked != "" {
-			bytes += int64(8*len(m.Weights) + 8*len(m.Amounts) + 4*len(m.TableRows) + 4*len(m.Clusters) + len(m.Groups))
+			bytes += int64(8*len(m.Weights) + 8*len(m.Amounts) + 4*len(m.TableRows) + 4*len(m.Clusters))
 			bytes += int64(8*len(m.given) + 8*len(m.selectedBy) + len(m.Strata.Of))
 		}
 	}

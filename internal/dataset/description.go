@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/roclab/roclab/internal/i18n"
@@ -30,17 +31,16 @@ type Description struct {
 
 	// Cluster is nil if the rows are independent.
 	Cluster *Clustering
-	// Fold names the column of cross-validation folds, of which there are Folds.
-	Fold  string
-	Folds int
+	// Fold names the column of cross-validation folds, of which there are Folds over all the Repeats.
+	Fold           string
+	Folds, Repeats int
 
 	// Models is empty if the choice gave no dataset.
 	Models []Model
 	// Focus is the index of the model to show first.
 	Focus int
 	// Paired means that the models list the same cases in the same order.
-	Paired     bool
-	GroupNames []string
+	Paired bool
 
 	// ClassNames lists many classes, or many labels.
 	ClassNames []string
@@ -133,6 +133,20 @@ func (d *Description) KeptRows() int { return d.FileRows() - d.Filtered }
 
 // Describing lists the columns that say something about a case.
 func (d *Description) Describing() []table.Info { return d.Chosen.Describing(&d.Header, d.Saved) }
+
+// Slicings reads some slices, and adds the one by its own groups. A slice that is wrong comes with its error.
+func (d *Description) Slicings(texts []string) iter.Seq2[table.Slicing, error] {
+	return func(yield func(table.Slicing, error) bool) {
+		for _, text := range texts {
+			if !yield(d.Header.ParseSlicing(text)) {
+				return
+			}
+		}
+		if d.Group != "" {
+			yield(table.Slicing{Column: d.Group, Position: d.Chosen.Group, ByValue: true}, nil)
+		}
+	}
+}
 
 // HasLevels reports whether some model's scores are words in a given order.
 func (d *Description) HasLevels() bool {

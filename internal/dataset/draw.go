@@ -32,7 +32,7 @@ func (d *Dataset) Draw(m *Sample, worth func(scores []float64) []float64, n int,
 		return nil, err
 	}
 	isBlind := m.blindSpots(labelling)
-	rows := RowsByGroup(m, make([]uint8, len(m.Classes)), 1)[0]
+	rows := RowsByGroup(m, make([]uint16, len(m.Classes)), 1)[0]
 	cases := make([]metrics.Candidate, len(rows))
 	for at, worth := range worth(table.Picked(m.Scores, rows)) {
 		i, c := int(rows[at]), &cases[at]

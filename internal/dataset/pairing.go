@@ -2,10 +2,12 @@ package dataset
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/metrics"
 )
 
 // Side is one model's rows in one of two datasets.
@@ -18,11 +20,16 @@ type Side struct {
 type Matching struct {
 	// Column is the id, or [param.ByRow]. It is empty if none has each value once in both.
 	Column string
-	// Partners has, for each of the first's rows that is in use, the index of the second's. It is nil unless every row has one.
+	// Partners has, for each of the first's rows, the index of the second's or noPartner. It is nil unless most rows have one.
 	Partners []uint32
 	// Shared counts the ids that are in both.
 	Shared int
 }
+
+const noPartner = math.MaxUint32
+
+// isMost reports whether enough of each side's rows are shared for the two to be the same cases.
+func isMost(shared, rowsA, rowsB int) bool { return 10*shared >= 9*max(rowsA, rowsB) }
 
 // Match joins two sides by the column that on names, by position, or if it is empty by any id that both have.
 func Match(ctx context.Context, a, b Side, on string) (best Matching, err error) {
@@ -61,7 +68,7 @@ func Match(ctx context.Context, a, b Side, on string) (best Matching, err error)
 			return best, err
 		}
 		found := join(rowsA, rowsB, idA, idB, len(a.Sample.Classes), name)
-		if found.Partners != nil {
+		if found.Shared == max(len(rowsA), len(rowsB)) {
 			return found, nil
 		}
 		if found.Shared > best.Shared {
@@ -99,7 +106,7 @@ func join[ID comparable](rowsA, rowsB []int, idA, idB func(i int) ID, rows int, 
 	if len(places) < len(rowsB) {
 		return Matching{}
 	}
-	found := Matching{Column: column, Partners: make([]uint32, rows)}
+	found := Matching{Column: column, Partners: slices.Repeat([]uint32{noPartner}, rows)}
 	for _, i := range rowsA {
 		own := idA(i)
 		partner, isShared := places[own]
@@ -111,30 +118,61 @@ func join[ID comparable](rowsA, rowsB []int, idA, idB func(i int) ID, rows int, 
 			found.Shared++
 		}
 	}
-	if found.Shared < max(len(rowsA), len(rowsB)) {
+	if !isMost(found.Shared, len(rowsA), len(rowsB)) {
 		found.Partners = nil
 	}
 	return found
 }
 
-// Pairs reports whether every row has a partner with the same label and weight, and so is the same case.
-func (m Matching) Pairs(a, b Side) bool {
-	if m.Partners == nil || a.Sample.Counted != b.Sample.Counted || a.Sample.Entries() != b.Sample.Entries() {
-		return false
+// Pairs is the cases that two sides both have.
+type Pairs struct {
+	// Rows has each side's, of which those without a partner are left out. Partners has the second's row for each of the first's.
+	Rows     [2]metrics.Rows
+	Partners []uint32
+	Cases    int
+	// IsWhole means that none is left out.
+	IsWhole bool
+}
+
+// Pair keeps the rows whose partner has the same label and weight, and so is the same case. It gives nil unless those are most.
+func (m Matching) Pair(a, b Side) *Pairs {
+	if m.Partners == nil || a.Sample.Counted != b.Sample.Counted {
+		return nil
 	}
-	sameTruth := func(i, j int) bool { return a.Sample.Classes[i] == b.Sample.Classes[j] }
-	if now, then := a.Data.Predictions, b.Data.Predictions; now != nil {
-		classes := make([]int, len(a.Data.ClassNames))
-		for class, name := range a.Data.ClassNames {
-			classes[class] = b.Data.FindClass(name)
-		}
-		sameTruth = func(i, j int) bool { return classes[now.Truth[i]] == int(then.Truth[j]) }
+	p := &Pairs{Partners: make([]uint32, len(m.Partners))}
+	for side, sample := range []*Sample{a.Sample, b.Sample} {
+		p.Rows[side] = sample.AsRows()
+		p.Rows[side].Classes = slices.Repeat([]uint8{leftOut}, len(sample.Classes))
 	}
+	sameTruth, paired := truthTest(a, b), 0
 	for i, partner := range m.Partners {
 		j := int(partner)
-		if a.Sample.Uses(i) && !(b.Sample.Uses(j) && sameTruth(i, j) && a.Sample.Weight(i) == b.Sample.Weight(j)) {
-			return false
+		if partner == noPartner || !a.Sample.Uses(i) || !b.Sample.Uses(j) || !sameTruth(i, j) || a.Sample.Weight(i) != b.Sample.Weight(j) {
+			continue
 		}
+		p.Rows[0].Classes[i], p.Rows[1].Classes[j], p.Partners[i] = a.Sample.Classes[i], b.Sample.Classes[j], partner
+		p.Cases += a.Sample.Cases(i)
+		paired++
 	}
-	return true
+	p.IsWhole = paired == max(a.Sample.Entries(), b.Sample.Entries())
+	// Each of many labels has rows of its own, so there is no one set to keep.
+	if !isMost(paired, a.Sample.Entries(), b.Sample.Entries()) || !p.IsWhole && a.Data.Task() == param.MultiLabel {
+		return nil
+	}
+	return p
+}
+
+// Has reports whether one of the first side's rows has a partner.
+func (p *Pairs) Has(i int) bool { return p.Rows[0].Classes[i] != leftOut }
+
+func truthTest(a, b Side) (isSame func(i, j int) bool) {
+	now, then := a.Data.Predictions, b.Data.Predictions
+	if now == nil {
+		return func(i, j int) bool { return a.Sample.Classes[i] == b.Sample.Classes[j] }
+	}
+	classes := make([]int, len(a.Data.ClassNames))
+	for class, name := range a.Data.ClassNames {
+		classes[class] = b.Data.FindClass(name)
+	}
+	return func(i, j int) bool { return classes[now.Truth[i]] == int(then.Truth[j]) }
 }

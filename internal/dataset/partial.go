@@ -122,7 +122,7 @@ func (m *Sample) UnknownSpan() *metrics.Span {
 }
 
 // RowsByGroup lists the rows with a score in each of n groups, given the group of each row.
-func RowsByGroup[G uint8 | uint16](m *Sample, groups []G, n int) [][]uint32 {
+func RowsByGroup(m *Sample, groups []uint16, n int) [][]uint32 {
 	rows := make([][]uint32, n)
 	for i, class := range m.Classes {
 		if isScored(class) {

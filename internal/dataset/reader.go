@@ -72,7 +72,7 @@ func (d Description) ForReader(sealed param.View) *Description {
 	})
 	d.IsUnsearched = !sealed.WeakSpots && len(whole.Describing()) > 0
 	if group := d.Header.At(d.Chosen.Group); group != nil && sealed.Group == "" && isPersonal(*group) {
-		d.Group, d.GroupNames = "", nil
+		d.Group = ""
 	}
 
 	isQuoting := func(n problem.Note) bool { return slices.Contains(quotingNotes, n.Code) }
@@ -109,7 +109,7 @@ func (d *Description) columnsCutBy(v param.View) (positions []int) {
 	}
 	for _, text := range v.Slices {
 		slicing, _ := d.Header.ParseSlicing(text)
-		positions = append(positions, slicing.Position)
+		positions = append(positions, slicing.Positions()...)
 	}
 	return positions
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
@@ -48,7 +50,7 @@ func (d *Dataset) weighAlike(samples []Sample) (notes []problem.Note, err error)
 		selection := selectionOf(labelling, by.name)
 		eachOf(samples, func(m *Sample) { m.Selection = selection })
 		return nil, nil
-	case d.chances == nil && union.weightsStandForAll():
+	case d.chances == nil && union.weightsStandForAll(labelling, by.scores):
 		eachOf(samples, func(m *Sample) { m.IsReweighted = true })
 		return nil, nil
 	}
@@ -163,22 +165,31 @@ func (m *Sample) markUnknowable(is func(i int) bool) {
 	m.recount()
 }
 
-// weightsStandForAll reports whether the file's own weights already make the labelled rows as many as all.
-func (m *Sample) weightsStandForAll() bool {
+// weightsStandForAll reports whether the file's own weights already make the labelled rows as many as all, in every stratum.
+func (m *Sample) weightsStandForAll(l metrics.Labelling, scores []float64) bool {
 	if m.Weights == nil || m.Counted {
 		return false
 	}
-	var labelled, all float64
-	for i, class := range m.Classes {
+	var all float64
+	labelled, variance := make([]float64, len(l.Strata)), make([]float64, len(l.Strata))
+	for i, weight := range m.Weights {
 		if m.Uses(i) {
-			labelled += m.Weights[i]
+			stratum := l.StratumOf(scores[i])
+			labelled[stratum] += weight
+			variance[stratum] += weight * max(0, weight-1)
 		}
-		if isScored(class) {
-			all += m.Weights[i]
+		if isScored(m.Classes[i]) {
+			all += weight
+		}
+	}
+	const slack, deviations = 0.25, 4
+	for i, stratum := range l.Strata {
+		if labelled[i] > 0 && math.Abs(labelled[i]-stratum.Cases) > max(slack*stratum.Cases, deviations*math.Sqrt(variance[i])) {
+			return false
 		}
 	}
 	rows := float64(m.Rows() + m.Unlabelled)
-	return all > 1.5*rows && labelled > rows/1.25 && labelled < 1.25*rows
+	return all > 1.5*rows && math.Abs(floats.Sum(labelled)-rows) < slack*rows
 }
 
 func selectionOf(l metrics.Labelling, score string) *Selection {

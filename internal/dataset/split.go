@@ -63,7 +63,7 @@ func (d *Dataset) SameCases() bool {
 }
 
 // ByGroup is [Sample.ByClass] within each of n groups, given the group of each case.
-func ByGroup[T any, G uint8 | uint16](m *Sample, values []T, groups []G, n int) []ByClass[T] {
+func ByGroup[T any](m *Sample, values []T, groups []uint16, n int) []ByClass[T] {
 	sizes, parts := make([][2]int, n), make([]ByClass[T], n)
 	if values == nil {
 		return parts

@@ -11,6 +11,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/internal/usertext"
 	"github.com/roclab/roclab/internal/warning"
 )
 
@@ -22,6 +23,9 @@ var (
 		"If it only describes the cases, choose none as the model column.")
 	unpaired = i18n.Phrase(
 		"No id column matches these models’ rows one to one, so they are compared as if on different cases, by the unpaired test.")
+	otherTruths = i18n.Phrase("These models’ rows match by {{quote .column}}, but {{count .n}} of them " +
+		"{{if one .n}}has{{else}}have{{end}} another label or weight than the first model’s. " +
+		"So they are compared as if on different cases, by the unpaired test. Check that all were judged by one truth.")
 
 	tooManyStacked = problem.Define(problem.TooLarge,
 		"Column {{quote .column}} gives more than the limit of {{.most}} models. Filter it down to fewer, or choose another.")
@@ -44,6 +48,13 @@ func (d *Dataset) stack(c *table.Column, most int, withRows bool) (names []table
 	}
 	names = models.First
 	return names, rows[:min(most, len(names))], len(names) <= most
+}
+
+func nameOf(v table.Value) string {
+	if name := usertext.Clean(v.String()); v.Type != table.Blank && name != "" {
+		return name
+	}
+	return table.BlankName
 }
 
 func namesOf(values []table.Value) (names []string) {
@@ -114,6 +125,7 @@ func (d *Dataset) pair(ctx context.Context, rows [][]uint32) error {
 	if len(rows) < 2 {
 		return nil
 	}
+	d.whyUnpaired = unpaired.With()
 	for _, position := range candidates {
 		if d.Table.At(position) == nil || d.Chosen.Has(position) ||
 			slices.ContainsFunc(rows, func(r []uint32) bool { return len(r) != len(rows[0]) }) {
@@ -123,7 +135,11 @@ func (d *Dataset) pair(ctx context.Context, rows [][]uint32) error {
 		if err != nil {
 			return err
 		}
-		if matched, ok := d.matchBy(c, rows); ok {
+		switch matched, differing := d.matchBy(c, rows); {
+		case matched == nil:
+		case differing > 0:
+			d.whyUnpaired = otherTruths.With("column", c.Name, "n", differing)
+		default:
 			copy(rows, matched)
 			d.Chosen.IDs = []int{position}
 			return nil
@@ -136,13 +152,13 @@ func (d *Dataset) pair(ctx context.Context, rows [][]uint32) error {
 // noteUnpaired warns of stacked models that share neither cases nor clusters.
 func noteUnpaired(_ context.Context, d Dataset) (Dataset, []problem.Note, error) {
 	if d.Chosen.ModelColumn != 0 && !d.Paired && d.Cluster == nil {
-		return d, note(warning.UnpairedModels, unpaired.With()), nil
+		return d, note(warning.UnpairedModels, d.whyUnpaired), nil
 	}
 	return d, nil, nil
 }
 
-// matchBy fails if an id is repeated or absent in a model, or has two labels or weights.
-func (d *Dataset) matchBy(id *table.Column, rows [][]uint32) (matched [][]uint32, ok bool) {
+// matchBy gives nil if an id is repeated or absent in a model. It counts the rows whose label or weight is not their partner's.
+func (d *Dataset) matchBy(id *table.Column, rows [][]uint32) (matched [][]uint32, differing int) {
 	const absent = math.MaxUint32
 	cases, n, whole := id.Categories(), len(rows[0]), &d.Samples[0]
 	classes := slices.Repeat([]uint8{unscored}, n)
@@ -150,15 +166,19 @@ func (d *Dataset) matchBy(id *table.Column, rows [][]uint32) (matched [][]uint32
 		inOrder := slices.Repeat([]uint32{absent}, n)
 		for _, row := range own {
 			i, class := cases.Of(int(row)), d.classes[row]
-			if i >= n || inOrder[i] != absent || class != unscored && classes[i] != unscored && class != classes[i] ||
-				matched != nil && class != unscored && whole.Weight(int(row)) != whole.Weight(int(matched[0][i])) {
-				return nil, false
+			if i >= n || inOrder[i] != absent {
+				return nil, 0
+			}
+			hasOtherLabel := classes[i] != unscored && class != classes[i]
+			hasOtherWeight := matched != nil && whole.Weight(int(row)) != whole.Weight(int(matched[0][i]))
+			if class != unscored && (hasOtherLabel || hasOtherWeight) {
+				differing++
 			}
 			inOrder[i], classes[i] = row, min(class, classes[i])
 		}
 		matched = append(matched, inOrder)
 	}
-	return matched, true
+	return matched, differing
 }
 
 // only returns the model on some of its rows.
@@ -167,7 +187,6 @@ func (m Sample) only(rows []uint32) Sample {
 	m.Classes = table.Picked(m.Classes, rows)
 	m.Weights = table.Picked(m.Weights, rows)
 	m.Amounts = table.Picked(m.Amounts, rows)
-	m.Groups = table.Picked(m.Groups, rows)
 	m.Clusters = table.Picked(m.Clusters, rows)
 	m.Strata.Of = table.Picked(m.Strata.Of, rows)
 	m.given = table.Picked(m.given, rows)

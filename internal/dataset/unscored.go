@@ -67,9 +67,15 @@ func (m *Sample) leaveOutGaps() {
 func countUnscored(_ context.Context, d Dataset) (Dataset, []problem.Note, error) {
 	for i := 0; d.gaps != nil && i < len(d.Samples); i++ {
 		m := &d.Samples[i]
-		scored := m.Size
+		scored, isCase := m.Size, d.unscoredCases(m)
 		for at, score := range m.Scores {
 			if m.Classes[at] == leftOut || m.Classes[at] == unlabelled || !math.IsNaN(score) && !math.IsInf(score, 0) {
+				continue
+			}
+			if m.Uses(at) {
+				scored[m.Classes[at]]--
+			}
+			if !isCase(at) {
 				continue
 			}
 			row := m.TableRow(at)
@@ -78,10 +84,7 @@ func countUnscored(_ context.Context, d Dataset) (Dataset, []problem.Note, error
 			if weight := m.Weight(at); d.counts == nil && isWeight(weight) || d.counts != nil && isCount(weight) {
 				own.Weight += weight
 			}
-			if m.Uses(at) {
-				own.AreCounted = true
-				scored[m.Classes[at]]--
-			}
+			own.AreCounted = own.AreCounted || m.Uses(at)
 		}
 		for class, name := range ClassNames {
 			if scored[class] == 0 && m.Size[class] > 0 {
@@ -90,4 +93,26 @@ func countUnscored(_ context.Context, d Dataset) (Dataset, []problem.Note, error
 		}
 	}
 	return d, nil, nil
+}
+
+// unscoredCases says whether a row with no score stands for a case with none. Where a cluster is one case,
+// one of its rows does, and only if none of them has a score.
+func (d *Dataset) unscoredCases(m *Sample) func(at int) bool {
+	if d.Chosen.PerCluster == "" || m.Clusters == nil {
+		return func(int) bool { return true }
+	}
+	const hasScore = -1
+	standIns := map[uint32]int{}
+	for at, cluster := range m.Clusters {
+		soFar, isMet := standIns[cluster]
+		switch score := m.Scores[at]; {
+		case m.Classes[at] == leftOut:
+		case !math.IsNaN(score) && !math.IsInf(score, 0):
+			standIns[cluster] = hasScore
+		case m.Classes[at] == unlabelled:
+		case !isMet || soFar != hasScore && d.gaps[m.TableRow(at)] == Positive:
+			standIns[cluster] = at
+		}
+	}
+	return func(at int) bool { return standIns[m.Clusters[at]] == at }
 }

@@ -171,7 +171,7 @@ func (s *Session) selection(ctx context.Context, r *analysis.Results, listing pa
 		return analysis.Selection{}, analysis.NotPaired.With().Ask("cell")
 	}
 	since, err := s.since(ctx, change)
-	return analysis.SelectChanged(since.Contrast, since.Judged, change.Changed, listing.Cell, since.Name(true)), err
+	return analysis.SelectChanged(since.Contrast, since.Judged, since.Matching, change.Changed, listing.Cell, since.Name(true)), err
 }
 
 // InBaseline says that a problem is with the baseline.

@@ -144,6 +144,9 @@ func (s *Session) addPasses(b *batch, setup analysis.Setup, needs analysis.Needs
 	if needs.Has(analysis.NeedFolds) && s.Data().Fold != "" {
 		add(b, own, work.Folds(s.data.Data, m), &into.Folds)
 	}
+	if needs.Has(analysis.NeedWithin) && s.Data().IsClustered() {
+		add(b, own, work.Within(m), &into.Within)
+	}
 	if needs.Has(analysis.NeedCalibration) {
 		add(b, own, work.Calibration(m), &into.Calibration)
 	}
@@ -157,9 +160,6 @@ func (s *Session) addPasses(b *batch, setup analysis.Setup, needs analysis.Needs
 	}
 	if needs.Has(analysis.NeedPartialAUC) && v.PartialFPR > 0 {
 		add(b, own, work.PartialAUC(m, v.PartialFPR), &into.PartialAUC)
-	}
-	if needs.Has(analysis.NeedGroups) && s.Data().Group != "" {
-		add(b, own, work.Groups(s.data.Data, m), &into.Groups)
 	}
 }
 
@@ -182,7 +182,7 @@ func (s *Session) fillComparisons(ctx context.Context, r *analysis.Results, _ an
 		return nil
 	}
 	tests, err := ask(ctx, s.door, s.data.caches, work.Compare(s.data.Data, s.rankings(r.Models)))
-	r.Comparisons = analysis.NewComparisons(tests, r.Models, &s.View)
+	r.Comparisons = analysis.NewComparisons(tests, r)
 	return err
 }
 
@@ -214,9 +214,8 @@ func countGroups(ctx context.Context, groups *int, more int) error {
 }
 
 func (s *Session) slices(ctx context.Context, models []*analysis.Model, groups *int) (all []*analysis.Slice, _ error) {
-	for _, text := range s.View.Slices {
+	for asked, err := range s.Data().Slicings(s.View.Slices) {
 		var binned *analysis.Binned
-		asked, err := s.Data().Header.ParseSlicing(text)
 		if err == nil {
 			binned, err = ask(ctx, s.door, s.data.caches, work.Slice(s.data.Data, s.rankings(models), asked))
 		}

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -74,8 +73,11 @@ func (s *Session) checkColumns(ctx context.Context, r *analysis.Results, needs a
 	}
 	err := b.run(ctx)
 	for _, parts := range byTime {
-		if parts != nil && (r.OverTime == nil || r.OverTime.What == "") {
-			r.OverTime = cmp.Or(analysis.NewOverTime(parts, r), r.OverTime)
+		if parts == nil || r.OverTime != nil && r.OverTime.HasChanged {
+			continue
+		}
+		if found := analysis.NewOverTime(parts, r); r.OverTime == nil || found != nil && found.HasChanged {
+			r.OverTime = found
 		}
 	}
 	return err

@@ -25,6 +25,11 @@ func Cases(ctx context.Context, w io.Writer, d *dataset.Dataset, focus *dataset.
 	if list.HasZones() {
 		ownNames = append(ownNames, "zone")
 	}
+	if list.HasBaseline() && d.Predictions != nil {
+		ownNames = append(ownNames, "baseline_predicted")
+	} else if list.HasBaseline() {
+		ownNames = append(ownNames, "baseline_score")
+	}
 	header, columns, err := loadColumns(ctx, d, focus, ownNames)
 	if err != nil {
 		return err
@@ -42,12 +47,13 @@ func Cases(ctx context.Context, w io.Writer, d *dataset.Dataset, focus *dataset.
 		if len(lines) > 0 {
 			line = strconv.AppendInt(line, int64(lines.Of(c.Row)), 10)
 		}
-		line = append(line, ',')
-		if c.Score.Defined() {
-			line = append(line, number.Exact(float64(c.Score))...)
+		line = append(append(line, ','), score(c.Outcome)...)
+		line = append(append(line, ','), outcome(c.Outcome)...)
+		if c.Before != nil && d.Predictions != nil {
+			line = append(append(line, ','), usertext.ForCSV(c.Before.Predicted)...)
+		} else if c.Before != nil {
+			line = append(append(line, ','), score(*c.Before)...)
 		}
-		line = append(line, ',')
-		line = append(line, outcome(c.Outcome)...)
 		for _, column := range columns {
 			line = append(line, ',')
 			line = append(line, cell(column.At(c.Row))...)
@@ -57,6 +63,13 @@ func Cases(ctx context.Context, w io.Writer, d *dataset.Dataset, focus *dataset.
 		}
 	}
 	return out.close()
+}
+
+func score(o analysis.Outcome) string {
+	if !o.Score.Defined() {
+		return ""
+	}
+	return number.Exact(float64(o.Score))
 }
 
 func outcome(o analysis.Outcome) string {

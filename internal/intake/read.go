@@ -153,7 +153,7 @@ func (f *opened) asked() (kept, named []int, err error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		named = append(named, slicing.Position)
+		named = append(named, slicing.Positions()...)
 	}
 	if position, err := f.top.Find("on", f.On); err == nil { // if not, pairing says so
 		named = append(named, position)

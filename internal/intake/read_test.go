@@ -350,7 +350,7 @@ func TestNamesAreDecoded(t *testing.T) {
 	for options, want := range map[string]string{"": "[]", "group=site": "encoding", "group=site&encoding=latin1": "[a b Süd]",
 		"encoding=klingon": "encoding"} {
 		d, err := read(late, options)
-		if p := problem.From(err); p != nil && p.Parameter != want || p == nil && fmt.Sprint(d.GroupNames) != want {
+		if p := problem.From(err); p != nil && p.Parameter != want || p == nil && fmt.Sprint(groupsOf(t, d).names) != want {
 			t.Errorf("a late accent, with %q: %v", options, err)
 		}
 	}
@@ -363,17 +363,26 @@ func TestGroupsAndWeightsStayWithTheirRows(t *testing.T) {
 	t.Parallel()
 	d, err := read("site,label,score,w\nNA,0,0.1,2\nEU,1,0.9,3\n,1,0.8,4\nEU,0,,9\nNA,1,0.7,5\n", "group=site&weight=w")
 	check(t, err)
-	if got := fmt.Sprint(d.GroupNames,
-		dataset.ByGroup(&d.Samples[0], d.Samples[0].Weights, d.Samples[0].Groups, 3)); got != "[NA EU (blank)] [[[2] [5]] [[] [3]] [[] [4]]]" {
+	groups := groupsOf(t, d)
+	weights := dataset.ByGroup(&d.Samples[0], d.Samples[0].Weights, groups.of, 3)
+	if got := fmt.Sprint(groups.names, weights); got != "[NA EU (blank)] [[[2] [5]] [[] [3]] [[] [4]]]" {
 		t.Error(got)
 	}
-	var many strings.Builder
-	for i := range dataset.MaxGroups + 1 {
-		fmt.Fprintf(&many, "g%d,%d,0.5\n", i, i%2)
+}
+
+func groupsOf(t *testing.T, d *dataset.Dataset) (groups struct {
+	names []string
+	of    []uint16
+}) {
+	for slicing := range d.Slicings(nil) {
+		bins, err := d.Bin(t.Context(), slicing, d.Scored())
+		check(t, err)
+		for _, bin := range bins.All {
+			groups.names = append(groups.names, bin.Name)
+		}
+		groups.of = d.Samples[0].BinsOf(bins)
 	}
-	if got := outcome(read("g,label,score\n"+many.String(), "group=g")); got != "too_large" {
-		t.Errorf("101 groups: %s", got)
-	}
+	return groups
 }
 
 func TestTwoLists(t *testing.T) {

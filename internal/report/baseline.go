@@ -14,9 +14,11 @@ import (
 )
 
 var (
-	rose         = i18n.Phrase("Since the baseline, {{.what}} rose from {{rate .then}} to {{rate .now}}.")
-	fell         = i18n.Phrase("Since the baseline, {{.what}} fell from {{rate .then}} to {{rate .now}}.")
-	held         = i18n.Phrase("Since the baseline, {{.what}} has stayed at {{rate .now}}.")
+	rose        = i18n.Phrase("Since the baseline, {{.what}} rose from {{rate .then}} to {{rate .now}}.")
+	fell        = i18n.Phrase("Since the baseline, {{.what}} fell from {{rate .then}} to {{rate .now}}.")
+	held        = i18n.Phrase("Since the baseline, {{.what}} has stayed at {{rate .now}}.")
+	movedInBoth = i18n.Phrase("Since the baseline, {{.what}} {{if .rose}}rose{{else}}fell{{end}} by {{rate .by}}, on the " +
+		"{{count .n}} cases that both have.")
 	comparedWith = i18n.Phrase("The change is {{rate .difference}} ({{.level}} interval {{.interval}}; p {{.p}}, by {{.test}}).")
 	shiftedBy    = i18n.Phrase("The scores have drifted so that one threshold can flag up to {{percent .ks}} more or fewer of the cases " +
 		"(Kolmogorov–Smirnov).")
@@ -46,6 +48,10 @@ func BaselineFinding(r *analysis.Results) i18n.Message {
 	what, then, now := r.Headline.Noun, r.Baseline.Then.Headline.Value, r.Headline.Value
 	if change := r.Baseline.Of(r.Focus); r.Baseline.IsBlind(r) {
 		what, then, now = "the share flagged", change.Point.Volume().FlaggedShare(), r.Point.Volume().FlaggedShare()
+	}
+	if change, test := r.Baseline.Of(r.Focus), r.Baseline.Headline; change != nil && change.IsPartial && test != nil {
+		by := test.Difference.Value
+		return i18n.Sentences(movedInBoth.With("n", change.PairedRows, "what", what, "rose", by >= 0, "by", max(by, -by)), beyondChance(test.P))
 	}
 	if now == then {
 		return held.With("what", what, "now", now)
@@ -89,11 +95,13 @@ func ChangeTest(l i18n.Reader, r *analysis.Results) i18n.Message {
 }
 
 var (
-	sameCases  = i18n.Phrase("Both score the same cases, matched by {{if .row}}their order{{else}}{{quote .column}}{{end}}.")
+	sameCases = i18n.Phrase("Both score {{if .partial}}nearly {{end}}the same cases, matched by {{if .row}}their " +
+		"order{{else}}{{quote .column}}{{end}}." +
+		"{{if .partial}} The change, its test and the cases that changed are of those with the same label in both.{{end}}")
 	otherCases = i18n.Phrase("The two are compared as different cases, since no id pairs their rows.")
 	nearlySame = i18n.Phrase("The baseline is compared as if on other cases, which hides small changes: " +
 		"{{if .row}}its rows{{else}}{{count .shared}} values of {{quote .column}} are in both, but the rows{{end}} " +
-		"do not match one to one with the same labels. If they are the same cases, filter both to those that they share.")
+		"do not match closely enough, with the same labels. If they are the same cases, filter both to those that they share.")
 	changedCases = i18n.Phrase("At this threshold, {{count .better}} {{if one .better}}case{{else}}cases{{end}} got better " +
 		"and {{count .worse}} got worse (p {{pvalue .p}}).")
 	changedClasses = i18n.Phrase("{{count .better}} {{if one .better}}prediction{{else}}predictions{{end}} got better " +
@@ -105,7 +113,7 @@ func pairedBy(c *analysis.Change) i18n.Message {
 	case c == nil:
 		return i18n.Message{}
 	case c.Paired:
-		return sameCases.With("row", c.By == param.ByRow, "column", c.By)
+		return sameCases.With("row", c.By == param.ByRow, "column", c.By, "partial", c.IsPartial)
 	}
 	return otherCases.With()
 }

@@ -162,7 +162,10 @@ func classWarnings(r *analysis.Results) (notes []problem.Note) {
 	if names := namesOf(func(c analysis.Class) bool { return c.Cases > 0 && c.Cases < analysis.FewCases }); names != nil {
 		warn(warning.SmallClass, fewOfClass.With("n", len(names), "names", names, "few", analysis.FewCases))
 	}
-	if names := namesOf(func(c analysis.Class) bool { return c.AUC < 0.5 && c.Cases >= analysis.FewCases }); names != nil {
+	isReversed := func(c analysis.Class) bool {
+		return c.Cases >= analysis.FewCases && isBelowChance(analysis.Score(c.AUCEstimate, &r.View))
+	}
+	if names := namesOf(isReversed); names != nil {
 		warn(warning.BelowChance, classBelowChance.With("n", len(names), "names", names))
 	}
 	for _, m := range r.Judged {

@@ -24,7 +24,7 @@ func leakFinding(r *analysis.Results) *Finding {
 	}
 	const enough = 100 // with fewer, a good model is often perfect
 	for _, m := range r.Models {
-		if r.Classes == nil && m.AUC.Value == 1 && min(m.Size[0], m.Size[1]) >= enough {
+		if units := m.Point.ClassUnits(); r.Classes == nil && m.AUC.Value == 1 && min(units[0], units[1]) >= enough {
 			return doubt("leak", tooGood.With("model", m.Name, "n", m.Rows()), inTab("models"))
 		}
 	}

@@ -70,7 +70,7 @@ func Goal(r *analysis.Results) i18n.Message {
 	if g := r.View.Goal; hasCosts(g) {
 		costs = prices.With("fp", g.CostFP, "fn", g.CostFN)
 	}
-	return i18n.Sentences(Chosen(r), Outlook(r), ClearingGoal(r), costs)
+	return i18n.Sentences(Chosen(r), Outlook(r), ClearingGoal(r), withinChance(r), costs)
 }
 
 func oneThresholdChosen(r *analysis.Results, sought i18n.Message) i18n.Message {

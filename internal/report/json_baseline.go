@@ -13,6 +13,7 @@ type Baseline struct {
 	Models     []BaselineModel   `json:"models" jsonschema_description:"Each model or label that both have. Many classes have none."`
 	KS         *metrics.Value    `json:"ks,omitzero" jsonschema_description:"With two classes: that of the model in focus."`
 	Paired     *bool             `json:"paired,omitzero" jsonschema_description:"With many classes."`
+	PairedRows int               `json:"paired_rows,omitzero" jsonschema_description:"With many classes, if paired."`
 	Changed    *analysis.Changed `json:"changed,omitzero" jsonschema_description:"With many classes, if paired."`
 	MultiClass *MultiClass       `json:"multiclass,omitzero" jsonschema_description:"As in the baseline's own report."`
 	MultiLabel *MultiLabel       `json:"multilabel,omitzero" jsonschema_description:"As in the baseline's own report."`
@@ -26,6 +27,7 @@ type BaselineModel struct {
 	Interval     *metrics.Interval `json:"ci"`
 	Error        metrics.Value     `json:"se"`
 	Paired       bool              `json:"paired" jsonschema_description:"Whether the two score the same cases, by their ids and labels."`
+	PairedRows   int               `json:"paired_rows,omitzero" jsonschema_description:"If paired: the cases that the difference, its test and changed are of."`
 	Changed      *analysis.Changed `json:"changed,omitzero" jsonschema_description:"If paired."`
 	Z            metrics.Value     `json:"z"`
 	P            metrics.Value     `json:"p_value"`
@@ -57,6 +59,7 @@ func newBaseline(l i18n.Reader, r *analysis.Results) *Baseline {
 func newBaselineModel(c *analysis.Change) BaselineModel {
 	m := BaselineModel{
 		Paired:     c.Paired,
+		PairedRows: c.PairedRows,
 		Error:      c.Test.StandardError,
 		Changed:    c.Changed,
 		Name:       c.Now.Name,

@@ -15,19 +15,24 @@ type Cases struct {
 
 // Case is one row.
 type Case struct {
-	Line      *int          `json:"line" jsonschema:"nullable"`
-	Score     metrics.Value `json:"score"`
-	Cell      param.Cell    `json:"cell,omitzero" jsonschema:"enum=tp,enum=fp,enum=fn,enum=tn"`
-	Zone      param.Zone    `json:"zone,omitzero" jsonschema:"enum=clear,enum=review,enum=flag" jsonschema_description:"With two thresholds."`
-	Actual    string        `json:"actual,omitzero" jsonschema_description:"With many classes, this and predicted stand in place of cell."`
-	Predicted string        `json:"predicted,omitzero"`
-	Columns   Object        `json:"columns"`
+	Line         *int           `json:"line" jsonschema:"nullable"`
+	Score        metrics.Value  `json:"score"`
+	Cell         param.Cell     `json:"cell,omitzero" jsonschema:"enum=tp,enum=fp,enum=fn,enum=tn"`
+	Zone         param.Zone     `json:"zone,omitzero" jsonschema:"enum=clear,enum=review,enum=flag" jsonschema_description:"With two thresholds."`
+	Actual       string         `json:"actual,omitzero" jsonschema_description:"With many classes, this and predicted stand in place of cell."`
+	Predicted    string         `json:"predicted,omitzero"`
+	OldScore     *metrics.Value `json:"baseline_score,omitzero" jsonschema_description:"With cell=better or worse."`
+	OldPredicted string         `json:"baseline_predicted,omitzero"`
+	Columns      Object         `json:"columns"`
 }
 
 // NewCases gives each value its JSON type, in file order.
 func NewCases(cases *analysis.Cases) *Cases {
 	page := each(cases.Page, func(c analysis.Case) Case {
 		one := Case{Score: c.Score, Cell: c.Cell, Zone: c.Zone, Actual: c.Actual, Predicted: c.Predicted}
+		if c.Before != nil {
+			one.OldScore, one.OldPredicted = &c.Before.Score, c.Before.Predicted
+		}
 		if c.Line > 0 {
 			one.Line = &c.Line
 		}

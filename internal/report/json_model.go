@@ -20,6 +20,7 @@ type ModelJSON struct {
 	AveragePrecision  metrics.Value       `json:"average_precision"`
 	PrecisionInterval *metrics.Interval   `json:"average_precision_ci"`
 	Folds             *analysis.Folds     `json:"folds" jsonschema:"nullable" jsonschema_description:"Null unless two folds of a cross-validation have both classes."`
+	Within            *analysis.Within    `json:"within" jsonschema:"nullable" jsonschema_description:"With summary=true, if ten clusters have both classes."`
 	PartialAUC        metrics.Value       `json:"partial_auc"`
 	Brier             metrics.Value       `json:"brier"`
 	LogLoss           metrics.Value       `json:"log_loss"`
@@ -82,6 +83,7 @@ func newModel(l i18n.Reader, r *analysis.Results, m *analysis.Model) ModelJSON {
 		AUCError:          m.Summary.AUCEstimate.StandardError,
 		PrecisionInterval: m.AveragePrecision.Interval,
 		Folds:             m.Folds,
+		Within:            m.Within,
 		Curve:             CurveMetrics{},
 	}
 	for _, d := range metrics.CurveDefinitions() {
@@ -100,7 +102,7 @@ func newModel(l i18n.Reader, r *analysis.Results, m *analysis.Model) ModelJSON {
 	if m == r.Focus {
 		own = r.Slices
 	}
-	model.Slices = each(own, func(s *analysis.Slice) Slice { return newSlice(l, s, r.Rates) })
+	model.Slices = each(askedSlices(own), func(s *analysis.Slice) Slice { return newSlice(l, s, r.Rates) })
 	return model
 }
 
@@ -219,6 +221,15 @@ type Comparison struct {
 	P                metrics.Value     `json:"p_value"`
 	PHolm            metrics.Value     `json:"p_holm"`
 	AveragePrecision Difference        `json:"average_precision"`
+	ByFold           *FoldTest         `json:"by_fold,omitzero" jsonschema_description:"With folds: Nadeau and Bengio's corrected t-test of their differences in AUC."`
+}
+
+// FoldTest compares two models over the folds of a cross-validation.
+type FoldTest struct {
+	Difference metrics.Value `json:"difference"`
+	Error      metrics.Value `json:"se"`
+	P          metrics.Value `json:"p_value"`
+	PHolm      metrics.Value `json:"p_holm"`
 }
 
 // Difference is one value less another.
@@ -229,7 +240,11 @@ type Difference struct {
 
 func newComparison(c analysis.Comparison) Comparison {
 	precision := Difference{c.AveragePrecision.Value, c.AveragePrecision.Interval}
-	return Comparison{c.A, c.B, c.Difference.Value, c.Difference.Interval, c.StandardError, c.Z, c.P, c.PHolm, precision}
+	out := Comparison{c.A, c.B, c.Difference.Value, c.Difference.Interval, c.StandardError, c.Z, c.P, c.PHolm, precision, nil}
+	if test := c.ByFold; test != nil {
+		out.ByFold = &FoldTest{test.Difference, test.Estimate.StandardError, test.P, test.PHolm}
+	}
+	return out
 }
 
 // Bootstrap says how the focus model's threshold fares on resampled data.

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/metrics"
@@ -8,18 +10,28 @@ import (
 
 // Group is some of a model's cases, at the threshold of all of them.
 type Group struct {
-	Name        string            `json:"name"`
-	Positives   int               `json:"positives"`
-	Negatives   int               `json:"negatives"`
-	AUC         metrics.Value     `json:"auc"`
-	AUCInterval *metrics.Interval `json:"auc_ci"`
-	Point       Point             `json:"point"`
-	Population  *Population       `json:"population,omitzero" jsonschema_description:"If some rows have a score and no label."`
+	Name          string            `json:"name"`
+	Positives     int               `json:"positives"`
+	Negatives     int               `json:"negatives"`
+	AUC           metrics.Value     `json:"auc"`
+	AUCInterval   *metrics.Interval `json:"auc_ci"`
+	Point         Point             `json:"point"`
+	Population    *Population       `json:"population,omitzero" jsonschema_description:"If some rows have a score and no label."`
+	Share         metrics.Value     `json:"flagged_share"`
+	ShareInterval *metrics.Interval `json:"flagged_share_ci"`
+	Ratio         metrics.Value     `json:"flagged_ratio" jsonschema_description:"Its share flagged, over the highest among groups of 30 cases or more."`
+	RatioInterval *metrics.Interval `json:"flagged_ratio_ci" jsonschema_description:"Null for that highest group, and where nothing is flagged."`
 }
 
 func newGroup(l i18n.Reader, g analysis.Group) Group {
-	return Group{g.Name.In(l), g.Size[analysis.Positive], g.Size[analysis.Negative], g.AUC.Value, g.AUC.Interval, NewPoint(g.Point),
-		newPopulation(g.Population)}
+	share := analysis.FlaggedRate.Estimate(g.Point)
+	return Group{
+		Name: g.Name.In(l), Positives: g.Size[analysis.Positive], Negatives: g.Size[analysis.Negative],
+		AUC: g.AUC.Value, AUCInterval: g.AUC.Interval,
+		Point: NewPoint(g.Point), Population: newPopulation(g.Population),
+		Share: share.Value, ShareInterval: share.Interval,
+		Ratio: g.FlaggedRatio.Value, RatioInterval: g.FlaggedRatio.Interval,
+	}
 }
 
 func newGroups(l i18n.Reader, groups []analysis.Group) []Group {
@@ -29,7 +41,7 @@ func newGroups(l i18n.Reader, groups []analysis.Group) []Group {
 // Selector says which rows a group of a slice has.
 type Selector struct {
 	Where    *[]string `json:"where" jsonschema:"nullable" jsonschema_description:"The conditions that select exactly its rows, the view's own among them. Null for (other)."`
-	TooSmall []string  `json:"too_small" jsonschema_description:"The rates that rest on fewer than 30 cases."`
+	TooSmall []string  `json:"too_small" jsonschema_description:"The rates that rest on fewer than 30 cases, allowing for weights and clusters."`
 }
 
 func newSelector(g analysis.Group, rates []analysis.Rate) (s Selector) {
@@ -46,9 +58,10 @@ func newSelector(g analysis.Group, rates []analysis.Rate) (s Selector) {
 
 // Slice is a model's groups by one column.
 type Slice struct {
-	Column string       `json:"column"`
-	Groups []SliceGroup `json:"groups"`
-	Gaps   Gaps         `json:"gaps"`
+	Column      string        `json:"column"`
+	Groups      []SliceGroup  `json:"groups"`
+	Gaps        Gaps          `json:"gaps"`
+	LowestRatio metrics.Value `json:"lowest_ratio" jsonschema_description:"The least flagged_ratio among the groups that are large enough."`
 }
 
 // SliceGroup is one of them.
@@ -68,6 +81,7 @@ type Gap struct {
 	Size    metrics.Value `json:"size"`
 	Lowest  string        `json:"lowest"`
 	Highest string        `json:"highest"`
+	P       metrics.Value `json:"p_value" jsonschema_description:"Fisher's two-sided test, times the number of pairs of groups."`
 }
 
 func newGaps(l i18n.Reader, s *analysis.Slice, rates []analysis.Rate) Gaps {
@@ -75,7 +89,7 @@ func newGaps(l i18n.Reader, s *analysis.Slice, rates []analysis.Rate) Gaps {
 	for _, rate := range rates {
 		gaps[rate.Key] = nil
 		if gap := analysis.LargestGap(s.Groups, rate); gap != nil {
-			gaps[rate.Key] = &Gap{gap.High - gap.Low, gap.Lowest.Name.In(l), gap.Highest.Name.In(l)}
+			gaps[rate.Key] = &Gap{gap.High - gap.Low, gap.Lowest.Name.In(l), gap.Highest.Name.In(l), gap.P}
 		}
 	}
 	return gaps
@@ -83,7 +97,16 @@ func newGaps(l i18n.Reader, s *analysis.Slice, rates []analysis.Rate) Gaps {
 
 func newSlice(l i18n.Reader, s *analysis.Slice, rates []analysis.Rate) Slice {
 	groups := each(s.Groups, func(g analysis.Group) SliceGroup { return SliceGroup{newGroup(l, g), newSelector(g, rates)} })
-	return Slice{s.Asked.Column, groups, newGaps(l, s, rates)}
+	lowest := metrics.Undefined()
+	if gap := s.RatioGap(); gap != nil {
+		lowest = gap.Lowest.FlaggedRatio.Value
+	}
+	return Slice{s.Asked.Column, groups, newGaps(l, s, rates), lowest}
+}
+
+// askedSlices leaves out the dataset's own groups, which have a place of their own in the JSON.
+func askedSlices(all []*analysis.Slice) []*analysis.Slice {
+	return slices.DeleteFunc(slices.Clone(all), func(s *analysis.Slice) bool { return s.Asked.ByValue })
 }
 
 // RateSlice is the groups of many classes, or of all the labels pooled, by one column.
@@ -116,7 +139,7 @@ func newRateGroups(l i18n.Reader, groups []analysis.Group, rates []analysis.Rate
 }
 
 func newRateSlices(l i18n.Reader, r *analysis.Results) []RateSlice {
-	return each(r.Slices, func(s *analysis.Slice) RateSlice {
+	return each(askedSlices(r.Slices), func(s *analysis.Slice) RateSlice {
 		return RateSlice{s.Asked.Column, newRateGroups(l, s.Groups, r.Rates), newGaps(l, s, r.Rates)}
 	})
 }

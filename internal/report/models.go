@@ -43,7 +43,7 @@ func Leader(r *analysis.Results) i18n.Message {
 	for _, c := range r.Comparisons {
 		// A test on only the rows that both have may favour the other model, and then says nothing of the lead.
 		if better, worse := inOrder(c); better == first.Name && worse == second.Name {
-			return i18n.Sentences(lead, beyondChance(c.PHolm))
+			return i18n.Sentences(lead, beyondChance(c.PBoth()))
 		}
 	}
 	return lead
@@ -73,11 +73,16 @@ func verdict(l i18n.Reader, c analysis.Comparison) string {
 		return i18n.T(l, "No test: the difference has no variance")
 	case !c.PHolm.Defined():
 		return i18n.T(l, "No test")
-	case c.PHolm > significance:
+	case !(c.PBoth() <= significance):
 		return i18n.T(l, "Could be chance")
 	}
 	better, _ := inOrder(c)
 	return i18n.T(l, "{{.model}} ranks better", "model", better)
+}
+
+// HasFoldTests reports whether any models were compared over the folds of a cross-validation too.
+func HasFoldTests(r *analysis.Results) bool {
+	return slices.ContainsFunc(r.Comparisons, func(c analysis.Comparison) bool { return c.ByFold != nil })
 }
 
 // ComparisonTable has a row for each pair of models.
@@ -87,6 +92,14 @@ func ComparisonTable(l i18n.Reader, r *analysis.Results) Table {
 	for _, c := range r.Comparisons {
 		pair := Cell{Text: c.A + " − " + c.B, Note: verdict(l, c)}
 		t.add(pair, estimate(l, c.Difference), text(i18n.PValue(l, c.PHolm)))
+	}
+	if HasFoldTests(r) {
+		t.addColumn(Column{Name: i18n.T(l, "p by fold (Holm)")}, func(i int) Cell {
+			if test := r.Comparisons[i].ByFold; test != nil {
+				return text(i18n.PValue(l, test.PHolm))
+			}
+			return Cell{}
+		})
 	}
 	return t
 }

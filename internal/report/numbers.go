@@ -81,6 +81,9 @@ func (n Numbers) addBaseline(r *analysis.Results, b *Baseline, own map[string]me
 		then = numbersIn(model).values
 	}
 	n.addDifferences("", own, then)
+	if change := r.Baseline.Of(r.Focus); change != nil && change.IsPartial { // so that it agrees with its interval
+		n.values[r.Headline.Key+differenceSuffix] = r.Baseline.Headline.Difference.Value
+	}
 	n.collect("baseline", reflect.ValueOf(judged), true)
 	if change := r.Baseline.Of(r.Focus); change != nil { // which fails a rule if the two are not paired
 		n.collect("baseline.changed", reflect.ValueOf(change.Changed), true)

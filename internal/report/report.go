@@ -76,6 +76,16 @@ func (r *Report) Warnings() []problem.Note {
 	return mergeModels(slices.Concat(r.Notes, r.BaselineNotes))
 }
 
+// Doubts lists the findings of a report [WithDoubts] that put its numbers in doubt.
+func (r *Report) Doubts() (doubts []i18n.Message) {
+	for _, check := range slices.Concat(dataChecks, []check{withinFinding}) {
+		if f := check(r.Results); f != nil {
+			doubts = append(doubts, f.Says)
+		}
+	}
+	return doubts
+}
+
 // Sections lays out all that a whole report has.
 func (r *Report) Sections(l i18n.Reader) (sections []Section) {
 	for _, t := range wholeTopics {

@@ -20,7 +20,7 @@ var (
 )
 
 func skipsByClass(d *analysis.Description) i18n.Message {
-	if d.SkippedOf == [2]int{} {
+	if d.SkippedOf == [2]int{} || d.Chosen.PerCluster != "" { // rows are skipped, and clusters are counted
 		return i18n.Message{}
 	}
 	share := func(class int) float64 {

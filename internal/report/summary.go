@@ -32,12 +32,17 @@ type Finding struct {
 	Offer i18n.Message
 }
 
-// checks lists what a summary looks at. Among findings of one gravity, the earlier comes first.
-// Each gives nil if it has nothing to say, or if the results lack what it needs.
-var checks = []func(*analysis.Results) *Finding{
-	selectionFinding, leakFinding, overlapFinding, mixedFinding, copiesFinding, unfinishedFinding, idleFinding,
-	qualityFinding, shareFinding, confusionFinding, rivalFinding, ClassRivalFinding, spotFinding, changeFinding, calibrationFinding,
-}
+// check gives nil if it has nothing to say, or if the results lack what it needs.
+type check = func(*analysis.Results) *Finding
+
+var (
+	dataChecks = []check{leakFinding, overlapFinding, mixedFinding, copiesFinding, unfinishedFinding}
+	// checks lists what a summary looks at. Among findings of one gravity, the earlier comes first.
+	checks = slices.Concat([]check{selectionFinding}, dataChecks, []check{
+		idleFinding, qualityFinding, withinFinding, shareFinding, confusionFinding, rivalFinding, ClassRivalFinding,
+		spotFinding, changeFinding, calibrationFinding,
+	})
+)
 
 const quality = "quality"
 
@@ -71,18 +76,26 @@ var (
 		"{{if .level}} ({{.level}} interval {{percent .low}} to {{percent .high}}){{end}}.")
 )
 
+// grade says only what both ends of the interval bear out.
 func grade(auc analysis.IntervalEstimate) (i18n.Phrase, Gravity) {
+	const fair, good = 0.7, 0.85
 	switch i := auc.Interval; {
-	case i != nil && i[0] <= 0.5 && i[1] >= 0.5:
-		return "may be no better than guessing", Flaw
-	case auc.Value < 0.5:
+	case isBelowChance(auc):
 		return "ranks worse than guessing", Flaw
-	case auc.Value < 0.7:
-		return "separates the classes poorly", Calm
-	case auc.Value < 0.85:
+	case i == nil:
+		return "has too few cases for a grade", Calm
+	case i[0] <= 0.5:
+		return "may be no better than guessing", Flaw
+	case i[0] >= good:
+		return "separates the classes well", Calm
+	case i[0] >= fair && i[1] >= good:
+		return "separates the classes at least fairly well", Calm
+	case i[0] >= fair:
 		return "separates the classes fairly well", Calm
+	case i[1] < fair:
+		return "separates the classes poorly", Calm
 	}
-	return "separates the classes well", Calm
+	return "does better than guessing", Calm
 }
 
 func withEnds(r *analysis.Results, e analysis.IntervalEstimate, others ...any) []any {
@@ -112,6 +125,23 @@ func (manyClasses) quality(r *analysis.Results) Finding {
 
 func (manyLabels) quality(r *analysis.Results) Finding {
 	return Finding{Says: Weakest(r.Classes), Shown: inTab("curves")}
+}
+
+var ranksWithin = i18n.Phrase("Within one {{quote .column}}, its AUC is {{if .less}}only {{end}}{{rate .within}} (the " +
+	"mean of {{count .n}}). " +
+	"{{if .less}}The {{rate .pooled}} over all rows comes in part from telling those apart." +
+	"{{else}}Their scores lie at different levels, so one threshold will not suit them all.{{end}}")
+
+func withinFinding(r *analysis.Results) *Finding {
+	m := r.Focus
+	if !m.RanksOtherwiseWithin() {
+		return nil
+	}
+	says := ranksWithin.With(
+		"column", r.Data.Cluster.Column, "n", m.Within.Clusters, "within", m.Within.AUC, "pooled", m.AUC.Value,
+		"less", m.Within.AUC < m.AUC.Value,
+	)
+	return &Finding{Kind: "within", Gravity: Flaw, Says: says, Shown: inTab("certainty")}
 }
 
 func confusionFinding(r *analysis.Results) *Finding {
@@ -149,84 +179,16 @@ func rivalFinding(r *analysis.Results) *Finding {
 	f := &Finding{Kind: "rival", Shown: inTab("models")}
 	for _, c := range r.Comparisons {
 		better, worse := inOrder(c)
-		switch isReal := c.PHolm <= significance; {
+		switch isReal := c.PBoth() <= significance; {
 		case isReal && better == r.Focus.Name && worse == best.Name:
 			f.Says = beatsRival.With("rival", best.Name, "auc", best.AUC.Value)
 		case isReal && better == best.Name && worse == r.Focus.Name:
 			f.Says, f.Gravity = rivalBeats.With("rival", best.Name, "model", r.Focus.Name, "auc", best.AUC.Value), Flaw
 		case better == best.Name && worse == r.Focus.Name, better == r.Focus.Name && worse == best.Name:
-			f.Says = rivalIsNear.With("rival", best.Name, "auc", best.AUC.Value, "tested", c.PHolm.Defined())
+			f.Says = rivalIsNear.With("rival", best.Name, "auc", best.AUC.Value, "tested", c.PBoth().Defined())
 		}
 	}
 	f.Says = i18n.Sentences(f.Says, ranking(r))
-	return f
-}
-
-var noWeakSpot = i18n.Phrase("No group of cases stands out for its mistakes, in {{count .n}} {{if one .n}}column{{else}}columns{{end}}.")
-
-func spotFinding(r *analysis.Results) *Finding {
-	w := r.WeakSpots
-	switch {
-	case r.Data.IsUnsearched:
-		return &Finding{Kind: "unsearched", Says: Unsearched.With()}
-	case w == nil || w.Tested == 0:
-		return nil
-	case len(w.Spots) == 0:
-		return &Finding{Kind: "no_weak_spot", Says: i18n.Sentences(noWeakSpot.With("n", len(w.Columns)), SearchedAt(r)), Shown: inTab("slices")}
-	}
-	return &Finding{Kind: "weak_spot", Gravity: Flaw, Says: i18n.Sentences(SpotFinding(w.Spots[0]), SearchedAt(r)), Shown: inTab("slices")}
-}
-
-var (
-	changedFrom  = i18n.Phrase("From {{.from}} on, {{.what}} is {{rate .after}}, against {{rate .before}} before.")
-	steadyVolume = i18n.Phrase("Nothing shows that the share flagged has changed over the dates in {{quote .column}}. " +
-		"There are too few labels to tell whether its mistakes have.")
-	steady = i18n.Phrase("Nothing shows that it has changed over the dates in {{quote .column}}.")
-)
-
-func changeFinding(r *analysis.Results) *Finding {
-	if HasBaseline(r) {
-		f := &Finding{Kind: "change", Says: i18n.Sentences(BaselineFinding(r), ChangedCases(r)), Shown: inTab("baseline")}
-		if test := r.Baseline.Headline; test != nil && test.P <= significance && (test.Difference.Value < 0 || r.Baseline.IsBlind(r)) {
-			f.Gravity = Flaw
-		}
-		return f
-	}
-	t := r.OverTime
-	if t == nil {
-		return nil
-	}
-	f := &Finding{Kind: "change", Says: steady.With("column", t.Column), Shown: inTab("slices", "slice", t.Column, "rate", t.RateKey)}
-	if t.OnlyVolume {
-		f.Says = steadyVolume.With("column", t.Column)
-	}
-	if t.What != "" {
-		f.Says, f.Gravity = changedFrom.With("from", t.From, "what", t.What, "before", t.Before, "after", t.After), Flaw
-	}
-	f.Says = i18n.Sentences(f.Says, SearchedAt(r))
-	return f
-}
-
-var (
-	runsOff = i18n.Phrase("Its {{if .answers}}confidence runs{{else}}probabilities run{{end}} too {{if .high}}high{{else}}low{{end}}: " +
-		"where it says about {{percent .says}}, {{percent .rate}} of the cases are {{if .answers}}right{{else}}positive{{end}}.")
-	believable = i18n.Phrase("Its {{if .answers}}confidence agrees{{else}}probabilities agree{{end}} with what happens, " +
-		"as far as {{count .n}} cases can show.")
-)
-
-func calibrationFinding(r *analysis.Results) *Finding {
-	if r.CalibrationTest == nil {
-		return nil
-	}
-	answers := flagsAreAnswers(r)
-	f := &Finding{Kind: "calibrated", Says: believable.With("answers", answers, "n", r.Data.Rows()), Shown: inTab("useful")}
-	if answers {
-		f.Shown = inTab("certainty")
-	}
-	if b := r.CalibrationTest.Worst; b != nil {
-		f.Kind, f.Gravity = "miscalibrated", Flaw
-		f.Says = runsOff.With("answers", answers, "high", b.MeanScore > b.PositiveRate(), "says", b.MeanScore, "rate", b.PositiveRate())
-	}
 	return f
 }
 

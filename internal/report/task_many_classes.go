@@ -173,6 +173,9 @@ func (manyClasses) outcomeColumns(l i18n.Reader, t *Table, r *analysis.Results) 
 	page, chosen := r.Cases.Page, r.Data.Chosen
 	t.addColumn(Column{Name: i18n.T(l, "Truth"), IsText: true}, func(i int) Cell { return text(page[i].Actual) })
 	t.addColumn(Column{Name: i18n.T(l, "Predicted"), IsText: true}, func(i int) Cell { return text(page[i].Predicted) })
+	if page[0].Before != nil {
+		t.addColumn(Column{Name: i18n.T(l, "Predicted before"), IsText: true}, func(i int) Cell { return text(page[i].Before.Predicted) })
+	}
 	if r.Data.HasConfidence {
 		addScoreColumn(t, i18n.T(l, "Confidence"), r.Cases)
 	}
@@ -189,7 +192,7 @@ func (manyClasses) fill(l i18n.Reader, out *JSON, r *analysis.Results) any {
 	if out.Baseline != nil {
 		out.Baseline.MultiClass = newMultiClass(l, r.Baseline.Then)
 		change := r.Baseline.Of(r.Focus)
-		out.Baseline.Paired, out.Baseline.Changed = &change.Paired, change.Changed
+		out.Baseline.Paired, out.Baseline.PairedRows, out.Baseline.Changed = &change.Paired, change.PairedRows, change.Changed
 	}
 	return out.MultiClass
 }

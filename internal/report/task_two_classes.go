@@ -5,6 +5,7 @@ import (
 
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/internal/number"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/table"
@@ -42,18 +43,29 @@ func (twoClasses) overview(d *analysis.Description) i18n.Message {
 	return i18n.Sentences(parts...)
 }
 
-var flags = i18n.Phrase("Flags {{count .flagged}} of {{count .total}}: catches {{percent .recall}} of positives, " +
+var flags = i18n.Phrase("Flags {{count .flagged}} of {{count .total}}: catches {{percent .recall}} of positives{{.range}}, " +
 	"with {{count .n}} false {{if one .n}}alarm{{else}}alarms{{end}}.")
 
 var flagsAmongAll = i18n.Phrase("Flags {{count .flagged}} of {{count .total}}: catches about {{percent .recall}} of positives, " +
 	"at a precision of {{percent .precision}}.")
+
+var inRange = i18n.Phrase("{{if .level}} ({{.level}} interval {{percent .low}} to {{percent .high}}){{end}}")
+
+// ifEstimated gives a rate's interval in brackets, where weights make it an estimate even of the cases at hand.
+func ifEstimated(p analysis.Point, key string) i18n.Message {
+	if ends := p.Estimate(analysis.Metric(key)).Interval; ends != nil && p.IsWeighted() {
+		return inRange.With("level", p.Level(), "low", ends[0], "high", ends[1])
+	}
+	return inRange.With("level", "", "low", 0, "high", 0)
+}
 
 // Flags says what a point of two classes does.
 func Flags(p analysis.Point) i18n.Message {
 	if all := p.All; all != nil && p.Precision().Defined() {
 		return flagsAmongAll.With("flagged", all.Flagged(), "total", all.Total(), "recall", p.Recall(), "precision", p.Precision())
 	}
-	return flags.With("flagged", p.Volume().Flagged(), "total", p.Volume().Total(), "recall", p.Recall(), "n", p.FP)
+	return flags.With("flagged", p.Volume().Flagged(), "total", p.Volume().Total(), "recall", p.Recall(), "n", p.FP,
+		"range", ifEstimated(p, "recall"))
 }
 
 func (twoClasses) sentence(r *analysis.Results) i18n.Message {
@@ -82,13 +94,14 @@ func (twoClasses) warnings(r *analysis.Results) (notes []problem.Note) {
 	return append(notes, smallClasses(r)...)
 }
 
-var methodPairs = i18n.Phrase("Models are compared by {{.test}}, two-sided, with Holm’s correction over the pairs.")
+var methodPairs = i18n.Phrase("Models are compared by {{.test}}, two-sided, with Holm’s correction over the pairs." +
+	"{{if .folds}} One is called better only if Nadeau and Bengio’s corrected t-test of the folds agrees.{{end}}")
 
 func (twoClasses) method(r *analysis.Results) i18n.Message {
 	if len(r.Comparisons) == 0 || !r.Point.HasIntervals() {
 		return i18n.Message{}
 	}
-	return methodPairs.With("test", TestName(r))
+	return methodPairs.With("test", TestName(r), "folds", HasFoldTests(r))
 }
 
 func (twoClasses) sections(l i18n.Reader, r *analysis.Results) []Section {
@@ -129,6 +142,9 @@ func (twoClasses) certainty(r *analysis.Results) i18n.Message {
 func (twoClasses) intervals(l i18n.Reader, r *analysis.Results) Table {
 	t := newIntervalTable(l, r.Point)
 	t.addInterval(l, "AUC", r.Focus.AUC)
+	if within := r.Focus.Within; within != nil {
+		t.addInterval(l, i18n.T(l, "AUC within one {{.column}}", "column", r.Data.Cluster.Column), within.Estimate(&r.View))
+	}
 	t.addInterval(l, i18n.T(l, "Average precision"), r.Focus.AveragePrecision)
 	for _, key := range []string{"precision", "recall", "specificity", "f1"} {
 		d := analysis.Metric(key)
@@ -151,6 +167,10 @@ func (twoClasses) listing(r *analysis.Results, cases float64) (i18n.Phrase, i18n
 // outcomeColumns leaves out the label, since the cell tells it.
 func (twoClasses) outcomeColumns(l i18n.Reader, t *Table, r *analysis.Results) {
 	addScoreColumn(t, i18n.T(l, "Score"), r.Cases)
+	if page := r.Cases.Page; page[0].Before != nil {
+		t.addColumn(Column{Name: i18n.T(l, "Score before"), IsText: true},
+			func(i int) Cell { return text(number.Short(page[i].Before.Score, 6)) })
+	}
 	d := r.Data
 	cell := r.Cases.Listing.Cell
 	isToldByCell := len(d.Labels) <= 2 && cell != "" && !cell.OfChange()

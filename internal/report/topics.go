@@ -37,7 +37,7 @@ var (
 	// WithSummary has all the findings, some of which take a search of every column.
 	WithSummary = &Topic{
 		needs: analysis.NeedDataChecks | analysis.NeedOverTime | analysis.NeedCalibrationTest | analysis.NeedFolds |
-			analysis.NeedRivals | analysis.NeedComparisons | analysis.NeedBaseline,
+			analysis.NeedWithin | analysis.NeedRivals | analysis.NeedComparisons | analysis.NeedBaseline,
 		moreNeeds: func(d *analysis.Description, _ *param.View) analysis.Needs {
 			return onlyIf(len(d.Describing()) > 0, analysis.NeedWeakSpots)
 		},
@@ -64,7 +64,7 @@ var (
 		fill:     func(l i18n.Reader, r *analysis.Results, out *JSON) { out.WeakSpots = NewWeakSpots(l, r.WeakSpots) },
 		sections: sectionIf(showsWeakSpots, weakSpotsSection),
 	}
-	// WithSlices has the view's slices.
+	// WithSlices has the view's slices, and the dataset's groups.
 	WithSlices = &Topic{needs: analysis.NeedSlices, sections: func(l i18n.Reader, r *Report) []Section { return groupSections(l, r.Results) }}
 	// WithBootstrap finds the threshold again on resamples.
 	WithBootstrap = &Topic{
@@ -80,10 +80,10 @@ var (
 	}
 
 	withNumbers = &Topic{
-		needs: analysis.NeedRivals | analysis.NeedGroups | analysis.NeedFolds, moreNeeds: modelNeeds,
+		needs: analysis.NeedRivals | analysis.NeedFolds, moreNeeds: modelNeeds,
 		sections: func(l i18n.Reader, r *Report) []Section { return wordingOf(r.Data).sections(l, r.Results) },
 	}
-	withComparisons = &Topic{needs: analysis.NeedComparisons, sections: comparisonSections}
+	withComparisons = &Topic{needs: analysis.NeedComparisons | analysis.NeedFolds, sections: comparisonSections}
 	withPopulation  = &Topic{sections: sectionIf(IsMuchUnlabelled, PopulationSection)}
 	withZones       = &Topic{sections: sectionIf(func(r *analysis.Results) bool { return r.Focus.Zones != nil }, ZonesSection)}
 	withBands       = &Topic{sections: sectionIf(func(r *analysis.Results) bool { return r.View.HasBands }, BandsSection)}
@@ -95,8 +95,9 @@ var (
 var (
 	WithCurves      = &Topic{needs: analysis.NeedCurves | analysis.NeedCurveBands | analysis.NeedFolds}
 	WithRivals      = &Topic{needs: analysis.NeedRivals}
-	WithTests       = &Topic{needs: analysis.NeedRivals | analysis.NeedComparisons | analysis.NeedPartialAUC}
-	WithGroups      = &Topic{needs: analysis.NeedGroups | analysis.NeedFolds}
+	WithTests       = &Topic{needs: analysis.NeedRivals | analysis.NeedComparisons | analysis.NeedFolds | analysis.NeedPartialAUC}
+	WithCertainty   = &Topic{needs: analysis.NeedFolds | analysis.NeedWithin}
+	WithDoubts      = &Topic{needs: analysis.NeedDataChecks | analysis.NeedWithin}
 	WithPromise     = &Topic{needs: analysis.NeedAlternative}
 	WithFit         = &Topic{needs: analysis.NeedFit}
 	WithReliability = &Topic{needs: analysis.NeedCalibration | analysis.NeedReliabilityBand}

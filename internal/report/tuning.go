@@ -3,6 +3,7 @@ package report
 import (
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
+	"github.com/roclab/roclab/metrics"
 )
 
 var (
@@ -62,4 +63,48 @@ func sideBySide(l i18n.Reader, r *analysis.Results, nameA i18n.Phrase, a analysi
 		addAmountRows(l, r, &t, a, b)
 	}
 	return t
+}
+
+var fallsShort = i18n.Phrase("On the rows shown it has {{.rate}} of {{rate .value}}, where the target was {{exact .target}}. " +
+	"{{if .real}}That is more than chance explains, so {{if .promised}}these rows are unlike those that chose it" +
+	"{{else}}the target does not hold here{{end}}.{{else}}That shortfall is within chance.{{end}}")
+
+// missedTarget is a threshold that met its target on the rows to tune on, and does not on those shown.
+type missedTarget struct {
+	says           i18n.Message
+	isBeyondChance bool
+}
+
+func shortfalls(r *analysis.Results) (all []missedTarget) {
+	if r.Tuning == nil || !r.HasOneThreshold() {
+		return nil
+	}
+	for _, found := range goalsInForce(r, r.Focus) {
+		g, here := found.Goal, r.PointAt(found.Threshold)
+		if g.Aim.Rate() == "" || !found.Reached {
+			continue
+		}
+		value, likely := g.RateOf(here.Counts), g.RateInterval(here.Cells, metrics.Confidence{Level: 1 - 2*significance, Exact: true})
+		isShort := value < g.Target
+		if g.Aim == metrics.MaxFPR {
+			isShort = value > g.Target
+		}
+		if isShort && likely != nil {
+			isReal := !likely.Holds(g.Target)
+			says := fallsShort.With("rate", rateNoun(r, g.Aim), "value", value, "target", tidy(g.Target), "real", isReal, "promised",
+				found.IsPromised())
+			all = append(all, missedTarget{says, isReal})
+		}
+	}
+	return all
+}
+
+// withinChance tells of the shortfalls that no warning does. It may be zero.
+func withinChance(r *analysis.Results) (says i18n.Message) {
+	for _, short := range shortfalls(r) {
+		if !short.isBeyondChance {
+			says = i18n.Sentences(says, short.says)
+		}
+	}
+	return says
 }

@@ -57,9 +57,12 @@ func note(code warning.Code, message i18n.Message) []problem.Note {
 var ranksBelowChance = i18n.Phrase("{{quote .model}} ranks worse than chance. " +
 	"Check the positive label; or, if {{if .reversed}}higher{{else}}lower{{end}} scores mean positive, read it that way.")
 
+func isBelowChance(auc analysis.IntervalEstimate) bool {
+	return auc.Value < 0.4 || auc.Interval != nil && auc.Interval[1] < 0.5
+}
+
 func belowChance(m *analysis.Model) []problem.Note {
-	const rounding = 1e-12
-	if m.AUC.Value < 0.5-rounding {
+	if isBelowChance(m.AUC) {
 		return note(warning.BelowChance, ranksBelowChance.With("model", m.Name, "reversed", m.LowerIsPositive()))
 	}
 	return nil
@@ -107,8 +110,12 @@ func beyondLimits(m *analysis.Model) (notes []problem.Note) {
 	return notes
 }
 
-var smallClass = i18n.Phrase("With only {{count .n}} {{.class}}{{if one .n}}{{else}}s{{end}}, " +
-	"the rates and the AUC could be far off, and even their intervals are rough.")
+var (
+	smallClass = i18n.Phrase("With only {{count .n}} {{.class}}{{if one .n}}{{else}}s{{end}}, " +
+		"the rates and the AUC could be far off, and even their intervals are rough.")
+	fewUnits = i18n.Phrase("The {{.class}}s rest on a few {{if .clusters}}clusters{{else}}heavy rows{{end}}, " +
+		"which tell about as much as {{count .n}} equal ones. The rates and the AUC could be far off, and even their intervals are rough.")
+)
 
 func smallClasses(r *analysis.Results) (notes []problem.Note) {
 	for class, name := range analysis.ClassNames {
@@ -118,6 +125,9 @@ func smallClasses(r *analysis.Results) (notes []problem.Note) {
 		}
 		if fewest < analysis.FewCases {
 			notes = append(notes, note(warning.SmallClass, smallClass.With("n", fewest, "class", name))...)
+		} else if units := r.Point.ClassUnits()[class]; units < analysis.FewCases-0.5 && r.Point.HasIntervals() {
+			message := fewUnits.With("n", math.Round(units), "class", name, "clusters", r.Data.IsClustered())
+			notes = append(notes, note(warning.SmallClass, message)...)
 		}
 	}
 	return notes
@@ -148,6 +158,8 @@ var (
 	notTunedOn = i18n.Phrase("The rows shown are limited to {{all .conditions}}, but the rows that chose the threshold are not.")
 	fittedHere = i18n.Phrase("The probabilities were fitted on {{count .n}} of these same rows, which flatters them. " +
 		"For a fair test, fit on some rows and judge on the others.")
+	tunedHere = i18n.Phrase("{{if .each}}Each label’s threshold{{else}}The threshold{{end}} was chosen on these same rows" +
+		"{{if .youden}}, for Youden’s J{{end}}, which flatters the numbers at it. For a fair test, fix it beforehand or choose it on other rows.")
 )
 
 func tuningNotes(r *analysis.Results) (notes []problem.Note) {
@@ -161,14 +173,26 @@ func tuningNotes(r *analysis.Results) (notes []problem.Note) {
 	case shared > 0 && r.Tuning != nil:
 		notes = note(warning.TunedOnSameRows, sameRows.With("n", shared))
 	}
+	usesYouden := slices.ContainsFunc(r.Judged, func(m *analysis.Model) bool { return m.UsesYouden })
+	if usesYouden && !r.Data.Generated || !r.HasOneThreshold() && r.FollowsGoal() && r.Tuning == nil {
+		notes = append(notes, note(warning.TunedOnSameRows, tunedHere.With("each", !r.HasOneThreshold(), "youden", usesYouden))...)
+	}
 	if r.Tuning == nil {
 		return notes
+	}
+	for _, short := range shortfalls(r) {
+		if short.isBeyondChance {
+			notes = append(notes, note(warning.ShortOfTarget, short.says)...)
+		}
 	}
 	if where := r.FiltersNotTuned(); where != nil {
 		notes = append(notes, note(warning.TunedUnfiltered, notTunedOn.With("conditions", where))...)
 	}
 	return append(notes, newNotes(r.Data, r.Tuning.Data, analysis.AmongTuning)...)
 }
+
+// IsOfYouden reports whether a note says that a threshold was tuned unasked.
+func IsOfYouden(n problem.Note) bool { return n.Message.Phrase == tunedHere }
 
 func readingNotes(d *analysis.Description) []problem.Note {
 	const oneIn = 5 // with more, it is no slip, and the overview says it

@@ -6,14 +6,14 @@ import (
 )
 
 var spotPhrases = map[string]i18n.Phrase{
-	"fpr": "Flags {{if one .n}}the 1 negative{{else}}{{percent .value}} of negatives{{end}} where {{all .places}}, " +
-		"against {{percent .rest}} elsewhere{{if one .n}}{{else}} ({{count .n}} cases){{end}}.",
-	"fnr": "Misses {{if one .n}}the 1 positive{{else}}{{percent .value}} of positives{{end}} where {{all .places}}, " +
-		"against {{percent .rest}} elsewhere{{if one .n}}{{else}} ({{count .n}} cases){{end}}.",
+	"fpr": "Flags {{if one .n}}the 1 negative{{else}}{{percent .value}} of the {{count .n}} negatives{{end}} where {{all .places}}, " +
+		"against {{percent .rest}} elsewhere.",
+	"fnr": "Misses {{if one .n}}the 1 positive{{else}}{{percent .value}} of the {{count .n}} positives{{end}} where {{all .places}}, " +
+		"against {{percent .rest}} elsewhere.",
 	analysis.RankingMetric: "Ranks worse where {{all .places}}, whatever the threshold: an AUC of {{rate .value}}, " +
 		"against {{rate .rest}} elsewhere ({{count .n}} cases).",
-	"error_rate": "Errs on {{if one .n}}the 1 case{{else}}{{percent .value}} of cases{{end}} where {{all .places}}, " +
-		"against {{percent .rest}} elsewhere{{if one .n}}{{else}} ({{count .n}} cases){{end}}.",
+	"error_rate": "Errs on {{if one .n}}the 1 case{{else}}{{percent .value}} of the {{count .n}} cases{{end}} where {{all .places}}, " +
+		"against {{percent .rest}} elsewhere.",
 }
 
 var (
@@ -32,7 +32,7 @@ func WeakSpotsFinding(w *analysis.WeakSpots) i18n.Message {
 	case w.Tested == 0:
 		return NothingToSearch.With()
 	case len(w.Spots) == 0:
-		return nothingStands.With("n", w.Tested+w.RankingsTested)
+		return i18n.Sentences(nothingStands.With("n", w.Tested+w.RankingsTested), lackOfPower(w))
 	}
 	return someStand.With("n", w.Found, "tests", w.Tested+w.RankingsTested)
 }

@@ -7,11 +7,12 @@ import (
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/warning"
+	"github.com/roclab/roclab/metrics"
 )
 
 var (
 	sorts = i18n.Phrase("Clears {{count .cleared}}, reviews {{count .reviewed}} and flags {{count .flagged}}: " +
-		"misses {{percent .missed}} of positives, with {{count .n}} false {{if one .n}}alarm{{else}}alarms{{end}}.")
+		"misses {{percent .missed}} of positives{{.range}}, with {{count .n}} false {{if one .n}}alarm{{else}}alarms{{end}}.")
 	clearsFor = i18n.Phrase("The threshold that clears, {{exact .threshold}}, was chosen to miss " +
 		"{{if .sure}}at most {{share .share}} of the positives on new cases, {{share .sure}} sure." +
 		"{{else}}{{share .share}} of the positives on the rows that chose it.{{end}}")
@@ -23,8 +24,8 @@ var (
 )
 
 func zonesSentence(z *analysis.Zones) i18n.Message {
-	return sorts.With("cleared", z.Clear.Total(), "reviewed", z.Review.Total(), "flagged", z.Flag.Total(),
-		"missed", z.Clearing.FNR(), "n", z.Flag.Negatives)
+	return sorts.With("cleared", z.Clear.Cases, "reviewed", z.Review.Cases, "flagged", z.Flag.Cases,
+		"missed", z.Clearing.FNR(), "range", ifEstimated(z.Clearing, "fnr"), "n", z.Flag.Negatives)
 }
 
 // ClearingGoal says how the threshold that clears was chosen. It is zero unless a goal chose it.
@@ -76,14 +77,25 @@ func ZonesSection(l i18n.Reader, r *analysis.Results) Section {
 	clears, flags := opposites[m.Operator]+" "+number.Exact(m.Zones.Clearing.Threshold), m.Operator+" "+number.Exact(m.Point.Threshold)
 	scores, zones := []string{clears, i18n.T(l, "between"), flags}, ZonesOf(m.Zones)
 	for i, z := range zones {
-		cases := Cell{Text: number.Count(z.Total()), Note: i18n.Percent(l, z.Total()/m.Point.Total())}
-		t.add(text(z.Name.In(l)), text(scores[i]), cases, count(z.Positives), count(z.Negatives))
+		cases := Cell{Text: number.Count(z.Cases), Note: i18n.Percent(l, z.Cases/m.Point.Volume().Total())}
+		positives, negatives := withShare(l, z.Positives, z.Shares.Positives), withShare(l, z.Negatives, z.Shares.Negatives)
+		t.add(text(z.Name.In(l)), text(scores[i]), cases, positives, negatives)
 	}
 	if m.Point.Amounts != nil {
 		t.addColumn(Column{Name: i18n.T(l, "Positives’ amount")}, func(i int) Cell { return text(number.Amount(zones[i].Amounts.Positives)) })
 		t.addColumn(Column{Name: i18n.T(l, "Negatives’ amount")}, func(i int) Cell { return text(number.Amount(zones[i].Amounts.Negatives)) })
 	}
-	return Section{Title: i18n.T(l, "Clear, review, flag"), Table: t}
+	return Section{Title: i18n.T(l, "Clear, review, flag"), Table: t, Says: []i18n.Message{sharesOfClass.With("level", m.Point.Level())}}
+}
+
+var sharesOfClass = i18n.Phrase("With each count of a class is the {{.level}} interval of its share of that class.")
+
+func withShare(l i18n.Reader, cases float64, share *metrics.Interval) Cell {
+	cell := count(cases)
+	if share != nil {
+		cell.Note = i18n.T(l, "{{percent .low}} to {{percent .high}}", "low", share[0], "high", share[1])
+	}
+	return cell
 }
 
 var opposites = map[string]string{">": "<=", ">=": "<", "<": ">=", "<=": ">"}

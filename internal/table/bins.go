@@ -63,6 +63,14 @@ func (t *Table) Bin(ctx context.Context, s Slicing, rows []uint32, order DateOrd
 
 // BinCounted is [Table.Bin] as if each row were repeated by its count, unless those are nil.
 func (t *Table) BinCounted(ctx context.Context, s Slicing, rows []uint32, order DateOrder, counts []float64) (*Bins, error) {
+	if s.Crossed != nil {
+		first, firstErr := t.BinCounted(ctx, s.Crossed[0], rows, order, counts)
+		second, secondErr := t.BinCounted(ctx, s.Crossed[1], rows, order, counts)
+		if err := cmp.Or(firstErr, secondErr); err != nil {
+			return nil, err
+		}
+		return crossBins(first, second, rows)
+	}
 	c, err := t.ColumnInOrder(ctx, s.Position, order)
 	if err == nil {
 		err = s.suits(c)
@@ -70,7 +78,7 @@ func (t *Table) BinCounted(ctx context.Context, s Slicing, rows []uint32, order 
 	if err != nil {
 		return nil, err
 	}
-	if c.Doubt != nil && c.Type == Number {
+	if c.Doubt != nil && c.Type == Number && !s.ByValue {
 		return nil, c.Doubt.Problem(t.Reading, c.Name)
 	}
 	b := &binning{Bins: &Bins{Slicing: s, Of: make([]uint16, t.Rows)}, column: c, counts: counts}
@@ -100,7 +108,7 @@ func (b *binning) test(o Operator, value string) Condition {
 // measure parts the rows that have a number or a date, as their column does, from the others.
 func (b *binning) measure(rows []uint32) (measured, others []uint32) {
 	c := b.column
-	if c.Type != Number && c.Type != Date {
+	if c.Type != Number && c.Type != Date || b.ByValue {
 		return nil, rows
 	}
 	as := alternative{of: c.Type}
@@ -346,12 +354,19 @@ func (b *binning) byValue(rows []uint32) {
 			b.All = append(b.All, bin)
 		}
 	}
+	addBlanks := func() {
+		add(Bin{BlankName, blankCell.With(), []Condition{b.test(Is, "")}, binIsBlank.With("column", b.Column), math.NaN()}, blank...)
+		blank = nil
+	}
 	for _, value := range named {
+		if b.ByValue && blank != nil && blank[0] < value {
+			addBlanks()
+		}
 		v := values.First[value]
 		add(b.valueBin(usertext.Clean(v.String()), b.column.Spelling(v)), value)
 	}
 	add(Bin{"(other)", otherValues.With(), nil, binIsRare.With("column", b.Column), math.NaN()}, rare...)
-	add(Bin{BlankName, blankCell.With(), []Condition{b.test(Is, "")}, binIsBlank.With("column", b.Column), math.NaN()}, blank...)
+	addBlanks()
 	for _, row := range rows {
 		b.Of[row] = binOf[values.Of(int(row))]
 	}

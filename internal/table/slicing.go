@@ -15,6 +15,23 @@ type Slicing struct {
 	Position int
 	Period   Period
 	Edges    []float64
+	// ByValue gives each value a bin, even a number or a date, in the order met. A dataset's own groups are so.
+	ByValue bool
+	// Crossed, unless nil, has the two slicings whose bins it pairs. It then has no position of its own.
+	Crossed []Slicing
+}
+
+// Cross pairs the bins of two slicings.
+func Cross(first, second Slicing) Slicing {
+	return Slicing{Column: first.Column + "*" + second.Column, Crossed: []Slicing{first, second}}
+}
+
+// Positions lists those of the columns that it reads.
+func (s Slicing) Positions() []int {
+	if s.Crossed != nil {
+		return []int{s.Crossed[0].Position, s.Crossed[1].Position}
+	}
+	return []int{s.Position}
 }
 
 var (
@@ -26,8 +43,22 @@ var (
 		"Column {{quote .column}} holds no numbers, so it cannot be sliced at edges. Leave them out.")
 )
 
-// ParseSlicing reads country, day:month or amount:100|1000. The longest name that fits wins.
-func (t *Header) ParseSlicing(text string) (s Slicing, err error) {
+// ParseSlicing reads country, day:month, amount:100|1000, or two of those with * between. The longest name that fits wins.
+func (t *Header) ParseSlicing(text string) (Slicing, error) {
+	whole, err := t.parseOneSlicing(text)
+	for at, c := range text {
+		if c != '*' || err == nil {
+			continue
+		}
+		if first, firstErr := t.parseOneSlicing(text[:at]); firstErr == nil {
+			second, err := t.parseOneSlicing(text[at+1:])
+			return Cross(first, second), err
+		}
+	}
+	return whole, err
+}
+
+func (t *Header) parseOneSlicing(text string) (s Slicing, err error) {
 	var how string
 	s.Position, err = t.Find("slice", text)
 	if err != nil && strings.Contains(text, ":") {
@@ -65,6 +96,9 @@ func (s Slicing) How() string {
 
 // String writes the slicing as a link has it.
 func (s Slicing) String() string {
+	if s.Crossed != nil {
+		return s.Crossed[0].String() + "*" + s.Crossed[1].String()
+	}
 	if how := s.How(); how != "" {
 		return s.Column + ":" + how
 	}
@@ -73,6 +107,7 @@ func (s Slicing) String() string {
 
 func (s Slicing) suits(c *Column) error {
 	switch {
+	case s.ByValue:
 	case c.EitherOrder:
 		return c.AskOrder()
 	case s.Period != "" && c.Type != Date:

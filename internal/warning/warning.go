@@ -1,6 +1,8 @@
 // Package warning lists the codes of notes. They are part of the API, and some are stored, so none may change.
 package warning
 
+import "slices"
+
 // Code says what kind of note one is.
 type Code string
 
@@ -38,6 +40,7 @@ const (
 	RivalLogits         Code = "rival_logits"
 	RowsInACell         Code = "rows_in_a_cell"
 	SelectiveLabels     Code = "selective_labels"
+	ShortOfTarget       Code = "short_of_target"
 	SkippedRows         Code = "skipped_rows"
 	SmallClass          Code = "small_class"
 	SortedScores        Code = "sorted_scores"
@@ -57,3 +60,12 @@ const (
 	UnusedScore         Code = "unused_score"
 	UnusedWeight        Code = "unused_weight"
 )
+
+// IsDoubt reports whether a note puts the numbers in doubt, and does not only say how they were made.
+func (c Code) IsDoubt() bool {
+	return slices.Contains([]Code{
+		BelowChance, BeyondLimit, ChancesFallShort, ConfidenceScores, FewIDs, HardPredictions, NoEndMark, PartialScores, PooledFolds,
+		RivalLogits, ShortOfTarget, SmallClass, SortedScores, StackedModels, TunedUnfiltered, UnevenSkips, UnlabelledRange, UnmatchedRows,
+		UnpairedModels, UnusedWeight,
+	}, c)
+}

@@ -15,11 +15,13 @@ type part struct {
 	isTooFew bool
 }
 
-func (p part) inside() evidence { return evidence{p.size, p.size * p.wrong / p.weight} }
+func (p part) inside() metrics.Proportion {
+	return metrics.Proportion{Cases: p.size, Hits: p.size * p.wrong / p.weight}
+}
 
 // outside is the rest of a whole that holds it, taken to be worth this many cases.
-func (p part) outside(whole part, size float64) evidence {
-	return evidence{size, size * max(0, whole.wrong-p.wrong) / (whole.weight - p.weight)}
+func (p part) outside(whole part, size float64) metrics.Proportion {
+	return metrics.Proportion{Cases: size, Hits: size * max(0, whole.wrong-p.wrong) / (whole.weight - p.weight)}
 }
 
 // divider tallies a class's cases by one column's groups, or by two columns'. The index of a pair is first × width + second.

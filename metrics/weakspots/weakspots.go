@@ -166,14 +166,14 @@ func (s *search) test(inside part, within ...Slice) {
 	}
 	s.tested++
 	rest := inside.outside(s.whole, inside.restSize)
-	if logP := logP(inside.inside(), rest); logP <= math.Log(Level) {
+	if logP := inside.inside().LogPAbove(rest); logP <= math.Log(Level) {
 		s.suspects = append(s.suspects, Spot{
 			Class:    s.class,
 			Slices:   slices.Clone(within),
 			Inside:   inside.Tally,
 			Rest:     s.whole.without(inside.Tally),
 			Rate:     inside.wrong / inside.weight,
-			RestRate: rest.rate(),
+			RestRate: rest.Rate(),
 			logP:     logP,
 			part:     inside,
 		})
@@ -191,7 +191,7 @@ func (s *search) significant() (spots []Spot) {
 		explains := func(slice Slice) bool {
 			whole := s.singles[spot.Class][slice.Column][slice.Group]
 			others := spot.part.outside(whole.part, whole.size*(whole.weight-spot.part.weight)/whole.weight)
-			return logP(spot.part.inside(), others) > math.Log(Level/float64(whole.pairs))
+			return spot.part.inside().LogPAbove(others) > math.Log(Level/float64(whole.pairs))
 		}
 		if len(spot.Slices) == 1 || !slices.ContainsFunc(spot.Slices, explains) {
 			spots = append(spots, spot)

@@ -31,7 +31,8 @@ const (
 		"survey data. Surv Methodol. 1998;24(2):193–201."
 	uno = "Uno H, Cai T, Tian L, Wei LJ. Evaluating prediction rules for t-year survivors with censored regression models. " +
 		"J Am Stat Assoc. 2007;102(478):527–537."
-	cox = "Cox DR. Two further applications of a model for binary regression. Biometrika. 1958;45(3–4):562–565."
+	nadeau = "Nadeau C, Bengio Y. Inference for the generalization error. Mach Learn. 2003;52(3):239–281."
+	cox    = "Cox DR. Two further applications of a model for binary regression. Biometrika. 1958;45(3–4):562–565."
 )
 
 var (
@@ -79,7 +80,10 @@ var (
 	calibrated   = i18n.Phrase(
 		"Calibration slope and intercept were estimated by logistic regression on the log-odds of the predicted risk, " +
 			"the intercept with the slope fixed at 1 {{.source}}.")
-	software = i18n.Phrase("The analysis was done with roclab {{.version}}.")
+	byFold = i18n.Phrase("Since folds share their training data, the differences in AUC over the folds were also tested " +
+		"by the corrected resampled t-test {{.source}}.")
+	cautioned = i18n.Phrase("It gave these cautions. {{.doubts}}")
+	software  = i18n.Phrase("The analysis was done with roclab {{.version}}.")
 
 	outOfReach  = i18n.Phrase("No cut-off of {{.model}} reached that target, so the nearest cut-off was taken.")
 	chosenHere  = i18n.Phrase(cutoffsWere + "chosen on these data, for {{.goal}}, so the accuracy there is likely to be overestimated.")
@@ -146,7 +150,21 @@ func (p *Paper) methods() *methods {
 		m.say(calibrated.With("source", m.cite(cox)))
 	}
 	m.say(software.With("version", version.String()))
+	p.describeDoubts(m)
 	return m
+}
+
+// describeDoubts comes last, so that an author who has met one can take it out.
+func (p *Paper) describeDoubts(m *methods) {
+	doubts := p.Doubts()
+	for _, note := range p.Warnings() {
+		if note.Code.IsDoubt() {
+			doubts = append(doubts, note.Message)
+		}
+	}
+	if doubts != nil {
+		m.say(cautioned.With("doubts", i18n.Sentences(doubts...)))
+	}
 }
 
 func (p *Paper) varianceSource() string {
@@ -167,6 +185,9 @@ func (p *Paper) describeComparisons(m *methods) {
 	onShared := p.Data.Paired && p.sizesDiffer()
 	source := m.cite(p.varianceSource())
 	m.say(comparedBy.With("test", report.TestName(p.Results), "source", source, "shared", onShared, "pairs", pairs, "holm", correction))
+	if report.HasFoldTests(p.Results) {
+		m.say(byFold.With("source", m.cite(nadeau)))
+	}
 }
 
 func (p *Paper) sizesDiffer() bool {

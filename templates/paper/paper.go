@@ -31,7 +31,7 @@ func New(ctx context.Context, s report.Source) (*Paper, error) {
 	if err := s.Data().RefuseUnless("/paper", param.Binary); err != nil {
 		return nil, err
 	}
-	r, err := report.Build(ctx, s, report.Whole, report.WithCurves, report.WithOrigins)
+	r, err := report.Build(ctx, s, report.Whole, report.WithCurves, report.WithOrigins, report.WithDoubts)
 	if err != nil {
 		return nil, err
 	}

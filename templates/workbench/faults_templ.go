@@ -43,7 +43,7 @@ func withoutFaults(b *Bench) (sound param.View, faults []fault) {
 			faults = append(faults, fault{p, all[i], query.Changes(name, slices.Delete(slices.Clone(all), i, i+1))})
 		}
 	}
-	for i, slice := range b.Slices {
+	for i, slice := range b.Slices[:min(len(b.Slices), len(b.View.Slices))] {
 		keep("slice", b.View.Slices, i, slice.Problem, &sound.Slices)
 	}
 	for i, rule := range b.View.Require {

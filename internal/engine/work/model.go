@@ -132,6 +132,11 @@ func Bootstrap(m analysis.Ranking, rates []analysis.Rate, v *param.View, progres
 }
 
 // CalibrationTest tests whether a model's scores can be believed as probabilities.
-func CalibrationTest(m analysis.Ranking) Query[*analysis.CalibrationTest] {
-	return onModel("calibration test", m, func() *analysis.CalibrationTest { return analysis.TestCalibration(m) })
+func CalibrationTest(m analysis.Ranking) Query[*metrics.CalibrationCheck] {
+	return onModel("calibration test", m, func() *metrics.CalibrationCheck { return analysis.TestCalibration(m) })
+}
+
+// Within ranks a model within each cluster.
+func Within(m analysis.Ranking) Query[*analysis.Within] {
+	return onModel("within", m, func() *analysis.Within { return analysis.RankWithin(m) })
 }

@@ -78,24 +78,13 @@ func SharedRows(d, other *dataset.Dataset, otherKey string) Query[int] {
 	}
 }
 
-// Groups ranks a model within each of the dataset's own groups.
-func Groups(d *dataset.Dataset, m analysis.Ranking) Query[*analysis.Binned] {
-	return Query[*analysis.Binned]{
-		Key:   key("groups", m),
-		Cost:  Cost{Steps: m.Sample.Entries(), Bytes: 2 * m.Bytes()},
-		Run:   func(context.Context) (*analysis.Binned, error) { return analysis.RankGroups(d, m) },
-		Bytes: (*analysis.Binned).Bytes,
-		Large: true,
-	}
-}
-
 // Slice ranks some models within each bin of a column.
 func Slice(d *dataset.Dataset, models []analysis.Ranking, slicing table.Slicing) Query[*analysis.Binned] {
 	const bytesToBinARow = 16
 	cost := Cost{Steps: d.Table.Rows * len(models), Bytes: int64(d.Table.Rows) * bytesToBinARow}
 	cost.Bytes += models[0].Bytes() * int64(len(models)+1)
 	return Query[*analysis.Binned]{
-		Key:  key(fmt.Sprintf("slice %q", slicing), models...),
+		Key:  key(fmt.Sprintf("slice %q %t", slicing, slicing.ByValue), models...),
 		Cost: cost,
 		Run: func(ctx context.Context) (*analysis.Binned, error) {
 			return analysis.RankSlice(ctx, d, models, slicing)
