@@ -54,6 +54,7 @@ func TestTheOwnerSeesRowsAndAReaderOnlyByTheOwnersChoice(t *testing.T) {
 	reader.reload()
 	reader.waitFor(aCasesID)
 
+	eval[bool](owner, `window.confirm = () => true; true`)
 	owner.click("button >> Replace the key")
 	owner.until(`find("#share-link").value !== %q`, withRows)
 	reader.open(withRows).waitFor(noRows)
@@ -76,7 +77,7 @@ func TestTheNextVersionFromThePageIsComparedInOneClick(t *testing.T) {
 		b.click(saveButton)
 		b.waitFor(".heading >> Version 2")
 		b.click("[role=tab] >> Compare")
-		b.click(".views button >> Over time")
+		b.click(".views button >> Other files")
 		b.waitFor("#history-plot svg")
 		b.wantAccessible()
 		b.click(".history button >> Compare")

@@ -169,6 +169,21 @@ func BenchmarkPeers(b *testing.B) {
 	takeTurns(b, 1, map[string]func() measured{"pROC": peer("Rscript", "peers/proc.R")})
 }
 
+// BenchmarkFindings sets the whole of roclab eval, with its summary, beside the time that Polars takes only to read the file.
+func BenchmarkFindings(b *testing.B) {
+	path := filepath.Join(b.TempDir(), "payments.csv")
+	runMeasured(b, python, "peers/payments.py", path, "1000000")
+	var ours, theirs []float64
+	for range 9 {
+		printed, _ := runMeasured(b, python, "peers/payments.py", path)
+		_, eval := runMeasured(b, binary, "eval", path)
+		ours, theirs = append(ours, eval.seconds), append(theirs, decode[float64](printed))
+	}
+	b.ReportMetric(percentile(ours, 0.5), "roclab-s")
+	b.ReportMetric(percentile(theirs, 0.5), "polars-s")
+	b.ReportMetric(percentile(ours, 0.5)/percentile(theirs, 0.5), "ratio")
+}
+
 // BenchmarkFormats takes the best of three runs of roclab and of the quickest peer, in turn.
 func BenchmarkFormats(b *testing.B) {
 	folder := b.TempDir()

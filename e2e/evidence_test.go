@@ -197,7 +197,7 @@ func TestEveryViewIsAnImageInEveryFormat(t *testing.T) {
 	for kind, text := range map[string]string{
 		"rates": "Precision", "cost": "The dot marks the least", "log-roc": "log scale", "det": "EER 0.", "gain": "Share of positives caught",
 		"lift":        "Lift",
-		"calibration": "slope", "decision": "Treat none", "people": "are not flagged", "slices": "BR", "baseline": "Since the baseline",
+		"calibration": "slope", "decision": "Flag none", "people": "are not flagged", "slices": "BR", "baseline": "Since the baseline",
 		"figure": "old_model",
 	} {
 		for format, start := range map[string]string{"svg": text, "png": "\x89PNG", "pdf": "%PDF"} {

@@ -60,7 +60,7 @@ func TestACellOrARegionOpensItsCasesAndAGroupFilters(t *testing.T) {
 	at := b.spotIn(scoresArea, 0.35, 0.9)
 	b.mouse(chromedp.MousePressed, at)
 	b.mouse(chromedp.MouseReleased, at)
-	b.waitFor(".finding >> 18,939 negatives were rightly left")
+	b.waitFor(".finding >> 18,939 negatives were rightly not flagged")
 	b.waitFor(".case-pager >> 1–50")
 
 	b.click("[role=tab] >> Errors")

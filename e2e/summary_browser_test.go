@@ -86,7 +86,7 @@ func TestOneJobOnTheFraudExampleFromEndToEnd(t *testing.T) {
 	b.until(`!find(".notice >> are not") && find(".tuned-on >> BR")`)
 
 	b.click("[role=tab] >> Compare")
-	b.click(".views button >> Over time")
+	b.click(".views button >> Other files")
 	b.click("button >> The half year before")
 	b.waitFor(".finding >> Since the baseline")
 	b.waitFor(".notice >> all its dates are used")

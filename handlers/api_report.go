@@ -19,6 +19,11 @@ import (
 
 // Report serves every number about a dataset.
 func (h *Handlers) Report(c echo.Context) error {
+	if q := parameters(c); q.Text("summary")+q.Text("weak_spots") != "" {
+		ctx, leave := h.Engine.Queue(c.Request().Context(), func() {})
+		defer leave()
+		c.SetRequest(c.Request().WithContext(ctx))
+	}
 	s, err := h.openStrictly(c, forProgram)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/store"
@@ -67,6 +68,9 @@ func noteProblem(c echo.Context, err error) *problem.Error {
 		p = problem.From(store.Full())
 	default:
 		p = internalFault.With()
+	}
+	if p.Code == problem.Forbidden && strings.HasPrefix(c.Path(), "/api/") {
+		p = p.And(i18n.Phrase("A program sends the delete token as \"Authorization: Bearer TOKEN\", or the rows_key as key.").With())
 	}
 	if p.Code == problem.Busy {
 		c.Response().Header().Set(echo.HeaderRetryAfter, "3")

@@ -13,6 +13,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/engine"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/intake"
@@ -81,6 +82,8 @@ var followsInQuery = problem.Define(problem.BadParameter, "follows must be in th
 type predecessor struct {
 	id, name, token string
 	options         url.Values
+	// scores names the columns of its models, which the next file may have renamed.
+	scores []string
 }
 
 // follow checks the token before the file is read, if the request names a series to join.
@@ -94,15 +97,16 @@ func (h *Handlers) follow(c echo.Context, u *incoming) error {
 	if err != nil {
 		return err
 	}
-	options, err := h.Engine.NextOptions(ctx, series)
-	u.follows = predecessor{id, series.Latest().Name, token, query.Parse(options)}
+	options, scores, err := h.Engine.NextOptions(ctx, series)
+	u.follows = predecessor{id, series.Latest().Name, token, query.Parse(options), scores}
 	return err
 }
 
 // withInherited adds the options of the version before, where the request gives none of that name.
 func (u *incoming) withInherited() url.Values {
-	showedColumns := u.usualTask != "" && u.fields.Has("label") // on the page, which then sends every tick
-	if u.follows.options == nil || u.fields.Has(param.OwnOptionsField) || showedColumns {
+	showedColumns := u.usualTask != "" && u.fields.Has("label")                          // on the page, which then sends every tick
+	areLists := u.byClass[dataset.Positive] != nil || u.byClass[dataset.Negative] != nil // which have no columns to name
+	if u.follows.options == nil || u.fields.Has(param.OwnOptionsField) || showedColumns || areLists {
 		return u.fields
 	}
 	all := maps.Clone(u.follows.options)
@@ -136,7 +140,7 @@ func (u *incoming) digest() string {
 	return fmt.Sprintf("%.16x", digest.Sum(nil))
 }
 
-// FindSaved tells the upload page what has been saved under its token, in case it never got the reply.
+// FindSaved tells the upload page what is saved under a token now: the series may have grown, or a reply been lost.
 func (h *Handlers) FindSaved(c echo.Context) error {
 	found, err := h.Engine.SavedWithToken(c.Request().Context())
 	if problem.Is(err, problem.NotFound) {
@@ -144,7 +148,23 @@ func (h *Handlers) FindSaved(c echo.Context) error {
 	} else if err != nil {
 		return err
 	}
-	return sendJSON(c, http.StatusOK, echo.MIMEApplicationJSON, Saved{ID: found.ID, Name: found.Name})
+	return sendJSON(c, http.StatusOK, echo.MIMEApplicationJSON, listing(c.Request().Context(), found))
+}
+
+// listed is a series in the list of a browser's uploads. Its id is that of the latest version.
+type listed struct {
+	ID     string `json:"id"`
+	Series string `json:"series"`
+	Name   string `json:"name"`
+	Time   int64  `json:"time"`
+	About  string `json:"about"`
+}
+
+func listing(ctx context.Context, series *store.Series) listed {
+	latest := series.Latest()
+	about := i18n.T(ctx, "{{count .rows}} {{if one .rows}}row{{else}}rows{{end}}{{if not (one .n)}}, {{count .n}} versions{{end}}",
+		"rows", latest.Rows, "n", len(series.Versions))
+	return listed{latest.ID, series.ID, latest.Name, latest.Created.UnixMilli(), about}
 }
 
 // SaveFromAPI saves a file, and answers with its link and its delete token.

@@ -29,7 +29,7 @@ func (h *Handlers) Owned(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	options, err := h.Engine.NextOptions(ctx, series)
+	options, _, err := h.Engine.NextOptions(ctx, series)
 	if err != nil {
 		return err
 	}

@@ -153,6 +153,7 @@ func (u *incoming) parseOptions() error {
 func (u *incoming) forReading(ctx context.Context) intake.Options {
 	o := intake.OptionsOf(u.options)
 	o.MaxBytes, o.Truth, o.Choice.Task = u.maxBytes, u.labels, cmp.Or(o.Choice.Task, u.usualTask)
+	o.FormerScores = u.follows.scores
 	o.Reserve = func(bytes int64) error { return engine.Reserve(ctx, bytes) }
 	return o
 }

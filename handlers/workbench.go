@@ -128,7 +128,7 @@ func (h *Handlers) Moved() echo.HandlerFunc {
 
 // EmbedMoved is the same for an embed.
 func (h *Handlers) EmbedMoved() echo.HandlerFunc {
-	return h.moved(workbench.EmbedForm, workbench.StageTopics)
+	return h.moved(workbench.EmbedForm, workbench.StageTopics, whileDragging)
 }
 
 func (h *Handlers) moved(form benchPart, topics workbench.Topics, modes ...openMode) echo.HandlerFunc {

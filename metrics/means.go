@@ -6,42 +6,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// AUCsWithinClusters lists the AUC of each cluster that has both classes. It passes over the scores once.
-func (r *Ranking) AUCsWithinClusters() (aucs []Value) {
-	if r.clusters == 0 || r.unknown != nil {
-		return nil
-	}
-	// Below and upTo are the weight of a cluster's negatives under the score at hand, and at or under it.
-	type running struct{ below, upTo, wins, positives, negatives float64 }
-	all := make([]running, r.clusters)
-	neg := &r.neg
-	below, upTo := 0, 0
-	for i, score := range r.pos.scores {
-		for ; below < len(neg.scores) && neg.scores[below] < score; below++ {
-			all[neg.cluster(below)].below += neg.weight(below, below+1)
-		}
-		for ; upTo < len(neg.scores) && neg.scores[upTo] <= score; upTo++ {
-			all[neg.cluster(upTo)].upTo += neg.weight(upTo, upTo+1)
-		}
-		own, weight := &all[r.pos.cluster(i)], r.pos.weight(i, i+1)
-		own.wins += weight * (own.below + own.upTo) / 2
-		own.positives += weight
-	}
-	for j := range neg.scores {
-		all[neg.cluster(j)].negatives += neg.weight(j, j+1)
-	}
-	for _, own := range all {
-		auc := ratio(own.wins, own.positives*own.negatives)
-		if r.lower {
-			auc = 1 - auc
-		}
-		if auc.Defined() {
-			aucs = append(aucs, auc)
-		}
-	}
-	return aucs
-}
-
 // Mean estimates the mean of some independent values.
 func Mean(values []Value) Estimate { return meanOf(values, 0) }
 

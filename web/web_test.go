@@ -89,13 +89,17 @@ func TestHeavyWorkIsTurnedAwayWhileDraggingGoesOn(t *testing.T) {
 		synctest.Wait()
 		for _, heavy := range []string{
 			"POST /api/v1/evaluate", "POST /datasets", "GET /d/demo?n=999999", "GET /d/demo/chart/roc.png",
-			"GET /d/demo/thresholds.csv?" + large, "GET /live/d/demo/bootstrap?best=mcc&bootstrap=500",
+			"GET /d/demo/thresholds.csv?" + large,
 		} {
 			method, target, _ := strings.Cut(heavy, " ")
 			reply := call(site, method, target, smallFile)
 			if reply.Code != http.StatusServiceUnavailable || reply.Header().Get("Retry-After") == "" {
 				t.Errorf("%s: %d %v", heavy, reply.Code, reply.Header())
 			}
+		}
+		job := call(site, "GET", "/live/d/demo/bootstrap?best=mcc&bootstrap=500", "").Body.String()
+		if !strings.HasPrefix(job, `{"done":0,"waiting":true}`) || !strings.Contains(job, "The server is busy") {
+			t.Errorf("a job that never gets its turn says %s", job)
 		}
 		for _, light := range []string{"/live/d/demo/moved?" + large, "/api/v1/datasets/demo/point?" + large, "/?n=500", "/learn/errors"} {
 			if reply := call(site, "GET", light, ""); reply.Code != http.StatusOK {

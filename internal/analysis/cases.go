@@ -62,8 +62,7 @@ func (o *Order) Bytes() int64 { return 12 * int64(len(o.Scores)) }
 
 // SortCases sorts the rows that a selection has.
 func SortCases(m *dataset.Sample, s Selection) (*Order, error) {
-	var scores []float64
-	var rows []uint32
+	scores, rows := make([]float64, 0, len(m.Classes)), make([]uint32, 0, len(m.Classes))
 	for i := range m.InFileOrder() {
 		if s.Has(i) {
 			scores = append(scores, m.Scores[i]+0) // adding 0 turns −0 into 0

@@ -106,7 +106,13 @@ func TestTwoThresholdsMakeThreeZones(t *testing.T) {
 	} {
 		r := enginetest.Evaluate(t, twoScales, "", "amount=amount&"+options)
 		got := r.Models[0].Zones
-		wantEqual(t, options, []analysis.Zone{got.Clear, got.Review, got.Flag}, []analysis.Zone{want.Clear, want.Review, want.Flag})
+		for i, own := range []analysis.Zone{got.Clear, got.Review, got.Flag} {
+			wanted := []analysis.Zone{want.Clear, want.Review, want.Flag}[i]
+			wantEqual(t, options, []any{own.ByClass, own.Amounts, own.Cases}, []any{wanted.ByClass, wanted.Amounts, wanted.Total()})
+			if wilson := metrics.Wilson(own.Positives, 4); math.Abs(own.Shares.Positives[1]-wilson[1]) > 1e-9 {
+				t.Errorf("%s: the share of positives in zone %d is within %v", options, i, own.Shares.Positives)
+			}
+		}
 		wantEqual(t, options+" is said to cross", warns(r, "crossed_thresholds"), want.Review.Positives == 0)
 	}
 }

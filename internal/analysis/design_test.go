@@ -243,10 +243,10 @@ func TestRequirementsTestADifferenceAgainstABaselineOrARival(t *testing.T) {
 	if r.Cases.Total != worse || *r.Cases.Cases[0].Line != better+2 || r.Requirements.Unmet() != nil {
 		t.Errorf("%+v, %+v", r.Cases, r.Requirements)
 	}
-	shorter := then[:strings.LastIndex(then, "159,")]
+	shorter := then[:strings.LastIndex(then, "140,")]
 	r = enginetest.Evaluate(t, now, shorter, "require=baseline.changed.worse<=5")
 	if !warns(r, "unpaired_baseline") || r.Requirements[0].Met {
-		t.Errorf("a row is missing: %v, %+v", r.Warnings, r.Requirements)
+		t.Errorf("an eighth of the rows are missing: %v, %+v", r.Warnings, r.Requirements)
 	}
 }
 

@@ -39,11 +39,11 @@ type Version struct {
 	Series string
 	Number int
 	Saved  time.Time
-	// Versions counts those of its series, and HasPrevious says whether one came before it.
-	Versions    int
-	HasPrevious bool
-	IsPublic    bool
-	Access      Access
+	// Versions counts those of its series, and HasPrevious and HasNext say whether one came before it or after.
+	Versions             int
+	HasPrevious, HasNext bool
+	IsPublic             bool
+	Access               Access
 	// RowsKey is empty unless the request has access to saved rows.
 	RowsKey string
 }

@@ -3,7 +3,11 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/i18n"
@@ -11,6 +15,7 @@ import (
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/weakspots"
 )
 
@@ -87,27 +92,52 @@ func FindWeakSpots(ctx context.Context, data Judged, where []string, progress Pr
 	d, mistakes := data.Data, data.Task.Mistakes(data.Rules)
 	columns, used := d.Describing(), d.Used()
 	binningShare := pairings / (pairings + float64(len(columns))/2)
+	var rank binRanker
+	var setUp errgroup.Group
+	setUp.Go(func() (err error) {
+		rank, err = newBinRanker(mistakes.Ranking)
+		return err
+	})
+	search := newSpotSearch(mistakes)
 	restates, err := newRestating(data.Rules)
-	if err != nil {
+	if err := cmp.Or(setUp.Wait(), err); err != nil {
 		return nil, err
 	}
-	found, search := &WeakSpots{}, newSpotSearch(mistakes)
+
+	divided := make([]*dividedColumn, len(columns))
+	isRestating := make([]bool, len(columns))
+	var telling sync.Mutex
+	done := 0
+	var all errgroup.Group
+	all.SetLimit(runtime.GOMAXPROCS(0))
 	for i, column := range columns {
-		bins, err := binsToSearch(ctx, d, column, used)
-		switch {
-		case err != nil:
-			return nil, err
-		case bins == nil:
-		case restates(column.Name, bins):
-			found.Restating = append(found.Restating, column.Name)
-		default:
-			found.Columns = append(found.Columns, column.Name)
-			search.isPersonal = append(search.isPersonal, d.Chosen.SinglesOut(&d.Header, column))
-			if err := search.add(bins, mistakes.Ranking); err != nil {
-				return nil, err
+		all.Go(func() error {
+			bins, err := binsToSearch(ctx, d, column, used)
+			switch {
+			case err != nil || bins == nil:
+			case restates(column.Name, bins):
+				isRestating[i] = true
+			default:
+				divided[i], err = search.divide(bins, rank)
 			}
+			telling.Lock()
+			defer telling.Unlock()
+			done++
+			progress(binningShare * float64(done) / float64(len(columns)))
+			return err
+		})
+	}
+	if err := all.Wait(); err != nil {
+		return nil, err
+	}
+	found := &WeakSpots{}
+	for i, column := range columns {
+		if isRestating[i] {
+			found.Restating = append(found.Restating, column.Name)
+		} else if divided[i] != nil {
+			found.Columns = append(found.Columns, column.Name)
+			search.add(divided[i], d.Chosen.SinglesOut(&d.Header, column))
 		}
-		progress(binningShare * float64(i+1) / float64(len(columns)))
 	}
 	spots, tested, err := weakspots.Find(ctx, search.columns, search.kinds, func(done float64) {
 		progress(binningShare + (1-binningShare)*done)
@@ -200,24 +230,44 @@ func newSpotSearch(mistakes Mistakes) *spotSearch {
 	return s
 }
 
-func (s *spotSearch) add(bins *table.Bins, m *Ranking) error {
-	column := weakspots.Column{Groups: len(bins.All)}
-	for _, bin := range bins.All {
-		column.Passed = append(column.Passed, bin.Where == nil)
-	}
-	s.columns = append(s.columns, column)
-	s.bins = append(s.bins, bins.All)
-	for kind, rows := range s.rows {
+// dividedColumn is the group of each kind's rows in one column, and the AUC within each group.
+type dividedColumn struct {
+	bins   []table.Bin
+	groups [][]uint16
+	aucs   []metrics.GroupAUC
+}
+
+// divide changes nothing of the search, so several columns can be divided at once.
+func (s *spotSearch) divide(bins *table.Bins, rank binRanker) (c *dividedColumn, err error) {
+	c = &dividedColumn{bins: bins.All}
+	for _, rows := range s.rows {
 		groups := make([]uint16, len(rows))
 		for i, row := range rows {
 			groups[i] = bins.Of[row]
 		}
+		c.groups = append(c.groups, groups)
+	}
+	if rank != nil {
+		c.aucs, err = rank(bins)
+	}
+	return c, err
+}
+
+func (s *spotSearch) add(c *dividedColumn, isPersonal bool) {
+	column := weakspots.Column{Groups: len(c.bins)}
+	var ranked []weakspots.Ranked
+	for group, bin := range c.bins {
+		column.Passed = append(column.Passed, bin.Where == nil)
+		if c.aucs != nil && bin.Where != nil {
+			slice := weakspots.Slice{Column: len(s.columns), Group: group}
+			ranked = append(ranked, weakspots.Ranked{Slice: slice, AUC: c.aucs[group].Estimate, Size: c.aucs[group].Size})
+		}
+	}
+	s.columns, s.bins, s.ranked = append(s.columns, column), append(s.bins, c.bins), append(s.ranked, ranked)
+	s.isPersonal = append(s.isPersonal, isPersonal)
+	for kind, groups := range c.groups {
 		s.kinds[kind].Groups = append(s.kinds[kind].Groups, groups)
 	}
-	if m == nil {
-		return nil
-	}
-	return s.rank(bins, *m)
 }
 
 func (s *spotSearch) describe(spot weakspots.Spot, where []string) WeakSpot {

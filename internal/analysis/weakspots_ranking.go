@@ -1,10 +1,13 @@
 package analysis
 
 import (
+	"math"
 	"slices"
 
+	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/roles"
 	"github.com/roclab/roclab/internal/table"
+	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/metrics/weakspots"
 )
 
@@ -17,7 +20,7 @@ func newRestating(judged []Rule) (func(column string, bins *table.Bins) bool, er
 	const mostModels = 16
 	const ifNamedSo, anyway = 0.5, 0.8
 	judged = judged[:min(len(judged), mostModels)]
-	rows := slices.Collect(judged[0].Sample.InFileOrder())
+	rows := evenlyAmong(judged[0].Sample)
 	var orders []weakspots.Order
 	for _, rule := range judged {
 		scores := make([]float64, len(rows))
@@ -42,21 +45,47 @@ func newRestating(judged []Rule) (func(column string, bins *table.Bins) bool, er
 	}, nil
 }
 
-// rank notes the AUC within each bin of the column that was added last.
-func (s *spotSearch) rank(bins *table.Bins, m Ranking) error {
-	b := &Binned{bins: bins.All}
-	if err := rankWithin(b, m, m.Sample.BinsOf(bins)); err != nil {
-		return err
-	}
-	var ranked []weakspots.Ranked
-	for bin, own := range b.parts[0] {
-		if bins.All[bin].Where != nil {
-			slice := weakspots.Slice{Column: len(s.columns) - 1, Group: bin}
-			ranked = append(ranked, weakspots.Ranked{Slice: slice, AUC: own.summary.AUCEstimate, Size: own.size})
+// evenlyAmong picks enough of a model's rows to tell a column's likeness to the score, by steps that follow no cycle.
+func evenlyAmong(m *dataset.Sample) (rows []int) {
+	const enough = 50_000
+	oneIn := uint64(len(m.Classes)/enough + 1)
+	for i := range m.Classes {
+		if m.Uses(i) && (oneIn == 1 || scramble(uint64(i)) < math.MaxUint64/oneIn) {
+			rows = append(rows, i)
 		}
 	}
-	s.ranked = append(s.ranked, ranked)
-	return nil
+	return rows
+}
+
+// binRanker gives the AUC within each bin of a column.
+type binRanker func(*table.Bins) ([]metrics.GroupAUC, error)
+
+// newBinRanker sorts plain cases once for all the columns. It gives nil if there is no ranking to search.
+func newBinRanker(m *Ranking) (binRanker, error) {
+	if m == nil {
+		return nil, nil
+	}
+	if m.Sample.Weights != nil || m.Sample.Clusters != nil {
+		return func(bins *table.Bins) (all []metrics.GroupAUC, err error) {
+			b := &Binned{bins: bins.All}
+			err = rankWithin(b, *m, m.Sample.BinsOf(bins))
+			for _, own := range b.parts[0] {
+				all = append(all, metrics.GroupAUC{Estimate: own.summary.AUCEstimate, Size: own.size})
+			}
+			return all, err
+		}, nil
+	}
+	var classes [2]metrics.Sorted
+	for class := range classes {
+		order, err := SortCases(m.Sample, Selection{Has: func(i int) bool { return int(m.Sample.Classes[i]) == class }})
+		if err != nil {
+			return nil, err
+		}
+		classes[class] = metrics.Sorted(*order)
+	}
+	return func(bins *table.Bins) ([]metrics.GroupAUC, error) {
+		return metrics.AUCsWithin(classes, m.Sample.BinsOf(bins), len(bins.All), m.LowerIsPositive()), nil
+	}, nil
 }
 
 // addRankings adds the slices that rank worse, unless their mistakes have made them spots already.

@@ -46,7 +46,7 @@ func accessTo(ctx context.Context, series *store.Series) analysis.Access {
 var (
 	// RowsNeedKey is the refusal of rows to a request that has no key.
 	RowsNeedKey = problem.Define(problem.Forbidden, "This link gives the charts and numbers, but not the rows. Ask the dataset’s owner "+
-		"for a link with the rows. From a program, send its delete token as \"Authorization: Bearer TOKEN\", or its rows_key as key.")
+		"for a link with the rows. One that used to work has had its key replaced.")
 	noPrevious = problem.Define(problem.BadParameter, "There is no earlier version to compare with.")
 )
 
@@ -113,7 +113,8 @@ func versionAt(series *store.Series, at int, access analysis.Access) analysis.Ve
 	own := series.Versions[at]
 	v := analysis.Version{
 		ID: own.ID, Name: own.Name, Series: series.ID, Number: own.Number, Saved: own.Created,
-		Versions: len(series.Versions), HasPrevious: at > 0, IsPublic: series.Public, Access: access,
+		Versions: len(series.Versions), HasPrevious: at > 0, HasNext: at < len(series.Versions)-1,
+		IsPublic: series.Public, Access: access,
 	}
 	if access >= analysis.RowsAccess {
 		v.RowsKey = series.RowsKey()

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"golang.org/x/sync/singleflight"
@@ -18,7 +19,7 @@ import (
 // always stays, or a dataset larger than the budget would load for every drag.
 type cache struct {
 	mu      sync.Mutex
-	entries *simplelru.LRU[string, entry]
+	entries *simplelru.LRU[string, *entry]
 	bytes   int64
 	budget  int64
 	loading singleflight.Group
@@ -28,11 +29,13 @@ type cache struct {
 type entry struct {
 	value any
 	bytes int64
+	// heldUntil is when someone who drags will have stopped.
+	heldUntil time.Time
 }
 
 func newCache(budget int64) *cache {
 	c := &cache{budget: budget}
-	onRemoval := func(_ string, e entry) { c.bytes -= e.bytes }
+	onRemoval := func(_ string, e *entry) { c.bytes -= e.bytes }
 	c.entries, _ = simplelru.NewLRU(math.MaxInt, onRemoval) // fails only for a size below 1
 	return c
 }
@@ -40,8 +43,21 @@ func newCache(budget int64) *cache {
 func (c *cache) get(key string) (any, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	e, found := c.entries.Get(key)
-	return e.value, found
+	if e, found := c.entries.Get(key); found {
+		return e.value, true
+	}
+	return nil, false
+}
+
+// hold keeps an entry for a while, in preference to any that is not held. Recency alone would not: a few large
+// entries can be added between two moves, and a move whose reply is cached touches nothing else.
+func (c *cache) hold(key string) {
+	const pause = time.Minute
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if e, found := c.entries.Peek(key); found {
+		e.heldUntil = time.Now().Add(pause)
+	}
 }
 
 func (c *cache) add(key string, value any, bytes int64) {
@@ -51,10 +67,16 @@ func (c *cache) add(key string, value any, bytes int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.entries.Remove(key)
-	c.entries.Add(key, entry{value, bytes})
+	c.entries.Add(key, &entry{value: value, bytes: bytes})
 	c.bytes += bytes
-	for c.bytes > c.budget && c.entries.Len() > 1 {
-		c.entries.RemoveOldest()
+	// Held entries go round to the back once, so they are dropped only when no other is left.
+	for unseen := c.entries.Len(); c.bytes > c.budget && c.entries.Len() > 1; unseen-- {
+		oldest, e, _ := c.entries.GetOldest()
+		if oldest == key || unseen > 0 && time.Now().Before(e.heldUntil) {
+			c.entries.Get(oldest)
+		} else {
+			c.entries.Remove(oldest)
+		}
 	}
 }
 

@@ -1,10 +1,12 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/store"
@@ -12,7 +14,8 @@ import (
 
 var (
 	builtIn = problem.Define(problem.Forbidden, "This dataset is part of roclab, and cannot be changed or deleted.")
-	noToken = problem.Define(problem.Forbidden, "Send the dataset’s delete token as the header \"Authorization: Bearer TOKEN\".")
+	noToken = problem.Define(problem.Forbidden, "Only the dataset’s owner can do that. It takes the delete token, which the "+
+		"uploading browser and the owner’s link have.")
 )
 
 // Writable returns a problem if nothing can be saved or deleted.
@@ -39,12 +42,16 @@ func (e *Engine) Save(ctx context.Context, source *dataset.Source, token string,
 }
 
 // SavedWithToken finds a dataset by the request's token alone.
-func (e *Engine) SavedWithToken(ctx context.Context) (store.Entry, error) {
+func (e *Engine) SavedWithToken(ctx context.Context) (*store.Series, error) {
 	tokens := secretsOf(ctx).Tokens
 	if len(tokens) != 1 {
-		return store.Entry{}, noToken.With()
+		return nil, noToken.With()
 	}
-	return e.store.SavedWith(ctx, tokens[0])
+	found, err := e.store.SavedWith(ctx, tokens[0])
+	if err != nil {
+		return nil, err
+	}
+	return e.store.Series(ctx, found.ID)
 }
 
 // Series describes the versions of a saved dataset. It loads none, so a damaged one can be deleted too.
@@ -72,16 +79,20 @@ func (e *Engine) Owned(ctx context.Context, id string) (series *store.Series, to
 }
 
 // NextOptions says, as a query, how the next version of a series is read unless its request says otherwise.
-func (e *Engine) NextOptions(ctx context.Context, series *store.Series) (string, error) {
+// It also names the columns of that version's scores.
+func (e *Engine) NextOptions(ctx context.Context, series *store.Series) (options string, scores []string, err error) {
 	latest := series.Latest()
-	if latest.Options != "" {
-		return latest.Options, nil
-	}
 	source, err := e.source(ctx, door{gates: e.gates}, latest.ID)
-	if err != nil {
-		return "", err
+	if err != nil && latest.Options != "" { // a damaged version can still be followed
+		return latest.Options, nil, nil
+	} else if err != nil {
+		return "", nil, err
 	}
-	return source.Options().Query(param.Saving), nil
+	if intake.WasTwoLists(source) {
+		return latest.Options, nil, nil
+	}
+	own := source.Options()
+	return cmp.Or(latest.Options, own.Query(param.Saving)), own.Scores, nil
 }
 
 // ReplaceKey gives a series a new key to its rows, for the holder of its token.

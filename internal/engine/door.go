@@ -21,9 +21,11 @@ const (
 type door struct {
 	// gates is nil on the command line, where all work is let in.
 	gates *gates
+	// isDragging keeps what the request uses from being pushed out of the caches.
+	isDragging bool
 }
 
-// admit takes memory and then a core, always in that order. Work that costs more than
+// admit takes a long job's place, memory and a core, always in that order. Work that costs more than
 // the whole budget gets the whole budget, and so runs alone.
 func (d door) admit(ctx context.Context, cost work.Cost) (leave func(), err error) {
 	g := d.gates
@@ -37,22 +39,28 @@ func (d door) admit(ctx context.Context, cost work.Cost) (leave func(), err erro
 	if cost.Steps > lightSteps {
 		cores = 1
 	}
-	queue := g.cores
-	if cost.Long {
-		queue = g.longJobs
+	first, second := turn{g.memory, bytes}, turn{g.cores, cores}
+	if cost.Long { // which may wait for minutes, and so holds no memory meanwhile
+		first, second = turn{g.longJobs, cores}, first
 	}
 
-	if err := g.memory.take(ctx, bytes); err != nil {
+	if err := first.take(ctx, first.amount); err != nil {
 		return nil, err
 	}
-	if err := queue.take(ctx, cores); err != nil {
-		g.memory.giveBack(bytes)
+	if err := second.take(ctx, second.amount); err != nil {
+		first.giveBack(first.amount)
 		return nil, err
 	}
 	return func() {
-		queue.giveBack(cores)
-		g.memory.giveBack(bytes)
+		second.giveBack(second.amount)
+		first.giveBack(first.amount)
 	}, nil
+}
+
+// turn is what some work needs of one gate.
+type turn struct {
+	*gate
+	amount int64
 }
 
 // run does a query's work when there is room for it.
@@ -92,6 +100,9 @@ func ask[T any](ctx context.Context, d door, s caches, q work.Query[T]) (T, erro
 		return run(ctx, d, q)
 	}
 	in, key := placeOf(s, q)
+	if d.isDragging {
+		defer in.hold(key)
+	}
 	load := func() (T, int64, error) {
 		result, err := run(ctx, d, q)
 		if err != nil || q.Bytes == nil {
@@ -112,6 +123,9 @@ type batch struct {
 func add[T any](b *batch, s caches, q work.Query[T], into *T) {
 	in, key := placeOf(s, q)
 	if kept, found := in.get(key); found {
+		if b.door.isDragging {
+			in.hold(key)
+		}
 		*into = kept.(T)
 		return
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -107,4 +108,57 @@ func TestAnUploadNeverWaitsForTheMemoryThatItHolds(t *testing.T) {
 	if err != nil || r.Baseline.Then.Data.Rows() != 300_000 {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAQueuedJobWaitsItsTurnAndHoldsNoMemoryMeanwhile(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		e := &Engine{gates: newGates(100 * megabyte)}
+		d, long := door{gates: e.gates}, work.Cost{Bytes: 10 * megabyte, Steps: lightSteps + 1, Long: true}
+		var waits, served atomic.Int64
+		var all sync.WaitGroup
+		for range 8 {
+			all.Go(func() {
+				ctx, leave := e.Queue(t.Context(), func() { waits.Add(1) })
+				defer leave()
+				_, err := run(ctx, d, busyFor(10*time.Second, long, func() {
+					if held := e.gates.memory.inUse.Load(); held > e.gates.longJobs.capacity*long.Bytes {
+						t.Errorf("%d bytes are held", held)
+					}
+				}))
+				if err == nil {
+					served.Add(1)
+				}
+			})
+		}
+		all.Wait()
+		if served.Load() != 8 || waits.Load() != max(0, 8-e.gates.longJobs.capacity) {
+			t.Errorf("%d were served, and %d told to wait", served.Load(), waits.Load())
+		}
+	})
+}
+
+func TestWhatIsBeingDraggedLeavesTheCacheLast(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		c := newCache(3*megabyte + 5000)
+		fill := func() bool {
+			for i := range 10 {
+				c.add(fmt.Sprint("filter ", i), i, megabyte)
+			}
+			return c.entries.Contains("dragged")
+		}
+		c.add("dragged", 0, megabyte)
+		c.hold("dragged")
+		if !fill() || c.size() > c.budget {
+			t.Errorf("the cache has %v", c.entries.Keys())
+		}
+		if time.Sleep(2 * time.Minute); fill() {
+			t.Error("it is held for ever")
+		}
+		c.hold("filter 9")
+		if c.add("huge", 0, 5*megabyte); c.entries.Len() != 1 || !c.entries.Contains("huge") {
+			t.Errorf("the cache has %v", c.entries.Keys())
+		}
+	})
 }

@@ -58,5 +58,5 @@ func (e *Engine) OpenUpload(ctx context.Context, file, baseline *dataset.Source,
 		v.Baseline = "file"
 		baselineOrigin = InMemory(baseline).origin("baseline")
 	}
-	return open(ctx, door{e.gates}, InMemory(file).origin("file"), baselineOrigin, q, v)
+	return open(ctx, door{gates: e.gates}, InMemory(file).origin("file"), baselineOrigin, q, v)
 }

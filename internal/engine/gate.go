@@ -14,8 +14,19 @@ import (
 
 var busy = problem.Define(problem.Busy, "The server is busy with other large jobs. Try again in a few seconds.")
 
-// patience is how long work waits for room before it is turned away.
-const patience = 3 * time.Second
+// patience is how long work waits for room before it is turned away, and longPatience that of a request in the queue.
+const patience, longPatience = 3 * time.Second, 3 * time.Minute
+
+type queuedKey struct{}
+
+// Queue lets a request wait its turn, and calls onWait whenever it has to. The queue is short, since each holds its ranking.
+// A request that holds memory is left out, as the work ahead may be waiting for that.
+func (e *Engine) Queue(ctx context.Context, onWait func()) (_ context.Context, leave func()) {
+	if reserved(ctx) > 0 || !e.gates.queue.TryAcquire(1) {
+		return ctx, func() {}
+	}
+	return context.WithValue(ctx, queuedKey{}, onWait), func() { e.gates.queue.Release(1) }
+}
 
 // gate holds a budget of something, such as bytes or cores.
 type gate struct {
@@ -31,7 +42,12 @@ func newGate(capacity int64) *gate {
 // take waits for room. The amount must be no more than the capacity.
 func (g *gate) take(ctx context.Context, amount int64) error {
 	if amount > 0 && !g.room.TryAcquire(amount) {
-		waiting, stop := context.WithTimeout(ctx, patience)
+		limit := patience
+		if onWait, isQueued := ctx.Value(queuedKey{}).(func()); isQueued {
+			onWait()
+			limit = longPatience
+		}
+		waiting, stop := context.WithTimeout(ctx, limit)
 		defer stop()
 		if g.room.Acquire(waiting, amount) != nil {
 			return errors.Join(ctx.Err(), busy.With())
@@ -73,14 +89,16 @@ type gates struct {
 	disk *gate
 	// cores counts the jobs that keep a core busy for a moment, and longJobs those that may do so for minutes.
 	cores, longJobs *gate
+	queue           *semaphore.Weighted
 }
 
 func newGates(memory int64) *gates {
-	const diskForMemory = 8
+	const diskForMemory, queueLength = 8, 16
 	cores := int64(runtime.GOMAXPROCS(0))
 	return &gates{
 		memory:   newGate(memory),
 		disk:     newGate(diskForMemory * max(memory, 1<<30)),
+		queue:    semaphore.NewWeighted(queueLength),
 		cores:    newGate(cores),
 		longJobs: newGate(max(1, cores/2)),
 	}

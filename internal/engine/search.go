@@ -47,29 +47,21 @@ func (s *Session) fillSearch(ctx context.Context, r *analysis.Results, needs ana
 	return nil
 }
 
-func (s *Session) search(ctx context.Context, r *analysis.Results, needs analysis.Needs) (err error) {
-	if needs.Has(analysis.NeedDataChecks) {
-		err = s.checkColumns(ctx, r, needs)
-	}
-	if err != nil || !needs.Has(analysis.NeedWeakSpots) {
-		return err
-	}
-	var rules []analysis.Rule
-	for _, m := range r.Judged {
-		rules = append(rules, s.rule(m))
-	}
-	r.WeakSpots, err = ask(ctx, s.door, s.data.caches, work.WeakSpots(s.data.Ranked, rules, s.View.Where, s.Progress))
-	return err
-}
-
-func (s *Session) checkColumns(ctx context.Context, r *analysis.Results, needs analysis.Needs) error {
+func (s *Session) search(ctx context.Context, r *analysis.Results, needs analysis.Needs) error {
 	b, m := &batch{door: s.door}, s.ranking(r.Focus.Name)
-	var byTime [len(analysis.EarlierShares)]*analysis.Binned
-	add(b, s.data.caches, work.DataChecks(s.data.Data, m, s.View.Where), &r.DataChecks)
-	if needs.Has(analysis.NeedOverTime) {
-		for i, share := range analysis.EarlierShares {
-			add(b, s.data.caches, work.ByTime(s.data.Data, m, share), &byTime[i])
+	if needs.Has(analysis.NeedWeakSpots) {
+		var rules []analysis.Rule
+		for _, judged := range r.Judged {
+			rules = append(rules, s.rule(judged))
 		}
+		add(b, s.data.caches, work.WeakSpots(s.data.Ranked, rules, s.View.Where, s.Progress), &r.WeakSpots)
+	}
+	if needs.Has(analysis.NeedDataChecks) {
+		add(b, s.data.caches, work.DataChecks(s.data.Data, m, s.View.Where), &r.DataChecks)
+	}
+	var byTime [len(analysis.EarlierShares)]*analysis.Binned
+	for i := 0; i < len(byTime) && needs.Has(analysis.NeedOverTime); i++ {
+		add(b, s.data.caches, work.ByTime(s.data.Data, m, analysis.EarlierShares[i]), &byTime[i])
 	}
 	err := b.run(ctx)
 	for _, parts := range byTime {

@@ -29,6 +29,8 @@ type Options struct {
 	Tune, Slices []string
 	// On joins a truth file, or pairs the file with another.
 	On string
+	// FormerScores names the scores of the version before. A file may lack them, even if they are to be kept.
+	FormerScores []string
 	// Truth, unless nil, is the file that holds the labels.
 	Truth *table.Table
 

@@ -134,3 +134,6 @@ func Join(sides [2]*Upload) (*Upload, error) {
 	joined.Roles.Lists = &roles.Lists{}
 	return labelled(&Upload{&joined, positives.where, positives.kept}, columns, pieces, reading)
 }
+
+// WasTwoLists reports whether a source was joined from two lists, and so has columns that no file had.
+func WasTwoLists(s *dataset.Source) bool { return s.Table.Reading.Format.Equal(twoLists.With()) }

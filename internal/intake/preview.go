@@ -7,6 +7,7 @@ import (
 
 	"github.com/roclab/roclab/internal/controls"
 	"github.com/roclab/roclab/internal/dataset"
+	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/usertext"
@@ -25,10 +26,22 @@ func Inspect(ctx context.Context, r io.Reader, o Options) (v *controls.Preview, 
 		top, question := f.describeTop(ctx, question)
 		v.Offer = controls.NewOffer(top, problem.From(question))
 		v.Notes = slices.DeleteFunc(top.Notes, func(n problem.Note) bool { return n.Code == warning.FewIDs && !f.Complete })
+		v.Notes = append(v.Notes, f.renamedScores()...)
 		f.showRows(v)
 		return nil
 	})
 	return v, err
+}
+
+var scoresRenamed = i18n.Phrase("The last version’s scores were in {{list .columns}}, which this file lacks. " +
+	"Links to the latest version that name {{if one .n}}it{{else}}them{{end}} will stop working. Rename the column to keep them.")
+
+func (f *opened) renamedScores() []problem.Note {
+	gone := slices.DeleteFunc(slices.Clone(f.FormerScores), func(name string) bool { return slices.Contains(f.top.Names(), name) })
+	if len(gone) == 0 || f.guess.TwoLists {
+		return nil
+	}
+	return []problem.Note{{Code: warning.UnusedScore, Message: scoresRenamed.With("columns", gone, "n", len(gone))}}
 }
 
 // describeTop derives a dataset from the top alone. It returns the question that must still be answered, if any.
@@ -43,10 +56,11 @@ func (f *opened) describeTop(ctx context.Context, question error) (*dataset.Desc
 		return &d.Description, err
 	}
 	asksForPositive := p.Code == problem.ChoosePositive && f.Choice.Positive == ""
-	if asksForPositive || p.Code == problem.ChooseDates || p.Parameter == "level" || p.Parameter == "rank_censored" {
+	if asksForPositive || p.Code == problem.ChooseDates || p.Parameter == "skip_invalid" || p.Parameter == "level" ||
+		p.Parameter == "rank_censored" {
 		return &d.Description, err
 	}
-	// Only the whole file can show that a class or a label is absent, or a row bad.
+	// Only the whole file can show that a class or a label is absent.
 	return &d.Description, nil
 }
 

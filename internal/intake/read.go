@@ -126,7 +126,7 @@ func (f *opened) asked() (kept, named []int, err error) {
 		position, err := f.top.Find("keep", name)
 		if err == nil {
 			kept = append(kept, position)
-		} else if name != param.Everything {
+		} else if name != param.Everything && !slices.Contains(f.FormerScores, name) {
 			return nil, nil, err
 		}
 	}

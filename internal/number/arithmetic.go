@@ -2,12 +2,32 @@ package number
 
 import (
 	"math"
+	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/width"
 )
 
 var plainOperators = strings.NewReplacer("−", "-", "–", "-", "×", "*", "·", "*", "x", "*", "÷", "/", "**", "^", "[", "(", "]", ")")
+
+var (
+	// aroundAnswer is a margin's sign, the working before the last "=", and a unit.
+	aroundAnswer = regexp.MustCompile(`^(?:.*[=≈])?\s*(?:±|\+/-|\+-)?|(?:\s+\p{L}[\p{L}\s]*|\p{Han}+)\.?$`)
+	thousands    = regexp.MustCompile(`(\b[1-9]\d{0,2}),(\d{3})\b`)
+)
+
+// Answered gives what a student may mean by an answer, such as "± 0.028", "450 patients" or "27/32 = 0.84". It gives two
+// numbers where a comma may part thousands or decimals, and nil for a text that cannot be read.
+func Answered(text string) (readings []float64) {
+	text = aroundAnswer.ReplaceAllString(strings.TrimSpace(width.Fold.String(text)), "")
+	for _, reading := range slices.Compact([]string{thousands.ReplaceAllString(text, "$1$2"), text}) {
+		if x, ok := Calculated(reading); ok {
+			readings = append(readings, x)
+		}
+	}
+	return readings
+}
 
 // Calculated reads an answer that may be left as a calculation, such as 38/(38+14) or 1 − 0.95^20.
 func Calculated(text string) (float64, bool) {
@@ -44,7 +64,7 @@ func (c *calculation) sum() float64 {
 func (c *calculation) product() float64 {
 	for x := c.power(); ; {
 		switch {
-		case c.take("*"):
+		case c.take("*") || strings.HasPrefix(c.rest, "√"):
 			x *= c.power()
 		case c.take("/"):
 			x /= c.power()
@@ -70,13 +90,16 @@ func (c *calculation) power() float64 {
 }
 
 func (c *calculation) operand() float64 {
+	if c.take("√") || c.take("sqrt") {
+		return math.Sqrt(c.operand())
+	}
 	if c.take("(") {
 		if x := c.sum(); c.take(")") {
 			return x
 		}
 		return math.NaN()
 	}
-	end := strings.IndexAny(c.rest+")", "+-*/^()")
+	end := strings.IndexAny(c.rest+")", "+-*/^()√")
 	x, ok := typedDecimal(c.rest[:end])
 	c.rest = c.rest[end:]
 	if !ok {

@@ -65,6 +65,9 @@ func PValue[T ~float64](p T) string {
 	if p < 1e-300 {
 		return "< 10⁻³⁰⁰"
 	}
+	if p > 0.99 {
+		return "> 0.99"
+	}
 	return Chance(p)
 }
 

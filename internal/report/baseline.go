@@ -73,7 +73,7 @@ func ChangeTest(l i18n.Reader, r *analysis.Results) i18n.Message {
 	change := r.Baseline.Of(r.Focus)
 	if t := r.Baseline.Headline; t != nil && t.P.Defined() {
 		p := i18n.PValue(l, t.P)
-		if !strings.HasPrefix(p, "<") {
+		if !strings.ContainsAny(p, "<>") {
 			p = "= " + p
 		}
 		name := testName(r.Point.IsPlain(), change.Paired)

@@ -20,7 +20,9 @@ var (
 
 func leakFinding(r *analysis.Results) *Finding {
 	if leak := r.DataChecks.Leak; leak != nil {
-		return doubt("leak", givesAway.With("column", leak.Column, "share", leak.Strength), inTab("slices", "slice", leak.Column))
+		f := doubt("leak", givesAway.With("column", leak.Column, "share", leak.Strength), inTab("slices", "slice", leak.Column))
+		f.Evidence = "slice-0"
+		return f
 	}
 	const enough = 100 // with fewer, a good model is often perfect
 	for _, m := range r.Models {
@@ -36,7 +38,7 @@ var onBothSides = i18n.Phrase("{{percent .share}} of the test rows {{if .column}
 
 func overlapFinding(r *analysis.Results) *Finding {
 	if o := r.DataChecks.Overlap; o != nil {
-		return doubt("overlap", onBothSides.With("share", o.Share, "column", o.Column), inTab("data"))
+		return doubt("overlap", onBothSides.With("share", o.Share, "column", o.Column), nil)
 	}
 	return nil
 }
@@ -59,7 +61,7 @@ var areCopies = i18n.Phrase("{{percent .share}} of the rows repeat another row i
 
 func copiesFinding(r *analysis.Results) *Finding {
 	if copies := r.DataChecks.Copies; copies != nil && r.DataChecks.Overlap == nil {
-		return doubt("copies", areCopies.With("share", copies.Share), inTab("cases"))
+		return doubt("copies", areCopies.With("share", copies.Share), nil)
 	}
 	return nil
 }

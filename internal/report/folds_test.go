@@ -107,13 +107,16 @@ func TestClaimsOfLearnersAreSeldomFalse_Long(t *testing.T) {
 						session := enginetest.Open(t, enginetest.Read(t, crossValidate(r, fit, s, strengths), options), nil, "")
 						found, share := enginetest.Report(t, session, report.WithFirstFindings), 0.0
 						if finding("rival", "really")(found) {
+							t.Fatal("folds cannot show that one learner is really better")
+						}
+						if finding("rival", "Across these folds")(found) {
 							share = 1 / float64(runs)
 						}
 						all.add(claim, column, when, share)
 					}
 				}
 			}
-			all.want(t, claim)
+			all.want(t, claim, 0.12)
 		})
 	}
 }

@@ -28,7 +28,7 @@ func Outcomes(m *analysis.Model) [2][]Outcome {
 	p := m.Point
 	rows := [2][]Outcome{
 		{{"tp", param.TP, "", "TP: caught", p.TP, nil}, {"fn", param.FN, "", "FN: missed", p.FN, nil}},
-		{{"fp", param.FP, "", "FP: false alarms", p.FP, nil}, {"tn", param.TN, "", "TN: rightly left", p.TN, nil}},
+		{{"fp", param.FP, "", "FP: false alarms", p.FP, nil}, {"tn", param.TN, "", "TN: no alarm", p.TN, nil}},
 	}
 	if a := p.Amounts; a != nil {
 		rows[0][0].Amount, rows[0][1].Amount, rows[1][0].Amount, rows[1][1].Amount = &a.TP, &a.FN, &a.FP, &a.TN
@@ -39,7 +39,7 @@ func Outcomes(m *analysis.Model) [2][]Outcome {
 func zoneOutcomes(zones *analysis.Zones) [2][]Outcome {
 	rows := [2][]Outcome{
 		{{Cell: param.FN, Words: "missed"}, {Cell: param.FN, Words: "to review"}, {Cell: param.TP, Words: "caught"}},
-		{{Cell: param.TN, Words: "rightly left"}, {Cell: param.TN, Words: "to review"}, {Cell: param.FP, Words: "false alarms"}},
+		{{Cell: param.TN, Words: "no alarm"}, {Cell: param.TN, Words: "to review"}, {Cell: param.FP, Words: "false alarms"}},
 	}
 	for row, class := range []uint8{analysis.Positive, analysis.Negative} {
 		for column, z := range ZonesOf(zones) {
@@ -63,7 +63,7 @@ type ListName struct {
 
 var (
 	wereMissed = i18n.Phrase("{{count .n}} positives were missed. Those that looked most negative come first.")
-	wereLeft   = i18n.Phrase("{{count .n}} negatives were rightly left. Those that looked most negative come first.")
+	wereLeft   = i18n.Phrase("{{count .n}} negatives were rightly not flagged. Those that looked most negative come first.")
 
 	falseAlarms = ListName{param.FP, "", "False alarms", "{{count .n}} negatives were flagged. Those that looked most positive come first."}
 	caught      = ListName{param.TP, "", "Caught", "{{count .n}} positives were caught. Those that looked most positive come first."}

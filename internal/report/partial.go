@@ -70,7 +70,9 @@ func selectionFinding(r *analysis.Results) *Finding {
 	rate, naive := r.Rates[0], analysis.PointAt(m.Uncorrected, m.Point.Threshold, &r.View)
 	corrected := rate.Estimate(m.Point)
 	says := correctedTo.With(withEnds(r, corrected, "rate", rate.Noun, "value", corrected.Value, "naive", rate.Value(naive))...)
-	return doubt("selective_labels", says, inTab("certainty"))
+	f := doubt("selective_labels", says, inTab("certainty"))
+	f.Evidence = "intervals"
+	return f
 }
 
 var trueShare = i18n.Phrase("About {{percent .value}} of all {{count .all}} cases are positive" +
@@ -88,7 +90,7 @@ func TrueShare(r *analysis.Results) i18n.Message {
 
 func shareFinding(r *analysis.Results) *Finding {
 	if says := TrueShare(r); IsMuchUnlabelled(r) && !says.IsZero() {
-		return &Finding{Kind: "positive_share", Says: says, Shown: inTab("certainty")}
+		return &Finding{Kind: "positive_share", Says: says, Shown: inTab("certainty"), Evidence: "population"}
 	}
 	return nil
 }

@@ -35,7 +35,7 @@ var (
 	expectRange = i18n.Phrase("On new cases, expect {{.rate}} from {{rate .low}} to {{rate .high}} ({{.level}} interval).")
 	safetyCosts = i18n.Phrase("The price of being sure is {{count .n}} " +
 		"{{if .answers}}fewer answers{{else}}{{if .recall}}more false alarms{{else}}fewer positives caught{{end}}{{end}} " +
-		"than at {{exact .threshold}}, which only just meets the target.")
+		"than at {{exact .threshold}}, which meets the target with no margin.")
 )
 
 // Outlook says what a fitted target may come to on new cases, or what a promise costs. It may be zero.

@@ -115,8 +115,8 @@ func TestRulesForScoresThatAreNotOneColumnOfNumbers(t *testing.T) {
 
 func TestAProbabilityComesIntoFocusBeforeAnAmount(t *testing.T) {
 	t.Parallel()
-	s := enginetest.Report(t, enginetest.Open(t, enginetest.Read(t, "amount,label,xgb\n12.5,1,0.9\n830,0,0.2\n", ""), nil, ""))
-	if s.Focus.Name != "xgb" || s.Models[0].Name != "amount" {
+	s := enginetest.Report(t, enginetest.Open(t, enginetest.Read(t, "paid,label,xgb\n12.5,1,0.9\n830,0,0.2\n", ""), nil, ""))
+	if s.Focus.Name != "xgb" || s.Models[0].Name != "paid" {
 		t.Errorf("the focus is %s, of %v", s.Focus.Name, s.Data.ModelNames())
 	}
 }

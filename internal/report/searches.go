@@ -34,7 +34,7 @@ func lackOfPower(w *analysis.WeakSpots) i18n.Message {
 
 func spotFinding(r *analysis.Results) *Finding {
 	w := r.WeakSpots
-	f := &Finding{Shown: inTab("slices")}
+	f := &Finding{Shown: inTab("slices"), Evidence: "weak-spots-job"}
 	switch {
 	case r.Data.IsUnsearched:
 		return &Finding{Kind: "unsearched", Says: Unsearched.With()}
@@ -74,7 +74,7 @@ func changeFinding(r *analysis.Results) *Finding {
 	if t == nil {
 		return nil
 	}
-	f := &Finding{Shown: inTab("slices", "slice", t.Column, "rate", t.RateKey)}
+	f := &Finding{Shown: inTab("slices", "slice", t.Column, "rate", t.RateKey), Evidence: "slice-0"}
 	about := []any{"column", t.Column, "from", t.From, "what", t.What, "before", t.Before, "after", t.After, "most", max(-t.Gap[0], t.Gap[1])}
 	switch reach := (t.Gap[1] - t.Gap[0]) / 2; {
 	case t.HasChanged:
@@ -101,13 +101,14 @@ var (
 		"is{{else}}probabilities are{{end}} right.")
 )
 
-func calibrationFinding(r *analysis.Results) *Finding {
+// CalibrationFinding is nil for scores that are no probabilities, or results that lack [WithReliability].
+func CalibrationFinding(r *analysis.Results) *Finding {
 	check := r.CalibrationTest
 	if check == nil {
 		return nil
 	}
 	answers := flagsAreAnswers(r)
-	f := &Finding{Kind: "calibration_unknown", Shown: inTab("useful")}
+	f := &Finding{Kind: "calibration_unknown", Shown: inTab("views"), Evidence: "calibration-view"}
 	if answers {
 		f.Shown = inTab("certainty")
 	}

@@ -28,6 +28,8 @@ type Finding struct {
 	Says    i18n.Message
 	// Shown is the changes that open the view which shows it: name, value, name, value …
 	Shown []string
+	// Evidence names the part of that view which has its numbers. If empty, that is its first sentence.
+	Evidence string
 	// Offer, unless zero, words those changes where they do more than show it.
 	Offer i18n.Message
 }
@@ -40,7 +42,7 @@ var (
 	// checks lists what a summary looks at. Among findings of one gravity, the earlier comes first.
 	checks = slices.Concat([]check{selectionFinding}, dataChecks, []check{
 		idleFinding, qualityFinding, withinFinding, shareFinding, confusionFinding, rivalFinding, ClassRivalFinding,
-		spotFinding, changeFinding, calibrationFinding,
+		spotFinding, changeFinding, CalibrationFinding,
 	})
 )
 
@@ -114,13 +116,13 @@ func qualityFinding(r *analysis.Results) *Finding {
 func (twoClasses) quality(r *analysis.Results) Finding {
 	words, gravity := grade(r.Focus.AUC)
 	says := hasAUC.With(withEnds(r, r.Focus.AUC, "model", nameAmongRivals(r), "grade", words, "auc", r.Focus.AUC.Value)...)
-	return Finding{Gravity: gravity, Says: i18n.Sentences(says, FoldsFinding(r.Focus)), Shown: inTab("certainty")}
+	return Finding{Gravity: gravity, Says: i18n.Sentences(says, FoldsFinding(r.Focus)), Shown: inTab("certainty"), Evidence: "intervals"}
 }
 
 func (manyClasses) quality(r *analysis.Results) Finding {
 	accuracy := r.Rates[0].Estimate(r.Point)
 	says := hasAccuracy.With(withEnds(r, accuracy, "model", nameAmongRivals(r), "accuracy", accuracy.Value)...)
-	return Finding{Says: says, Shown: inTab("certainty")}
+	return Finding{Says: says, Shown: inTab("certainty"), Evidence: "intervals"}
 }
 
 func (manyLabels) quality(r *analysis.Results) Finding {
@@ -141,7 +143,7 @@ func withinFinding(r *analysis.Results) *Finding {
 		"column", r.Data.Cluster.Column, "n", m.Within.Clusters, "within", m.Within.AUC, "pooled", m.AUC.Value,
 		"less", m.Within.AUC < m.AUC.Value,
 	)
-	return &Finding{Kind: "within", Gravity: Flaw, Says: says, Shown: inTab("certainty")}
+	return &Finding{Kind: "within", Gravity: Flaw, Says: says, Shown: inTab("certainty"), Evidence: "intervals"}
 }
 
 func confusionFinding(r *analysis.Results) *Finding {
@@ -157,8 +159,11 @@ func confusionFinding(r *analysis.Results) *Finding {
 }
 
 var (
-	beatsRival  = i18n.Phrase("It really ranks better than {{quote .rival}}, whose AUC is {{rate .auc}}.")
-	rivalBeats  = i18n.Phrase("{{quote .rival}} really ranks better than {{quote .model}}, with an AUC of {{rate .auc}}.")
+	beatsRival = i18n.Phrase("It really ranks better than {{quote .rival}}, whose AUC is {{rate .auc}}.")
+	rivalBeats = i18n.Phrase("{{quote .rival}} really ranks better than {{quote .model}}, with an AUC of {{rate .auc}}.")
+	// Even the corrected test tells equal learners apart too often in a few hundred cases, so this claims no more than these show.
+	leadsInFolds = i18n.Phrase("Across these folds, {{quote .better}} ranks better than {{quote .worse}}, by {{rate .gap}} in AUC. " +
+		"Trained on other cases, their order could change.")
 	rivalIsNear = i18n.Phrase("{{quote .rival}} has an AUC of {{rate .auc}}{{if .tested}}, and the difference could be chance{{end}}.")
 )
 
@@ -177,16 +182,23 @@ func rivalFinding(r *analysis.Results) *Finding {
 		return nil
 	}
 	f := &Finding{Kind: "rival", Shown: inTab("models")}
-	for _, c := range r.Comparisons {
-		better, worse := inOrder(c)
-		switch isReal := c.PBoth() <= significance; {
-		case isReal && better == r.Focus.Name && worse == best.Name:
-			f.Says = beatsRival.With("rival", best.Name, "auc", best.AUC.Value)
-		case isReal && better == best.Name && worse == r.Focus.Name:
-			f.Says, f.Gravity = rivalBeats.With("rival", best.Name, "model", r.Focus.Name, "auc", best.AUC.Value), Flaw
-		case better == best.Name && worse == r.Focus.Name, better == r.Focus.Name && worse == best.Name:
-			f.Says = rivalIsNear.With("rival", best.Name, "auc", best.AUC.Value, "tested", c.PBoth().Defined())
-		}
+	c := r.Comparisons[slices.IndexFunc(r.Comparisons, func(c analysis.Comparison) bool {
+		return c.A == best.Name && c.B == r.Focus.Name || c.B == best.Name && c.A == r.Focus.Name
+	})]
+	better, worse := inOrder(c)
+	isReal := c.PBoth() <= significance
+	switch {
+	case !isReal:
+		f.Says = rivalIsNear.With("rival", best.Name, "auc", best.AUC.Value, "tested", c.PBoth().Defined())
+	case c.ByFold != nil:
+		f.Says = leadsInFolds.With("better", better, "worse", worse, "gap", max(c.Difference.Value, -c.Difference.Value))
+	case better == best.Name:
+		f.Says = rivalBeats.With("rival", best.Name, "model", r.Focus.Name, "auc", best.AUC.Value)
+	default:
+		f.Says = beatsRival.With("rival", best.Name, "auc", best.AUC.Value)
+	}
+	if isReal && better == best.Name {
+		f.Gravity = Flaw
 	}
 	f.Says = i18n.Sentences(f.Says, ranking(r))
 	return f

@@ -16,7 +16,7 @@ func (manyClasses) overview(d *analysis.Description) i18n.Message { return overv
 var (
 	abstains = i18n.Phrase(
 		"Answers {{count .answered}} of {{count .total}} ({{percent .coverage}}), and gets {{percent .accuracy}} of those right, " +
-			"with {{count .n}} {{if one .n}}mistake{{else}}mistakes{{end}}.")
+			"with {{count .n}} {{if one .n}}mistake{{else}}mistakes{{end}}.{{if .some}} Answering all, it gets {{percent .overall}}.{{end}}")
 	answersNone = i18n.Phrase("Answers none of the {{count .total}}: no prediction is that confident.")
 	getsRight   = i18n.Phrase("Gets {{count .right}} of {{count .total}} right: an accuracy of {{percent .accuracy}}.")
 	takenFor    = i18n.Phrase("{{quote .truth}} is taken for {{quote .predicted}} {{if one .n}}once{{else}}{{count .n}} times{{end}}: " +
@@ -42,7 +42,8 @@ func (manyClasses) sentence(r *analysis.Results) i18n.Message {
 	if p.Flagged() == 0 {
 		return answersNone.With("total", p.Total())
 	}
-	return abstains.With("answered", p.Flagged(), "total", p.Total(), "coverage", p.FlaggedShare(), "accuracy", p.Precision(), "n", p.FP)
+	return abstains.With("answered", p.Flagged(), "total", p.Total(), "coverage", p.FlaggedShare(), "accuracy", p.Precision(), "n", p.FP,
+		"some", p.Flagged() < p.Total() && p.Prevalence().Defined(), "overall", p.Prevalence())
 }
 
 func (manyClasses) lead(r *analysis.Results) i18n.Message { return Accuracy(r) }
@@ -125,7 +126,7 @@ func matrixTable(l i18n.Reader, names []string, m multiclass.Matrix, window []in
 
 func (manyClasses) beside(l i18n.Reader, r *analysis.Results) Table { return classesBeside(l, r) }
 
-var accuracyRange = i18n.Phrase("It gets {{percent .accuracy}} right here. " +
+var accuracyRange = i18n.Phrase("Answering every case, it gets {{percent .accuracy}} right here. " +
 	"Over all cases like these, the true share is likely {{percent .low}} to {{percent .high}}.")
 
 func (manyClasses) certainty(r *analysis.Results) i18n.Message {

@@ -96,11 +96,11 @@ var (
 	WithCurves      = &Topic{needs: analysis.NeedCurves | analysis.NeedCurveBands | analysis.NeedFolds}
 	WithRivals      = &Topic{needs: analysis.NeedRivals}
 	WithTests       = &Topic{needs: analysis.NeedRivals | analysis.NeedComparisons | analysis.NeedFolds | analysis.NeedPartialAUC}
-	WithCertainty   = &Topic{needs: analysis.NeedFolds | analysis.NeedWithin}
+	WithCertainty   = &Topic{needs: analysis.NeedFolds | analysis.NeedWithin, moreNeeds: ofConfidence}
 	WithDoubts      = &Topic{needs: analysis.NeedDataChecks | analysis.NeedWithin}
 	WithPromise     = &Topic{needs: analysis.NeedAlternative}
 	WithFit         = &Topic{needs: analysis.NeedFit}
-	WithReliability = &Topic{needs: analysis.NeedCalibration | analysis.NeedReliabilityBand}
+	WithReliability = &Topic{needs: analysis.NeedCalibration | analysis.NeedReliabilityBand | analysis.NeedCalibrationTest}
 	WithLeastCost   = &Topic{needs: analysis.NeedCheapest}
 	WithBands       = &Topic{needs: analysis.NeedBands}
 	WithWorking     = &Topic{needs: analysis.NeedWorking}
@@ -109,6 +109,10 @@ var (
 	WithSplit       = &Topic{needs: analysis.NeedSplit}
 	WithOrigins     = &Topic{needs: analysis.NeedYouden | analysis.NeedSpellings}
 )
+
+func ofConfidence(d *analysis.Description, _ *param.View) analysis.Needs {
+	return onlyIf(d.Task() == param.MultiClass && d.HasConfidence, WithReliability.needs)
+}
 
 // modelNeeds is for each model's own numbers.
 func modelNeeds(_ *analysis.Description, v *param.View) analysis.Needs {

@@ -33,7 +33,7 @@ func HeldUp(r *analysis.Results, there, here analysis.Point) i18n.Message {
 func TuningSection(l i18n.Reader, r *analysis.Results) Section {
 	there, here := r.OverallTuned(), r.Overall()
 	return Section{
-		Title: i18n.T(l, "Chosen there, judged here"),
+		Title: i18n.T(l, "On the rows that chose it, and on those shown"),
 		Says:  []i18n.Message{HeldUp(r, there, here)},
 		Table: sideBySide(l, r, "Where chosen", there, "Here", here),
 	}

@@ -27,7 +27,7 @@ var AnyPeople = PeopleWords{
 var (
 	noBenefit = i18n.Phrase("Net benefit needs a threshold from 0 to below 1.")
 	benefit   = i18n.Phrase("At a risk of {{percent .risk}}, the model’s net benefit is {{rate .own}}, " +
-		"against {{rate .all}} for treating all and 0 for treating none.")
+		"against {{rate .all}} for flagging all and 0 for flagging none.")
 )
 
 // Finding goes from the probability before the test to those after it.
@@ -51,7 +51,7 @@ func (w PeopleWords) Captions(p analysis.People) [2]i18n.Message {
 	}
 }
 
-// Benefit compares acting on a model at its threshold with treating all or none.
+// Benefit compares acting on a model at its threshold with flagging all or none.
 func Benefit(p analysis.Point) i18n.Message {
 	own := p.Of(analysis.Metric("net_benefit"))
 	if !own.Defined() {

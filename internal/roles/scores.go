@@ -162,11 +162,14 @@ func behind(verdicts, numbers []*column) []*column {
 	return filter(numbers, func(c *column) bool { return c.looksLikeProbability() || explains(c) })
 }
 
+var moneyWords = vocab("amount price")
+
 // probabilitiesAmong gives nil if another number tells the label beyond chance, since the file is then a study of measurements.
 func (g *Guess) probabilitiesAmong(numbers []*column) []*column {
 	probabilities := preferring(filter(numbers, (*column).looksLikeProbability), func(c *column) bool { return !samplingWords.in(c.words) })
 	isMeasurement := func(c *column) bool {
-		return !c.looksLikeProbability() && !c.saysWeight() && !slices.Equal(c.words, []string{"w"}) && c.mayTell(g.at(g.Label))
+		isWeightOrMoney := c.saysWeight() || slices.Equal(c.words, []string{"w"}) || moneyWords.in(c.words)
+		return !c.looksLikeProbability() && !isWeightOrMoney && c.mayTell(g.at(g.Label))
 	}
 	if len(probabilities) == 0 || slices.ContainsFunc(numbers, isMeasurement) {
 		return nil

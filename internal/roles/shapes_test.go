@@ -109,6 +109,7 @@ func TestWhatToolsWriteIsReadWithNoFlags(t *testing.T) {
 		{"Trainer, with ignored rows", "labels=masked logits_0=z0 logits_1=z1", "labels[1] logits_1, softmax"},
 		{"Trainer, many classes", "label_ids=kind# logits_0=az0 logits_1=az1 logits_2=az2", "label_ids[0 1 2] scores, softmax"},
 		{"datasets, with names", "label=kind# label_text=kind logit_0=az0 logit_1=az1 logit_2=az2", "label_text[bus car van] scores, softmax"},
+		{"a fraud log", "amount=stars is_fraud=y new_model=p old_model=q", "is_fraud[1] new_model old_model"},
 		{"Keras", "y_true=y y_pred=p", "y_true[1] y_pred"},
 		{"Lightning", "batch_idx=row target=y logit=logit pred=pred", "target[1] logit"},
 		{"Lightning, logits and probabilities", "target=kind# logit_0=az0 logit_1=az1 logit_2=az2 prob_0=ap0 prob_1=ap1 prob_2=ap2",

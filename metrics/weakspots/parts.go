@@ -24,31 +24,32 @@ func (p part) outside(whole part, size float64) metrics.Proportion {
 	return metrics.Proportion{Cases: size, Hits: size * max(0, whole.wrong-p.wrong) / (whole.weight - p.weight)}
 }
 
-// divider tallies a class's cases by one column's groups, or by two columns'. The index of a pair is first × width + second.
-type divider func(first, second []uint16, width, parts int) []part
+// noColumn stands for one that puts every case in one group.
+const noColumn = -1
 
-func (c Class) divider() divider {
+// divider tallies a class's cases by the groups of two columns. A pair's index is the first's group times the second's
+// groups, plus its own.
+type divider func(first, second int) []part
+
+func (c Class) divider(columns []Column) divider {
 	if c.Weights == nil && c.Clusters == nil {
-		return c.dividePlain
+		return newPlain(c, columns).divide
 	}
-	return newSampled(c).divide
+	return newSampled(c, columns).divide
 }
 
-func (c Class) dividePlain(first, second []uint16, width, parts int) []part {
-	count := func(from, to int) []int {
-		cells, second := make([]int, parts), second[from:to]
-		for i, first := range first[from:to] {
-			cells[int(first)*width+int(second[i])] += c.count(from + i)
-		}
-		return cells
+func groupsOf(columns []Column, column int) int {
+	if column == noColumn {
+		return 1
 	}
-	all, wrong := c.entries()
-	right, divided := count(wrong, all), make([]part, parts)
-	for i, mistakes := range count(0, wrong) {
-		cases := mistakes + right[i]
-		divided[i] = part{Tally{cases, mistakes}, float64(cases), float64(mistakes), float64(cases), float64(c.Cases - cases), false}
+	return columns[column].Groups
+}
+
+func (c *Class) groupAt(column, i int) int {
+	if column == noColumn {
+		return 0
 	}
-	return divided
+	return int(c.Groups[column][i])
 }
 
 // sums is what the variance of a rate needs: over the clusters, their weight, their mistakes' weight, and those two's products.
@@ -78,12 +79,13 @@ func (s sums) size() float64 {
 // sampled is a class that has weights or clusters.
 type sampled struct {
 	Class
+	columns  []Column
 	mistakes int
 	// byCluster lists the entries of each cluster.
 	byCluster [][]uint32
 }
 
-func newSampled(c Class) *sampled {
+func newSampled(c Class, columns []Column) *sampled {
 	entries, mistakes := c.entries()
 	keys := make([]float64, entries)
 	for i := range keys {
@@ -93,7 +95,7 @@ func newSampled(c Class) *sampled {
 		}
 	}
 	sorted, _ := metrics.Sort(keys) // they are finite
-	s, start := &sampled{Class: c, mistakes: mistakes}, 0
+	s, start := &sampled{Class: c, columns: columns, mistakes: mistakes}, 0
 	for end := 1; end <= entries; end++ {
 		if end == entries || sorted.Scores[end] != sorted.Scores[start] {
 			s.byCluster = append(s.byCluster, sorted.Rows[start:end])
@@ -105,12 +107,14 @@ func newSampled(c Class) *sampled {
 
 func (s *sampled) weight(i int) float64 {
 	if s.Weights == nil {
-		return float64(s.count(i))
+		return float64(s.casesAt(i))
 	}
 	return s.Weights[i]
 }
 
-func (s *sampled) divide(first, second []uint16, width, parts int) []part {
+func (s *sampled) divide(first, second int) []part {
+	width := groupsOf(s.columns, second)
+	parts := groupsOf(s.columns, first) * width
 	type share struct{ weight, wrong float64 }
 	type running struct {
 		Tally
@@ -125,15 +129,15 @@ func (s *sampled) divide(first, second []uint16, width, parts int) []part {
 	for _, entries := range s.byCluster {
 		var cluster share
 		for _, i := range entries {
-			r, weight := &all[int(first[i])*width+int(second[i])], s.weight(int(i))
+			r, weight := &all[s.groupAt(first, int(i))*width+s.groupAt(second, int(i))], s.weight(int(i))
 			if r.cluster.weight == 0 && weight > 0 {
 				touched = append(touched, r)
 			}
-			r.Cases += s.count(int(i))
+			r.Cases += s.casesAt(int(i))
 			r.cluster.weight += weight
 			cluster.weight += weight
 			if int(i) < s.mistakes {
-				r.Mistakes += s.count(int(i))
+				r.Mistakes += s.casesAt(int(i))
 				r.cluster.wrong += weight
 				cluster.wrong += weight
 			}

@@ -22,8 +22,7 @@ func PowerOf(classes []Class, tested int) Power {
 	var wholes []metrics.Proportion
 	for _, c := range classes {
 		if entries, _ := c.entries(); entries > 0 {
-			noGroups := make([]uint16, entries)
-			wholes = append(wholes, c.divider()(noGroups, noGroups, 1, 1)[0].inside())
+			wholes = append(wholes, c.divider(nil)(noColumn, noColumn)[0].inside())
 		}
 	}
 	wouldMiss := func(gap, times float64) bool {

@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/roclab/roclab/metrics"
 )
@@ -37,7 +39,7 @@ func (c Class) entries() (all, mistakes int) {
 	return len(c.Counts), mistakes
 }
 
-func (c Class) count(i int) int {
+func (c *Class) casesAt(i int) int {
 	if c.Counts == nil {
 		return 1
 	}
@@ -96,16 +98,12 @@ func Find(ctx context.Context, columns []Column, classes []Class, progress func(
 	}
 	done := 0
 	for class, c := range classes {
-		entries, _ := c.entries()
-		s.class, s.divide, s.noGroups = class, c.divider(), make([]uint16, entries)
-		s.whole = s.divide(s.noGroups, s.noGroups, 1, 1)[0]
+		s.class, s.divide = class, c.divider(columns)
+		s.whole = s.divide(noColumn, noColumn)[0]
 		for a := range columns {
-			s.testSingles(c, a)
-			for b := range a {
-				if err := ctx.Err(); err != nil {
-					return nil, 0, err
-				}
-				s.testPairs(c, b, a)
+			s.testSingles(a)
+			if err := s.testPairs(ctx, a); err != nil {
+				return nil, 0, err
 			}
 			done += len(c.Groups[a]) * (a + 1)
 			if progress != nil {
@@ -128,25 +126,36 @@ type search struct {
 	// suspects holds the tests that would pass uncorrected.
 	suspects     []Spot
 	tested, work int
-	// These are of the class at hand. noGroups puts all its cases in one group.
-	class    int
-	whole    part
-	divide   divider
-	noGroups []uint16
+	// These are of the class at hand.
+	class  int
+	whole  part
+	divide divider
 }
 
-func (s *search) testSingles(c Class, column int) {
-	for group, inside := range s.divide(c.Groups[column], s.noGroups, 1, s.columns[column].Groups) {
+func (s *search) testSingles(column int) {
+	for group, inside := range s.divide(column, noColumn) {
 		s.singles[s.class][column] = append(s.singles[s.class][column], single{part: inside})
 		s.test(inside, Slice{column, group})
 	}
 }
 
-func (s *search) testPairs(c Class, a, b int) {
-	width := s.columns[b].Groups
-	for cell, inside := range s.divide(c.Groups[a], c.Groups[b], width, s.columns[a].Groups*width) {
-		s.test(inside, Slice{a, cell / width}, Slice{b, cell % width})
+// testPairs pairs a column with each before it. It tallies a few at once, and tests them in order.
+func (s *search) testPairs(ctx context.Context, column int) error {
+	width, atOnce := s.columns[column].Groups, 4*runtime.GOMAXPROCS(0)
+	for first := 0; first < column && ctx.Err() == nil; first += atOnce {
+		divided := make([][]part, min(atOnce, column-first))
+		var tallying sync.WaitGroup
+		for i := range divided {
+			tallying.Go(func() { divided[i] = s.divide(first+i, column) })
+		}
+		tallying.Wait()
+		for i, cells := range divided {
+			for cell, inside := range cells {
+				s.test(inside, Slice{first + i, cell / width}, Slice{column, cell % width})
+			}
+		}
 	}
+	return ctx.Err()
 }
 
 func (s *search) test(inside part, within ...Slice) {

@@ -18,7 +18,7 @@ func TestFishersTestAgreesWithSciPy(t *testing.T) {
 		-4.2735749264463845: {{5, 4}, {20, 6}}, -43.597183757284526: {{143, 87}, {1000, 276}}, -20.753488879803925: {{3, 3}, {100_000, 100}},
 		-25.926209924029262: {{400_000, 41_000}, {1_000_000, 100_000}}, -2395.17045667893: {{2000, 1500}, {1_000_000, 100_000}},
 	} {
-		if got := plain(c[0]).LogPAbove(plain(c[1].without(c[0]))); math.Abs(got-want) > 1e-7 {
+		if got := proportion(c[0]).LogPAbove(proportion(c[1].without(c[0]))); math.Abs(got-want) > 1e-7 {
 			t.Errorf("%v gives %v, want %v", c, got, want)
 		}
 	}
@@ -120,6 +120,6 @@ func TestASearchReportsProgressAndStopsWhenAsked(t *testing.T) {
 	}
 }
 
-func plain(t Tally) metrics.Proportion {
+func proportion(t Tally) metrics.Proportion {
 	return metrics.Proportion{Cases: float64(t.Cases), Hits: float64(t.Mistakes)}
 }

@@ -1,6 +1,6 @@
 import { channelOf } from "./channel.js";
 import { all, announcePatch, need, on, showStatus } from "./dom.js";
-import { ask, datasetId, ownToken, secretsFor } from "./secrets.js";
+import { ask, datasetId, hasKey, ownToken, secretsFor } from "./secrets.js";
 import { rememberUpload } from "./upload-list.js";
 import { word } from "./words.js";
 
@@ -21,7 +21,8 @@ export function enableAccess() {
     button.dataset.copyText = `${button.dataset.ownerLink}#owner=${ownToken()}`;
   });
   on("click", "[data-send]", async (button) => {
-    const { send = "", method, done } = button.dataset;
+    const { send = "", method, done, asks } = button.dataset;
+    if (asks && !confirm(asks)) return;
     const reply = await ask(send, { method }).catch(() => null);
     const outcome = reply?.ok ? done : "unreachable";
     if (outcome) showStatus(word(outcome), 5000);
@@ -56,7 +57,11 @@ async function takeOwnership() {
 async function unlock() {
   if (!location.pathname.includes("/d/") || location.pathname.endsWith("/delete") || !secretsFor(location.href)) return;
   const form = all("form[data-live]")[0];
-  if (form) return channelOf(form).reopen();
+  if (form) {
+    await channelOf(form).reopen();
+    if (hasKey() && !all("[data-keys]")[0]?.dataset.keys) showStatus(word("keyOutdated"), 15000);
+    return;
+  }
   const page = new DOMParser().parseFromString(await (await ask(location.href)).text(), "text/html");
   need(document, "main", HTMLElement).replaceWith(need(page, "main", HTMLElement));
   document.title = page.title;

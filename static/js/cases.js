@@ -1,5 +1,8 @@
 import { settled } from "./channel.js";
-import { all, on } from "./dom.js";
+import { all, on, whenPatched } from "./dom.js";
+
+/** @type {(() => void) | null} */
+let landAgain = null;
 
 /** Brings a tool into view, since on a phone it lies far below what opens it. */
 export function enableCases() {
@@ -7,6 +10,27 @@ export function enableCases() {
     await settled();
     const tools = all(".tools")[0];
     if (tools && tools.getBoundingClientRect().top > innerHeight / 2) tools.scrollIntoView({ block: "start" });
+  });
+  on("click", "[data-lands]", async (button) => {
+    await settled();
+    const place = button.dataset.lands ?? "";
+    const land = () => document.getElementById(place)?.scrollIntoView({ block: "start", behavior: "instant" });
+    land();
+    // A job's result may push it down, unless the reader has moved on by then.
+    landAgain = land;
+  });
+  whenPatched(() => landAgain?.());
+  for (const type of ["pointerdown", "keydown", "wheel"]) {
+    addEventListener(type, () => {
+      landAgain = null;
+    });
+  }
+  // On a phone, the line under the title follows the summary's first finding.
+  whenPatched(() => {
+    const [line, first] = [all("#gravest")[0], all(".summary li")[0]];
+    if (!line || !first) return;
+    line.textContent = first.querySelector("span")?.textContent ?? "";
+    line.className = first.className;
   });
 }
 

@@ -65,6 +65,7 @@ function start(place) {
 function showControls(place, running) {
   need(place, ".running", HTMLElement).hidden = false;
   Object.assign(need(place, "progress", HTMLProgressElement), { hidden: !running, value: 0 });
+  need(place, "[data-queued]", HTMLElement).hidden = true;
   need(place, "[data-retry]", HTMLElement).hidden = running;
   for (const cancel of all("[data-cancel]", place)) cancel.hidden = !running;
 }
@@ -86,9 +87,10 @@ async function follow(place, url, signal) {
     const lines = (unread + value).split("\n");
     unread = lines.pop() ?? "";
     for (const line of lines) {
-      const step = /** @type {{done: number, html?: string}} */ (JSON.parse(line));
+      const step = /** @type {{done: number, waiting?: boolean, html?: string}} */ (JSON.parse(line));
       if (step.html) return finish(place, step.html);
       need(place, "progress", HTMLProgressElement).value = step.done;
+      need(place, "[data-queued]", HTMLElement).hidden = !step.waiting;
     }
   }
 }

@@ -41,6 +41,11 @@ function takeKeyFromAddress() {
   history.replaceState(null, "", address);
 }
 
+/** @returns {boolean} whether this tab was opened with a key to the rows */
+export function hasKey() {
+  return seriesId() in keys;
+}
+
 /**
  * What this browser knows that opens the page's dataset, and the baseline of a request.
  * @param {string} url

@@ -2,7 +2,7 @@ import { all, need, whenPatched } from "./dom.js";
 import { keep, recall } from "./storage.js";
 import { inLanguage, word } from "./words.js";
 
-/** @typedef {{id: string, series?: string, name: string, token: string, time: number}} Upload */
+/** @typedef {{id: string, series?: string, name: string, token: string, time: number, about?: string}} Upload */
 
 const LATEST_OFFERED = 8;
 const DAY = 24 * 60 * 60 * 1000;
@@ -60,9 +60,9 @@ export async function refreshList() {
     const headers = { "Roclab-Token": upload.token };
     const reply = await fetch(list.dataset.saved ?? "", { headers }).catch(() => null);
     if (reply?.status === 204) gone.add(upload.id);
-    if (reply?.status === 200 && !upload.id) {
-      const { id, name } = await reply.json();
-      rememberUpload({ ...upload, id, name });
+    if (reply?.status === 200) {
+      const latest = { ...upload, ...(await reply.json()) };
+      store(storedOrExpected().map((other) => (other.token === upload.token ? latest : other)));
     }
   }
   showList(list);
@@ -115,7 +115,9 @@ function offerBaselines(row) {
 /** @param {HTMLElement} list */
 function showList(list) {
   const present = stored().filter(({ id }) => !gone.has(id));
-  const entries = present.map(({ id, name, token, time }) => {
+  present.sort((a, b) => b.time - a.time);
+  const entries = present.map((upload) => {
+    const { id, name, token, time, about } = upload;
     const entry = /** @type {DocumentFragment} */ (
       need(document, "#upload-entry", HTMLTemplateElement).content.cloneNode(true)
     );
@@ -125,9 +127,9 @@ function showList(list) {
       href: inLanguage(`${href}/delete#${token}`),
       ariaLabel: word("delete", { name }),
     });
-    need(entry, "time", Element).textContent = new Date(time).toLocaleDateString(document.documentElement.lang, {
-      dateStyle: "medium",
-    });
+    need(entry, "[data-next]", HTMLAnchorElement).href = inLanguage(`${list.dataset.upload}?follows=${seriesOf(upload)}`);
+    const when = new Date(time).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+    need(entry, "[data-about]", Element).textContent = [when, about].filter(Boolean).join(" · ");
     return entry;
   });
   list.replaceChildren(...entries);

@@ -279,6 +279,9 @@ async function save(form) {
   const kept = rememberUpload({ id: saved.id, series, name: saved.name, token: saved.delete_token, time: Date.now() });
   token = newToken();
   if (!kept) prompt(word("keepToken"), saved.delete_token);
+  // Back would bring the file again without its picks, and saving that would store the columns that were unticked.
+  form.reset();
+  startAfresh(form);
   location.assign(inLanguage(form.dataset.onward + saved.id + (saved.opens ?? "")));
 }
 

@@ -121,6 +121,9 @@ func Cost(s *analysis.Results, axis ScoreAxis) *Plot {
 func Calibration(s *analysis.Results) *Plot {
 	const bins, tallest = 40, 0.2
 	p := &Plot{X: Unit("Score"), Y: Unit("Share that is positive")}
+	if s.Confusion != nil {
+		p.X, p.Y = Unit("Confidence"), Unit("Share that is right")
+	}
 	edges, heights := make([]float64, bins+1), make([]float64, bins)
 	for i := range heights {
 		edges[i+1] = float64(i+1) / bins

@@ -61,10 +61,10 @@ func (b *bank) canvasItem(v variant) *element {
 			node("displayfeedback", "feedbacktype", "Response", "linkrefid", feedback),
 		)
 	}
-	answer := float64(v.Answer)
+	answer, slack := float64(v.Answer), lessons.Tolerance(v.Answer)
 	isRight := node("or").add(
 		compare("varequal", answer),
-		node("and").add(compare("vargte", answer-lessons.Tolerance), compare("varlte", answer+lessons.Tolerance)),
+		node("and").add(compare("vargte", answer-slack), compare("varlte", answer+slack)),
 	)
 	return node("item", "ident", v.id, "title", v.title).add(
 		node("itemmetadata").add(node("qtimetadata").add(field("question_type", "numerical_question"), field("points_possible", "1"))),

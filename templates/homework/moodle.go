@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"strings"
 
+	"github.com/roclab/roclab/metrics"
 	"github.com/roclab/roclab/templates/lessons"
 )
 
@@ -31,22 +32,27 @@ func (b *bank) moodleQuestion(v variant) *element {
 		moodleHTML("questiontext", b.question(v)),
 		solution,
 		leaf("defaultgrade", "1"),
-		moodleAnswer(decimal(v.Answer), "100", ""),
+		moodleAnswer(v.Answer, "100", ""),
 	)
 	for _, s := range v.Slips {
-		question.add(moodleAnswer(decimal(s.Value), "0", paragraph(s.Feedback)))
+		question.add(moodleAnswer(s.Value, "0", paragraph(s.Feedback)))
 	}
 	if v.Hint != "" {
-		question.add(moodleAnswer("*", "0", paragraph(v.Hint))) // last, since the first answer that matches is taken
+		question.add(moodleAnswer(metrics.Undefined(), "0", paragraph(v.Hint))) // last, since the first answer that matches is taken
 	}
 	return question
 }
 
-func moodleAnswer(value, percent, feedback string) *element {
+// moodleAnswer takes an undefined value for any answer.
+func moodleAnswer(value metrics.Value, percent, feedback string) *element {
+	text, tolerance := "*", 0.0
+	if value.Defined() {
+		text, tolerance = decimal(value), lessons.Tolerance(value)
+	}
 	return node("answer", "fraction", percent).add(
-		leaf("text", value),
+		leaf("text", text),
 		moodleHTML("feedback", feedback),
-		leaf("tolerance", decimal(lessons.Tolerance)),
+		leaf("tolerance", decimal(tolerance)),
 	)
 }
 

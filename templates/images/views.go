@@ -64,8 +64,8 @@ func drawCalibration(p *pen, s Subject) {
 
 func drawDecision(p *pen, s Subject) {
 	b := p.heading(s, i18n.T(p.lang, "Decision curve"), report.Benefit(s.Point).In(p.lang))
-	p.legend(b, key{charts.Curve, i18n.T(p.lang, "The model"), false}, key{charts.Nth(2), i18n.T(p.lang, "Treat all"), true},
-		key{ink, i18n.T(p.lang, "Treat none"), false})
+	p.legend(b, key{charts.Curve, i18n.T(p.lang, "The model"), false}, key{charts.Nth(2), i18n.T(p.lang, "Flag all"), true},
+		key{ink, i18n.T(p.lang, "Flag none"), false})
 	b.top += 28
 	p.plot(plotArea(b, false), charts.Decision(s.Results), 0)
 }

@@ -62,14 +62,17 @@ var claims = map[string][]claim{
 		{says: "that takes 199 tosses", shows: `needs199tossesfor80%power.*Power0\.8037`},
 		{says: "It stays near α", after: "size_n=1000", shows: `TypeIrate0\.0463`},
 	},
-	"errors#misreadings":    {{says: "The answer is: About 2 in 5", shows: `Accusationsthatarewrong.*?=(0\.\d{3})`, low: 0.35, high: 0.45}},
-	"how-sure#samples":      {{says: "about 19 in 20", shows: `19of20intervals`}},
-	"how-sure#copies":       {{says: "more than half of them miss", shows: `(\d\d)of100intervals`, high: 49}},
-	"how-sure#clusters":     {{says: "the promise holds again", after: "clustered=true", shows: `(\d\d)of100intervals`, low: 93, high: 97}},
-	"many-tests#fair-coins": {{says: "This time one did", shows: `Falsealarmsthistime:1The.*=0\.642`}},
+	"errors#misreadings": {{says: "The answer is: About 2 in 5", shows: `Accusationsthatarewrong.*?=(0\.\d{3})`, low: 0.35, high: 0.45}},
+	"how-sure#samples":   {{says: "about 19 in 20", shows: `19of20intervals`}},
+	"how-sure#copies":    {{says: "more than half of them miss", shows: `(\d\d)of100intervals`, high: 49}},
+	"how-sure#clusters":  {{says: "the promise holds again", after: "clustered=true", shows: `(\d\d)of100intervals`, low: 93, high: 97}},
+	"many-tests#fair-coins": {
+		{says: "Any coin that is filled", shows: `Falsealarmsthistime:1The.*=0\.642`},
+		{says: "Any coin that is filled", after: "coins=1&toss=1", shows: `Falsealarmsthistime:0`},
+	},
 	"many-tests#correction": {
-		{says: "the false alarm goes", shows: `caught:4of4\.Falsealarms:1\.`},
-		{says: "and so does a biased coin", after: "holm=true", shows: `caught:3of4\.Falsealarms:0\.`},
+		{says: "compare the two bars", after: "bag=9&biased=7", shows: `anyfalsealarm(0\.\d+)`, low: 0.3, high: 0.6},
+		{says: "fewer bags have a false alarm", after: "bag=9&biased=7&holm=true", shows: `anyfalsealarm(0\.\d+)`, high: 0.08},
 	},
 	"many-tests#tuning": {
 		{says: "Clearly above 50%", shows: `tuned(0\.\d+)`, low: 0.6, high: 1},
@@ -182,7 +185,7 @@ func TestNoHomeworkAnswerIsWorthGuessing(t *testing.T) {
 		for i, all := range answers {
 			best := 0
 			for _, guess := range all {
-				best = max(best, len(slices.DeleteFunc(slices.Clone(all), func(a float64) bool { return math.Abs(a-guess) > Tolerance })))
+				best = max(best, len(slices.DeleteFunc(slices.Clone(all), func(a float64) bool { return math.Abs(a-guess) > twoDecimals })))
 			}
 			if len(all) != students || best > students/4 {
 				t.Errorf("%s, problem %d: one guess is right for %d of %d students", topic.Key(), i+1, best, len(all))

@@ -51,8 +51,13 @@ type verdict struct {
 	feedback string
 }
 
-// Tolerance accepts an answer that is rounded to two decimals.
-const Tolerance = 0.00501
+// twoDecimals is how far rounding to them can move an answer.
+const twoDecimals = 0.00501
+
+// Tolerance accepts an answer that is rounded to two decimals, or if it is under 0.1, to two significant digits.
+func Tolerance(answer metrics.Value) float64 {
+	return min(twoDecimals, max(0.05*math.Abs(float64(answer)), 1e-6))
+}
 
 // ask returns the exercise's question for a seed. It draws again until no slip
 // could be mistaken for the answer, or for another slip.
@@ -69,7 +74,7 @@ func (e exercise) drawn(l i18n.Language, d dice) question {
 		slices.Sort(values)
 		apart := true
 		for i := 1; i < len(values); i++ {
-			apart = apart && values[i]-values[i-1] > 3*Tolerance
+			apart = apart && values[i]-values[i-1] > 3*twoDecimals
 		}
 		if apart {
 			return q
@@ -78,27 +83,32 @@ func (e exercise) drawn(l i18n.Language, d dice) question {
 }
 
 func (q question) judgeNumber(l i18n.Language, typed string) verdict {
-	value, ok := number.Calculated(typed)
-	near := func(target metrics.Value) bool { return math.Abs(value-float64(target)) <= Tolerance }
+	readings := number.Answered(typed)
+	near := func(target metrics.Value) bool {
+		return slices.ContainsFunc(readings, func(x float64) bool { return math.Abs(x-float64(target)) <= Tolerance(target) })
+	}
 	switch {
-	case !ok:
+	case readings == nil:
 		return verdict{unreadable, i18n.T(l, "Type one number, such as 0.75, 75% or 3/4.")}
 	case near(q.answer):
 		return verdict{right, ""}
 	}
+	value := readings[0]
 	for _, s := range q.slips {
 		if near(s.Value) {
 			return verdict{wrong, s.Feedback}
 		}
 	}
 	switch {
-	case q.answer <= 1 && math.Abs(value/100-float64(q.answer)) <= Tolerance:
+	case q.answer <= 1 && math.Abs(value/100-float64(q.answer)) <= Tolerance(q.answer):
 		return verdict{unreadable, i18n.T(l, "If you mean a percentage, add the % sign.")}
+	case math.Abs(value-float64(q.answer)) <= twoDecimals:
+		return verdict{wrong, i18n.T(l, "You are close. For a number this small, give three decimals or more.")}
 	case q.hint != "":
 		return verdict{wrong, q.hint}
 	case q.answer <= 1 && (value > 1 || value < 0):
 		return verdict{wrong, i18n.T(l, "This is a share of something, so it lies between 0 and 1.")}
-	case math.Abs(value-float64(q.answer)) <= 4*Tolerance:
+	case math.Abs(value-float64(q.answer)) <= 4*twoDecimals:
 		return verdict{wrong, i18n.T(l, "You are close. Keep more decimals while you work, and round only at the end.")}
 	}
 	return verdict{wrong, i18n.T(l, "Check which numbers go above the line, and which below.")}

@@ -2,6 +2,7 @@ package lessons
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/metrics"
 )
 
 func rendered(t *testing.T, c templ.Component) *goquery.Document {
@@ -112,9 +114,9 @@ func TestEveryExerciseCanBeAnsweredRightlyAndWrongly(t *testing.T) {
 						answers = append(answers, strconv.Itoa(place))
 					}
 				default:
-					answers = append(answers, fmt.Sprintf("%.2f", q.answer))
+					answers = append(answers, fmt.Sprintf(asRounded(q.answer), q.answer))
 					for _, s := range q.slips {
-						if got := judged(lesson, i, seed, fmt.Sprintf("%.2f", s.Value)); got != (verdict{wrong, s.Feedback}) {
+						if got := judged(lesson, i, seed, fmt.Sprintf(asRounded(s.Value), s.Value)); got != (verdict{wrong, s.Feedback}) {
 							t.Errorf("%q: the slip %v got %+v", q.prompt, s.Value, got)
 						}
 					}
@@ -187,5 +189,33 @@ func TestReleasedLinksLeadToTheSameFigures(t *testing.T) {
 				t.Errorf("%s has no embed of %s", slug, figure)
 			}
 		}
+	}
+}
+
+// asRounded is the format of an answer that is as short as students are told that it may be.
+func asRounded(x metrics.Value) string {
+	if x < 0.1 {
+		return "%.2g"
+	}
+	return "%.2f"
+}
+
+func TestASmallAnswerNeedsItsDigits(t *testing.T) {
+	t.Parallel()
+	for typed, want := range map[string]outcome{"0.036": right, "± 0.016×√5": right, "0.0407": wrong, "0.04": wrong, "dunno": unreadable} {
+		if got := (question{answer: 0.0358}).judgeNumber(i18n.English, typed); got.outcome != want {
+			t.Errorf("%s gets %+v", typed, got)
+		}
+	}
+}
+
+func TestCopiedRowsLeaveTheDotsWhereTheyWere(t *testing.T) {
+	t.Parallel()
+	dots := func(figure string) []string {
+		circles := rendered(t, howSureLesson().Page(query.Read("")).figure(figure)).Find("circle")
+		return circles.Map(func(_ int, dot *goquery.Selection) string { return dot.AttrOr("cx", "") })
+	}
+	if before, after := dots("catch"), dots("copied"); len(before) != firstStudies || !slices.Equal(before, after) {
+		t.Errorf("the dots go from %v to %v", before, after)
 	}
 }

@@ -126,9 +126,9 @@ func manyTestsProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var6 string
-				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "This time one did: the filled one. Now imagine that you report only that coin. The coins could be drugs, genes, groups of customers, or ways to analyse one dataset."))
+				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Any coin that is filled in the figure is such a false alarm. Now imagine that you report only one of those. The coins could be drugs, genes, groups of customers, or ways to analyse one dataset."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 51, Col: 187}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 51, Col: 216}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -191,9 +191,9 @@ func manyTestsProse(p *Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var9 string
-				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Switch the correction on: the false alarm goes, and so does a biased coin. A higher bar means fewer Type I errors and more Type II errors, as it always does. So test few things, and choose them before you look."))
+				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Switch the correction on, and compare the two bars: fewer bags have a false alarm, and fewer biased coins are caught. A higher bar means fewer Type I errors and more Type II errors, as it always does. So test few things, and choose them before you look."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 59, Col: 233}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/many_tests.templ`, Line: 59, Col: 276}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 				if templ_7745c5c3_Err != nil {
@@ -296,7 +296,7 @@ func manyTestsProse(p *Page) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = slipNote(i18n.T(ctx, "Choose here, judge there")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = slipNote(i18n.T(ctx, "Choose on some cases, and test on others")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -71,8 +71,8 @@ func (t Topic) Problems(l i18n.Language, edition Edition, seed func(problem int)
 	return problems
 }
 
-// Judge says whether an answer is right, and otherwise the likely slip. It never gives the solution.
-func (p Problem) Judge(l i18n.Language, typed string) (isRight bool, feedback string) {
+// Judge says whether an answer is right, and otherwise the likely slip, or that it cannot be read. It never gives the solution.
+func (p Problem) Judge(l i18n.Language, typed string) (isRight, isWrong bool, feedback string) {
 	v := p.asked.judgeNumber(l, typed)
-	return v.outcome == right, v.feedback
+	return v.outcome == right, v.outcome == wrong, v.feedback
 }

@@ -46,7 +46,7 @@ func (w MatrixWords) With(a *metrics.Counts) MatrixWords {
 // PlainWords are the workbench's.
 var PlainWords = MatrixWords{
 	Predicted: [2]i18n.Phrase{"Predicted positive", "Predicted negative"}, Truth: [2]i18n.Phrase{"Really positive", "Really negative"},
-	TP: "caught", FP: "Type I, false alarm", FN: "Type II, miss", TN: "rightly left",
+	TP: "caught", FP: "Type I, false alarm", FN: "Type II, miss", TN: "no alarm",
 }
 
 // Matrix is a confusion matrix, with the truth in rows.

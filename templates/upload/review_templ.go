@@ -703,7 +703,7 @@ func previewTable(v *controls.Preview) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = ui.Rich("You can filter by any column that you keep, or give it a role later. "+
-				"<strong>Only the ticked columns are stored.</strong> A link tells of them only as far as its view uses them, and the rows need your key.").Render(ctx, templ_7745c5c3_Buffer)
+				"<strong>Only the ticked columns are stored.</strong> A link tells of them only as far as its view uses them, and gives no rows unless you share them.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

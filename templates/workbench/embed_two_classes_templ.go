@@ -175,7 +175,7 @@ func (twoClasses) embedBody(b *Bench) templ.Component {
 }
 
 var briefWords = stage.MatrixWords{
-	Predicted: [2]i18n.Phrase{"Flagged", "Left"}, Truth: [2]i18n.Phrase{"Pos.", "Neg."}, TP: "caught", FP: "false alarm", FN: "miss", TN: "rightly left",
+	Predicted: [2]i18n.Phrase{"Flagged", "Left"}, Truth: [2]i18n.Phrase{"Pos.", "Neg."}, TP: "caught", FP: "false alarm", FN: "miss", TN: "no alarm",
 }
 
 func (twoClasses) embedFooter(b *Bench) templ.Component {

@@ -27,7 +27,7 @@ import (
 )
 
 var baselinePanel = &panel{
-	tab: "baseline", name: "Over time", isWide: true, forFiles: true, draw: baselineTool,
+	tab: "baseline", name: "Other files", isWide: true, forFiles: true, draw: baselineTool,
 	explains: "auc ks recall fpr precision p-value",
 	topics:   report.Topics{report.WithBaseline, report.WithRequirements},
 }

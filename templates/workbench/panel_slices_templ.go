@@ -29,7 +29,7 @@ import (
 )
 
 var slicesPanel = &panel{
-	tab: "slices", name: "Weak spots", isWide: true, forFiles: true, searches: true, draw: slicesTool,
+	tab: "slices", name: "Groups and trends", isWide: true, forFiles: true, searches: true, draw: slicesTool,
 	explains: "recall fpr precision accuracy interval holm-correction",
 	topics:   report.Topics{report.WithSlices},
 }
@@ -162,7 +162,7 @@ func slicesTool(b *Bench) templ.Component {
 								}
 								return nil
 							})
-							templ_7745c5c3_Err = ui.Set("", query.Changes("slice", crossed)...).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+							templ_7745c5c3_Err = ui.Set("button small", query.Changes("slice", crossed)...).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}

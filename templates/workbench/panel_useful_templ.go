@@ -183,11 +183,11 @@ func usefulTool(b *Bench) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.DashedKey(charts.Nth(2), i18n.T(ctx, "Treat all")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.DashedKey(charts.Nth(2), i18n.T(ctx, "Flag all")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Key(charts.Ink, i18n.T(ctx, "Treat none")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Key(charts.Ink, i18n.T(ctx, "Flag none")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -195,7 +195,7 @@ func usefulTool(b *Bench) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = b.Along("decision", charts.DecisionAxis(b.Results), func() *charts.Plot { return charts.Decision(b.Results) }, i18n.T(ctx, "Net benefit at each risk, for the model, for treating all and for treating none.")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = b.Along("decision", charts.DecisionAxis(b.Results), func() *charts.Plot { return charts.Decision(b.Results) }, i18n.T(ctx, "Net benefit at each risk, for the model, for flagging all and for flagging none.")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -33,11 +33,14 @@ func (p *parser) addBlock(b *table.Batch, text []byte, line int) (nextLine int, 
 
 func (p *parser) addColumn(c *fastColumn, v *table.Vector, text []byte) bool {
 	x := &p.index
+	p.recent.start(x.rows)
+	declined := 0 // in a column of other numbers, such as 20.15, trying each twice would cost a tenth of the time
 	for i := v.Position - 1; i < len(x.ends); i += x.perRow {
 		if c.isKey {
 			i = p.addShortKeys(v, text, i)
-		} else if c.floats && !c.percent && c.mark != p.delimiter {
+		} else if c.floats && !c.percent && c.mark != p.delimiter && 32*(declined-32)*x.perRow < i {
 			i = p.addFractions(v, text, i, c.mark)
+			declined++
 		}
 		if i >= len(x.ends) {
 			break
@@ -46,9 +49,17 @@ func (p *parser) addColumn(c *fastColumn, v *table.Vector, text []byte) bool {
 			v.AddFloat(c.number)
 			continue
 		}
+		slot, spelt, isMet := p.recent.find(text, x.start(i), int(x.ends[i]))
+		if isMet {
+			v.Repeat(slot.row)
+			continue
+		}
 		from, to, end, escaped := p.cell(text, x.start(i))
 		if end < 0 || !utf8.Valid(text[from:to]) || c.isKey && (escaped || !p.knows(text[from:to])) {
 			return false
+		}
+		if slot != nil && to > from && source.IsClean(text[from:to]) { // and so is no blank
+			*slot = recentCell{spelt, v.Len()}
 		}
 		p.addText(v, text[from:to], escaped)
 	}

@@ -72,6 +72,7 @@ func newFastPlan(rows *grid.Reader, d dialect) *fastPlan {
 
 // parser is one core's use of a plan.
 type parser struct {
+	recent recentCells
 	*fastPlan
 	cells []fastColumn
 	// breaks counts the line ends within the row's quotes, and hidden at least the delimiters there.

@@ -1,0 +1,85 @@
+package weakspots
+
+import (
+	"math/bits"
+	"sync"
+)
+
+// mostCellsByBits is where going through the cases becomes quicker than a pass over their bits for each cell.
+const mostCellsByBits = 200
+
+// plain is a class of independent cases that weigh the same.
+type plain struct {
+	Class
+	columns []Column
+	// members gives a column's mistakes, and its other cases, as a set of bits for each group.
+	members map[int]func() [2][][]uint64
+}
+
+func newPlain(c Class, columns []Column) *plain {
+	p := &plain{c, columns, map[int]func() [2][][]uint64{}}
+	for column := noColumn; column < len(columns); column++ {
+		p.members[column] = sync.OnceValue(func() [2][][]uint64 { return p.membersOf(column) })
+	}
+	return p
+}
+
+func (p *plain) divide(first, second int) []part {
+	all, wrong := p.entries()
+	mistakes, right := p.count(first, second, 0, 0, wrong), p.count(first, second, 1, wrong, all)
+	divided := make([]part, len(right))
+	for i := range divided {
+		cases := mistakes[i] + right[i]
+		divided[i] = part{
+			Tally: Tally{cases, mistakes[i]}, weight: float64(cases), wrong: float64(mistakes[i]),
+			size: float64(cases), restSize: float64(p.Cases - cases),
+		}
+	}
+	return divided
+}
+
+// count tallies one side: the mistakes, or the other entries.
+func (p *plain) count(first, second, side, from, to int) []int {
+	width := groupsOf(p.columns, second)
+	cells := make([]int, groupsOf(p.columns, first)*width)
+	if p.Counts != nil || len(cells) > mostCellsByBits {
+		for i := from; i < to; i++ {
+			cells[p.groupAt(first, i)*width+p.groupAt(second, i)] += p.casesAt(i)
+		}
+		return cells
+	}
+	for a, inFirst := range p.members[first]()[side] {
+		for b, inSecond := range p.members[second]()[side] {
+			cells[a*width+b] = overlap(inFirst, inSecond)
+		}
+	}
+	return cells
+}
+
+func overlap(a, b []uint64) (n int) {
+	b = b[:len(a)]
+	for i, word := range a {
+		n += bits.OnesCount64(word & b[i])
+	}
+	return n
+}
+
+func (p *plain) membersOf(column int) (sides [2][][]uint64) {
+	all, wrong := p.entries()
+	for side, ends := range [2][2]int{{0, wrong}, {wrong, all}} {
+		sets, word := make([][]uint64, groupsOf(p.columns, column)), make([]uint64, groupsOf(p.columns, column))
+		for group := range sets {
+			sets[group] = make([]uint64, 0, (ends[1]-ends[0])/64+1)
+		}
+		for start := ends[0]; start < ends[1]; start += 64 {
+			for bit := range min(64, ends[1]-start) {
+				word[p.groupAt(column, start+bit)] |= 1 << (bit & 63)
+			}
+			for group := range sets {
+				sets[group], word[group] = append(sets[group], word[group]), 0
+			}
+		}
+		sides[side] = sets
+	}
+	return sides
+}
