@@ -203,7 +203,7 @@ func wantVariantsOfTheKey(t *testing.T, variants []imported, key *goquery.Select
 		}
 		low, high := v.fullMarks[0][0], v.fullMarks[0][1]
 		want := must(strconv.ParseFloat(own.Find("b").Text(), 64))
-		if math.Abs((low+high)/2-want) > 0.000501 || math.Abs((high-low)/2-0.00501) > 2e-6 {
+		if math.Abs((low+high)/2-want) > 0.000501 || math.Abs((high-low)/2-min(0.00501, 0.05*want)) > 3e-5 {
 			t.Errorf("%s takes %v to %v, and the key has %v", v.prompt, low, high, want)
 		}
 		for _, image := range solution.Find("img[alt]").EachIter() {

@@ -109,7 +109,7 @@ func wantTheKeyToBeRight(t *testing.T, s *server, options string) {
 			if got := must(strconv.ParseFloat(problem.Find(".worked-answer b").Text(), 64)); !(math.Abs(got-want) < 0.00051) {
 				t.Fatalf("%s The key has %v, want %v", prompt, got, want)
 			}
-			typed = append(typed, "answer"+strconv.Itoa(i+1), strconv.FormatFloat(want, 'f', 2, 64))
+			typed = append(typed, "answer"+strconv.Itoa(i+1), strconv.FormatFloat(want, 'f', 2+min(2, int(0.1/(want+1e-9))), 64))
 		}
 		sets[sheet.Find(".prompt").Text()] = true
 		if page := parse(s.postForm(students, typed...)); page.Find(".prompt").Text() != sheet.Find(".prompt").Text() ||

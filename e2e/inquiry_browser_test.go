@@ -32,7 +32,7 @@ func TestFromTheFraudExampleThroughATunedThresholdAndAWeakSpotToItsRows(t *testi
 		threshold := b.text("[name=threshold]")
 
 		b.click("[role=tab] >> Errors")
-		b.waitFor(".spots li >> Misses 93.3% of positives where country is BR and channel is app, against 27% elsewhere (30 cases)")
+		b.waitFor(".spots li >> Misses 93.3% of the 30 positives where country is BR and channel is app, against 27% elsewhere")
 		b.waitFor(".job a[href$='/learn/errors#two-errors']")
 		b.click(".spots button")
 		b.waitFor("[data-panel=cases] .finding >> 28 positives were missed")

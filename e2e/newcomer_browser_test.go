@@ -32,17 +32,17 @@ func TestEachFindingLandsOnItsEvidence_Long(t *testing.T) {
 		b.resize(width, 740)
 		for _, c := range []struct{ id, kind, evidence string }{
 			{"sample-fraud", "quality", ".intervals tr >> AUC"},
-			{"sample-fraud", "rival", "#finding >> ranks best"},
+			{"sample-fraud", "rival", "[id$=-finding] >> ranks best"},
 			{"sample-fraud", "weak_spot", ".spots li >> Misses"},
-			{"sample-fraud", "change", "#slice-0 svg"},
-			{"sample-fraud", "calibration_unknown", "#calibration-view p >> too few cases"},
-			{"sample-fraud?baseline=sample-fraud-2025", "change", "#finding >> Since the baseline"},
-			{"sample-tickets", "confusion", "#finding"},
-			{"sample-tickets", "miscalibrated", "#calibration-view p >> confidence runs"},
-			{"sample-judge", "positive_share", "#population >> ositive"},
-			{high.ID, "miscalibrated", "#calibration-view p >> run too high"},
+			{"sample-fraud", "change", "[id$=-slice-0] svg"},
+			{"sample-fraud", "calibration_unknown", "[id$=-calibration-view] p >> too few cases"},
+			{"sample-fraud?baseline=sample-fraud-2025", "change", "[id$=-finding] >> Since the baseline"},
+			{"sample-tickets", "confusion", "[id$=-finding]"},
+			{"sample-tickets", "miscalibrated", "[id$=-calibration-view] p >> confidence runs"},
+			{"sample-judge", "positive_share", "[id$=-population] >> ositive"},
+			{high.ID, "miscalibrated", "[id$=-calibration-view] p >> run too high"},
 			{clicks.ID, "within", ".intervals tr >> within one"},
-			{leaky.ID, "leak", "#slice-0 .forest"},
+			{leaky.ID, "leak", "[id$=-slice-0] .forest"},
 		} {
 			t.Log(width, c)
 			b.open(s.url + "/d/" + c.id).waitForSummary()
@@ -52,7 +52,7 @@ func TestEachFindingLandsOnItsEvidence_Long(t *testing.T) {
 		b.open(s.url + "/d/sample-fraud?tab=slices")
 		b.click(".spots button >> See its curve")
 		b.waitFor(".condition >> BR")
-		b.wantUncovered("#roc-card .plot")
+		b.wantUncovered("[id$=-roc-card] .plot")
 	}
 }
 
@@ -147,14 +147,14 @@ func TestEveryFirstGoalOpensWithoutAnError(t *testing.T) {
 	s, b := serve(t), newTab(t)
 	for _, goal := range []string{"Be right when flagging", "Catch enough"} {
 		b.open(s.url + "/d/sample-fraud?tab=cut").click("button >> " + goal)
-		b.waitFor("#promise table")
+		b.waitFor("[id$=-promise] table")
 		b.until(`!find(".tool .notice")`)
 	}
 }
 
 func TestAPaperAndTheWorkbenchKeepEachMarkersOwnCutoff(t *testing.T) {
 	t.Parallel()
-	s, b := serve(t), newTab(t)
+	s, b := serve(t), newTab(t, "status of 403") // a page first comes as a reader gets it
 	b.open(s.url + "/d/sample-clinic/paper?model=CRP&cutoff=CRP:42").click("a >> The workbench")
 	b.until(`find("[name=threshold]")?.value === "42"`)
 	b.choose("[name=model]", "Platelets")

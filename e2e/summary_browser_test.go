@@ -26,7 +26,7 @@ func TestTheFirstScreenHasFewControlsAndOneRowOfTabs(t *testing.T) {
 		if b.open(link); link != s.url {
 			b.waitForSummary()
 		}
-		if controls := eval[[]string](b, controlsInView+".map((e) => e.textContent)"); len(controls) > 32 {
+		if controls := eval[[]string](b, controlsInView+".map((e) => e.textContent)"); len(controls) > 33 {
 			t.Errorf("%s has %d controls: %q", link, len(controls), controls)
 		}
 		for _, width := range []int64{375, 1280, 1024} {

@@ -13,8 +13,8 @@ export function enableCases() {
   });
   on("click", "[data-lands]", async (button) => {
     await settled();
-    const place = button.dataset.lands ?? "";
-    const land = () => document.getElementById(place)?.scrollIntoView({ block: "start", behavior: "instant" });
+    const land = () =>
+      all(`[id$="-${button.dataset.lands}"]`)[0]?.scrollIntoView({ block: "start", behavior: "instant" });
     land();
     // A job's result may push it down, unless the reader has moved on by then.
     landAgain = land;
@@ -27,7 +27,7 @@ export function enableCases() {
   }
   // On a phone, the line under the title follows the summary's first finding.
   whenPatched(() => {
-    const [line, first] = [all("#gravest")[0], all(".summary li")[0]];
+    const [line, first] = [all(".gravest > span")[0], all(".summary li")[0]];
     if (!line || !first) return;
     line.textContent = first.querySelector("span")?.textContent ?? "";
     line.className = first.className;

@@ -127,8 +127,13 @@ function showList(list) {
       href: inLanguage(`${href}/delete#${token}`),
       ariaLabel: word("delete", { name }),
     });
-    need(entry, "[data-next]", HTMLAnchorElement).href = inLanguage(`${list.dataset.upload}?follows=${seriesOf(upload)}`);
-    const when = new Date(time).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+    need(entry, "[data-next]", HTMLAnchorElement).href = inLanguage(
+      `${list.dataset.upload}?follows=${seriesOf(upload)}`,
+    );
+    const when = new Date(time).toLocaleString(document.documentElement.lang, {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
     need(entry, "[data-about]", Element).textContent = [when, about].filter(Boolean).join(" · ");
     return entry;
   });

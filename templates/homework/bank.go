@@ -86,7 +86,8 @@ func paragraph(text string) string { return "<p>" + html.EscapeString(text) + "<
 
 // question asks for a decimal, since neither course reads a percentage or a fraction.
 func (b *bank) question(v variant) string {
-	return paragraph(v.Prompt) + paragraph(i18n.T(b.lang, "Answer with a plain number, such as 0.75 or 3. Two decimals are enough."))
+	return paragraph(v.Prompt) + paragraph(i18n.T(b.lang,
+		"Answer with a plain number, such as 0.75 or 3. Two decimals are enough, or three for a number under 0.1."))
 }
 
 func (v variant) pictureName() string { return v.id + ".png" }

@@ -250,9 +250,9 @@ func (p *Page) check(id, title string, numbers ...int) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var13 string
-				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Write a rate as you like: 0.75, 75%, 3/4 or 3/(3+1). Two decimals are enough. Your answers are kept in this browser alone."))
+				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Write a rate as you like: 0.75, 75%, 3/4 or 3/(3+1). Two decimals are enough, or two digits for a number under 0.1. Your answers are kept in this browser alone."))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/steps.templ`, Line: 46, Col: 158}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/lessons/steps.templ`, Line: 46, Col: 196}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 				if templ_7745c5c3_Err != nil {

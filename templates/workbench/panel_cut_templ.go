@@ -71,7 +71,7 @@ func aimAt(b *Bench, aim metrics.Aim) []string {
 // withinReach lowers a first target for precision to one that the model plainly meets, so that a goal does not open on an error.
 func withinReach(b *Bench, aim metrics.Aim, usual float64) float64 {
 	const margin = 0.05
-	here := b.Point.Estimate(analysis.Metric("precision")).Interval
+	here := b.Focus.AveragePrecision.Interval
 	if aim != metrics.MinPrecision || here == nil || b.Confusion != nil {
 		return usual
 	}
