@@ -354,7 +354,7 @@ func BenchmarkFilter(b *testing.B) {
 	b.ReportMetric(percentile(took, 1), "new-max-ms")
 	for name, state := range map[string]string{"plain": "", "filtered": "where=amount>20&where=country!=C1", "best": "best=mcc"} {
 		s.get("/d/"+id+"?"+state).want(b, 200)
-		newDragger(s, id, state).measure(b, name)
+		newDragger(s, id, s.sealed(id, state)).measure(b, name)
 	}
 }
 
@@ -415,7 +415,7 @@ func BenchmarkInquiry(b *testing.B) {
 	for name, id := range map[string]string{"1M": id, "10k": s.save(wideFile(10_000), "label=label&score=score&keep=*").ID} {
 		for _, tab := range []string{"slices", "cases"} {
 			s.get("/d/"+id+"?"+state+tab).want(b, 200)
-			newDragger(s, id, state+tab).measure(b, "drag-"+tab+"-"+name)
+			newDragger(s, id, s.sealed(id, state+tab)).measure(b, "drag-"+tab+"-"+name)
 		}
 	}
 }

@@ -84,7 +84,8 @@ func (r *Ranking) CheckCalibration() *CalibrationCheck {
 		}
 		least, most := b.least/b.cases, b.most/b.cases
 		check.IsRight = check.IsRight && least <= likely[0] && likely[1] <= most
-		check.TimesMore = max(check.TimesMore, math.Pow((likely[1]-likely[0])/(most-least)/narrowEnough, 2))
+		tooWide := (likely[1] - likely[0]) / (most - least) / narrowEnough
+		check.TimesMore = max(check.TimesMore, tooWide*tooWide)
 
 		isWrong, own := possible[1] < least || possible[0] > most, math.Abs(b.says-b.positives)
 		isWorse := own > misjudged && i < len(bands)-1

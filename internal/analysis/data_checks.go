@@ -217,9 +217,12 @@ func isSplit(column *table.Column) bool {
 	if column.Distinct < 2 || column.Distinct > mostParts {
 		return false
 	}
-	counts, _ := column.Tally(mostParts+1, nil)
+	values := column.Categories()
+	for row := 0; row < column.Rows() && len(values.First) < column.Distinct+min(1, column.Missing); row++ {
+		values.Of(row)
+	}
 	has := func(side roles.Side) bool {
-		return slices.ContainsFunc(counts, func(c table.Count) bool { return roles.SideOf(column.Name, c.String()) == side })
+		return slices.ContainsFunc(values.First, func(v table.Value) bool { return roles.SideOf(column.Name, v.String()) == side })
 	}
 	return has(roles.Training) && has(roles.HeldOut)
 }

@@ -29,7 +29,7 @@ type cache struct {
 type entry struct {
 	value any
 	bytes int64
-	// heldUntil is when someone who drags will have stopped.
+	// heldUntil is when a page that uses it may have been left.
 	heldUntil time.Time
 }
 

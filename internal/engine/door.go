@@ -21,8 +21,8 @@ const (
 type door struct {
 	// gates is nil on the command line, where all work is let in.
 	gates *gates
-	// isDragging keeps what the request uses from being pushed out of the caches.
-	isDragging bool
+	// isWatched means that the request is a page's, whose reader may drag at any moment. What it uses is held in the caches.
+	isWatched bool
 }
 
 // admit takes a long job's place, memory and a core, always in that order. Work that costs more than
@@ -100,7 +100,7 @@ func ask[T any](ctx context.Context, d door, s caches, q work.Query[T]) (T, erro
 		return run(ctx, d, q)
 	}
 	in, key := placeOf(s, q)
-	if d.isDragging {
+	if d.isWatched {
 		defer in.hold(key)
 	}
 	load := func() (T, int64, error) {
@@ -123,7 +123,7 @@ type batch struct {
 func add[T any](b *batch, s caches, q work.Query[T], into *T) {
 	in, key := placeOf(s, q)
 	if kept, found := in.get(key); found {
-		if b.door.isDragging {
+		if b.door.isWatched {
 			in.hold(key)
 		}
 		*into = kept.(T)

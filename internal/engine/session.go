@@ -51,7 +51,7 @@ func (u *Unsettled) Error() string { return u.Question.Error() }
 func (u *Unsettled) Unwrap() error { return u.Question }
 
 func open(ctx context.Context, d door, table, baseline origin, q *query.Reader, v param.View) (*Session, error) {
-	d.isDragging = v.IsDragging
+	d.isWatched = v.IsPage || v.IsDragging
 	s := &Session{View: v, Progress: func(float64) {}, door: d, q: q, origin: table, baselineOrigin: baseline}
 	var err error
 	s.data, err = rankOrAllowOneClass(ctx, d, table, v)

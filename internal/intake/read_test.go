@@ -374,7 +374,8 @@ func groupsOf(t *testing.T, d *dataset.Dataset) (groups struct {
 	names []string
 	of    []uint16
 }) {
-	for slicing := range d.Slicings(nil) {
+	for slicing, err := range d.Slicings(nil) {
+		check(t, err)
 		bins, err := d.Bin(t.Context(), slicing, d.Scored())
 		check(t, err)
 		for _, bin := range bins.All {

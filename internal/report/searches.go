@@ -80,7 +80,7 @@ func changeFinding(r *analysis.Results) *Finding {
 	case t.HasChanged:
 		f.Kind, f.Gravity, f.Says = "change", Flaw, changedFrom.With(about...)
 	case reach > narrowEnough:
-		f.Kind, f.Says = "change_unknown", i18n.Sentences(mayHaveMoved.With(about...), moreCases(math.Pow(reach/narrowEnough, 2)))
+		f.Kind, f.Says = "change_unknown", i18n.Sentences(mayHaveMoved.With(about...), moreCases(reach*reach/(narrowEnough*narrowEnough)))
 	default:
 		f.Kind, f.Says = "steady", steady.With(about...)
 	}

@@ -111,6 +111,10 @@ func (b *binning) measure(rows []uint32) (measured, others []uint32) {
 	if c.Type != Number && c.Type != Date || b.ByValue {
 		return nil, rows
 	}
+	if c.floatType == c.Type && !slices.ContainsFunc(c.floats, math.IsNaN) { // as nearly every such column is
+		b.sizes = c.floats
+		return rows, nil
+	}
 	as := alternative{of: c.Type}
 	b.sizes = c.Numbers(func(v Value) float64 {
 		if x, ok := as.measure(v); ok {
@@ -324,8 +328,10 @@ func (b *binning) valueBin(name, value string) Bin {
 func (b *binning) byValue(rows []uint32) {
 	values := b.column.Categories()
 	var sizes []int
-	for _, row := range rows {
+	valueOf := make([]uint32, len(rows))
+	for i, row := range rows {
 		value := values.Of(int(row))
+		valueOf[i] = uint32(value)
 		for value >= len(sizes) {
 			sizes = append(sizes, 0)
 		}
@@ -367,7 +373,7 @@ func (b *binning) byValue(rows []uint32) {
 	}
 	add(Bin{"(other)", otherValues.With(), nil, binIsRare.With("column", b.Column), math.NaN()}, rare...)
 	addBlanks()
-	for _, row := range rows {
-		b.Of[row] = binOf[values.Of(int(row))]
+	for i, row := range rows {
+		b.Of[row] = binOf[valueOf[i]]
 	}
 }

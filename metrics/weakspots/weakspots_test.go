@@ -123,3 +123,25 @@ func TestASearchReportsProgressAndStopsWhenAsked(t *testing.T) {
 func proportion(t Tally) metrics.Proportion {
 	return metrics.Proportion{Cases: float64(t.Cases), Hits: float64(t.Mistakes)}
 }
+
+func TestPairsCountedByBitsAreThoseCountedOneByOne(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(20) {
+		c := draw(seed, 50+37*int(seed), func([]uint16) float64 { return 0.3 })[0]
+		divide := c.divider(columns)
+		for a := range columns {
+			for b := range a {
+				want := make([]Tally, columns[b].Groups*columns[a].Groups)
+				for i := range c.Cases {
+					cell := &want[int(c.Groups[b][i])*columns[a].Groups+int(c.Groups[a][i])]
+					if cell.Cases++; i < c.Mistakes {
+						cell.Mistakes++
+					}
+				}
+				if !slices.EqualFunc(divide(b, a), want, func(p part, want Tally) bool { return p.Tally == want }) {
+					t.Fatalf("seed %d: columns %d and %d give %v, want %v", seed, b, a, divide(b, a), want)
+				}
+			}
+		}
+	}
+}
