@@ -34,13 +34,11 @@ func (p *parser) addBlock(b *table.Batch, text []byte, line int) (nextLine int, 
 func (p *parser) addColumn(c *fastColumn, v *table.Vector, text []byte) bool {
 	x := &p.index
 	p.recent.start(x.rows)
-	declined := 0 // in a column of other numbers, such as 20.15, trying each twice would cost a tenth of the time
 	for i := v.Position - 1; i < len(x.ends); i += x.perRow {
 		if c.isKey {
 			i = p.addShortKeys(v, text, i)
-		} else if c.floats && !c.percent && c.mark != p.delimiter && 32*(declined-32)*x.perRow < i {
+		} else if c.floats && !c.percent && c.mark != p.delimiter {
 			i = p.addFractions(v, text, i, c.mark)
-			declined++
 		}
 		if i >= len(x.ends) {
 			break
@@ -81,13 +79,20 @@ func (p *parser) addShortKeys(v *table.Vector, text []byte, i int) int {
 	return i
 }
 
-// addFractions does the same for the numbers that [source.Fraction] or [source.Whole] reads.
+// addFractions does the same for the numbers that [source.Short], [source.Fraction] or [source.Whole] reads.
 func (p *parser) addFractions(v *table.Vector, text []byte, i int, mark byte) int {
 	ends, width := p.index.ends, p.index.perRow
 	for ; i > 0 && i < len(ends); i += width {
-		value, ok := source.Fraction(text, int(ends[i-1])+1, int(ends[i]), mark)
+		start, end := int(ends[i-1])+1, int(ends[i])
+		value, ok := 0.0, false
+		if end-start <= 9 {
+			value, ok = source.Short(text, start, end, mark)
+		}
 		if !ok {
-			value, ok = source.Whole(text, int(ends[i-1])+1, int(ends[i]))
+			value, ok = source.Fraction(text, start, end, mark)
+		}
+		if !ok {
+			value, ok = source.Whole(text, start, end)
 		}
 		if !ok {
 			break

@@ -75,3 +75,30 @@ func Whole(text []byte, start, end int) (value float64, ok bool) {
 	}
 	return float64(int64(joinDigits(uint64(high))*1e8 + joinDigits(uint64(low)))), true
 }
+
+// Short does the same for any number of up to eight digits and marks, such as a price or most ids. It reads one word.
+func Short(text []byte, start, end int, mark byte) (value float64, ok bool) {
+	if end > 0 && text[end-1] == '\r' {
+		end--
+	}
+	length := end - start
+	if end < 8 || uint(length-1) >= 8 {
+		return 0, false
+	}
+	word, own := WordAt(text, end-8), ^Word(0)<<((64-8*uint(length))&63)
+	digits, places, whole := (word^'0'*ones)&own, 0, length
+	if marks := word.Equal(mark) & own; marks != 0 { // the digits before it move up over it
+		at := marks.First()
+		before := Word(1)<<(8*uint(at)&63) - 1
+		digits = digits&before<<8 | digits&^(before<<8|0xff)
+		places, whole = 7-at, length-(8-at)
+	}
+	onlyDigits := digits.Below(10) == tops
+	hasBareMark := whole == 0 || places == 0 && whole < length
+	hasLeadingZero := text[start] == '0' && whole > 1
+	isAmbiguous := places == 3 && text[start] != '0'
+	if !onlyDigits || hasBareMark || hasLeadingZero || isAmbiguous {
+		return 0, false
+	}
+	return float64(int64(joinDigits(uint64(digits)))) / float64(int64(powersOfTen[places&7])), true // both are exact, so it rounds once
+}
