@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
@@ -122,8 +123,11 @@ func (c chromium) paste() {
 	send(c.b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Commands: []string{"paste"}})
 }
 
+// attach asks the page for the input. Chromedp's own queries use its copy of the document, which lags behind a navigation.
 func (c chromium) attach(name, path string) {
-	c.b.do(chromedp.SetUploadFiles(chromedp.CSS("[name="+name+"]"), []string{must(filepath.Abs(path))}))
+	c.b.waitFor("[name=" + name + "]")
+	box := send(c.b, runtime.Evaluate, runtime.EvaluateParams{Expression: `document.querySelector("[name=` + name + `]")`})
+	send(c.b, dom.SetFileInputFiles, dom.SetFileInputFilesParams{ObjectID: box.Result.ObjectID, Files: []string{must(filepath.Abs(path))}})
 }
 
 // newPhone has a finger instead of a mouse.
