@@ -106,7 +106,7 @@ var table = []Parameter{
 	define(Choose, "counts", "Cases in each row",
 		"A column of whole numbers, each row standing for that many cases, or none.",
 		text("COLUMN", func(o *Options) *string { return &o.Counts })),
-	define(Choose, "cluster", "Clusters: rows that share",
+	define(Choose, "cluster", "Clusters of related rows",
 		"A column whose equal values mark rows that belong together, such as a patient's, or none. By default, an id that repeats.",
 		text("COLUMN", func(o *Options) *string { return &o.Cluster })),
 	define(Choose, "per_cluster", "A case is", "Make one case of each cluster, with the mean, highest or lowest score of its rows.",

@@ -24,7 +24,7 @@ import (
 )
 
 var choiceNames = map[string]map[string]i18n.Phrase{
-	"group": {param.None: "None"}, "weight": {param.None: "None"}, "counts": {param.None: "One"}, "amount": {param.None: "None"}, "model_column": {param.None: "None: each row is of every model"},
+	"group": {param.None: "None"}, "weight": {param.None: "None"}, "counts": {param.None: "One"}, "amount": {param.None: "None"}, "model_column": {param.None: "None: a column per model"},
 	"verdict": {param.None: "None", param.Auto: "Each column of predictions"}, "on": {param.ByRow: "Row, in order"},
 	"cluster": {param.None: "None: they are independent", param.Auto: "An id that repeats, if any"},
 	"logits":  {param.True: "Logits", param.False: "Not logits"},
