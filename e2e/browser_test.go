@@ -32,7 +32,7 @@ type tab struct {
 // driver is what a test of the main flows needs from a browser.
 type driver interface {
 	navigate(link string)
-	reload()
+	refresh()
 	resize(width, height int64)
 	evaluate(script string) (json.RawMessage, error)
 	mouse(kind input.DispatchMouseEventType, at spot)
@@ -64,9 +64,23 @@ type spot struct{ X, Y float64 }
 
 func (b *tab) open(link string) *tab {
 	b.t.Helper()
-	b.frame, b.offset = 0, spot{}
-	b.navigate(link)
+	b.replacePage(func() { b.navigate(link) })
 	return b
+}
+
+func (b *tab) reload() {
+	b.t.Helper()
+	b.replacePage(b.refresh)
+}
+
+// replacePage waits for the new document by itself. The drivers' own waits end early if the old page
+// changes its address meanwhile, as ours does up to 350 ms after a click. Between the two there may be a blank page.
+func (b *tab) replacePage(leave func()) {
+	b.t.Helper()
+	b.frame, b.offset = 0, spot{}
+	b.until(`(onhashchange = () => window.isOldPage = false, window.isOldPage = true)`)
+	leave()
+	b.until(`!window.isOldPage && location.protocol !== "about:" && document.readyState === "complete"`)
 }
 
 // find is document.querySelector, where "a >> text" also asks for that text.

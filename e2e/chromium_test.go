@@ -96,7 +96,7 @@ func send[P, R any](b *tab, command cdp.Command[P, R], parameters P) R {
 
 func (c chromium) navigate(link string) { c.b.do(chromedp.Navigate(link)) }
 
-func (c chromium) reload() { c.b.do(chromedp.Reload()) }
+func (c chromium) refresh() { c.b.do(chromedp.Reload()) }
 
 func (c chromium) resize(width, height int64) { c.b.do(chromedp.EmulateViewport(width, height)) }
 

@@ -16,7 +16,6 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
 )
 
 // wiki serves a page on another origin.
@@ -105,7 +104,7 @@ func TestUploadShareAndEmbedBehindAProxy(t *testing.T) {
 		if echartsLoads.Load() != 1 {
 			t.Errorf("five embeds loaded ECharts %d times", echartsLoads.Load())
 		}
-		reader.do(chromedp.Reload())
+		reader.reload()
 		reader.until(`find("img").naturalWidth === 1200`)
 		reader.enterFrame()
 		reader.wantMetrics("tp", "2", "auc", "0.700")

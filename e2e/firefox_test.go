@@ -110,20 +110,10 @@ func (f *firefox) do(method string, parameters fields) json.RawMessage {
 }
 
 func (f *firefox) navigate(link string) {
-	f.replacePage("browsingContext.navigate", fields{"context": f.context, "url": link})
+	f.do("browsingContext.navigate", fields{"context": f.context, "url": link, "wait": "none"})
 }
 
-func (f *firefox) reload() { f.replacePage("browsingContext.reload", fields{"context": f.context}) }
-
-// replacePage waits for a new document by itself. Firefox's own wait ends early if the old page
-// changes its address meanwhile, as ours does up to 350 ms after a click. Between the two pages it may show a blank one.
-func (f *firefox) replacePage(method string, parameters fields) {
-	f.b.t.Helper()
-	eval[bool](f.b, `window.isOldPage = true`)
-	parameters["wait"] = "none"
-	f.do(method, parameters)
-	f.b.until(`!window.isOldPage && location.protocol !== "about:" && document.readyState === "complete"`)
-}
+func (f *firefox) refresh() { f.do("browsingContext.reload", fields{"context": f.context, "wait": "none"}) }
 
 func (f *firefox) resize(width, height int64) {
 	f.do("browsingContext.setViewport", fields{"context": f.context, "viewport": fields{"width": width, "height": height}})

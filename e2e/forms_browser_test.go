@@ -153,5 +153,5 @@ func TestASaveWhoseReplyIsLostIsListedAndNotRepeated(t *testing.T) {
 	if _, failure, exit := roclab("", "datasets", "delete", strings.TrimPrefix(b.address().Path, "/d/"), "--db", s.db); exit != 0 {
 		t.Fatal(failure)
 	}
-	b.open(site + "/upload").until(`find("#uploads") && !find("#uploads li") && localStorage["roclab.uploads"].includes("ten.csv")`)
+	b.open(site + "/upload").until(`find("#uploads:empty:not([aria-busy])") && localStorage["roclab.uploads"].includes("ten.csv")`)
 }

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -86,7 +85,7 @@ func TestEveryFigureWorksAndKeepsItsStateInTheLink_Long(t *testing.T) {
 			b.waitFor("#" + u.figure + " >> " + u.shows)
 		}
 		b.until(`location.search.slice(1) === find("#%s-state").value`, uses[len(uses)-1].figure)
-		b.do(chromedp.Reload())
+		b.reload()
 		for _, u := range uses {
 			b.waitFor("#" + u.figure + " >> " + u.shows)
 		}

@@ -38,7 +38,7 @@ func TestUploadingAnswersQuestionsInPlace(t *testing.T) {
 		b.click("#uploads a >> Delete")
 		b.click("button >> Delete for good")
 		b.click("a >> Back to uploads")
-		b.until(`find("#uploads") && !find("#uploads li")`)
+		b.until(`document.readyState === "complete" && find("#uploads:empty:not([aria-busy])")`)
 		b.open(link.String()).waitFor("h1 >> Not here")
 	}, "status of 422", "status of 404")
 }

@@ -51,21 +51,27 @@ export function expectUpload(token) {
   if (!others.some((other) => other.token === token)) store([...others, { id: "", name: "", token, time: Date.now() }]);
 }
 
-/** Asks the server which of the uploads it has, and lists those. */
+/** Asks the server which of the uploads it has, and only then lists them, so that no link moves under a finger. */
 export async function refreshList() {
   const list = all("#uploads")[0];
   if (!list) return;
+  list.ariaBusy = "true";
+  await Promise.all(storedOrExpected().map((upload) => askAbout(upload, list.dataset.saved ?? "")));
   showList(list);
-  for (const upload of storedOrExpected()) {
-    const headers = { "Roclab-Token": upload.token };
-    const reply = await fetch(list.dataset.saved ?? "", { headers }).catch(() => null);
-    if (reply?.status === 204) gone.add(upload.id);
-    if (reply?.status === 200) {
-      const latest = { ...upload, ...(await reply.json()) };
-      store(storedOrExpected().map((other) => (other.token === upload.token ? latest : other)));
-    }
+  list.ariaBusy = null;
+}
+
+/**
+ * @param {Upload} upload
+ * @param {string} route
+ */
+async function askAbout(upload, route) {
+  const reply = await fetch(route, { headers: { "Roclab-Token": upload.token } }).catch(() => null);
+  if (reply?.status === 204) gone.add(upload.id);
+  if (reply?.status === 200) {
+    const latest = { ...upload, ...(await reply.json()) };
+    store(storedOrExpected().map((other) => (other.token === upload.token ? latest : other)));
   }
-  showList(list);
 }
 
 /**
