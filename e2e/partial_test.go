@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -214,7 +215,8 @@ func TestUnfinishedFollowUpIsMendedInOneClickAndThePaperSaysHow(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	summary := s.get("/live/d/sample-cohort/summary").want(t, 200, "run too high", "Judge it by")
-	summary.body = decode[struct{ HTML string }](summary.body).HTML
+	steps := slices.Collect(strings.Lines(summary.body)) // a slow job tells of its progress first
+	summary.body = decode[struct{ HTML string }](steps[len(steps)-1]).HTML
 	changes := parse(summary).Find("[data-finding=unfinished] button").AttrOr("value", "")
 	s.get("/d/sample-cohort?"+changes).want(t, 200, "The truth is an event by")
 	const view = "?time=years&horizon=5"
