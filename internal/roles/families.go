@@ -32,9 +32,16 @@ func (g *Guess) keepPositivesScore(scores []*column) ([]*column, error) {
 		for j, c := range family {
 			members[j] = Member{c.Position, c.Name}
 		}
+		isProba := g.top.TruthFrom > 0 && len(family) == 2 && family[0].Unnamed
+		if len(g.Levels) == len(family) { // they name the columns' classes, as scikit-learn's classes_ does
+			for j, level := range g.Levels {
+				members[j].Name = level
+			}
+			g.Levels, isProba = nil, false
+		}
 		g.Families = append(g.Families, members)
 		kept := g.at(positivesColumn(members, Canonical(g.Positive)))
-		if isProba := g.top.TruthFrom > 0 && len(family) == 2 && family[0].Unnamed; isProba && g.isSecondClass() {
+		if isProba && g.isSecondClass() {
 			kept = family[1] // predict_proba's order
 		} else if kept == nil && g.isSecondClass() && g.at(positivesColumn(members, "")) != nil { // the labels have been given names
 			kept = g.at(positivesColumn(members, ""))
