@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [browser, peers, postgres, smalldisk, wikis]
+  build-tags: [browser, jupyter, peers, postgres, smalldisk, wikis]
 linters:
   enable: [bodyclose, depguard, errorlint, forbidigo, lll, misspell, nolintlint, revive, rowserrcheck, sqlclosecheck, unconvert, unparam]
   settings:

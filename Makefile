@@ -1,6 +1,6 @@
 GOLANGCI := .tools/golangci-lint
 
-.PHONY: run test test-all lint generate bench fuzz browser
+.PHONY: run test test-all lint generate bench fuzz browser wheel release test-python
 
 run:
 	go run ./cmd/roclab
@@ -20,11 +20,24 @@ lint: node_modules $(GOLANGCI)
 	npx biome ci --error-on-warnings
 	npx tsc
 
-# Run this after editing a .templ file or changing a dependency.
+# Run this after editing a .templ file or the parameters, or changing a dependency.
 generate:
 	go tool templ fmt templates
 	go tool templ generate
 	go run ./internal/gatherlicences
+	go run ./internal/pythonoptions
+
+# This platform's wheel, in dist.
+wheel:
+	go run ./internal/release
+
+# Wheels and archives for every platform, in dist.
+release:
+	go run ./internal/release -all
+
+# Lints the Python, and tests the wheel as it is installed. It installs what that needs.
+test-python: browser wheel
+	.ci/python
 
 # docs/performance.md says what each benchmark measures, and what the peers need.
 BENCH ?= Eval|Clusters|Upload|Filter|Inquiry|Drag|Hall|Paint|Limits|Tenfold|Saving|Crowd|History|CostlyLinks|Columns

@@ -147,9 +147,11 @@ func (s *server) askFor(ctx context.Context, reply any, r request) error {
 	return err
 }
 
+func reportRoute(id, options string) string { return "/api/v1/datasets/" + id + "/report?" + options }
+
 // report writes what eval would, as the server works it out.
 func (s *server) report(ctx context.Context, id, options string, out outputs) error {
-	get := request{method: http.MethodGet, route: "/api/v1/datasets/" + id + "/report?" + options}
+	get := request{method: http.MethodGet, route: reportRoute(id, options)}
 	whole, err := s.ask(ctx, get)
 	if err != nil {
 		return err

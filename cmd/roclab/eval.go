@@ -14,10 +14,8 @@ import (
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
+	"github.com/roclab/roclab/internal/query"
 )
-
-// fileScopes is what the commands that read a file have flags for.
-const fileScopes = param.Evaluating | param.Draw | param.Say
 
 type evalCommand struct {
 	input
@@ -31,30 +29,30 @@ type unmet string
 func (u unmet) Error() string { return string(u) }
 
 func (c *evalCommand) Run(ctx context.Context) error {
-	c.CSV = c.CSV || readFlags(c.Plugins).Has("to_label")
+	q := readFlags(c.Plugins)
+	c.CSV = c.CSV || q.Has("to_label")
 	if err := c.check(); err != nil {
 		return err
 	}
-	l, _ := i18n.Match(readFlags(c.Plugins).Text(param.Language))
+	l, _ := i18n.Match(q.Text(param.Language))
 	ctx = i18n.With(ctx, l)
 	shown := newProgress(os.Stderr)
 	defer shown.clear()
 
-	s, err := c.open(ctx, shown)
+	s, err := c.open(ctx, q, shown)
 	if err != nil {
-		return withFlagAdvice(err)
+		return err
 	}
 	s.Progress = func(done float64) { shown.show("Working… %.0f%%", 100*done) }
 	verdicts, err := c.write(ctx, s, c.File, shown)
 	if err == nil && verdicts.Unmet() != nil {
 		return unmet(verdicts.Finding().String())
 	}
-	return withFlagAdvice(err)
+	return err
 }
 
-func (c *evalCommand) open(ctx context.Context, shown *progress) (*engine.Session, error) {
-	q := readFlags(c.Plugins)
-	options := param.Parse(q, fileScopes)
+func (c *evalCommand) open(ctx context.Context, q *query.Reader, shown *progress) (*engine.Session, error) {
+	options := param.Parse(q, param.Drawing)
 	if q.Err() != nil {
 		return nil, q.Err()
 	}
@@ -73,7 +71,7 @@ func (c *evalCommand) open(ctx context.Context, shown *progress) (*engine.Sessio
 	if options.Baseline == "-" && c.File == "-" {
 		return nil, errors.New("standard input can hold the file or its baseline, not both")
 	}
-	baseline := toRank(input{File: options.Baseline, Truth: c.Truth}, reading.ForBaseline(), needsTable, shown)
+	baseline := toRank(c.baseline(options.Baseline), reading.ForBaseline(), needsTable, shown)
 
 	options.MustReachTarget = true
 	options.OneClassWillDo = c.onlyListsCases(options.View)

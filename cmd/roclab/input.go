@@ -20,7 +20,12 @@ type input struct {
 	File      string `arg:"" help:"The file; a folder of its parts, as Spark writes; or - for standard input."`
 	Truth     string `group:"Reading the file" placeholder:"FILE" help:"A file of the true labels, to join to the scores."`
 	Negatives string `group:"Reading the file" placeholder:"FILE" help:"A file of the negatives' scores. The first file then holds the positives'."`
+	// sent opens the tables that stand in for files of their names.
+	sent map[string]func() io.Reader
 }
+
+// baseline is another file, with the same truth.
+func (in input) baseline(path string) input { return input{File: path, Truth: in.Truth, sent: in.sent} }
 
 func (in input) read(ctx context.Context, o intake.Options, shown *progress) (u *intake.Upload, err error) {
 	if in.Truth != "" {
@@ -32,11 +37,11 @@ func (in input) read(ctx context.Context, o intake.Options, shown *progress) (u 
 		o.Name = cmp.Or(o.Name, filepath.Base(in.File))
 	}
 	if in.Negatives == "" {
-		return withFile(in.File, shown, func(r io.Reader) (*intake.Upload, error) { return intake.Read(ctx, r, o) })
+		return withFile(in, in.File, shown, func(r io.Reader) (*intake.Upload, error) { return intake.Read(ctx, r, o) })
 	}
 	var sides [2]*intake.Upload
 	for class, path := range [2]string{dataset.Negative: in.Negatives, dataset.Positive: in.File} {
-		sides[class], err = withFile(path, shown, func(r io.Reader) (*intake.Upload, error) { return intake.ReadSide(ctx, r, class, o) })
+		sides[class], err = withFile(in, path, shown, func(r io.Reader) (*intake.Upload, error) { return intake.ReadSide(ctx, r, class, o) })
 		if err != nil {
 			return nil, err
 		}
@@ -48,10 +53,13 @@ func (in input) readTruth(ctx context.Context, o intake.Options, shown *progress
 	if in.Truth == "-" && in.File == "-" {
 		return nil, errors.New("standard input can hold the scores or the truth, not both")
 	}
-	return withFile(in.Truth, shown, func(r io.Reader) (*table.Table, error) { return intake.ReadTruth(ctx, r, o) })
+	return withFile(in, in.Truth, shown, func(r io.Reader) (*table.Table, error) { return intake.ReadTruth(ctx, r, o) })
 }
 
-func withFile[T any](path string, shown *progress, read func(io.Reader) (*T, error)) (*T, error) {
+func withFile[T any](in input, path string, shown *progress, read func(io.Reader) (*T, error)) (*T, error) {
+	if open, isSent := in.sent[path]; isSent {
+		return read(open())
+	}
 	file := os.Stdin
 	if path != "-" {
 		var err error

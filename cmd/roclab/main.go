@@ -13,6 +13,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/version"
 	"github.com/roclab/roclab/static"
 )
@@ -32,6 +33,7 @@ type commands struct {
 	Backup   backupCommand    `cmd:"" help:"Copy the saved datasets to a new SQLite file, even while serving."`
 	Datasets datasetsCommand  `cmd:"" help:"List saved datasets, delete them, or make them public."`
 	Licences licencesCommand  `cmd:"" aliases:"licenses" help:"Print the licences of roclab and of all that it contains."`
+	Python   pythonCommand    `cmd:"" hidden:""`
 	Version  kong.VersionFlag `help:"Print the version."`
 }
 
@@ -62,14 +64,15 @@ func run() error {
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 
 	var all commands
-	for name, flags := range map[string]*kong.Plugins{"eval": &all.Eval.Plugins, "open": &all.Open.Plugins} {
-		if slices.Contains(os.Args, name) { // they take milliseconds to make
-			*flags = flagsFor(fileScopes)
+	flags := func(command string, scopes param.Scope) kong.Plugins {
+		if !slices.Contains(os.Args, command) { // they take milliseconds to make
+			return nil
 		}
+		return flagsFor(scopes)
 	}
-	if slices.Contains(os.Args, "push") {
-		all.Push.Plugins = flagsFor(pushScopes)
-	}
+	all.Eval.Plugins = flags("eval", param.Drawing)
+	all.Open.Plugins = flags("open", param.Opening)
+	all.Push.Plugins = flags("push", param.Pushing)
 	parser, err := kong.New(&all,
 		kong.Name("roclab"),
 		kong.Description(description),
@@ -85,5 +88,5 @@ func run() error {
 	if err != nil {
 		return fmt.Errorf("%w (see roclab --help)", err)
 	}
-	return command.Run()
+	return inShell.advise(command.Run())
 }

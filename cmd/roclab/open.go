@@ -32,12 +32,29 @@ type openCommand struct {
 }
 
 func (c *openCommand) Run(ctx context.Context) error {
+	return c.serve(ctx, readFlags(c.Plugins), func(name, link string) error {
+		if !c.NoBrowser {
+			browser.Stdout, browser.Stderr = io.Discard, io.Discard
+			go func() {
+				if browser.OpenURL(link) != nil {
+					fmt.Fprintln(os.Stderr, "No browser could be started: open that link in one.")
+				}
+			}()
+		}
+		_, err := fmt.Printf("%s is open at %s\nNothing is stored. Press Ctrl+C to close it.\n", name, link)
+		return err
+	})
+}
+
+// serve calls announce once the link works.
+func (c *openCommand) serve(ctx context.Context, q *query.Reader, announce func(name, link string) error) error {
 	const memory = 1 << 30
 	shown := newProgress(os.Stderr)
-	file, baseline, view, err := c.load(ctx, shown)
+	file, baseline, view, err := c.load(ctx, q, shown)
+	clear(c.sent)
 	shown.clear()
 	if err != nil {
-		return withFlagAdvice(err)
+		return err
 	}
 	nothing, err := store.OpenEmpty(ctx)
 	if err != nil {
@@ -58,32 +75,20 @@ func (c *openCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("%w: choose another port with --port", err)
 	}
-	link := browsable(listener.Addr()) + query.Link("/d/"+id, view.Query())
-	fmt.Printf("%s is open at %s\nNothing is stored. Press Ctrl+C to close it.\n", file.Name, link)
-	if !c.NoBrowser {
-		browser.Stdout, browser.Stderr = io.Discard, io.Discard
-		go func() {
-			if browser.OpenURL(link) != nil {
-				fmt.Fprintln(os.Stderr, "No browser could be started: open that link in one.")
-			}
-		}()
+	if err := announce(file.Name, browsable(listener.Addr())+query.Link("/d/"+id, view.Query())); err != nil {
+		return err
 	}
 	return web.Serve(ctx, listener, site, web.Config{})
 }
 
 // load reads every column. The view keeps the filter, so that the page can lift it.
-func (c *openCommand) load(ctx context.Context, shown *progress) (file, baseline *dataset.Source, view param.View, err error) {
-	q := readFlags(c.Plugins)
-	options := param.Parse(q, fileScopes)
+func (c *openCommand) load(ctx context.Context, q *query.Reader, shown *progress) (file, baseline *dataset.Source, view param.View, err error) {
+	options := param.Parse(q, param.Opening)
 	if q.Err() != nil {
 		return nil, nil, view, q.Err()
 	}
 	options.Task = cmp.Or(options.Task, param.AutoTask)
-	read := func(in input) (*dataset.Source, error) {
-		reading := intake.OptionsOf(options)
-		if in != c.input {
-			reading = reading.ForBaseline()
-		}
+	read := func(in input, reading intake.Options) (*dataset.Source, error) {
 		reading.KeepWhatFits = len(reading.Keep) == 0
 		u, err := in.read(ctx, reading, shown)
 		if err != nil {
@@ -92,9 +97,9 @@ func (c *openCommand) load(ctx context.Context, shown *progress) (file, baseline
 		u.Name, u.Unsaved = cmp.Or(u.Name, "Standard input"), true
 		return u.Source, nil
 	}
-	file, err = read(c.input)
+	file, err = read(c.input, intake.OptionsOf(options))
 	if err == nil && options.Baseline != "" {
-		baseline, err = read(input{File: options.Baseline, Truth: c.Truth})
+		baseline, err = read(c.baseline(options.Baseline), intake.OptionsOf(options).ForBaseline())
 		err = engine.InBaseline(err)
 	}
 	for _, note := range options.Repeated {

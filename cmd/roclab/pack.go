@@ -15,6 +15,7 @@ import (
 
 	"github.com/roclab/roclab/internal/dataset"
 	"github.com/roclab/roclab/internal/engine"
+	"github.com/roclab/roclab/internal/formats"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
@@ -25,6 +26,7 @@ import (
 // packed is what a server would keep of a file, as gzipped CSV, with the options that read it back.
 type packed struct {
 	file    *os.File
+	remove  func()
 	size    int64
 	options string
 	digest  string
@@ -46,11 +48,6 @@ func (p *packed) asForm(fields map[string]string) (form io.Reader, contentType s
 	return form, w.FormDataContentType(), int64(frame.Len()) + p.size
 }
 
-func (p *packed) remove() {
-	p.file.Close()
-	os.Remove(p.file.Name())
-}
-
 // pack leaves out the columns and rows that would not be kept, so that they never leave this computer.
 func pack(ctx context.Context, file *intake.Upload, shown *progress) (*packed, error) {
 	source, err := file.ToStore(ctx)
@@ -60,7 +57,7 @@ func pack(ctx context.Context, file *intake.Upload, shown *progress) (*packed, e
 	o := source.Options()
 	o.Name, o.Encoding, o.Decimal, o.Where = file.Name, "utf-8", "point", nil
 	p := &packed{options: o.Query(param.Saving)}
-	if p.file, err = os.CreateTemp("", "roclab-push-*.csv.gz"); err != nil {
+	if p.file, p.remove, err = formats.TemporaryFile(); err != nil {
 		return nil, err
 	}
 	shown.show("Packing…")

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,12 +20,7 @@ import (
 	"github.com/roclab/roclab/internal/store"
 )
 
-const (
-	tokenVariable = "ROCLAB_TOKEN"
-	// reportScopes is what a saved dataset's report may be asked.
-	reportScopes = param.Point | param.Report | param.List | param.Say
-	pushScopes   = param.Saving | reportScopes
-)
+const tokenVariable = "ROCLAB_TOKEN"
 
 type pushCommand struct {
 	input
@@ -43,32 +37,44 @@ var destinationLink = regexp.MustCompile(`^(https?://[^?#]+?)(?:/d/([^/?#]*)(?:[
 
 func (c *pushCommand) Run(ctx context.Context) error {
 	out := outputs{JSON: c.JSON, Markdown: c.Markdown, HTML: c.HTML}
-	link, token, q := destinationLink.FindStringSubmatch(c.To), strings.TrimSpace(os.Getenv(tokenVariable)), readFlags(c.Plugins)
-	given := param.Parse(q, pushScopes)
-	switch {
-	case link == nil || strings.Contains(c.To, "/d/") && !store.IsSecret(link[2]):
-		return errors.New("--to must be a saved dataset's link, such as https://wiki.example/roclab/d/ID, or a server's address")
-	case token == "" && link[2] != "":
-		return errors.New("set " + tokenVariable + " to the dataset's delete token")
-	case !store.IsSecret(token) && link[2] == "":
-		return errors.New("set " + tokenVariable + " to 32 random hex digits, as from openssl rand -hex 16: they become the delete token")
-	case given.Baseline != "" && given.Baseline != param.Previous && !store.IsSecret(given.Baseline):
-		return errors.New("--baseline must be previous, or a saved dataset's id or link")
-	}
-	if err := cmp.Or(out.check(), q.Err()); err != nil {
-		return withFlagAdvice(err)
+	if err := out.check(); err != nil {
+		return err
 	}
 	shown := newProgress(os.Stderr)
 	defer shown.clear()
-	to := &server{base: link[1], token: token, shown: shown, patience: c.Timeout}
-
-	saved, err := c.push(ctx, to, link[2], given, shown)
+	to, saved, options, err := c.save(ctx, readFlags(c.Plugins), shown)
 	if err != nil {
-		return withFlagAdvice(err)
+		return err
 	}
 	shown.clear()
-	fmt.Fprintf(os.Stderr, "Saved as version %d: %s\n", saved.Version, saved.URL)
-	return withFlagAdvice(to.report(ctx, saved.ID, given.Query(reportScopes), out))
+	fmt.Fprint(os.Stderr, savedAs(saved))
+	return to.report(ctx, saved.ID, options, out)
+}
+
+func savedAs(saved handlers.Saved) string {
+	return fmt.Sprintf("Saved as version %d: %s\n", saved.Version, saved.URL)
+}
+
+// save also returns the options of the report.
+func (c *pushCommand) save(ctx context.Context, q *query.Reader, shown *progress) (*server, handlers.Saved, string, error) {
+	link, token := destinationLink.FindStringSubmatch(c.To), strings.TrimSpace(os.Getenv(tokenVariable))
+	given, err := param.Parse(q, param.Pushing), q.Err()
+	switch {
+	case link == nil || strings.Contains(c.To, "/d/") && !store.IsSecret(link[2]):
+		err = errors.New("--to must be a saved dataset's link, such as https://wiki.example/roclab/d/ID, or a server's address")
+	case token == "" && link[2] != "":
+		err = errors.New("set " + tokenVariable + " to the dataset's delete token")
+	case !store.IsSecret(token) && link[2] == "":
+		err = errors.New("set " + tokenVariable + " to 32 random hex digits, as from openssl rand -hex 16: they become the delete token")
+	case given.Baseline != "" && given.Baseline != param.Previous && !store.IsSecret(given.Baseline):
+		err = errors.New("--baseline must be previous, or a saved dataset's id or link")
+	}
+	if err != nil {
+		return nil, handlers.Saved{}, "", err
+	}
+	to := &server{base: link[1], token: token, shown: shown, patience: c.Timeout}
+	saved, err := c.push(ctx, to, link[2], given, shown)
+	return to, saved, given.Query(param.Reporting), err
 }
 
 // push saves the file after the dataset with this id. With none, it goes after the dataset that has the token, or is the first.

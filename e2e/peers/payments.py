@@ -14,7 +14,9 @@ def write(path: str, rows: int) -> None:
     for column in range(8):
         kinds = numpy.char.add("k", numpy.arange(3 + 2 * column).astype(str))
         amounts = random.lognormal(3, 1, rows).round(2)
-        table = table.hstack([polars.Series(f"kind_{column}", random.choice(kinds, rows)), polars.Series(f"size_{column}", amounts)])
+        table = table.hstack(
+            [polars.Series(f"kind_{column}", random.choice(kinds, rows)), polars.Series(f"size_{column}", amounts)]
+        )
     odds = numpy.exp(2.5 * is_fraud - 2 + random.normal(size=rows))
     table.with_columns(label=is_fraud, score=(odds / (1 + odds)).round(6)).write_csv(path)
 

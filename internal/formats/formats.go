@@ -46,13 +46,21 @@ type Stored interface {
 	Size() int64
 }
 
+// opener is a table that is no file.
+type opener interface {
+	OpenTable(o source.Options, use func(*source.File) error) error
+}
+
 // Open reads the top of a file, and calls use while the rest can be read. It calls use again if reading finds more
 // columns than the top had. A reader that is an [fs.FS] is a folder. Temporary files are gone when it returns.
 func Open(ctx context.Context, r io.Reader, o source.Options, use func(*source.File) error) (err error) {
 	const magicLength = 16
 	defer source.RecoverAsDamaged(&err, source.AnyFile)
-	if folder, ok := r.(fs.FS); ok {
-		return openFolder(ctx, folder, o, use)
+	switch r := r.(type) {
+	case fs.FS:
+		return openFolder(ctx, r, o, use)
+	case opener:
+		return r.OpenTable(o, use)
 	}
 	whole, _ := r.(Stored)
 	head, r, err := peek(o.Guard(ctx, r), magicLength)

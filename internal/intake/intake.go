@@ -124,8 +124,8 @@ func (o Options) guess(f *source.File) (file *opened, err error) {
 	if file.specs, file.top, err = f.Columns(o.Options); err != nil {
 		return nil, err
 	}
-	file.guess, err = roles.NewGuess(
-		roles.Top{Table: file.top, Complete: f.Complete, HasHeader: f.HasHeader, OneClass: o.OneList, Lists: f.Lists}, o.Choice)
+	top := roles.Top{Table: file.top, Complete: f.Complete, HasHeader: f.HasHeader, OneClass: o.OneList, Lists: f.Lists, Offered: f.Scores}
+	file.guess, err = roles.NewGuess(top, o.Choice)
 	return file, err
 }
 

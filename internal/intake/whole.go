@@ -48,7 +48,7 @@ func (f *opened) nestsToUnfold(question error) []nest {
 // inMemory opens a table that has been read, and joins it to any truth.
 func (o Options) inMemory(ctx context.Context, from source.File, t *table.Table) (f *opened, err error) {
 	f = &opened{File: &from, Options: o, whole: t}
-	top := roles.Top{HasHeader: from.HasHeader, OneClass: o.OneList, Lists: from.Lists}
+	top := roles.Top{HasHeader: from.HasHeader, OneClass: o.OneList, Lists: from.Lists, Offered: from.Scores}
 	if o.Truth != nil {
 		j, err := joinTruth(t, o.Truth, o.On)
 		if err != nil {

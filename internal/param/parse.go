@@ -1,6 +1,7 @@
 package param
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -46,6 +47,13 @@ const (
 	Saving = Read | Keep | Choose
 	// Evaluating is what may come with a file that is to be reported on.
 	Evaluating = Read | Keep | Choose | Point | Report | List
+	// Reporting is what the report of a saved dataset may be asked, by a program that has just saved it.
+	Reporting = Point | Report | List | Say
+
+	// Drawing, Opening and Pushing are the options of eval, open and push, in a shell and in Python.
+	Drawing = Evaluating | Draw | Say
+	Opening = Drawing | Theme
+	Pushing = Saving | Reporting
 )
 
 // Parameter is one entry of the table.
@@ -61,6 +69,14 @@ type Parameter struct {
 
 func define(scope Scope, name string, label i18n.Phrase, help string, k kind) Parameter {
 	return Parameter{scope, name, label.With(), help, k}
+}
+
+// FullHelp is its help, with any default.
+func (p *Parameter) FullHelp() string {
+	if fallback, ok := p.Schema["default"]; ok {
+		return fmt.Sprintf("%s By default, %v.", p.Help, fallback)
+	}
+	return p.Help
 }
 
 // In yields the parameters of some scopes.

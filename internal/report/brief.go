@@ -1,14 +1,53 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/roclab/roclab/internal/analysis"
 	"github.com/roclab/roclab/internal/i18n"
 	"github.com/roclab/roclab/internal/number"
+	"github.com/roclab/roclab/internal/problem"
 	"github.com/roclab/roclab/internal/usertext"
 	"github.com/roclab/roclab/metrics"
 )
+
+var noteLine = i18n.Phrase("Note: {{.warning}}")
+
+// NoteLines has the warnings, each marked as one.
+func (r *Report) NoteLines() []i18n.Message {
+	return each(r.Warnings(), func(n problem.Note) i18n.Message { return noteLine.With("warning", n.Message) })
+}
+
+// Brief has the sections that follow the findings in a terminal or a notebook, without the findings' sentences.
+func (r *Report) Brief(l i18n.Reader) []Section {
+	sections := r.briefSections(l)
+	if r.View.All {
+		sections = slices.Insert(r.Sections(l), 0, Section{Says: []i18n.Message{Lead(r.Results)}})
+	}
+	isSaid := func(sentence i18n.Message) bool { return slices.ContainsFunc(r.Leading(), sentence.Equal) }
+	for i, s := range sections {
+		sections[i].Says = slices.DeleteFunc(slices.Clone(s.Says), isSaid)
+	}
+	return sections
+}
+
+// BriefCode has the rule's code, if it is more than a threshold that the reader knows.
+func (r *Report) BriefCode(l i18n.Reader) (codes []Code) {
+	isNews := r.View.Chooses() || r.Focus.Zones != nil || r.Focus.Raw != nil || r.View.All && !r.HasOneThreshold()
+	if !isNews {
+		return nil
+	}
+	for _, code := range RuleCode(l, r.Results) {
+		if !r.View.All { // the report has just said what the comments say
+			code.Text = cmp.Or(code.Bare, code.Text)
+		}
+		if !code.IsDetail {
+			codes = append(codes, code)
+		}
+	}
+	return codes
+}
 
 // briefSections has the matrix, the leading metrics, and what the view asks for. It repeats no number of the findings.
 func (r *Report) briefSections(l i18n.Reader) (sections []Section) {

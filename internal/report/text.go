@@ -1,9 +1,7 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -11,8 +9,6 @@ import (
 
 	"github.com/roclab/roclab/internal/i18n"
 )
-
-var noteLine = i18n.Phrase("Note: {{.warning}}")
 
 // Text lays a whole report out for a terminal. It fits a screen, but for what the view asks for.
 func (r *Report) Text(l i18n.Reader) string {
@@ -22,35 +18,24 @@ func (r *Report) Text(l i18n.Reader) string {
 	for _, finding := range r.Leading() {
 		fmt.Fprintln(&out, "-", finding.In(l))
 	}
-	for _, warning := range r.Warnings() {
-		fmt.Fprintln(&out, noteLine.With("warning", warning.Message).In(l))
+	for _, note := range r.NoteLines() {
+		fmt.Fprintln(&out, note.In(l))
 	}
-	sections := r.briefSections(l)
-	if r.View.All {
-		sections = slices.Insert(r.Sections(l), 0, Section{Says: []i18n.Message{Lead(r.Results)}})
-	}
-	for _, s := range sections {
+	for _, s := range r.Brief(l) {
 		fmt.Fprintln(&out)
 		if s.Title != "" {
 			fmt.Fprintln(&out, s.Title)
 		}
 		for _, sentence := range s.Says {
-			if !slices.ContainsFunc(r.Leading(), sentence.Equal) {
-				fmt.Fprintln(&out, sentence.In(l))
-			}
+			fmt.Fprintln(&out, sentence.In(l))
 		}
 		writeAligned(&out, s.Table)
 	}
-	if r.View.Chooses() || r.Focus.Zones != nil || r.Focus.Raw != nil || r.View.All && !r.HasOneThreshold() {
-		fmt.Fprintln(&out)
-		for _, code := range RuleCode(l, r.Results) {
-			if !r.View.All { // the report has just said what the comments say
-				code.Text = cmp.Or(code.Bare, code.Text)
-			}
-			if !code.IsDetail {
-				writeCode(&out, code)
-			}
+	for i, code := range r.BriefCode(l) {
+		if i == 0 {
+			fmt.Fprintln(&out)
 		}
+		writeCode(&out, code)
 	}
 	if !r.View.All {
 		fmt.Fprintf(&out, "\n%s\n", i18n.T(l, "Add --all for every number."))

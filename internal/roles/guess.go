@@ -20,6 +20,8 @@ type Top struct {
 	OneClass bool
 	// Lists names the columns that could not be read, for holding a list in each row.
 	Lists []string
+	// Offered names the columns that a program has given as scores, whatever their names.
+	Offered []string
 	// TruthFrom, unless 0, is the position from which the columns are a truth file's.
 	TruthFrom int
 }
@@ -112,7 +114,7 @@ func NewGuess(top Top, choice param.Choice) (g *Guess, err error) {
 	// A preview shows the scores even while it asks for the label.
 	if err = cmp.Or(err, g.guessScores()); err == nil {
 		g.takePositiveFromScores()
-		err = g.takeLevels(top.Table, choice.Levels)
+		err = g.takeLevels(top.Table, g.Levels)
 	}
 	if err == nil && choice.Verdict == "" && len(choice.Scores) == 0 {
 		err = g.takeConfidence(choice.Label == "")

@@ -47,6 +47,7 @@ func (g *Guess) readings(named, unreadable []*column) []reading {
 	})
 	all := []reading{
 		{columns: ordered, most: MaxModels},
+		{columns: g.where(g.isOffered), most: MaxModels},
 		{columns: preferring(filter(named, graded), func(c *column) bool { return !samplingWords.in(c.words) }), most: MaxModels},
 	}
 	if g.Verdict != 0 && !slices.ContainsFunc(numeric, (*column).looksLikeProbability) {
@@ -90,12 +91,11 @@ func (g *Guess) guessScores() error {
 		if len(r.columns) == 0 {
 			continue
 		}
-		g.notePassedOver(r.columns, named, unreadable)
-		scores, err := g.keepPositivesScore(withoutByproducts(r.columns))
+		scores, err := g.modelsAmong(r.columns, named, unreadable)
 		if err != nil {
 			return err
 		}
-		if scores = g.withoutOwnLogits(scores); len(g.Softmax) > 0 {
+		if len(g.Softmax) > 0 {
 			g.Logits = param.True
 		}
 		if len(scores) > r.most {
@@ -109,6 +109,20 @@ func (g *Guess) guessScores() error {
 		break
 	}
 	return nil
+}
+
+func (g *Guess) isOffered(c *column) bool {
+	return slices.Contains(g.top.Offered, c.Name) && !c.saysID()
+}
+
+// modelsAmong leaves one column for each model. Those that were offered as scores are no byproducts of each other.
+func (g *Guess) modelsAmong(columns, named, unreadable []*column) ([]*column, error) {
+	if g.isOffered(columns[0]) {
+		return g.keepPositivesScore(columns)
+	}
+	g.notePassedOver(columns, named, unreadable)
+	scores, err := g.keepPositivesScore(withoutByproducts(columns))
+	return g.withoutOwnLogits(scores), err
 }
 
 // preferring keeps the columns that pass a test, unless none does.

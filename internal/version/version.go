@@ -6,9 +6,15 @@ import (
 	"sync"
 )
 
-// String returns the module's version as the Go tool recorded it: a tag, or a
-// date and a commit.
+// released is set by the linker, for a wheel or an archive.
+var released string
+
+// String returns the version of a release, or else the module's as the Go tool recorded it.
+// Either is a tag, or a date and a commit.
 var String = sync.OnceValue(func() string {
+	if released != "" {
+		return released
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

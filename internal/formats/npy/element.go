@@ -17,6 +17,8 @@ type element struct {
 	big  bool
 	kind byte
 	size int
+	// levels, unless nil, has the values that its whole numbers stand for. Any other is a blank.
+	levels []table.Value
 }
 
 var plainType = regexp.MustCompile(`^([<>|=])(f[248]|[iu][1248]|b1|[US][1-9]\d{0,4})$`)
@@ -34,7 +36,7 @@ func elementOf(description string) (e element, known bool) {
 	return e, true
 }
 
-func (e element) bits(raw []byte) uint64 {
+func (e *element) bits(raw []byte) uint64 {
 	switch {
 	case !e.big && len(raw) == 4:
 		return uint64(binary.LittleEndian.Uint32(raw))
@@ -49,7 +51,7 @@ func (e element) bits(raw []byte) uint64 {
 	return binary.LittleEndian.Uint64(little[:])
 }
 
-func (e element) float(raw []byte) float64 {
+func (e *element) float(raw []byte) float64 {
 	switch bits := e.bits(raw); e.size {
 	case 2:
 		return source.HalfFloat(uint16(bits))
@@ -60,7 +62,13 @@ func (e element) float(raw []byte) float64 {
 	}
 }
 
-func (e element) cell(raw []byte) table.Value {
+func (e *element) cell(raw []byte) table.Value {
+	if e.levels != nil {
+		if at := e.bits(raw); at < uint64(len(e.levels)) {
+			return e.levels[at]
+		}
+		return table.Value{}
+	}
 	switch unused := 64 - 8*e.size; e.kind {
 	case 'f':
 		return table.NumberOf(e.float(raw))
@@ -83,7 +91,7 @@ func (e element) cell(raw []byte) table.Value {
 	return table.TextOf(source.Clean(strings.ToValidUTF8(strings.TrimRight(string(raw), "\x00"), "\ufffd")))
 }
 
-func (e element) addColumn(v *table.Vector, b block, column int) {
+func (e *element) addColumn(v *table.Vector, b block, column int) {
 	quick := e.kind == 'f' && v.Floats == table.Number
 	for row := range b.rows {
 		raw := b.at(row, column)

@@ -79,6 +79,8 @@ type File struct {
 	OpenTruth func(o Options, use func(*File) error) error
 	// Lists names the columns that hold a list in each row, and are read only if it is needed.
 	Lists []string
+	// Scores names the columns that are known to be scores: of several models, or of one model's classes.
+	Scores []string
 	// Packed means that a short script could not open it: it is in a folder or a ZIP, or compressed other than by gzip.
 	Packed bool
 	// MayGrow means that later rows may bring new columns. Read then ends in [LateColumns].

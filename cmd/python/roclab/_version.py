@@ -1,0 +1,1 @@
+__version__ = "0"  # a wheel has its own
