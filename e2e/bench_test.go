@@ -184,6 +184,19 @@ func BenchmarkFindings(b *testing.B) {
 	b.ReportMetric(percentile(ours, 0.5)/percentile(theirs, 0.5), "ratio")
 }
 
+// BenchmarkPython sets the package's call beside roclab eval on a file of the same rows, and scikit-learn.
+func BenchmarkPython(b *testing.B) {
+	folder := b.TempDir()
+	check(b, os.CopyFS(filepath.Join(folder, "roclab"), os.DirFS("../cmd/python/roclab")))
+	check(b, os.Symlink(binary, filepath.Join(folder, "roclab", "roclab")))
+	printed, _ := runMeasured(b, python, "peers/arrays.py", folder)
+	seconds := decode[map[string]float64](printed)
+	for job, took := range seconds {
+		b.ReportMetric(took, job+"-s")
+	}
+	b.ReportMetric(max(seconds["arrays"], seconds["pandas"], seconds["polars"])/min(seconds["eval-csv"], seconds["eval-arrow"]), "ratio")
+}
+
 // BenchmarkFormats takes the best of three runs of roclab and of the quickest peer, in turn.
 func BenchmarkFormats(b *testing.B) {
 	folder := b.TempDir()

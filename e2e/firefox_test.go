@@ -113,7 +113,9 @@ func (f *firefox) navigate(link string) {
 	f.do("browsingContext.navigate", fields{"context": f.context, "url": link, "wait": "none"})
 }
 
-func (f *firefox) refresh() { f.do("browsingContext.reload", fields{"context": f.context, "wait": "none"}) }
+func (f *firefox) refresh() {
+	f.do("browsingContext.reload", fields{"context": f.context, "wait": "none"})
+}
 
 func (f *firefox) resize(width, height int64) {
 	f.do("browsingContext.setViewport", fields{"context": f.context, "viewport": fields{"width": width, "height": height}})

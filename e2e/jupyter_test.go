@@ -35,7 +35,7 @@ func jupyterLab(t *testing.T) string {
 	for log.Scan() {
 		if address := regexp.MustCompile(`http://127\.0\.0\.1:[1-9]\d*/lab`).FindString(log.Text()); address != "" {
 			go func() {
-				for log.Scan() { //nolint:revive // or its pipe would fill
+				for log.Scan() { // or its pipe would fill
 				}
 			}()
 			return address + "/tree/python.ipynb?token=test"

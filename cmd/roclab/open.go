@@ -82,7 +82,9 @@ func (c *openCommand) serve(ctx context.Context, q *query.Reader, announce func(
 }
 
 // load reads every column. The view keeps the filter, so that the page can lift it.
-func (c *openCommand) load(ctx context.Context, q *query.Reader, shown *progress) (file, baseline *dataset.Source, view param.View, err error) {
+func (c *openCommand) load(
+	ctx context.Context, q *query.Reader, shown *progress,
+) (file, baseline *dataset.Source, view param.View, err error) {
 	options := param.Parse(q, param.Opening)
 	if q.Err() != nil {
 		return nil, nil, view, q.Err()

@@ -3,8 +3,8 @@ import { on } from "./dom.js";
 /** Keeps links useful inside another site's iframe. */
 export function enableFramedLinks() {
   if (window.top === window) return;
-  // The upload and delete pages refuse to be framed.
-  on("click", '.embedded a, a[href$="/upload"], a[href$="/delete"]', (element, event) => {
+  // The pages that save, delete or set homework refuse to be framed.
+  on("click", '.embedded a, a[href*="/upload"], a[href*="/delete"], a[href*="/homework"]', (element, event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     const link = /** @type {HTMLAnchorElement} */ (element);
     event.preventDefault();

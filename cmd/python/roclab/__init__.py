@@ -49,7 +49,7 @@ def show(
     *,
     truth: object = None,
     baseline: object = None,
-    height: int = 760,
+    height: int = 860,
     port: int = 0,
     **options: "Unpack[ShowOptions]",
 ) -> Workbench:

@@ -94,11 +94,13 @@ def _from_library(name: str, data: Any) -> Any:
         data = data.detach().cpu()
         data = data.float() if "bfloat" in str(data.dtype) else data
     kind = str(getattr(data, "dtype", "float")).lower()
-    if hasattr(data, "factorize") and data.dtype.kind not in "fiub" and not _holds_containers(data):  # pandas
+    if hasattr(data, "factorize") and kind.startswith(("category", "str", "date")) and "struct" not in kind:  # pandas
         codes, levels = data.factorize()
         return Column(name, codes.dtype.str, codes.data, levels=list(map(_level, levels.tolist())))
-    if numpy.ma.is_masked(data) or "datetime(" in kind:  # NumPy would drop the mask, or Polars' time zone
-        return data.tolist() if numpy.ma.is_masked(data) else data.to_list()
+    if numpy.ma.is_masked(data):  # asarray would drop the mask
+        return data.tolist()
+    if kind.startswith(("datetime(", "timestamp")):  # or the time zone
+        return data.to_list()
     try:
         values = numpy.asarray(data)
     except ValueError:  # rows of different lengths
@@ -111,10 +113,6 @@ def _from_library(name: str, data: Any) -> Any:
         return (values.astype(str) if values.dtype.kind in "mM" else values).tolist()
     flat = numpy.ascontiguousarray(values).reshape(-1)
     return Column(name, flat.dtype.str, flat.view("u1").data, max(values.shape[1:] + (1,)))
-
-
-def _holds_containers(series: Any) -> bool:
-    return series.dtype.kind == "O" and any(_is_row(item) or isinstance(item, Mapping) for item in series.dropna()[:1])
 
 
 def _from_rows(name: str, items: list[Any], width: int) -> Iterator[Column]:

@@ -43,7 +43,7 @@ class Workbench:
     def _repr_html_(self) -> str:
         url = html.escape(self.url)
         return f"""<iframe src="{url}" title="roclab" width="100%" height="{self._height}" allow="clipboard-write"
-  style="border: 1px solid #8886; box-sizing: border-box"></iframe>
+  style="border: 1px solid #8886; box-sizing: border-box; min-width: 340px"></iframe>
 <p><a href="{url}" target="_blank">Open it in a tab</a>. Nothing above? It ends with its kernel, so run the cell again.
 If Python runs on another machine, first run <code>ssh -L {self.port}:127.0.0.1:{self.port} HOST</code> on yours,
 or use <code>roclab.evaluate</code>, which needs no server.</p>"""
