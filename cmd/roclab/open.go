@@ -51,7 +51,6 @@ func (c *openCommand) serve(ctx context.Context, q *query.Reader, announce func(
 	const memory = 1 << 30
 	shown := newProgress(os.Stderr)
 	file, baseline, view, err := c.load(ctx, q, shown)
-	clear(c.sent)
 	shown.clear()
 	if err != nil {
 		return err

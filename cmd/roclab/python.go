@@ -25,7 +25,7 @@ import (
 )
 
 // pythonCommand does one call of the package in cmd/python, which ships with this binary.
-// The call is a line of JSON followed by its tables' bytes, and the answer is a line of JSON.
+// The call is a line of JSON, and so is the answer. Between them, it asks for its tables' bytes.
 type pythonCommand struct{}
 
 type call struct {
@@ -56,29 +56,28 @@ func (pythonCommand) Run(ctx context.Context) error {
 	return nil
 }
 
-func answerCall(ctx context.Context, caller *bufio.Reader) error {
+func answerCall(ctx context.Context, pipe *bufio.Reader) error {
 	var c call
-	line, err := caller.ReadBytes('\n')
+	line, err := pipe.ReadBytes('\n')
 	if err != nil {
 		return context.Canceled
 	}
 	if err := json.Unmarshal(line, &c); err != nil {
 		return err
 	}
-	in := input{File: c.Data, Truth: c.Truth}
-	if in.sent, err = receive(caller, c.Tables); err != nil {
-		return err
-	}
 
-	// The caller holds the pipe open, so its end means Ctrl-C or a dead kernel, on any system.
+	// Python holds the pipe open, so its end means Ctrl-C or a dead kernel, on any system.
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	go func() {
-		_, _ = io.Copy(io.Discard, caller)
+	from := listen(pipe, func() {
 		stop()
 		time.Sleep(time.Second)
 		os.Exit(1)
-	}()
+	})
+	in := input{File: c.Data, Truth: c.Truth, sent: map[string]func() io.Reader{}}
+	for _, t := range c.Tables {
+		in.sent[t.Name] = func() io.Reader { return t.open(from) }
+	}
 
 	q := query.NewReader(c.Options)
 	l, _ := i18n.Match(q.Text(param.Language))

@@ -1,53 +1,73 @@
 package main
 
 import (
-	"bytes"
+	"bufio"
 	"context"
+	"fmt"
 	"io"
+	"os"
+	"sync"
 
 	"github.com/roclab/roclab/internal/formats/npy"
-	"github.com/roclab/roclab/internal/formats/source"
-	"github.com/roclab/roclab/internal/table"
 )
 
-// sentTable is columns, each of one of the Sizes; or with no columns, a file of the one size.
+// sentTable is columns, with a buffer for each; or with no columns, a file in one buffer.
 type sentTable struct {
 	Name    string
 	Columns npy.Columns
-	Sizes   []int64
+	Buffers []struct{ Number, Size int64 }
 }
 
-// receive reads the bytes of some tables, and returns how to open each.
-func receive(caller io.Reader, tables []sentTable) (map[string]func() io.Reader, error) {
-	sent := map[string]func() io.Reader{}
-	for _, t := range tables {
-		var total int64
-		for _, size := range t.Sizes {
-			total += size
-		}
-		if total > source.DefaultMaxBytes {
-			return nil, source.TooLarge(source.DefaultMaxBytes)
-		}
-		all := table.Allocate[byte](int(total))
-		if _, err := io.ReadFull(caller, all); err != nil {
-			return nil, context.Canceled
-		}
-		sent[t.Name] = t.opener(all)
+func (t sentTable) open(from *caller) io.Reader {
+	part := func(i int) *io.SectionReader {
+		return io.NewSectionReader(buffer{from, t.Buffers[i].Number}, 0, t.Buffers[i].Size)
 	}
-	return sent, nil
-}
-
-func (t sentTable) opener(all []byte) func() io.Reader {
 	if t.Columns == nil {
-		return func() io.Reader { return bytes.NewReader(all) }
+		return part(0)
 	}
 	for i := range t.Columns {
-		t.Columns[i].Bytes, all = all[:t.Sizes[i]], all[t.Sizes[i]:]
+		t.Columns[i].Bytes = part(i)
 	}
-	return func() io.Reader {
-		return struct {
-			io.Reader
-			npy.Columns
-		}{Columns: t.Columns}
+	return struct {
+		io.Reader
+		npy.Columns
+	}{Columns: t.Columns}
+}
+
+// caller keeps its buffers, and sends a piece when asked. So they are not held twice, and unused columns never travel.
+type caller struct {
+	turn   sync.Mutex
+	wanted chan []byte
+	filled chan error
+}
+
+// listen calls gone when the pipe closes.
+func listen(pipe *bufio.Reader, gone func()) *caller {
+	c := &caller{wanted: make(chan []byte, 1), filled: make(chan error)}
+	go func() {
+		for _, err := pipe.Peek(1); err == nil; _, err = pipe.Peek(1) {
+			_, err = io.ReadFull(pipe, <-c.wanted)
+			c.filled <- err
+		}
+		gone()
+	}()
+	return c
+}
+
+type buffer struct {
+	*caller
+	number int64
+}
+
+func (b buffer) ReadAt(p []byte, offset int64) (int, error) {
+	if len(p) == 0 {
+		return 0, nil
 	}
+	b.turn.Lock()
+	defer b.turn.Unlock()
+	b.wanted <- p
+	if _, err := fmt.Fprintln(os.Stdout, b.number, offset, len(p)); err != nil || <-b.filled != nil {
+		return 0, context.Canceled
+	}
+	return len(p), nil
 }

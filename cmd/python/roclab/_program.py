@@ -31,17 +31,16 @@ def start(
         [BINARY, "python"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        pipesize=1 << 20,
         env=environment,
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
     sending, receiving = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
     try:
-        with contextlib.suppress(OSError):  # it may refuse without reading all
-            sending.write(json.dumps(call).encode() + b"\n")
-            sending.writelines(inputs.buffers)
-            sending.flush()
-        line = receiving.readline()
+        line = b""
+        with contextlib.suppress(OSError):  # it has died, which is told below
+            line = _converse(sending, receiving, json.dumps(call).encode() + b"\n", inputs.buffers)
         if not line.endswith(b"\n"):
             raise Error(f"roclab ended with status {process.wait()}. It may have run out of memory.", "internal")
         answer = json.loads(line)
@@ -54,6 +53,19 @@ def start(
         stop(process)
         raise
     return process, answer
+
+
+def _converse(sending: IO[bytes], receiving: IO[bytes], call: bytes, buffers: list[memoryview]) -> bytes:
+    """Send the call, then each piece of a buffer that is asked for. Returns the first line that asks for none."""
+    message: bytes | memoryview = call
+    while True:
+        sending.write(message)
+        sending.flush()
+        line = receiving.readline()
+        if not line[:1].isdigit():
+            return line
+        number, offset, size = map(int, line.split())
+        message = buffers[number][offset : offset + size]
 
 
 def stop(process: Process) -> None:

@@ -49,8 +49,9 @@ class Inputs:
                 {"name": c.name, "type": c.type, "width": c.width, "levels": c.levels, "isScore": c.is_score} for c in columns
             ]
             buffers = [c.values for c in columns]
-        self.buffers += buffers
-        self._tables.append({"name": name, "columns": described, "sizes": [b.nbytes for b in buffers]})
+        numbered = [{"number": number, "size": buffer.nbytes} for number, buffer in enumerate(buffers, len(self.buffers))]
+        self.buffers += [buffer.cast("B") if buffer.nbytes else buffer for buffer in buffers]
+        self._tables.append({"name": name, "columns": described, "buffers": numbered})
         return name
 
 

@@ -1,7 +1,6 @@
 package npy
 
 import (
-	"bytes"
 	"io"
 
 	"github.com/roclab/roclab/internal/formats/source"
@@ -15,7 +14,7 @@ var (
 	noCases    = problem.Define(problem.Empty, "The data have no cases. They need a label and a score for each.")
 )
 
-// Column is an array that a program has sent as it lay in memory.
+// Column is an array as it lies in another program's memory.
 type Column struct {
 	Name string
 	// Type is NumPy's, such as <f8. Width is the number of values in each row.
@@ -24,7 +23,7 @@ type Column struct {
 	// Levels, unless nil, has the texts, numbers, booleans and nulls that the array's values are places in.
 	Levels  []any
 	IsScore bool
-	Bytes   []byte `json:"-"`
+	Bytes   *io.SectionReader `json:"-"`
 }
 
 // Columns is a table of them.
@@ -32,21 +31,26 @@ type Columns []Column
 
 // OpenTable calls use with the table, as [Open] does with a file's.
 func (columns Columns) OpenTable(o source.Options, use func(*source.File) error) error {
+	const worthAsking = 1 << 16
 	var all arrays
+	var size int64
 	f := &source.File{Format: []i18n.Message{fromPython.With()}, HasHeader: true}
 	for _, c := range columns {
 		e, isKnown := elementOf(c.Type)
 		if !isKnown {
 			return otherType.With()
 		}
-		if len(c.Bytes) == 0 {
+		if c.Bytes.Size() == 0 {
 			return noCases.With()
+		}
+		if size += c.Bytes.Size(); size > o.Limit() {
+			return source.TooLarge(o.Limit())
 		}
 		for _, level := range c.Levels {
 			e.levels = append(e.levels, valueOf(level))
 		}
-		data := io.NewSectionReader(bytes.NewReader(c.Bytes), 0, int64(len(c.Bytes)))
-		a := &array{name: c.Name, element: e, data: data, columns: c.Width, rows: len(c.Bytes) / (c.Width * e.size)}
+		a := &array{name: c.Name, element: e, data: c.Bytes, columns: c.Width, rows: int(c.Bytes.Size()) / (c.Width * e.size)}
+		a.leastStep = worthAsking / c.Width
 		all, f.Names = append(all, a), append(f.Names, a.columnNames()...)
 		if c.IsScore {
 			f.Scores = append(f.Scores, a.columnNames()...)

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/apache/arrow-go/v18/arrow"
+
 	"github.com/roclab/roclab/internal/formats/source"
 	"github.com/roclab/roclab/internal/table"
 )
@@ -92,15 +94,23 @@ func (e *element) cell(raw []byte) table.Value {
 }
 
 func (e *element) addColumn(v *table.Vector, b block, column int) {
-	quick := e.kind == 'f' && v.Floats == table.Number
+	if !e.big && e.levels == nil && b.rowStep == b.size && b.rows > 0 { // its values are side by side, as Go has them
+		raw := b.bytes[column*b.columnStep:][:b.rows*b.size]
+		switch {
+		case e.kind == 'f' && e.size == 8:
+			v.AddNumbers(arrow.GetData[float64](raw))
+			return
+		case e.kind == 'i' && e.size == 8:
+			table.AddIntegers(v, arrow.GetData[int64](raw))
+			return
+		}
+	}
 	for row := range b.rows {
 		raw := b.at(row, column)
-		if !quick {
-			v.Add(e.cell(raw))
-		} else if x := e.float(raw); math.Abs(x) <= math.MaxFloat64 {
-			v.AddFloat(x)
+		if e.kind == 'f' {
+			v.AddNumber(e.float(raw))
 		} else {
-			v.Add(table.NumberOf(x))
+			v.Add(e.cell(raw))
 		}
 	}
 }

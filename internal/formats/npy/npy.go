@@ -38,6 +38,8 @@ type array struct {
 	byColumn      bool
 	name          string
 	loaded        block
+	// leastStep, unless 0, is the fewest rows that are worth a read.
+	leastStep int
 }
 
 func open(bytes *io.SectionReader) (*array, error) {

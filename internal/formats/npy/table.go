@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -152,16 +153,18 @@ func (all arrays) find(column int) (*array, int) {
 // step returns how many rows to load at once, so that they stay in the processor's cache.
 func (all arrays) step() int {
 	const cachedBytes, mostRows = 1 << 20, 1 << 14
-	rowBytes := 0
+	rowBytes, least := 0, math.MaxInt
 	for _, a := range all {
 		rowBytes += a.columns * a.element.size
+		least = min(least, a.leastStep)
 	}
-	return min(max(cachedBytes/rowBytes, 1), mostRows)
+	return max(min(cachedBytes/rowBytes, mostRows), least, 1)
 }
 
 func (all arrays) show(f *source.File, o source.Options, use func(*source.File) error) (err error) {
 	f.ByRow, f.Rows, f.Read = true, all.rows(), all.read
-	step := all.step()
+	const usualTop = 1024
+	step := min(all.step(), usualTop)
 	f.FillTop(f.Rows, o, func(row, column int) table.Value {
 		a, column := all.find(column)
 		if row%step == 0 && column == 0 && err == nil {
