@@ -1,105 +1,130 @@
 package weakspots
 
 import (
-	"math/bits"
+	"math"
 	"sync"
 )
 
-// mostCellsByBits is where going through the cases becomes quicker than a pass over their bits for each cell.
-const mostCellsByBits = 200
-
-// set has a bit for each case, and counts those that are set.
-type set struct {
-	bits []uint64
-	size int
-}
-
-// plain is a class of independent cases that weigh the same.
+// plain is a class of independent cases that weigh the same. It goes through them once for each
+// two bundles of columns, and adds the tally of any two columns up from that.
 type plain struct {
 	Class
 	columns []Column
-	// members gives a column's mistakes, and its other cases, as a set of bits for each group.
-	members map[int]func() [2][]set
+	members map[int]member
+}
+
+// bundle is some columns taken as one, with a code for each combination of their groups.
+type bundle struct {
+	columns []int
+	size    int
+	codes   func() []uint16
+
+	// latest is its tally against the last bundle that it met, which the next columns need again.
+	turn   sync.Mutex
+	met    *bundle
+	latest [2][]int
+}
+
+// member is a column's place in its bundle. Its group is a digit of the code, whose unit is step.
+type member struct {
+	*bundle
+	step int
 }
 
 func newPlain(c Class, columns []Column) *plain {
-	p := &plain{c, columns, map[int]func() [2][]set{}}
-	for column := noColumn; column < len(columns); column++ {
-		p.members[column] = sync.OnceValue(func() [2][]set { return p.membersOf(column) })
+	// The tally of two bundles must stay in the processor's cache, and be much smaller than the cases.
+	const cachedSide, casesInCell = 128, 16
+	entries, _ := c.entries()
+	largest := min(cachedSide, int(math.Sqrt(float64(entries/casesInCell))))
+	p := &plain{c, columns, map[int]member{}}
+	last := p.newBundle()
+	p.members[noColumn] = member{last, 1}
+	for i, column := range columns {
+		if i == 0 || last.size*column.Groups > largest {
+			last = p.newBundle()
+		}
+		p.members[i] = member{last, last.size}
+		last.columns, last.size = append(last.columns, i), last.size*max(column.Groups, 1)
 	}
 	return p
 }
 
+func (p *plain) newBundle() *bundle {
+	b := &bundle{size: 1}
+	b.codes = sync.OnceValue(func() []uint16 {
+		if len(b.columns) == 1 {
+			return p.Groups[b.columns[0]]
+		}
+		entries, _ := p.entries()
+		codes := make([]uint16, entries)
+		for _, column := range b.columns {
+			step := uint16(p.members[column].step)
+			for i, group := range p.Groups[column][:entries] {
+				codes[i] += group * step
+			}
+		}
+		return codes
+	})
+	return b
+}
+
 func (p *plain) divide(first, second int) []part {
-	all, wrong := p.entries()
-	mistakes, right := p.count(first, second, 0, 0, wrong), p.count(first, second, 1, wrong, all)
-	divided := make([]part, len(right))
-	for i := range divided {
-		cases := mistakes[i] + right[i]
+	a, b := p.members[first], p.members[second]
+	height, width := groupsOf(p.columns, first), groupsOf(p.columns, second)
+	divided := make([]part, height*width)
+	if len(divided) == 0 {
+		return nil
+	}
+	other := b.bundle
+	if other == a.bundle {
+		other = p.members[noColumn].bundle
+	}
+	tally := p.tally(a.bundle, other)
+	for cell, mistakes := range tally[0] {
+		cases := mistakes + tally[1][cell]
+		if cases == 0 {
+			continue
+		}
+		codeA, codeB := cell/other.size, cell%other.size
+		if other != b.bundle {
+			codeB = codeA
+		}
+		sum := &divided[codeA/a.step%height*width+codeB/b.step%width].Tally
+		sum.Cases, sum.Mistakes = sum.Cases+cases, sum.Mistakes+mistakes
+	}
+	for i, cell := range divided {
 		divided[i] = part{
-			Tally: Tally{cases, mistakes[i]}, weight: float64(cases), wrong: float64(mistakes[i]),
-			size: float64(cases), restSize: float64(p.Cases - cases),
+			Tally: cell.Tally, weight: float64(cell.Cases), wrong: float64(cell.Mistakes),
+			size: float64(cell.Cases), restSize: float64(p.Cases - cell.Cases),
 		}
 	}
 	return divided
 }
 
-// count tallies one side: the mistakes, or the other entries.
-func (p *plain) count(first, second, side, from, to int) []int {
-	width := groupsOf(p.columns, second)
-	cells := make([]int, groupsOf(p.columns, first)*width)
-	if p.Counts != nil || len(cells) > mostCellsByBits || len(cells) == 0 {
-		for i := from; i < to; i++ {
-			cells[p.groupAt(first, i)*width+p.groupAt(second, i)] += p.casesAt(i)
-		}
-		return cells
+// tally counts the mistakes, and the other cases, under each two codes.
+func (p *plain) tally(a, b *bundle) (sides [2][]int) {
+	a.turn.Lock()
+	defer a.turn.Unlock()
+	if a.met == b {
+		return a.latest
 	}
-	// The last row and the last column are what the others leave of each group.
-	firsts, seconds := p.members[first]()[side], p.members[second]()[side]
-	lastRow := cells[len(cells)-width:]
-	for b, inSecond := range seconds {
-		lastRow[b] = inSecond.size
-	}
-	for a, inFirst := range firsts[:len(firsts)-1] {
-		row, left := cells[a*width:][:width], inFirst.size
-		for b, inSecond := range seconds[:width-1] {
-			row[b] = overlap(inFirst.bits, inSecond.bits)
-			left -= row[b]
-		}
-		row[width-1] = left
-		for b, n := range row {
-			lastRow[b] -= n
-		}
-	}
-	return cells
-}
-
-func overlap(a, b []uint64) (n int) {
-	b = b[:len(a)]
-	for i, word := range a {
-		n += bits.OnesCount64(word & b[i])
-	}
-	return n
-}
-
-func (p *plain) membersOf(column int) (sides [2][]set) {
 	all, wrong := p.entries()
 	for side, ends := range [2][2]int{{0, wrong}, {wrong, all}} {
-		sets, word := make([]set, groupsOf(p.columns, column)), make([]uint64, groupsOf(p.columns, column))
-		for group := range sets {
-			sets[group].bits = make([]uint64, 0, (ends[1]-ends[0])/64+1)
-		}
-		for start := ends[0]; start < ends[1]; start += 64 {
-			for bit := range min(64, ends[1]-start) {
-				word[p.groupAt(column, start+bit)] |= 1 << (bit & 63)
+		cells, width := make([]int, a.size*b.size), b.size
+		firsts, seconds := a.codes()[ends[0]:ends[1]], b.codes()[ends[0]:ends[1]]
+		if p.Counts == nil {
+			for i, code := range firsts {
+				cells[int(code)*width+int(seconds[i])]++
 			}
-			for group := range sets {
-				sets[group].bits = append(sets[group].bits, word[group])
-				sets[group].size += bits.OnesCount64(word[group])
-				word[group] = 0
+		} else {
+			for i, cases := range p.Counts[ends[0]:ends[1]] {
+				cells[int(firsts[i])*width+int(seconds[i])] += cases
 			}
 		}
-		sides[side] = sets
+		sides[side] = cells
+	}
+	if len(a.columns) > 1 || len(b.columns) > 1 {
+		a.met, a.latest = b, sides
 	}
 	return sides
 }
