@@ -93,10 +93,11 @@ func isTwinOfLabel(ctx context.Context, d *dataset.Dataset, c *table.Column) boo
 // It takes one of each cluster, since a column that names a patient would otherwise seem to tell the diagnosis.
 func someOfEachClass(d *dataset.Dataset, m *dataset.Sample) [][]int {
 	const most = 8000
-	all := make([][]int, 2)
+	classes := 2
 	if d.Predictions != nil {
-		all = make([][]int, len(d.ClassNames))
+		classes = len(d.ClassNames)
 	}
+	all := listsFor[int](len(m.Classes), classes)
 	met := map[[2]int]bool{}
 	for i, class := range m.Classes {
 		if !m.Uses(i) {
@@ -253,4 +254,13 @@ func readSplit(ctx context.Context, d *dataset.Dataset, column *table.Column, wh
 	}
 	mixed.Where = narrowed(where, bins.All[test])
 	return sides, mixed, nil
+}
+
+// listsFor makes n empty lists that are to share some rows. Two of them never need to grow.
+func listsFor[T any](rows, n int) [][]T {
+	lists := make([][]T, n)
+	for i := range lists {
+		lists[i] = make([]T, 0, min(rows, 2*rows/n))
+	}
+	return lists
 }

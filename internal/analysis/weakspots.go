@@ -196,7 +196,7 @@ type spotSearch struct {
 
 func newSpotSearch(mistakes Mistakes) *spotSearch {
 	m := mistakes.Sample
-	wrong, right := make([][]uint32, len(mistakes.Kinds)), make([][]uint32, len(mistakes.Kinds))
+	wrong, right := make([][]uint32, len(mistakes.Kinds)), listsFor[uint32](len(m.Classes), len(mistakes.Kinds))
 	s := &spotSearch{kinds: make([]weakspots.Class, len(mistakes.Kinds))}
 	for i := range m.Classes {
 		if !m.Uses(i) || m.Weight(i) == 0 {

@@ -327,6 +327,10 @@ func (b *binning) valueBin(name, value string) Bin {
 // byValue gives a bin to each value in the order met, then one to the rarest, and one to the blanks.
 func (b *binning) byValue(rows []uint32) {
 	values := b.column.Categories()
+	if codes := b.column.narrow; codes != nil && b.counts == nil {
+		b.byCode(rows, codes, values)
+		return
+	}
 	var sizes []int
 	valueOf := make([]uint32, len(rows))
 	for i, row := range rows {
@@ -340,6 +344,34 @@ func (b *binning) byValue(rows []uint32) {
 			sizes[value] += int(b.counts[row]) - 1
 		}
 	}
+	binOf := b.binValues(values, sizes)
+	for i, row := range rows {
+		b.Of[row] = binOf[valueOf[i]]
+	}
+}
+
+// byCode is [binning.byValue] for a column of few values, each of which it looks up once.
+func (b *binning) byCode(rows []uint32, codes []uint8, values *Categories) {
+	var met, valueOf [256]int
+	for _, row := range rows {
+		code := codes[row]
+		if met[code] == 0 {
+			valueOf[code] = values.Of(int(row))
+		}
+		met[code]++
+	}
+	sizes := make([]int, len(values.First)+1)
+	for code, n := range met {
+		sizes[valueOf[code]] += n
+	}
+	binOf := b.binValues(values, sizes)
+	for _, row := range rows {
+		b.Of[row] = binOf[valueOf[codes[row]]]
+	}
+}
+
+// binValues makes the bins of some values, which have so many cases each, and returns each one's bin.
+func (b *binning) binValues(values *Categories, sizes []int) []uint16 {
 	var named, blank []int
 	for value, size := range sizes {
 		if size > 0 && b.column.Key(values.First[value]) == "" {
@@ -373,7 +405,5 @@ func (b *binning) byValue(rows []uint32) {
 	}
 	add(Bin{"(other)", otherValues.With(), nil, binIsRare.With("column", b.Column), math.NaN()}, rare...)
 	addBlanks()
-	for i, row := range rows {
-		b.Of[row] = binOf[valueOf[i]]
-	}
+	return binOf
 }
