@@ -40,7 +40,7 @@ test-python: browser wheel
 	.ci/python
 
 # docs/performance.md says what each benchmark measures, and what the peers need.
-BENCH ?= Eval|Clusters|Upload|Filter|Inquiry|Drag|Hall|Paint|Limits|Tenfold|Saving|Crowd|History|CostlyLinks|Columns
+BENCH ?= Eval|Clusters|Upload|Filter|Inquiry|Summaries|Drag|Hall|Paint|Limits|Tenfold|Saving|Crowd|History|CostlyLinks|Columns
 bench: browser
 	go test -tags browser -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 30m ./e2e ./web
 

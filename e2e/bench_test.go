@@ -433,6 +433,31 @@ func BenchmarkInquiry(b *testing.B) {
 	}
 }
 
+// BenchmarkSummaries has eight people ask at once for summaries of three million rows, each under filters of their own.
+func BenchmarkSummaries(b *testing.B) {
+	const people, each = 8, 4
+	s := serve(b)
+	id := s.save(wideFile(3_000_000), "label=label&score=score&keep=*").ID
+	var asking sync.WaitGroup
+	var failed atomic.Int64
+	waits := make([]float64, people*each)
+	for person := range people {
+		asking.Go(func() {
+			for i := person * each; i < (person+1)*each; i++ {
+				start := time.Now()
+				if reply := s.get(fmt.Sprint("/live/d/", id, "/summary?where=c100!%3Dv", i)); !strings.Contains(reply.body, "c3 is v0 and c30 is v0") {
+					failed.Add(1)
+				}
+				waits[i] = time.Since(start).Seconds()
+			}
+		})
+	}
+	asking.Wait()
+	b.ReportMetric(float64(failed.Load()), "failed")
+	b.ReportMetric(percentile(waits, 0.5), "p50-s")
+	b.ReportMetric(percentile(waits, 1), "max-s")
+}
+
 // capped starts a server that the kernel stops if it maps more than so many MiB for data.
 func capped(b *testing.B, mebibytes int, flags ...string) *server {
 	s := newServer(b, flags...)

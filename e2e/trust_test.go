@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -31,6 +32,19 @@ func TestASavedDatasetKeepsItsClustersAndNotItsIDs(t *testing.T) {
 		t.Errorf("the cases have the ids' column: %.100s", cases)
 	}
 	s.get(s.save(file, "cluster=none&keep=*").report()).want(t, 200, `"cluster":null`)
+}
+
+func TestIDsThatRepeatOnlyLateInAFileAreStillClusters(t *testing.T) {
+	t.Parallel()
+	var file strings.Builder
+	file.WriteString("patient_id,label,score\n")
+	for row := range 6000 {
+		fmt.Fprintf(&file, "%d,%d,0.%04d\n", row%5000, row%2, row)
+	}
+	out, complaint, _ := roclab("", "eval", "--json", writeFile(t, "late.csv", file.String()))
+	if !strings.Contains(out, `"clusters": 5000`) {
+		t.Errorf("%s%.600s", complaint, out)
+	}
 }
 
 func TestTheGatePairsTwoFilesOfTheSameCases(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 	"github.com/roclab/roclab/internal/intake"
 	"github.com/roclab/roclab/internal/param"
 	"github.com/roclab/roclab/internal/query"
+	"github.com/roclab/roclab/internal/table"
 )
 
 type evalCommand struct {
@@ -62,6 +63,7 @@ func (c *evalCommand) open(ctx context.Context, q *query.Reader, shown *progress
 
 	reading := intake.OptionsOf(options)
 	reading.KeepWhatFits = reading.KeepWhatFits || (c.CSV || c.summarises() || options.Summary || c.Paper != "") && len(options.Keep) == 0
+	reading.DropsRisingIDs = c.JSON && !c.summarises() && c.Paper == "" && !options.ReadsMore() && c.Negatives+c.Truth == "" && c.sent == nil && isRegular(c.File)
 	needsTable := func(d *dataset.Dataset) bool {
 		return c.CSV || c.HTML.asked || c.Paper != "" || options.ReadsMore() || d.Chosen.Rivals != nil || d.Group != "" ||
 			c.summarises() && d.HasOtherColumns()
@@ -86,6 +88,10 @@ func toRank(in input, o intake.Options, needsTable func(*dataset.Dataset) bool, 
 	return &engine.File{
 		Read: func(ctx context.Context) (*dataset.Source, error) {
 			file, err := in.read(ctx, o, shown)
+			if errors.Is(err, table.ErrStopsRising) {
+				o.DropsRisingIDs = false
+				file, err = in.read(ctx, o, shown)
+			}
 			if err != nil {
 				return nil, err
 			}

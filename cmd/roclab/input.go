@@ -86,3 +86,9 @@ func withFile[T any](in input, path string, shown *progress, read func(io.Reader
 		formats.Stored
 	}{shown.counting("Reading", file, info.Size()), io.NewSectionReader(file, 0, info.Size())})
 }
+
+// isRegular reports whether a file can be read twice.
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && path != "-" && info.Mode().IsRegular()
+}

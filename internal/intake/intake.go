@@ -25,6 +25,8 @@ type Options struct {
 	Choice param.Choice
 	// KeepWhatFits keeps every column, or the first ones of a file that has too many.
 	KeepWhatFits bool
+	// DropsRisingIDs is for a caller that needs no id, and can read the file again after [table.ErrStopsRising].
+	DropsRisingIDs bool
 	// Tune and Slices name more columns to read.
 	Tune, Slices []string
 	// On joins a truth file, or pairs the file with another.

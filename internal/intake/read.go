@@ -194,6 +194,8 @@ func (f *opened) wanted(more []int) (specs []table.Spec) {
 			spec.Floats = table.Blank // so that values show as they were written
 		case g.Has(position) && g.HoldsNumbers(position) && len(g.Levels) == 0:
 			spec.Floats = table.Number
+		case f.DropsRisingIDs && !slices.Contains(more, position) && g.IsOnlyAnID(position):
+			spec.MustRise = spec.Floats == table.Number && f.top.HeldAt(position).NeverRepeats()
 		}
 		specs = append(specs, spec)
 	}

@@ -1,6 +1,7 @@
 package roles
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -167,6 +168,13 @@ func (g *Guess) designColumns() []int {
 		return g.at(position).fractional() || g.at(position).isProse()
 	})
 	return slices.Concat(ids, g.Units, []int{g.Cluster}, g.Folds(&g.top.Header))
+}
+
+// IsOnlyAnID reports whether a column is needed only in case its values repeat.
+func (g *Guess) IsOnlyAnID(position int) bool {
+	mayBeStacked := cmp.Or(g.ModelColumn, g.Stack) != 0 || g.stacks != nil
+	isOfDesign := position == g.Cluster || slices.Contains(g.Units, position) || slices.Contains(g.Folds(&g.top.Header), position)
+	return !mayBeStacked && !isOfDesign && slices.Contains(g.NamedIDs(&g.top.Header), position)
 }
 
 // SaysVerdict reports whether a column is named as what a model might say of a case, besides its score.

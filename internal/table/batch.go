@@ -12,6 +12,9 @@ type Spec struct {
 	Notation
 	// Floats is Number or Date for a column that seldom repeats a value.
 	Floats Type
+	// MustRise marks an id that is read only to see that it never repeats. The table does not keep it, and
+	// a format may leave out all but the ends of a run that it has seen to rise.
+	MustRise bool
 }
 
 // Batch holds the cells of some consecutive rows, on their way into a [Builder].

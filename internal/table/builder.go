@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -32,6 +33,8 @@ type growing struct {
 	blanks  int
 	doubt   Doubt // with rows for lines
 	scratch []uint8
+	// last is the latest number of a column that must rise.
+	last float64
 }
 
 // NewBuilder starts a table of these columns.
@@ -92,6 +95,11 @@ func (b *Builder) Take(batch *Batch, lineOffset int) error {
 		return b.handOver(batch, lineOffset)
 	}
 	defer batch.reset(smallDictionary)
+	for i, spec := range b.specs {
+		if spec.MustRise && !b.columns[i].follow(&batch.Vectors[i], b.rows) {
+			return ErrStopsRising
+		}
+	}
 	if take := func(i int) { b.columns[i].take(&batch.Vectors[i], b.rows) }; batch.newValues() > smallDictionary {
 		EachColumn(len(b.specs), take)
 	} else {
@@ -126,6 +134,24 @@ func (s *Skips) take(more Skips, lineOffset int) {
 		}
 		s.Add(skip.Reason, skip.Count, skip.Lines...)
 	}
+}
+
+// ErrStopsRising asks for a file to be read again, with its ids.
+var ErrStopsRising = errors.New("an id stops rising")
+
+// follow reports whether a vector's numbers go on rising, and empties it.
+func (c *growing) follow(v *Vector, rowsBefore int) bool {
+	if rowsBefore == 0 {
+		c.last = math.Inf(-1)
+	}
+	for _, x := range v.floats {
+		if !(x > c.last) {
+			return false
+		}
+		c.last = x
+	}
+	v.floats = v.floats[:0]
+	return true
 }
 
 func (c *growing) take(v *Vector, rowsBefore int) {
@@ -195,6 +221,9 @@ func (b *Builder) Finish() *Table {
 	columns := make([]*Column, len(b.specs))
 	EachColumn(len(columns), func(i int) {
 		g, spec := &b.columns[i], b.specs[i]
+		if spec.MustRise {
+			return
+		}
 		c := &Column{
 			Info:      spec.Info,
 			floatType: spec.Floats,
@@ -206,7 +235,7 @@ func (b *Builder) Finish() *Table {
 		c.settle(spec.Notation, g.blanks, g.doubt, b.lines)
 		columns[i], *g = c, growing{}
 	})
-	t := New(b.rows, b.lines, columns...)
+	t := New(b.rows, b.lines, slices.DeleteFunc(columns, func(c *Column) bool { return c == nil })...)
 	t.Reading.Dropped = b.dropped
 	return t
 }

@@ -1,6 +1,7 @@
 package delimited
 
 import (
+	"math/bits"
 	"unicode/utf8"
 
 	"github.com/roclab/roclab/internal/formats/blocks"
@@ -34,10 +35,14 @@ func (p *parser) addBlock(b *table.Batch, text []byte, line int) (nextLine int, 
 func (p *parser) addColumn(c *fastColumn, v *table.Vector, text []byte) bool {
 	x := &p.index
 	p.recent.start(x.rows)
-	for i := v.Position - 1; i < len(x.ends); i += x.perRow {
+	step := x.perRow
+	if v.MustRise && x.rows > 1 && p.rises(text, v.Position-1) {
+		step *= x.rows - 1
+	}
+	for i := v.Position - 1; i < len(x.ends); i += step {
 		if c.isKey {
 			i = p.addShortKeys(v, text, i)
-		} else if c.floats && !c.percent && c.mark != p.delimiter {
+		} else if step == x.perRow && c.floats && !c.percent && c.mark != p.delimiter {
 			i = p.addFractions(v, text, i, c.mark)
 		}
 		if i >= len(x.ends) {
@@ -60,6 +65,21 @@ func (p *parser) addColumn(c *fastColumn, v *table.Vector, text []byte) bool {
 			*slot = recentCell{spelt, v.Len()}
 		}
 		p.addText(v, text[from:to], escaped)
+	}
+	return true
+}
+
+// rises reports whether each cell of a column has up to eight bytes, and is longer than the last or sorts after it.
+func (p *parser) rises(text []byte, column int) bool {
+	x, last := &p.index, uint64(0)
+	for i := column; i < len(x.ends); i += x.perRow {
+		start := x.start(i)
+		length := int(x.ends[i]) - start
+		key := bits.ReverseBytes64(uint64(source.LastWordAt(text, start))) >> (uint(64-8*length) & 63)
+		if length < 1 || length > 8 || key <= last {
+			return false
+		}
+		last = key
 	}
 	return true
 }
