@@ -146,16 +146,24 @@ func (b *binning) measure(rows []uint32) (measured, others []uint32) {
 // fill puts each row in the last bin that starts at or below it, and drops those left empty.
 func (b *binning) fill(rows []uint32, starts []float64, bins []Bin) {
 	filled := make([]bool, len(bins))
-	for _, row := range rows {
-		bin, x := 0, b.sizes[row]
-		for n := len(starts); n > 1; n -= n / 2 {
-			reached := 0 // as arithmetic, since no processor could predict a branch
-			if starts[bin+n/2] <= x {
-				reached = 1
-			}
-			bin += n / 2 & -reached
+	reaches := func(x, start float64) int { // as arithmetic, since no processor could predict a branch
+		if x >= start {
+			return 1
 		}
-		b.Of[row], filled[bin] = uint16(bin), true
+		return 0
+	}
+	usual := [4]float64{math.NaN(), math.NaN(), math.NaN(), math.NaN()} // five bins need no search
+	isUsual, sizes, of := copy(usual[:], starts[1:]) == len(starts)-1, b.sizes, b.Of
+	for _, row := range rows {
+		bin, x := 0, sizes[row]
+		if isUsual {
+			bin = reaches(x, usual[0]) + reaches(x, usual[1]) + reaches(x, usual[2]) + reaches(x, usual[3])
+		} else {
+			for n := len(starts); n > 1; n -= n / 2 {
+				bin += n / 2 & -reaches(x, starts[bin+n/2])
+			}
+		}
+		of[row], filled[bin] = uint16(bin), true
 	}
 	renumbered := make([]uint16, len(bins))
 	for i, bin := range bins {

@@ -33,7 +33,7 @@ type member struct {
 
 func newPlain(c Class, columns []Column) *plain {
 	// The tally of two bundles must stay in the processor's cache, and be much smaller than the cases.
-	const cachedSide, casesInCell = 128, 16
+	const cachedSide, casesInCell = 256, 12
 	entries, _ := c.entries()
 	largest := min(cachedSide, int(math.Sqrt(float64(entries/casesInCell))))
 	p := &plain{c, columns, map[int]member{}}

@@ -124,10 +124,10 @@ func proportion(t Tally) metrics.Proportion {
 	return metrics.Proportion{Cases: float64(t.Cases), Hits: float64(t.Mistakes)}
 }
 
-func TestPairsCountedByBitsAreThoseCountedOneByOne(t *testing.T) {
+func TestPairsTalliedInBundlesAreThoseCountedOneByOne(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(20) {
-		c := draw(seed, 50+37*int(seed), func([]uint16) float64 { return 0.3 })[0]
+		c := draw(seed, 50<<(seed%13), func([]uint16) float64 { return 0.3 })[0]
 		divide := c.divider(columns)
 		for a := range columns {
 			for b := range a {

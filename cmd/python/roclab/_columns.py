@@ -9,6 +9,7 @@ import math
 import numbers
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sized
+from importlib.util import find_spec
 from typing import Any
 
 from ._results import Error
@@ -75,7 +76,7 @@ def flatten(name: str, data: Any) -> Iterator[Column]:
 
 
 def _is_array(data: object) -> bool:
-    return hasattr(data, "__array_interface__") or hasattr(data, "__array__") and "numpy" in sys.modules
+    return (hasattr(data, "__array__") or hasattr(data, "__array_interface__")) and find_spec("numpy") is not None
 
 
 def _is_row(item: Any) -> bool:

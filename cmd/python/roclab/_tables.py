@@ -39,7 +39,7 @@ class Inputs:
         if isinstance(data, str | os.PathLike):
             return os.path.abspath(os.path.expanduser(data))
         described = None
-        if hasattr(data, "write_ipc"):  # Polars writes Arrow by itself
+        if hasattr(data, "write_ipc") and not all(kind.is_numeric() for kind in data.dtypes):  # Polars' texts and lists
             file = io.BytesIO()
             data.write_ipc(file)
             buffers = [file.getbuffer()]

@@ -131,19 +131,8 @@ func (f *file) nextStream() error {
 	return nil
 }
 
-// read unpacks on a core of its own.
 func (f *file) read(ctx context.Context, request source.Request) error {
-	var positions []int
-	for _, spec := range request.Into.Specs() {
-		positions = append(positions, spec.Position)
-	}
-	ctx, stop := context.WithCancel(ctx)
-	part := request.Into.StartPart(ctx, func(builderFor func([]int, []table.Value) *table.Builder) error {
-		return f.decode(ctx, source.Request{Into: builderFor(positions, nil)})
-	})
-	defer part.Wait()
-	defer stop()
-	return part.Take(f.allRows)
+	return request.OnAnotherCore(ctx, f.allRows, f.decode)
 }
 
 func (f *file) decode(ctx context.Context, request source.Request) (err error) {

@@ -181,7 +181,11 @@ func (all arrays) show(f *source.File, o source.Options, use func(*source.File) 
 	return use(f)
 }
 
-func (all arrays) read(ctx context.Context, request source.Request) (err error) {
+func (all arrays) read(ctx context.Context, request source.Request) error {
+	return request.OnAnotherCore(ctx, all.rows(), all.decode)
+}
+
+func (all arrays) decode(ctx context.Context, request source.Request) (err error) {
 	var wanted arrays
 	for _, spec := range request.Into.Specs() {
 		if a, _ := all.find(spec.Position - 1); !slices.Contains(wanted, a) {
@@ -209,9 +213,6 @@ func (all arrays) read(ctx context.Context, request source.Request) (err error) 
 		}
 		batch.EndRows(from+1, rows)
 		err = errors.Join(request.Into.Take(batch, 0), ctx.Err())
-		if from == 0 {
-			request.Into.Expect(total)
-		}
 	}
 	return err
 }

@@ -155,6 +155,24 @@ func (r Request) Feed(ctx context.Context, add func(*table.Batch) (more bool, er
 	}
 }
 
+// OnAnotherCore lets decode make the next batches while the table takes the last. It expects so many rows.
+func (r Request) OnAnotherCore(ctx context.Context, rows int, decode func(context.Context, Request) error) error {
+	var positions []int
+	for _, spec := range r.Into.Specs() {
+		positions = append(positions, spec.Position)
+	}
+	ctx, stop := context.WithCancel(ctx)
+	own := r
+	part := r.Into.StartPart(ctx, func(builderFor func([]int, []table.Value) *table.Builder) (err error) {
+		defer RecoverAsDamaged(&err, AnyFile)
+		own.Into = builderFor(positions, nil)
+		return decode(ctx, own)
+	})
+	defer part.Wait()
+	defer stop()
+	return part.Take(rows)
+}
+
 // Hold asks for memory.
 func (o Options) Hold(bytes int64) error {
 	if o.Reserve == nil {
