@@ -78,7 +78,7 @@ def test_an_unmet_requirement_fails_a_test(tmp_path):
 
 def test_a_report_shows_with_no_script_or_server(cases):
     cases["country"] = cases["country"].replace("BR", "<script>alert(1)</script>")
-    report = pickle.loads(pickle.dumps(roclab.evaluate(cases, slice="country")))
+    report = pickle.loads(pickle.dumps(roclab.evaluate(cases, slice="country", baseline=cases)))
     shown = report._repr_html_()
     assert shown.count('src="data:image/') == shown.count("src=") == 2
     assert "&lt;script&gt;" in shown
