@@ -85,7 +85,9 @@ def push(
 
     The report's url and version say what was saved.
     """
-    query = {"task": ["auto"], "summary": ["true"]} | _keywords.query(options, PushOptions)
+    query = {"summary": ["true"]} | _keywords.query(options, PushOptions)
+    if "/d/" not in to:  # a later version is read as the last was
+        query.setdefault("task", ["auto"])
     if baseline is not None:
         query["baseline"] = [str(baseline)]
     environment = None if token is None else os.environ | {"ROCLAB_TOKEN": token}

@@ -39,6 +39,8 @@ def named_parts(data: Any) -> Iterable[tuple[object, Any]] | None:
     if hasattr(data, "columns") and hasattr(data, "reset_index"):  # pandas
         ids = [name for name in data.index.names if name is not None and name not in data.columns]
         return [(name, data.index.get_level_values(name)) for name in ids] + list(data.items())
+    if names := getattr(getattr(data, "dtype", None), "names", None):  # NumPy's records
+        return [(name, data[name]) for name in names]
     return data.items() if isinstance(data, Mapping) else None
 
 
@@ -49,6 +51,8 @@ def flatten(name: str, data: Any) -> Iterator[Column]:
         for key, values in parts:
             yield from flatten(f"{prefix}{key}", values)
         return
+    if hasattr(type(data), "toarray"):  # SciPy's sparse matrices
+        data = data.toarray()
     if isinstance(data, str | bytes | set) or not isinstance(data, Iterable) and not _is_array(data):
         raise Error(f"{name} must have a value for each case, as a list or an array does. It is {data!r:.40}.")
     if not isinstance(data, Sized) and not _is_array(data):
@@ -95,7 +99,7 @@ def _from_library(name: str, data: Any) -> Any:
         data = data.detach().cpu()
         data = data.float() if "bfloat" in str(data.dtype) else data
     kind = str(getattr(data, "dtype", "float")).lower()
-    if hasattr(data, "factorize") and kind.startswith(("category", "str", "date")) and "struct" not in kind:  # pandas
+    if hasattr(data, "factorize") and kind.startswith(("category", "str", "date")) and "<" not in kind:  # pandas, unless nested
         codes, levels = data.factorize()
         return Column(name, codes.dtype.str, codes.data, levels=list(map(_level, levels.tolist())))
     if numpy.ma.is_masked(data):  # asarray would drop the mask
@@ -118,8 +122,10 @@ def _from_library(name: str, data: Any) -> Any:
 
 def _from_rows(name: str, items: list[Any], width: int) -> Iterator[Column]:
     rows = [item if _is_row(item) else [None] * width for item in items]
-    if any(len(row) != width for row in rows):
-        yield from flatten(name, [str(item) for item in items])  # such as tokens, and no scores
+    if any(len(row) != width or getattr(row, "ndim", 1) > 1 for row in rows):
+        yield from flatten(name, ["[…]"] * len(rows))  # such as tokens or images, and no scores
+    elif _is_array(rows[0]) and isinstance(stacked := _from_library(name, rows), Column):
+        yield stacked
     elif width == 1:
         yield from flatten(name, [row[0] for row in rows])
     else:

@@ -43,7 +43,7 @@ def _texts(name: str, value: object, hint: Any) -> list[str]:
     kind, meaning = get_args(hint)
     if isinstance(value, Mapping):
         return [json.dumps({str(key): float(each) for key, each in value.items()})]
-    if isinstance(value, str) or not isinstance(value, Iterable):
+    if isinstance(value, str) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0:
         return [str(value)]
     if kind != Many | None:
         advice = " Put the column in the data, and give its name." if "column" in meaning else ""

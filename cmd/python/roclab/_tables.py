@@ -66,7 +66,7 @@ def _is_bare(data: Any) -> bool:
 
 
 def _columns_of(data: Any, bare_name: str) -> Iterable[Column]:
-    if hasattr(data, "collect"):
+    if hasattr(type(data), "collect"):
         raise Error("A lazy frame has no rows yet. Give its collect(), or the path of its file.")
     if _is_table(data):
         return flatten("", data)

@@ -9,6 +9,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from scipy.special import softmax
 from sklearn import metrics
 
@@ -89,7 +90,15 @@ def test_tables_in_any_form(cases, tmp_path):
     want = roclab.evaluate(tmp_path / "cases.csv", slice="country", name="Cases")
     assert auc_of(want) == metrics.roc_auc_score(cases["label"], cases["score"])
     assert any("BR" in finding["text"] for finding in want["findings"])
-    for table in cases, cases.set_index("id"), cases.to_dict("list"), cases.to_dict("records"), str(tmp_path / "cases.csv"):
+    for table in [
+        cases,
+        cases.set_index("id"),
+        cases.assign(image=list(np.zeros((600, 4, 4)))),
+        cases.to_dict("list"),
+        cases.to_dict("records"),
+        cases.to_records(index=False),
+        str(tmp_path / "cases.csv"),
+    ]:
         got = roclab.evaluate(table, slice=["country"], name="Cases")
         assert (got["models"], got["findings"]) == (want["models"], want["findings"])
 
@@ -152,6 +161,14 @@ def test_a_column_for_each_class():
         (PredictionOutput((logits, np.zeros((500, 3, 8))), kinds, {}),),
     ]:
         assert roclab.evaluate(*data)["multiclass"]["macro"]["auc"] == pytest.approx(want)
+
+
+def test_many_labels():
+    random = np.random.default_rng(4)
+    truth = random.integers(0, 2, (300, 3))
+    logits = random.normal(size=(300, 3)) + 2 * truth - 1
+    for data in (truth, logits), (sparse.csr_matrix(truth), logits), (PredictionOutput(logits, truth.astype("f4"), {}),):
+        assert roclab.evaluate(*data)["multilabel"]["macro"]["auc"] == pytest.approx(metrics.roc_auc_score(truth, logits))
 
 
 def test_several_models(y, scores):

@@ -96,10 +96,11 @@ def test_the_work_ends_with_a_python_that_is_killed(python):
 
 def test_a_workbench_outlives_an_interrupt_and_not_its_kernel(python):
     process = python("""
-import roclab
+import roclab, time
 try:
     print(roclab.show([1, 0, 1, 0], [0.9, 0.2, 0.6, 0.7]).url)
-    input()
+    while True:
+        time.sleep(0.01)
 except KeyboardInterrupt:
     print("stopped")
     input()
