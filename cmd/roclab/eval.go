@@ -63,7 +63,8 @@ func (c *evalCommand) open(ctx context.Context, q *query.Reader, shown *progress
 
 	reading := intake.OptionsOf(options)
 	reading.KeepWhatFits = reading.KeepWhatFits || (c.CSV || c.summarises() || options.Summary || c.Paper != "") && len(options.Keep) == 0
-	reading.DropsRisingIDs = c.JSON && !c.summarises() && c.Paper == "" && !options.ReadsMore() && c.Negatives+c.Truth == "" && c.sent == nil && isRegular(c.File)
+	onlyNumbers := c.JSON && !c.summarises() && c.Paper == "" && !options.ReadsMore()
+	reading.DropsRisingIDs = onlyNumbers && c.isOneFile()
 	needsTable := func(d *dataset.Dataset) bool {
 		return c.CSV || c.HTML.asked || c.Paper != "" || options.ReadsMore() || d.Chosen.Rivals != nil || d.Group != "" ||
 			c.summarises() && d.HasOtherColumns()

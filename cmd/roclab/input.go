@@ -87,8 +87,8 @@ func withFile[T any](in input, path string, shown *progress, read func(io.Reader
 	}{shown.counting("Reading", file, info.Size()), io.NewSectionReader(file, 0, info.Size())})
 }
 
-// isRegular reports whether a file can be read twice.
-func isRegular(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && path != "-" && info.Mode().IsRegular()
+// isOneFile reports whether it is a single file on disk, which can be read twice.
+func (in input) isOneFile() bool {
+	info, err := os.Stat(in.File)
+	return err == nil && info.Mode().IsRegular() && in.File != "-" && in.sent[in.File] == nil && in.Truth+in.Negatives == ""
 }
