@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 )
@@ -71,7 +72,7 @@ func TestJupyterLabRunsTheGuideAndItsThresholdCanBeDragged(t *testing.T) {
 	b.drag(handle, scoresArea, 0.1, 0.5)
 	b.until(`Number(find("[name=threshold]").value) < 0.2`)
 	b.settle()
-	threshold, caught := b.text("[name=threshold]"), b.text("[data-metric=tp]")
+	threshold, caught := b.text("[name=threshold]"), strings.ReplaceAll(b.text("[data-metric=tp]"), ",", "")
 	b.frame = 0
 	counted := eval[string](b, `new Promise((resolve) => {
 		const code = 'print(sum(y and s > %s for y, s in zip(payments["is_fraud"], payments["score"])), end="")';
