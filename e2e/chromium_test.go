@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -146,8 +147,16 @@ func (b *tab) prefer(scheme string) {
 // enterFrame moves into the page's first iframe.
 func (b *tab) enterFrame() {
 	b.frame, b.offset = 0, spot{}
+	b.spotIn("iframe", 0, 0) // which starts a lazy one
+	var child cdp.FrameID
+	eventually(b.t, "the frame has left its blank page", func() bool {
+		frames := send(b, page.GetFrameTree, cdp.Empty{}).FrameTree.ChildFrames
+		if len(frames) > 0 && strings.HasPrefix(frames[0].Frame.URL, "http") {
+			child = frames[0].Frame.ID
+		}
+		return child != ""
+	})
 	corner := b.spotIn("iframe", 0, 0)
-	child := send(b, page.GetFrameTree, cdp.Empty{}).FrameTree.ChildFrames[0].Frame.ID
 	b.frame, b.offset = send(b, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: child}).ExecutionContextID, corner
 }
 
