@@ -50,7 +50,7 @@ func TestNoControlChangesBecauseAnotherDid_Long(t *testing.T) {
 	for _, route := range routes {
 		for _, text := range []string{"0.3", "oops"} {
 			for first := 0; ; first++ {
-				b.open("about:blank")
+				b.open(s.url + "/healthz")
 				b.open(s.url + route).waitFor("form[data-live]")
 				faults := eval[string](b, editPairs, followers, first, text)
 				if faults == "no more" && first > 0 {

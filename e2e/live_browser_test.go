@@ -86,7 +86,7 @@ func TestEveryPanelPatchedIsTheSameAsDrawnAfresh_Long(t *testing.T) {
 			}
 			selector := within + " :is(button[name], select, input:not([type=hidden]))"
 			reopen := func() {
-				b.open("about:blank") // opening the same address would count as a reload, which keeps the last change
+				b.open(s.url + "/healthz") // opening the same address would count as a reload, which keeps the last change
 				b.open(s.url + route + "&tab=" + tab).waitFor("#bench-tool-" + tab)
 			}
 			stay := func() {
