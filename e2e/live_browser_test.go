@@ -162,10 +162,10 @@ func TestBackShowsWhatTheAddressSays(t *testing.T) {
 		b.fill("[name=threshold]", "0.9")
 		b.choose("[name=axis]", "Rank")
 		b.until(`location.search === "?threshold=0.9&axis=rank" && location.hash`)
-		eval[bool](b, "history.back(); true")
+		b.back()
 		b.until(`location.search === "?threshold=0.5" && find("[name=threshold]").value === "0.5" && find("[name=axis]").value === "linear"`)
 		b.waitFor(".sentence >> Flags 180 of 569")
-		eval[bool](b, "history.forward(); true")
+		b.leaveBy("history.forward()")
 		b.until(`find("[name=threshold]").value === "0.9" && find(%q).textContent === "0.9" && find("[name=axis]").value === "rank"`, handle)
 	})
 }

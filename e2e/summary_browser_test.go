@@ -58,7 +58,10 @@ func TestAPhonesControlsFitAFingerAndItsLabelsCanBeRead(t *testing.T) {
 	}
 }
 
-func (b *tab) back() { eval[bool](b, "history.back(); true") }
+// leaveBy expects no answer, since the page may be gone before it gives one. What follows must wait for the next.
+func (b *tab) leaveBy(script string) { _, _ = try[bool](b, "%s; true", script) }
+
+func (b *tab) back() { b.leaveBy("history.back()") }
 
 func TestOneJobOnTheFraudExampleFromEndToEnd(t *testing.T) {
 	t.Parallel()
@@ -159,7 +162,7 @@ func TestBackUndoesAStepThatIsStillOnItsWay(t *testing.T) {
 	s, b := serve(t), newTab(t)
 	b.open(s.farAway() + "/d/sample-tumours?tab=cut")
 	b.waitFor("[role=tab][aria-selected=true] >> Threshold")
-	eval[bool](b, `window.isOldPage = true; find("[role=tab] >> Curves").click(); history.back(); true`)
+	b.leaveBy(`window.isOldPage = true; find("[role=tab] >> Curves").click(); history.back()`)
 	b.until(`!window.isOldPage && find("[role=tab][aria-selected=true] >> Threshold") && location.search.includes("tab=cut")`)
 }
 

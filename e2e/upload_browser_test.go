@@ -123,7 +123,7 @@ func TestAFileCanBeDroppedOnAnyPageThatMayUpload(t *testing.T) {
 			title := b.open(s.url + route).text("h1")
 			eval[bool](b, drop, readCase("ten.csv"))
 			b.waitFor("#preview")
-			eval[bool](b, "history.back(); true")
+			b.back()
 			b.waitFor("h1 >> " + title)
 			eval[bool](b, drop, readCase("ten.csv"))
 			b.waitFor("#preview")
