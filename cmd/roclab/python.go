@@ -125,10 +125,12 @@ func pushForPython(ctx context.Context, c *pushCommand, q *query.Reader) error {
 		get.accept = "text/plain"
 		text, err = to.ask(ctx, get)
 	}
-	if a.Text = savedAs(saved) + "\n" + string(text); err != nil {
-		a = refusal(err)
-		a.Detail = savedAs(saved) + a.Detail
+	if err != nil {
+		refused := refusal(err)
+		refused.Detail = savedAs(saved) + refused.Detail
+		return refused.send()
 	}
+	a.Text = savedAs(saved) + "\n" + string(text)
 	return a.send()
 }
 
